@@ -1,0 +1,49 @@
+package jobstats.core.config;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+
+/** Finds the site's configuration. */
+public final class ConfigFile {
+  private static final Path SYSTEM = Path.of("/etc/jobstats/config.yaml");
+
+  private ConfigFile() {}
+
+  /** The first of the option, {@code $JOBSTATS_CONFIG}, the tree's own file and the system's. */
+  public static Optional<Path> find(Optional<Path> option) {
+    return option
+        .or(
+            () ->
+                Optional.ofNullable(System.getenv("JOBSTATS_CONFIG"))
+                    .filter(name -> !name.isEmpty())
+                    .map(Path::of))
+        // A file that cannot be examined is not taken to be absent.
+        .or(
+            () ->
+                Stream.of(tree().resolve("etc/config.yaml"), SYSTEM)
+                    .filter(file -> !Files.notExists(file))
+                    .findFirst())
+        .map(Path::toAbsolutePath);
+  }
+
+  /** The file's settings; none if there is no file. */
+  public static Setting read(Optional<Path> file) {
+    return file.map(YamlFile::read).orElseGet(() -> Setting.absent(SYSTEM.toString(), ""));
+  }
+
+  /** The installed tree: the JVM's launchers name it, and the native binary lies in its bin. */
+  public static Path tree() {
+    String named = System.getProperty("jobstats.tree");
+    try {
+      return named != null
+          ? Path.of(named)
+          : Files.readSymbolicLink(Path.of("/proc/self/exe")).resolve("../..").normalize();
+    } catch (IOException e) {
+      throw Failure.of("cannot find this program through /proc/self/exe", e);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package jobstats.core.config;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.KnownExporters;
+import jobstats.core.series.Metric;
+import jobstats.core.series.Quantity;
+
+/** Reads {@code prometheus.exporters} and a site's own descriptions of exporters. */
+final class ExporterConfig {
+  private static final Pattern LABEL = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Exporter BLANK =
+      new Exporter(
+          "",
+          "jobid",
+          Optional.empty(),
+          Map.of(),
+          List.of(""),
+          Optional.empty(),
+          Exporter.GpuLabels.NONE,
+          Map.of());
+
+  private ExporterConfig() {}
+
+  static List<Exporter> available(Setting custom) {
+    Map<String, Exporter> all = byName(KnownExporters.ALL);
+    custom
+        .entries()
+        .forEach(
+            (name, description) -> {
+              Exporter base =
+                  description
+                      .get("based_on")
+                      .ifSet(s -> pick(s, all))
+                      .orElse(all.getOrDefault(name, BLANK));
+              all.put(name, describe(name, description, base));
+            });
+    return List.copyOf(all.values());
+  }
+
+  static List<Exporter> enabled(Setting names, List<Exporter> available) {
+    if (!names.isSet()) {
+      return available.stream()
+          .filter(e -> e.name().equals("cgroup") || e.name().equals("nvidia"))
+          .toList();
+    }
+    if (names.items().isEmpty()) {
+      throw names.error("must name at least one exporter");
+    }
+    return names.items().stream().map(name -> pick(name, byName(available))).distinct().toList();
+  }
+
+  static String label(Setting setting, String fallback) {
+    if (setting.isSet() && !LABEL.matcher(setting.text()).matches()) {
+      throw setting.expected("a label's name");
+    }
+    return setting.text(fallback);
+  }
+
+  private static Map<String, Exporter> byName(List<Exporter> exporters) {
+    Map<String, Exporter> byName = new LinkedHashMap<>();
+    exporters.forEach(exporter -> byName.put(exporter.name(), exporter));
+    return byName;
+  }
+
+  private static Exporter pick(Setting name, Map<String, Exporter> all) {
+    return Objects.requireNonNull(all.get(name.choice(all.keySet())));
+  }
+
+  private static Exporter describe(String name, Setting section, Exporter base) {
+    section.withKeys(
+        "based_on",
+        "job_label",
+        "owner_metric",
+        "match",
+        "prefix",
+        "node_label",
+        "gpu_label",
+        "slice_label",
+        "model_label",
+        "metrics");
+    section
+        .get("match")
+        .entries()
+        .forEach(
+            (label, value) -> {
+              if (!LABEL.matcher(label).matches()) {
+                throw value.error("is not a label's name");
+              }
+            });
+    Exporter exporter =
+        new Exporter(
+            name,
+            label(section.get("job_label"), base.jobLabel()),
+            section.get("owner_metric").ifSet(Setting::text).or(base::ownerMetric),
+            section.get("match").ifSet(Setting::textsByKey).orElse(base.match()),
+            section.get("prefix").ifSet(prefix -> List.of(prefix.text())).orElse(base.prefixes()),
+            section.get("node_label").ifSet(s -> label(s, "")).or(base::nodeLabel),
+            new Exporter.GpuLabels(
+                label(section.get("gpu_label"), base.gpuLabels().number()),
+                label(section.get("slice_label"), base.gpuLabels().slice()),
+                label(section.get("model_label"), base.gpuLabels().model())),
+            metrics(section.get("metrics"), base));
+    if (exporter.metrics().isEmpty()) {
+      throw section.error("needs metrics, or based_on");
+    }
+    if (exporter.watchesGpus() && exporter.gpuLabels().number().isEmpty()) {
+      throw section.error("has GPU metrics, so it needs a gpu_label");
+    }
+    return exporter;
+  }
+
+  private static Map<Quantity, List<Metric>> metrics(Setting section, Exporter base) {
+    section.withKeys(Arrays.stream(Quantity.values()).map(Quantity::key).toArray(String[]::new));
+    Map<Quantity, List<Metric>> metrics = new EnumMap<>(Quantity.class);
+    metrics.putAll(base.metrics());
+    for (Quantity quantity : Quantity.values()) {
+      List<Metric> own =
+          section.get(quantity.key()).items().stream().map(ExporterConfig::metric).toList();
+      if (!own.isEmpty()) {
+        metrics.put(quantity, own);
+      }
+    }
+    return metrics;
+  }
+
+  private static Metric metric(Setting setting) {
+    if (!setting.isMapping()) {
+      return new Metric(setting.text(), 1, false);
+    }
+    setting.withKeys("name", "scale", "optional");
+    return new Metric(
+        setting.get("name").text(),
+        setting.get("scale").number(1, 1e-12, 1e15),
+        setting.get("optional").flag(false));
+  }
+}

@@ -1,0 +1,105 @@
+package jobstats.core.config;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.NodeNames;
+import jobstats.core.series.Selector;
+
+/**
+ * The {@code prometheus} section.
+ *
+ * @param settle how long after a job's end its samples may still arrive
+ * @param sampleBudget about how many samples one query may ask for
+ * @param clusterNames the cluster label's value for each cluster where it is not Slurm's name
+ * @param access how the worker and the services sign in
+ * @param userAccess how users' commands sign in
+ * @param available every exporter that has a description, enabled or not
+ */
+public record PrometheusConfig(
+    URI url,
+    Duration timeout,
+    Duration samplingPeriod,
+    Duration settle,
+    int maxConcurrent,
+    int sampleBudget,
+    Optional<String> clusterLabel,
+    Map<String, String> clusterNames,
+    NodeNames nodeNames,
+    List<Exporter> exporters,
+    List<Exporter> available,
+    Access access,
+    Access userAccess) {
+
+  static PrometheusConfig of(Setting section) {
+    section.withKeys(
+        "url",
+        "timeout",
+        "sampling_period",
+        "settle",
+        "max_concurrent",
+        "sample_budget",
+        "cluster_label",
+        "cluster_names",
+        "node_label",
+        "node_names",
+        "node_pattern",
+        "exporters",
+        "custom_exporters",
+        "ca_file",
+        "headers",
+        "auth",
+        "user_auth");
+    List<Exporter> available = ExporterConfig.available(section.get("custom_exporters"));
+    Setting label = section.get("cluster_label");
+    Access access = Access.of(section, section.get("auth"));
+    return new PrometheusConfig(
+        section.get("url").ifSet(Setting::url).orElse(URI.create("http://127.0.0.1:9090")),
+        section.get("timeout").positiveDuration(Duration.ofSeconds(30)),
+        section.get("sampling_period").positiveDuration(Duration.ofSeconds(30)),
+        section.get("settle").duration(Duration.ofMinutes(2)),
+        section.get("max_concurrent").whole(2, 1, 64),
+        section.get("sample_budget").whole(1_000_000, 100, 4_000_000),
+        label.isWritten() && label.text("").isEmpty()
+            ? Optional.empty()
+            : Optional.of(ExporterConfig.label(label, "cluster")),
+        section.get("cluster_names").textsByKey(),
+        new NodeNames(
+            ExporterConfig.label(section.get("node_label"), "instance"),
+            section.get("node_names").textsByKey(),
+            section.get("node_pattern").ifSet(PrometheusConfig::pattern)),
+        ExporterConfig.enabled(section.get("exporters"), available),
+        available,
+        access,
+        section.get("user_auth").isWritten()
+            ? Access.of(section, section.get("user_auth"))
+            : access);
+  }
+
+  /** The value of the cluster label for Slurm's {@code cluster}. */
+  public String labelValue(String cluster) {
+    return clusterNames.getOrDefault(cluster, cluster);
+  }
+
+  /** {@code selector}, narrowed to one cluster. */
+  public Selector within(String cluster, Selector selector) {
+    return clusterLabel.map(label -> selector.is(label, labelValue(cluster))).orElse(selector);
+  }
+
+  private static Pattern pattern(Setting setting) {
+    try {
+      Pattern pattern = Pattern.compile(setting.text());
+      if (pattern.matcher("").groupCount() == 0) {
+        throw setting.error("needs a (group) around the node's name");
+      }
+      return pattern;
+    } catch (PatternSyntaxException e) {
+      throw setting.error("is not a regular expression: " + e.getDescription());
+    }
+  }
+}

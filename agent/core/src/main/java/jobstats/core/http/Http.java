@@ -1,0 +1,130 @@
+package jobstats.core.http;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import jobstats.core.config.Access;
+import jobstats.core.config.Durations;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a server, with one deadline over the whole exchange. Redirects are not followed. */
+public final class Http {
+  private final Access access;
+  private final Duration timeout;
+  private @Nullable SSLSocketFactory tls;
+
+  /** Reads the body of an answer, whatever its status. */
+  @FunctionalInterface
+  public interface Reading<T> {
+    T read(int status, InputStream body) throws IOException;
+  }
+
+  public Http(Access access, Duration timeout) {
+    this.access = access;
+    this.timeout = timeout;
+  }
+
+  /** Posts {@code form}. A missed deadline is a {@link SocketTimeoutException}. */
+  public <T> T post(URI url, Map<String, String> form, Reading<T> reading) throws IOException {
+    StringJoiner body = new StringJoiner("&");
+    form.forEach((key, value) -> body.add(key + "=" + URLEncoder.encode(value, UTF_8)));
+    return withDeadline(
+        () -> {
+          HttpURLConnection connection = open(url);
+          connection.setDoOutput(true);
+          connection.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
+          try (OutputStream out = connection.getOutputStream()) {
+            out.write(body.toString().getBytes(US_ASCII));
+          }
+          return answer(connection, reading);
+        });
+  }
+
+  private static <T> T answer(HttpURLConnection connection, Reading<T> reading) throws IOException {
+    int status = connection.getResponseCode();
+    if (status < 0) {
+      throw new IOException("the answer is not HTTP");
+    }
+    try (InputStream body =
+        status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
+      return reading.read(status, body == null ? InputStream.nullInputStream() : body);
+    }
+  }
+
+  private HttpURLConnection open(URI url) throws IOException {
+    HttpURLConnection connection = (HttpURLConnection) url.toURL().openConnection();
+    if (connection instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(tls());
+    }
+    connection.setInstanceFollowRedirects(false);
+    connection.setRequestProperty("Accept", "application/json, */*");
+    connection.setRequestProperty("User-Agent", "jobstats");
+    access.headers().forEach(connection::setRequestProperty);
+    // Read at every call, so that a long-lived service follows a rotated secret.
+    access
+        .bearerTokenFile()
+        .ifPresent(
+            file ->
+                connection.setRequestProperty("Authorization", "Bearer " + TextFile.secret(file)));
+    access
+        .passwordFile()
+        .ifPresent(
+            file -> {
+              byte[] pair =
+                  (access.username().orElseThrow() + ":" + TextFile.secret(file)).getBytes(UTF_8);
+              connection.setRequestProperty(
+                  "Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+            });
+    return connection;
+  }
+
+  private synchronized SSLSocketFactory tls() {
+    if (tls == null) {
+      tls = Tls.context(access.caFile(), access.certFile(), access.keyFile()).getSocketFactory();
+    }
+    return tls;
+  }
+
+  /** Interrupting a virtual thread closes the socket that it waits on, whatever the stage. */
+  private <T> T withDeadline(Callable<T> exchange) throws IOException {
+    FutureTask<T> task = new FutureTask<>(exchange);
+    Thread.startVirtualThread(task);
+    try {
+      return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException _) {
+      throw new SocketTimeoutException("no full answer within " + Durations.format(timeout));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    } catch (ExecutionException e) {
+      switch (e.getCause()) {
+        case IOException fault -> throw fault;
+        case Failure fault -> throw fault;
+        case null, default -> throw new IOException(String.valueOf(e.getCause()), e);
+      }
+    } finally {
+      task.cancel(true);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The one way to call a web server. */
+@NullMarked
+package jobstats.core.http;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,123 @@
+package jobstats.core.job;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+
+/** Slurm's host lists, such as {@code n[01-04,07],g1}, of up to 200,000 names. */
+public final class HostList {
+  private static final int MAX_HOSTS = 200_000;
+  private static final int MAX_NAME = 255;
+  private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
+
+  private HostList() {}
+
+  public static List<String> expand(String list) {
+    if (list.equals("None assigned") || list.equals("(null)")) {
+      return List.of();
+    }
+    List<String> hosts = new ArrayList<>();
+    for (String pattern : splitOutside(list, '[', ']')) {
+      if (!pattern.isBlank()) {
+        hosts.addAll(expandOne(pattern.strip(), MAX_HOSTS - hosts.size(), list));
+      }
+    }
+    return hosts;
+  }
+
+  /** The name without its domain. An address stays whole. */
+  public static String shortName(String host) {
+    int dot = host.indexOf('.');
+    return dot <= 0 || Character.isDigit(host.charAt(host.length() - 1))
+        ? host
+        : host.substring(0, dot);
+  }
+
+  /** Splits at the commas that are not between {@code open} and {@code close}. */
+  public static List<String> splitOutside(String text, char open, char close) {
+    List<String> parts = new ArrayList<>();
+    boolean inside = false;
+    int from = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      inside = c == open || (inside && c != close);
+      if (c == ',' && !inside) {
+        parts.add(text.substring(from, i));
+        from = i + 1;
+      }
+    }
+    parts.add(text.substring(from));
+    return parts;
+  }
+
+  private static List<String> expandOne(String pattern, int room, String list) {
+    List<String> names = List.of("");
+    int from = 0;
+    for (int open; (open = pattern.indexOf('[', from)) >= 0; ) {
+      int close = pattern.indexOf(']', open);
+      if (close < 0) {
+        throw bad(list, "a [ is not closed");
+      }
+      names =
+          append(
+              names,
+              pattern.substring(from, open),
+              numbers(pattern.substring(open + 1, close), room / names.size(), list),
+              list);
+      from = close + 1;
+    }
+    if (pattern.indexOf(']', from) >= 0) {
+      throw bad(list, "a ] has no [");
+    }
+    if (names.size() > room) {
+      throw tooMany(list);
+    }
+    return append(names, pattern.substring(from), List.of(""), list);
+  }
+
+  private static List<String> append(
+      List<String> names, String text, List<String> numbers, String list) {
+    List<String> longer = new ArrayList<>();
+    for (String name : names) {
+      if (name.length() + text.length() > MAX_NAME) {
+        throw bad(list, "a name is longer than " + MAX_NAME + " characters");
+      }
+      numbers.forEach(number -> longer.add(name + text + number));
+    }
+    return longer;
+  }
+
+  private static List<String> numbers(String ranges, int room, String list) {
+    List<String> numbers = new ArrayList<>();
+    for (String range : ranges.split(",", -1)) {
+      Matcher bounds = RANGE.matcher(range.strip());
+      if (!bounds.matches()) {
+        throw bad(list, Printable.quoted(range) + " is not a number or a range");
+      }
+      long low = Long.parseLong(bounds.group(1));
+      long high = bounds.group(2) == null ? low : Long.parseLong(bounds.group(2));
+      if (high < low) {
+        throw bad(list, "the range " + range + " runs backwards");
+      }
+      if (high - low >= room - numbers.size()) {
+        throw tooMany(list);
+      }
+      for (long n = low; n <= high; n++) {
+        String digits = Long.toString(n);
+        numbers.add("0".repeat(Math.max(0, bounds.group(1).length() - digits.length())) + digits);
+      }
+    }
+    return numbers;
+  }
+
+  private static Failure tooMany(String list) {
+    return bad(list, "it names more than " + MAX_HOSTS + " hosts");
+  }
+
+  private static Failure bad(String list, String why) {
+    return new Failure("cannot read the host list " + Printable.quoted(list) + ": " + why);
+  }
+}

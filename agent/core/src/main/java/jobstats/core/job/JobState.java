@@ -1,0 +1,48 @@
+package jobstats.core.job;
+
+import java.util.List;
+
+/** A job's state, with its number in Slurm's job table. */
+public enum JobState {
+  PENDING(0),
+  RUNNING(1),
+  SUSPENDED(2),
+  COMPLETED(3),
+  CANCELLED(4),
+  FAILED(5),
+  TIMEOUT(6),
+  NODE_FAIL(7),
+  PREEMPTED(8),
+  BOOT_FAIL(9),
+  DEADLINE(10),
+  OUT_OF_MEMORY(11),
+  REQUEUED(0x400),
+  RESIZING(0x2000),
+  REVOKED(0x80000),
+  UNKNOWN(-1);
+
+  private static final List<JobState> ALL = List.of(values());
+  private final int code;
+
+  JobState(int code) {
+    this.code = code;
+  }
+
+  public int code() {
+    return code;
+  }
+
+  public static JobState ofCode(long code) {
+    for (JobState flag : List.of(RESIZING, REQUEUED, REVOKED)) {
+      if ((code & flag.code) != 0) {
+        return flag;
+      }
+    }
+    return ALL.stream().filter(state -> state.code == (code & 0xff)).findFirst().orElse(UNKNOWN);
+  }
+
+  /** From sacct's State, which can go on, as in {@code CANCELLED by 1000}. */
+  public static JobState parse(String text) {
+    return ALL.stream().filter(state -> text.startsWith(state.name())).findFirst().orElse(UNKNOWN);
+  }
+}

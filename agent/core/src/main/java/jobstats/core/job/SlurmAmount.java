@@ -1,0 +1,41 @@
+package jobstats.core.job;
+
+import java.util.OptionalDouble;
+
+/** Amounts as Slurm prints them, with an optional K, M, G, T or P that counts in 1024s. */
+public final class SlurmAmount {
+  public static final double MEBIBYTE = 1 << 20;
+  private static final String PREFIXES = "KMGTP";
+
+  private SlurmAmount() {}
+
+  /** A positive count, such as {@code 4} or {@code 1K}. */
+  public static OptionalDouble count(String text) {
+    return bytes(text, 1);
+  }
+
+  /** A positive size, in {@code bareUnit} bytes if it has no letter. Slurm's 0 means unknown. */
+  public static OptionalDouble bytes(String text, double bareUnit) {
+    int digits = 0;
+    int points = 0;
+    while (digits < text.length() && isPartOfNumber(text.charAt(digits))) {
+      points += text.charAt(digits++) == '.' ? 1 : 0;
+    }
+    if (digits == points || points > 1 || digits > 20) {
+      return OptionalDouble.empty();
+    }
+    int power =
+        digits < text.length()
+            ? PREFIXES.indexOf(Character.toUpperCase(text.charAt(digits))) + 1
+            : 0;
+    double value =
+        Double.parseDouble(text.substring(0, digits))
+            * (power == 0 ? bareUnit : Math.scalb(1.0, 10 * power));
+    // Slurm's markers for "none" and "infinite" are just under 2^64.
+    return value > 0 && value < 0x1p62 ? OptionalDouble.of(value) : OptionalDouble.empty();
+  }
+
+  private static boolean isPartOfNumber(char c) {
+    return (c >= '0' && c <= '9') || c == '.';
+  }
+}

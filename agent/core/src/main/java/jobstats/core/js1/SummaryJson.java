@@ -1,0 +1,101 @@
+package jobstats.core.js1;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Summary;
+
+/** Between a {@link Summary} and the JSON of JS1. What is unknown has no key. */
+public final class SummaryJson {
+  private SummaryJson() {}
+
+  public static Json.Obj write(Summary summary) {
+    Fields nodes = Json.object();
+    summary.nodes().forEach((name, node) -> nodes.put(name, write(node)));
+    Fields top =
+        Json.object()
+            .put("nodes", nodes)
+            .put("total_time", summary.seconds())
+            .put("gpus", summary.gpus());
+    return (summary.incomplete() ? top.put("incomplete", Json.of(true)) : top).build();
+  }
+
+  private static Fields write(NodeUsage node) {
+    return Json.object()
+        .put("total_memory", node.totalMemory(), 0)
+        .put("used_memory", node.usedMemory(), 0)
+        .put("total_time", node.cpuSeconds(), 1)
+        .put("cpus", node.cpus(), 2)
+        .putIfAny("gpu_total_memory", byGpu(node, GpuUsage::totalMemory, 0))
+        .putIfAny("gpu_used_memory", byGpu(node, GpuUsage::usedMemory, 0))
+        .putIfAny("gpu_utilization", byGpu(node, GpuUsage::utilization, 1));
+  }
+
+  private static Fields byGpu(
+      NodeUsage node, Function<GpuUsage, OptionalDouble> figure, int decimals) {
+    Fields map = Json.object();
+    node.gpus().forEach((key, gpu) -> map.put(key, figure.apply(gpu), decimals));
+    return map;
+  }
+
+  /** The three keys that {@code jobstats -j} has always printed. */
+  public static Json.Obj classicKeys(Json.Obj document) {
+    Map<String, Json> fields = new LinkedHashMap<>(document.fields());
+    fields.keySet().retainAll(Set.of("gpus", "nodes", "total_time"));
+    return new Json.Obj(fields);
+  }
+
+  /** Reads what any version of any writer left. A value that makes no sense is unknown. */
+  public static Summary read(Json.Obj document) {
+    Map<String, NodeUsage> nodes = new LinkedHashMap<>();
+    document.at("nodes").members().forEach((name, node) -> nodes.put(name, readNode(node)));
+    // Old summaries say only whether there were GPUs.
+    int seen = nodes.values().stream().mapToInt(node -> node.gpus().size()).sum();
+    int gpus = (int) amount(document.at("gpus")).orElse(seen);
+    return new Summary(
+        nodes,
+        (long) amount(document.at("total_time")).orElse(0),
+        gpus,
+        document.at("incomplete").equals(Json.Word.TRUE));
+  }
+
+  private static NodeUsage readNode(Json node) {
+    Json total = node.at("gpu_total_memory");
+    Json used = node.at("gpu_used_memory");
+    Json load = node.at("gpu_utilization");
+    Map<String, GpuUsage> gpus = new TreeMap<>();
+    for (Json map : List.of(total, used, load)) {
+      for (String key : map.members().keySet()) {
+        gpus.computeIfAbsent(
+            key,
+            _ -> new GpuUsage(capacity(total.at(key)), amount(used.at(key)), amount(load.at(key))));
+      }
+    }
+    return new NodeUsage(
+        capacity(node.at("total_memory")),
+        amount(node.at("used_memory")),
+        amount(node.at("total_time")),
+        capacity(node.at("cpus")),
+        gpus);
+  }
+
+  private static OptionalDouble amount(Json value) {
+    OptionalDouble number = value.number();
+    return number.orElse(-1) >= 0 && number.getAsDouble() < 0x1p62
+        ? number
+        : OptionalDouble.empty();
+  }
+
+  private static OptionalDouble capacity(Json value) {
+    OptionalDouble amount = amount(value);
+    return amount.orElse(0) >= 0.01 ? amount : OptionalDouble.empty();
+  }
+}

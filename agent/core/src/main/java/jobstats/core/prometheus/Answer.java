@@ -1,0 +1,211 @@
+package jobstats.core.prometheus;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.io.NumberInput;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import jobstats.core.fault.Printable;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Series;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the JSON of a query's answer into series. Samples that are not finite are skipped. */
+final class Answer {
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNestingDepth(16).maxStringLength(1 << 16).build())
+          .build();
+
+  /** A series' labels take about as much memory as this many samples. */
+  private static final int SERIES_WEIGHT = 30;
+
+  private final JsonParser parser;
+  private final Samples.Builder samples = new Samples.Builder(1024);
+  private long room;
+  private long lastTime;
+
+  private Answer(JsonParser parser, long maxSamples) {
+    this.parser = parser;
+    this.room = maxSamples;
+  }
+
+  static List<Series> read(InputStream body, long maxSamples) throws IOException {
+    try (JsonParser parser = FACTORY.createParser(body)) {
+      return new Answer(parser, maxSamples).envelope();
+    } catch (JsonEOFException _) {
+      throw new EOFException("the JSON is cut off");
+    } catch (JsonProcessingException | NumberFormatException _) {
+      throw nonsense();
+    }
+  }
+
+  private List<Series> envelope() throws IOException {
+    String status = "";
+    List<Series> result = null;
+    expect(parser.nextToken(), JsonToken.START_OBJECT);
+    for (String key; (key = parser.nextFieldName()) != null; ) {
+      JsonToken token = parser.nextToken();
+      switch (key) {
+        case "status" -> status = parser.getText();
+        case "data" -> result = data();
+        case "error" -> {
+          if (token == JsonToken.VALUE_STRING && !parser.getText().isEmpty()) {
+            throw new QueryFailure(
+                QueryFailure.Remedy.NONE,
+                "answered with an error: " + Printable.excerpt(parser.getText(), 200));
+          }
+        }
+        case "warnings" -> {
+          if (token == JsonToken.START_ARRAY && parser.nextToken() != JsonToken.END_ARRAY) {
+            throw partial(": " + Printable.excerpt(parser.getText(), 200));
+          }
+        }
+        case "isPartial" -> {
+          if (token == JsonToken.VALUE_TRUE) {
+            throw partial("");
+          }
+        }
+        default -> parser.skipChildren();
+      }
+    }
+    if (!status.equals("success") || result == null) {
+      throw nonsense();
+    }
+    return result;
+  }
+
+  private @Nullable List<Series> data() throws IOException {
+    List<Series> result = null;
+    expect(parser.currentToken(), JsonToken.START_OBJECT);
+    for (String key; (key = parser.nextFieldName()) != null; ) {
+      JsonToken token = parser.nextToken();
+      if (key.equals("result")) {
+        expect(token, JsonToken.START_ARRAY);
+        result = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          result.add(series());
+        }
+      } else {
+        parser.skipChildren();
+      }
+    }
+    return result;
+  }
+
+  private Series series() throws IOException {
+    Map<String, String> labels = new HashMap<>();
+    expect(parser.currentToken(), JsonToken.START_OBJECT);
+    spend(SERIES_WEIGHT);
+    lastTime = Long.MIN_VALUE;
+    for (String key; (key = parser.nextFieldName()) != null; ) {
+      JsonToken token = parser.nextToken();
+      switch (key) {
+        case "metric" -> {
+          expect(token, JsonToken.START_OBJECT);
+          for (String label; (label = parser.nextFieldName()) != null; ) {
+            expect(parser.nextToken(), JsonToken.VALUE_STRING);
+            spend(parser.getTextLength() / 16);
+            labels.put(label, parser.getText());
+          }
+        }
+        case "values" -> {
+          expect(token, JsonToken.START_ARRAY);
+          while (parser.nextToken() != JsonToken.END_ARRAY) {
+            sample();
+          }
+        }
+        case "value" -> sample();
+        default -> parser.skipChildren();
+      }
+    }
+    return new Series(
+        Objects.requireNonNullElse(labels.remove("__name__"), ""), labels, samples.take());
+  }
+
+  private void sample() throws IOException {
+    expect(parser.currentToken(), JsonToken.START_ARRAY);
+    JsonToken token = parser.nextToken();
+    if (token != JsonToken.VALUE_NUMBER_FLOAT) {
+      expect(token, JsonToken.VALUE_NUMBER_INT);
+    }
+    long time = Math.round(number() * 1000);
+    expect(parser.nextToken(), JsonToken.VALUE_STRING);
+    double value = number();
+    expect(parser.nextToken(), JsonToken.END_ARRAY);
+    if (time < lastTime) {
+      throw nonsense();
+    }
+    spend(1);
+    if (Double.isFinite(value) && time > lastTime) {
+      samples.add(time, value);
+    }
+    lastTime = time;
+  }
+
+  /** Nearly every number is a few plain digits, which one exact division turns into a double. */
+  private double number() throws IOException {
+    char[] text = parser.getTextCharacters();
+    int from = parser.getTextOffset();
+    int length = parser.getTextLength();
+    if (length == 0 || length > 15) {
+      return anyNumber();
+    }
+    long digits = 0;
+    long divisor = 0;
+    for (int i = from; i < from + length; i++) {
+      char c = text[i];
+      if (c >= '0' && c <= '9') {
+        digits = digits * 10 + (c - '0');
+        divisor *= 10;
+      } else if (c == '.' && divisor == 0 && length > 1) {
+        divisor = 1;
+      } else {
+        return anyNumber();
+      }
+    }
+    return divisor == 0 ? (double) digits : (double) digits / (double) divisor;
+  }
+
+  private double anyNumber() throws IOException {
+    String text = parser.getText();
+    return text.equals("NaN") || text.endsWith("Inf")
+        ? Double.NaN
+        : NumberInput.parseDouble(text, false);
+  }
+
+  private void spend(int count) {
+    room -= count;
+    if (room < 0) {
+      throw new QueryFailure(
+          QueryFailure.Remedy.SMALLER_QUERY, "sent far more samples than prometheus.sample_budget");
+    }
+  }
+
+  private static void expect(@Nullable JsonToken found, JsonToken wanted) {
+    if (found != wanted) {
+      throw nonsense();
+    }
+  }
+
+  private static QueryFailure partial(String why) {
+    return new QueryFailure(QueryFailure.Remedy.RETRY, "marked its answer as partial" + why);
+  }
+
+  private static QueryFailure nonsense() {
+    return new QueryFailure(
+        QueryFailure.Remedy.NONE,
+        "answered with something that is not a query's result. Check prometheus.url.");
+  }
+}

@@ -1,0 +1,159 @@
+package jobstats.core.prometheus;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Track;
+import jobstats.core.series.Window;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches a batch of jobs in queries that keep to the sample budget. What the server refuses is
+ * halved, by jobs and then by time. Once the server itself has failed, nothing more is asked.
+ */
+public final class Fetch {
+  private static final int MAX_JOBS = 500;
+
+  /** VictoriaMetrics refuses a query of more than 16 KiB. */
+  private static final int MAX_QUERY_LENGTH = 15_000;
+
+  /** So many refusals without one answer between them mean that size is not the reason. */
+  private static final int MAX_REFUSALS_IN_A_ROW = 60;
+
+  private static final int SMALLEST_SLICE_PERIODS = 4;
+
+  private final Prometheus prometheus;
+  private final PrometheusConfig config;
+  private final List<Runnable> work = new ArrayList<>();
+  private final Map<Job, Failure> failures = new ConcurrentHashMap<>();
+  private final AtomicInteger refusals = new AtomicInteger();
+  private volatile @Nullable Failure serverFault;
+
+  public Fetch(Prometheus prometheus) {
+    this.prometheus = prometheus;
+    this.config = prometheus.config();
+  }
+
+  /**
+   * Plans to give {@code sink} the jobs' tracks from every enabled exporter. It is called from
+   * several threads; one exporter's tracks of one job come in order of time.
+   */
+  public Fetch tracks(List<Job> jobs, Set<Quantity> wanted, Consumer<Track> sink) {
+    for (Exporter exporter : config.exporters()) {
+      if (!exporter.metricNames(wanted).isEmpty()) {
+        List<Job> watched =
+            exporter.watchesNodes()
+                ? jobs
+                : jobs.stream().filter(job -> job.allocation().usesGpu()).toList();
+        from(new ExporterSource(prometheus, exporter, wanted, sink), watched);
+      }
+    }
+    return this;
+  }
+
+  /** Plans to fetch the jobs from {@code source}. */
+  public Fetch from(Source source, List<Job> jobs) {
+    Map<String, List<Job>> byCluster =
+        jobs.stream()
+            .sorted(Comparator.comparingLong(Job::end))
+            .collect(Collectors.groupingBy(Job::cluster));
+    byCluster.values().forEach(ofCluster -> plan(source, ofCluster));
+    return this;
+  }
+
+  /** Runs the plan, and returns the jobs whose data must not be used, each with the reason. */
+  public Map<Job, Failure> run() {
+    if (work.size() == 1) {
+      work.getFirst().run();
+    } else {
+      // The pool's size also bounds how many answers are in memory.
+      try (ExecutorService pool =
+          Executors.newFixedThreadPool(config.maxConcurrent(), Thread.ofVirtual().factory())) {
+        CompletableFuture.allOf(
+                work.stream()
+                    .map(task -> CompletableFuture.runAsync(task, pool))
+                    .toArray(CompletableFuture<?>[]::new))
+            .join();
+      }
+    }
+    return failures;
+  }
+
+  private void plan(Source source, List<Job> jobs) {
+    try {
+      long samples = source.samples(jobs);
+      if (jobs.size() == 1
+          || (jobs.size() <= MAX_JOBS
+              && samples <= config.sampleBudget()
+              && source.queryLength(jobs) <= MAX_QUERY_LENGTH)) {
+        List<Window> slices =
+            Window.around(jobs).slices(Math.ceilDiv(samples, config.sampleBudget()));
+        work.add(() -> slices.forEach(slice -> fetch(source, jobs, slice)));
+        return;
+      }
+    } catch (Failure e) {
+      if (jobs.size() == 1) {
+        failures.put(jobs.getFirst(), e);
+        return;
+      }
+    }
+    halves(jobs).forEach(half -> plan(source, half));
+  }
+
+  private void fetch(Source source, List<Job> jobs, Window window) {
+    Failure known = serverFault;
+    if (known != null) {
+      fail(jobs, known);
+      return;
+    }
+    if (failures.keySet().containsAll(jobs)) {
+      return;
+    }
+    try {
+      source.fetch(jobs, window);
+      refusals.set(0);
+    } catch (QueryFailure e) {
+      if (e.remedy() == QueryFailure.Remedy.SMALLER_QUERY
+          && refusals.incrementAndGet() < MAX_REFUSALS_IN_A_ROW) {
+        fetchInHalves(source, jobs, window, e);
+      } else {
+        serverFault = e;
+        fail(jobs, e);
+      }
+    } catch (Failure e) {
+      fail(jobs, e);
+    }
+  }
+
+  private void fetchInHalves(Source source, List<Job> jobs, Window window, Failure refusal) {
+    if (jobs.size() > 1) {
+      halves(jobs).forEach(half -> fetch(source, half, window.overlap(Window.around(half))));
+    } else if (window.millis() > SMALLEST_SLICE_PERIODS * config.samplingPeriod().toMillis()) {
+      window.slices(2).forEach(half -> fetch(source, jobs, half));
+    } else {
+      fail(jobs, refusal);
+    }
+  }
+
+  private void fail(List<Job> jobs, Failure cause) {
+    jobs.forEach(job -> failures.putIfAbsent(job, cause));
+  }
+
+  private static List<List<Job>> halves(List<Job> jobs) {
+    return List.of(jobs.subList(0, jobs.size() / 2), jobs.subList(jobs.size() / 2, jobs.size()));
+  }
+}

@@ -1,0 +1,5 @@
+/** Connections to MariaDB and MySQL. */
+@NullMarked
+package jobstats.core.sql;
+
+import org.jspecify.annotations.NullMarked;

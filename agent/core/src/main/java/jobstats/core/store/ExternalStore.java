@@ -1,0 +1,73 @@
+package jobstats.core.store;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+
+/**
+ * The external database, which keeps each id's newest attempt, and AdminComment as its mirror if
+ * wanted.
+ */
+final class ExternalStore implements Store {
+  private final ExternalTables tables;
+  private final Optional<Store> mirror;
+
+  ExternalStore(ExternalTables tables, Optional<Store> mirror) {
+    this.tables = tables;
+    this.mirror = mirror;
+  }
+
+  @Override
+  public List<Row> lacking(List<Row> rows) {
+    List<Row> bare = rows.stream().filter(row -> Js1.in(row.comment()).isEmpty()).toList();
+    Set<Row> unmirrored = Set.copyOf(mirror.map(store -> store.lacking(bare)).orElse(List.of()));
+    Iterator<Optional<Js1>> entries = stored(bare).iterator();
+    List<Row> lacking = new ArrayList<>();
+    for (Row row : bare) {
+      Optional<Js1> entry = entries.next();
+      // A crash between the two writes leaves the mirror behind.
+      if ((entry.isEmpty() && row.newest())
+          || (unmirrored.contains(row) && entry.map(Js1::fitsColumn).orElse(true))) {
+        lacking.add(row);
+      }
+    }
+    return lacking;
+  }
+
+  @Override
+  public List<Optional<Js1>> stored(List<Row> rows) {
+    tables.createIfAbsent();
+    List<Optional<Js1>> entries = tables.read(rows);
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> Js1.in(rows.get(i).comment()).or(() -> entries.get(i)))
+        .toList();
+  }
+
+  @Override
+  public List<Outcome> write(List<Write> writes) {
+    tables.createIfAbsent();
+    List<Write> newest = writes.stream().filter(write -> write.row().newest()).toList();
+    if (!newest.isEmpty()) {
+      tables.write(newest);
+    }
+    Outcome superseded =
+        new Outcome.Refused("the external database keeps only an id's newest attempt");
+    List<Outcome> mirrored =
+        mirror
+            .map(store -> store.write(writes))
+            .orElse(Collections.nCopies(writes.size(), superseded));
+    return IntStream.range(0, writes.size())
+        .mapToObj(
+            i ->
+                writes.get(i).row().newest() && !(mirrored.get(i) instanceof Outcome.RetryLater)
+                    ? Outcome.STORED
+                    : mirrored.get(i))
+        .toList();
+  }
+}

@@ -1,0 +1,5 @@
+/** Where jobs' rows are read and their summaries written. */
+@NullMarked
+package jobstats.core.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package jobstats.core.summary;
+
+import java.time.Duration;
+import java.time.Instant;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+
+/** What the metrics say of one job. */
+public sealed interface Measurement {
+  Job job();
+
+  /** The job ran for less than two sampling periods, so nothing was asked. */
+  record TooShort(Job job) implements Measurement {}
+
+  /** The server answered in full, and has nothing. */
+  record NoData(Job job) implements Measurement {}
+
+  /** Nothing is known, as the server failed or gave a partial answer. */
+  record Failed(Job job, Failure cause) implements Measurement {}
+
+  /** There are samples, though perhaps not all of them. */
+  record Measured(Job job, Summary summary, Coverage coverage) implements Measurement {
+    /**
+     * Whether waiting can add nothing: the last samples are in, or late ones have had their time.
+     */
+    public boolean settled(Instant askedAt, Duration settle) {
+      return coverage.complete()
+          && (coverage.last() || !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle)));
+    }
+
+    /** What is there, in words for a log. */
+    public String extent() {
+      String gpus =
+          job.allocation().gpus() == 0
+              ? ""
+              : " and " + coverage.gpus() + " of " + job.allocation().gpus() + " GPUs";
+      return coverage.nodes()
+          + " of "
+          + job.allocation().nodes()
+          + " nodes"
+          + gpus
+          + " have samples near its end";
+    }
+  }
+}

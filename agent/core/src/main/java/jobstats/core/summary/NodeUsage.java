@@ -1,0 +1,16 @@
+package jobstats.core.summary;
+
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/**
+ * What a job used on one node. Sizes are in bytes.
+ *
+ * @param gpus by minor number, or {@code card.slice} for a MIG slice
+ */
+public record NodeUsage(
+    OptionalDouble totalMemory,
+    OptionalDouble usedMemory,
+    OptionalDouble cpuSeconds,
+    OptionalDouble cpus,
+    Map<String, GpuUsage> gpus) {}
