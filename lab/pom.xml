@@ -10,6 +10,11 @@
   <artifactId>jobstats-lab</artifactId>
   <description>The test cluster's Java side, the benchmark, and the end-to-end tests. Not shipped.</description>
 
+  <properties>
+    <!-- -Dit.excluded=none also runs the slow tests, which are tagged "full". -->
+    <it.excluded>full</it.excluded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>jobstats</groupId>
@@ -27,6 +32,29 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <excludedGroups>${it.excluded}</excludedGroups>
+          <systemPropertyVariables>
+            <project.root>${maven.multiModuleProjectDirectory}</project.root>
+            <!-- Only for the classes that ask for it, with @Execution. They mostly wait for Slurm. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+            <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>8</junit.jupiter.execution.parallel.config.fixed.parallelism>
+            <junit.jupiter.execution.timeout.default>10 m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
