@@ -56,6 +56,8 @@ public final class Endpoint {
     properties.setProperty("connectTimeout", Integer.toString(CONNECT_MILLIS));
     properties.setProperty("socketTimeout", Integer.toString(EXCHANGE_MILLIS));
     properties.setProperty("allowLocalInfile", "false");
+    // As the mariadb client does: MySQL 8's default sign-in needs the key where there is no TLS.
+    properties.setProperty("allowPublicKeyRetrieval", "true");
     // A bulk statement does not say which of its rows it changed.
     properties.setProperty("useBulkStmts", "false");
     // No gap locks, which could delay slurmdbd, and no long wait for slurmdbd's own locks.

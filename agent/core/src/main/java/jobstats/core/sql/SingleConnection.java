@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection, opened when first needed and again after a fault. */
 public final class SingleConnection implements Database {
+  private static final int PING_SECONDS = 5;
+
   private final StoreConfig.Login login;
   private @Nullable Endpoint endpoint;
   private @Nullable Connection connection;
@@ -17,6 +19,9 @@ public final class SingleConnection implements Database {
 
   @Override
   public synchronized <T> T call(Work<T> work) {
+    if (isStale()) {
+      close();
+    }
     Endpoint current = endpoint == null ? new Endpoint(login) : endpoint;
     endpoint = current;
     try {
@@ -41,5 +46,14 @@ public final class SingleConnection implements Database {
     }
     connection = null;
     endpoint = null;
+  }
+
+  /** The server drops a connection that was idle for long, and all of them when it restarts. */
+  private boolean isStale() {
+    try {
+      return connection != null && !connection.isValid(PING_SECONDS);
+    } catch (SQLException _) {
+      return true;
+    }
   }
 }

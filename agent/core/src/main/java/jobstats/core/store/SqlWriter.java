@@ -91,7 +91,8 @@ public final class SqlWriter implements CommentStore.Writer {
         connection,
         "UPDATE "
             + JobTable.nameOf(changes.getFirst().row().job().cluster())
-            + " SET admin_comment = "
+            // Left to itself, the server scans a small table for many keys.
+            + " FORCE INDEX (PRIMARY) SET admin_comment = "
             + pick
             + ", mod_time = UNIX_TIMESTAMP()"
             + " WHERE job_db_inx IN ("
