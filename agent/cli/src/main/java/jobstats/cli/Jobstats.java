@@ -1,0 +1,111 @@
+package jobstats.cli;
+
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.WrongUse;
+import jobstats.cli.posix.Syslog;
+import jobstats.core.config.Version;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+
+/** Parses the command line, runs one command, and turns its fate into an exit status. */
+public final class Jobstats {
+  private static final int FAILED = 1;
+  private static final int WRONG_USE = 2;
+
+  private final InputStream in;
+  private final PrintStream out;
+  private final PrintStream err;
+  private final InstantSource clock;
+
+  public Jobstats(InputStream in, PrintStream out, PrintStream err, InstantSource clock) {
+    this.in = in;
+    this.out = out;
+    this.err = err;
+    this.clock = clock;
+  }
+
+  public int run(List<String> words) {
+    int at = commandPosition(words);
+    Optional<Subcommand> named =
+        at < words.size() ? Catalogue.find(words.get(at)) : Optional.empty();
+    Subcommand command = named.orElseGet(Catalogue::main);
+    List<String> rest = new ArrayList<>(words);
+    if (named.isPresent()) {
+      rest.remove(at);
+    }
+    CommandLine parser = Catalogue.parser(command);
+    Log log = Log.to(err, "jobstats");
+    boolean debug = false;
+    try {
+      Options options = new Options(parser.parseArgs(rest.toArray(String[]::new)));
+      debug = options.has("--debug");
+      log =
+          (options.has("--syslog") ? log.and(new Syslog("jobstats")) : log)
+              .from(debug ? Log.Level.DEBUG : Log.Level.INFO);
+      return flushed(dispatch(command, options, log));
+    } catch (ParameterException | WrongUse e) {
+      log.warn(
+          e.getMessage()
+              + "\nSee `jobstats "
+              + named.map(c -> c.name() + " ").orElse("")
+              + "--help`.");
+      return WRONG_USE;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      out.flush();
+      log.warn(
+          e instanceof Failure
+              ? Failure.reason(e)
+              : "internal error: " + e + "\nRun again with -d, and report what it prints.");
+      if (debug) {
+        e.printStackTrace(err);
+      }
+      return FAILED;
+    }
+  }
+
+  private int dispatch(Subcommand command, Options options, Log log) {
+    if (options.has("--help")) {
+      (command.name().equals("jobstats") ? Catalogue.whole() : Catalogue.parser(command))
+          .usage(out, CommandLine.Help.Ansi.OFF);
+      return 0;
+    }
+    if (options.has("--version")) {
+      out.println("jobstats " + Version.current());
+      return 0;
+    }
+    return command.run(options, new Site(options.path("--config"), in, out, log, clock))
+        ? 0
+        : FAILED;
+  }
+
+  /** Output that was lost to a full disk must not look like success. */
+  private int flushed(int status) {
+    return out.checkError() ? FAILED : status;
+  }
+
+  /** The options that every command has may stand before its name. */
+  private static int commandPosition(List<String> words) {
+    int at = 0;
+    while (at < words.size()) {
+      String word = words.get(at);
+      if (word.equals("--config")) {
+        at += 2;
+      } else if (word.startsWith("--config=") || word.equals("-d") || word.equals("--debug")) {
+        at++;
+      } else {
+        break;
+      }
+    }
+    return at;
+  }
+}

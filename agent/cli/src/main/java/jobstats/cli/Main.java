@@ -1,0 +1,37 @@
+package jobstats.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.time.InstantSource;
+import java.util.List;
+import jobstats.cli.epilog.Epilog;
+import jobstats.cli.posix.Self;
+
+/** Picks the program by the name that the binary was called by. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    List<String> words = List.of(arguments);
+    String name = Self.calledAs();
+    boolean fromSlurm =
+        words.isEmpty() && "epilog_slurmctld".equals(System.getenv("SLURM_SCRIPT_CONTEXT"));
+    if (name.equals("jobstats-epilog") || fromSlurm) {
+      Epilog.run(words);
+    } else if (!words.isEmpty() && words.getFirst().equals("epilog")) {
+      Epilog.run(words.subList(1, words.size()));
+    } else {
+      PrintStream out =
+          new PrintStream(
+              new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
+              false,
+              UTF_8);
+      PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+      System.exit(new Jobstats(System.in, out, err, InstantSource.system()).run(words));
+    }
+  }
+}

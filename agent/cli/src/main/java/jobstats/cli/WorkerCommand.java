@@ -1,0 +1,45 @@
+package jobstats.cli;
+
+import java.time.InstantSource;
+import java.util.List;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.epilog.Chore;
+import jobstats.cli.epilog.SummaryChore;
+import jobstats.cli.epilog.WorkerProcess;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Log;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Prometheus;
+
+/** {@code jobstats worker}: what the epilog starts, or systemd keeps running. */
+final class WorkerCommand implements Subcommand {
+  @Override
+  public String name() {
+    return "worker";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary("Do what the epilog left in the spool. The epilog starts this by itself.")
+        .flag("Keep running when the spool is empty, as a service.", "--stay");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    return new WorkerProcess(
+            site.configFile(),
+            (config, log) -> chores(config, log, site.clock()),
+            site.log(),
+            site.clock())
+        .run(options.has("--stay"));
+  }
+
+  private static List<Chore> chores(Config config, Log log, InstantSource clock) {
+    Prometheus prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
+    return List.of(new SummaryChore(config, new Pipeline(prometheus), clock, log));
+  }
+}

@@ -1,0 +1,94 @@
+package jobstats.cli.command;
+
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Optional;
+import jobstats.core.config.Config;
+import jobstats.core.config.ConfigFile;
+import jobstats.core.config.SlurmConfig;
+import jobstats.core.fault.Log;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.Sacct;
+import jobstats.core.slurm.Slurm;
+import org.jspecify.annotations.Nullable;
+
+/** What a command works with. Each part is made when it is first needed, as most need few. */
+public final class Site {
+  private final Optional<Path> configOption;
+  private final InputStream in;
+  private final PrintStream out;
+  private final Log log;
+  private final InstantSource clock;
+  private @Nullable Config config;
+  private @Nullable Slurm slurm;
+  private @Nullable Prometheus prometheus;
+
+  public Site(
+      Optional<Path> configOption, InputStream in, PrintStream out, Log log, InstantSource clock) {
+    this.configOption = configOption;
+    this.in = in;
+    this.out = out;
+    this.log = log;
+    this.clock = clock;
+  }
+
+  public Optional<Path> configFile() {
+    return ConfigFile.find(configOption);
+  }
+
+  public Config config() {
+    if (config == null) {
+      config = Config.load(configOption);
+    }
+    return config;
+  }
+
+  public Slurm slurm() {
+    if (slurm == null) {
+      slurm = new Slurm(config().slurm(), log);
+    }
+    return slurm;
+  }
+
+  public Sacct sacct() {
+    return new Sacct(slurm());
+  }
+
+  /** Prometheus, with the credential for users' commands. */
+  public Prometheus prometheus() {
+    if (prometheus == null) {
+      prometheus = new Prometheus(config().prometheus(), config().prometheus().userAccess(), log);
+    }
+    return prometheus;
+  }
+
+  public Pipeline pipeline() {
+    return new Pipeline(prometheus());
+  }
+
+  /** Slurm's name for the cluster of {@code --cluster}, if that was given. */
+  public Optional<String> cluster(Options options) {
+    SlurmConfig names = config().slurm();
+    return WrongUse.unless(() -> options.value("--cluster").map(names::cluster));
+  }
+
+  public InputStream in() {
+    return in;
+  }
+
+  /** For results; all else goes to the log. */
+  public PrintStream out() {
+    return out;
+  }
+
+  public Log log() {
+    return log;
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+}

@@ -1,0 +1,15 @@
+package jobstats.cli.epilog;
+
+import java.util.List;
+
+/** One kind of task that the worker does. */
+public interface Chore extends AutoCloseable {
+  /** The {@code kind} of its spool entries. */
+  String kind();
+
+  /** Tries the entries, and returns those that are over. In bounded time, every one must be. */
+  List<Entry> attempt(List<Entry> entries);
+
+  @Override
+  void close();
+}

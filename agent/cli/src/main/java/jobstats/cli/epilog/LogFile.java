@@ -1,0 +1,62 @@
+package jobstats.cli.epilog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.fault.Printable;
+
+/** A log that appends whole lines, and opens its file for each so that it can be rotated. */
+record LogFile(Path file, String program, Log fallback) implements Log {
+  private static final Pattern KEY =
+      Pattern.compile("(?m)^[^#\\n]*?\\blog_file:\\s*[\"']?(/[^\\s\"',}#]+)");
+
+  static Log besides(Log log, Optional<Path> file, String program) {
+    return file.map(path -> log.and(new LogFile(path, program, log))).orElse(log);
+  }
+
+  /**
+   * The log file that a broken configuration names, so that the fault is told where it is looked
+   * for.
+   */
+  static Optional<Path> namedIn(Path config) {
+    try {
+      return KEY.matcher(TextFile.read(config, 1 << 20))
+          .results()
+          .findFirst()
+          .map(match -> Path.of(match.group(1)));
+    } catch (Failure | InvalidPathException _) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void write(Level level, String message) {
+    String line =
+        Instant.now().truncatedTo(ChronoUnit.MILLIS)
+            + " "
+            + program
+            + "["
+            + ProcessHandle.current().pid()
+            + "] "
+            + level
+            + " "
+            + Printable.of(message.replace('\n', ' '))
+            + "\n";
+    try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
+      out.write(line.getBytes(UTF_8));
+    } catch (IOException e) {
+      fallback.warn("cannot write to epilog.log_file: " + Failure.reason(e));
+    }
+  }
+}

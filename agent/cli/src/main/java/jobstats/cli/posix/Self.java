@@ -1,0 +1,49 @@
+package jobstats.cli.posix;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import jobstats.core.fault.Failure;
+
+/** This process. */
+public final class Self {
+  private static final int NICENESS = 10;
+
+  private Self() {}
+
+  /** The last part of the name that the program was called by. */
+  public static String calledAs() {
+    String path =
+        Libc.isLinked()
+            ? Objects.requireNonNullElse(
+                org.graalvm.nativeimage.ProcessProperties.getArgumentVectorProgramName(), "")
+            : "";
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** The binary's path. After an upgrade that is the new binary. */
+  public static Path binary() {
+    try {
+      return Path.of(
+          Files.readSymbolicLink(Path.of("/proc/self/exe")).toString().replace(" (deleted)", ""));
+    } catch (IOException e) {
+      throw Failure.of("cannot find this program through /proc/self/exe", e);
+    }
+  }
+
+  /** Lets Slurm's daemons go first. On Linux each thread has a priority of its own. */
+  public static void beNice() {
+    for (int thread : numbersIn("task")) {
+      Libc.setpriority(0, thread, NICENESS);
+    }
+  }
+
+  static List<Integer> numbersIn(String procDirectory) {
+    String[] names = new File("/proc/self", procDirectory).list();
+    return names == null ? List.of() : Arrays.stream(names).map(Integer::valueOf).toList();
+  }
+}

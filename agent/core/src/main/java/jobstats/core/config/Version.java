@@ -1,0 +1,14 @@
+package jobstats.core.config;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The release and commit of the installed tree. */
+public final class Version {
+  private Version() {}
+
+  public static String current() {
+    Path file = ConfigFile.tree().resolve("VERSION");
+    return Files.exists(file) ? TextFile.read(file, 1024).strip() : "(outside its installed tree)";
+  }
+}
