@@ -220,11 +220,12 @@ public final class Setting {
 
   /** An http or https address without a trailing slash. */
   public URI url() {
+    // URI finds no user in an address whose host has an underscore, or that lacks its scheme.
+    if (text().matches("(?s)([^/]*//)?[^/]*@.*")) {
+      throw error("must not hold a password, as every user can read this file");
+    }
     try {
       URI url = new URI(text().strip().replaceAll("/+$", ""));
-      if (url.getUserInfo() != null) {
-        throw error("must not hold a password, as every user can read this file");
-      }
       if (url.getRawAuthority() != null
           && url.getRawQuery() == null
           && String.valueOf(url.getScheme()).matches("(?i)https?")) {

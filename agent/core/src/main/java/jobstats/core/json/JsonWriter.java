@@ -57,7 +57,8 @@ public final class JsonWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
+    // Jackson takes DEL for printable.
+    return text.toString().replace("\177", "\\u007f");
   }
 
   private static void write(Json json, JsonGenerator out, boolean sort) throws IOException {

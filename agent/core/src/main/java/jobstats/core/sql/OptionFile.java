@@ -46,7 +46,7 @@ public final class OptionFile {
     String group = null;
     int number = 0;
     for (String raw : text.split("\n", -1)) {
-      String line = raw.replace('\u00a0', ' ').strip();
+      String line = trimmed(raw);
       String place = file + ":" + ++number;
       if (line.isEmpty() || line.startsWith("#") || line.startsWith(";")) {
         continue;
@@ -70,14 +70,13 @@ public final class OptionFile {
   private void option(String line, String place) {
     int equals = line.indexOf('=');
     String name =
-        (equals < 0 ? line : line.substring(0, equals))
-            .strip()
+        trimmed(equals < 0 ? line : line.substring(0, equals))
             .toLowerCase(Locale.ROOT)
             .replace('_', '-');
     if (!name.matches("[a-z0-9-]+")) {
       throw new Failure(place + ": expected name=value");
     }
-    String value = equals < 0 ? "true" : unescaped(unquoted(line.substring(equals + 1).strip()));
+    String value = equals < 0 ? "true" : unescaped(unquoted(trimmed(line.substring(equals + 1))));
     name = name.startsWith("loose-") ? name.substring("loose-".length()) : name;
     if (name.equals("skip-ssl") || name.equals("disable-ssl")) {
       options.put("ssl", "false");
@@ -87,7 +86,7 @@ public final class OptionFile {
   }
 
   private void include(String line, Path file, String place) {
-    String[] words = line.split("\\s+", 2);
+    String[] words = line.split("\\h+", 2);
     if (words.length < 2
         || !(words[0].equals("!include") || words[0].equals("!includedir"))
         || words[1].indexOf('\0') >= 0) {
@@ -108,6 +107,13 @@ public final class OptionFile {
     } catch (IOException e) {
       throw Failure.of("cannot list " + directory, e);
     }
+  }
+
+  /** Text from a web page has no-break spaces around its words; within a password they count. */
+  private static String trimmed(String text) {
+    String spaced = text.replace('\u00a0', ' ');
+    int start = spaced.length() - spaced.stripLeading().length();
+    return text.substring(start, start + spaced.strip().length());
   }
 
   private static String withoutComment(String line) {

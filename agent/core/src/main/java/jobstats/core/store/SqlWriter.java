@@ -70,8 +70,14 @@ public final class SqlWriter implements CommentStore.Writer {
         changes.stream()
             .map(change -> Database.unsigned(change.row().key().orElseThrow()))
             .toList();
-    String list = Database.placeholders(changes.size()).substring(1);
-    String pick = "ELT(FIELD(job_db_inx, " + list + ", " + list;
+    // MariaDB scans the whole table for a list that mixes signed and unsigned literals.
+    String keyList = String.join(",", Collections.nCopies(keys.size(), "CAST(? AS UNSIGNED)"));
+    String pick =
+        "ELT(FIELD(job_db_inx, "
+            + keyList
+            + "), "
+            + String.join(",", Collections.nCopies(keys.size(), "?"))
+            + ")";
     List<Object> parameters = new ArrayList<>(keys);
     changes.forEach(change -> parameters.add(change.comment()));
     parameters.addAll(keys);
@@ -91,13 +97,13 @@ public final class SqlWriter implements CommentStore.Writer {
         connection,
         "UPDATE "
             + JobTable.nameOf(changes.getFirst().row().job().cluster())
-            // Left to itself, the server scans a small table for many keys.
+            // The index on time_end would lead over rows that slurmdbd is writing.
             + " FORCE INDEX (PRIMARY) SET admin_comment = "
             + pick
             + ", mod_time = UNIX_TIMESTAMP()"
             + " WHERE job_db_inx IN ("
-            + list
-            + " AND deleted = 0 AND time_end > 0 AND CAST(CONCAT_WS(' ', id_job, time_start,"
+            + keyList
+            + ") AND deleted = 0 AND time_end > 0 AND CAST(CONCAT_WS(' ', id_job, time_start,"
             + " GREATEST(time_start, time_end), CONVERT(COALESCE(admin_comment, '') USING utf8mb4))"
             + " AS BINARY) = "
             + pick,
