@@ -73,10 +73,19 @@ public final class Tally {
     if (usage.isEmpty()) {
       return new Measurement.NoData(job);
     }
-    List<Device> allGpus = gpus.values().stream().flatMap(node -> node.values().stream()).toList();
-    Coverage coverage = coverage(nodes.values(), allGpus);
+    int gpusSeen = gpus.values().stream().mapToInt(Map::size).sum();
+    // Where some names are the job's own, a stranger must not stand in for a node that is late.
+    Set<String> own = ownAmong(names);
+    if (!own.isEmpty()) {
+      nodes.keySet().retainAll(own);
+      gpus.keySet().retainAll(own);
+    }
+    Coverage coverage =
+        coverage(
+            nodes.values(),
+            gpus.values().stream().flatMap(node -> node.values().stream()).toList());
     // Slurm does not say how many GPUs a job's shards lie on.
-    int gpuCount = job.allocation().gpus() > 0 ? job.allocation().gpus() : allGpus.size();
+    int gpuCount = job.allocation().gpus() > 0 ? job.allocation().gpus() : gpusSeen;
     return new Measurement.Measured(
         job, new Summary(usage, job.seconds(), gpuCount, !coverage.complete()), coverage);
   }
@@ -122,13 +131,18 @@ public final class Tally {
    */
   private void dropStrangers(Set<String> names) {
     if (names.size() > job.allocation().nodes()) {
-      Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
-      List<String> known =
-          names.stream().filter(name -> own.contains(HostList.shortName(name))).toList();
-      if (known.size() >= job.allocation().nodes()) {
-        names.retainAll(Set.copyOf(known));
+      Set<String> own = ownAmong(names);
+      if (own.size() >= job.allocation().nodes()) {
+        names.retainAll(own);
       }
     }
+  }
+
+  private Set<String> ownAmong(Set<String> names) {
+    Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    return names.stream()
+        .filter(name -> own.contains(HostList.shortName(name)))
+        .collect(Collectors.toSet());
   }
 
   private NodeUsage usage(Device node, Map<String, Device> gpus) {
