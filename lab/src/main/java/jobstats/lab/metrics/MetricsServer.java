@@ -25,7 +25,7 @@ public final class MetricsServer implements AutoCloseable {
   private final Kind kind;
   private final Path directory;
   private final int port = freePort();
-  private final Thread reaper = new Thread(this::kill);
+  private final Thread reaper = new Thread(this::close);
   private volatile @Nullable Process process;
 
   /** One make of server. */
@@ -126,7 +126,7 @@ public final class MetricsServer implements AutoCloseable {
     try {
       Runtime.getRuntime().removeShutdownHook(reaper);
     } catch (IllegalStateException _) {
-      // The JVM is already exiting, and the hook has nothing left to do.
+      // The JVM is already exiting, and this is the hook.
     }
     try (Stream<Path> files = Files.exists(directory) ? Files.walk(directory) : Stream.empty()) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

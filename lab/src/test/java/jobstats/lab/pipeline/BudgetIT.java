@@ -1,0 +1,93 @@
+package jobstats.lab.pipeline;
+
+import static jobstats.lab.pipeline.Pipelines.assertTrueSummaries;
+import static jobstats.lab.pipeline.SharedServer.END;
+import static jobstats.lab.pipeline.SharedServer.MIXED;
+import static jobstats.lab.pipeline.SharedServer.SERVER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
+import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.PrometheusKind;
+import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.lab.synthetic.Workload;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BudgetIT {
+  private final FaultyServer proxy = FaultyServer.proxying(SERVER.url());
+
+  @AfterEach
+  void closeProxy() {
+    proxy.close();
+  }
+
+  @Test
+  void aBatchCostsOneQueryForEachExporter() {
+    assertTrueSummaries(Pipelines.at(proxy.url()), MIXED);
+
+    assertThat(proxy.queries()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aSmallBudgetGivesTheSameSummariesFromSmallAnswers(int concurrent) {
+    assertTrueSummaries(
+        Pipelines.at(proxy.url(), "sample_budget: 300", "max_concurrent: " + concurrent),
+        SharedServer.firstJobs(30));
+
+    assertThat(proxy.queries()).isGreaterThan(30);
+    assertThat(proxy.largestAnswer()).isLessThan(25_000);
+    assertThat(proxy.mostAtOnce()).isBetween(1, concurrent);
+  }
+
+  @Test
+  void slicesLoseNoSampleOfAGpuThatIsFoundByItsOwner() {
+    Workload legacy = Workload.mixed("sliced", 1, 30, END, 4);
+    legacy.load(SERVER, GpuForm.LEGACY);
+
+    assertTrueSummaries(
+        Pipelines.at(SERVER.url(), "exporters: [cgroup, nvidia-legacy]", "sample_budget: 300"),
+        legacy);
+  }
+
+  @Test
+  void whatTheServerRefusesAsTooLargeIsHalved() {
+    Workload workload = Workload.mixed("lab", 1, 60, END, 5);
+    assertThat(workload.jobs())
+        .as("a job that must be halved by time")
+        .anyMatch(job -> job.hosts().size() * (job.end() - job.start()) / 30 * 5 > 1000);
+    try (MetricsServer strict =
+        MetricsServer.start(PrometheusKind.PLAIN.with("--query.max-samples=1000"))) {
+      workload.load(strict, GpuForm.LABEL);
+
+      assertTrueSummaries(Pipelines.at(strict.url()), workload);
+    }
+  }
+
+  @Test
+  void samplesDenserThanConfiguredAreHalvedToo() {
+    long end = END.getEpochSecond();
+    Workload wide =
+        Workload.of(
+            new SyntheticJob(
+                "dense",
+                1,
+                end - 7200,
+                end,
+                IntStream.range(0, 20).mapToObj(i -> Host.named("n" + i)).toList(),
+                4,
+                0,
+                6));
+    wide.load(SERVER, GpuForm.LABEL);
+
+    assertTrueSummaries(
+        Pipelines.at(proxy.url(), "sampling_period: 10m", "sample_budget: 2000"), wide);
+    assertThat(proxy.queries()).isGreaterThan(2);
+  }
+}

@@ -1,0 +1,23 @@
+package jobstats.lab.pipeline;
+
+import java.time.Instant;
+import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.Workload;
+
+/** One Prometheus for this package, holding {@link #MIXED}. Tests add to it under other names. */
+final class SharedServer {
+  static final Instant END = Instant.parse("2026-03-01T12:00:00Z");
+  static final Workload MIXED = Workload.mixed("lab", 100_000, 300, END, 1);
+  static final MetricsServer SERVER = MetricsServer.start();
+
+  static {
+    MIXED.load(SERVER, GpuForm.LABEL);
+  }
+
+  private SharedServer() {}
+
+  static Workload firstJobs(int count) {
+    return new Workload(MIXED.jobs().subList(0, count));
+  }
+}
