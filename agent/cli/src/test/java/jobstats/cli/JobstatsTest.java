@@ -1,0 +1,40 @@
+package jobstats.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JobstatsTest {
+  @Test
+  void helpListsTheCommandsAndHasExamples() {
+    Run run = Run.of("--help");
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("Examples:", "--json", "decode");
+    assertThat(Run.of("decode", "-h").out())
+        .contains("Usage: jobstats decode", "admincomment%1000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "--nonsense 7", "7;reboot", "0", "7_", "@/etc/passwd", "7 -c", "worker extra"})
+  void wrongUseExitsWithTwoAndPointsToTheHelp(String line) {
+    Run run = Run.of(line.isEmpty() ? new String[0] : line.split(" ", -1));
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("--help").hasLineCount(2);
+  }
+
+  @Test
+  void showsAStackTraceOnlyWhenDebugging(@TempDir Path directory) {
+    String missing = directory.resolve("none.yaml").toString();
+    Run plain = Run.of("7", "-j", "--config", missing);
+    assertThat(plain.status()).isEqualTo(1);
+    assertThat(plain.err())
+        .isEqualTo("jobstats: cannot read " + missing + ": no such file or directory\n");
+    assertThat(Run.of("7", "-jd", "--config", missing).err()).contains("\tat jobstats.");
+  }
+}
