@@ -69,9 +69,7 @@ public final class HostList {
               list);
       from = close + 1;
     }
-    if (pattern.indexOf(']', from) >= 0) {
-      throw bad(list, "a ] has no [");
-    }
+
     if (names.size() > room) {
       throw tooMany(list);
     }
@@ -80,6 +78,9 @@ public final class HostList {
 
   private static List<String> append(
       List<String> names, String text, List<String> numbers, String list) {
+    if (text.indexOf(']') >= 0) {
+      throw bad(list, "a ] has no [");
+    }
     List<String> longer = new ArrayList<>();
     for (String name : names) {
       if (name.length() + text.length() > MAX_NAME) {

@@ -1,0 +1,101 @@
+package jobstats.core.js1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import java.util.OptionalDouble;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.json.JsonWriter;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Summary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.api.Test;
+
+class SummaryJsonTest {
+  private static final OptionalDouble UNKNOWN = OptionalDouble.empty();
+
+  private static OptionalDouble known(double value) {
+    return OptionalDouble.of(value);
+  }
+
+  private static Json.Obj json(String text) {
+    return (Json.Obj) JsonReader.read(text.replace('\'', '"'), "it");
+  }
+
+  @Test
+  void writesWholeNumbersPlainlyAndLeavesOutWhatIsUnknown() {
+    NodeUsage node =
+        new NodeUsage(
+            known(2e12),
+            known(1e9),
+            known(59.96),
+            known(4),
+            Map.of("0.3", new GpuUsage(UNKNOWN, UNKNOWN, known(98.64))));
+    assertThat(
+            JsonWriter.compact(SummaryJson.write(new Summary(Map.of("n1", node), 90, 1, true)))
+                .replace('"', '\''))
+        .isEqualTo(
+            "{'nodes':{'n1':{'total_memory':2000000000000,'used_memory':1000000000,'total_time':60,'cpus':4,'gpu_utilization':{'0.3':98.6}}},'total_time':90,'gpus':1,'incomplete':true}");
+  }
+
+  @Test
+  void countsTheGpusOfAnOldSummaryThatOnlySaysTrue() {
+    Summary summary =
+        SummaryJson.read(
+            json(
+                "{'gpus':true,'total_time':70,'nodes':{'g1.example.org':{'gpu_total_memory':{'0':80,'2':80},'gpu_used_memory':{'0':81}}}}"));
+    Map<String, GpuUsage> gpus =
+        Map.of(
+            "0",
+            new GpuUsage(known(80), known(81), UNKNOWN),
+            "2",
+            new GpuUsage(known(80), UNKNOWN, UNKNOWN));
+    assertThat(summary)
+        .isEqualTo(
+            new Summary(
+                Map.of("g1.example.org", new NodeUsage(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, gpus)),
+                70,
+                2,
+                false));
+  }
+
+  @Test
+  void readsNonsenseAsUnknown() {
+    Summary summary =
+        SummaryJson.read(
+            json(
+                "{'gpus':false,'nodes':{'a':{'total_memory':-1,'used_memory':NaN,'total_time':null,'cpus':0},'b':{'total_memory':9223372036854771712,'cpus':'4'},'c':[]}}"));
+    assertThat(summary.gpus()).isZero();
+    assertThat(summary.nodes().values())
+        .hasSize(3)
+        .containsOnly(new NodeUsage(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, Map.of()));
+  }
+
+  @Test
+  void theClassicKeysAreThree() {
+    assertThat(
+            SummaryJson.classicKeys(json("{'nodes':{},'incomplete':true,'total_time':1,'gpus':0}")))
+        .isEqualTo(json("{'nodes':{},'total_time':1,'gpus':0}"));
+  }
+
+  @Property(seed = "3")
+  void readsBackWhatItWrote(
+      @ForAll @LongRange(min = 1, max = 1L << 52) long bytes,
+      @ForAll @LongRange(max = 1L << 40) long tenths,
+      @ForAll boolean incomplete) {
+    OptionalDouble size = known((double) bytes);
+    NodeUsage node =
+        new NodeUsage(
+            size,
+            size,
+            known(tenths / 10.0),
+            known(2),
+            Map.of("1", new GpuUsage(size, size, known((tenths % 1001) / 10.0))));
+    Summary summary = new Summary(Map.of("n1", node), tenths, 1, incomplete);
+    assertThat(SummaryJson.read(Js1.of(SummaryJson.write(summary)).document())).isEqualTo(summary);
+  }
+}
