@@ -1,0 +1,325 @@
+package jobstats.lab.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.config.SlurmConfig;
+import jobstats.core.config.StoreConfig;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.json.JsonReader;
+import jobstats.core.slurm.Sacct;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.sql.Database;
+import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.ExternalTables;
+import jobstats.core.store.JobTable;
+import jobstats.core.store.Outcome;
+import jobstats.core.store.SacctAccounting;
+import jobstats.core.store.SqlWriter;
+import jobstats.core.store.Storage;
+import jobstats.core.store.Write;
+import jobstats.lab.cluster.Checkout;
+import jobstats.lab.cluster.JobRow;
+import jobstats.lab.cluster.Lab;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Slurm's real tables, through accounts that have only the grants of docs/install.md. */
+class StoreIT {
+  private static final long TOP_BIT = Long.MIN_VALUE;
+  private static final AtomicLong IDS = new AtomicLong(1_000_000);
+  private static Lab lab;
+
+  private final Database database = connect("jobstats", "slurm_acct_db");
+  private final JobTable table = new JobTable(database, InstantSource.system());
+  private final SqlWriter writer = new SqlWriter(database);
+
+  @BeforeAll
+  static void start() throws IOException {
+    lab = Lab.start();
+    // slurmdbd makes a cluster's tables when the controller registers.
+    lab.awaitEnd(lab.submit("true"));
+    Pattern.compile("(?s)```sql\n(.*?)```")
+        .matcher(Files.readString(Checkout.root().resolve("docs/install.md")))
+        .results()
+        .forEach(block -> lab.sql(block.group(1).replace("mycluster", lab.cluster())));
+  }
+
+  @AfterAll
+  static void stop() {
+    lab.close();
+  }
+
+  @AfterEach
+  void disconnect() {
+    database.close();
+  }
+
+  private static StoreConfig.Login login(String user, String password, String name) {
+    String text =
+        "[client]\nuser=%s\npassword=%s\nsocket=%s\n"
+            .formatted(user, password, lab.variable("LAB_DB_SOCKET"));
+    try {
+      return new StoreConfig.Login(
+          Files.writeString(Files.createTempFile(lab.directory(), user, ".cnf"), text), name);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Database connect(String user, String name) {
+    return new SingleConnection(login(user, "PASSWORD", name));
+  }
+
+  /** Adds an ended job under each unsigned key, and reads them back in that order. */
+  private List<Row> add(long... keys) {
+    List<Long> ids = Arrays.stream(keys).mapToObj(_ -> IDS.incrementAndGet()).toList();
+    lab.sql(
+        "SET sql_mode = ''; INSERT INTO "
+            + lab.jobTable()
+            + " (job_db_inx, id_job, time_start, time_end, state, nodelist) VALUES "
+            + IntStream.range(0, keys.length)
+                .mapToObj(
+                    i ->
+                        "(%s, %d, 1000, 1090, 3, 'n1')"
+                            .formatted(Long.toUnsignedString(keys[i]), ids.get(i)))
+                .collect(Collectors.joining(",")));
+    return read(ids);
+  }
+
+  private List<Row> read(List<Long> ids) {
+    return table.attempts(lab.cluster(), ids).stream()
+        .sorted(Comparator.comparingLong(row -> row.job().rawId()))
+        .toList();
+  }
+
+  private List<Row> again(List<Row> rows) {
+    return read(rows.stream().map(row -> row.job().rawId()).toList());
+  }
+
+  private static void set(Row row, String assignment) {
+    lab.sql(
+        "SET NAMES utf8mb4; UPDATE "
+            + lab.jobTable()
+            + " SET "
+            + assignment
+            + " WHERE id_job = "
+            + row.job().rawId());
+  }
+
+  private static List<Write> numbered(List<Row> rows) {
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> new Write(rows.get(i), new Js1("w" + i)))
+        .toList();
+  }
+
+  private long rowsRead() {
+    return database
+        .query("SHOW SESSION STATUS LIKE 'Handler_read%'", List.of(), row -> row.getLong(2))
+        .stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  @Test
+  void writesKeysOnBothSidesOfTheTopBitWithoutAScan() {
+    add(LongStream.range(100_000, 105_000).toArray());
+    List<Row> rows = add(900, TOP_BIT - 1, TOP_BIT, TOP_BIT + 1, TOP_BIT + 2);
+    long before = rowsRead();
+
+    assertThat(writer.write(numbered(rows))).hasSize(5).containsOnly(Outcome.STORED);
+
+    assertThat(rowsRead() - before).isLessThan(100);
+    assertThat(again(rows))
+        .extracting(Row::comment)
+        .containsExactly("JS1:w0", "JS1:w1", "JS1:w2", "JS1:w3", "JS1:w4");
+  }
+
+  @Test
+  void leavesARowThatChangedSinceItWasRead() {
+    List<Row> rows = add(1001, 1002, 1003, 1004, 1005, 1006);
+    set(rows.get(1), "admin_comment = 'budget=7'");
+    set(rows.get(2), "admin_comment = ' '");
+    set(rows.get(3), "time_end = 1091");
+    set(rows.get(4), "deleted = 1");
+
+    assertThat(writer.write(numbered(rows)))
+        .containsExactly(
+            Outcome.STORED,
+            Outcome.OVERTAKEN,
+            Outcome.OVERTAKEN,
+            Outcome.OVERTAKEN,
+            Outcome.OVERTAKEN,
+            Outcome.STORED);
+    assertThat(again(rows))
+        .extracting(Row::comment)
+        .containsExactly("JS1:w0", "budget=7", " ", "", "JS1:w5");
+  }
+
+  @Test
+  void comparesAnOldCommentExactly() {
+    List<Row> added = add(1011, 1012);
+    added.forEach(row -> set(row, "admin_comment = 'é😀 ''?\\\\'"));
+    List<Row> rows = again(added);
+    set(rows.get(1), "admin_comment = 'É😀 ''?\\\\'");
+
+    assertThat(rows).extracting(Row::comment).containsOnly("é😀 '?\\");
+    assertThat(writer.write(numbered(rows))).containsExactly(Outcome.STORED, Outcome.OVERTAKEN);
+  }
+
+  @Test
+  void writesManyCommentsThatFillTheColumn() {
+    List<Row> rows = add(LongStream.range(2000, 2040).toArray());
+    Js1 largest = new Js1("A".repeat(65_531));
+
+    assertThat(writer.write(Write.of(rows, Collections.nCopies(40, largest))))
+        .containsOnly(Outcome.STORED);
+    assertThat(again(rows)).hasSize(40).allMatch(row -> row.comment().equals(largest.toString()));
+  }
+
+  @Test
+  void sqlAndSacctAgreeWhateverTheNamesAndComments() {
+    long array = lab.submit("true", "--array=1-2", "--gres=gpu:2", "--job-name=a|b\n9|9|lab|x");
+    long het = lab.submit("true", "-n1", ":", "-n2");
+    List<Long> ids =
+        Stream.of(array, het).flatMap(id -> lab.awaitEnd(id).stream()).map(JobRow::rawId).toList();
+    set(read(List.of(array)).getFirst(), "admin_comment = 'x|y\\n7|7|JS1:None\\n'");
+    SlurmConfig config =
+        new SlurmConfig(
+            Optional.empty(),
+            Optional.of(Path.of(lab.variable("SLURM_CONF"))),
+            Duration.ofMinutes(1),
+            Map.of());
+
+    List<Row> listed =
+        new SacctAccounting(new Sacct(new Slurm(config, Log.SILENT)), InstantSource.system())
+            .attempts(lab.cluster(), ids);
+
+    assertThat(listed)
+        .extracting(row -> row.job().label())
+        .containsExactlyInAnyOrder(array + "_1", array + "_2", het + "+0", het + "+1");
+    assertThat(listed).extracting(Row::comment).contains("x|y\n7|7|JS1:None\n");
+    assertThat(listed)
+        .extracting(row -> row.job().allocation().gpus())
+        .containsExactlyInAnyOrder(2, 2, 0, 0);
+    assertThat(
+            read(ids).stream()
+                .map(
+                    row ->
+                        new Row(
+                            row.job(),
+                            OptionalLong.empty(),
+                            row.state(),
+                            row.comment(),
+                            row.newest())))
+        .containsExactlyInAnyOrderElementsOf(listed);
+  }
+
+  @Test
+  void theAccountCanChangeNothingElse() {
+    for (String statement : List.of("UPDATE %s SET time_end = 0", "DELETE FROM %s")) {
+      assertThatThrownBy(
+              () ->
+                  database.call(
+                      connection ->
+                          Database.update(
+                              connection,
+                              statement.formatted(lab.jobTable()) + " WHERE FALSE",
+                              List.of())))
+          .hasMessageEndingWith("The account lacks a grant: see docs/install.md.");
+    }
+  }
+
+  @Test
+  void reconnectsAfterTheServerDroppedTheConnection() {
+    long first =
+        database.query("SELECT CONNECTION_ID()", List.of(), row -> row.getLong(1)).getFirst();
+    lab.sql("KILL " + first);
+
+    assertThat(database.query("SELECT CONNECTION_ID()", List.of(), row -> row.getLong(1)))
+        .singleElement()
+        .isNotEqualTo(first);
+  }
+
+  @Test
+  void namesAWrongPasswordAndAWrongCluster() {
+    try (Database denied = new SingleConnection(login("jobstats", "wrong", "slurm_acct_db"));
+        Database overTcp =
+            new SingleConnection(new StoreConfig.Login(lab.optionFile(), "slurm_acct_db"))) {
+      assertThatThrownBy(() -> denied.call(_ -> true))
+          .hasMessageContaining("Check the user and password");
+      assertThatThrownBy(() -> new JobTable(overTcp, InstantSource.system()).require("lob"))
+          .hasMessage("Slurm's database has no cluster lob. Did you mean lab?");
+    }
+  }
+
+  @Test
+  void theExternalDatabaseKeepsOneEntryAndItsDetailsForEachJob() {
+    List<Row> rows = add(3001, 3002);
+    Js1 summary =
+        Js1.of(
+            JsonReader.read(
+                "{\"nodes\":{\"n1\":{\"cpus\":4,\"total_time\":80.5,\"gpu_utilization\":{\"1\":98.6}}},\"total_time\":90,\"gpus\":1}",
+                "it"));
+    Config config =
+        Config.of(
+            Optional.empty(),
+            YamlFile.parse(
+                "{database: {option_file: %s}, external_database: {option_file: %s, mirror_to_admin_comment: true}}"
+                    .formatted(
+                        login("jobstats", "PASSWORD", "").optionFile(),
+                        login("jobstats_writer", "PASSWORD", "").optionFile()),
+                "config"));
+
+    try (Storage storage =
+            new Storage(
+                config.store(),
+                new Slurm(config.slurm(), Log.SILENT),
+                SingleConnection::new,
+                InstantSource.system(),
+                Log.SILENT);
+        Database reader = connect("jobstats_reader", "jobstats")) {
+      assertThat(storage.store().lacking(rows)).isEqualTo(rows);
+      storage.store().write(Write.of(rows, List.of(summary, summary)));
+      assertThat(storage.store().write(Write.of(again(rows), List.of(summary, Js1.NONE))))
+          .containsOnly(Outcome.STORED);
+
+      assertThat(new ExternalTables(reader).read(rows))
+          .containsExactly(Optional.of(summary), Optional.of(Js1.NONE));
+    }
+    assertThat(again(rows))
+        .extracting(Row::comment)
+        .containsExactly(summary.toString(), "JS1:None");
+    assertThat(
+            lab.sql(
+                "SELECT node_name, cpus, total_memory, gpu_index, gpu_utilization FROM"
+                    + " jobstats.job_nodes n LEFT JOIN jobstats.job_gpu_metrics ON job_node_id ="
+                    + " n.id"))
+        .containsExactly(List.of("n1", "4", "NULL", "1", "98.60"));
+  }
+}
