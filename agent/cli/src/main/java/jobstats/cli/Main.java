@@ -18,8 +18,10 @@ public final class Main {
   public static void main(String[] arguments) {
     List<String> words = List.of(arguments);
     String name = Self.calledAs();
+    // A site may link the binary under any name. slurmctld gives an epilog no arguments and no
+    // PATH.
     boolean fromSlurm =
-        words.isEmpty() && "epilog_slurmctld".equals(System.getenv("SLURM_SCRIPT_CONTEXT"));
+        words.isEmpty() && System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
     if (name.equals("jobstats-epilog") || fromSlurm) {
       Epilog.run(words);
     } else if (!words.isEmpty() && words.getFirst().equals("epilog")) {
