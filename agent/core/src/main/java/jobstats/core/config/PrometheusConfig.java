@@ -57,6 +57,10 @@ public record PrometheusConfig(
         "user_auth");
     List<Exporter> available = ExporterConfig.available(section.get("custom_exporters"));
     Setting label = section.get("cluster_label");
+    // Dropping the label by accident would mix up the jobs of two clusters.
+    if (label.isWritten() && !label.isSet()) {
+      throw label.error("is empty. Give the label's name, or \"\" if the series have none.");
+    }
     Access access = Access.of(section, section.get("auth"));
     return new PrometheusConfig(
         section.get("url").ifSet(Setting::url).orElse(URI.create("http://127.0.0.1:9090")),
@@ -65,7 +69,7 @@ public record PrometheusConfig(
         section.get("settle").duration(Duration.ofMinutes(2)),
         section.get("max_concurrent").whole(2, 1, 64),
         section.get("sample_budget").whole(1_000_000, 100, 4_000_000),
-        label.isWritten() && label.text("").isEmpty()
+        label.text("cluster").isEmpty()
             ? Optional.empty()
             : Optional.of(ExporterConfig.label(label, "cluster")),
         section.get("cluster_names").textsByKey(),

@@ -54,8 +54,10 @@ class ConfigTest {
   }
 
   @Test
-  void anEmptyClusterLabelIsNone() {
+  void theClusterLabelIsDroppedOnlyOnPurpose() {
     assertThat(parse("prometheus: {cluster_label: \"\"}").prometheus().clusterLabel()).isEmpty();
+    assertThatThrownBy(() -> parse("prometheus:\n  cluster_label:\n"))
+        .hasMessageContaining("cluster_label is empty. Give");
   }
 
   @Test
@@ -92,5 +94,25 @@ class ConfigTest {
           .hasMessageContaining("must not hold a password")
           .hasMessageNotContaining("s3cret");
     }
+  }
+
+  @Test
+  void aKeyWithNothingAfterItHasItsDefault() {
+    assertThat(
+            sections(
+                parse(
+"""
+slurm:
+  conf:
+  timeout:
+prometheus:
+  url:
+  exporters:
+epilog:
+  log_file:
+  start_worker:
+store:
+""")))
+        .isEqualTo(sections(parse("")));
   }
 }
