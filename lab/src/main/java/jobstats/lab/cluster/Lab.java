@@ -228,11 +228,6 @@ public final class Lab implements AutoCloseable {
     run("ln", "-sfn", program.toString(), variable("LAB_EPILOG")).checked();
   }
 
-  /** Hands the cluster over to the caller, who ends it with {@code scripts/lab/slurm down}. */
-  public void keep() {
-    Runtime.getRuntime().removeShutdownHook(cleanUp);
-  }
-
   @Override
   public void close() {
     Runtime.getRuntime().removeShutdownHook(cleanUp);
@@ -243,7 +238,7 @@ public final class Lab implements AutoCloseable {
     if (Files.exists(directory.resolve("env.sh"))) {
       script("down");
     }
-    sites.forEach(site -> site.workers().forEach(ProcessHandle::destroyForcibly));
+    sites.forEach(Site::close);
     run("rm", "-rf", directory.toString());
   }
 

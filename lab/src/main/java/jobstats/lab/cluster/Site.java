@@ -18,7 +18,7 @@ import jobstats.core.fault.Failure;
  * A copy of the product with its own configuration, spool and log. Slurm gives the epilog no
  * environment, so the configuration lies in the tree.
  */
-public final class Site {
+public final class Site implements AutoCloseable {
   private final Lab lab;
   private final String name;
   private final Path tree;
@@ -116,6 +116,12 @@ public final class Site {
   /** The live workers that run from this tree. */
   public List<ProcessHandle> workers() {
     return ProcessHandle.allProcesses().filter(process -> isWorker(process.info())).toList();
+  }
+
+  /** Kills the workers, which are in their own sessions and would outlive the lab. */
+  @Override
+  public void close() {
+    workers().forEach(ProcessHandle::destroyForcibly);
   }
 
   private boolean isWorker(ProcessHandle.Info process) {

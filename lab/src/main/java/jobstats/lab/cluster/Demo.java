@@ -1,0 +1,96 @@
+package jobstats.lab.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import jobstats.core.fault.Failure;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** What scripts/demo shows: real jobs, and the summaries that the epilog stored for them. */
+public final class Demo {
+  /** The Jobstats documentation's pipeline, with -X for the job alone and -P for any length. */
+  private static final String PIPELINE =
+      "sacct -j %s -X -P -n -o admincomment | sed 's/JS1://' | tr -d ' ' | base64 -d | gzip -d |"
+          + " jq";
+
+  /** Holds a string of the given size, and computes for the given seconds. */
+  private static final String WORK =
+      "held=$(head -c %s /dev/zero | tr '\\0' x); while ((SECONDS < %s)); do :; done";
+
+  private final Lab lab;
+  private final Site site;
+
+  private Demo(MonitoredLab cluster) {
+    lab = cluster.lab();
+    site = cluster.install("demo").asEpilog();
+  }
+
+  /** With the name of a file, writes the process id there and stays until it is ended. */
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    int status = 0;
+    try {
+      System.out.println("Starting munge, MariaDB, Slurm and Prometheus on loopback.");
+      Demo demo = new Demo(MonitoredLab.start());
+      demo.runJobs();
+      if (arguments.length > 0) {
+        demo.stay(Path.of(arguments[0]));
+      }
+      System.out.println("\nStopping the cluster and removing its files.");
+    } catch (RuntimeException e) {
+      System.err.println("scripts/demo: " + Failure.reason(e));
+      status = 1;
+    }
+    System.exit(status);
+  }
+
+  private void runJobs() {
+    System.out.println("Running a CPU job, a GPU job and an array of two tasks, for 10 seconds.");
+    System.out.println("CPU time and memory are real, read from /proc. The GPUs are simulated.");
+    long cpu = lab.submit(WORK.formatted("50M", 10), "--job-name=cpu", "--mem=500M");
+    long gpu =
+        lab.submit("sleep 10", "--job-name=gpu", "--gres=gpu:2", "--cpus-per-task=4", "--mem=1G");
+    long array =
+        lab.submit(
+            WORK.formatted("${SLURM_ARRAY_TASK_ID}0M", "3 * SLURM_ARRAY_TASK_ID")
+                + "; sleep $((10 - SECONDS))",
+            "--job-name=array",
+            "--array=1-2",
+            "--mem=200M");
+    try {
+      List.of(cpu, gpu, array).forEach(lab::awaitComments);
+    } catch (ConditionTimeoutException e) {
+      throw new Failure("a job got no summary. The worker's log:\n" + site.log(), e);
+    }
+    show("The CPU job", Long.toString(cpu));
+    show("The GPU job, on two simulated GPUs", Long.toString(gpu));
+    show("The array's first task", array + "_1");
+    show("The array's second task", array + "_2");
+  }
+
+  private void show(String title, String id) {
+    System.out.println("\n== " + title + "\n$ jobstats " + id + " -j");
+    System.out.print(site.jobstats(id, "-j").checked());
+    String pipeline = PIPELINE.formatted(id);
+    System.out.println("$ " + pipeline);
+    System.out.print(lab.run("bash", "-o", "pipefail", "-c", pipeline + " .").checked());
+  }
+
+  private void stay(Path pidFile) throws IOException, InterruptedException {
+    Files.writeString(pidFile, ProcessHandle.current().pid() + "\n");
+    System.out.printf(
+        """
+
+        The cluster is still running. To use it:
+          . %s/env.sh; PATH=%s/bin:$PATH
+          sbatch --wrap 'sleep 10'
+        To stop it and remove its files:
+          scripts/demo --stop
+        """,
+        lab.directory(), site.tree());
+    // The script returns when this output ends.
+    System.out.close();
+    System.err.close();
+    Thread.currentThread().join();
+  }
+}
