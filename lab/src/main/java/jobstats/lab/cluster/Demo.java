@@ -9,10 +9,6 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** What scripts/demo shows: real jobs, and the summaries that the epilog stored for them. */
 public final class Demo {
-  /** The Jobstats documentation's pipeline, with -X for the job alone and -P for any length. */
-  private static final String PIPELINE =
-      "sacct -j %s -X -P -n -o admincomment | sed 's/JS1://' | tr -d ' ' | base64 -d | gzip -d |"
-          + " jq";
 
   /** Holds a string of the given size, and computes for the given seconds. */
   private static final String WORK =
@@ -71,7 +67,11 @@ public final class Demo {
   private void show(String title, String id) {
     System.out.println("\n== " + title + "\n$ jobstats " + id + " -j");
     System.out.print(site.jobstats(id, "-j").checked());
-    String pipeline = PIPELINE.formatted(id);
+    // The Jobstats documentation's pipeline, with -X for the job alone and -P for any length.
+    String pipeline =
+        "sacct -j "
+            + id
+            + " -X -P -n -o admincomment | sed 's/JS1://' | tr -d ' ' | base64 -d | gzip -d | jq";
     System.out.println("$ " + pipeline);
     System.out.print(lab.run("bash", "-o", "pipefail", "-c", pipeline + " .").checked());
   }
