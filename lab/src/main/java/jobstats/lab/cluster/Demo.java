@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import jobstats.core.fault.Failure;
-import org.awaitility.core.ConditionTimeoutException;
 
 /** What scripts/demo shows: real jobs, and the summaries that the epilog stored for them. */
 public final class Demo {
@@ -53,11 +52,7 @@ public final class Demo {
             "--job-name=array",
             "--array=1-2",
             "--mem=200M");
-    try {
-      List.of(cpu, gpu, array).forEach(lab::awaitComments);
-    } catch (ConditionTimeoutException e) {
-      throw new Failure("a job got no summary. The worker's log:\n" + site.log(), e);
-    }
+    List.of(cpu, gpu, array).forEach(lab::awaitComments);
     show("The CPU job", Long.toString(cpu));
     show("The GPU job, on two simulated GPUs", Long.toString(gpu));
     show("The array's first task", array + "_1");

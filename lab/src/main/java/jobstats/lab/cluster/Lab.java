@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** A running cluster with the nodes n1 and n2, each of 64 cores and four pretend GPUs. */
 public final class Lab implements AutoCloseable {
@@ -192,8 +193,21 @@ public final class Lab implements AutoCloseable {
   /** Waits until the job has ended, and each of its rows has a comment. */
   public List<JobRow> awaitComments(long id) {
     awaitEnd(id);
-    return awaitRows(
-        id, "gets its comments", rows -> rows.stream().noneMatch(row -> row.comment().isEmpty()));
+    try {
+      return awaitRows(
+          id, "gets its comments", rows -> rows.stream().noneMatch(row -> row.comment().isEmpty()));
+    } catch (ConditionTimeoutException e) {
+      Pattern job = Pattern.compile("job " + id + "\\b");
+      throw new Failure(
+          "job "
+              + id
+              + " got no comment. The logs say: "
+              + sites.stream()
+                  .flatMap(site -> site.log().lines())
+                  .filter(job.asPredicate())
+                  .toList(),
+          e);
+    }
   }
 
   public void stop(Daemon daemon) {
