@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -76,10 +75,6 @@ public final class MetricsServer implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + port);
   }
 
-  public long pid() {
-    return Objects.requireNonNull(process, "the server is not running").pid();
-  }
-
   /** A writer to this server. Close it to send the last samples. */
   public RemoteWrite writer() {
     return new RemoteWrite(url());
@@ -121,7 +116,7 @@ public final class MetricsServer implements AutoCloseable {
 
   /** Ends the server and deletes its data. */
   @Override
-  public void close() {
+  public synchronized void close() {
     kill();
     try {
       Runtime.getRuntime().removeShutdownHook(reaper);
