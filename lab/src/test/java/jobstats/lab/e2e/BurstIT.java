@@ -21,8 +21,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** A thousand jobs that end together, stored by an account with few rights. */
+@Isolated("it fills the queue and the processors")
 class BurstIT {
   private static final int JOBS = 1000;
 
