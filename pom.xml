@@ -8,7 +8,10 @@
 
   <modules>
     <module>agent/core</module>
+    <module>agent/insight</module>
     <module>agent/cli</module>
+    <module>ingest/service</module>
+    <module>ingest/backfill</module>
     <module>lab</module>
   </modules>
 

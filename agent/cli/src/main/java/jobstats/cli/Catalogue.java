@@ -2,10 +2,17 @@ package jobstats.cli;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.cli.check.CheckCommands;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
+import jobstats.cli.energy.EnergyCommands;
+import jobstats.cli.footprint.FootprintCommands;
+import jobstats.cli.ledger.LedgerCommands;
+import jobstats.cli.list.ListCommands;
 import jobstats.cli.show.DecodeCommand;
 import jobstats.cli.show.ShowCommand;
+import jobstats.cli.web.WebCommands;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -58,6 +65,15 @@ final class Catalogue {
   }
 
   private static List<Subcommand> named() {
-    return List.of(new DecodeCommand(), new WorkerCommand());
+    return Stream.of(
+            ListCommands.all(),
+            EnergyCommands.all(),
+            LedgerCommands.all(),
+            FootprintCommands.all(),
+            WebCommands.all(),
+            CheckCommands.all(),
+            List.of(new DecodeCommand(), new WorkerCommand()))
+        .flatMap(List::stream)
+        .toList();
   }
 }

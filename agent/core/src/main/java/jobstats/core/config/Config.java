@@ -31,7 +31,15 @@ public record Config(
         "overwrite_foreign_comments",
         "database",
         "external_database",
-        "backfill");
+        "backfill",
+        "notes",
+        "mail",
+        "energy",
+        "gpus",
+        "carbon",
+        "banner",
+        "server",
+        "footprint");
     return new Config(
         file,
         root,

@@ -1,0 +1,5 @@
+/** The check commands. */
+@NullMarked
+package jobstats.cli.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The energy commands. */
+@NullMarked
+package jobstats.cli.energy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The footprint commands. */
+@NullMarked
+package jobstats.cli.footprint;
+
+import org.jspecify.annotations.NullMarked;

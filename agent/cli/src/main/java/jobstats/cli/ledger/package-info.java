@@ -1,0 +1,5 @@
+/** The ledger commands. */
+@NullMarked
+package jobstats.cli.ledger;
+
+import org.jspecify.annotations.NullMarked;
