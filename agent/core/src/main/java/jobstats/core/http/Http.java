@@ -45,6 +45,11 @@ public final class Http {
     this.timeout = timeout;
   }
 
+  /** Gets {@code url}. A missed deadline is a {@link SocketTimeoutException}. */
+  public <T> T get(URI url, Reading<T> reading) throws IOException {
+    return withDeadline(() -> answer(open(url), reading));
+  }
+
   /** Posts {@code form}. A missed deadline is a {@link SocketTimeoutException}. */
   public <T> T post(URI url, Map<String, String> form, Reading<T> reading) throws IOException {
     StringJoiner body = new StringJoiner("&");
