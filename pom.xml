@@ -12,6 +12,7 @@
     <module>agent/cli</module>
     <module>ingest/service</module>
     <module>ingest/backfill</module>
+    <module>ingest/web</module>
     <module>lab</module>
   </modules>
 
