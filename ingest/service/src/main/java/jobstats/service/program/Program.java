@@ -1,0 +1,113 @@
+package jobstats.service.program;
+
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Optional;
+import jobstats.core.config.Version;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Parses a command line, runs one {@link Task}, and turns its fate into an exit status. */
+public final class Program {
+  private static final int FAILED = 1;
+  private static final int WRONG_USE = 2;
+
+  /** A program's work. Its picocli annotations declare its name and its own options. */
+  public interface Task {
+    /** Whether the work succeeded. A {@link ParameterException} is wrong use. */
+    boolean run(Invocation invocation) throws InterruptedException;
+  }
+
+  private final Task task;
+  private final PrintStream out;
+  private final PrintStream err;
+
+  public Program(Task task, PrintStream out, PrintStream err) {
+    this.task = task;
+    this.out = out;
+    this.err = err;
+  }
+
+  /** Runs {@code task} as the whole process, in UTF-8 whatever the locale. */
+  public static void launch(Task task, String... words) {
+    System.exit(new Program(task, utf8(FileDescriptor.out), utf8(FileDescriptor.err)).run(words));
+  }
+
+  public int run(String... words) {
+    CommandLine parser = parser();
+    String name = parser.getCommandName();
+    Log log = Log.to(err, name);
+    boolean debug = false;
+    try {
+      ParseResult parsed = parser.parseArgs(words);
+      debug = parsed.hasMatchedOption("--debug");
+      if (parsed.isUsageHelpRequested()) {
+        parser.usage(out, CommandLine.Help.Ansi.OFF);
+        return 0;
+      }
+      if (parsed.isVersionHelpRequested()) {
+        out.println(name + " " + Version.current());
+        return 0;
+      }
+      Optional<Path> config =
+          Optional.ofNullable(parsed.matchedOption("--config"))
+              .map(option -> Path.of(option.stringValues().getLast()));
+      boolean done =
+          task.run(
+              new Invocation(
+                  parser, config, out, err, log.from(debug ? Log.Level.DEBUG : Log.Level.INFO)));
+      return done && !out.checkError() ? 0 : FAILED;
+    } catch (ParameterException e) {
+      log.warn(e.getMessage() + "\nSee `" + name + " --help`.");
+      return WRONG_USE;
+    } catch (RuntimeException | InterruptedException | OutOfMemoryError e) {
+      log.warn(
+          e instanceof Failure
+              ? Failure.reason(e)
+              : "internal error: " + e + "\nRun again with --debug, and report what it prints.");
+      if (debug) {
+        e.printStackTrace(err);
+      }
+      return FAILED;
+    }
+  }
+
+  private CommandLine parser() {
+    CommandSpec spec = CommandSpec.forAnnotatedObject(task);
+    // The backfill's -d counts days, as in Princeton's ingest_jobstats.
+    String[] debug =
+        spec.findOption('d') == null ? new String[] {"-d", "--debug"} : new String[] {"--debug"};
+    spec.addOption(
+        OptionSpec.builder("--config")
+            .type(String.class)
+            .paramLabel("FILE")
+            .description("The site's configuration.")
+            .build());
+    spec.addOption(
+        OptionSpec.builder(debug)
+            .description("Show each query, and a stack trace with an error.")
+            .build());
+    spec.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    spec.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    return new CommandLine(spec).setExpandAtFiles(false);
+  }
+
+  private static PrintStream utf8(FileDescriptor stream) {
+    return new PrintStream(
+        new BufferedOutputStream(new FileOutputStream(stream)), true, StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,5 @@
+/** Connections for programs that use a database from several threads. */
+@NullMarked
+package jobstats.service.sql;
+
+import org.jspecify.annotations.NullMarked;

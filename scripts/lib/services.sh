@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Sourced after tools.sh: adds the programs that run on the JVM to a tree.
+# shellcheck disable=SC2154  # root comes from tools.sh
+
+# Jetty needs naming and management, JFreeChart needs desktop, and the pool needs sql.
+runtime_modules=java.base,java.desktop,java.logging,java.management,java.naming,java.net.http
+runtime_modules+=,java.security.jgss,java.sql,java.xml,jdk.httpserver,jdk.management,jdk.net,jdk.unsupported
+
+# The JVM takes a class cache only if each jar has the time that it had when the cache was made.
+jar_time=2026-01-01T00:00:00Z
+
+# Leaves the trimmed runtime in $1, unless that one was made from the same inputs.
+link_runtime() {
+  local inputs options=(--add-modules "$runtime_modules" --no-header-files --no-man-pages --strip-java-debug-attributes)
+  inputs=$({ echo "${options[*]}" && cat "$JAVA_HOME/release"; } | sha256sum)
+  [[ -x $1/bin/java && $(cat "$1.inputs" 2>/dev/null) == "$inputs" ]] && return
+  rm -rf "$1" "$1.inputs"
+  mkdir -p "$(dirname "$1")"
+  "$JAVA_HOME/bin/jlink" "${options[@]}" --output "$1" >&2 || die "jlink failed. Debian's JDK needs its jmods."
+  "$1/bin/java" -Xshare:dump >/dev/null || die "the trimmed runtime does not start"
+  echo "$inputs" >"$1.inputs"
+}
+
+# add_jars DIST MODULE: copies the module's jars, and writes lib/jars/MODULE.jar, which names them all.
+add_jars() {
+  local directory=$1/lib/jars target=$root/ingest/$2/target jar jars manifest
+  IFS=: read -ra jars <<<"$(echo "$target/jobstats-$2"-*.jar):$(<"$target/classpath")"
+  manifest=$target/launch-manifest
+  echo 'Class-Path: ' >"$manifest"
+  for jar in "${jars[@]}"; do
+    [[ -f $jar ]] || die "$jar is no jar: run mvn package first"
+    install -m 644 "$jar" "$directory/"
+    echo "  ${jar##*/}" >>"$manifest"
+  done
+  "$JAVA_HOME/bin/jar" --create --date "$jar_time" --file "$directory/$2.jar" --manifest "$manifest"
+}
+
+# add_launcher DIST NAME MODULE OPTION...: writes bin/NAME, which needs nothing of its environment.
+add_launcher() {
+  local launcher=$1/bin/$2 module=$3
+  shift 3
+  rm -f "$launcher"
+  cat >"$launcher" <<END
+#!/bin/sh
+# JOBSTATS_JAVA_OPTIONS adds to the JVM's options, or overrides them: -Xmx1g, for one.
+self=\$(PATH=\$PATH:/usr/bin:/bin readlink -f -- "\$0") || exit 1
+tree=\${self%/*/*}
+set -f
+# The JVM encodes file names by the locale.
+export LC_ALL=C.UTF-8
+# shellcheck disable=SC2086
+exec "\$tree/lib/runtime/bin/java" -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError \\
+  -Xlog:disable -Djava.awt.headless=true -Djobstats.tree="\$tree" \\
+  $* \\
+  \${JOBSTATS_JAVA_OPTIONS:-} -cp "\$tree/lib/jars/$module.jar" jobstats.$module.Main "\$@"
+END
+  chmod 755 "$launcher"
+}
+
+# add_services DIST: adds lib/runtime, lib/jars and the launchers. Run `mvn package` and need_jdk first.
+add_services() {
+  local dist classpath module runtime=$root/target/runtime
+  mkdir -p "$1/bin" "$1/lib"
+  dist=$(realpath "$1")
+  link_runtime "$runtime"
+  rm -rf "$dist/lib/runtime" "$dist/lib/jars"
+  cp -a "$runtime" "$dist/lib/runtime"
+  mkdir "$dist/lib/jars"
+  for classpath in "$root"/ingest/*/target/classpath; do
+    [[ -f $classpath ]] || die "no service is built: run mvn package first"
+    module=${classpath%/target/classpath}
+    add_jars "$dist" "${module##*/}"
+  done
+  touch -d "$jar_time" "$dist"/lib/jars/*.jar
+  if [[ -f $dist/lib/jars/backfill.jar ]]; then
+    add_launcher "$dist" jobstats-ingest backfill -Xmx256m
+    ln -sfn jobstats-ingest "$dist/bin/ingest_jobstats"
+  fi
+  if [[ -f $dist/lib/jars/web.jar ]]; then
+    add_launcher "$dist" jobstats-web web -Xmx512m
+  fi
+}
