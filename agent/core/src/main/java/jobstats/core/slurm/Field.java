@@ -14,7 +14,20 @@ public enum Field {
   NODE_LIST("NodeList"),
   /** Costs one more exchange with slurmdbd. */
   TRES("AllocTRES"),
-  COMMENT("AdminComment");
+  COMMENT("AdminComment"),
+  USER("User"),
+  ACCOUNT("Account"),
+  NAME("JobName"),
+  PARTITION("Partition"),
+  /** Costs one more exchange with slurmdbd. */
+  QOS("QOS"),
+  TIME_LIMIT("TimelimitRaw"),
+  REQUESTED_MEMORY("ReqMem"),
+  /** Summed from the steps, so it is 0 under {@code -X}. */
+  CPU_TIME("TotalCPU"),
+  /** Only steps have it. */
+  MAX_RSS("MaxRSS"),
+  TASKS("NTasks");
 
   private final String spelling;
 

@@ -49,6 +49,21 @@ public final class Sacct {
         .toList();
   }
 
+  /** {@link #measurable}, and what else {@link SacctRow#details} reads of an allocation. */
+  public List<Field> detailed() {
+    return Stream.concat(
+            measurable().stream(),
+            Stream.of(
+                Field.USER,
+                Field.ACCOUNT,
+                Field.NAME,
+                Field.PARTITION,
+                Field.QOS,
+                Field.TIME_LIMIT,
+                Field.REQUESTED_MEMORY))
+        .toList();
+  }
+
   /** The allocations that {@code ids} name or lead, oldest first. */
   public List<SacctRow> jobs(
       Optional<String> cluster, Collection<JobId> ids, boolean allAttempts, List<Field> fields) {
