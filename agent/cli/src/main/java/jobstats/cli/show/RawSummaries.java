@@ -17,6 +17,7 @@ import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Absence;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.Sacct;
 import jobstats.core.summary.Measurement;
@@ -103,7 +104,14 @@ final class RawSummaries {
                     failed.cause()));
         case Measurement.NoData _ when !base64 ->
             failures.put(
-                id, new Failure("no data for job " + id + ": Prometheus has no series for it."));
+                id,
+                new Failure(
+                    "no data for job "
+                        + id
+                        + ": "
+                        + new Absence(site.prometheus())
+                            .of(job, site.clock().instant())
+                            .explanation()));
         case Measurement.TooShort _ when !base64 ->
             texts.put(
                 id,

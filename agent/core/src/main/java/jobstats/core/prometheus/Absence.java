@@ -1,0 +1,246 @@
+package jobstats.core.prometheus;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+
+/**
+ * Finds out why Prometheus has nothing for a job. It asks about a dozen small queries, so it is for
+ * a job that someone asked about, and not for each job of a batch.
+ */
+public final class Absence {
+  /** How much of a job's end is looked at, in seconds. */
+  private static final long JOB_LOOK = 3600;
+
+  /** The same, for questions about all jobs' series. */
+  private static final long STORE_LOOK = 600;
+
+  /** Data this many days before a silence shows that the silence is not the end of retention. */
+  private static final List<Integer> DAYS_BEFORE = List.of(1, 7);
+
+  private static final int MAX_NODES_ASKED = 200;
+
+  private final Prometheus prometheus;
+  private final PrometheusConfig config;
+
+  /** Why there is no data. */
+  public enum Cause {
+    /** The server does not answer, or refuses us. */
+    UNREACHABLE,
+    /** The job is older than anything that the server holds. */
+    EXPIRED,
+    /** The server holds that time, but nothing of this job. */
+    NEVER_SCRAPED,
+    /** The job's series have another value of the cluster label, or none. */
+    OTHER_LABEL,
+    /** The job's series come from an exporter that is not enabled. */
+    OTHER_EXPORTER,
+    /** The server holds no exporter's series, then or now. */
+    EMPTY_STORE,
+    /** The job has series, but they do not make a summary. */
+    UNUSABLE
+  }
+
+  /** A cause, with sentences that may follow "no data for job 7: ". They are safe to print. */
+  public record Diagnosis(Cause cause, String explanation) {}
+
+  /** Series that carry a job's id, with their value of the cluster label and their node. */
+  public record Sighting(Exporter exporter, String cluster, String node) {}
+
+  public Absence(Prometheus prometheus) {
+    this.prometheus = prometheus;
+    this.config = prometheus.config();
+  }
+
+  /** Never fails: a server that does is the diagnosis. */
+  public Diagnosis of(Job job, Instant now) {
+    try {
+      return misfiled(job).orElseGet(() -> missing(job, now.getEpochSecond()));
+    } catch (Failure e) {
+      return new Diagnosis(Cause.UNREACHABLE, Failure.reason(e));
+    }
+  }
+
+  /** Where the job's id is in its last hour: in any exporter's series, of any cluster. */
+  public List<Sighting> sightings(Job job) {
+    List<Sighting> sightings = new ArrayList<>();
+    for (Exporter exporter : config.available()) {
+      String nodeLabel = exporter.nodeLabel().orElse(config.nodeNames().label());
+      String labels =
+          config.clusterLabel().map(label -> label + ",").orElse("")
+              + nodeLabel
+              + ",Hostname,hostname";
+      for (Series series :
+          prometheus.query("count by (" + labels + ") (" + ofJob(exporter, job) + ")", job.end())) {
+        sightings.add(
+            new Sighting(
+                exporter,
+                config.clusterLabel().map(series::label).orElse(""),
+                config.nodeNames().of(series, nodeLabel)));
+      }
+    }
+    return sightings;
+  }
+
+  /** Whether the sighting has the label value that the configuration expects of the job. */
+  public boolean inCluster(Sighting sighting, Job job) {
+    return config.clusterLabel().isEmpty()
+        || sighting.cluster().equals(config.labelValue(job.cluster()));
+  }
+
+  private String ofJob(Exporter exporter, Job job) {
+    String range = "[" + Math.clamp(job.seconds(), 1, JOB_LOOK) + "s]";
+    if (exporter.ownerMetric().isPresent()) {
+      return "max_over_time("
+          + Selector.named(List.of(exporter.ownerMetric().get()))
+          + range
+          + ") == "
+          + job.rawId();
+    }
+    List<String> ids =
+        Stream.concat(Stream.of(Long.toString(job.rawId())), job.sluid().stream()).toList();
+    return "last_over_time("
+        + Selector.named(exporter.metricNames(Quantity.SUMMARISED)).oneOf(exporter.jobLabel(), ids)
+        + range
+        + ")";
+  }
+
+  private Optional<Diagnosis> misfiled(Job job) {
+    List<Sighting> all = sightings(job);
+    List<Exporter> here =
+        all.stream().filter(s -> inCluster(s, job)).map(Sighting::exporter).distinct().toList();
+    Optional<Exporter> disabled =
+        here.stream().filter(e -> !config.exporters().contains(e)).findFirst();
+    if (disabled.isPresent()) {
+      return Optional.of(
+          new Diagnosis(
+              Cause.OTHER_EXPORTER,
+              "its series come from the exporter "
+                  + Printable.of(disabled.get().name())
+                  + ", which is not enabled. Add it to prometheus.exporters."));
+    }
+    if (!here.isEmpty()) {
+      return Optional.of(
+          new Diagnosis(
+              Cause.UNUSABLE,
+              "Prometheus has series for it, but they make no summary. They may have only just"
+                  + " arrived, or lack the label "
+                  + config.nodeNames().label()
+                  + " (prometheus.node_label)."));
+    }
+    // The same id under another value is as likely another cluster's job, unless the nodes agree or
+    // the expected value is not in use at all.
+    Set<String> nodes = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    return all.stream()
+        .filter(s -> nodes.contains(HostList.shortName(s.node())))
+        .findFirst()
+        .or(
+            () ->
+                all.stream()
+                    .findFirst()
+                    .filter(_ -> !holds(config.within(job.cluster(), signsOfLife()), job.end())))
+        .map(s -> otherLabel(job, s.cluster()));
+  }
+
+  private Diagnosis otherLabel(Job job, String found) {
+    String label = config.clusterLabel().orElseThrow();
+    return new Diagnosis(
+        Cause.OTHER_LABEL,
+        found.isEmpty()
+            ? "series with its id have no label "
+                + label
+                + ". Set prometheus.cluster_label to the label that names the cluster, or to \"\""
+                + " if there is none."
+            : "series with its id have "
+                + label
+                + "="
+                + Printable.quoted(found)
+                + ", not "
+                + Printable.quoted(config.labelValue(job.cluster()))
+                + ". If that is this cluster, set prometheus.cluster_names to {"
+                + job.cluster()
+                + ": "
+                + Printable.quoted(found)
+                + "}.");
+  }
+
+  private Diagnosis missing(Job job, long now) {
+    if (holds(signsOfLife(), job.end())) {
+      return new Diagnosis(Cause.NEVER_SCRAPED, "it was never scraped. " + scrapesOfItsNodes(job));
+    }
+    if (DAYS_BEFORE.stream()
+        .anyMatch(days -> holds(signsOfLife(), job.end() - Duration.ofDays(days).toSeconds()))) {
+      return new Diagnosis(
+          Cause.NEVER_SCRAPED,
+          "it was never scraped. Prometheus holds older data but none from when it ended, so"
+              + " Prometheus was probably down.");
+    }
+    if (holds(signsOfLife(), now)) {
+      return new Diagnosis(
+          Cause.EXPIRED,
+          "its data has expired, or it ran before scraping began. It ended "
+              + Instant.ofEpochSecond(job.end())
+              + ", and Prometheus holds nothing that old.");
+    }
+    return new Diagnosis(
+        Cause.EMPTY_STORE,
+        "Prometheus at "
+            + config.url()
+            + " holds no exporter's series, from then or from now. Check prometheus.url, any tenant"
+            + " header, and the server's scrape targets.");
+  }
+
+  private String scrapesOfItsNodes(Job job) {
+    Set<String> nodes = job.nodes().stream().limit(MAX_NODES_ASKED).collect(Collectors.toSet());
+    String label = config.nodeNames().label();
+    Selector up = Selector.named(List.of("up")).matches(label, config.nodeNames().regex(nodes));
+    List<Series> targets =
+        prometheus.query(
+            "max_over_time(" + up + "[" + Math.clamp(job.seconds(), 1, JOB_LOOK) + "s])",
+            job.end());
+    if (targets.isEmpty()) {
+      return "Prometheus holds other data from that time, but shows no scrape target on "
+          + Printable.excerpt(job.nodeList(), 60)
+          + ".";
+    }
+    return targets.stream()
+        .filter(target -> !target.samples().isEmpty() && target.samples().value(0) == 0)
+        .findFirst()
+        .map(down -> "The exporter at " + Printable.excerpt(down.label(label), 60) + " was down.")
+        .orElse("Its nodes were scraped, but no exporter there reported this job.");
+  }
+
+  /** A store that is pushed to has no {@code up}, so one metric of each exporter counts too. */
+  private Selector signsOfLife() {
+    Set<String> names = new TreeSet<>(Set.of("up"));
+    config
+        .available()
+        .forEach(
+            exporter ->
+                names.addAll(
+                    exporter.metricNames(Set.of(Quantity.CPU_SECONDS, Quantity.GPU_MEMORY_USED))));
+    return Selector.named(names);
+  }
+
+  private boolean holds(Selector selector, long time) {
+    long look = Math.max(STORE_LOOK, 2 * config.samplingPeriod().toSeconds());
+    return !prometheus
+        .query("count(last_over_time(" + selector + "[" + look + "s]))", time)
+        .isEmpty();
+  }
+}
