@@ -10,6 +10,7 @@ import jobstats.cli.energy.EnergyCommands;
 import jobstats.cli.footprint.FootprintCommands;
 import jobstats.cli.ledger.LedgerCommands;
 import jobstats.cli.list.ListCommands;
+import jobstats.cli.manual.ManualCommand;
 import jobstats.cli.show.DecodeCommand;
 import jobstats.cli.show.ShowCommand;
 import jobstats.cli.web.WebCommands;
@@ -72,7 +73,10 @@ final class Catalogue {
             FootprintCommands.all(),
             WebCommands.all(),
             CheckCommands.all(),
-            List.of(new DecodeCommand(), new WorkerCommand()))
+            List.of(
+                new DecodeCommand(),
+                new ManualCommand(() -> whole().getCommandSpec()),
+                new WorkerCommand()))
         .flatMap(List::stream)
         .toList();
   }

@@ -9,6 +9,7 @@ import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.List;
 import jobstats.cli.epilog.Epilog;
+import jobstats.cli.mail.MailProg;
 import jobstats.cli.posix.Self;
 
 /** Picks the program by the name that the binary was called by. */
@@ -20,9 +21,11 @@ public final class Main {
     String name = Self.calledAs();
     // A site may link the binary under any name. slurmctld gives an epilog no arguments and no
     // PATH.
-    boolean fromSlurm =
-        words.isEmpty() && System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
-    if (name.equals("jobstats-epilog") || fromSlurm) {
+    boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
+    if (name.equals("jobstats-mail")
+        || (fromSlurm && words.size() > 2 && words.getFirst().equals("-s"))) {
+      MailProg.run(words);
+    } else if (name.equals("jobstats-epilog") || (fromSlurm && words.isEmpty())) {
       Epilog.run(words);
     } else if (!words.isEmpty() && words.getFirst().equals("epilog")) {
       Epilog.run(words.subList(1, words.size()));

@@ -9,6 +9,7 @@ import jobstats.cli.command.Usage;
 import jobstats.cli.epilog.Chore;
 import jobstats.cli.epilog.SummaryChore;
 import jobstats.cli.epilog.WorkerProcess;
+import jobstats.cli.mail.MailChore;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
 import jobstats.core.pipeline.Pipeline;
@@ -40,6 +41,8 @@ final class WorkerCommand implements Subcommand {
 
   private static List<Chore> chores(Config config, Log log, InstantSource clock) {
     Prometheus prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
-    return List.of(new SummaryChore(config, new Pipeline(prometheus), clock, log));
+    return List.of(
+        new SummaryChore(config, new Pipeline(prometheus), clock, log),
+        MailChore.of(config, clock, log));
   }
 }

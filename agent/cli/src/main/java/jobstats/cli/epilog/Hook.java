@@ -4,6 +4,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import jobstats.cli.posix.DirectoryLock;
 import jobstats.cli.posix.Syslog;
 import jobstats.core.config.Config;
@@ -19,7 +23,7 @@ import jobstats.core.json.Json;
  */
 public final class Hook {
   private final String program;
-  private Log log;
+  private volatile Log log;
 
   /**
    * From now on the process ends with status 0 at {@code deadline}, even if a file system hangs.
@@ -101,5 +105,22 @@ public final class Hook {
               + config.epilog().spoolLimit()
               + ")");
     }
+  }
+
+  /** Like {@link #guard(Runnable)}, but stops waiting for {@code work} at {@code deadline}. */
+  public boolean guard(Duration deadline, Runnable work) {
+    FutureTask<Boolean> task = new FutureTask<>(() -> guard(work));
+    Thread.ofPlatform().daemon().start(task);
+    try {
+      return task.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException | ExecutionException | InterruptedException _) {
+      new Syslog(program)
+          .warn("no progress in " + Durations.format(deadline) + ". Is a file system hanging?");
+      return false;
+    }
+  }
+
+  public Log log() {
+    return log;
   }
 }

@@ -1,0 +1,124 @@
+package jobstats.cli.manual;
+
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.config.Version;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** jobstats(1), in roff. */
+final class ManPage {
+  private static final Set<String> COMMON = Set.of("--config", "--debug", "--help", "--version");
+  private static final String ENDING =
+      """
+      .SH ENVIRONMENT
+      .TP
+      .B JOBSTATS_CONFIG
+      The configuration file, unless \\fB\\-\\-config\\fR names one.
+      .TP
+      .B NO_COLOR
+      Turns colour off.
+      .SH FILES
+      .TP
+      .I /etc/jobstats/config.yaml
+      The site's configuration, unless the installed tree has an \\fIetc/config.yaml\\fR.
+      .SH EXIT STATUS
+      0 on success, 1 on failure, 2 on wrong use.
+      .SH SEE ALSO
+      .BR sacct (1),
+      .BR sbatch (1),
+      .BR slurm.conf (5)
+      """;
+
+  private final StringBuilder page = new StringBuilder();
+
+  private ManPage() {}
+
+  static String of(CommandSpec main) {
+    return new ManPage().write(main);
+  }
+
+  private String write(CommandSpec main) {
+    line(".TH JOBSTATS 1 \"\" \"jobstats " + Version.current() + "\" \"User Commands\"");
+    line(".SH NAME\njobstats \\- show what Slurm jobs really used\n.SH SYNOPSIS");
+    line(synopsis("jobstats", main));
+    line(".br\n\\fBjobstats\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR]...\n.SH DESCRIPTION");
+    describe(new Topic("jobstats", main));
+    line(".SH OPTIONS OF EVERY COMMAND");
+    main.options().stream()
+        .filter(option -> COMMON.contains(option.longestName()))
+        .forEach(this::option);
+    line(".SH COMMANDS");
+    for (Topic topic : Topic.under(main)) {
+      line(".SS " + text("jobstats " + topic.name()));
+      line(synopsis("jobstats " + topic.name(), topic.spec()));
+      describe(topic);
+    }
+    return page + ENDING;
+  }
+
+  private static String synopsis(String name, CommandSpec spec) {
+    return "\\fB"
+        + text(name)
+        + "\\fR [\\fIOPTION\\fR]..."
+        + spec.positionalParameters().stream()
+            .map(
+                words -> {
+                  String label = "\\fI" + text(words.paramLabel()) + "\\fR";
+                  return " "
+                      + (words.arity().min() == 0 ? "[" + label + "]" : label)
+                      + (words.arity().max() > 1 ? "..." : "");
+                })
+            .collect(Collectors.joining());
+  }
+
+  private void describe(Topic topic) {
+    topic.paragraphs().stream()
+        .filter(paragraph -> !paragraph.isBlank())
+        .forEach(paragraph -> line(".PP\n" + text(paragraph)));
+    topic
+        .spec()
+        .positionalParameters()
+        .forEach(
+            words ->
+                line(
+                    ".TP\n\\fI"
+                        + text(words.paramLabel())
+                        + "\\fR\n"
+                        + text(String.join(" ", words.description()))));
+    topic.spec().options().stream()
+        .filter(option -> !COMMON.contains(option.longestName()))
+        .forEach(this::option);
+    if (!topic.examples().isEmpty()) {
+      line(".PP\nExamples:\n.PP\n.nf");
+      topic.examples().forEach(example -> line(text(example)));
+      line(".fi");
+    }
+  }
+
+  private void option(OptionSpec option) {
+    line(".TP");
+    line(
+        Arrays.stream(option.names())
+                .map(name -> "\\fB" + text(name) + "\\fR")
+                .collect(Collectors.joining(", "))
+            + (Topic.takesValue(option) ? " \\fI" + text(option.paramLabel()) + "\\fR" : ""));
+    line(text(Topic.help(option)));
+  }
+
+  private void line(String roff) {
+    page.append(roff).append('\n');
+  }
+
+  /** Escapes what roff would obey or beautify, so that examples can be pasted. */
+  static String text(String plain) {
+    return plain
+        .replace("\\", "\\e")
+        .replace("-", "\\-")
+        .replace("'", "\\(aq")
+        .replace("`", "\\(ga")
+        .replace("~", "\\(ti")
+        .replaceAll("(?m)^\\.", "\\\\&.");
+  }
+}
