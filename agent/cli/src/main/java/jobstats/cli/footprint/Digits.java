@@ -1,9 +1,17 @@
 package jobstats.cli.footprint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.stream.DoubleStream;
+
 /** Writes millions of numbers as JSON and CSV want them: twelve significant digits, no exponent. */
 final class Digits {
   private static final int SIGNIFICANT = 12;
-  private static final double[] POWERS = DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
+  private static final double[] POWERS =
+      DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
   private static final int ROOM = 400;
 
   private final PrintStream out;
@@ -43,7 +51,11 @@ final class Digits {
     // The binary exponent gives the decimal one to within 1, which costs at most one digit.
     int decimals = SIGNIFICANT - 1 - (int) Math.floor(Math.getExponent(value) * 0.30103);
     if (value < 0 || decimals < 0 || decimals >= POWERS.length) {
-      return text(new BigDecimal(value).round(new MathContext(SIGNIFICANT)).stripTrailingZeros().toPlainString());
+      return text(
+          new BigDecimal(value)
+              .round(new MathContext(SIGNIFICANT))
+              .stripTrailingZeros()
+              .toPlainString());
     }
     long digits = Math.round(value * POWERS[decimals]);
     for (; decimals > 0 && digits % 10 == 0; decimals--) {

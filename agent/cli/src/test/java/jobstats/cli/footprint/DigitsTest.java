@@ -1,5 +1,17 @@
 package jobstats.cli.footprint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class DigitsTest {
   private static String text(double value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -8,7 +20,15 @@ class DigitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0,0", "900.0000000000001,900", "0.25,0.25", "1e-15,0.000000000000001", "1e21,1000000000000000000000", "9.9999999999999,10", "NaN,null"})
+  @CsvSource({
+    "0,0",
+    "900.0000000000001,900",
+    "0.25,0.25",
+    "1e-15,0.000000000000001",
+    "1e21,1000000000000000000000",
+    "9.9999999999999,10",
+    "NaN,null"
+  })
   void writesPlainNumbers(double value, String expected) {
     assertThat(text(value)).isEqualTo(expected);
   }

@@ -1,6 +1,19 @@
 package jobstats.insight.footprint;
 
-/** The hourly series of a model. Those by pattern or step are made when asked for, to save memory. */
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * The hourly series of a model. Those by pattern or step are made when asked for, to save memory.
+ */
 public final class Calculation {
   private final Model model;
   private final double requestHours;
@@ -16,7 +29,8 @@ public final class Calculation {
 
   /** What the servers do and cause, hour by hour. */
   @SuppressWarnings("ArrayRecordComponent") // Never changed once made.
-  public record Impact(double[] instances, double[] energyKwh, double[] usageKg, double[] fabricationKg) {
+  public record Impact(
+      double[] instances, double[] energyKwh, double[] usageKg, double[] fabricationKg) {
     public double totalEnergyKwh() {
       return Hours.total(energyKwh);
     }
@@ -38,7 +52,10 @@ public final class Calculation {
       double[] own = occurrences(pattern);
       all = Hours.add(all, own, 1, 0);
       jobHoursByPattern.put(pattern.name(), Hours.total(own) * requestHours);
-      pattern.steps().forEach(step -> patternsByStep.computeIfAbsent(step, _ -> new ArrayList<>()).add(pattern));
+      pattern
+          .steps()
+          .forEach(
+              step -> patternsByStep.computeIfAbsent(step, _ -> new ArrayList<>()).add(pattern));
     }
     average = Hours.spread(all, requestHours);
   }
@@ -77,7 +94,8 @@ public final class Calculation {
   /** Steps of the same name in several patterns are one step. */
   Map<String, Supplier<double[]>> weights(Weight weight) {
     Map<String, Supplier<double[]>> byName = new LinkedHashMap<>();
-    patternsByStep.keySet().stream().collect(Collectors.groupingBy(Model.Step::name, LinkedHashMap::new, Collectors.toList()))
+    patternsByStep.keySet().stream()
+        .collect(Collectors.groupingBy(Model.Step::name, LinkedHashMap::new, Collectors.toList()))
         .forEach((name, steps) -> byName.put(name, () -> weigh(steps, weight)));
     return byName;
   }
@@ -91,7 +109,12 @@ public final class Calculation {
     for (Model.Step step : steps) {
       for (Model.UsagePattern pattern : patternsByStep.getOrDefault(step, List.of())) {
         double[] journeys = Hours.spread(pattern.hourlyStarts(), Model.hours(pattern.journey()));
-        sum = Hours.add(sum, journeys, step.calls() * (weight == Weight.USAGE ? pattern.intensity() : 1), 0);
+        sum =
+            Hours.add(
+                sum,
+                journeys,
+                step.calls() * (weight == Weight.USAGE ? pattern.intensity() : 1),
+                0);
       }
     }
     return sum;
@@ -106,18 +129,30 @@ public final class Calculation {
     for (Model.UsagePattern pattern : model.patterns()) {
       double journeyHours = Hours.total(pattern.hourlyStarts()) * Model.hours(pattern.journey());
       for (Model.Step step : pattern.steps()) {
-        weights.merge(step.name(), new StepShare(step.name(), step.calls() * journeyHours, step.calls() * journeyHours * pattern.intensity()),
-            (a, b) -> new StepShare(a.step(), a.fabrication() + b.fabrication(), a.usage() + b.usage()));
+        weights.merge(
+            step.name(),
+            new StepShare(
+                step.name(),
+                step.calls() * journeyHours,
+                step.calls() * journeyHours * pattern.intensity()),
+            (a, b) ->
+                new StepShare(a.step(), a.fabrication() + b.fabrication(), a.usage() + b.usage()));
       }
     }
     double fabrication = weights.values().stream().mapToDouble(StepShare::fabrication).sum();
     double usage = weights.values().stream().mapToDouble(StepShare::usage).sum();
-    return weights.values().stream().map(w -> new StepShare(w.step(), w.fabrication() / fabrication, w.usage() / usage)).toList();
+    return weights.values().stream()
+        .map(w -> new StepShare(w.step(), w.fabrication() / fabrication, w.usage() / usage))
+        .toList();
   }
 
   public Impact impact() {
     Server server = model.server();
-    double[] raw = Hours.times(average, Math.max(model.job().gpus(), model.job().ramBytes() / server.ramBytes()) / server.gpus());
+    double[] raw =
+        Hours.times(
+            average,
+            Math.max(model.job().gpus(), model.job().ramBytes() / server.ramBytes())
+                / server.gpus());
     double peak = Arrays.stream(raw).max().orElse(0);
     double[] instances = new double[raw.length];
     double[] energy = new double[raw.length];
@@ -128,9 +163,17 @@ public final class Calculation {
             case AUTOSCALING -> wholeServers(raw[t]);
             case ON_PREMISE -> wholeServers(peak);
           };
-      energy[t] = server.pue() * server.gpus() * (server.idleWatts() * instances[t] + (server.watts() - server.idleWatts()) * raw[t]) / 1000;
+      energy[t] =
+          server.pue()
+              * server.gpus()
+              * (server.idleWatts() * instances[t] + (server.watts() - server.idleWatts()) * raw[t])
+              / 1000;
     }
-    return new Impact(instances, energy, Hours.times(energy, server.intensity() / 1000), Hours.times(instances, server.kgPerHour(server.gpus())));
+    return new Impact(
+        instances,
+        energy,
+        Hours.times(energy, server.intensity() / 1000),
+        Hours.times(instances, server.kgPerHour(server.gpus())));
   }
 
   /** A load of 1.0000000000000002 is rounding, not a second server. */

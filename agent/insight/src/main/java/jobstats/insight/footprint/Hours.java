@@ -1,12 +1,18 @@
 package jobstats.insight.footprint;
 
+import java.util.Arrays;
+
 /** Arithmetic on hourly series, which all begin at one hour and may differ in length. */
 final class Hours {
   private Hours() {}
 
-  /** {@code sum} plus {@code factor} times {@code more}, begun {@code delay} hours later. It may reuse {@code sum}. */
+  /**
+   * {@code sum} plus {@code factor} times {@code more}, begun {@code delay} hours later. It may
+   * reuse {@code sum}.
+   */
   static double[] add(double[] sum, double[] more, double factor, int delay) {
-    double[] result = sum.length >= more.length + delay ? sum : Arrays.copyOf(sum, more.length + delay);
+    double[] result =
+        sum.length >= more.length + delay ? sum : Arrays.copyOf(sum, more.length + delay);
     for (int t = 0; t < more.length; t++) {
       result[t + delay] += factor * more[t];
     }
@@ -49,7 +55,8 @@ final class Hours {
   /** Each hour's part of {@code whole}; NaN in an hour that has nothing to share. */
   static double[] shares(double[] part, double[] whole) {
     double[] shares = new double[whole.length];
-    Arrays.setAll(shares, t -> whole[t] > 0 ? (t < part.length ? part[t] : 0) / whole[t] : Double.NaN);
+    Arrays.setAll(
+        shares, t -> whole[t] > 0 ? (t < part.length ? part[t] : 0) / whole[t] : Double.NaN);
     return shares;
   }
 }

@@ -1,5 +1,8 @@
 package jobstats.insight.footprint;
 
+import java.util.Arrays;
+import java.util.Optional;
+
 /**
  * Reads a run of plain numbers. The YAML and CSV parsers take microseconds for each, which is
  * seconds for years of hours; they still get everything that is not this plain.
@@ -9,7 +12,10 @@ final class PlainNumbers {
 
   private PlainNumbers() {}
 
-  /** The numbers from {@code from} up to {@code to}, if nothing but {@code separator} and white space is between them. */
+  /**
+   * The numbers from {@code from} up to {@code to}, if nothing but {@code separator} and white
+   * space is between them.
+   */
   static Optional<double[]> read(String text, int from, int to, char separator) {
     double[] values = new double[(to - from) / 2 + 1];
     int count = 0;

@@ -1,0 +1,37 @@
+package jobstats.web.bundle;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+
+/**
+ * What an uploaded bundle says. Its text is anyone's, and its figures are not checked.
+ *
+ * @param joules what was measured
+ * @param serverJoules the estimate for the whole servers, without PUE
+ * @param efficiency from 0 to about 1, as {@link EfficiencyLabel} defines it
+ * @param watts one value for each period, under "total", "cpu" and "dram"
+ */
+public record Bundle(
+    String jobId,
+    String user,
+    String cluster,
+    String started,
+    double seconds,
+    OptionalDouble joules,
+    OptionalDouble serverJoules,
+    OptionalDouble carbonGrams,
+    OptionalDouble efficiency,
+    List<Device> devices,
+    double periodSeconds,
+    Map<String, List<Double>> watts,
+    List<Phase> phases) {
+
+  /** A socket or a GPU. */
+  public record Device(
+      String node, String name, String model, OptionalDouble joules, OptionalDouble tdp) {}
+
+  /** A tagged part of the run, in seconds from its start. */
+  public record Phase(
+      String name, double startSeconds, double stopSeconds, OptionalDouble joules) {}
+}
