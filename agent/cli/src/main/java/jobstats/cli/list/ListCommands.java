@@ -8,6 +8,6 @@ public final class ListCommands {
   private ListCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(new ListCommand());
   }
 }

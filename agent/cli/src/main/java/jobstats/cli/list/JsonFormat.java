@@ -1,0 +1,54 @@
+package jobstats.cli.list;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
+
+/** An array with one object per line. Texts are exact, and what is unknown is null. */
+final class JsonFormat implements Format {
+  @Override
+  public String spell(Cell cell) {
+    return switch (cell) {
+      case Cell.Unknown _ -> "null";
+      case Cell.Amount(double value, Cell.Unit unit) -> Digits.fixed(value, unit.places());
+      case Cell.Text(String text) ->
+          needsEscapes(text) ? JsonWriter.compact(Json.of(text)) : '"' + text + '"';
+    };
+  }
+
+  @Override
+  public void print(
+      List<? extends Column<?>> columns, List<String> lines, Totals totals, Writer out)
+      throws IOException {
+    List<String> keys = columns.stream().map(column -> '"' + column.name() + "\":").toList();
+    String before = "\n{";
+    out.write('[');
+    for (String line : lines) {
+      StringBuilder object = new StringBuilder(1024).append(before);
+      int start = 0;
+      for (String key : keys) {
+        int end = line.indexOf(separator(), start);
+        object
+            .append(key)
+            .append(line, start, end < 0 ? line.length() : end)
+            .append(end < 0 ? '}' : ',');
+        start = end + 1;
+      }
+      out.append(object);
+      before = ",\n{";
+    }
+    out.write(lines.isEmpty() ? "]\n" : "\n]\n");
+  }
+
+  private static boolean needsEscapes(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,89 @@
+package jobstats.cli.list;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.core.fault.Log;
+import jobstats.insight.usage.Figures;
+
+/** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
+final class ListCommand implements Subcommand {
+  @Override
+  public String name() {
+    return "list";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage.summary(
+        "List jobs with their efficiencies and wasted hours. Without options, these are your own of"
+            + " the last 7 days.");
+    Selection.describe(usage);
+    usage
+        .option("user|account|partition", "Print totals instead of jobs.", "--by")
+        .option(
+            "COLUMN", "Sort by a column of the CSV: numbers downwards, texts upwards.", "--sort")
+        .flag("Reverse the order.", "--reverse")
+        .option("table|csv|json", "The default is table.", "--format")
+        .examples(
+            "jobstats list --sort wasted_core_hours",
+            "jobstats list -a -r gpu -S now-30days --by user --sort wasted_gpu_hours",
+            "jobstats list -a -A physics -S 2026-01-01 --format csv > jobs.csv");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Format format = Format.named(options.value("--format").orElse("table"));
+    Optional<Grouping> grouping = options.value("--by").map(Grouping::named);
+    List<String> selection = Selection.arguments(options, site.cluster(options));
+    Totals totals = new Totals("");
+    Sheet<?> sheet;
+    if (grouping.isPresent()) {
+      Sheet<Totals> groups = new Sheet<>(grouping.get().columns(), format, options.value("--sort"));
+      Map<String, Totals> byLabel = new TreeMap<>();
+      JobStream.read(
+          site,
+          selection,
+          job -> {
+            totals.add(job);
+            byLabel.computeIfAbsent(grouping.get().of(job.details()), Totals::new).add(job);
+          });
+      byLabel.values().forEach(groups::add);
+      sheet = groups;
+    } else {
+      Sheet<Listed> jobs = new Sheet<>(JobColumns.ALL, format, options.value("--sort"));
+      JobStream.read(
+          site,
+          selection,
+          job -> {
+            totals.add(job);
+            jobs.add(job);
+          });
+      sheet = jobs;
+    }
+    sheet.print(options.has("--reverse"), totals, site.out());
+    if (format instanceof TableFormat) {
+      explain(totals, options.has("--steps"), site.log());
+    }
+    return true;
+  }
+
+  private static void explain(Totals totals, boolean steps, Log log) {
+    if (totals.jobs() == 0) {
+      log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
+    } else if (totals.measured() < totals.jobs()) {
+      log.info(
+          "the use of "
+              + (totals.jobs() - totals.measured())
+              + " of "
+              + Figures.count(totals.jobs(), "job")
+              + " is unknown, and not in the total efficiency and waste."
+              + (steps ? "" : " Try --steps."));
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package jobstats.cli.list;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
+
+/** The lines of a list, each kept as one short string so that a long list fits in memory. */
+final class Sheet<T> {
+  /** A third of the native heap, whose collector copies what it keeps. */
+  private static final long MAX_BYTES = 80L << 20;
+
+  private static final int LINE_OVERHEAD = 72;
+  private static final int SORT_KEY_BYTES = 64;
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,10}");
+
+  private final List<Column<T>> columns;
+  private final Format format;
+  private final Optional<Column<T>> order;
+  private final List<Line> lines = new ArrayList<>();
+  private long bytes;
+
+  private record Line(String text, Cell key) {}
+
+  Sheet(List<Column<T>> all, Format format, Optional<String> sort) {
+    this.columns = all.stream().filter(format::shows).toList();
+    this.format = format;
+    this.order = sort.map(name -> column(all, name));
+  }
+
+  void add(T subject) {
+    StringBuilder text = new StringBuilder(256);
+    for (Column<T> column : columns) {
+      text.append(format.spell(column.cell().apply(subject))).append(format.separator());
+    }
+    bytes += text.length() + LINE_OVERHEAD + (order.isPresent() ? SORT_KEY_BYTES : 0);
+    if (bytes > MAX_BYTES) {
+      throw new Failure(
+          "the list outgrows "
+              + (MAX_BYTES >> 20)
+              + " MiB at line "
+              + lines.size()
+              + ". Choose fewer jobs with -S and -E, or get totals with --by.");
+    }
+    lines.add(
+        new Line(
+            text.substring(0, text.length() - 1),
+            order.map(column -> key(column.cell().apply(subject))).orElse(Cell.UNKNOWN)));
+  }
+
+  void print(boolean reverse, Totals totals, PrintStream out) {
+    if (order.isPresent()) {
+      Comparator<Line> known = (a, b) -> compare(a.key(), b.key());
+      lines.sort(
+          Comparator.comparing((Line line) -> line.key() instanceof Cell.Unknown)
+              .thenComparing(reverse ? known.reversed() : known));
+    } else if (reverse) {
+      Collections.reverse(lines);
+    }
+    try {
+      Writer writer =
+          new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
+      format.print(columns, lines.stream().map(Line::text).toList(), totals, writer);
+      writer.flush();
+    } catch (IOException e) {
+      throw Failure.of("cannot print the list", e);
+    }
+  }
+
+  /** Pads the numbers in a text, so that task 7_9 comes before 7_10. */
+  private static Cell key(Cell cell) {
+    return cell instanceof Cell.Text(String text)
+        ? Cell.of(
+            NUMBER
+                .matcher(text)
+                .replaceAll(number -> "0".repeat(10 - number.group().length()) + number.group()))
+        : cell;
+  }
+
+  private static int compare(Cell a, Cell b) {
+    if (a instanceof Cell.Amount first && b instanceof Cell.Amount second) {
+      return Double.compare(second.value(), first.value());
+    }
+    return a instanceof Cell.Text first && b instanceof Cell.Text second
+        ? first.text().compareTo(second.text())
+        : 0;
+  }
+
+  /** The column with that name, or whose name is that and {@code _efficiency}. */
+  private static <T> Column<T> column(List<Column<T>> all, String name) {
+    String plain = name.toLowerCase(Locale.ROOT).replace('-', '_');
+    return all.stream()
+        .filter(
+            column -> column.name().equals(plain) || column.name().equals(plain + "_efficiency"))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new WrongUse(
+                    "there is no column "
+                        + Printable.quoted(name)
+                        + " to sort by. "
+                        + Spelling.hint(plain, all.stream().map(Column::name).toList())));
+  }
+}
