@@ -7,12 +7,18 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.cli.command.Site;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
+import jobstats.core.job.SlurmAmount;
 import jobstats.core.js1.Js1;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.Sacct;
@@ -23,6 +29,9 @@ import jobstats.core.store.ExternalTables;
 
 /** Finds jobs through sacct, so that a user sees only what Slurm lets them see. */
 public final class JobFinder {
+  /** Linux allows one argument 128 KiB. */
+  private static final int IDS_PER_CALL = 5000;
+
   private final Site site;
   private final Optional<String> cluster;
 
@@ -64,6 +73,52 @@ public final class JobFinder {
   public Answer ask(Collection<JobId> ids, List<Field> fields) {
     return new Answer(
         site.sacct().jobs(cluster, ids, false, fields), cluster, site.clock().instant());
+  }
+
+  /** The jobs with the CPU time and MaxRSS of their steps, in the same order. */
+  public List<JobDetails> withSlurmUsage(List<JobDetails> jobs) {
+    Map<Long, OptionalDouble> seconds = new HashMap<>();
+    Map<Long, Double> peaks = new HashMap<>();
+    for (int from = 0; from < jobs.size(); from += IDS_PER_CALL) {
+      List<JobDetails> some = jobs.subList(from, Math.min(jobs.size(), from + IDS_PER_CALL));
+      site.sacct().stream(
+          selection(some.stream().map(JobDetails::job).toList()),
+          List.of(Field.RAW_ID, Field.CPU_TIME, Field.MAX_RSS),
+          row -> {
+            // The job's own row has the sum of its steps' times, and no MaxRSS.
+            if (!row.get(Field.RAW_ID).contains(".")) {
+              seconds.put(row.rawId(), row.cpuSeconds());
+            }
+            SlurmAmount.bytes(row.get(Field.MAX_RSS), 1)
+                .ifPresent(peak -> peaks.merge(row.rawId(), peak, Math::max));
+          });
+    }
+    return jobs.stream()
+        .map(
+            details -> {
+              Double peak = peaks.get(details.job().rawId());
+              return details.withSlurmUsage(
+                  seconds.getOrDefault(details.job().rawId(), OptionalDouble.empty()),
+                  peak == null ? OptionalDouble.empty() : OptionalDouble.of(peak));
+            })
+        .toList();
+  }
+
+  /** What {@code sacct -B} prints for the job. */
+  public String script(Job job) {
+    return site.slurm()
+        .command(
+            "sacct",
+            Stream.concat(Stream.of("--batch-script"), selection(List.of(job)).stream()).toList())
+        .run();
+  }
+
+  /** By label, as the raw id of an array's last task stands for the whole array. */
+  private List<String> selection(List<Job> jobs) {
+    return Stream.concat(
+            Stream.of("--jobs=" + jobs.stream().map(Job::label).collect(Collectors.joining(","))),
+            cluster.map(name -> "--clusters=" + name).stream())
+        .toList();
   }
 
   /** The summary stored for each row: in AdminComment, else in the external database. */

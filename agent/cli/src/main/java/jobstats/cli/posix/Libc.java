@@ -28,6 +28,9 @@ final class Libc {
   static native int close(int descriptor);
 
   @CFunction
+  static native int isatty(int descriptor);
+
+  @CFunction
   static native int flock(int descriptor, int operation);
 
   @CFunction

@@ -1,10 +1,18 @@
 package jobstats.cli.show;
 
+import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
+import jobstats.cli.posix.Terminal;
+import jobstats.cli.report.Extra;
+import jobstats.cli.report.Look;
+import jobstats.cli.report.Reports;
 import jobstats.core.job.JobId;
 
 /** {@code jobstats ID...}: what jobs used. */
@@ -26,8 +34,14 @@ public final class ShowCommand implements Subcommand {
         .flag("Print the summary as JSON.", "-j", "--json")
         .flag("Print the summary as it is stored, without JS1:.", "-b", "--base64")
         .flag("Ask Prometheus even if a summary is stored.", "-f", "--force")
+        .flag("Add a sparkline for each resource, while Prometheus has the samples.", "--timeline")
+        .flag("List every node and GPU, however many there are.", "--all-nodes")
+        .flag("Add the batch script.", "-B", "--batch-script")
+        .flag("Use no colour.", "-n", "--no-color")
         .flag("Send messages to syslog too.", "-S", "--syslog")
         .examples(
+            "jobstats 4711                     the report of a job, or of a whole array",
+            "jobstats 4711 --timeline          and when it was busy",
             "jobstats 4711 -j                  a finished or running job, as JSON",
             "jobstats 4711_3 4711_4 -j -c gpu  two array tasks on another cluster",
             "jobstats 4711 -b -f               computed afresh, in the stored form");
@@ -36,11 +50,35 @@ public final class ShowCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     List<JobId> ids = options.jobIds();
+    if (!options.has("--json") && !options.has("--base64")) {
+      return report(ids, options, site);
+    }
     return new RawSummaries(
-            site,
-            site.cluster(options),
-            options.has("--force"),
-            !options.has("--json") && options.has("--base64"))
+            site, site.cluster(options), options.has("--force"), !options.has("--json"))
         .print(ids);
+  }
+
+  private static boolean report(List<JobId> ids, Options options, Site site) {
+    Set<Extra> extras = EnumSet.noneOf(Extra.class);
+    Map.of(
+            "--force",
+            Extra.FORCE,
+            "--timeline",
+            Extra.TIMELINE,
+            "--batch-script",
+            Extra.BATCH_SCRIPT)
+        .forEach(
+            (flag, extra) -> {
+              if (options.has(flag)) {
+                extras.add(extra);
+              }
+            });
+    Look look =
+        new Look(
+            !options.has("--no-color") && Terminal.showsColour(),
+            Terminal.showsUnicode(),
+            options.has("--all-nodes"),
+            ZoneId.systemDefault());
+    return new Reports(site, site.cluster(options)).print(ids, look, extras);
   }
 }

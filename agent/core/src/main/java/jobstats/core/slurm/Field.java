@@ -26,8 +26,7 @@ public enum Field {
   /** Summed from the steps, so it is 0 under {@code -X}. */
   CPU_TIME("TotalCPU"),
   /** Only steps have it. */
-  MAX_RSS("MaxRSS"),
-  TASKS("NTasks");
+  MAX_RSS("MaxRSS");
 
   private final String spelling;
 

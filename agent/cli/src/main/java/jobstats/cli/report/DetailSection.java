@@ -1,0 +1,118 @@
+package jobstats.cli.report;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.summary.Summary;
+import jobstats.insight.usage.Efficiency;
+import jobstats.insight.usage.Figures;
+import jobstats.insight.usage.Share;
+import jobstats.insight.usage.Unused;
+
+/** The figures of each node and GPU. */
+final class DetailSection {
+  private DetailSection() {}
+
+  static void write(Page page, Subject subject) {
+    page.heading("Detailed Utilization");
+    subject
+        .summary()
+        .ifPresentOrElse(
+            summary -> {
+              nodes(page, subject.job(), summary);
+              if (subject.usesGpu()) {
+                gpus(page, summary);
+              }
+            },
+            () -> counted(page, subject));
+  }
+
+  private static void nodes(Page page, Job job, Summary summary) {
+    Breakdown cpu = new Breakdown(page, "node", DetailSection::times, Ink::ofCpu);
+    Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, _ -> Ink.PLAIN);
+    inOrder(summary.nodes())
+        .forEach(
+            (name, node) -> {
+              cpu.add(
+                  name,
+                  Efficiency.cpuOf(node, summary.seconds()),
+                  Unused.node(node, summary.seconds()));
+              memory.add(name, Efficiency.memoryOf(node), false);
+            });
+    for (String name : missing(job, summary)) {
+      cpu.add(name, Optional.empty(), false);
+      memory.add(name, Optional.empty(), false);
+    }
+    cpu.write("CPU utilization per node (CPU time used, of the time on all its cores)");
+    page.line("");
+    memory.write("CPU memory usage per node (peak, of what was allocated)");
+  }
+
+  private static void gpus(Page page, Summary summary) {
+    Breakdown load = new Breakdown(page, "GPU", _ -> "", Ink::ofGpu);
+    Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, _ -> Ink.PLAIN);
+    inOrder(summary.nodes())
+        .forEach(
+            (name, node) ->
+                inOrder(node.gpus())
+                    .forEach(
+                        (key, gpu) -> {
+                          load.add(
+                              name + " (GPU " + key + ")", Efficiency.loadOf(gpu), Unused.gpu(gpu));
+                          memory.add(name + " (GPU " + key + ")", Efficiency.memoryOf(gpu), false);
+                        }));
+    page.line("");
+    load.write("GPU utilization per node (mean over the run time)");
+    page.line("");
+    memory.write("GPU memory usage per node (peak, of what the GPU has)");
+  }
+
+  private static void counted(Page page, Subject subject) {
+    Efficiency efficiency = subject.efficiency();
+    Breakdown cpu = new Breakdown(page, "job", DetailSection::times, Ink::ofCpu);
+    cpu.add("All steps", efficiency.cpu(), false);
+    cpu.write("CPU utilization (Slurm's TotalCPU, of the time on all cores)");
+    page.line("");
+    Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, _ -> Ink.PLAIN);
+    memory.add("Largest task", efficiency.memory(), false);
+    memory.write("CPU memory usage (Slurm's MaxRSS, of one node's allocation)");
+  }
+
+  /** The job's nodes that the summary lacks, if the two name their nodes alike. */
+  private static List<String> missing(Job job, Summary summary) {
+    int lacking = job.allocation().nodes() - summary.nodes().size();
+    if (lacking <= 0) {
+      return List.of();
+    }
+    Set<String> seen =
+        summary.nodes().keySet().stream().map(HostList::shortName).collect(Collectors.toSet());
+    List<String> names =
+        job.nodes().stream().filter(name -> !seen.contains(HostList.shortName(name))).toList();
+    return names.size() == lacking ? names : List.of();
+  }
+
+  /** So that n2 comes before n10. */
+  private static <T> Map<String, T> inOrder(Map<String, T> byName) {
+    Map<String, T> sorted =
+        new TreeMap<>(
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+    sorted.putAll(byName);
+    return sorted;
+  }
+
+  private static String times(Share share) {
+    return Figures.duration(Math.round(share.used()))
+        + " of "
+        + Figures.duration(Math.round(share.available()));
+  }
+
+  private static String sizes(Share share) {
+    return Figures.size(share.used()) + " of " + Figures.size(share.available());
+  }
+}

@@ -1,0 +1,37 @@
+package jobstats.cli.report;
+
+import jobstats.insight.usage.Share;
+
+/** A terminal's colours, by what they mean here. */
+enum Ink {
+  PLAIN(""),
+  BOLD("1"),
+  FAINT("2"),
+  GOOD("32"),
+  FAIR("33"),
+  BAD("1;31");
+
+  private final String code;
+
+  Ink(String code) {
+    this.code = code;
+  }
+
+  /** For a CPU's load, with the limits of the built-in notes. */
+  static Ink ofCpu(Share share) {
+    return graded(share, 65, 80);
+  }
+
+  static Ink ofGpu(Share share) {
+    return graded(share, 15, 25);
+  }
+
+  String on(String text) {
+    return this == PLAIN || text.isEmpty() ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
+  }
+
+  private static Ink graded(Share share, int bad, int fair) {
+    long percent = Math.round(share.percent());
+    return percent < bad ? BAD : percent < fair ? FAIR : GOOD;
+  }
+}

@@ -1,0 +1,102 @@
+package jobstats.cli.report;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Locale;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobState;
+import jobstats.insight.usage.Figures;
+
+/** What Slurm knows of the job. */
+final class JobSection {
+  private JobSection() {}
+
+  static void write(Page page, JobDetails details) {
+    Job job = details.job();
+    Allocation allocation = job.allocation();
+    page.heading("Slurm Job Statistics");
+    page.field("Job ID", job.label(), Ink.BOLD);
+    owner(page, details);
+    page.field("State", details.state().name(), ink(details.state()));
+    page.field("Nodes", Integer.toString(allocation.nodes()));
+    page.field("CPU Cores", allocation.cpus() > 0 ? Integer.toString(allocation.cpus()) : "");
+    page.field("CPU Memory", memory(details));
+    if (allocation.usesGpu()) {
+      page.field("GPUs", gpus(allocation));
+    }
+    place(page, details);
+    page.field("Start Time", time(job.start(), page.look().zone()));
+    page.field(
+        "Run Time", Figures.duration(job.seconds()) + (job.running() ? " (in progress)" : ""));
+    page.field(
+        "Time Limit",
+        details.timeLimit().isPresent()
+            ? Figures.duration(details.timeLimit().getAsLong())
+            : "none of its own");
+  }
+
+  static void owner(Page page, JobDetails details) {
+    page.field("User/Account", pair(details.user(), details.account()));
+    page.field("Job Name", details.name());
+  }
+
+  static void place(Page page, JobDetails details) {
+    page.field("QOS/Partition", pair(details.qos(), details.partition()));
+    page.field("Cluster", details.job().cluster());
+  }
+
+  static Ink ink(JobState state) {
+    return switch (state) {
+      case FAILED, TIMEOUT, OUT_OF_MEMORY, NODE_FAIL, BOOT_FAIL, DEADLINE -> Ink.BAD;
+      default -> Ink.PLAIN;
+    };
+  }
+
+  /** Such as {@code Fri Mar 4, 2022 at 1:56 AM}, without the locale data that a formatter loads. */
+  static String time(long epochSecond, ZoneId zone) {
+    ZonedDateTime time = Instant.ofEpochSecond(epochSecond).atZone(zone);
+    return shortName(time.getDayOfWeek().name())
+        + " "
+        + shortName(time.getMonth().name())
+        + " "
+        + time.getDayOfMonth()
+        + ", "
+        + time.getYear()
+        + " at "
+        + ((time.getHour() + 11) % 12 + 1)
+        + (time.getMinute() < 10 ? ":0" : ":")
+        + time.getMinute()
+        + (time.getHour() < 12 ? " AM" : " PM");
+  }
+
+  private static String shortName(String name) {
+    return name.charAt(0) + name.substring(1, 3).toLowerCase(Locale.ROOT);
+  }
+
+  private static String pair(String first, String second) {
+    return (first.isEmpty() ? "unknown" : first) + "/" + (second.isEmpty() ? "none" : second);
+  }
+
+  private static String memory(JobDetails details) {
+    if (details.memory().isEmpty()) {
+      return "";
+    }
+    double bytes = details.memory().getAsDouble();
+    int cores = details.job().allocation().cpus();
+    return Figures.size(bytes)
+        + (cores > 1 ? " (" + Figures.size(bytes / cores) + " per CPU-core)" : "");
+  }
+
+  private static String gpus(Allocation allocation) {
+    if (allocation.gpus() == 0) {
+      return "shared";
+    }
+    return allocation.gpus()
+        + (allocation.gpuTypes().isEmpty()
+            ? ""
+            : " (" + String.join(", ", allocation.gpuTypes().keySet()) + ")");
+  }
+}

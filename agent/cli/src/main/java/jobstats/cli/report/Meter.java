@@ -1,0 +1,38 @@
+package jobstats.cli.report;
+
+import java.util.Optional;
+import java.util.function.Function;
+import jobstats.insight.usage.Figures;
+import jobstats.insight.usage.Share;
+
+/** A share as a row of bars. */
+final class Meter {
+  static final int WIDE = 50;
+
+  private Meter() {}
+
+  /** The start of a line of {@link #WIDE} columns, so that meters and sparklines line up. */
+  static String label(String name) {
+    return "  " + Page.left(name, 17);
+  }
+
+  /** A line whose meter ends in the whole percentage. */
+  static void write(Page page, String name, Optional<Share> share, Function<Share, Ink> ink) {
+    String figure =
+        share
+            .map(known -> known.percent() >= 9999.5 ? ">9999%" : Figures.percent(known.percent()))
+            .orElse("unknown");
+    int bars = Math.min(share.map(known -> bars(known, WIDE)).orElse(0), WIDE - figure.length());
+    page.line(
+        label(name)
+            + "["
+            + page.paint(share.map(ink).orElse(Ink.PLAIN), "|".repeat(bars))
+            + " ".repeat(WIDE - bars - figure.length())
+            + page.paint(share.isPresent() ? Ink.BOLD : Ink.FAINT, figure)
+            + "]");
+  }
+
+  static int bars(Share share, int width) {
+    return Math.clamp(Math.round(share.percent() * width / 100), 0, width);
+  }
+}

@@ -1,0 +1,33 @@
+package jobstats.cli.report;
+
+import java.util.List;
+import jobstats.core.fault.Printable;
+import jobstats.insight.notes.Note;
+
+/** The advice. Lines to paste and links are never wrapped. */
+final class NotesSection {
+  private NotesSection() {}
+
+  static void write(Page page, List<Note> notes) {
+    page.heading("Notes");
+    if (notes.isEmpty()) {
+      page.line("  None.");
+    }
+    for (int i = 0; i < notes.size(); i++) {
+      Note note = notes.get(i);
+      if (i > 0) {
+        page.line("");
+      }
+      page.paragraph(
+          "  * ",
+          note.message(),
+          switch (note.severity()) {
+            case CRITICAL -> Ink.BAD;
+            case WARNING -> Ink.FAIR;
+            case INFO -> Ink.PLAIN;
+          });
+      note.paste().forEach(line -> page.line("      " + page.paint(Ink.BOLD, Printable.of(line))));
+      note.link().ifPresent(link -> page.line("      " + Printable.of(link)));
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package jobstats.cli.report;
+
+import jobstats.core.fault.Printable;
+
+/** A report's text, 80 columns wide. Only {@link #line} takes its text as safe for a terminal. */
+final class Page {
+  static final int WIDTH = 80;
+  private static final int LABEL = 15;
+  private static final int MAX_VALUE = 250;
+
+  private final StringBuilder text = new StringBuilder();
+  private final Look look;
+
+  Page(Look look) {
+    this.look = look;
+  }
+
+  Look look() {
+    return look;
+  }
+
+  String paint(Ink ink, String safe) {
+    return look.colour() ? ink.on(safe) : safe;
+  }
+
+  void line(String safe) {
+    text.append(safe.stripTrailing()).append('\n');
+  }
+
+  void heading(String title) {
+    line(text.isEmpty() ? "=".repeat(WIDTH) : "");
+    line(" ".repeat((WIDTH - title.length()) / 2) + paint(Ink.BOLD, title));
+    line("=".repeat(WIDTH));
+  }
+
+  void field(String label, String value) {
+    field(label, value, Ink.PLAIN);
+  }
+
+  void field(String label, String value, Ink ink) {
+    wrap(
+        right(label, LABEL) + ": ",
+        value.isEmpty() ? "unknown" : Printable.excerpt(value, MAX_VALUE),
+        ink);
+  }
+
+  /** A paragraph whose later lines start under its first. */
+  void paragraph(String lead, String words, Ink ink) {
+    wrap(lead, Printable.of(words), ink);
+  }
+
+  static String left(String safe, int width) {
+    return safe + " ".repeat(Math.max(0, width - safe.length()));
+  }
+
+  static String right(String safe, int width) {
+    return " ".repeat(Math.max(0, width - safe.length())) + safe;
+  }
+
+  private void wrap(String lead, String safe, Ink ink) {
+    int room = WIDTH - lead.length();
+    String start = lead;
+    int from = 0;
+    do {
+      int to = fitting(safe, from, room);
+      int space = to < safe.length() ? safe.lastIndexOf(' ', to) : -1;
+      line(start + paint(ink, safe.substring(from, space > from ? space : to)));
+      from = space > from ? space + 1 : to;
+      start = " ".repeat(lead.length());
+    } while (from < safe.length());
+  }
+
+  /** Where {@code room} columns end. From U+2E80 on, most characters take two. */
+  private static int fitting(String safe, int from, int room) {
+    int to = from;
+    for (int used = 0; to < safe.length(); to = safe.offsetByCodePoints(to, 1)) {
+      used += safe.codePointAt(to) >= 0x2e80 ? 2 : 1;
+      if (used > room) {
+        break;
+      }
+    }
+    return to;
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+}

@@ -1,0 +1,102 @@
+package jobstats.cli.report;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import jobstats.core.job.Job;
+import jobstats.insight.usage.Curve;
+import jobstats.insight.usage.Figures;
+import jobstats.insight.usage.Resource;
+import jobstats.insight.usage.Share;
+import jobstats.insight.usage.Timeline;
+
+/** A sparkline for each resource, over all the job's nodes or GPUs. */
+final class TimelineSection {
+  private static final String BLOCKS = "_▁▂▃▄▅▆▇█";
+  private static final String ASCII = "_.:-=+*%#";
+  private static final double IDLE_PERCENT = 0.5;
+
+  private TimelineSection() {}
+
+  static void write(Page page, Job job, Timeline timeline) {
+    Map<String, List<Optional<Share>>> rows = new LinkedHashMap<>();
+    rows.put(
+        "CPU utilization",
+        shares(
+            timeline, Resource.CPU, job.allocation().cpus() / (double) job.allocation().nodes()));
+    rows.put(
+        "CPU memory usage",
+        shares(
+            timeline,
+            Resource.MEMORY,
+            job.allocation().memory().orElse(0) / job.allocation().nodes()));
+    rows.put("GPU utilization", shares(timeline, Resource.GPU, 0));
+    rows.put("GPU memory usage", shares(timeline, Resource.GPU_MEMORY, 0));
+    rows.values().removeIf(shares -> shares.stream().allMatch(Optional::isEmpty));
+    if (rows.isEmpty()) {
+      without(page, "Prometheus has no samples of this job. It keeps them for a limited time.");
+      return;
+    }
+    page.heading("Timeline");
+    String marks = page.look().unicode() ? BLOCKS : ASCII;
+    rows.forEach(
+        (name, shares) -> {
+          StringBuilder line = new StringBuilder();
+          for (int column = 0; column < Meter.WIDE; column++) {
+            line.append(
+                shares
+                    .get(column * shares.size() / Meter.WIDE)
+                    .map(share -> mark(share, marks))
+                    .orElse(' '));
+          }
+          double most =
+              shares.stream().flatMap(Optional::stream).mapToDouble(Share::percent).max().orElse(0);
+          page.line(Meter.label(name) + "[" + line + "] max " + Figures.percent(most));
+        });
+    page.line(
+        Meter.label("")
+            + " start"
+            + Page.right(Figures.duration(job.seconds()), Meter.WIDE - "start".length()));
+    page.line(
+        page.paint(
+            Ink.FAINT,
+            Meter.label("") + " _ idle   " + marks.substring(1) + " up to 100%   blank: no data"));
+  }
+
+  static void without(Page page, String why) {
+    page.heading("Timeline");
+    page.paragraph("  ", why, Ink.PLAIN);
+  }
+
+  /** Any use at all stands above idle, so that a short burst in a long job shows. */
+  private static char mark(Share share, String marks) {
+    int levels = marks.length() - 1;
+    return marks.charAt(
+        share.percent() < IDLE_PERCENT
+            ? 0
+            : Math.clamp(Math.round(share.percent() * levels / 100), 1, levels));
+  }
+
+  /** A load's mean and a memory's peak, as in the meters. */
+  private static List<Optional<Share>> shares(
+      Timeline timeline, Resource resource, double usualCapacity) {
+    boolean load = resource == Resource.CPU || resource == Resource.GPU;
+    List<Curve> curves = timeline.lines(resource).stream().map(Timeline.Line::curve).toList();
+    return IntStream.range(0, timeline.size())
+        .mapToObj(
+            i ->
+                curves.stream()
+                    .filter(curve -> curve.has(i))
+                    .flatMap(
+                        curve ->
+                            Share.of(
+                                OptionalDouble.of(load ? curve.mean(i) : curve.peak(i)),
+                                OptionalDouble.of(curve.capacity().orElse(usualCapacity)))
+                                .stream())
+                    .reduce(Share::plus))
+        .toList();
+  }
+}

@@ -1,0 +1,67 @@
+package jobstats.insight.notes;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import jobstats.core.config.Setting;
+
+/**
+ * One note, and when to give it.
+ *
+ * @param group of the rules that share one, only the first that applies gives its note
+ */
+record Rule(
+    String name,
+    Optional<String> group,
+    Severity severity,
+    Condition when,
+    Template message,
+    List<Template> paste,
+    Optional<Template> link) {
+  /** Reads a rule. What it leaves out comes from {@code base}, the rule that it changes. */
+  static Rule of(String name, Setting own, Optional<Setting> base) {
+    Function<String, Setting> key =
+        word -> own.get(word).isWritten() ? own.get(word) : base.orElse(own).get(word);
+    Setting when = key.apply("when");
+    Setting paste = key.apply("paste");
+    if (paste.isWritten() && !paste.isSet()) {
+      throw paste.error(
+          "is empty. Put quotes round a line that starts with #, or write [] for no line.");
+    }
+    return new Rule(
+        name,
+        key.apply("group").ifSet(Setting::text),
+        key.apply("severity").ifSet(Rule::severity).orElse(Severity.INFO),
+        when.isWritten() ? Condition.of(when) : Condition.ALWAYS,
+        new Template(key.apply("message")),
+        paste.items().stream().map(Template::new).toList(),
+        key.apply("link").ifSet(Template::new));
+  }
+
+  /** A line or link that needs an unknown value is left out, as it would not work. */
+  Note note(Facts facts) {
+    return new Note(
+        name,
+        severity,
+        message.fill(facts, text -> text),
+        paste.stream()
+            .filter(line -> line.isKnown(facts))
+            .map(line -> line.fill(facts, text -> text))
+            .toList(),
+        link.filter(address -> address.isKnown(facts))
+            .map(
+                address ->
+                    address.fill(
+                        facts,
+                        text ->
+                            URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20"))));
+  }
+
+  private static Severity severity(Setting setting) {
+    return Severity.valueOf(
+        setting.choice(List.of("critical", "warning", "info")).toUpperCase(Locale.ROOT));
+  }
+}

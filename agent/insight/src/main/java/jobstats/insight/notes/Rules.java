@@ -1,0 +1,102 @@
+package jobstats.insight.notes;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Spelling;
+
+/**
+ * The built-in rules, as the site's {@code notes} section changes them, and then the site's own.
+ */
+public final class Rules {
+  private static final int MAX_RULES = 500;
+
+  private final List<Rule> rules;
+
+  private Rules(List<Rule> rules) {
+    this.rules = rules;
+  }
+
+  /** The site's rules; a {@link Failure} with the file and line if one is broken. */
+  public static Rules of(Config config) {
+    Setting section = config.root().get("notes");
+    if (section.entries().size() > MAX_RULES) {
+      throw section.error("has more than " + MAX_RULES + " rules");
+    }
+    return changedBy(section.entries());
+  }
+
+  public static Rules builtIn() {
+    return changedBy(Map.of());
+  }
+
+  /** How many are enabled. */
+  public int size() {
+    return rules.size();
+  }
+
+  /** The job's notes, the gravest first. */
+  public List<Note> notes(Facts facts) {
+    Set<String> groups = new HashSet<>();
+    List<Note> notes = new ArrayList<>();
+    for (Rule rule : rules) {
+      if (rule.when().holds(facts) && rule.group().map(groups::add).orElse(true)) {
+        notes.add(rule.note(facts));
+      }
+    }
+    notes.sort(Comparator.comparing(Note::severity));
+    return notes;
+  }
+
+  private static Rules changedBy(Map<String, Setting> changes) {
+    Map<String, Setting> builtIn = resource().entries();
+    Map<String, Setting> all = new LinkedHashMap<>(builtIn);
+    Set<String> seen = new HashSet<>();
+    changes.forEach(
+        (spelt, setting) -> {
+          String name = spelt.strip().toLowerCase(Locale.ROOT).replace('-', '_');
+          if (!seen.add(name)) {
+            throw setting.error("is set twice. Remove one.");
+          }
+          setting.withKeys("enabled", "group", "severity", "when", "message", "paste", "link");
+          if (!builtIn.containsKey(name) && !setting.get("message").isWritten()) {
+            throw setting.error(
+                "has no message, and is no built-in rule. "
+                    + Spelling.hint(name, builtIn.keySet()));
+          }
+          all.put(name, setting);
+        });
+    List<Rule> rules = new ArrayList<>();
+    all.forEach(
+        (name, setting) -> {
+          Rule rule = Rule.of(name, setting, Optional.ofNullable(builtIn.get(name)));
+          if (setting.get("enabled").flag(true)) {
+            rules.add(rule);
+          }
+        });
+    return new Rules(rules);
+  }
+
+  private static Setting resource() {
+    try (InputStream in = Objects.requireNonNull(Rules.class.getResourceAsStream("rules.yaml"))) {
+      return YamlFile.parse(
+          new String(in.readAllBytes(), StandardCharsets.UTF_8), "the built-in rules");
+    } catch (IOException e) {
+      throw Failure.of("cannot read the built-in rules", e);
+    }
+  }
+}

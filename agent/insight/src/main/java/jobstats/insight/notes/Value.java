@@ -1,0 +1,94 @@
+package jobstats.insight.notes;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import jobstats.core.config.Setting;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
+import jobstats.core.job.JobState;
+
+/** What a rule can ask of a job, and put into its message. */
+enum Value {
+  JOB_ID(false),
+  RAW_ID(true),
+  USER(false),
+  ACCOUNT(false),
+  JOB_NAME(false),
+  CLUSTER(false),
+  PARTITION(false),
+  QOS(false),
+  STATE(Arrays.stream(JobState.values()).map(JobState::name).toArray(String[]::new)),
+  DATA("complete", "incomplete", "slurm", "none"),
+  CONCLUSIVE("yes", "no"),
+  START_MS(true),
+  END_MS(true),
+  RUN_TIME(true),
+  TIME_LIMIT(true),
+  TIME_USAGE(true),
+  SPARE_TIME(true),
+  NODES(true),
+  CORES(true),
+  CORES_PER_NODE(true),
+  GPUS(true),
+  MEMORY_PER_NODE(true),
+  CPU_UTILIZATION(true),
+  BUSY_CORES(true),
+  MEMORY_USAGE(true),
+  PEAK_MEMORY(true),
+  SPARE_MEMORY(true),
+  GPU_UTILIZATION(true),
+  GPU_MEMORY_USAGE(true),
+  UNUSED_NODES(true),
+  UNUSED_GPUS(true),
+  USED_GPUS(true),
+  WASTED_CORE_HOURS(true),
+  WASTED_GPU_HOURS(true),
+  SUGGESTED_MEMORY(false),
+  SUGGESTED_TIME(false),
+  SUGGESTED_NODES(true),
+  SUGGESTED_GRES(false),
+  DOUBLED_MEMORY(false),
+  DOUBLED_TIME(false);
+
+  private static final List<String> KEYS = Arrays.stream(values()).map(Value::key).toList();
+
+  private final boolean number;
+  private final String choices;
+
+  Value(boolean number) {
+    this.number = number;
+    this.choices = "";
+  }
+
+  Value(String... choices) {
+    this.number = false;
+    this.choices = String.join(" ", choices);
+  }
+
+  /** The value that {@code key} names; else an error about {@code where}. */
+  static Value named(String key, Setting where) {
+    int index = KEYS.indexOf(key.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
+    if (index < 0) {
+      throw where.error(
+          "names "
+              + Printable.quoted(key)
+              + ", which is no value of a job. "
+              + Spelling.hint(key, KEYS));
+    }
+    return values()[index];
+  }
+
+  String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isNumber() {
+    return number;
+  }
+
+  /** The only texts that it can be; none if it can be any. */
+  List<String> choices() {
+    return choices.isEmpty() ? List.of() : List.of(choices.split(" ", -1));
+  }
+}
