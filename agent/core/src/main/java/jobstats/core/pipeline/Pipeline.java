@@ -18,10 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures jobs, and turns the measurements that a caller accepts into comments. */
 public final class Pipeline {
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
+
+  /** A supplement gets one more second for this many sampling periods of a node. */
+  private static final long PERIODS_PER_SECOND = 10_000;
+
   private final Prometheus prometheus;
+  private final Optional<Supplement> supplement;
+  private final Log log;
 
   public Pipeline(Prometheus prometheus) {
+    this(prometheus, Optional.empty(), Log.SILENT);
+  }
+
+  public Pipeline(Prometheus prometheus, Optional<Supplement> supplement, Log log) {
     this.prometheus = prometheus;
+    this.supplement = supplement;
+    this.log = log;
   }
 
   /** One measurement for each job, in the same order. A fault of one job leaves the others be. */
@@ -45,14 +58,62 @@ public final class Pipeline {
 
   /** The comment for each measurement, none of which has failed, in the same order. */
   public List<Js1> comments(List<Measurement> accepted) {
-    return accepted.stream().map(Pipeline::comment).toList();
+        Map<Job, Json> extras = extras(accepted.stream().filter(Measurement.Measured.class::isInstance).map(Measurement::job).toList());
+    return accepted.stream().map(one -> comment(one, extras.get(one.job()))).toList();
   }
 
-  private static Js1 comment(Measurement measurement) {
+  /**
+   * The stored summaries with the supplement's key added or renewed, and all else as it was. Left
+   * out are markers, corrupt summaries, and those that get no value or have no room for it.
+   */
+  public Map<Job, Js1> supplemented(Map<Job, Js1> stored) {
+    Map<Job, Js1> renewed = new HashMap<>();
+    extras(stored.entrySet().stream().filter(entry -> !entry.getValue().isMarker()).map(Map.Entry::getKey).toList()).forEach((job, extra) -> {
+      try {
+        with(Objects.requireNonNull(stored.get(job)).document(), extra).ifPresent(comment -> renewed.put(job, comment));
+      } catch (Failure e) {
+        log.warn(job + ": " + Failure.reason(e));
+      }
+    });
+    return renewed;
+  }
+
+  private Optional<Js1> with(Json.Obj document, @Nullable Json extra) {
+    return extra == null ? Optional.empty() : Optional.of(Js1.of(document.with(supplement.orElseThrow().key(), extra))).filter(Js1::fitsColumn);
+  }
+
+  private Map<Job, Json> extras(List<Job> jobs) {
+    if (supplement.isEmpty() || jobs.isEmpty()) {
+      return Map.of();
+    }
+    long periods = jobs.stream().mapToLong(job -> job.seconds() * job.allocation().nodes()).sum() * 1000 / prometheus.config().samplingPeriod().toMillis();
+    Duration patience = LEAST_PATIENCE.plusSeconds(periods / PERIODS_PER_SECOND);
+    FutureTask<Map<Job, Json>> task = new FutureTask<>(() -> supplement.get().values(jobs));
+    // An interrupt ends a virtual thread's read from a socket, which frees the query's slot.
+    Thread.startVirtualThread(task);
+    String without = "going on without " + supplement.get().key() + " for " + (jobs.size() == 1 ? jobs.getFirst() : jobs.size() + " jobs") + ": ";
+    try {
+      return task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException e) {
+      log.warn(without + Failure.reason(Objects.requireNonNullElse(e.getCause(), e)));
+    } catch (TimeoutException _) {
+      log.warn(without + "no answer within " + Durations.format(patience));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    } finally {
+      task.cancel(true);
+    }
+    return Map.of();
+  }
+
+  private Js1 comment(Measurement measurement, @Nullable Json extra) {
     return switch (measurement) {
       case Measurement.TooShort _ -> Js1.SHORT;
       case Measurement.NoData _ -> Js1.NONE;
-      case Measurement.Measured measured -> Js1.of(SummaryJson.write(measured.summary()));
+      case Measurement.Measured measured -> {
+        Json.Obj document = SummaryJson.write(measured.summary());
+        yield with(document, extra).orElseGet(() -> Js1.of(document));
+      }
       case Measurement.Failed failed -> throw failed.cause();
     };
   }

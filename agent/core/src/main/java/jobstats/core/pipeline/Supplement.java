@@ -1,0 +1,9 @@
+package jobstats.core.pipeline;
+
+/** One more top-level key of a summary, which the summary can do without. */
+public interface Supplement {
+  String key();
+
+  /** The key's value for each job that has one. An interrupt means that nobody waits any more. */
+  Map<Job, Json> values(List<Job> jobs);
+}

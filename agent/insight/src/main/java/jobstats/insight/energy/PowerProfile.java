@@ -1,0 +1,54 @@
+package jobstats.insight.energy;
+
+/** A job's measured power over time, by device and before PUE. Its size does not grow with run time. */
+public final class PowerProfile {
+  private final Job job;
+  private final int steps;
+  private final Map<Device, Trace> traces = new ConcurrentHashMap<>();
+
+  PowerProfile(Job job, int steps) {
+    this.job = job;
+    this.steps = steps;
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public int steps() {
+    return steps;
+  }
+
+  public double stepSeconds() {
+    return (double) job.seconds() / steps;
+  }
+
+  /** Every device of which something was measured, by node, kind and index. */
+  public SortedMap<Device, Trace> traces() {
+    SortedMap<Device, Trace> measured = new TreeMap<>(traces);
+    measured.values().removeIf(trace -> trace.coverage() == 0);
+    return measured;
+  }
+
+  /** The summed power of the {@code chosen} devices in each step, with holes at each one's mean. */
+  public double[] watts(Predicate<Device> chosen) {
+    double[] sums = new double[steps];
+    traces().forEach((device, trace) -> {
+      if (chosen.test(device)) {
+        double mean = trace.meanWatts();
+        for (int i = 0; i < steps; i++) {
+          sums[i] += trace.watts(i).orElse(mean);
+        }
+      }
+    });
+    return sums;
+  }
+
+  Trace trace(Device device, String model) {
+    return traces.computeIfAbsent(device, _ -> new Trace(Window.of(job), steps, model));
+  }
+
+  void put(Device device, Trace trace) {
+    traces.put(device, trace);
+  }
+}

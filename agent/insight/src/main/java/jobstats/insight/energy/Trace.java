@@ -1,0 +1,68 @@
+package jobstats.insight.energy;
+
+/** A job's share of one device's power, in a fixed number of equal steps over the job's time. */
+public final class Trace {
+  private final Window window;
+  private final String model;
+  private final double[] joules;
+  private final double[] seconds;
+
+  Trace(Window window, int steps, String model) {
+    this.window = window;
+    this.model = model;
+    this.joules = new double[steps];
+    this.seconds = new double[steps];
+  }
+
+  /** Adds {@code watts} held from {@code from} to {@code to}, both within the job's time. */
+  void add(long from, long to, double watts) {
+    double step = (double) window.millis() / steps();
+    for (int i = stepAt(from), last = stepAt(to); i <= last; i++) {
+      double millis = Math.min((double) (to - window.first()), (i + 1) * step) - Math.max((double) (from - window.first()), i * step);
+      count(i, Math.max(0, millis) / 1000, watts);
+    }
+  }
+
+  /** Adds a reading that stands for {@code millis}, so that the mean is that of the readings. */
+  void addReading(long time, long millis, double watts) {
+    count(stepAt(time), millis / 1000.0, watts);
+  }
+
+  /** The device's name, if its exporter gives one; else empty. */
+  public String model() {
+    return model;
+  }
+
+  public int steps() {
+    return joules.length;
+  }
+
+  /** The mean power in one step, unless nothing was measured in it. */
+  public OptionalDouble watts(int step) {
+    return seconds[step] > 0 ? OptionalDouble.of(joules[step] / seconds[step]) : OptionalDouble.empty();
+  }
+
+  /** The mean power over the time that was measured. */
+  public double meanWatts() {
+    return Arrays.stream(joules).sum() / Arrays.stream(seconds).sum();
+  }
+
+  /** The energy over the job's whole time, with holes filled at the mean power. */
+  public double joules() {
+    return meanWatts() * window.millis() / 1000;
+  }
+
+  /** How much of the job's time was measured, from 0 to 1. */
+  public double coverage() {
+    return Math.min(1, Arrays.stream(seconds).sum() * 1000 / Math.max(1, window.millis()));
+  }
+
+  private void count(int step, double time, double watts) {
+    seconds[step] += time;
+    joules[step] += time * watts;
+  }
+
+  private int stepAt(long time) {
+    return Math.clamp((time - window.first()) * steps() / Math.max(1, window.millis()), 0, steps() - 1);
+  }
+}
