@@ -65,6 +65,7 @@ public final class Site {
     return prometheus;
   }
 
+  /** The pipeline for summaries that are shown, and so need no energy key. */
   public Pipeline pipeline() {
     return new Pipeline(prometheus());
   }

@@ -39,14 +39,17 @@ public final class PowerMeter {
 
     Map<PowerProfile, Set<Device>> shared = new LinkedHashMap<>();
     profiles.forEach((job, profile) -> gpus(job, gpusByExporter).forEach((gpu, trace) -> {
+      profile.nameGpus(trace.model());
       if (SharedCardSource.isShared(job, gpu)) {
         shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
       } else {
         profile.put(gpu, trace);
       }
     }));
-    if (!shared.isEmpty()) {
-      failures.putAll(run(new SharedCardSource(prometheus, shared), new Fetch(prometheus)));
+        List<Job> unnamed = profiles.values().stream().filter(profile -> profile.job().allocation().gpus() > 0 && profile.gpuModel().isEmpty()).map(PowerProfile::job).toList();
+    if (failures.size() < profiles.size() && !(shared.isEmpty() && unnamed.isEmpty())) {
+      Fetch names = new Fetch(prometheus).tracks(unnamed, Set.of(Quantity.GPU_MEMORY_TOTAL), track -> Objects.requireNonNull(profiles.get(track.job())).nameGpus(track.model()));
+      failures.putAll(run(new SharedCardSource(prometheus, shared), names));
     }
     profiles.keySet().removeAll(failures.keySet());
     return new Batch(profiles, failures);

@@ -6,6 +6,8 @@ public final class PowerProfile {
   private final int steps;
   private final Map<Device, Trace> traces = new ConcurrentHashMap<>();
 
+  private volatile String gpuModel = "";
+
   PowerProfile(Job job, int steps) {
     this.job = job;
     this.steps = steps;
@@ -46,6 +48,15 @@ public final class PowerProfile {
 
   Trace trace(Device device, String model) {
     return traces.computeIfAbsent(device, _ -> new Trace(Window.of(job), steps, model));
+  }
+
+  /** What the exporter calls the job's GPUs, even if it has no power for them; else empty. */
+  String gpuModel() {
+    return gpuModel;
+  }
+
+  void nameGpus(String model) {
+    gpuModel = model;
   }
 
   void put(Device device, Trace trace) {

@@ -1,0 +1,48 @@
+package jobstats.insight.energy;
+
+/** Adds each job's energy to its summary. */
+public final class EnergyPipeline implements Supplement {
+  private final PowerMeter meter;
+  private final Reckoning reckoning;
+  private final Log log;
+
+  private EnergyPipeline(PowerMeter meter, Reckoning reckoning, Log log) {
+    this.meter = meter;
+    this.reckoning = reckoning;
+    this.log = log;
+  }
+
+  /** The site's pipeline. It stores energy if there is an {@code energy} section that can be read. */
+  public static Pipeline of(Config config, Prometheus prometheus, Log log) {
+    if (!EnergyConfig.isOn(config)) {
+      return new Pipeline(prometheus);
+    }
+    try {
+      EnergyConfig energy = EnergyConfig.of(config);
+      return new Pipeline(prometheus, Optional.of(new EnergyPipeline(new PowerMeter(prometheus, energy), Reckoning.of(config, energy, log), log)), log);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "\nSummaries go without energy until this is mended.");
+      return new Pipeline(prometheus);
+    }
+  }
+
+  @Override
+  public String key() {
+    return EnergyJson.KEY;
+  }
+
+  /** A job whose queries failed gets no value: a stored estimate would pass for the best there is. */
+  @Override
+  public Map<Job, Json> values(List<Job> jobs) {
+    PowerMeter.Batch batch = meter.measure(jobs, 1);
+    batch.failures().values().stream().findFirst().ifPresent(cause -> log.warn("going on without energy for " + Figures.count(batch.failures().size(), "job") + ", which `jobstats-ingest --redo energy` adds later: " + Failure.reason(cause)));
+    Map<Job, Json> values = new HashMap<>();
+    batch.profiles().forEach((job, profile) -> {
+      JobEnergy energy = reckoning.measured(profile);
+      if (energy.kwh().isPresent()) {
+        values.put(job, EnergyJson.write(energy));
+      }
+    });
+    return values;
+  }
+}

@@ -1,0 +1,41 @@
+package jobstats.insight.energy;
+
+/**
+ * What a job drew. A part that is unknown, or that the job does not have, is empty.
+ *
+ * @param gpuWatts the mean measured power by node, then GPU; of a shared card, the job's share
+ */
+public record JobEnergy(Optional<Part> cpu, Optional<Part> dram, Optional<Part> gpu, double pue, Map<String, Map<String, Double>> gpuWatts) {
+  /** The known parts by their names, {@code cpu}, {@code dram} and {@code gpu}. */
+  public Map<String, Part> parts() {
+    Map<String, Part> parts = new LinkedHashMap<>();
+    cpu.ifPresent(part -> parts.put("cpu", part));
+    dram.ifPresent(part -> parts.put("dram", part));
+    gpu.ifPresent(part -> parts.put("gpu", part));
+    return parts;
+  }
+
+  /** The sum of the known parts times PUE, unless none is known. */
+  public OptionalDouble kwh() {
+    Collection<Part> known = parts().values();
+    return known.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(pue * known.stream().mapToDouble(Part::kwh).sum());
+  }
+
+  /** {@code measured}, {@code estimated}, {@code partly measured} or {@code unknown}. */
+  public String basis() {
+    List<String> bases = parts().values().stream().map(Part::basis).distinct().toList();
+    return bases.size() > 1 ? "partly measured" : bases.stream().findFirst().orElse("unknown");
+  }
+
+  /** Which of {@code cpu} and {@code gpu} the job had, but the sum lacks. */
+  public List<String> missing(Job job) {
+    List<String> missing = new ArrayList<>();
+    if (cpu.isEmpty()) {
+      missing.add("cpu");
+    }
+    if (gpu.isEmpty() && job.allocation().usesGpu()) {
+      missing.add("gpu");
+    }
+    return missing;
+  }
+}
