@@ -1,6 +1,14 @@
 package jobstats.cli.energy;
 
-/** {@code jobstats banner} among the commands. Slurm's calls take a shorter way, to {@link Banner}. */
+import java.util.List;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+
+/**
+ * {@code jobstats banner} among the commands. Slurm's calls take a shorter way, to {@link Banner}.
+ */
 final class BannerCommand implements Subcommand {
   @Override
   public String name() {
@@ -9,12 +17,18 @@ final class BannerCommand implements Subcommand {
 
   @Override
   public void describe(Usage usage) {
-    usage.summary("End a job's output with its energy, carbon and efficiency.", "Slurm runs it, given TaskEpilog=/usr/bin/jobstats-banner in slurm.conf. It reads SLURM_JOB_ID, writes to standard error, takes 2 s at most and always exits 0.").examples("ENERGYSKOPIUM_OFF=1 sbatch job.sh    # a job without the banner");
+    usage
+        .summary(
+            "End a job's output with its energy, carbon and efficiency.",
+            "Slurm runs it, given TaskEpilog=/usr/bin/jobstats-banner in slurm.conf. It reads"
+                + " SLURM_JOB_ID, writes to standard error, takes 2 s at most and always exits 0.")
+        .examples("ENERGYSKOPIUM_OFF=1 sbatch job.sh    # a job without the banner");
   }
 
   @Override
   public boolean run(Options options, Site site) {
-    Banner.run(site.configFile().map(file -> List.of("--config", file.toString())).orElse(List.of()));
+    Banner.run(
+        site.configFile().map(file -> List.of("--config", file.toString())).orElse(List.of()));
     return true;
   }
 }

@@ -1,6 +1,40 @@
 package jobstats.cli.energy;
 
-/** The banner's lines. Its sources are asked side by side, and a late or broken one is done without. */
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import jobstats.cli.command.Site;
+import jobstats.cli.lookup.JobFinder;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobId;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.SacctRow;
+import jobstats.core.summary.Measurement;
+import jobstats.core.summary.Summary;
+import jobstats.insight.carbon.Intensity;
+import jobstats.insight.energy.Energy;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.EnergyConfig;
+import jobstats.insight.energy.JobEnergy;
+import jobstats.insight.energy.PowerMeter;
+import jobstats.insight.energy.PowerProfile;
+import jobstats.insight.usage.Efficiency;
+import jobstats.insight.usage.Figures;
+
+/**
+ * The banner's lines. Its sources are asked side by side, and a late or broken one is done without.
+ */
 final class BannerText {
   private static final Duration PAUSE = Duration.ofMillis(300);
 
@@ -20,8 +54,13 @@ final class BannerText {
 
   private JobDetails details(JobId id) throws InterruptedException {
     while (true) {
-      JobFinder.Answer answer = new JobFinder(site, Optional.empty()).ask(List.of(id), site.sacct().detailed());
-      Optional<SacctRow> row = answer.rows().stream().filter(one -> id.names(one.get(Field.JOB_ID), one.rawId())).reduce((_, newer) -> newer).filter(SacctRow::hasStarted);
+      JobFinder.Answer answer =
+          new JobFinder(site, Optional.empty()).ask(List.of(id), site.sacct().detailed());
+      Optional<SacctRow> row =
+          answer.rows().stream()
+              .filter(one -> id.names(one.get(Field.JOB_ID), one.rawId()))
+              .reduce((_, newer) -> newer)
+              .filter(SacctRow::hasStarted);
       if (row.isPresent()) {
         return row.get().details(answer.now(), answer.job(id).job().resized());
       }
@@ -32,19 +71,46 @@ final class BannerText {
   private String text(JobDetails details, Energy energy) {
     Job job = details.job();
     Future<JobEnergy> estimate = start(() -> energy.energy(job, Optional.empty()));
-    Future<Optional<Intensity>> byTime = start(() -> energy.carbon().flatMap(grid -> grid.over(job.start(), job.end())));
-    Future<Measurement> usage = start(() -> new Pipeline(prometheus()).measure(List.of(job)).getFirst());
-    Future<PowerProfile> power = start(() -> new PowerMeter(prometheus(), EnergyConfig.of(site.config())).profile(job, EnergyCommand.STEPS));
+    Future<Optional<Intensity>> byTime =
+        start(() -> energy.carbon().flatMap(grid -> grid.over(job.start(), job.end())));
+    Future<Measurement> usage =
+        start(() -> new Pipeline(prometheus()).measure(List.of(job)).getFirst());
+    Future<PowerProfile> power =
+        start(
+            () ->
+                new PowerMeter(prometheus(), EnergyConfig.of(site.config()))
+                    .profile(job, EnergyCommand.STEPS));
     Future<JobEnergy> measured = start(() -> energy.energy(power.get()));
     Future<EnergyBill> weighted = start(() -> energy.bill(measured.get(), power.get()));
-    Optional<EnergyBill> bill = await(weighted).or(() -> await(measured).or(() -> await(estimate)).map(known -> new EnergyBill(job, known, await(byTime).flatMap(intensity -> intensity))));
-    Optional<Summary> summary = await(usage).filter(Measurement.Measured.class::isInstance).map(one -> ((Measurement.Measured) one).summary());
-    return String.join("\n", "",
-        "==== Job " + job.label() + " on " + job.cluster() + ", " + Figures.duration(job.seconds()) + " ====",
+    Optional<EnergyBill> bill =
+        await(weighted)
+            .or(
+                () ->
+                    await(measured)
+                        .or(() -> await(estimate))
+                        .map(
+                            known ->
+                                new EnergyBill(
+                                    job, known, await(byTime).flatMap(intensity -> intensity))));
+    Optional<Summary> summary =
+        await(usage)
+            .filter(Measurement.Measured.class::isInstance)
+            .map(one -> ((Measurement.Measured) one).summary());
+    return String.join(
+        "\n",
+        "",
+        "==== Job "
+            + job.label()
+            + " on "
+            + job.cluster()
+            + ", "
+            + Figures.duration(job.seconds())
+            + " ====",
         EnergyText.line("Energy", bill.map(EnergyBill::energyText).orElse("unknown")),
         EnergyText.line("Carbon", bill.map(EnergyBill::carbonText).orElse("unknown")),
         EnergyText.line("Efficiency", efficiency(Efficiency.of(details, summary))),
-        EnergyText.line("More", "jobstats " + job.label()), "");
+        EnergyText.line("More", "jobstats " + job.label()),
+        "");
   }
 
   private Prometheus prometheus() {

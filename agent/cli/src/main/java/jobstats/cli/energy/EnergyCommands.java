@@ -8,6 +8,6 @@ public final class EnergyCommands {
   private EnergyCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(new EnergyCommand(), new BannerCommand());
   }
 }

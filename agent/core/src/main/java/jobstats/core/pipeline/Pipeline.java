@@ -1,14 +1,23 @@
 package jobstats.core.pipeline;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import jobstats.core.config.Durations;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.series.Quantity;
@@ -18,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures jobs, and turns the measurements that a caller accepts into comments. */
 public final class Pipeline {
-    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
 
   /** A supplement gets one more second for this many sampling periods of a node. */
   private static final long PERIODS_PER_SECOND = 10_000;
@@ -58,7 +67,12 @@ public final class Pipeline {
 
   /** The comment for each measurement, none of which has failed, in the same order. */
   public List<Js1> comments(List<Measurement> accepted) {
-        Map<Job, Json> extras = extras(accepted.stream().filter(Measurement.Measured.class::isInstance).map(Measurement::job).toList());
+    Map<Job, Json> extras =
+        extras(
+            accepted.stream()
+                .filter(Measurement.Measured.class::isInstance)
+                .map(Measurement::job)
+                .toList());
     return accepted.stream().map(one -> comment(one, extras.get(one.job()))).toList();
   }
 
@@ -68,30 +82,48 @@ public final class Pipeline {
    */
   public Map<Job, Js1> supplemented(Map<Job, Js1> stored) {
     Map<Job, Js1> renewed = new HashMap<>();
-    extras(stored.entrySet().stream().filter(entry -> !entry.getValue().isMarker()).map(Map.Entry::getKey).toList()).forEach((job, extra) -> {
-      try {
-        with(Objects.requireNonNull(stored.get(job)).document(), extra).ifPresent(comment -> renewed.put(job, comment));
-      } catch (Failure e) {
-        log.warn(job + ": " + Failure.reason(e));
-      }
-    });
+    extras(
+            stored.entrySet().stream()
+                .filter(entry -> !entry.getValue().isMarker())
+                .map(Map.Entry::getKey)
+                .toList())
+        .forEach(
+            (job, extra) -> {
+              try {
+                with(Objects.requireNonNull(stored.get(job)).document(), extra)
+                    .ifPresent(comment -> renewed.put(job, comment));
+              } catch (Failure e) {
+                log.warn(job + ": " + Failure.reason(e));
+              }
+            });
     return renewed;
   }
 
   private Optional<Js1> with(Json.Obj document, @Nullable Json extra) {
-    return extra == null ? Optional.empty() : Optional.of(Js1.of(document.with(supplement.orElseThrow().key(), extra))).filter(Js1::fitsColumn);
+    return extra == null
+        ? Optional.empty()
+        : Optional.of(Js1.of(document.with(supplement.orElseThrow().key(), extra)))
+            .filter(Js1::fitsColumn);
   }
 
   private Map<Job, Json> extras(List<Job> jobs) {
     if (supplement.isEmpty() || jobs.isEmpty()) {
       return Map.of();
     }
-    long periods = jobs.stream().mapToLong(job -> job.seconds() * job.allocation().nodes()).sum() * 1000 / prometheus.config().samplingPeriod().toMillis();
+    long periods =
+        jobs.stream().mapToLong(job -> job.seconds() * job.allocation().nodes()).sum()
+            * 1000
+            / prometheus.config().samplingPeriod().toMillis();
     Duration patience = LEAST_PATIENCE.plusSeconds(periods / PERIODS_PER_SECOND);
     FutureTask<Map<Job, Json>> task = new FutureTask<>(() -> supplement.get().values(jobs));
     // An interrupt ends a virtual thread's read from a socket, which frees the query's slot.
     Thread.startVirtualThread(task);
-    String without = "going on without " + supplement.get().key() + " for " + (jobs.size() == 1 ? jobs.getFirst() : jobs.size() + " jobs") + ": ";
+    String without =
+        "going on without "
+            + supplement.get().key()
+            + " for "
+            + (jobs.size() == 1 ? jobs.getFirst() : jobs.size() + " jobs")
+            + ": ";
     try {
       return task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {

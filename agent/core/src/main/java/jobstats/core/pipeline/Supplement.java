@@ -1,5 +1,10 @@
 package jobstats.core.pipeline;
 
+import java.util.List;
+import java.util.Map;
+import jobstats.core.job.Job;
+import jobstats.core.json.Json;
+
 /** One more top-level key of a summary, which the summary can do without. */
 public interface Supplement {
   String key();

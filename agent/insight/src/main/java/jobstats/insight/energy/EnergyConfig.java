@@ -1,5 +1,9 @@
 package jobstats.insight.energy;
 
+import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+import jobstats.insight.cpu.CpuProfiles;
+
 /**
  * The {@code energy} section; its defaults if there is none.
  *
@@ -15,6 +19,9 @@ public record EnergyConfig(double pue, boolean systemLoad, CpuProfiles cpuProfil
 
   public static EnergyConfig of(Config config) {
     Setting section = config.root().get("energy").withKeys("pue", "system_load", "cpu_profiles");
-    return new EnergyConfig(section.get("pue").number(1, 1, MOST_PUE), section.get("system_load").flag(true), CpuProfiles.of(config));
+    return new EnergyConfig(
+        section.get("pue").number(1, 1, MOST_PUE),
+        section.get("system_load").flag(true),
+        CpuProfiles.of(config));
   }
 }

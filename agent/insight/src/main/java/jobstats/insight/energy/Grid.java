@@ -1,5 +1,7 @@
 package jobstats.insight.energy;
 
+import jobstats.core.series.Window;
+
 /**
  * Time in intervals of one sampling period. They are counted from 1970, so that every batch of jobs
  * sees the same intervals.
@@ -15,7 +17,8 @@ record Grid(long origin, long period, int size) {
 
   static Grid over(Window window, long period) {
     long first = Math.floorDiv(window.first(), period);
-    return new Grid(first * period, period, (int) (Math.floorDiv(window.last(), period) - first + 1));
+    return new Grid(
+        first * period, period, (int) (Math.floorDiv(window.last(), period) - first + 1));
   }
 
   long start(int interval) {

@@ -1,6 +1,18 @@
 package jobstats.insight.energy;
 
-/** What slurmctld says of its nodes. It is asked when first needed, and then once an hour at most. */
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.insight.gpu.Inventory;
+import jobstats.insight.gpu.Node;
+
+/**
+ * What slurmctld says of its nodes. It is asked when first needed, and then once an hour at most.
+ */
 final class Hardware {
   private static final Duration FRESH = Duration.ofHours(1);
   private static final Duration RETRY = Duration.ofMinutes(1);

@@ -1,11 +1,25 @@
 package jobstats.insight.energy;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import jobstats.core.job.Job;
+
 /**
  * What a job drew. A part that is unknown, or that the job does not have, is empty.
  *
  * @param gpuWatts the mean measured power by node, then GPU; of a shared card, the job's share
  */
-public record JobEnergy(Optional<Part> cpu, Optional<Part> dram, Optional<Part> gpu, double pue, Map<String, Map<String, Double>> gpuWatts) {
+public record JobEnergy(
+    Optional<Part> cpu,
+    Optional<Part> dram,
+    Optional<Part> gpu,
+    double pue,
+    Map<String, Map<String, Double>> gpuWatts) {
   /** The known parts by their names, {@code cpu}, {@code dram} and {@code gpu}. */
   public Map<String, Part> parts() {
     Map<String, Part> parts = new LinkedHashMap<>();
@@ -18,7 +32,9 @@ public record JobEnergy(Optional<Part> cpu, Optional<Part> dram, Optional<Part> 
   /** The sum of the known parts times PUE, unless none is known. */
   public OptionalDouble kwh() {
     Collection<Part> known = parts().values();
-    return known.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(pue * known.stream().mapToDouble(Part::kwh).sum());
+    return known.isEmpty()
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(pue * known.stream().mapToDouble(Part::kwh).sum());
   }
 
   /** {@code measured}, {@code estimated}, {@code partly measured} or {@code unknown}. */

@@ -1,6 +1,11 @@
 package jobstats.insight.energy;
 
-/** A quantity that is constant between samples, such as watts or busy cores, and unknown in holes. */
+import java.util.function.IntToDoubleFunction;
+import jobstats.core.series.Samples;
+
+/**
+ * A quantity that is constant between samples, such as watts or busy cores, and unknown in holes.
+ */
 final class Levels {
   private final Samples samples;
 
@@ -14,7 +19,9 @@ final class Levels {
     this.period = period;
     this.levels = new double[samples.size()];
     for (int i = 0; i < levels.length; i++) {
-      boolean joined = i + 1 < levels.length && samples.time(i + 1) - samples.time(i) <= Grid.LONGEST_GAP * period;
+      boolean joined =
+          i + 1 < levels.length
+              && samples.time(i + 1) - samples.time(i) <= Grid.LONGEST_GAP * period;
       levels[i] = joined ? level.applyAsDouble(i) : Double.NaN;
     }
   }
@@ -25,7 +32,10 @@ final class Levels {
 
   /** A counter's rise per second. Where it falls, the rate is unknown. */
   static Levels ofCounter(Samples samples, long period) {
-    return new Levels(samples, period, i -> samples.value(i + 1) < samples.value(i) ? Double.NaN : rate(samples, i));
+    return new Levels(
+        samples,
+        period,
+        i -> samples.value(i + 1) < samples.value(i) ? Double.NaN : rate(samples, i));
   }
 
   static Levels of(Samples samples, long period, IntToDoubleFunction levelAfterSample) {
@@ -33,7 +43,9 @@ final class Levels {
   }
 
   static double rate(Samples samples, int i) {
-    return (samples.value(i + 1) - samples.value(i)) * 1000 / (samples.time(i + 1) - samples.time(i));
+    return (samples.value(i + 1) - samples.value(i))
+        * 1000
+        / (samples.time(i + 1) - samples.time(i));
   }
 
   /**
@@ -43,18 +55,24 @@ final class Levels {
    */
   void integrate(Grid grid, long from, long to, double[] sums, double[] millis) {
     long done = from;
-    for (int i = Math.max(0, samples.indexFrom(from - period) - 1); i < levels.length && done < to; i++) {
+    for (int i = Math.max(0, samples.indexFrom(from - period) - 1);
+        i < levels.length && done < to;
+        i++) {
       double level = levels[i];
       if (!Double.isNaN(level)) {
-        long first = Math.max(done, samples.time(i) - (i == 0 || Double.isNaN(levels[i - 1]) ? period : 0));
+        long first =
+            Math.max(done, samples.time(i) - (i == 0 || Double.isNaN(levels[i - 1]) ? period : 0));
         long last = Math.min(to, samples.time(i + 1) + (Double.isNaN(levels[i + 1]) ? period : 0));
         if (first >= to) {
           return;
         }
-        grid.cut(first, last, (interval, start, end) -> {
-          sums[interval] += level * (double) (end - start);
-          millis[interval] += (double) (end - start);
-        });
+        grid.cut(
+            first,
+            last,
+            (interval, start, end) -> {
+              sums[interval] += level * (double) (end - start);
+              millis[interval] += (double) (end - start);
+            });
         done = Math.max(done, last);
       }
     }

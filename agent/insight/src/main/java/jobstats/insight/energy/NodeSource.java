@@ -1,5 +1,34 @@
 package jobstats.insight.energy;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Source;
+import jobstats.core.series.Attribution;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+import jobstats.core.series.Track;
+import jobstats.core.series.Window;
+
 /**
  * Queries by node, which see all jobs on it. {@link Fetch} plans in jobs, so each stretch in which
  * a node runs jobs of the batch goes to it as a job of its own.
@@ -30,7 +59,9 @@ abstract class NodeSource implements Source {
 
     /** The share of the series that carry the job's id. */
     Optional<Split.Share> share(Split split, Job job) {
-      return job.sluid().flatMap(id -> share(split, id, job)).or(() -> share(split, Long.toString(job.rawId()), job));
+      return job.sluid()
+          .flatMap(id -> share(split, id, job))
+          .or(() -> share(split, Long.toString(job.rawId()), job));
     }
   }
 
@@ -39,7 +70,19 @@ abstract class NodeSource implements Source {
     this.config = prometheus.config();
     this.period = config.samplingPeriod().toMillis();
     Map<Place, List<PowerProfile>> byNode = new LinkedHashMap<>();
-    profiles.stream().sorted(Comparator.comparingLong(profile -> profile.job().start())).forEach(profile -> profile.job().nodes().stream().distinct().forEach(node -> byNode.computeIfAbsent(new Place(profile.job().cluster(), node), _ -> new ArrayList<>()).add(profile)));
+    profiles.stream()
+        .sorted(Comparator.comparingLong(profile -> profile.job().start()))
+        .forEach(
+            profile ->
+                profile.job().nodes().stream()
+                    .distinct()
+                    .forEach(
+                        node ->
+                            byNode
+                                .computeIfAbsent(
+                                    new Place(profile.job().cluster(), node),
+                                    _ -> new ArrayList<>())
+                                .add(profile)));
     byNode.forEach(this::addStretches);
   }
 
@@ -52,10 +95,17 @@ abstract class NodeSource implements Source {
     Set<String> nodes = new HashSet<>();
     Window span = new Window(0, 0);
     long needed = 0;
-    for (Job stretch : stretches.keySet().stream().sorted(Comparator.comparingInt((Job job) -> Long.numberOfLeadingZeros(job.seconds()) / 2).thenComparingLong(Job::end)).toList()) {
+    for (Job stretch :
+        stretches.keySet().stream()
+            .sorted(
+                Comparator.comparingInt((Job job) -> Long.numberOfLeadingZeros(job.seconds()) / 2)
+                    .thenComparingLong(Job::end))
+            .toList()) {
       Window own = padded(Window.of(stretch));
       nodes.add(stretch.nodeList());
-      if (!group.isEmpty() && nodes.size() * span.span(own).millis() > (needed + own.millis()) * 3 / 2 + QUERY_COST * period) {
+      if (!group.isEmpty()
+          && nodes.size() * span.span(own).millis()
+              > (needed + own.millis()) * 3 / 2 + QUERY_COST * period) {
         fetch.from(this, List.copyOf(group));
         group.clear();
         nodes.retainAll(Set.of(stretch.nodeList()));
@@ -71,43 +121,100 @@ abstract class NodeSource implements Source {
   /** The failures of {@link Fetch#run}, by the real jobs that they concern. */
   final Map<Job, Failure> blame(Map<Job, Failure> failures) {
     Map<Job, Failure> byJob = new HashMap<>();
-    failures.forEach((stretch, failure) -> stretches.getOrDefault(stretch, List.of()).forEach(profile -> byJob.put(profile.job(), failure)));
+    failures.forEach(
+        (stretch, failure) ->
+            stretches
+                .getOrDefault(stretch, List.of())
+                .forEach(profile -> byJob.put(profile.job(), failure)));
     return byJob;
   }
 
   @Override
   public final long samples(List<Job> jobs) {
-    return jobs.stream().map(Job::nodeList).distinct().count() * SERIES_PER_NODE * (Window.around(jobs).millis() / period + 1);
+    return jobs.stream().map(Job::nodeList).distinct().count()
+        * SERIES_PER_NODE
+        * (Window.around(jobs).millis() / period + 1);
   }
 
   @Override
   public final int queryLength(List<Job> jobs) {
-    return 500 + 2 * config.nodeNames().regex(jobs.stream().map(Job::nodeList).collect(Collectors.toSet())).length();
+    return 500
+        + 2
+            * config
+                .nodeNames()
+                .regex(jobs.stream().map(Job::nodeList).collect(Collectors.toSet()))
+                .length();
   }
 
   @Override
   public final void fetch(List<Job> jobs, Window window) {
-    List<Visit> visits = jobs.stream().map(job -> new Visit(job.nodeList(), Math.max(window.first(), job.start() * 1000), Math.min(window.last() + 1, job.end() * 1000), stretches.getOrDefault(job, List.of()))).filter(visit -> visit.from() < visit.to()).toList();
+    List<Visit> visits =
+        jobs.stream()
+            .map(
+                job ->
+                    new Visit(
+                        job.nodeList(),
+                        Math.max(window.first(), job.start() * 1000),
+                        Math.min(window.last() + 1, job.end() * 1000),
+                        stretches.getOrDefault(job, List.of())))
+            .filter(visit -> visit.from() < visit.to())
+            .toList();
     if (!visits.isEmpty()) {
       fetch(jobs.getFirst().cluster(), visits, padded(window));
     }
   }
 
-  final Selector on(String cluster, List<Visit> visits, String nodeLabel, Collection<String> metrics) {
-    return config.within(cluster, Selector.named(metrics)).matches(nodeLabel, config.nodeNames().regex(visits.stream().map(Visit::node).collect(Collectors.toSet())));
+  final Selector on(
+      String cluster, List<Visit> visits, String nodeLabel, Collection<String> metrics) {
+    return config
+        .within(cluster, Selector.named(metrics))
+        .matches(
+            nodeLabel,
+            config.nodeNames().regex(visits.stream().map(Visit::node).collect(Collectors.toSet())));
   }
 
-  /** The tracks of every job on the visits' nodes, by short node name. A track's job has only its label. */
-  final Map<String, List<Track>> everyone(String cluster, List<Visit> visits, Window window, Exporter exporter, Set<Quantity> wanted) {
-    Selector selector = on(cluster, visits, exporter.nodeLabel().orElse(config.nodeNames().label()), exporter.metricNames(wanted));
+  /**
+   * The tracks of every job on the visits' nodes, by short node name. A track's job has only its
+   * label.
+   */
+  final Map<String, List<Track>> everyone(
+      String cluster, List<Visit> visits, Window window, Exporter exporter, Set<Quantity> wanted) {
+    Selector selector =
+        on(
+            cluster,
+            visits,
+            exporter.nodeLabel().orElse(config.nodeNames().label()),
+            exporter.metricNames(wanted));
     for (Map.Entry<String, String> match : new TreeMap<>(exporter.match()).entrySet()) {
       selector = selector.is(match.getKey(), match.getValue());
     }
     List<Series> answer = prometheus.samples(selector, window);
-    List<Job> users = answer.stream().map(series -> series.label(exporter.jobLabel())).distinct().map(id -> standIn(cluster, id, window.first() / 1000, window.last() / 1000 + 1, "")).toList();
-    Exporter unowned = new Exporter(exporter.name(), exporter.jobLabel(), Optional.empty(), exporter.match(), exporter.prefixes(), exporter.nodeLabel(), exporter.gpuLabels(), exporter.metrics());
+    List<Job> users =
+        answer.stream()
+            .map(series -> series.label(exporter.jobLabel()))
+            .distinct()
+            .map(id -> standIn(cluster, id, window.first() / 1000, window.last() / 1000 + 1, ""))
+            .toList();
+    Exporter unowned =
+        new Exporter(
+            exporter.name(),
+            exporter.jobLabel(),
+            Optional.empty(),
+            exporter.match(),
+            exporter.prefixes(),
+            exporter.nodeLabel(),
+            exporter.gpuLabels(),
+            exporter.metrics());
     Map<String, List<Track>> byNode = new HashMap<>();
-    new Attribution(unowned, wanted, config.nodeNames(), config.samplingPeriod()).attribute(answer, users, window, track -> byNode.computeIfAbsent(HostList.shortName(track.node()), _ -> new ArrayList<>()).add(track));
+    new Attribution(unowned, wanted, config.nodeNames(), config.samplingPeriod())
+        .attribute(
+            answer,
+            users,
+            window,
+            track ->
+                byNode
+                    .computeIfAbsent(HostList.shortName(track.node()), _ -> new ArrayList<>())
+                    .add(track));
     return byNode;
   }
 
@@ -116,8 +223,16 @@ abstract class NodeSource implements Source {
     long end = 0;
     for (int i = 0; i < byStart.size(); i++) {
       end = Math.max(end, byStart.get(i).job().end());
-      if (i + 1 == byStart.size() || (byStart.get(i + 1).job().start() - end) * 1000 > 2 * Grid.REACH * period) {
-        stretches.put(standIn(place.cluster(), getClass().getName(), byStart.get(first).job().start(), end, place.node()), byStart.subList(first, i + 1));
+      if (i + 1 == byStart.size()
+          || (byStart.get(i + 1).job().start() - end) * 1000 > 2 * Grid.REACH * period) {
+        stretches.put(
+            standIn(
+                place.cluster(),
+                getClass().getName(),
+                byStart.get(first).job().start(),
+                end,
+                place.node()),
+            byStart.subList(first, i + 1));
         first = i + 1;
       }
     }
@@ -128,6 +243,16 @@ abstract class NodeSource implements Source {
   }
 
   private static Job standIn(String cluster, String id, long start, long end, String node) {
-    return new Job(cluster, -1, id, Optional.of(id), start, end, false, false, new Allocation(1, 0, OptionalDouble.empty(), 0, Map.of(), false), node);
+    return new Job(
+        cluster,
+        -1,
+        id,
+        Optional.of(id),
+        start,
+        end,
+        false,
+        false,
+        new Allocation(1, 0, OptionalDouble.empty(), 0, Map.of(), false),
+        node);
   }
 }

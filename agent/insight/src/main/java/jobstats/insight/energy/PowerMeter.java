@@ -1,5 +1,24 @@
 package jobstats.insight.energy;
 
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Track;
+
 /** Measures jobs' power from Prometheus. */
 public final class PowerMeter {
   /** All traces of one profile together have about this many steps at most: 32 MB. */
@@ -21,7 +40,11 @@ public final class PowerMeter {
   /** The job's power in up to {@code maxSteps} steps, none shorter than a sampling period. */
   public PowerProfile profile(Job job, int maxSteps) {
     long devices = 4L * job.allocation().nodes() + job.allocation().gpus();
-    int steps = Math.clamp(Math.min(job.seconds() * 1000 / period, MAX_POINTS / devices), 1, Math.max(1, maxSteps));
+    int steps =
+        Math.clamp(
+            Math.min(job.seconds() * 1000 / period, MAX_POINTS / devices),
+            1,
+            Math.max(1, maxSteps));
     Batch batch = measure(List.of(job), steps);
     Failure failure = batch.failures().get(job);
     if (failure != null) {
@@ -34,21 +57,47 @@ public final class PowerMeter {
     Map<Job, PowerProfile> profiles = new LinkedHashMap<>();
     jobs.forEach(job -> profiles.put(job, new PowerProfile(job, steps)));
     Map<String, Map<Job, PowerProfile>> gpusByExporter = new ConcurrentHashMap<>();
-    Fetch fetch = new Fetch(prometheus).tracks(profiles.keySet().stream().filter(job -> job.allocation().usesGpu()).toList(), Set.of(Quantity.GPU_POWER), track -> read(track, gpusByExporter.computeIfAbsent(track.exporter(), _ -> new ConcurrentHashMap<>()).computeIfAbsent(track.job(), job -> new PowerProfile(job, steps))));
-    Map<Job, Failure> failures = run(new RaplSource(prometheus, profiles.values(), systemLoad), fetch);
+    Fetch fetch =
+        new Fetch(prometheus)
+            .tracks(
+                profiles.keySet().stream().filter(job -> job.allocation().usesGpu()).toList(),
+                Set.of(Quantity.GPU_POWER),
+                track ->
+                    read(
+                        track,
+                        gpusByExporter
+                            .computeIfAbsent(track.exporter(), _ -> new ConcurrentHashMap<>())
+                            .computeIfAbsent(track.job(), job -> new PowerProfile(job, steps))));
+    Map<Job, Failure> failures =
+        run(new RaplSource(prometheus, profiles.values(), systemLoad), fetch);
 
     Map<PowerProfile, Set<Device>> shared = new LinkedHashMap<>();
-    profiles.forEach((job, profile) -> gpus(job, gpusByExporter).forEach((gpu, trace) -> {
-      profile.nameGpus(trace.model());
-      if (SharedCardSource.isShared(job, gpu)) {
-        shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
-      } else {
-        profile.put(gpu, trace);
-      }
-    }));
-        List<Job> unnamed = profiles.values().stream().filter(profile -> profile.job().allocation().gpus() > 0 && profile.gpuModel().isEmpty()).map(PowerProfile::job).toList();
+    profiles.forEach(
+        (job, profile) ->
+            gpus(job, gpusByExporter)
+                .forEach(
+                    (gpu, trace) -> {
+                      profile.nameGpus(trace.model());
+                      if (SharedCardSource.isShared(job, gpu)) {
+                        shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
+                      } else {
+                        profile.put(gpu, trace);
+                      }
+                    }));
+    List<Job> unnamed =
+        profiles.values().stream()
+            .filter(
+                profile -> profile.job().allocation().gpus() > 0 && profile.gpuModel().isEmpty())
+            .map(PowerProfile::job)
+            .toList();
     if (failures.size() < profiles.size() && !(shared.isEmpty() && unnamed.isEmpty())) {
-      Fetch names = new Fetch(prometheus).tracks(unnamed, Set.of(Quantity.GPU_MEMORY_TOTAL), track -> Objects.requireNonNull(profiles.get(track.job())).nameGpus(track.model()));
+      Fetch names =
+          new Fetch(prometheus)
+              .tracks(
+                  unnamed,
+                  Set.of(Quantity.GPU_MEMORY_TOTAL),
+                  track ->
+                      Objects.requireNonNull(profiles.get(track.job())).nameGpus(track.model()));
       failures.putAll(run(new SharedCardSource(prometheus, shared), names));
     }
     profiles.keySet().removeAll(failures.keySet());
@@ -59,16 +108,18 @@ public final class PowerMeter {
     source.plan(fetch);
     Map<Job, Failure> found = fetch.run();
     Map<Job, Failure> failures = source.blame(found);
-    found.forEach((job, failure) -> {
-      if (job.rawId() >= 0) {
-        failures.put(job, failure);
-      }
-    });
+    found.forEach(
+        (job, failure) -> {
+          if (job.rawId() >= 0) {
+            failures.put(job, failure);
+          }
+        });
     return failures;
   }
 
   private void read(Track track, PowerProfile profile) {
-    Trace trace = profile.trace(new Device(track.node(), Device.Kind.GPU, track.gpu()), track.model());
+    Trace trace =
+        profile.trace(new Device(track.node(), Device.Kind.GPU, track.gpu()), track.model());
     for (int i = 0; i < track.samples().size(); i++) {
       trace.addReading(track.samples().time(i), period, track.samples().value(i));
     }
@@ -81,11 +132,13 @@ public final class PowerMeter {
       PowerProfile read = byExporter.getOrDefault(exporter.name(), Map.of()).get(job);
       if (read != null) {
         Set<String> taken = nodes(gpus.keySet());
-        read.traces().forEach((gpu, trace) -> {
-          if (!taken.contains(HostList.shortName(gpu.node()))) {
-            gpus.put(gpu, trace);
-          }
-        });
+        read.traces()
+            .forEach(
+                (gpu, trace) -> {
+                  if (!taken.contains(HostList.shortName(gpu.node()))) {
+                    gpus.put(gpu, trace);
+                  }
+                });
       }
     }
     if (gpus.size() > job.allocation().gpus()) {
@@ -98,6 +151,8 @@ public final class PowerMeter {
   }
 
   private static Set<String> nodes(Set<Device> devices) {
-    return devices.stream().map(device -> HostList.shortName(device.node())).collect(Collectors.toSet());
+    return devices.stream()
+        .map(device -> HostList.shortName(device.node()))
+        .collect(Collectors.toSet());
   }
 }

@@ -1,6 +1,16 @@
 package jobstats.insight.energy;
 
-/** A job's measured power over time, by device and before PUE. Its size does not grow with run time. */
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import jobstats.core.job.Job;
+import jobstats.core.series.Window;
+
+/**
+ * A job's measured power over time, by device and before PUE. Its size does not grow with run time.
+ */
 public final class PowerProfile {
   private final Job job;
   private final int steps;
@@ -35,14 +45,16 @@ public final class PowerProfile {
   /** The summed power of the {@code chosen} devices in each step, with holes at each one's mean. */
   public double[] watts(Predicate<Device> chosen) {
     double[] sums = new double[steps];
-    traces().forEach((device, trace) -> {
-      if (chosen.test(device)) {
-        double mean = trace.meanWatts();
-        for (int i = 0; i < steps; i++) {
-          sums[i] += trace.watts(i).orElse(mean);
-        }
-      }
-    });
+    traces()
+        .forEach(
+            (device, trace) -> {
+              if (chosen.test(device)) {
+                double mean = trace.meanWatts();
+                for (int i = 0; i < steps; i++) {
+                  sums[i] += trace.watts(i).orElse(mean);
+                }
+              }
+            });
     return sums;
   }
 

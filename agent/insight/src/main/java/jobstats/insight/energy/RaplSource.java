@@ -1,9 +1,30 @@
 package jobstats.insight.energy;
 
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.job.HostList;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+import jobstats.core.series.Track;
+import jobstats.core.series.Window;
+
 /** Splits each socket's package energy by CPU time, and its DRAM energy by memory in use. */
 final class RaplSource extends NodeSource {
   /** Where a node has both exporters' counters, the first counts. */
-  private static final List<String> COUNTERS = List.of("node_rapl_package_joules_total", "node_rapl_dram_joules_total", "ceems_rapl_package_joules_total", "ceems_rapl_dram_joules_total");
+  private static final List<String> COUNTERS =
+      List.of(
+          "node_rapl_package_joules_total",
+          "node_rapl_dram_joules_total",
+          "ceems_rapl_package_joules_total",
+          "ceems_rapl_dram_joules_total");
 
   private static final Set<Quantity> USE = Set.of(Quantity.CPU_SECONDS, Quantity.MEMORY_USED);
 
@@ -17,8 +38,12 @@ final class RaplSource extends NodeSource {
 
   @Override
   void fetch(String cluster, List<Visit> all, Window window) {
-    Map<String, List<Series>> counters = byNode(prometheus.samples(on(cluster, all, config.nodeNames().label(), COUNTERS), window));
-    List<Visit> visits = all.stream().filter(visit -> counters.containsKey(HostList.shortName(visit.node()))).toList();
+    Map<String, List<Series>> counters =
+        byNode(prometheus.samples(on(cluster, all, config.nodeNames().label(), COUNTERS), window));
+    List<Visit> visits =
+        all.stream()
+            .filter(visit -> counters.containsKey(HostList.shortName(visit.node())))
+            .toList();
     if (visits.isEmpty()) {
       return;
     }
@@ -28,7 +53,8 @@ final class RaplSource extends NodeSource {
         everyone(cluster, visits, window, exporter, USE).forEach(use::putIfAbsent);
       }
     }
-    Map<String, List<Series>> busy = systemLoad ? byNode(busyCores(cluster, visits, window)) : Map.of();
+    Map<String, List<Series>> busy =
+        systemLoad ? byNode(busyCores(cluster, visits, window)) : Map.of();
     for (Visit visit : visits) {
       String node = HostList.shortName(visit.node());
       Grid grid = visit.grid(period);
@@ -37,13 +63,20 @@ final class RaplSource extends NodeSource {
       busy.getOrDefault(node, List.of()).forEach(series -> cpu.allowFor(series.samples()));
       List<Series> own = counters.getOrDefault(node, List.of());
       book(visit, cpu, sockets(own, Device.Kind.PACKAGE, grid));
-      book(visit, new Split(grid, users(tracks, Quantity.MEMORY_USED)), sockets(own, Device.Kind.DRAM, grid));
+      book(
+          visit,
+          new Split(grid, users(tracks, Quantity.MEMORY_USED)),
+          sockets(own, Device.Kind.DRAM, grid));
     }
   }
 
   private static void book(Visit visit, Split split, Map<Device, double[]> sockets) {
     for (PowerProfile profile : visit.profiles()) {
-      visit.share(split, profile.job()).ifPresent(share -> sockets.forEach((socket, watts) -> share.book(watts, profile.trace(socket, ""))));
+      visit
+          .share(split, profile.job())
+          .ifPresent(
+              share ->
+                  sockets.forEach((socket, watts) -> share.book(watts, profile.trace(socket, ""))));
     }
   }
 
@@ -51,7 +84,11 @@ final class RaplSource extends NodeSource {
     Map<String, Levels> users = new HashMap<>();
     for (Track track : tracks) {
       if (track.quantity() == quantity && !track.job().label().isEmpty()) {
-        users.put(track.job().label(), quantity == Quantity.CPU_SECONDS ? Levels.ofCounter(track.samples(), period) : Levels.ofGauge(track.samples(), period));
+        users.put(
+            track.job().label(),
+            quantity == Quantity.CPU_SECONDS
+                ? Levels.ofCounter(track.samples(), period)
+                : Levels.ofGauge(track.samples(), period));
       }
     }
     return users;
@@ -62,7 +99,19 @@ final class RaplSource extends NodeSource {
     Map<Device, double[]> sockets = new HashMap<>();
     for (String name : COUNTERS) {
       if (name.contains(zone) && sockets.isEmpty()) {
-        counters.stream().filter(series -> series.name().equals(name)).collect(Collectors.groupingBy(series -> series.label("index"))).forEach((index, copies) -> sockets.put(new Device(nodeOf(copies.getFirst()), kind, index.isEmpty() ? "0" : index), Rapl.watts(Samples.merged(copies.stream().map(Series::samples).toList(), period / 2), kind, period).means(grid)));
+        counters.stream()
+            .filter(series -> series.name().equals(name))
+            .collect(Collectors.groupingBy(series -> series.label("index")))
+            .forEach(
+                (index, copies) ->
+                    sockets.put(
+                        new Device(nodeOf(copies.getFirst()), kind, index.isEmpty() ? "0" : index),
+                        Rapl.watts(
+                                Samples.merged(
+                                    copies.stream().map(Series::samples).toList(), period / 2),
+                                kind,
+                                period)
+                            .means(grid)));
       }
     }
     return sockets;
@@ -71,12 +120,29 @@ final class RaplSource extends NodeSource {
   /** A node has hundreds of these series, so the server adds them up; max drops replicas. */
   private List<Series> busyCores(String cluster, List<Visit> visits, Window window) {
     String label = config.nodeNames().label();
-    Selector selector = on(cluster, visits, label, List.of("node_cpu_seconds_total")).matches("mode", "user|nice|system");
-    return prometheus.query("sum by (" + label + ") (max by (" + label + ",cpu,mode) (irate(" + selector + "[" + Grid.LONGEST_GAP * period + "ms])))[" + window.millis() + "ms:" + period + "ms]", window.last() / 1000);
+    Selector selector =
+        on(cluster, visits, label, List.of("node_cpu_seconds_total"))
+            .matches("mode", "user|nice|system");
+    return prometheus.query(
+        "sum by ("
+            + label
+            + ") (max by ("
+            + label
+            + ",cpu,mode) (irate("
+            + selector
+            + "["
+            + Grid.LONGEST_GAP * period
+            + "ms])))["
+            + window.millis()
+            + "ms:"
+            + period
+            + "ms]",
+        window.last() / 1000);
   }
 
   private Map<String, List<Series>> byNode(List<Series> answer) {
-    return answer.stream().collect(Collectors.groupingBy(series -> HostList.shortName(nodeOf(series))));
+    return answer.stream()
+        .collect(Collectors.groupingBy(series -> HostList.shortName(nodeOf(series))));
   }
 
   private String nodeOf(Series series) {

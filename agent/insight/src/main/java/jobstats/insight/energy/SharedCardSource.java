@@ -1,5 +1,19 @@
 package jobstats.insight.energy;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Track;
+import jobstats.core.series.Window;
+
 /**
  * Splits a card that several jobs use. Each MIG slice and each shard repeats the whole card's
  * power; slices share it by their memory, and shards alike.
@@ -27,29 +41,43 @@ final class SharedCardSource extends NodeSource {
       }
     }
     for (Visit visit : visits) {
-      byNode.getOrDefault(HostList.shortName(visit.node()), List.of()).stream().collect(Collectors.groupingBy(track -> card(track.gpu()))).forEach((card, tracks) -> book(visit, card, tracks));
+      byNode.getOrDefault(HostList.shortName(visit.node()), List.of()).stream()
+          .collect(Collectors.groupingBy(track -> card(track.gpu())))
+          .forEach((card, tracks) -> book(visit, card, tracks));
     }
   }
 
   private void book(Visit visit, String card, List<Track> tracks) {
     Grid grid = visit.grid(period);
-    List<Track> power = tracks.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
+    List<Track> power =
+        tracks.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
     double[] watts = Levels.ofGauge(merged(power), period).means(grid);
-    Map<String, Double> memory = tracks.stream().filter(track -> track.quantity() == Quantity.GPU_MEMORY_TOTAL).collect(Collectors.toMap(SharedCardSource::user, track -> track.samples().value(0), Math::max));
-    Map<String, List<Track>> byUser = power.stream().collect(Collectors.groupingBy(SharedCardSource::user));
+    Map<String, Double> memory =
+        tracks.stream()
+            .filter(track -> track.quantity() == Quantity.GPU_MEMORY_TOTAL)
+            .collect(
+                Collectors.toMap(
+                    SharedCardSource::user, track -> track.samples().value(0), Math::max));
+    Map<String, List<Track>> byUser =
+        power.stream().collect(Collectors.groupingBy(SharedCardSource::user));
     // A card that no job holds is still reported, without a job's id.
     byUser.remove("");
     boolean sized = memory.keySet().containsAll(byUser.keySet());
     Map<String, Levels> users = new HashMap<>();
-    byUser.forEach((user, own) -> {
-      double size = sized ? memory.getOrDefault(user, 1.0) : 1;
-      users.put(user, Levels.of(merged(own), period, _ -> size));
-    });
+    byUser.forEach(
+        (user, own) -> {
+          double size = sized ? memory.getOrDefault(user, 1.0) : 1;
+          users.put(user, Levels.of(merged(own), period, _ -> size));
+        });
     Split split = new Split(grid, users);
     for (PowerProfile profile : visit.profiles()) {
       for (Device gpu : held.getOrDefault(profile, Set.of())) {
-        if (card(gpu.index()).equals(card) && HostList.shortName(gpu.node()).equals(HostList.shortName(visit.node()))) {
-          (isSlice(gpu.index()) ? visit.share(split, gpu.index(), profile.job()) : visit.share(split, profile.job())).ifPresent(share -> share.book(watts, profile.trace(gpu, tracks.getFirst().model())));
+        if (card(gpu.index()).equals(card)
+            && HostList.shortName(gpu.node()).equals(HostList.shortName(visit.node()))) {
+          (isSlice(gpu.index())
+                  ? visit.share(split, gpu.index(), profile.job())
+                  : visit.share(split, profile.job()))
+              .ifPresent(share -> share.book(watts, profile.trace(gpu, tracks.getFirst().model())));
         }
       }
     }

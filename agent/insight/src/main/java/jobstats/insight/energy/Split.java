@@ -1,5 +1,10 @@
 package jobstats.insight.energy;
 
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Window;
+
 /**
  * Shares out a device's power, interval by interval. All who use the device are counted, whether or
  * not they are in the batch, so that their shares never add up to more than the whole.
@@ -17,7 +22,10 @@ final class Split {
     this.users = users;
     this.totals = new double[grid.size()];
     double[] millis = new double[grid.size()];
-    users.values().forEach(user -> user.integrate(grid, grid.origin(), grid.start(grid.size()), totals, millis));
+    users
+        .values()
+        .forEach(
+            user -> user.integrate(grid, grid.origin(), grid.start(grid.size()), totals, millis));
     for (int i = 0; i < totals.length; i++) {
       totals[i] += LEAST_LEVEL * millis[i];
     }
@@ -29,7 +37,8 @@ final class Split {
       // A reading looks back to the last two scrapes, so either of two may describe the interval.
       int near = whole.nearest(grid.start(i + 1), 0);
       if (near >= 0) {
-        double level = Math.min(whole.value(near), whole.value(Math.min(near + 1, whole.size() - 1)));
+        double level =
+            Math.min(whole.value(near), whole.value(Math.min(near + 1, whole.size() - 1)));
         totals[i] = Math.max(totals[i], level * (double) grid.period());
       }
     }
@@ -46,13 +55,23 @@ final class Split {
     double[] sums = new double[part.size()];
     double[] millis = new double[part.size()];
     own.integrate(part, from, to, sums, millis);
-    return Optional.of((watts, trace) -> part.cut(from, to, (i, first, last) -> {
-      if (millis[i] > 0 && !Double.isNaN(watts[offset + i])) {
-        double ofInterval = (sums[i] + LEAST_LEVEL * millis[i]) / totals[offset + i];
-        // Nobody gets more than the device drew while they ran.
-        trace.add(first, last, watts[offset + i] * Math.min(1, ofInterval * (double) grid.period() / (double) (last - first)));
-      }
-    }));
+    return Optional.of(
+        (watts, trace) ->
+            part.cut(
+                from,
+                to,
+                (i, first, last) -> {
+                  if (millis[i] > 0 && !Double.isNaN(watts[offset + i])) {
+                    double ofInterval = (sums[i] + LEAST_LEVEL * millis[i]) / totals[offset + i];
+                    // Nobody gets more than the device drew while they ran.
+                    trace.add(
+                        first,
+                        last,
+                        watts[offset + i]
+                            * Math.min(
+                                1, ofInterval * (double) grid.period() / (double) (last - first)));
+                  }
+                }));
   }
 
   /** One user's part in each interval. */

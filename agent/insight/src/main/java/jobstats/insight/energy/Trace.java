@@ -1,5 +1,9 @@
 package jobstats.insight.energy;
 
+import java.util.Arrays;
+import java.util.OptionalDouble;
+import jobstats.core.series.Window;
+
 /** A job's share of one device's power, in a fixed number of equal steps over the job's time. */
 public final class Trace {
   private final Window window;
@@ -18,7 +22,9 @@ public final class Trace {
   void add(long from, long to, double watts) {
     double step = (double) window.millis() / steps();
     for (int i = stepAt(from), last = stepAt(to); i <= last; i++) {
-      double millis = Math.min((double) (to - window.first()), (i + 1) * step) - Math.max((double) (from - window.first()), i * step);
+      double millis =
+          Math.min((double) (to - window.first()), (i + 1) * step)
+              - Math.max((double) (from - window.first()), i * step);
       count(i, Math.max(0, millis) / 1000, watts);
     }
   }
@@ -39,7 +45,9 @@ public final class Trace {
 
   /** The mean power in one step, unless nothing was measured in it. */
   public OptionalDouble watts(int step) {
-    return seconds[step] > 0 ? OptionalDouble.of(joules[step] / seconds[step]) : OptionalDouble.empty();
+    return seconds[step] > 0
+        ? OptionalDouble.of(joules[step] / seconds[step])
+        : OptionalDouble.empty();
   }
 
   /** The mean power over the time that was measured. */
@@ -63,6 +71,7 @@ public final class Trace {
   }
 
   private int stepAt(long time) {
-    return Math.clamp((time - window.first()) * steps() / Math.max(1, window.millis()), 0, steps() - 1);
+    return Math.clamp(
+        (time - window.first()) * steps() / Math.max(1, window.millis()), 0, steps() - 1);
   }
 }
