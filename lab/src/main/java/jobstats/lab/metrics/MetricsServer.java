@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -34,6 +35,11 @@ public final class MetricsServer implements AutoCloseable {
 
     /** The path that answers 200 once queries work. */
     String readyPath();
+
+    /** The path that makes pushed samples visible, if they are not so at once. */
+    default Optional<String> flushPath() {
+      return Optional.empty();
+    }
   }
 
   private MetricsServer(Kind kind, Path directory) {
@@ -77,7 +83,7 @@ public final class MetricsServer implements AutoCloseable {
 
   /** A writer to this server. Close it to send the last samples. */
   public RemoteWrite writer() {
-    return new RemoteWrite(url());
+    return new RemoteWrite(url(), () -> kind.flushPath().ifPresent(this::reveal));
   }
 
   /** Shuts the server down in good order. */
@@ -104,7 +110,7 @@ public final class MetricsServer implements AutoCloseable {
       Awaitility.await("the metrics server")
           .atMost(PATIENCE)
           .pollInterval(Duration.ofMillis(25))
-          .until(() -> !started.isAlive() || isReady());
+          .until(() -> !started.isAlive() || answers(kind.readyPath()));
       if (!started.isAlive()) {
         throw new IllegalStateException(
             "the metrics server did not start:\n" + Files.readString(log));
@@ -141,9 +147,13 @@ public final class MetricsServer implements AutoCloseable {
     }
   }
 
-  private boolean isReady() {
+  private void reveal(String path) {
+    Awaitility.await(path).atMost(PATIENCE).pollDelay(Duration.ZERO).until(() -> answers(path));
+  }
+
+  private boolean answers(String path) {
     try {
-      URLConnection connection = url().resolve(kind.readyPath()).toURL().openConnection();
+      URLConnection connection = url().resolve(path).toURL().openConnection();
       connection.setConnectTimeout(2000);
       connection.setReadTimeout(2000);
       connection.getInputStream().close();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Pushes series by the remote-write protocol. They can be queried after a flush or a close. */
+/** Pushes series by the remote-write protocol. They can be queried after a close. */
 public final class RemoteWrite implements AutoCloseable {
   private static final int REQUEST_BYTES = 2 << 20;
   private static final int DEADLINE_MILLIS = 120_000;
@@ -21,7 +21,10 @@ public final class RemoteWrite implements AutoCloseable {
   private final URI endpoint;
   private final Protobuf request = new Protobuf();
 
-  public RemoteWrite(URI server) {
+  private final Runnable onClose;
+
+  RemoteWrite(URI server, Runnable onClose) {
+    this.onClose = onClose;
     this.endpoint = server.resolve("/api/v1/write");
   }
 
@@ -75,6 +78,7 @@ public final class RemoteWrite implements AutoCloseable {
   @Override
   public void close() {
     flush();
+    onClose.run();
   }
 
   /** A snappy block of one literal: over loopback, compressing costs more than it saves. */

@@ -8,6 +8,6 @@ public final class CheckCommands {
   private CheckCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(new CheckCommand());
   }
 }

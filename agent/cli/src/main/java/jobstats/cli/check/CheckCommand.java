@@ -1,0 +1,72 @@
+package jobstats.cli.check;
+
+import java.util.List;
+import java.util.Locale;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.JobId;
+
+/** {@code jobstats check}. */
+final class CheckCommand implements Subcommand {
+  @Override
+  public String name() {
+    return "check";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary(
+            "Try this site's setup, and say how to mend what is wrong.",
+            "Run it on the controller, as root or SlurmUser. It changes nothing. The exit status is"
+                + " 1 if there is a fault.")
+        .words("JOBID", "0..1", "The job whose series are tried; by default, recent ones.")
+        .cluster()
+        .examples("jobstats check", "jobstats check 4711");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    List<JobId> ids = options.jobIds();
+    try {
+      site.config();
+    } catch (Failure e) {
+      print(site, "config", Finding.fault(Failure.reason(e)));
+      return false;
+    }
+    Inspection inspection = new Inspection(site, site.cluster(options), ids);
+    boolean sound = true;
+    for (Check check : Checks.all()) {
+      for (Finding finding : findings(check, inspection)) {
+        print(site, check.subject(), finding);
+        sound &= finding.level() != Finding.Level.FAULT;
+      }
+    }
+    return sound;
+  }
+
+  private static List<Finding> findings(Check check, Inspection inspection) {
+    try {
+      return check.run(inspection).stream().distinct().toList();
+    } catch (NotChecked e) {
+      return List.of(Finding.warning(String.valueOf(e.getMessage())));
+    } catch (Failure e) {
+      return List.of(Finding.fault(Failure.reason(e)));
+    }
+  }
+
+  private static void print(Site site, String subject, Finding finding) {
+    site.out()
+        .printf(
+            "%-8s %-12s %s%n",
+            finding.level().name().toLowerCase(Locale.ROOT),
+            subject,
+            Printable.of(finding.text().strip().replace('\n', ' ')));
+    // The next check may wait for a server's deadline.
+    site.out().flush();
+  }
+}

@@ -1,0 +1,26 @@
+package jobstats.cli.check;
+
+import java.util.List;
+
+/** Every check, in the order in which faults are best mended. */
+final class Checks {
+  private Checks() {}
+
+  static List<Check> all() {
+    return List.of(
+        new ConfigCheck(),
+        new SlurmCheck(),
+        new StoreCheck(),
+        new GpuAccountingCheck(),
+        new EpilogCheck(),
+        new SpoolCheck(),
+        new DatabaseCheck(),
+        new ExternalDatabaseCheck(),
+        new SecretsCheck(),
+        new PrometheusCheck(),
+        new ExportersCheck(),
+        new NodeNamesCheck(),
+        new ScrapeIntervalCheck(),
+        new JobCheck());
+  }
+}

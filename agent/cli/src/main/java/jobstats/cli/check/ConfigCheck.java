@@ -1,0 +1,32 @@
+package jobstats.cli.check;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** There is a configuration, and users can read it. */
+final class ConfigCheck implements Check {
+  @Override
+  public String subject() {
+    return "config";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    Optional<Path> file = inspection.config().file();
+    if (file.isEmpty()) {
+      return List.of(
+          Finding.warning(
+              "there is no file, so every key has its default. Copy config.example.yaml to "
+                  + inspection.config().where()
+                  + "."));
+    }
+    return List.of(
+        FileRights.of(file.get()).everyoneMay(FileRights.READ)
+            ? Finding.pass(file.get().toString())
+            : Finding.warning(
+                "not every user can read "
+                    + file.get()
+                    + ", which their commands need. Give it mode 644, and its directories 755."));
+  }
+}

@@ -1,0 +1,91 @@
+package jobstats.cli.check;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.ClusterName;
+import jobstats.core.job.HostList;
+import jobstats.core.slurm.Slurm;
+
+/** The settings that slurmctld runs with, which are not always those in slurm.conf. */
+record Controller(Map<String, List<String>> settings) {
+  private static final Pattern SETTING = Pattern.compile("(\\w+)(?:\\[\\d+])?\\s*= (.*)");
+  private static final Pattern USER = Pattern.compile("(.*)\\((\\d{1,10})\\)");
+
+  static Controller ask(Slurm slurm, Optional<String> cluster) {
+    List<String> arguments = new ArrayList<>(List.of("show", "config"));
+    cluster.ifPresent(name -> arguments.addFirst("--clusters=" + name));
+    return parse(slurm.command("scontrol", arguments).run());
+  }
+
+  /** Newer releases number the keys that may be repeated, as in {@code EpilogSlurmctld[0]}. */
+  static Controller parse(String text) {
+    Map<String, List<String>> settings = new HashMap<>();
+    text.lines()
+        .map(SETTING::matcher)
+        .filter(line -> line.matches() && !line.group(2).strip().equals("(null)"))
+        .forEach(
+            line ->
+                settings
+                    .computeIfAbsent(line.group(1), _ -> new ArrayList<>())
+                    .add(line.group(2).strip()));
+    return new Controller(settings);
+  }
+
+  List<String> all(String key) {
+    return settings.getOrDefault(key, List.of());
+  }
+
+  /** The items of a setting that is a list with commas. */
+  List<String> items(String key) {
+    return all(key).stream().flatMap(value -> Arrays.stream(value.split(",", -1))).toList();
+  }
+
+  String cluster() {
+    return ClusterName.checked(one("ClusterName"));
+  }
+
+  String userName() {
+    return user().group(1);
+  }
+
+  long userId() {
+    return Long.parseLong(user().group(2));
+  }
+
+  boolean trustsCaller() {
+    long caller = FileRights.of(Path.of("/proc/self")).owner();
+    return caller == 0 || caller == userId();
+  }
+
+  boolean isThisHost() {
+    String here =
+        HostList.shortName(TextFile.read(Path.of("/proc/sys/kernel/hostname"), 1024).strip());
+    return all("SlurmctldHost").stream()
+        .map(host -> HostList.shortName(host.replaceFirst("\\(.*", "")))
+        .anyMatch(host -> host.equalsIgnoreCase(here) || host.equals("localhost"));
+  }
+
+  private Matcher user() {
+    Matcher user = USER.matcher(one("SlurmUser"));
+    if (!user.matches()) {
+      throw new Failure("cannot read SlurmUser from " + Printable.quoted(one("SlurmUser")));
+    }
+    return user;
+  }
+
+  private String one(String key) {
+    return all(key).stream()
+        .findFirst()
+        .orElseThrow(() -> new Failure("scontrol show config names no " + key));
+  }
+}

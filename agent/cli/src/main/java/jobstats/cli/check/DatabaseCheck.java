@@ -1,0 +1,95 @@
+package jobstats.cli.check;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import jobstats.core.config.StoreConfig;
+import jobstats.core.sql.Database;
+import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.JobTable;
+
+/** The account for Slurm's database can do what the worker needs, and little else. */
+final class DatabaseCheck implements Check {
+  /** MariaDB's and MySQL's codes for a denied table and a denied column. */
+  private static final Set<Integer> DENIED = Set.of(1142, 1143);
+
+  @Override
+  public String subject() {
+    return "database";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    StoreConfig store = inspection.config().store();
+    if (store.database().isEmpty()) {
+      return List.of();
+    }
+    StoreConfig.Login login = store.database().get();
+    String cluster = inspection.ownController().cluster();
+    String table = JobTable.nameOf(cluster);
+    boolean writes = store.throughSql() && store.writesAdminComment();
+    List<Finding> findings = new ArrayList<>();
+    try (Database database = new SingleConnection(login)) {
+      String account =
+          database.query("SELECT CURRENT_USER()", List.of(), row -> row.getString(1)).getFirst();
+      String to = " TO '" + account.replace("@", "'@'") + "';";
+      new JobTable(database, inspection.site().clock()).require(cluster);
+      if (denies(database, "SELECT id, type, name FROM tres_table")) {
+        findings.add(
+            Finding.fault(
+                account
+                    + " cannot read tres_table. Run: GRANT SELECT ON "
+                    + login.name()
+                    + ".tres_table"
+                    + to));
+      }
+      if (writes
+          && denies(
+              database,
+              "UPDATE " + table + " SET admin_comment = '', mod_time = 0 WHERE job_db_inx = 0")) {
+        findings.add(
+            Finding.fault(
+                account
+                    + " cannot store summaries. Run: GRANT UPDATE (admin_comment, mod_time) ON "
+                    + login.name()
+                    + "."
+                    + table
+                    + to));
+      }
+      if (findings.isEmpty()) {
+        findings.add(
+            Finding.pass(
+                account
+                    + " can read "
+                    + (writes ? "and comment on " : "")
+                    + "the jobs of "
+                    + cluster));
+      }
+      if (Grants.of(database).anyOf(login.name(), "DELETE", "DROP", "ALTER", "INSERT")) {
+        findings.add(
+            Finding.warning(
+                account
+                    + " can change more than comments. Use an account with only the grants in"
+                    + " install.md."));
+      }
+    }
+    return findings;
+  }
+
+  /** EXPLAIN takes the statement's privileges, and does not run it. */
+  private static boolean denies(Database database, String statement) {
+    return database.call(
+        connection -> {
+          try {
+            Database.query(connection, "EXPLAIN " + statement, List.of(), _ -> true);
+            return false;
+          } catch (SQLException e) {
+            if (DENIED.contains(e.getErrorCode())) {
+              return true;
+            }
+            throw e;
+          }
+        });
+  }
+}

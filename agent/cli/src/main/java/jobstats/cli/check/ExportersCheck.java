@@ -1,0 +1,60 @@
+package jobstats.cli.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Row;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.series.Exporter;
+
+/** The exporters that report the trial jobs are enabled. */
+final class ExportersCheck implements Check {
+  @Override
+  public String subject() {
+    return "exporters";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    List<Exporter> enabled = inspection.config().prometheus().exporters();
+    List<Finding> findings = new ArrayList<>();
+    for (Row row : inspection.rows()) {
+      List<Absence.Sighting> all = inspection.sightings(row.job());
+      List<Absence.Sighting> used =
+          all.stream().filter(s -> enabled.contains(s.exporter())).toList();
+      for (Absence.Sighting sighting : all) {
+        String name = sighting.exporter().name();
+        if (enabled.contains(sighting.exporter())) {
+          findings.add(Finding.pass(name + " reports jobs"));
+        } else if (used.stream().noneMatch(other -> standsIn(other, sighting))) {
+          findings.add(
+              Finding.fault(
+                  name + " reports jobs, but is not enabled. Add it to prometheus.exporters."));
+        }
+      }
+      if (row.job().allocation().usesGpu()
+          && !all.isEmpty()
+          && all.stream().noneMatch(s -> s.exporter().watchesGpus())) {
+        findings.add(
+            enabled.stream().anyMatch(Exporter::watchesGpus)
+                ? Finding.fault(
+                    "no exporter reports the GPUs of "
+                        + row.job()
+                        + ", so such jobs never get a summary. Have the GPU exporter label its"
+                        + " series with the job's id, or take it out of prometheus.exporters.")
+                : Finding.warning(
+                    "no exporter reports the GPUs of "
+                        + row.job()
+                        + ", so summaries have no GPU figures. Install one, and add it to"
+                        + " prometheus.exporters."));
+      }
+    }
+    return findings;
+  }
+
+  private static boolean standsIn(Absence.Sighting used, Absence.Sighting unused) {
+    return HostList.shortName(used.node()).equals(HostList.shortName(unused.node()))
+        && (used.exporter().watchesGpus() || !unused.exporter().watchesGpus())
+        && (used.exporter().watchesNodes() || !unused.exporter().watchesNodes());
+  }
+}

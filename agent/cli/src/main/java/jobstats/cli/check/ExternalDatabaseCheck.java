@@ -1,0 +1,64 @@
+package jobstats.cli.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.config.StoreConfig;
+import jobstats.core.sql.Database;
+import jobstats.core.sql.SingleConnection;
+
+/** The external database lets the worker write, and users only read. */
+final class ExternalDatabaseCheck implements Check {
+  @Override
+  public String subject() {
+    return "external db";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    Optional<StoreConfig.External> external = inspection.config().store().external();
+    if (external.isEmpty()) {
+      return List.of();
+    }
+    StoreConfig.Login writer = external.get().writer();
+    StoreConfig.Login reader = external.get().reader();
+    List<Finding> findings = new ArrayList<>();
+    if (inspection.controller().isThisHost() && inspection.controller().trustsCaller()) {
+      Grants grants = grants(writer);
+      findings.add(
+          Stream.of("SELECT", "INSERT", "UPDATE", "DELETE")
+                  .allMatch(privilege -> grants.anyOf(writer.name(), privilege))
+              ? Finding.pass(
+                  "the account in " + writer.optionFile() + " can write to " + writer.name())
+              : Finding.warning(
+                  "the account in "
+                      + writer.optionFile()
+                      + " shows too few grants. Unless a role has them, grant it SELECT, INSERT,"
+                      + " UPDATE, DELETE and CREATE on "
+                      + writer.name()
+                      + ".*."));
+    }
+    if (reader.equals(writer)) {
+      findings.add(
+          Finding.warning(
+              "users have no account to read summaries with. Set"
+                  + " external_database.read_option_file."));
+    } else {
+      findings.add(
+          grants(reader).anyOf(reader.name(), "INSERT", "UPDATE", "DELETE", "DROP", "ALTER")
+              ? Finding.fault(
+                  "the account in "
+                      + reader.optionFile()
+                      + ", which is for every user, can change summaries. Grant it only SELECT.")
+              : Finding.pass("the account in " + reader.optionFile() + " can only read"));
+    }
+    return findings;
+  }
+
+  private static Grants grants(StoreConfig.Login login) {
+    try (Database database = new SingleConnection(login)) {
+      return Grants.of(database);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package jobstats.cli.check;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.summary.Measurement;
+
+/** The trial jobs can be summarised, and have been. */
+final class JobCheck implements Check {
+  @Override
+  public String subject() {
+    return "job";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    Prometheus prometheus = inspection.prometheus();
+    Instant now = inspection.site().clock().instant();
+    List<Finding> findings = new ArrayList<>();
+    for (Row row : inspection.rows()) {
+      Job job = row.job();
+      findings.add(
+          switch (new Pipeline(prometheus).measure(List.of(job)).getFirst()) {
+            case Measurement.Failed failed ->
+                Finding.fault(job + ": " + Failure.reason(failed.cause()));
+            case Measurement.NoData _ ->
+                Finding.fault(
+                    "no data for "
+                        + job
+                        + ": "
+                        + new Absence(prometheus).of(job, now).explanation());
+            case Measurement.TooShort _ ->
+                Finding.warning(job + " is too short to have samples. Name a longer job.");
+            case Measurement.Measured measured when measured.summary().incomplete() ->
+                Finding.warning(
+                    job
+                        + " is incomplete: "
+                        + measured.extent()
+                        + ". See that the exporters run on "
+                        + Printable.excerpt(job.nodeList(), 60)
+                        + ".");
+            case Measurement.Measured measured -> Finding.pass(job + ": " + measured.extent());
+          });
+      boolean due =
+          !job.running()
+              && Instant.ofEpochSecond(job.end()).plus(prometheus.config().settle()).isBefore(now);
+      if (due
+          && inspection.config().store().writesAdminComment()
+          && Js1.in(row.comment()).isEmpty()) {
+        findings.add(
+            Finding.warning(
+                job
+                    + " has no summary in its AdminComment. If the epilog was installed when it"
+                    + " ended, read the worker's log."));
+      }
+    }
+    return findings;
+  }
+}

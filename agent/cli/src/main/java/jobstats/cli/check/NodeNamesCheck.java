@@ -1,0 +1,56 @@
+package jobstats.cli.check;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Absence;
+
+/** The series call the trial jobs' nodes what Slurm calls them. */
+final class NodeNamesCheck implements Check {
+  @Override
+  public String subject() {
+    return "node names";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    return inspection.rows().stream()
+        .flatMap(row -> finding(row.job(), inspection.sightings(row.job())).stream())
+        .toList();
+  }
+
+  private static Optional<Finding> finding(Job job, List<Absence.Sighting> sightings) {
+    Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    Set<String> seen =
+        sightings.stream().map(s -> HostList.shortName(s.node())).collect(Collectors.toSet());
+    Optional<String> stranger =
+        sightings.stream()
+            .map(Absence.Sighting::node)
+            .filter(node -> !own.contains(HostList.shortName(node)))
+            .sorted()
+            .findFirst();
+    if (seen.containsAll(own)) {
+      return Optional.of(Finding.pass("the series name the nodes as Slurm does"));
+    }
+    return stranger.map(
+        name -> {
+          String text =
+              job
+                  + " ran on "
+                  + Printable.excerpt(job.nodeList(), 60)
+                  + ", but its series name "
+                  + Printable.quoted(name)
+                  + ". ";
+          String fix = " Set prometheus.node_names, node_pattern or node_label.";
+          return Collections.disjoint(own, seen)
+              ? Finding.warning(text + "Summaries will show that name." + fix)
+              : Finding.fault(
+                  text + "Where only some names match, a job's data is never complete." + fix);
+        });
+  }
+}

@@ -1,0 +1,92 @@
+package jobstats.cli.check;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import jobstats.core.config.Durations;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Exporter;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+import jobstats.core.series.Window;
+
+/** The exporters are scraped as often as {@code sampling_period} says. */
+final class ScrapeIntervalCheck implements Check {
+  private static final double TOLERANCE = 1.2;
+  private static final Duration LOOK = Duration.ofHours(1);
+
+  @Override
+  public String subject() {
+    return "sampling";
+  }
+
+  @Override
+  public List<Finding> run(Inspection inspection) {
+    PrometheusConfig config = inspection.config().prometheus();
+    Map<String, Duration> intervals = new TreeMap<>();
+    for (Row row : inspection.rows()) {
+      for (Exporter exporter : config.exporters()) {
+        inspection.sightings(row.job()).stream()
+            .filter(sighting -> sighting.exporter().equals(exporter))
+            .findFirst()
+            .flatMap(sighting -> interval(inspection.prometheus(), row.job(), sighting))
+            .ifPresent(interval -> intervals.put(exporter.name(), interval));
+      }
+    }
+    // The slowest exporter decides when a job's data is complete.
+    return intervals.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(slowest -> finding(slowest.getKey(), slowest.getValue(), config.samplingPeriod()))
+        .stream()
+        .toList();
+  }
+
+  /** The median gap within the node's series, which replicas and missed scrapes do not move. */
+  private static Optional<Duration> interval(
+      Prometheus prometheus, Job job, Absence.Sighting sighting) {
+    PrometheusConfig config = prometheus.config();
+    Exporter exporter = sighting.exporter();
+    Quantity quantity = exporter.metrics().keySet().stream().sorted().findFirst().orElseThrow();
+    Selector selector =
+        config
+            .within(job.cluster(), Selector.named(exporter.metricNames(Set.of(quantity))))
+            .matches(
+                exporter.nodeLabel().orElse(config.nodeNames().label()),
+                config.nodeNames().regex(Set.of(sighting.node())));
+    long end = job.end() * 1000;
+    long[] gaps =
+        prometheus.samples(selector, new Window(end - LOOK.toMillis(), end)).stream()
+            .map(Series::samples)
+            .flatMapToLong(
+                samples ->
+                    IntStream.range(1, samples.size())
+                        .mapToLong(i -> samples.time(i) - samples.time(i - 1)))
+            .sorted()
+            .toArray();
+    return gaps.length == 0
+        ? Optional.empty()
+        : Optional.of(Duration.ofSeconds(Math.max(1, Math.round(gaps[gaps.length / 2] / 1000.0))));
+  }
+
+  private static Finding finding(String exporter, Duration interval, Duration period) {
+    double ratio = (double) interval.toMillis() / period.toMillis();
+    String seen = exporter + " is scraped every " + Durations.format(interval);
+    String differs = seen + ", but sampling_period is " + Durations.format(period);
+    String fix = " Set prometheus.sampling_period to " + interval.toSeconds() + "s.";
+    if (ratio > TOLERANCE) {
+      return Finding.fault(differs + ", so complete data can look incomplete." + fix);
+    }
+    return ratio < 1 / TOLERANCE
+        ? Finding.warning(differs + ", so jobs that could have a summary count as short." + fix)
+        : Finding.pass(seen);
+  }
+}
