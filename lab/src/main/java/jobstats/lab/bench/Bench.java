@@ -1,48 +1,87 @@
 package jobstats.lab.bench;
 
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 
-/** Runs the named suites, or all, and prints one table. Exits 1 if one fails or misses a target. */
+/**
+ * Runs the named suites, or all, and prints a table for each. Exits 1 if one fails or misses a
+ * target.
+ */
 public final class Bench {
   private Bench() {}
 
   public static void main(String[] arguments) {
-    SortedMap<String, Suite> suites = Suites.find();
-    List<String> names = arguments.length == 0 ? List.copyOf(suites.keySet()) : List.of(arguments);
-    if (!suites.keySet().containsAll(names)) {
-      System.err.println(
-          "usage: scripts/bench [SUITE...]\nThe suites are "
-              + String.join(", ", suites.keySet())
-              + ".");
-      System.exit(2);
-    }
+    Map<String, Suite> suites = choose(List.of(arguments));
     System.out.printf(
         Locale.ROOT,
         "%d processors, load %.1f before the run. Times are medians.%n",
         Runtime.getRuntime().availableProcessors(),
         ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
-    List<Figure> figures = new ArrayList<>();
-    boolean ran = true;
-    for (String name : names) {
-      System.err.println("Running " + name);
-      try (Rig rig = new Rig()) {
-        figures.addAll(Objects.requireNonNull(suites.get(name)).run(rig));
-      } catch (RuntimeException e) {
-        System.err.println("bench: " + name + " failed: " + Failure.reason(e));
-        ran = false;
+    List<String> faults = new ArrayList<>();
+    int number = 0;
+    for (Map.Entry<String, Suite> suite : suites.entrySet()) {
+      System.out.printf(
+          Locale.ROOT, "%n== %s (%d of %d)%n", suite.getKey(), ++number, suites.size());
+      run(suite.getValue()).ifPresent(fault -> faults.add(suite.getKey() + " " + fault));
+    }
+    System.out.println(
+        faults.isEmpty()
+            ? "\nEvery suite ran, and every target held."
+            : "\nbench: " + String.join("; ", faults) + ".");
+    System.exit(faults.isEmpty() ? 0 : 1);
+  }
+
+  private static Map<String, Suite> choose(List<String> arguments) {
+    SortedMap<String, Suite> known = Suites.find();
+    Map<String, Suite> chosen = new LinkedHashMap<>();
+    for (Iterator<String> words = arguments.iterator(); words.hasNext(); ) {
+      String word = words.next();
+      Suite suite = known.get(word);
+      if (suite != null) {
+        chosen.put(word, suite);
+      } else if (word.equals("--peer") && words.hasNext()) {
+        chosen.put("peer", new Comparison(Path.of(words.next())));
+      } else {
+        System.err.println(
+            "usage: scripts/bench [--peer DIR] [SUITE...]\nThe suites are "
+                + String.join(", ", known.keySet())
+                + ".");
+        System.exit(word.equals("--help") ? 0 : 2);
       }
     }
-    print(Stream.concat(Stream.of(Figure.HEADINGS), figures.stream().map(Figure::cells)).toList());
-    System.exit(ran && figures.stream().allMatch(Figure::held) ? 0 : 1);
+    return chosen.isEmpty() ? known : chosen;
+  }
+
+  /** Says what went wrong, if anything did. Nothing that a suite throws stops the others. */
+  private static Optional<String> run(Suite suite) {
+    Instant began = Instant.now();
+    try (Rig rig = new Rig()) {
+      List<Figure> figures = suite.run(rig);
+      print(
+          Stream.concat(Stream.of(Figure.HEADINGS), figures.stream().map(Figure::cells)).toList());
+      return figures.stream().allMatch(Figure::held)
+          ? Optional.empty()
+          : Optional.of("missed a target");
+    } catch (RuntimeException | AssertionError | LinkageError e) {
+      System.out.println("FAILED: " + Failure.reason(e));
+      return Optional.of("failed");
+    } finally {
+      Rig.progress("took " + Duration.between(began, Instant.now()).toSeconds() + " s");
+    }
   }
 
   private static void print(List<List<String>> rows) {

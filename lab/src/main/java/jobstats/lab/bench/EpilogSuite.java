@@ -42,19 +42,14 @@ final class EpilogSuite implements Suite {
   }
 
   private static List<Figure> measure(String what, Rig rig, Site site, long id, Runnable prepare) {
+    Rig.progress(what);
     String epilog = site.bin("jobstats-epilog").toString();
     Map<String, String> environment = rig.epilogEnvironment(id);
     Race race = Race.run(List.of("/bin/true"), List.of(epilog), environment, prepare);
     double megabytes = 0;
     for (int round = 0; round < MEMORY_ROUNDS; round++) {
       prepare.run();
-      String kibibytes =
-          Run.of(
-                  List.of("/usr/bin/time", "--output=/dev/stdout", "--format=%M", epilog),
-                  environment,
-                  "")
-              .checked();
-      megabytes = Math.max(megabytes, Long.parseLong(kibibytes.strip()) * 1024 / 1e6);
+      megabytes = Math.max(megabytes, Cost.of(List.of(epilog), environment).megabytes());
     }
     return List.of(
         Figure.of(what, race, "/bin/true")

@@ -38,6 +38,7 @@ final class JobEndSuite implements Suite {
                 .formatted(10 + 5 * i, i * 7 % 10, lab.directory()),
             "--mem=100M");
       }
+      Rig.progress("waiting for " + JOBS + " real jobs");
       Rig.await("every summary", () -> look(rig) == JOBS);
     }
     Race race = Race.ofMedians(sinceEnd(lab, recorded), sinceEnd(lab, stored));

@@ -24,32 +24,47 @@ record Race(Duration baseline, Duration subject) {
       List<String> subject,
       Map<String, String> environment,
       Runnable prepare) {
+    return run(baseline, subject, environment, prepare, ROUNDS);
+  }
+
+  static Race run(
+      List<String> baseline,
+      List<String> subject,
+      Map<String, String> environment,
+      Runnable prepare,
+      int rounds) {
     List<Duration> baselineTimes = new ArrayList<>();
     List<Duration> subjectTimes = new ArrayList<>();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
       prepare.run();
-      // The first command only warms hyperfine up.
-      List<String> rows =
-          Run.of(
-                  List.of(
-                      "hyperfine",
-                      "--shell=none",
-                      "--runs=1",
-                      "--style=none",
-                      "--export-csv=/dev/stdout",
-                      "/bin/true",
-                      quoted(baseline),
-                      quoted(subject)),
-                  environment,
-                  "")
-              .checked()
-              .strip()
-              .lines()
-              .toList();
-      baselineTimes.add(lastColumn(rows.get(rows.size() - 2)));
-      subjectTimes.add(lastColumn(rows.getLast()));
+      List<Duration> times = inTurn(List.of(baseline, subject), environment);
+      baselineTimes.add(times.getFirst());
+      subjectTimes.add(times.getLast());
     }
     return ofMedians(baselineTimes, subjectTimes);
+  }
+
+  static Duration once(List<String> command, Map<String, String> environment) {
+    return inTurn(List.of(command), environment).getFirst();
+  }
+
+  private static List<Duration> inTurn(
+      List<List<String>> commands, Map<String, String> environment) {
+    // The first command only warms hyperfine up.
+    List<String> hyperfine =
+        new ArrayList<>(
+            List.of(
+                "hyperfine",
+                "--shell=none",
+                "--runs=1",
+                "--style=none",
+                "--export-csv=/dev/stdout",
+                "/bin/true"));
+    commands.forEach(command -> hyperfine.add(quoted(command)));
+    List<String> rows = Run.of(hyperfine, environment, "").checked().strip().lines().toList();
+    return rows.subList(rows.size() - commands.size(), rows.size()).stream()
+        .map(Race::lastColumn)
+        .toList();
   }
 
   double ratio() {

@@ -1,5 +1,10 @@
 package jobstats.lab.bench;
 
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,6 +23,7 @@ import jobstats.core.sql.SingleConnection;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.PrometheusKind;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
@@ -28,8 +34,35 @@ final class Rig implements AutoCloseable {
   private final Lab lab = Lab.start();
   private final Database database =
       new SingleConnection(new StoreConfig.Login(lab.optionFile(), lab.variable("LAB_DB_NAME")));
-  private final MetricsServer prometheus = MetricsServer.start();
+  private final MetricsServer prometheus = MetricsServer.start(new FineSubqueries());
   private long nextId = 100_000;
+
+  /** The peer's subqueries step by evaluation_interval, so that is as its own manual sets it. */
+  private record FineSubqueries() implements MetricsServer.Kind {
+    @Override
+    public List<String> prepare(Path directory, String address) throws IOException {
+      List<String> command = PrometheusKind.PLAIN.prepare(directory, address);
+      Files.writeString(
+          directory.resolve("prometheus.yml"),
+          "global: {evaluation_interval: 15s}\n",
+          StandardOpenOption.APPEND);
+      return command;
+    }
+
+    @Override
+    public String readyPath() {
+      return PrometheusKind.PLAIN.readyPath();
+    }
+  }
+
+  /** Tells whoever waits what the suite is doing. */
+  static void progress(String step) {
+    System.err.println("   ... " + step);
+  }
+
+  URI prometheusUrl() {
+    return prometheus.url();
+  }
 
   Lab lab() {
     return lab;
@@ -47,6 +80,9 @@ final class Rig implements AutoCloseable {
 
   /** Adds finished jobs to the job table and to Prometheus. */
   Workload addJobs(int count) {
+    if (count > 1) {
+      progress("loading " + count + " jobs");
+    }
     Workload workload = Workload.mixed(lab.cluster(), nextId, count, Instant.now(), nextId);
     nextId += count;
     workload.load(prometheus, GpuForm.LABEL);
