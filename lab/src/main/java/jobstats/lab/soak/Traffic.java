@@ -1,0 +1,57 @@
+package jobstats.lab.soak;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import jobstats.lab.cluster.Lab;
+
+/** A steady stream of real jobs of several kinds. */
+final class Traffic {
+  private record Kind(String script, int jobs, String options) {}
+
+  private static final String SLEEP = "sleep $seconds";
+  private static final List<Kind> KINDS =
+      List.of(
+          new Kind(SLEEP, 1, "--mem=100M"),
+          new Kind(
+              "held=$(head -c ${seconds}M /dev/zero | tr '\\0' x); " + SLEEP + "; exit 1",
+              1,
+              "--mem=200M"),
+          new Kind("timeout 0.3 sha256sum /dev/zero; " + SLEEP, 1, "--cpus-per-task=4"),
+          new Kind(SLEEP, 1, "--gres=gpu:1"),
+          new Kind(SLEEP, 1, "--gres=gpu:2"),
+          new Kind("srun " + SLEEP, 1, "--nodes=2"),
+          new Kind(SLEEP, 3, "--array=1-3"));
+
+  private final Lab lab;
+  private final SplittableRandom random;
+  private int submitted;
+
+  Traffic(Lab lab, SplittableRandom random) {
+    this.lab = lab;
+    this.random = random;
+  }
+
+  void submitUntil(Instant end) {
+    while (Instant.now().isBefore(end)) {
+      submit(KINDS.get(random.nextInt(KINDS.size())), random.nextInt(1, 20));
+      LockSupport.parkNanos(Duration.ofMillis(random.nextLong(200, 2500)).toNanos());
+    }
+  }
+
+  void submitLast() {
+    submit(KINDS.getFirst(), 10);
+  }
+
+  /** Jobs so far, each array task counted. */
+  int submitted() {
+    return submitted;
+  }
+
+  private void submit(Kind kind, int seconds) {
+    lab.submit("seconds=" + seconds + "\n" + kind.script(), kind.options());
+    submitted += kind.jobs();
+  }
+}
