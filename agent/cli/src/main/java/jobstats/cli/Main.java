@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.List;
+import jobstats.cli.energy.Banner;
 import jobstats.cli.epilog.Epilog;
 import jobstats.cli.mail.MailProg;
 import jobstats.cli.posix.Self;
@@ -22,7 +23,14 @@ public final class Main {
     // A site may link the binary under any name. slurmctld gives an epilog no arguments and no
     // PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
-    if (name.equals("jobstats-mail")
+    if (name.equals("jobstats-banner")) {
+      Banner.run(words);
+    } else if (!words.isEmpty()
+        && words.getFirst().equals("banner")
+        && !words.contains("-h")
+        && !words.contains("--help")) {
+      Banner.run(words.subList(1, words.size()));
+    } else if (name.equals("jobstats-mail")
         || (fromSlurm && words.size() > 2 && words.getFirst().equals("-s"))) {
       MailProg.run(words);
     } else if (name.equals("jobstats-epilog") || (fromSlurm && words.isEmpty())) {

@@ -12,8 +12,8 @@ import jobstats.cli.epilog.WorkerProcess;
 import jobstats.cli.mail.MailChore;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
-import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
+import jobstats.insight.energy.EnergyPipeline;
 
 /** {@code jobstats worker}: what the epilog starts, or systemd keeps running. */
 final class WorkerCommand implements Subcommand {
@@ -42,7 +42,7 @@ final class WorkerCommand implements Subcommand {
   private static List<Chore> chores(Config config, Log log, InstantSource clock) {
     Prometheus prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
     return List.of(
-        new SummaryChore(config, new Pipeline(prometheus), clock, log),
+        new SummaryChore(config, EnergyPipeline.of(config, prometheus, log), clock, log),
         MailChore.of(config, clock, log));
   }
 }

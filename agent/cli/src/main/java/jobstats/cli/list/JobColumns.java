@@ -41,6 +41,9 @@ final class JobColumns {
               "wasted_gpu_hours",
               "Wasted",
               j -> Cell.of(j.efficiency().wastedGpuHours(), Unit.HOURS)),
+          new Column<>("energy_kwh", "kWh", j -> Cell.of(j.kwh(), Unit.KILOWATT_HOURS)),
+          new Column<>("emissions_g", "gCO2e", j -> Cell.of(j.grams(), Unit.GRAMS)),
+          new Column<>("energy_basis", "", j -> Cell.of(j.energyBasis())),
           new Column<>(
               "source", "Source", j -> Cell.of(j.source().name().toLowerCase(Locale.ROOT))),
           new Column<>("name", "Name", j -> Cell.of(j.details().name())));

@@ -28,6 +28,7 @@ final class JobStream {
 
   private final Instant now;
   private final Optional<ExternalTables> external;
+  private final Bills bills;
   private final Consumer<Listed> sink;
   private final List<Started> batch = new ArrayList<>();
   private boolean takesSteps;
@@ -38,7 +39,9 @@ final class JobStream {
     }
   }
 
-  private JobStream(Instant now, Optional<ExternalTables> external, Consumer<Listed> sink) {
+  private JobStream(
+      Instant now, Optional<ExternalTables> external, Bills bills, Consumer<Listed> sink) {
+    this.bills = bills;
     this.now = now;
     this.external = external;
     this.sink = sink;
@@ -55,7 +58,8 @@ final class JobStream {
         site.config().store().external().map(config -> new SingleConnection(config.reader()));
     try {
       JobStream stream =
-          new JobStream(site.clock().instant(), database.map(ExternalTables::new), sink);
+          new JobStream(
+              site.clock().instant(), database.map(ExternalTables::new), new Bills(site), sink);
       site.sacct().stream(selection, fields, stream::accept);
       stream.flush();
     } finally {
@@ -98,7 +102,8 @@ final class JobStream {
       sink.accept(
           Listed.of(
               job.details(),
-              external.isPresent() && job.needsLookUp() ? found.next() : job.comment()));
+              external.isPresent() && job.needsLookUp() ? found.next() : job.comment(),
+              bills));
     }
     batch.clear();
   }

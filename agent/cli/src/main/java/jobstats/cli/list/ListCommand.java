@@ -9,7 +9,6 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
-import jobstats.insight.usage.Figures;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 final class ListCommand implements Subcommand {
@@ -76,14 +75,10 @@ final class ListCommand implements Subcommand {
   private static void explain(Totals totals, boolean steps, Log log) {
     if (totals.jobs() == 0) {
       log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
-    } else if (totals.measured() < totals.jobs()) {
-      log.info(
-          "the use of "
-              + (totals.jobs() - totals.measured())
-              + " of "
-              + Figures.count(totals.jobs(), "job")
-              + " is unknown, and not in the total efficiency and waste."
-              + (steps ? "" : " Try --steps."));
+    }
+    totals.gaps().forEach(log::info);
+    if (!steps && totals.measured() < totals.jobs()) {
+      log.info("--steps adds Slurm's own counts for ended jobs without a summary.");
     }
   }
 }

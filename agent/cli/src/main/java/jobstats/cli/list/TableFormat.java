@@ -29,11 +29,11 @@ final class TableFormat implements Format {
           text.isEmpty() ? UNKNOWN : Printable.excerpt(text, LONGEST_TEXT);
       case Cell.Amount(double value, Cell.Unit unit) ->
           switch (unit) {
-            case COUNT, GRAMS -> Digits.fixed(value, 0);
+            case COUNT -> Digits.fixed(value, 0);
             case SECONDS -> Figures.duration((long) value);
             case PERCENT -> Figures.percent(value);
-            case HOURS -> Digits.fixed(value, 1);
-            case KILOWATT_HOURS -> Digits.fixed(value, 2);
+            case HOURS, GRAMS -> Digits.fixed(value, 1);
+            case KILOWATT_HOURS -> Digits.fixed(value, 3);
           };
     };
   }
@@ -74,6 +74,9 @@ final class TableFormat implements Format {
   }
 
   private static boolean isIdle(String column, Map<String, Cell> sums) {
+    if (column.equals("energy_kwh") || column.equals("emissions_g")) {
+      return Cell.UNKNOWN.equals(sums.get(column));
+    }
     return column.contains("gpu")
         && Cell.of(0, Cell.Unit.HOURS).equals(sums.get("gpu_hours"))
         && Cell.UNKNOWN.equals(sums.get("gpu_efficiency"))

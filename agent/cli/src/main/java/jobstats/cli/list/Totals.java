@@ -1,11 +1,13 @@
 package jobstats.cli.list;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import jobstats.cli.list.Cell.Unit;
 import jobstats.insight.usage.Efficiency;
+import jobstats.insight.usage.Figures;
 import jobstats.insight.usage.Share;
 
 /**
@@ -19,6 +21,8 @@ final class Totals {
   private double gpuHours;
   private final Sum wastedCoreHours = new Sum();
   private final Sum wastedGpuHours = new Sum();
+  private final Sum kwh = new Sum();
+  private final Sum grams = new Sum();
   private final Ratio cpu = new Ratio();
   private final Ratio memory = new Ratio();
   private final Ratio gpu = new Ratio();
@@ -64,7 +68,11 @@ final class Totals {
             t ->
                 t.gpuHours == 0
                     ? Cell.of(0, Unit.HOURS)
-                    : Cell.of(t.wastedGpuHours.total(), Unit.HOURS)));
+                    : Cell.of(t.wastedGpuHours.total(), Unit.HOURS)),
+        new Column<>("energy_kwh", "kWh", t -> Cell.of(t.kwh.total(), Unit.KILOWATT_HOURS)),
+        new Column<>("emissions_g", "gCO2e", t -> Cell.of(t.grams.total(), Unit.GRAMS)),
+        new Column<>("energy_jobs", "", t -> Cell.of((double) t.kwh.terms(), Unit.COUNT)),
+        new Column<>("emissions_jobs", "", t -> Cell.of((double) t.grams.terms(), Unit.COUNT)));
   }
 
   void add(Listed listed) {
@@ -78,10 +86,37 @@ final class Totals {
     if (use.gpuHours() > 0) {
       wastedGpuHours.add(use.wastedGpuHours());
     }
+    kwh.add(listed.kwh());
+    grams.add(listed.grams());
     cpu.add(use.cpu(), 1);
     memory.add(use.memory(), seconds);
     gpu.add(use.gpu(), seconds);
     gpuMemory.add(use.gpuMemory(), seconds);
+  }
+
+  /** A sentence for each sum that lacks some jobs, and so might mislead. */
+  List<String> gaps() {
+    List<String> gaps = new ArrayList<>();
+    if (measured() < jobs) {
+      gaps.add(gap("efficiency and waste", measured()));
+    }
+    if (kwh.terms() > 0 && kwh.terms() < jobs) {
+      gaps.add(gap("energy", kwh.terms()));
+    }
+    if (grams.terms() > 0 && grams.terms() < jobs) {
+      gaps.add(gap("carbon", grams.terms()));
+    }
+    return gaps;
+  }
+
+  private String gap(String what, long known) {
+    return "the total of "
+        + what
+        + " covers "
+        + known
+        + " of "
+        + Figures.count(jobs, "job")
+        + "; the rest is unknown.";
   }
 
   long jobs() {
