@@ -1,0 +1,100 @@
+package jobstats.cli.list;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobstats.cli.Run;
+import jobstats.core.json.JsonReader;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SheetTest {
+  private static final List<Column<String>> COLUMNS =
+      List.of(
+          new Column<>("job_id", "JobID", Cell::of),
+          new Column<>("length", "Length", text -> Cell.of(text.length(), Cell.Unit.COUNT)));
+
+  @Property(seed = "5", tries = 300)
+  void jsonKeepsAnyText(@ForAll String text) {
+    assertThat(
+            JsonReader.read(print("json", text), "the list")
+                .elements()
+                .getFirst()
+                .at("job_id")
+                .text())
+        .hasValue(text);
+  }
+
+  @Property(seed = "5", tries = 300)
+  void noTextAddsALineOrAControlCharacter(@ForAll String text) {
+    assertThat(print("csv", text).chars().filter(Character::isISOControl).boxed())
+        .containsExactly(10, 10);
+    assertThat(print("table", text).chars().filter(Character::isISOControl).boxed())
+        .containsExactly(10, 10, 10);
+  }
+
+  @Property(seed = "5", tries = 300)
+  void digitsAreRoundedToTheLastPlace(@ForAll long thousandths) {
+    double value = Math.abs(thousandths / 1000.0);
+    assertThat(Digits.fixed(value, 2)).matches("\\d+\\.\\d\\d");
+    assertThat(Math.abs(Double.parseDouble(Digits.fixed(value, 2)) - value))
+        .isLessThanOrEqualTo(0.005 + 2 * Math.ulp(value));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"=A1", "+1", "-1", "@x", " =A1"})
+  void aFormulaIsTextInCsv(String name) {
+    assertThat(print("csv", name)).contains("\n'" + name + ",");
+  }
+
+  @Test
+  void idsSortByTheirNumbers() {
+    assertThat(print("csv", "10", "7_10", "7_9")).isEqualTo("job_id,length\n7_9,3\n7_10,4\n10,2\n");
+  }
+
+  @Test
+  void anEmptyListIsStillCsvOrJson() {
+    assertThat(print("csv")).isEqualTo("job_id,length\n");
+    assertThat(print("json")).isEqualTo("[]\n");
+  }
+
+  @Test
+  void aListThatWouldFillTheHeapIsRefused() {
+    Sheet<String> sheet = new Sheet<>(COLUMNS, new CsvFormat(), Optional.empty());
+    String name = "x".repeat(1 << 20);
+    assertThatThrownBy(() -> IntStream.range(0, 81).forEach(_ -> sheet.add(name)))
+        .hasMessageContaining("--by");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--format=xml,Choose table",
+    "--by=qos,Choose user",
+    "--sort=wasted_core_hour,wasted_core_hours",
+    "--user=,--user is empty"
+  })
+  void wrongUseIsRefusedBeforeSacctRuns(String option, String hint) {
+    Run run = Run.of("list", option);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(hint);
+  }
+
+  private static String print(String format, String... texts) {
+    Sheet<String> sheet = new Sheet<>(COLUMNS, Format.named(format), Optional.of("job_id"));
+    Stream.of(texts).forEach(sheet::add);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    sheet.print(false, new Totals(""), new PrintStream(out, true, StandardCharsets.UTF_8));
+    return out.toString(StandardCharsets.UTF_8);
+  }
+}

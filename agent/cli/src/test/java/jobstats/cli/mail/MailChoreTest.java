@@ -1,0 +1,86 @@
+package jobstats.cli.mail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import jobstats.cli.epilog.Entry;
+import jobstats.core.job.JobId;
+import org.junit.jupiter.api.Test;
+
+class MailChoreTest {
+  private Instant now = Instant.ofEpochSecond(1_800_000_000);
+  private final List<Integer> looks = new ArrayList<>();
+  private final List<String> log = new ArrayList<>();
+
+  @Test
+  void aThousandWaitingMailsShareEachLook() {
+    MailChore chore = chore("/bin/true", Duration.ZERO);
+    List<Entry> entries = IntStream.rangeClosed(1, 1000).mapToObj(this::entry).toList();
+    for (int tick = 0; tick < 200; tick++) {
+      assertThat(chore.attempt(entries.subList(tick % 2 * 500, tick % 2 * 500 + 500))).isEmpty();
+      now = now.plusMillis(250);
+    }
+
+    assertThat(looks).hasSizeBetween(4, 10).containsOnly(1000);
+  }
+
+  @Test
+  void aSlowSacctLeavesTheWorkerToTheSummaries() {
+    MailChore chore = chore("/bin/true", Duration.ofSeconds(10));
+    List<Entry> entries = List.of(entry(1));
+    for (int second = 0; second < 40; second++) {
+      now = now.plusSeconds(1);
+      chore.attempt(entries);
+    }
+
+    assertThat(looks).hasSize(1);
+  }
+
+  @Test
+  void mailThatSendmailRefusesIsKeptAndAtLastGivenUp() {
+    MailChore chore = chore("/bin/false", Duration.ZERO);
+    List<Entry> entries = List.of(entry(1));
+
+    now = now.plusSeconds(61);
+    assertThat(chore.attempt(entries)).isEmpty();
+    assertThat(log.getLast()).contains("will be tried again");
+    now = now.plusSeconds(3600);
+    assertThat(chore.attempt(entries)).isEqualTo(entries);
+    assertThat(log.getLast()).contains("is given up");
+  }
+
+  /** A chore whose jobs never get a summary. */
+  private MailChore chore(String sendmail, Duration lookTime) {
+    MailConfig config =
+        new MailConfig(
+            List.of(sendmail),
+            Optional.empty(),
+            Optional.empty(),
+            Duration.ofSeconds(30),
+            Duration.ofMinutes(1),
+            Duration.ofHours(1));
+    return new MailChore(
+        () -> config,
+        (_, requests) -> {
+          looks.add(requests.size());
+          now = now.plus(lookTime);
+          return Map.of();
+        },
+        () -> now,
+        (_, line) -> log.add(line));
+  }
+
+  private Entry entry(int job) {
+    return new Entry(
+        Path.of(job + ".task"),
+        new Notice("Ended", List.of("one"), "lab", Optional.of(JobId.of(job)), false).task(),
+        now);
+  }
+}

@@ -1,0 +1,142 @@
+package jobstats.lab.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Site;
+import jobstats.lab.synthetic.Workload;
+
+/** What {@code jobstats list} adds to sacct over 100,000 stored jobs, and its peak of memory. */
+final class ListSuite implements Suite {
+  private static final int JOBS = 100_000;
+  private static final int KINDS = 500;
+  private static final long FIRST_ID = 1_000_000;
+  private static final int ROUNDS = 5;
+  private static final double MOST_RATIO = 1.5;
+  private static final long MOST_BYTES = 200_000_000;
+  private static final Duration DEADLINE = Duration.ofMinutes(2);
+  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+  private static final List<String> SACCT =
+      List.of(
+          "sacct",
+          "-a",
+          "-X",
+          "-n",
+          "-P",
+          "-S",
+          "now-7days",
+          "-o",
+          "JobID,User,Account,Partition,State,Start,End,AllocTRES,AdminComment");
+
+  private record Trial(Duration time, long peakBytes) {}
+
+  @Override
+  public List<Figure> run(Rig rig) {
+    addStoredJobs(rig.lab());
+    Site site =
+        rig.install("list")
+            .set("carbon.intensity", 200)
+            .set("energy.cpu_profiles", "[{name: bench, cores: 64, tdp: 280}]");
+    Path output = rig.lab().directory().resolve("list.out");
+    List<Figure> figures = new ArrayList<>();
+    for (String form : List.of("--format=table", "--format=csv", "--format=json --sort=job_id")) {
+      List<String> list =
+          Stream.concat(
+                  Stream.of(site.bin("jobstats").toString(), "list", "-a"),
+                  Stream.of(form.split(" ", -1)))
+              .toList();
+      List<Trial> bare = new ArrayList<>();
+      List<Trial> ours = new ArrayList<>();
+      for (int round = 0; round < ROUNDS; round++) {
+        bare.add(trial(SACCT, rig.lab(), output));
+        ours.add(trial(list, rig.lab(), output));
+      }
+      String summaries =
+          rig.lab().run("grep", "-c", "summary", output.toString()).checked().strip();
+      if (Integer.parseInt(summaries) != JOBS) {
+        throw new Failure("list " + form + " showed " + summaries + " summaries, not " + JOBS);
+      }
+      Race race =
+          Race.ofMedians(
+              bare.stream().map(Trial::time).toList(), ours.stream().map(Trial::time).toList());
+      long peak = ours.stream().mapToLong(Trial::peakBytes).max().orElseThrow();
+      figures.add(
+          Figure.of("list " + form + ", " + JOBS + " jobs", race, "sacct")
+              .target("at most " + MOST_RATIO + "x", race.ratio() <= MOST_RATIO));
+      figures.add(
+          Figure.of("  its peak memory", peak / 1_000_000 + " MB")
+              .target("under 200 MB", peak > 0 && peak < MOST_BYTES));
+    }
+    return figures;
+  }
+
+  /** The same few hundred summaries, over and over: the product decodes each row's anew. */
+  private static void addStoredJobs(Lab lab) {
+    Workload kinds = Workload.mixed(lab.cluster(), FIRST_ID, KINDS, Instant.now(), 1);
+    List<String> sql = new ArrayList<>(kinds.inserts());
+    sql.add("CREATE TEMPORARY TABLE kinds AS SELECT * FROM " + lab.jobTable());
+    kinds
+        .jobs()
+        .forEach(
+            job ->
+                sql.add(
+                    "UPDATE kinds SET admin_comment = '%s' WHERE id_job = %d"
+                        .formatted(Js1.of(SummaryJson.write(job.truth())), job.id())));
+    sql.add("DELETE FROM " + lab.jobTable());
+    for (int copy = 0; copy < JOBS / KINDS; copy++) {
+      sql.add(
+          "UPDATE kinds SET id_job = id_job + %d, job_db_inx = job_db_inx + %d"
+              .formatted(KINDS, KINDS));
+      sql.add("INSERT INTO " + lab.jobTable() + " SELECT * FROM kinds");
+    }
+    lab.sql(String.join(";\n", sql));
+  }
+
+  /** The peak is read from /proc, as the kernel's figure at exit would be sacct's, the child's. */
+  private static Trial trial(List<String> command, Lab lab, Path output) {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectOutput(output.toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().clear();
+    builder.environment().putAll(lab.environment());
+    try {
+      long began = System.nanoTime();
+      Process process = builder.start();
+      long peak = 0;
+      while (!process.waitFor(Duration.ofMillis(10))) {
+        peak = Math.max(peak, peakBytes(process));
+        if (System.nanoTime() - began > DEADLINE.toNanos()) {
+          process.destroyForcibly();
+        }
+      }
+      if (process.exitValue() != 0) {
+        throw new Failure(command + " failed with exit status " + process.exitValue());
+      }
+      return new Trial(Duration.ofNanos(System.nanoTime() - began), peak);
+    } catch (IOException | InterruptedException e) {
+      throw Failure.of("cannot run " + command, e);
+    }
+  }
+
+  /** 0 if the process has just ended. */
+  private static long peakBytes(Process process) {
+    try {
+      Matcher line = PEAK.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+      return line.find() ? Long.parseLong(line.group(1)) * 1024 : 0;
+    } catch (IOException _) {
+      return 0;
+    }
+  }
+}
