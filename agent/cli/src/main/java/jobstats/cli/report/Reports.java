@@ -15,8 +15,6 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.insight.notes.Facts;
-import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
 import jobstats.insight.usage.Timeline;
 
@@ -64,6 +62,7 @@ public final class Reports {
     Map<Long, Subject> subjects =
         new Subjects(site, finder, extras.contains(Extra.FORCE))
             .of(answer, rows, rows.size() <= MAX_EXPLAINED);
+    Layout layout = new Layout(look, rules, site.config().prometheus().samplingPeriod());
     Map<JobId, String> texts = new LinkedHashMap<>();
     targets.forEach(
         (id, target) -> {
@@ -74,49 +73,47 @@ public final class Reports {
           texts.put(
               id,
               target.array()
-                  ? array(id, parts, target.waiting(), look, extras)
+                  ? array(id, parts, target.waiting(), layout, extras)
                   : parts.stream()
-                      .map(part -> job(part, look, extras))
+                      .map(part -> job(part, layout, extras))
                       .collect(Collectors.joining("\n")));
         });
     return texts;
   }
 
-  private String job(Subject subject, Look look, Set<Extra> extras) {
-    Page page = new Page(look);
-    JobSection.write(page, subject.details());
-    OverallSection.write(page, subject);
-    if (extras.contains(Extra.TIMELINE)) {
-      timeline(page, subject.job());
-    }
-    DetailSection.write(page, subject);
-    if (extras.contains(Extra.BATCH_SCRIPT)) {
-      script(page, subject.job());
-    }
-    NotesSection.write(page, notes(subject));
-    return page.toString();
+  private String job(Subject subject, Layout layout, Set<Extra> extras) {
+    return layout.job(
+        subject,
+        page -> {
+          if (extras.contains(Extra.TIMELINE)) {
+            timeline(page, subject.job());
+          }
+        },
+        page -> appendices(page, List.of(subject), extras));
   }
 
   private String array(
-      JobId id, List<Subject> tasks, List<String> waiting, Look look, Set<Extra> extras) {
-    Page page = new Page(look);
-    ArraySections.write(page, id, tasks, waiting);
-    if (extras.contains(Extra.TIMELINE)) {
-      TimelineSection.without(
-          page,
-          "Each task has its own. Try: jobstats " + tasks.getFirst().job().label() + " --timeline");
-    }
-    if (extras.contains(Extra.BATCH_SCRIPT)) {
-      script(page, tasks.getFirst().job());
-    }
-    NotesSection.write(page, ArrayNotes.of(tasks, this::notes));
-    return page.toString();
+      JobId id, List<Subject> tasks, List<String> waiting, Layout layout, Set<Extra> extras) {
+    return layout.array(
+        id,
+        tasks,
+        waiting,
+        page -> {
+          if (extras.contains(Extra.TIMELINE)) {
+            TimelineSection.without(
+                page,
+                "Each task has its own. Try: jobstats "
+                    + tasks.getFirst().job().label()
+                    + " --timeline");
+          }
+          appendices(page, tasks, extras);
+        });
   }
 
-  private List<Note> notes(Subject subject) {
-    return rules.notes(
-        new Facts(
-            subject.details(), subject.summary(), site.config().prometheus().samplingPeriod()));
+  private void appendices(Page page, List<Subject> subjects, Set<Extra> extras) {
+    if (extras.contains(Extra.BATCH_SCRIPT)) {
+      script(page, subjects.getFirst().job());
+    }
   }
 
   private void timeline(Page page, Job job) {

@@ -1,0 +1,235 @@
+package jobstats.insight.notes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import jobstats.core.config.Config;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobState;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Summary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RulesTest {
+  private static final double GB = 1 << 30;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          COMPLETED;     7.0;     ;        ''
+          COMPLETED;     6.4;     ;        ''
+          COMPLETED;     6.3;     ;        low_cpu
+          COMPLETED;     5.2;     ;        low_cpu
+          COMPLETED;     5.1;     ;        very_low_cpu
+          COMPLETED;     1.0;     ;        serial_program
+          COMPLETED;     0;       ;        very_low_cpu
+          COMPLETED;     8 0;     ;        unused_node
+          COMPLETED;     8 8;     ;        too_many_nodes
+          COMPLETED;     1;       25;      ''
+          COMPLETED;     1;       24;      low_gpu
+          COMPLETED;     1;       15;      low_gpu
+          COMPLETED;     1;       14;      very_low_gpu
+          COMPLETED;     1;       90 0;    unused_gpu
+          COMPLETED;     1;       0 0;     no_gpu_used
+          TIMEOUT;       8;       ;        timeout
+          OUT_OF_MEMORY; 8;       ;        out_of_memory
+          """)
+  void theBuiltInLimits(JobState state, String busyCores, @Nullable String gpuLoads, String rule) {
+    assertThat(
+            Rules.builtIn().notes(facts(state, busyCores, gpuLoads, 30, 4000, false)).stream()
+                .map(Note::rule)
+                .collect(Collectors.joining()))
+        .isEqualTo(rule);
+  }
+
+  @Test
+  void linesToPasteHaveAFifthOfHeadroom() {
+    assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "90 0", 10, 86_400, false)))
+        .flatMap(Note::paste)
+        .containsExactly("#SBATCH --gres=gpu:1", "#SBATCH --mem=12G", "#SBATCH --time=01:15:00");
+  }
+
+  @Test
+  void incompleteDataAccusesNobody() {
+    assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "0", 1, 86_400, true)))
+        .isEmpty();
+  }
+
+  @Test
+  void aSiteAddsChangesAndDisablesRules() {
+    Rules rules =
+        rules(
+            """
+            notes:
+              Too-Much-Time: {enabled: false}
+              too_much_memory: {severity: critical, message: "Only {peak_memory}.", paste: []}
+              dashboard:
+                when:
+                  any:
+                    - {value: partition, operator: is, text: [gpu, main]}
+                    - {value: gpu_utilization, operator: "<", number: 5}
+                message: See {job_name}, at {gpu_utilization}.
+                paste: "--load={gpu_utilization}"
+                link: https://example.org/d?name={job_name}&from={start_ms}
+              unknown_never_holds:
+                when: {value: gpu_utilization, operator: is_not, number: 5}
+                message: Never.
+            """);
+
+    assertThat(rules.size()).isEqualTo(Rules.builtIn().size() + 1);
+    assertThat(rules.notes(facts(JobState.COMPLETED, "8", null, 10, 86_400, false)))
+        .containsExactly(
+            new Note(
+                "too_much_memory", Severity.CRITICAL, "Only 10GB.", List.of(), Optional.empty()),
+            new Note(
+                "dashboard",
+                Severity.INFO,
+                "See a&b {user} $1, at unknown.",
+                List.of(),
+                Optional.of("https://example.org/d?name=a%26b%20%7Buser%7D%20%241&from=1000000")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          when: {value: core, operator: is, number: 1}      | Did you mean cores?
+          when: {value: cores, operator: belov, number: 1}  | Did you mean below?
+          when: {value: cores, operator: is, text: many}    | Use `number`.
+          when: {value: cores, operator: is}                | number is missing
+          when: {value: user, operator: below, text: a}     | Expected one of: is, is_not, starts_with
+          when: {value: state, operator: is, text: TIMEOUTS} | Expected one of: PENDING
+          when: cores > 1                                   | must be `all:` or `any:`
+          when:                                             | must be `all:` or `any:`
+          when: {all: []}                                   | has no tests
+          when: {all: [], value: cores}                     | alone
+          severity: fatal                                   | Expected one of: critical, warning, info
+          message: Used {memory_usge}                       | Did you mean memory_usage?
+          message: {cores}                                  | Put quotes
+          paste: #SBATCH --mem=1G                           | Put quotes
+          mesage: x                                         | Did you mean message?
+          """)
+  void aBrokenRuleIsNamedWithItsLine(String line, String hint) {
+    assertThatThrownBy(() -> rules("notes:\n  low_cpu:\n    " + line + "\n"))
+        .isInstanceOf(Failure.class)
+        .hasMessageStartingWith("site.yaml:3: notes.low_cpu.")
+        .hasMessageContaining(hint);
+  }
+
+  @Test
+  void aMisspeltNameDisablesNothingInSilence() {
+    assertThatThrownBy(() -> rules("notes:\n  low_cpus: {enabled: false}\n"))
+        .hasMessageContaining("site.yaml:2")
+        .hasMessageContaining("Did you mean low_cpu?");
+  }
+
+  @Property(seed = "5", tries = 100)
+  void anyMessageIsTakenOrRefused(
+      @ForAll @net.jqwik.api.constraints.Chars({'{', '}', ' ', '$', '\\', 'q', 'o', 's'})
+          String message) {
+    try {
+      assertThat(
+              rules("notes:\n  own:\n    message: 'x" + message + "'\n")
+                  .notes(facts(JobState.COMPLETED, "8", null, 30, 4000, false)))
+          .singleElement()
+          .matches(note -> note.message().startsWith("x"));
+    } catch (Failure e) {
+      assertThat(e).hasMessageStartingWith("site.yaml:3: notes.own.message");
+    }
+  }
+
+  @Test
+  void thePageNamesEveryValueAndItsExampleWorks() throws IOException {
+    String page = Files.readString(Path.of(System.getProperty("project.root"), "docs/notes.md"));
+
+    assertThat(page)
+        .contains(Arrays.stream(Value.values()).map(value -> "`" + value.key() + "`").toList());
+    assertThat(rules(page.split("```(yaml)?", -1)[1]).size()).isEqualTo(Rules.builtIn().size() + 1);
+  }
+
+  private static Rules rules(String yaml) {
+    return Rules.of(Config.of(Optional.empty(), YamlFile.parse(yaml, "site.yaml")));
+  }
+
+  /** An hour on nodes of 8 cores and 32 GB. */
+  private static Facts facts(
+      JobState state,
+      String busyCores,
+      @Nullable String gpuLoads,
+      double gigabytes,
+      long limit,
+      boolean incomplete) {
+    Map<String, GpuUsage> gpus = new HashMap<>();
+    for (String load : gpuLoads == null ? new String[0] : gpuLoads.split(" ", -1)) {
+      gpus.put(
+          "" + gpus.size(),
+          new GpuUsage(
+              OptionalDouble.empty(),
+              OptionalDouble.empty(),
+              OptionalDouble.of(Double.parseDouble(load))));
+    }
+    Map<String, NodeUsage> nodes = new HashMap<>();
+    for (String busy : busyCores.split(" ", -1)) {
+      nodes.put(
+          "n" + nodes.size(),
+          new NodeUsage(
+              OptionalDouble.of(32 * GB),
+              OptionalDouble.of(gigabytes * GB),
+              OptionalDouble.of(Double.parseDouble(busy) * 3600),
+              OptionalDouble.of(8),
+              gpus));
+    }
+    Allocation allocation =
+        new Allocation(
+            nodes.size(),
+            8 * nodes.size(),
+            OptionalDouble.of(32 * GB * nodes.size()),
+            gpus.size(),
+            Map.of(),
+            false);
+    Job job = new Job("lab", 7, "7", Optional.empty(), 1000, 4600, false, false, allocation, "n0");
+    JobDetails details =
+        new JobDetails(
+            job,
+            "user1",
+            "physics",
+            "a&b {user} $1",
+            state,
+            "main",
+            "normal",
+            OptionalLong.of(limit),
+            OptionalDouble.empty(),
+            OptionalDouble.empty(),
+            OptionalDouble.empty());
+    return new Facts(
+        details,
+        Optional.of(new Summary(nodes, 3600, gpus.size(), incomplete)),
+        Duration.ofSeconds(30));
+  }
+}
