@@ -70,6 +70,22 @@ public final class Lab implements AutoCloseable {
     return lab;
   }
 
+  /** A cluster on Slurm 24.11, in the chroot that scripts/lab/chroot makes. It needs root. */
+  public static Lab startNewer(Map<String, String> options) {
+    List<String> launcher = new ArrayList<>(List.of("/usr/bin/env"));
+    // They say where the chroot is cached, and commands get no environment of ours.
+    Stream.of("HOME", "XDG_CACHE_HOME")
+        .filter(name -> System.getenv(name) != null)
+        .forEach(name -> launcher.add(name + "=" + System.getenv(name)));
+    launcher.add(Checkout.root().resolve("scripts/lab/chroot").toString());
+    return start(options, launcher);
+  }
+
+  /** Whether this is Slurm 22.05, whose sacctmgr lower-cases comments. */
+  public boolean isSlurm2205() {
+    return run("sacct", "-V").checked().contains(" 22.05.");
+  }
+
   public Path directory() {
     return directory;
   }

@@ -10,12 +10,15 @@ public record MonitoredLab(Lab lab, JobExporter exporter, MetricsServer promethe
   public static final Duration SAMPLING_PERIOD = Duration.ofSeconds(2);
 
   public static MonitoredLab start() {
-    Lab lab = Lab.start();
+    return on(Lab.start());
+  }
+
+  public static MonitoredLab on(Lab lab) {
     JobExporter exporter = new JobExporter(lab);
     // Twice a period, as a busy machine delays a scrape now and then.
     MetricsServer prometheus =
         MetricsServer.scraping(exporter.target(), SAMPLING_PERIOD.dividedBy(2));
-    Runtime.getRuntime().addShutdownHook(new Thread(prometheus::close));
+
     // Prometheus takes some seconds to find its targets.
     Awaitility.await("the first scrape").atMost(Duration.ofMinutes(1)).until(exporter::wasScraped);
     return new MonitoredLab(lab, exporter, prometheus);

@@ -125,7 +125,8 @@ public final class Site implements AutoCloseable {
   }
 
   private boolean isWorker(ProcessHandle.Info process) {
-    return process.command().filter(program -> Path.of(program).startsWith(tree)).isPresent()
+    // A chroot's own path stands before the tree.
+    return process.command().filter(program -> program.contains(tree + "/")).isPresent()
         && process
             .arguments()
             .filter(arguments -> List.of(arguments).contains("worker"))

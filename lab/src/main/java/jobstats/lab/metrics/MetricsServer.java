@@ -120,7 +120,7 @@ public final class MetricsServer implements AutoCloseable {
     }
   }
 
-  /** Ends the server and deletes its data. */
+  /** Ends the server and deletes its data. Its shutdown hook may do so at the same time. */
   @Override
   public synchronized void close() {
     kill();

@@ -163,10 +163,14 @@ class EpilogFaultsIT {
   }
 
   @Test
-  void sacctmgrOfSlurm2205IsRefused() {
-    assertThat(lab().run("sacct", "-V").checked()).contains(" 22.05.");
+  void sacctmgrIsRefusedOnSlurm2205AndUsedOnLaterOnes() {
     site.unset("database");
-    assertStoresNothing("22\\.05.*lower-cases.*store: sql");
+    if (lab().isSlurm2205()) {
+      assertStoresNothing("22\\.05.*lower-cases.*store: sql");
+    } else {
+      site.epilog(job.id()).checked();
+      Comments.assertSummarises(SharedLab.awaitComment(job.id()), job);
+    }
   }
 
   private void useDatabaseAt(int port) throws IOException {

@@ -3,24 +3,34 @@ package jobstats.lab.pipeline;
 import static jobstats.lab.pipeline.Pipelines.assertTrueSummaries;
 import static jobstats.lab.pipeline.SharedServer.END;
 import static jobstats.lab.pipeline.SharedServer.MIXED;
-import static jobstats.lab.pipeline.SharedServer.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.IntStream;
 import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.MetricsServer;
-import jobstats.lab.metrics.PrometheusKind;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@EnumSource(MetricsStore.class)
 class BudgetIT {
-  private final FaultyServer proxy = FaultyServer.proxying(SERVER.url());
+  private final MetricsServer server;
+  private final FaultyServer proxy;
+  private final MetricsStore store;
+
+  BudgetIT(MetricsStore store) {
+    server = store.server();
+    proxy = FaultyServer.proxying(server.url());
+    this.store = store;
+  }
 
   @AfterEach
   void closeProxy() {
@@ -49,10 +59,10 @@ class BudgetIT {
   @Test
   void slicesLoseNoSampleOfAGpuThatIsFoundByItsOwner() {
     Workload legacy = Workload.mixed("sliced", 1, 30, END, 4);
-    legacy.load(SERVER, GpuForm.LEGACY);
+    legacy.load(server, GpuForm.LEGACY);
 
     assertTrueSummaries(
-        Pipelines.at(SERVER.url(), "exporters: [cgroup, nvidia-legacy]", "sample_budget: 300"),
+        Pipelines.at(server.url(), "exporters: [cgroup, nvidia-legacy]", "sample_budget: 300"),
         legacy);
   }
 
@@ -62,8 +72,7 @@ class BudgetIT {
     assertThat(workload.jobs())
         .as("a job that must be halved by time")
         .anyMatch(job -> job.hosts().size() * (job.end() - job.start()) / 30 * 5 > 1000);
-    try (MetricsServer strict =
-        MetricsServer.start(PrometheusKind.PLAIN.with("--query.max-samples=1000"))) {
+    try (MetricsServer strict = MetricsServer.start(store.limitedTo(1000))) {
       workload.load(strict, GpuForm.LABEL);
 
       assertTrueSummaries(Pipelines.at(strict.url()), workload);
@@ -84,7 +93,7 @@ class BudgetIT {
                 4,
                 0,
                 6));
-    wide.load(SERVER, GpuForm.LABEL);
+    wide.load(server, GpuForm.LABEL);
 
     assertTrueSummaries(
         Pipelines.at(proxy.url(), "sampling_period: 10m", "sample_budget: 2000"), wide);

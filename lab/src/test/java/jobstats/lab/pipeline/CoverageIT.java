@@ -1,6 +1,5 @@
 package jobstats.lab.pipeline;
 
-import static jobstats.lab.pipeline.SharedServer.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -9,14 +8,19 @@ import java.util.concurrent.atomic.AtomicLong;
 import jobstats.core.job.Job;
 import jobstats.core.summary.Coverage;
 import jobstats.core.summary.Measurement;
+import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
+@ParameterizedClass
+@EnumSource(MetricsStore.class)
 class CoverageIT {
   private static final long END = SharedServer.END.getEpochSecond();
   private static final long START = END - 600;
@@ -25,6 +29,11 @@ class CoverageIT {
   private static final AtomicLong IDS = new AtomicLong();
 
   private final long id = IDS.incrementAndGet();
+  private final MetricsServer server;
+
+  CoverageIT(MetricsStore store) {
+    server = store.server();
+  }
 
   @ParameterizedTest
   @CsvSource({
@@ -90,13 +99,13 @@ class CoverageIT {
 
   private void load(Host host, long start, long end, int gpus) {
     Workload.of(new SyntheticJob("coverage", id, start, end, List.of(host), 1, gpus, id))
-        .load(SERVER, GpuForm.LABEL);
+        .load(server, GpuForm.LABEL);
   }
 
   private Measurement.Measured measure(int gpusPerNode, Host... hosts) {
     Job job =
         new SyntheticJob("coverage", id, START, END, List.of(hosts), 1, gpusPerNode, id).job();
-    return Pipelines.measured(Pipelines.at(SERVER.url()).measure(List.of(job)).getFirst());
+    return Pipelines.measured(Pipelines.at(server.url()).measure(List.of(job)).getFirst());
   }
 
   @Test

@@ -20,10 +20,14 @@ final class Pipelines {
 
   /** Each of {@code settings} is one line of the {@code prometheus} section. */
   static Pipeline at(URI url, String... settings) {
+    return new Pipeline(prometheus(url, settings));
+  }
+
+  static Prometheus prometheus(URI url, String... settings) {
     String yaml = "prometheus:\n  url: " + url + "\n  " + String.join("\n  ", settings);
     PrometheusConfig config =
         Config.of(Optional.empty(), YamlFile.parse(yaml, "config.yaml")).prometheus();
-    return new Pipeline(new Prometheus(config, config.access(), Log.SILENT));
+    return new Prometheus(config, config.access(), Log.SILENT);
   }
 
   static Measurement.Measured measured(Measurement measurement) {

@@ -3,7 +3,6 @@ package jobstats.lab.pipeline;
 import static jobstats.lab.pipeline.Pipelines.assertTrueSummaries;
 import static jobstats.lab.pipeline.SharedServer.END;
 import static jobstats.lab.pipeline.SharedServer.MIXED;
-import static jobstats.lab.pipeline.SharedServer.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -17,19 +16,30 @@ import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.summary.Summary;
+import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@EnumSource(MetricsStore.class)
 class SummariesIT {
   private static final long START = END.getEpochSecond() - 3600;
 
-  private final Pipeline pipeline = Pipelines.at(SERVER.url());
+  private final MetricsServer server;
+  private final Pipeline pipeline;
+
+  SummariesIT(MetricsStore store) {
+    server = store.server();
+    pipeline = Pipelines.at(server.url());
+  }
 
   @Test
   void aBatchEqualsItsTrueSummaries() {
@@ -44,15 +54,15 @@ class SummariesIT {
   @Test
   void gpusWithoutAJobLabelAreFoundByTheirOwner() {
     Workload legacy = Workload.mixed("legacy", 1, 150, END, 2);
-    legacy.load(SERVER, GpuForm.LEGACY);
+    legacy.load(server, GpuForm.LEGACY);
 
-    assertTrueSummaries(Pipelines.at(SERVER.url(), "exporters: [cgroup, nvidia-legacy]"), legacy);
+    assertTrueSummaries(Pipelines.at(server.url(), "exporters: [cgroup, nvidia-legacy]"), legacy);
   }
 
   @Test
   void clustersWithTheSameIdsAndNodesStayApart() {
     Workload twin = Workload.mixed("twin", 100_000, 40, END, 3);
-    twin.load(SERVER, GpuForm.LABEL);
+    twin.load(server, GpuForm.LABEL);
 
     assertTrueSummaries(
         pipeline,
@@ -68,7 +78,7 @@ class SummariesIT {
             new SyntheticJob("requeue", 7, START + 901, START + 1200, node, 1, 1, 2),
             new SyntheticJob(
                 "requeue", 7, START + 1201, START + 2000, List.of(Host.named("n2")), 8, 0, 3));
-    attempts.load(SERVER, GpuForm.LABEL);
+    attempts.load(server, GpuForm.LABEL);
 
     assertTrueSummaries(pipeline, attempts);
     attempts.jobs().forEach(attempt -> assertTrueSummaries(pipeline, Workload.of(attempt)));
@@ -88,7 +98,7 @@ class SummariesIT {
     bytes[index + 1] = 3e9;
     bytes[0] = 4e9;
     bytes[bytes.length - 1] = 4e9;
-    try (RemoteWrite out = SERVER.writer()) {
+    try (RemoteWrite out = server.writer()) {
       out.add(
           "cgroup_memory_rss_bytes",
           Map.of("cluster", "peak", "instance", "n1:9306", "jobid", "1" + index),

@@ -5,10 +5,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -83,14 +85,26 @@ public final class Fetch {
       // The pool's size also bounds how many answers are in memory.
       try (ExecutorService pool =
           Executors.newFixedThreadPool(config.maxConcurrent(), Thread.ofVirtual().factory())) {
-        CompletableFuture.allOf(
-                work.stream()
-                    .map(task -> CompletableFuture.runAsync(task, pool))
-                    .toArray(CompletableFuture<?>[]::new))
-            .join();
+        await(work.stream().<Future<?>>map(pool::submit).toList(), pool);
       }
     }
     return failures;
+  }
+
+  /** An interrupt ends the queries under way, which frees their slots for other callers. */
+  private static void await(List<Future<?>> tasks, ExecutorService pool) {
+    try {
+      for (Future<?> task : tasks) {
+        task.get();
+      }
+    } catch (InterruptedException e) {
+      pool.shutdownNow();
+      Thread.currentThread().interrupt();
+      throw new Failure("Prometheus was not waited for, as the fetch was interrupted", e);
+    } catch (ExecutionException e) {
+      pool.shutdownNow();
+      throw new CompletionException(e.getCause());
+    }
   }
 
   private void plan(Source source, List<Job> jobs) {

@@ -1,0 +1,204 @@
+package jobstats.lab.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.lab.cluster.Checkout;
+import jobstats.lab.cluster.Daemon;
+import jobstats.lab.cluster.FreePorts;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.lab.synthetic.Workload;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each test breaks one thing of a sound site, and {@code jobstats check} has to name it. */
+class CheckIT {
+  @AutoClose private static final Lab LAB = Lab.start();
+  @AutoClose private static final MetricsServer SERVER = MetricsServer.start();
+  private static final PastJobs PAST = new PastJobs(LAB, SERVER);
+  private static final AtomicInteger SITES = new AtomicInteger();
+  private static SyntheticJob job;
+
+  private final Site site =
+      LAB.install("site" + SITES.incrementAndGet())
+          .configure(SERVER.url(), Workload.SAMPLING_PERIOD)
+          .set("database.option_file", optionFile("jobstats", "600"))
+          .asEpilog();
+
+  @BeforeAll
+  static void start() throws IOException {
+    // slurmdbd makes a cluster's tables when the controller registers.
+    LAB.awaitEnd(LAB.submit("true"));
+    Pattern.compile("(?s)```sql\n(.*?)```")
+        .matcher(Files.readString(Checkout.root().resolve("docs/install.md")))
+        .results()
+        .forEach(block -> LAB.sql(block.group(1).replace("mycluster", LAB.cluster())));
+    job = PAST.add(1, 2, 1).getFirst();
+    LAB.sql("UPDATE " + LAB.jobTable() + " SET admin_comment = 'JS1:None'");
+  }
+
+  @Test
+  void aSoundSitePassesEveryCheckAndIsLeftAsItWas() {
+    String before = LAB.sql("CHECKSUM TABLE " + LAB.jobTable()).toString();
+    Run run = site.jobstats("check");
+    assertThat(run.out().lines()).allMatch(line -> line.startsWith("pass "));
+    assertThat(run.checked())
+        .contains(
+            "config",
+            "Slurm 2",
+            "gres/gpu",
+            "EpilogSlurmctld",
+            "spool",
+            "comment on",
+            "answers",
+            "nvidia reports",
+            "every 30",
+            "job " + job.id() + " on lab: 2 of 2 nodes and 2 of 2 GPUs");
+    assertThat(LAB.sql("CHECKSUM TABLE " + LAB.jobTable())).hasToString(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "prometheus.timout|5s|fault +config .*Did you mean timeout",
+        "prometheus.cluster_names|{lab: other}|fault +job .*cluster=\"lab\", not \"other\"",
+        "prometheus.cluster_label|site|fault +job .*no label site",
+        "prometheus.exporters|[cgroup]|fault +exporters +nvidia reports jobs, but is not enabled",
+        "prometheus.sampling_period|10s|fault +sampling .*sampling_period to 30s",
+        "prometheus.node_names|{p1: elsewhere}|fault +node names"
+            + " .*\"elsewhere\".*prometheus.node_names",
+        "epilog.spool_dir|absent|fault +spool .*install -d",
+        "slurm.bin_dir|absent|fault +slurm .*absent/sacct",
+        "database.name|jobstats|fault +database .*jobstats"
+      })
+  void aWrongSetting(String key, String value, String line) {
+    site.set(key, value);
+    assertFinds(line);
+  }
+
+  @Test
+  void aWarningAloneIsNoFailure() {
+    site.set("prometheus.sampling_period", "50s").set("database.option_file", LAB.optionFile());
+    assertThat(site.jobstats("check", Long.toString(job.id())).checked())
+        .containsPattern("warning +sampling .*to 30s")
+        .containsPattern("warning +database .*more than comments");
+  }
+
+  @Test
+  void aServerThatIsDownIsOneFault() {
+    site.set("prometheus.url", "http://127.0.0.1:" + FreePorts.block(1));
+    assertThat(assertFinds("fault +prometheus .*unreachable", "warning +job +not checked").lines())
+        .filteredOn(line -> line.startsWith("fault"))
+        .hasSize(1);
+  }
+
+  @Test
+  void theSacctmgrStoreNeedsASlurmAfter2205() {
+    site.unset("database");
+    assertThat(site.jobstats("check").out())
+        .containsPattern(
+            LAB.isSlurm2205()
+                ? "fault +store .*lower-cases.*store: sql"
+                : "pass +store .*sacctmgr");
+  }
+
+  @Test
+  void filesThatEveryoneCanUse() {
+    site.set("database.option_file", optionFile("jobstats", "644"));
+    LAB.run("chmod", "777", site.spool().toString()).checked();
+    assertFinds(
+        "fault +secrets +everyone can read .*chmod 600", "fault +spool +everyone can write");
+  }
+
+  @Test
+  void theGrantsThatItPrintsMendAnAccount() {
+    LAB.sql(
+        "CREATE USER narrow@localhost IDENTIFIED BY 'PASSWORD'; GRANT SELECT ON "
+            + LAB.jobTable()
+            + " TO narrow@localhost");
+    site.set("database.option_file", optionFile("narrow", "600"));
+    String out = assertFinds("cannot read tres_table", "cannot store summaries");
+    Pattern.compile("GRANT .*;").matcher(out).results().forEach(grant -> LAB.sql(grant.group()));
+    assertThat(site.jobstats("check").checked()).containsPattern("pass +database +narrow");
+  }
+
+  @Test
+  void theExternalDatabasesReaderMustNotWrite() {
+    site.set("external_database.option_file", optionFile("jobstats_writer", "600"))
+        .set("external_database.read_option_file", optionFile("jobstats_reader", "644"));
+    assertThat(site.jobstats("check").checked()).contains("can write to jobstats", "can only read");
+    site.set("external_database.read_option_file", optionFile("jobstats_writer", "644"));
+    assertFinds("fault +external db .*can change summaries");
+  }
+
+  @Test
+  void aSitesOwnEpilogHasToCallOurs() throws IOException {
+    Path script =
+        Files.writeString(site.tree().resolve("own"), "#!/bin/sh\n# /usr/bin/jobstats-epilog\n");
+    LAB.setEpilog(script);
+    LAB.run("chmod", "755", script.toString()).checked();
+    assertThat(site.jobstats("check").out())
+        .containsPattern("warning +epilog .*does not seem to call");
+    Files.writeString(script, "#!/bin/sh\n/usr/bin/jobstats-epilog\n");
+    assertThat(site.jobstats("check").out()).containsPattern("pass +epilog");
+  }
+
+  @Test
+  void aSlurmConfWithoutTheEpilogAndGpuAccounting() {
+    try (Lab bare = Lab.start()) {
+      bare.stop(Daemon.SLURMCTLD);
+      bare.run(
+              "sed",
+              "-i",
+              "-E",
+              "/^(EpilogSlurmctld|AccountingStorageTRES)=/d",
+              bare.variable("SLURM_CONF"))
+          .checked();
+      // slurmdbd would hand back the TRES that it already knows.
+      bare.stop(Daemon.SLURMDBD);
+      bare.sql("DELETE FROM tres_table WHERE type = 'gres'");
+      bare.start(Daemon.SLURMDBD);
+      bare.start(Daemon.SLURMCTLD);
+      assertThat(
+              bare.install("site")
+                  .configure(SERVER.url(), Workload.SAMPLING_PERIOD)
+                  .jobstats("check")
+                  .out())
+          .containsPattern("fault +epilog .*Add EpilogSlurmctld=/")
+          .containsPattern("fault +gpus .*lacks gres/gpu")
+          .contains("sacct shows no job");
+    }
+  }
+
+  private String assertFinds(String... lines) {
+    Run run = site.jobstats("check");
+    Stream.of(lines).forEach(line -> assertThat(run.out()).as(run.err()).containsPattern(line));
+    assertThat(run.exit()).isEqualTo(1);
+    return run.out();
+  }
+
+  private static Path optionFile(String user, String mode) {
+    Path file = LAB.directory().resolve(user + mode + ".cnf");
+    LAB.run(
+            List.of("install", "-m", mode, "/dev/stdin", file.toString()),
+            LAB.environment(),
+            "[client]\nuser=%s\npassword=PASSWORD\nsocket=%s\n"
+                .formatted(user, LAB.variable("LAB_DB_SOCKET")))
+        .checked();
+    return file;
+  }
+}

@@ -1,0 +1,112 @@
+package jobstats.lab.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Absence.Cause;
+import jobstats.lab.metrics.Fault;
+import jobstats.lab.metrics.FaultyServer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each test has a month of its own, years before the other tests' samples. */
+@ParameterizedClass
+@EnumSource(MetricsStore.class)
+class AbsenceIT {
+  private static final AtomicInteger MONTHS = new AtomicInteger();
+  private static final int DAY = 86_400;
+
+  private final Instant start =
+      SharedServer.END.minus(Duration.ofDays(1200 - 30L * MONTHS.incrementAndGet()));
+  private final Scene scene;
+
+  AbsenceIT(MetricsStore store) {
+    scene = new Scene(store, start);
+  }
+
+  @Test
+  void aJobFromBeforeAllDataHasExpired() {
+    scene.addFrom(2 * DAY - 120, "up", 1);
+    assertCause(Cause.EXPIRED, "expired");
+  }
+
+  @Test
+  void aSilenceAfterOlderDataIsAnOutage() {
+    scene.addFrom(-DAY, "up", 1).addFrom(2 * DAY - 120, "up", 1);
+    assertCause(Cause.NEVER_SCRAPED, "Prometheus was probably down");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "up, 0, n1:9306 was down",
+    "up, 1, no exporter there reported this job",
+    "up instance=n10:9306, 1, no scrape target on n1"
+  })
+  void aJobAmongOtherDataWasNeverScraped(String series, int value, String why) {
+    scene.add(series, value);
+    assertCause(Cause.NEVER_SCRAPED, why);
+  }
+
+  @Test
+  void anotherValueOfTheClusterLabelIsNamed() {
+    scene.cgroup("jobid=7 cluster=ica100");
+    assertCause(Cause.OTHER_LABEL, "cluster_names to {" + scene.cluster() + ": \"ica100\"}");
+  }
+
+  @Test
+  void soIsAMissingLabel() {
+    scene.cgroup("jobid=7 cluster=");
+    assertCause(Cause.OTHER_LABEL, "no label cluster");
+  }
+
+  @Test
+  void anotherClustersJobOfTheSameIdIsNotTakenForThisOne() {
+    scene.cgroup("jobid=7 cluster=other instance=x9:9306").cgroup("jobid=8");
+    assertCause(Cause.NEVER_SCRAPED, "never scraped");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ceems_compute_unit_cpus uuid=7, ceems",
+    "nvidia_gpu_jobId minor_number=0, nvidia-legacy"
+  })
+  void anExporterThatIsNotEnabledIsNamed(String series, String exporter) {
+    scene.add(series, 7);
+    assertCause(Cause.OTHER_EXPORTER, exporter + ", which is not enabled");
+  }
+
+  @Test
+  void seriesThatNameNoNodeAreUnusable() {
+    scene.cgroup("jobid=7 instance=");
+    assertCause(Cause.UNUSABLE, "prometheus.node_label");
+  }
+
+  @Test
+  void aStoreWithNothingIsTheWrongOne() {
+    assertCause(Cause.EMPTY_STORE, "tenant");
+  }
+
+  @Test
+  void aServerThatFailsIsNotTakenForAnEmptyOne() {
+    try (FaultyServer server = FaultyServer.failing(Fault.HTML)) {
+      assertThat(
+              new Absence(Pipelines.prometheus(server.url()))
+                  .of(scene.job("cpu=1", "n1"), start)
+                  .cause())
+          .isEqualTo(Cause.UNREACHABLE);
+    }
+  }
+
+  private void assertCause(Cause cause, String words) {
+    Absence.Diagnosis diagnosis =
+        new Absence(scene.prometheus()).of(scene.job("cpu=1", "n1"), start.plusSeconds(2 * DAY));
+    assertThat(diagnosis.explanation()).contains(words);
+    assertThat(diagnosis.cause()).isEqualTo(cause);
+  }
+}
