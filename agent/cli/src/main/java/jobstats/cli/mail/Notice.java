@@ -11,16 +11,20 @@ import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.SacctRow;
 
 /**
  * One call of the MailProg.
  *
+ * @param user the job's owner; empty if Slurm did not say
  * @param job the job or whole array to report on; none for mail that needs no report
  */
 record Notice(
     String subject,
     List<String> recipients,
     String cluster,
+    String user,
     Optional<JobId> job,
     boolean wholeArray) {
   static final String KIND = "mail";
@@ -48,6 +52,7 @@ record Notice(
         Printable.excerpt(subject, MAX_SUBJECT),
         recipients(arguments.subList(2, arguments.size()), log),
         cluster,
+        Printable.excerpt(environment.getOrDefault("SLURM_JOB_USER", ""), MAX_SUBJECT),
         ended ? Optional.of(new JobId(id)) : Optional.empty(),
         wholeArray);
   }
@@ -57,6 +62,7 @@ record Notice(
         task.at("subject").text().orElse(""),
         task.at("to").elements().stream().flatMap(to -> to.text().stream()).toList(),
         task.at("cluster").text().orElse(""),
+        task.at("user").text().orElse(""),
         task.at("job").number().stream()
             .filter(id -> id >= 1 && id < 1e10)
             .mapToObj(id -> JobId.of((long) id))
@@ -64,10 +70,22 @@ record Notice(
         task.at("array") == Json.Word.TRUE);
   }
 
+  /** Job ids are reused, so while slurmdbd lags an id can still name a stranger's job. */
+  boolean isAbout(SacctRow row) {
+    return (user.isEmpty() || user.equals(row.get(Field.USER)))
+        && job.filter(
+                id ->
+                    wholeArray
+                        ? row.get(Field.JOB_ID).startsWith(id + "_")
+                        : id.text().equals(row.get(Field.RAW_ID)))
+            .isPresent();
+  }
+
   Json.Obj task() {
     return Json.object()
         .put("kind", KIND)
         .put("cluster", cluster)
+        .put("user", user)
         .put("subject", subject)
         .build()
         .with("to", Json.array(recipients.stream().map(Json::of)))

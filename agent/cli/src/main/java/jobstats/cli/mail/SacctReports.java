@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.cli.command.Site;
 import jobstats.cli.lookup.JobFinder;
 import jobstats.cli.report.Reports;
@@ -29,6 +30,9 @@ import jobstats.core.store.CommentStore;
 
 /** Makes the reports that {@code jobstats ID} would, once accounting has the jobs' summaries. */
 final class SacctReports implements ReportSource {
+  private static final List<Field> FIELDS =
+      Stream.concat(Sacct.BRIEF.stream(), Stream.of(Field.USER)).toList();
+
   private final Site site;
 
   SacctReports(Config config, InstantSource clock, Log log) {
@@ -52,22 +56,14 @@ final class SacctReports implements ReportSource {
                 .flatMap(request -> request.notice().job().stream())
                 .distinct()
                 .toList(),
-            Sacct.BRIEF);
+            FIELDS);
     Set<Long> summarised = summarised(finder, answer);
     Map<Request, Letter> letters = new HashMap<>();
     Map<Request, JobId> wanted = new HashMap<>();
     for (Request request : requests) {
       Notice notice = request.notice();
       JobId id = notice.job().orElseThrow();
-      long rawId = Long.parseLong(id.text());
-      List<SacctRow> own =
-          answer.rows().stream()
-              .filter(
-                  row ->
-                      notice.wholeArray()
-                          ? row.get(Field.JOB_ID).startsWith(id + "_")
-                          : row.rawId() == rawId)
-              .toList();
+      List<SacctRow> own = answer.rows().stream().filter(notice::isAbout).toList();
       List<SacctRow> started = own.stream().filter(SacctRow::hasStarted).toList();
       boolean ended = !own.isEmpty() && own.stream().allMatch(row -> row.number(Field.END) > 0);
       if (started.isEmpty()) {

@@ -16,6 +16,8 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.JobId;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.SacctRow;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -105,6 +107,16 @@ class LetterTest {
     assertThat(notice.job()).hasValue(JobId.of(7));
     assertThat(Notice.of(JsonReader.read(JsonWriter.compact(notice.task()), "the task")))
         .isEqualTo(notice);
+  }
+
+  @Test
+  void aStrangersJobWithTheSameIdIsNotReported() {
+    Notice notice =
+        new Notice("Ended", List.of("one"), "lab", "one", Optional.of(JobId.of(7)), false);
+
+    assertThat(notice.isAbout(new SacctRow(Map.of(Field.RAW_ID, "7", Field.USER, "one")))).isTrue();
+    assertThat(notice.isAbout(new SacctRow(Map.of(Field.RAW_ID, "7", Field.USER, "two"))))
+        .isFalse();
   }
 
   private static Notice notice(String subject, String to) {

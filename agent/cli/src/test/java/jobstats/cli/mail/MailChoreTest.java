@@ -80,7 +80,7 @@ class MailChoreTest {
   private Entry entry(int job) {
     return new Entry(
         Path.of(job + ".task"),
-        new Notice("Ended", List.of("one"), "lab", Optional.of(JobId.of(job)), false).task(),
+        new Notice("Ended", List.of("one"), "lab", "one", Optional.of(JobId.of(job)), false).task(),
         now);
   }
 }
