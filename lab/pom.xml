@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>jobstats</groupId>
-      <artifactId>jobstats-core</artifactId>
+      <artifactId>jobstats-insight</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

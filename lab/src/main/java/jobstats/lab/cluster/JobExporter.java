@@ -19,7 +19,7 @@ import jobstats.core.fault.Failure;
 
 /**
  * Stands in for the cgroup and nvidia exporters of all the lab's nodes. CPU time and memory are the
- * jobs' own, from /proc; the GPUs are simulated.
+ * jobs' own, from /proc; the GPUs and RAPL are simulated.
  */
 public final class JobExporter implements AutoCloseable {
   private static final long GIBIBYTE = 1L << 30;
@@ -29,6 +29,7 @@ public final class JobExporter implements AutoCloseable {
 
   private final Lab lab;
   private final HttpServer server;
+  private final SimulatedRapl rapl;
   private final Deque<Sample> served = new ArrayDeque<>();
 
   /** CPU seconds by step, as a cgroup goes on counting the steps that have ended. */
@@ -40,6 +41,7 @@ public final class JobExporter implements AutoCloseable {
 
   public JobExporter(Lab lab) {
     this.lab = lab;
+    this.rapl = new SimulatedRapl(lab);
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     } catch (IOException e) {
@@ -76,11 +78,12 @@ public final class JobExporter implements AutoCloseable {
 
   private synchronized void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
-      List<Sample> samples = measure(System.currentTimeMillis());
+      long now = System.currentTimeMillis();
+      List<Sample> samples = measure(now);
       byte[] body =
           samples.stream()
               .map(sample -> sample.exposition(lab.cluster()))
-              .collect(Collectors.joining("", "# The nvidia_gpu series are simulated.\n", ""))
+              .collect(Collectors.joining("", "# The nvidia_gpu and node_rapl series are simulated.\n", rapl.exposition(lab.cluster(), now)))
               .getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
       exchange.sendResponseHeaders(200, body.length);
@@ -129,7 +132,10 @@ public final class JobExporter implements AutoCloseable {
 
   private Map<String, Double> usage(Cgroup cgroup, List<Step> steps) {
     Map<Long, Double> seconds = counters.computeIfAbsent(cgroup, _ -> new HashMap<>());
-    steps.forEach(step -> seconds.merge(step.pid(), step.cpuSeconds(), Math::max));
+    for (Step step : steps) {
+      rapl.count(cgroup.node(), Math.max(0, step.cpuSeconds() - seconds.getOrDefault(step.pid(), 0.0)));
+      seconds.merge(step.pid(), step.cpuSeconds(), Math::max);
+    }
     return Map.of(
         "cgroup_cpus", steps.stream().mapToDouble(Step::cpus).max().orElseThrow(),
         "cgroup_cpu_total_seconds",

@@ -65,6 +65,10 @@ final class Cgroup {
     }
   }
 
+  double cpuSecondsBy(long time) {
+    return seconds.value().applyAsDouble(Math.min(time, job.end() * 1000));
+  }
+
   /** The counter lags by under a tenth of a step, so it never falls. */
   private double cpuSeconds(long time, double busyCpus) {
     double millis = Math.max(0, time - job.start() * 1000 - noise.at(time) * Signal.STEP / 10);

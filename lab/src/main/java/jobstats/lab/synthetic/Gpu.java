@@ -52,7 +52,11 @@ final class Gpu {
         OptionalDouble.of(load.statistics().getAverage()));
   }
 
-  void write(RemoteWrite out, GpuForm form, long from, long to) {
+  double meanWatts() {
+    return milliwatts().statistics().getAverage() / 1000;
+  }
+
+  void write(RemoteWrite out, GpuForm form, boolean power, long from, long to) {
     Map<String, String> labels =
         new HashMap<>(
             Map.of(
@@ -73,10 +77,17 @@ final class Gpu {
       case LEGACY ->
           signal("nvidia_gpu_jobId", _ -> (double) job.id()).write(out, labels, from, to);
     }
+    if (power) {
+      milliwatts().write(out, labels, from, to);
+    }
     for (Signal signal :
         List.of(load, used, signal("nvidia_gpu_memory_total_bytes", _ -> MEMORY))) {
       signal.write(out, labels, from, to);
     }
+  }
+
+  private Signal milliwatts() {
+    return signal("nvidia_gpu_power_usage_milliwatts", time -> 60_000 + 3000 * load.value().applyAsDouble(time));
   }
 
   private Signal signal(String name, LongToDoubleFunction value) {

@@ -62,6 +62,11 @@ public record SyntheticJob(
     return new Summary(nodes, end - start, gpus(), false);
   }
 
+  /** The right GPU energy, if the job was loaded with power. */
+  public double gpuJoules() {
+    return hosts.stream().flatMap(this::gpusOn).mapToDouble(Gpu::meanWatts).sum() * (double) (end - start);
+  }
+
   int cpus() {
     return hosts.size() * cpusPerNode;
   }
@@ -75,10 +80,10 @@ public record SyntheticJob(
   }
 
   /** Writes the samples from {@code from} to {@code to}, in milliseconds, both included. */
-  void write(RemoteWrite out, GpuForm form, long from, long to) {
+  void write(RemoteWrite out, GpuForm form, boolean power, long from, long to) {
     for (Host host : hosts) {
       new Cgroup(this, host).write(out, from, to);
-      gpusOn(host).forEach(gpu -> gpu.write(out, form, from, to));
+      gpusOn(host).forEach(gpu -> gpu.write(out, form, power, from, to));
     }
   }
 

@@ -72,6 +72,17 @@ public record Workload(List<SyntheticJob> jobs) {
    * scraped ones, and a benchmark does not measure its slower out-of-order path.
    */
   public void load(MetricsServer server, GpuForm form) {
+    load(server, form, List.of());
+  }
+
+  /** As {@link #load}, with the GPUs' power and each node's {@link Sockets}. */
+  public void loadWithPower(MetricsServer server, GpuForm form) {
+    Map<Host, List<SyntheticJob>> byHost = new HashMap<>();
+    jobs.forEach(job -> job.hosts().forEach(host -> byHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(job)));
+    load(server, form, byHost.entrySet().stream().map(entry -> new Sockets(entry.getKey(), entry.getValue())).toList());
+  }
+
+  private void load(MetricsServer server, GpuForm form, List<Sockets> nodes) {
     long first = jobs.stream().mapToLong(SyntheticJob::start).min().orElseThrow() * 1000;
     long last = jobs.stream().mapToLong(SyntheticJob::end).max().orElseThrow() * 1000;
     try (RemoteWrite out = server.writer()) {
@@ -79,8 +90,11 @@ public record Workload(List<SyntheticJob> jobs) {
         long to = from + LOAD_STEP_MILLIS - 1;
         for (SyntheticJob job : jobs) {
           if (job.start() * 1000 <= to && job.end() * 1000 >= from) {
-            job.write(out, form, from, to);
+            job.write(out, form, !nodes.isEmpty(), from, to);
           }
+        }
+        for (Sockets node : nodes) {
+          node.write(out, from, to);
         }
       }
     }

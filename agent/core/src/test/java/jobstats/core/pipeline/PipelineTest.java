@@ -1,0 +1,41 @@
+package jobstats.core.pipeline;
+
+class PipelineTest {
+  private static final Job JOB = new Job("lab", 7, "7", Optional.empty(), 0, 600, false, false, Allocation.parse("cpu=1", 1), "n1");
+  private static final List<Measurement> MEASURED = List.of(new Measurement.Measured(JOB, new Summary(Map.of(), 600, 0, false), new Coverage(1, 0, true, true, true)));
+
+  @Test
+  void addsTheSupplement() {
+    assertThat(document(() -> Json.of(5)).at("extra")).isEqualTo(Json.of(5));
+  }
+
+  @Test
+  void dropsTheSupplementIfTheColumnWouldOverflow() {
+    byte[] noise = new byte[Js1.COLUMN_SIZE];
+    new SplittableRandom(1).nextBytes(noise);
+    assertThat(document(() -> Json.of(HexFormat.of().formatHex(noise))).fields()).containsOnlyKeys("nodes", "total_time", "gpus");
+  }
+
+  @Test
+  void outlivesAnyFaultOfTheSupplement() {
+    assertThat(document(() -> {
+      throw new IllegalStateException("a bug");
+    }).fields()).containsOnlyKeys("nodes", "total_time", "gpus");
+  }
+
+  private static Json.Obj document(Supplier<Json> value) {
+    PrometheusConfig config = Config.of(Optional.empty(), YamlFile.parse("prometheus:", "config.yaml")).prometheus();
+    Supplement supplement = new Supplement() {
+      @Override
+      public String key() {
+        return "extra";
+      }
+
+      @Override
+      public Map<Job, Json> values(List<Job> jobs) {
+        return Map.of(JOB, value.get());
+      }
+    };
+    return new Pipeline(new Prometheus(config, config.access(), Log.SILENT), Optional.of(supplement), Log.SILENT).comments(MEASURED).getFirst().document();
+  }
+}
