@@ -18,7 +18,8 @@ public final class Demo {
 
   private Demo(MonitoredLab cluster) {
     lab = cluster.lab();
-    site = cluster.install("demo").asEpilog();
+    site = cluster.install("demo").set("energy.pue", 1.2).set("carbon.intensity", 200).asEpilog();
+    TaskEpilog.install(lab, site);
   }
 
   /** With the name of a file, writes the process id there and stays until it is ended. */
@@ -41,10 +42,17 @@ public final class Demo {
 
   private void runJobs() {
     System.out.println("Running a CPU job, a GPU job and an array of two tasks, for 10 seconds.");
-    System.out.println("CPU time and memory are real, read from /proc. The GPUs are simulated.");
+    System.out.println("CPU time and memory are real, from /proc. GPUs and power are simulated.");
+    Path output = lab.directory().resolve("gpu.out");
     long cpu = lab.submit(WORK.formatted("50M", 10), "--job-name=cpu", "--mem=500M");
     long gpu =
-        lab.submit("sleep 10", "--job-name=gpu", "--gres=gpu:2", "--cpus-per-task=4", "--mem=1G");
+        lab.submit(
+            "sleep 10",
+            "--job-name=gpu",
+            "--gres=gpu:2",
+            "--cpus-per-task=4",
+            "--mem=1G",
+            "--output=" + output);
     long array =
         lab.submit(
             WORK.formatted("${SLURM_ARRAY_TASK_ID}0M", "3 * SLURM_ARRAY_TASK_ID")
@@ -57,6 +65,10 @@ public final class Demo {
     show("The GPU job, on two simulated GPUs", Long.toString(gpu));
     show("The array's first task", array + "_1");
     show("The array's second task", array + "_2");
+    System.out.println("\n== The GPU job's energy\n$ jobstats energy " + gpu);
+    System.out.print(site.jobstats("energy", Long.toString(gpu)).checked());
+    System.out.println("\n== The banner at the end of its output\n$ cat gpu.out");
+    System.out.print(lab.run("cat", output.toString()).checked());
   }
 
   private void show(String title, String id) {

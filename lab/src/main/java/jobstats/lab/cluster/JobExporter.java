@@ -83,7 +83,11 @@ public final class JobExporter implements AutoCloseable {
       byte[] body =
           samples.stream()
               .map(sample -> sample.exposition(lab.cluster()))
-              .collect(Collectors.joining("", "# The nvidia_gpu and node_rapl series are simulated.\n", rapl.exposition(lab.cluster(), now)))
+              .collect(
+                  Collectors.joining(
+                      "",
+                      "# The nvidia_gpu and node_rapl series are simulated.\n",
+                      rapl.exposition(lab.cluster(), now)))
               .getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4");
       exchange.sendResponseHeaders(200, body.length);
@@ -133,7 +137,8 @@ public final class JobExporter implements AutoCloseable {
   private Map<String, Double> usage(Cgroup cgroup, List<Step> steps) {
     Map<Long, Double> seconds = counters.computeIfAbsent(cgroup, _ -> new HashMap<>());
     for (Step step : steps) {
-      rapl.count(cgroup.node(), Math.max(0, step.cpuSeconds() - seconds.getOrDefault(step.pid(), 0.0)));
+      rapl.count(
+          cgroup.node(), Math.max(0, step.cpuSeconds() - seconds.getOrDefault(step.pid(), 0.0)));
       seconds.merge(step.pid(), step.cpuSeconds(), Math::max);
     }
     return Map.of(

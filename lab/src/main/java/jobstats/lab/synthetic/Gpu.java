@@ -87,7 +87,9 @@ final class Gpu {
   }
 
   private Signal milliwatts() {
-    return signal("nvidia_gpu_power_usage_milliwatts", time -> 60_000 + 3000 * load.value().applyAsDouble(time));
+    return signal(
+        "nvidia_gpu_power_usage_milliwatts",
+        time -> 60_000 + 3000 * load.value().applyAsDouble(time));
   }
 
   private Signal signal(String name, LongToDoubleFunction value) {

@@ -1,5 +1,10 @@
 package jobstats.lab.synthetic;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jobstats.lab.metrics.RemoteWrite;
+
 /** What node_exporter sees of a two-socket node: steady RAPL power, and the jobs' CPU time. */
 public final class Sockets {
   public static final double PACKAGE_WATTS = 2 * 120;
@@ -28,16 +33,32 @@ public final class Sockets {
   void write(RemoteWrite out, long from, long to) {
     for (int socket = 0; socket < 2; socket++) {
       Map<String, String> labels = labels(Map.of("index", Integer.toString(socket)));
-      counter("node_rapl_package_joules_total", PACKAGE_WATTS / 2, PACKAGE_RANGE).write(out, labels, from, to);
-      counter("node_rapl_dram_joules_total", DRAM_WATTS / 2, DRAM_RANGE).write(out, labels, from, to);
+      counter("node_rapl_package_joules_total", PACKAGE_WATTS / 2, PACKAGE_RANGE)
+          .write(out, labels, from, to);
+      counter("node_rapl_dram_joules_total", DRAM_WATTS / 2, DRAM_RANGE)
+          .write(out, labels, from, to);
     }
     Map<Long, Double> busy = new HashMap<>();
-    Map.of("user", 0.9, "system", 0.1, "nice", 0.0).forEach((mode, share) -> {
-      Signal seconds = new Signal("node_cpu_seconds_total", first, last, time -> Math.floor(busy.computeIfAbsent(time, this::busySeconds) * share / CPUS * 100) / 100);
-      for (int cpu = 0; cpu < CPUS; cpu++) {
-        seconds.write(out, labels(Map.of("cpu", Integer.toString(cpu), "mode", mode)), from, to);
-      }
-    });
+    Map.of("user", 0.9, "system", 0.1, "nice", 0.0)
+        .forEach(
+            (mode, share) -> {
+              Signal seconds =
+                  new Signal(
+                      "node_cpu_seconds_total",
+                      first,
+                      last,
+                      time ->
+                          Math.floor(
+                                  busy.computeIfAbsent(time, this::busySeconds)
+                                      * share
+                                      / CPUS
+                                      * 100)
+                              / 100);
+              for (int cpu = 0; cpu < CPUS; cpu++) {
+                seconds.write(
+                    out, labels(Map.of("cpu", Integer.toString(cpu), "mode", mode)), from, to);
+              }
+            });
   }
 
   private double busySeconds(long time) {
@@ -45,12 +66,20 @@ public final class Sockets {
   }
 
   private Signal counter(String name, double watts, double range) {
-    return new Signal(name, first, last, time -> Math.rint((double) time * watts % (range * 1000)) / 1000);
+    return new Signal(
+        name, first, last, time -> Math.rint((double) time * watts % (range * 1000)) / 1000);
   }
 
   private Map<String, String> labels(Map<String, String> own) {
     Map<String, String> labels = new HashMap<>(own);
-    labels.putAll(Map.of("cluster", jobs.getFirst().cluster(), "instance", host.name() + ":9100", "job", "node"));
+    labels.putAll(
+        Map.of(
+            "cluster",
+            jobs.getFirst().cluster(),
+            "instance",
+            host.name() + ":9100",
+            "job",
+            "node"));
     return labels;
   }
 }

@@ -64,7 +64,8 @@ public record SyntheticJob(
 
   /** The right GPU energy, if the job was loaded with power. */
   public double gpuJoules() {
-    return hosts.stream().flatMap(this::gpusOn).mapToDouble(Gpu::meanWatts).sum() * (double) (end - start);
+    return hosts.stream().flatMap(this::gpusOn).mapToDouble(Gpu::meanWatts).sum()
+        * (double) (end - start);
   }
 
   int cpus() {

@@ -3,7 +3,9 @@ package jobstats.lab.synthetic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import jobstats.core.job.Job;
 import jobstats.lab.metrics.MetricsServer;
@@ -78,8 +80,16 @@ public record Workload(List<SyntheticJob> jobs) {
   /** As {@link #load}, with the GPUs' power and each node's {@link Sockets}. */
   public void loadWithPower(MetricsServer server, GpuForm form) {
     Map<Host, List<SyntheticJob>> byHost = new HashMap<>();
-    jobs.forEach(job -> job.hosts().forEach(host -> byHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(job)));
-    load(server, form, byHost.entrySet().stream().map(entry -> new Sockets(entry.getKey(), entry.getValue())).toList());
+    jobs.forEach(
+        job ->
+            job.hosts()
+                .forEach(host -> byHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(job)));
+    load(
+        server,
+        form,
+        byHost.entrySet().stream()
+            .map(entry -> new Sockets(entry.getKey(), entry.getValue()))
+            .toList());
   }
 
   private void load(MetricsServer server, GpuForm form, List<Sockets> nodes) {

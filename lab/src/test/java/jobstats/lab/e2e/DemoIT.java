@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Demo;
@@ -35,7 +36,11 @@ class DemoIT {
             .toList();
     assertThat(documents).hasSize(8);
     assertThat(documents.stream().gather(Gatherers.windowFixed(2)))
-        .allSatisfy(pair -> assertThat(pair.getFirst()).isEqualTo(pair.getLast()));
+        .allSatisfy(
+            pair ->
+                assertThat(pair.getFirst())
+                    .isEqualTo(SummaryJson.classicKeys((Json.Obj) pair.getLast())));
+    assertThat(out).contains("\"gpu_w\"", "Wh (measured, with PUE 1.2)", "==== Job ");
     assertThat(out).contains("simulated", "gpu_utilization");
   }
 }

@@ -58,6 +58,9 @@ public final class EnergyPipeline implements Supplement {
   @Override
   public Map<Job, Json> values(List<Job> jobs) {
     PowerMeter.Batch batch = meter.measure(jobs, 1);
+    if (Thread.currentThread().isInterrupted()) {
+      return Map.of();
+    }
     batch.failures().values().stream()
         .findFirst()
         .ifPresent(

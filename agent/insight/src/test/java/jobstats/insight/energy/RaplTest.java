@@ -1,16 +1,26 @@
 package jobstats.insight.energy;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import jobstats.core.series.Samples;
+import org.junit.jupiter.api.Test;
+
 class RaplTest {
   @Test
   void aWrapAtAKnownRangeIsExact() {
-    assertThat(watts(Device.Kind.PACKAGE, 255_143.32885, 258_143.32885, 2000, 5000)).containsExactly(new double[] {100, 200, 100}, within(1e-6));
-    assertThat(watts(Device.Kind.PACKAGE, 61_532.610987, 64_532.610987, 5000, 8000)).containsExactly(new double[] {100, 200, 100}, within(1e-6));
-    assertThat(watts(Device.Kind.DRAM, 65_112.999613, 65_412.999613, 300, 600)).containsExactly(new double[] {10, 20, 10}, within(1e-6));
+    assertThat(watts(Device.Kind.PACKAGE, 255_143.32885, 258_143.32885, 2000, 5000))
+        .containsExactly(new double[] {100, 200, 100}, within(1e-6));
+    assertThat(watts(Device.Kind.PACKAGE, 61_532.610987, 64_532.610987, 5000, 8000))
+        .containsExactly(new double[] {100, 200, 100}, within(1e-6));
+    assertThat(watts(Device.Kind.DRAM, 65_112.999613, 65_412.999613, 300, 600))
+        .containsExactly(new double[] {10, 20, 10}, within(1e-6));
   }
 
   @Test
   void aResetOrAnUnknownRangeTakesThePowerBesideIt() {
-    assertThat(watts(Device.Kind.PACKAGE, 96_000, 99_000, 2000, 5000)).containsExactly(100, 100, 100);
+    assertThat(watts(Device.Kind.PACKAGE, 96_000, 99_000, 2000, 5000))
+        .containsExactly(100, 100, 100);
     assertThat(watts(Device.Kind.PACKAGE, 900_000, 10, 3010, 6010)).containsExactly(100, 100, 100);
   }
 

@@ -1,5 +1,21 @@
 package jobstats.insight.energy;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.LongToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Window;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
 class SplitTest {
   private static final long PERIOD = 30_000;
   private static final Window HOUR = new Window(0, 3_600_000);
@@ -15,7 +31,8 @@ class SplitTest {
       Samples.Builder counter = new Samples.Builder(20);
       double seconds = 0;
       for (long time = start + random.nextLong(PERIOD); time <= window.last(); time += PERIOD) {
-        seconds = random.nextInt(30) == 0 ? 0 : seconds + random.nextInt(3) * random.nextDouble(900);
+        seconds =
+            random.nextInt(30) == 0 ? 0 : seconds + random.nextInt(3) * random.nextDouble(900);
         if (random.nextInt(5) > 0) {
           counter.add(time, seconds);
         }
@@ -26,14 +43,21 @@ class SplitTest {
     double[] watts = random.doubles(121, 0, 400).toArray();
     double[] booked = new double[120];
     // Each job has a batch of its own, and so a grid that starts elsewhere.
-    jobs.forEach((job, window) -> {
-      Grid grid = Grid.over(window, PERIOD);
-      Trace trace = new Trace(HOUR, 120, "");
-      new Split(grid, users).share(job, window.first(), window.last()).orElseThrow().book(Arrays.copyOfRange(watts, (int) (grid.origin() / PERIOD), watts.length), trace);
-      for (int i = 0; i < booked.length; i++) {
-        booked[i] += trace.watts(i).orElse(0) * (double) window.overlap(new Window(i * PERIOD, (i + 1) * PERIOD)).millis() / PERIOD;
-      }
-    });
+    jobs.forEach(
+        (job, window) -> {
+          Grid grid = Grid.over(window, PERIOD);
+          Trace trace = new Trace(HOUR, 120, "");
+          new Split(grid, users)
+              .share(job, window.first(), window.last())
+              .orElseThrow()
+              .book(Arrays.copyOfRange(watts, (int) (grid.origin() / PERIOD), watts.length), trace);
+          for (int i = 0; i < booked.length; i++) {
+            booked[i] +=
+                trace.watts(i).orElse(0)
+                    * (double) window.overlap(new Window(i * PERIOD, (i + 1) * PERIOD)).millis()
+                    / PERIOD;
+          }
+        });
     for (int i = 0; i < booked.length; i++) {
       assertThat(booked[i]).isBetween(0.0, watts[i] + 1e-6);
     }
@@ -58,19 +82,25 @@ class SplitTest {
 
   private static Split split(Map<String, Double> cores) {
     Map<String, Levels> users = new HashMap<>();
-    cores.forEach((job, busy) -> users.put(job, Levels.ofCounter(sampled(time -> busy * (double) time / 1000), PERIOD)));
+    cores.forEach(
+        (job, busy) ->
+            users.put(job, Levels.ofCounter(sampled(time -> busy * (double) time / 1000), PERIOD)));
     return new Split(Grid.over(HOUR, PERIOD), users);
   }
 
   private static Samples sampled(LongToDoubleFunction value) {
     Samples.Builder samples = new Samples.Builder(121);
-    LongStream.rangeClosed(0, 120).forEach(i -> samples.add(i * PERIOD, value.applyAsDouble(i * PERIOD)));
+    LongStream.rangeClosed(0, 120)
+        .forEach(i -> samples.add(i * PERIOD, value.applyAsDouble(i * PERIOD)));
     return samples.take();
   }
 
   private static double watts(Split split, String job) {
     Trace trace = new Trace(HOUR, 1, "");
-    split.share(job, HOUR.first(), HOUR.last()).orElseThrow().book(DoubleStream.generate(() -> 200).limit(121).toArray(), trace);
+    split
+        .share(job, HOUR.first(), HOUR.last())
+        .orElseThrow()
+        .book(DoubleStream.generate(() -> 200).limit(121).toArray(), trace);
     return trace.meanWatts();
   }
 }
