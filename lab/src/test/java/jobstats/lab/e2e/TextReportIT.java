@@ -44,6 +44,15 @@ class TextReportIT {
   }
 
   @Test
+  void energyIsShownWhereTheSiteCanTellIt() {
+    String id = "" + SharedLab.pastJob().id();
+    assertThat(site.jobstats(id).checked()).doesNotContain("Energy");
+
+    site.set("energy.cpu_profiles", "[{name: test, cores: 4, tdp: 100}]").set("carbon.intensity", 200);
+    assertThat(site.jobstats(id).checked()).containsPattern("Energy: .*Wh \\(.*estimated").contains("at 200 g/kWh");
+  }
+
+  @Test
   void colourIsForATerminalThatWantsIt() {
     String command = site.bin("jobstats") + " " + SharedLab.pastJob().id();
 
@@ -55,7 +64,7 @@ class TextReportIT {
 
   @Test
   void neitherABrokenRuleNorAnUnknownIdCostsTheReport() {
-    site.set("notes.low_cpu.severity", "fatal");
+    site.set("notes.low_cpu", "{severity: fatal}");
     var run = site.jobstats("" + SharedLab.pastJob().id(), "999999");
 
     assertThat(run.out()).contains("Overall Utilization");

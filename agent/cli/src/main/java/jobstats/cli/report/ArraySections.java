@@ -119,13 +119,17 @@ final class ArraySections {
                   ? "  s"
                   : evidence == Evidence.INCOMPLETE ? "  i" : ""));
     }
-    page.line("");
-    page.line(
-        page.paint(
-            Ink.FAINT,
-            "  ? unknown"
-                + (seen.contains(Evidence.SLURM) ? "   s from Slurm's own CPU time and MaxRSS" : "")
-                + (seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "")));
+    if (!seen.equals(Set.of(Evidence.COMPLETE)) || gpus) {
+      page.line("");
+      page.line(
+          page.paint(
+              Ink.FAINT,
+              "  ? unknown"
+                  + (seen.contains(Evidence.SLURM)
+                      ? "   s from Slurm's own CPU time and MaxRSS"
+                      : "")
+                  + (seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "")));
+    }
   }
 
   private static String cell(

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import jobstats.core.job.JobId;
 import jobstats.insight.notes.Facts;
-import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
 
 /** Puts a report's sections in order. What needs a server is written by the caller's additions. */
@@ -17,7 +16,7 @@ record Layout(Look look, Rules rules, Duration samplingPeriod) {
     afterMeters.accept(page);
     DetailSection.write(page, subject);
     beforeNotes.accept(page);
-    NotesSection.write(page, notes(subject));
+    NotesSection.write(page, rules.notes(facts(subject)));
     return page.toString();
   }
 
@@ -25,11 +24,11 @@ record Layout(Look look, Rules rules, Duration samplingPeriod) {
     Page page = new Page(look);
     ArraySections.write(page, id, tasks, waiting);
     beforeNotes.accept(page);
-    NotesSection.write(page, ArrayNotes.of(tasks, this::notes));
+    NotesSection.write(page, rules.notesOfArray(tasks.stream().map(this::facts).toList()));
     return page.toString();
   }
 
-  private List<Note> notes(Subject subject) {
-    return rules.notes(new Facts(subject.details(), subject.summary(), samplingPeriod));
+  private Facts facts(Subject subject) {
+    return new Facts(subject.details(), subject.summary(), samplingPeriod);
   }
 }

@@ -23,16 +23,19 @@ import jobstats.insight.usage.Timeline;
  * a summary.
  */
 public final class Reports {
-  private static final int MAX_EXPLAINED = 3;
+  /** Up to so many jobs get queries of their own, for their power or for why they have no data. */
+  private static final int FEW = 3;
 
   private final Site site;
   private final JobFinder finder;
   private final Rules rules;
+  private final Bills bills;
 
   public Reports(Site site, Optional<String> cluster) {
     this.site = site;
     this.finder = new JobFinder(site, cluster);
     this.rules = rules(site);
+    this.bills = new Bills(site);
   }
 
   /** Each id's report without colour. An id that has none is left out, and the log says why. */
@@ -59,9 +62,9 @@ public final class Reports {
     }
     List<Row> rows =
         targets.values().stream().flatMap(target -> target.rows().stream()).distinct().toList();
+    boolean few = rows.size() <= FEW;
     Map<Long, Subject> subjects =
-        new Subjects(site, finder, extras.contains(Extra.FORCE))
-            .of(answer, rows, rows.size() <= MAX_EXPLAINED);
+        new Subjects(site, finder, extras.contains(Extra.FORCE)).of(answer, rows, few);
     Layout layout = new Layout(look, rules, site.config().prometheus().samplingPeriod());
     Map<JobId, String> texts = new LinkedHashMap<>();
     targets.forEach(
@@ -75,13 +78,13 @@ public final class Reports {
               target.array()
                   ? array(id, parts, target.waiting(), layout, extras)
                   : parts.stream()
-                      .map(part -> job(part, layout, extras))
+                      .map(part -> job(part, layout, extras, few))
                       .collect(Collectors.joining("\n")));
         });
     return texts;
   }
 
-  private String job(Subject subject, Layout layout, Set<Extra> extras) {
+  private String job(Subject subject, Layout layout, Set<Extra> extras, boolean few) {
     return layout.job(
         subject,
         page -> {
@@ -89,7 +92,7 @@ public final class Reports {
             timeline(page, subject.job());
           }
         },
-        page -> appendices(page, List.of(subject), extras));
+        page -> appendices(page, List.of(subject), extras, few));
   }
 
   private String array(
@@ -106,11 +109,13 @@ public final class Reports {
                     + tasks.getFirst().job().label()
                     + " --timeline");
           }
-          appendices(page, tasks, extras);
+          appendices(page, tasks, extras, false);
         });
   }
 
-  private void appendices(Page page, List<Subject> subjects, Set<Extra> extras) {
+  private void appendices(
+      Page page, List<Subject> subjects, Set<Extra> extras, boolean measurePower) {
+    EnergySection.write(page, bills.of(subjects, measurePower));
     if (extras.contains(Extra.BATCH_SCRIPT)) {
       script(page, subjects.getFirst().job());
     }

@@ -13,7 +13,6 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
-import jobstats.core.js1.SummaryJson;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.slurm.SacctRow;
 import jobstats.core.summary.Measurement;
@@ -60,7 +59,7 @@ final class Subjects {
       return comment.equals(Js1.SHORT) ? Optional.of(tooShort(details)) : Optional.empty();
     }
     try {
-      return Optional.of(Subject.measured(details, SummaryJson.read(comment.document())));
+      return Optional.of(Subject.of(details, comment.document()));
     } catch (Failure e) {
       site.log()
           .warn(
@@ -128,7 +127,8 @@ final class Subjects {
     for (JobDetails counted : finder.withSlurmUsage(unmeasured)) {
       subjects.computeIfPresent(
           counted.job().rawId(),
-          (_, subject) -> Subject.unmeasured(counted, subject.whyNoSummary()));
+          (_, subject) ->
+              new Subject(counted, Optional.empty(), subject.stored(), subject.whyNoSummary()));
     }
   }
 }

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
@@ -19,6 +21,10 @@ import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
 import jobstats.core.summary.NodeUsage;
+import jobstats.insight.carbon.Intensity;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.JobEnergy;
+import jobstats.insight.energy.Part;
 import jobstats.insight.usage.Timeline;
 import org.junit.jupiter.api.Test;
 
@@ -135,6 +141,33 @@ class GoldenReportTest {
     Page page = new Page(Jobs.PLAIN);
     TimelineSection.write(page, job, timeline);
     check("timeline", page.toString());
+  }
+
+  @Test
+  void energyWhereThereIsSome() throws IOException {
+    Job job = details("TRES", "cpu=8,gres/gpu=1").job();
+    EnergyBill known =
+        new EnergyBill(
+            job,
+            new JobEnergy(
+                Optional.of(new Part(360_000, false)),
+                Optional.empty(),
+                Optional.of(new Part(1_080_000, true)),
+                1.25,
+                Map.of()),
+            Optional.of(new Intensity(200, Map.of())));
+    EnergyBill unknown =
+        new EnergyBill(
+            job,
+            new JobEnergy(Optional.empty(), Optional.empty(), Optional.empty(), 1, Map.of()),
+            Optional.empty());
+    Page page = new Page(Jobs.PLAIN);
+    EnergySection.write(page, List.of(unknown));
+    assertThat(page.toString()).isEmpty();
+
+    EnergySection.write(page, List.of(known));
+    EnergySection.write(page, List.of(known, known, unknown));
+    check("energy", page.toString());
   }
 
   private static void check(String name, String report) throws IOException {

@@ -91,8 +91,7 @@ public final class Facts {
         .ifPresent(
             bytes -> {
               size(Value.MEMORY_PER_NODE, bytes / allocation.nodes());
-              texts.put(
-                  Value.DOUBLED_MEMORY, memoryOption(roundedUp(2 * bytes / allocation.nodes())));
+              memoryOption(Value.DOUBLED_MEMORY, roundedUp(2 * bytes / allocation.nodes()));
             });
   }
 
@@ -115,7 +114,7 @@ public final class Facts {
     long suggested = Math.max(1, (long) Math.ceil(seconds * HEADROOM / 300)) * 300;
     duration(Value.RUN_TIME, seconds);
     percent(Value.TIME_USAGE, efficiency.time());
-    texts.put(Value.SUGGESTED_TIME, Figures.duration(suggested));
+    duration(Value.SUGGESTED_TIME, suggested);
     efficiency
         .details()
         .timeLimit()
@@ -123,7 +122,7 @@ public final class Facts {
             limit -> {
               duration(Value.TIME_LIMIT, limit);
               duration(Value.SPARE_TIME, Math.max(0, limit - suggested));
-              texts.put(Value.DOUBLED_TIME, Figures.duration(2 * limit));
+              duration(Value.DOUBLED_TIME, 2 * limit);
             });
   }
 
@@ -136,7 +135,7 @@ public final class Facts {
             peak -> {
               double suggested = roundedUp(peak * HEADROOM);
               size(Value.PEAK_MEMORY, peak);
-              texts.put(Value.SUGGESTED_MEMORY, memoryOption(suggested));
+              memoryOption(Value.SUGGESTED_MEMORY, suggested);
               number(Value.MEMORY_PER_NODE)
                   .ifPresent(
                       held -> size(Value.SPARE_MEMORY, Math.max(0, held * GIBIBYTE - suggested)));
@@ -172,8 +171,9 @@ public final class Facts {
     }
     if (mostUsed > 0 && mostUsed < mostHeld) {
       Set<String> types = allocation.gpuTypes().keySet();
-      texts.put(
+      put(
           Value.SUGGESTED_GRES,
+          (double) mostUsed,
           "gpu:" + (types.size() == 1 ? types.iterator().next() + ":" : "") + mostUsed);
     }
   }
@@ -184,10 +184,13 @@ public final class Facts {
     return Math.max(1, Math.ceil(bytes / step - 1e-9)) * step;
   }
 
-  private static String memoryOption(double bytes) {
-    return bytes >= GIBIBYTE
-        ? Math.round(bytes / GIBIBYTE) + "G"
-        : Math.round(bytes / MEBIBYTE) + "M";
+  private void memoryOption(Value value, double bytes) {
+    put(
+        value,
+        bytes / GIBIBYTE,
+        bytes >= GIBIBYTE
+            ? Math.round(bytes / GIBIBYTE) + "G"
+            : Math.round(bytes / MEBIBYTE) + "M");
   }
 
   private void count(Value value, long count) {

@@ -2,6 +2,8 @@ package jobstats.insight.notes;
 
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -58,6 +60,27 @@ record Rule(
                         facts,
                         text ->
                             URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20"))));
+  }
+
+  /** All tasks share one script, so its lines are given only if the rule applies to them all. */
+  Note noteOfArray(List<Facts> concerned, int tasks) {
+    Facts neediest =
+        Collections.max(
+            concerned,
+            Comparator.comparingDouble(
+                task -> paste.stream().mapToDouble(line -> line.demand(task)).sum()));
+    Note note = note(neediest);
+    String id = neediest.text(Value.JOB_ID).orElseThrow();
+    String which =
+        concerned.size() == 1
+            ? "Task " + id
+            : concerned.size() + " of " + tasks + " tasks, such as " + id;
+    return new Note(
+        name,
+        severity,
+        which + ": " + note.message(),
+        concerned.size() == tasks ? note.paste() : List.of(),
+        note.link());
   }
 
   private static Severity severity(Setting setting) {

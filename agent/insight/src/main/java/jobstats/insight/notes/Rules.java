@@ -51,15 +51,34 @@ public final class Rules {
 
   /** The job's notes, the gravest first. */
   public List<Note> notes(Facts facts) {
+    return applying(facts).stream()
+        .map(rule -> rule.note(facts))
+        .sorted(Comparator.comparing(Note::severity))
+        .toList();
+  }
+
+  /** An array's notes: each rule's once, from the task that needs the most. */
+  public List<Note> notesOfArray(List<Facts> tasks) {
+    Map<Rule, List<Facts>> byRule = new LinkedHashMap<>();
+    tasks.forEach(
+        task ->
+            applying(task)
+                .forEach(rule -> byRule.computeIfAbsent(rule, _ -> new ArrayList<>()).add(task)));
+    return byRule.entrySet().stream()
+        .map(entry -> entry.getKey().noteOfArray(entry.getValue(), tasks.size()))
+        .sorted(Comparator.comparing(Note::severity))
+        .toList();
+  }
+
+  private List<Rule> applying(Facts facts) {
     Set<String> groups = new HashSet<>();
-    List<Note> notes = new ArrayList<>();
+    List<Rule> applying = new ArrayList<>();
     for (Rule rule : rules) {
       if (rule.when().holds(facts) && rule.group().map(groups::add).orElse(true)) {
-        notes.add(rule.note(facts));
+        applying.add(rule);
       }
     }
-    notes.sort(Comparator.comparing(Note::severity));
-    return notes;
+    return applying;
   }
 
   private static Rules changedBy(Map<String, Setting> changes) {

@@ -42,6 +42,11 @@ final class Template {
     return values.stream().allMatch(value -> facts.text(value).isPresent());
   }
 
+  /** Grows with what the text asks of Slurm for this job. */
+  double demand(Facts facts) {
+    return values.stream().mapToDouble(value -> facts.number(value).orElse(0.0)).sum();
+  }
+
   String fill(Facts facts, UnaryOperator<String> escape) {
     StringBuilder text = new StringBuilder(between.getFirst());
     for (int i = 0; i < values.size(); i++) {

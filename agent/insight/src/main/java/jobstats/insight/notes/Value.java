@@ -44,12 +44,12 @@ enum Value {
   USED_GPUS(true),
   WASTED_CORE_HOURS(true),
   WASTED_GPU_HOURS(true),
-  SUGGESTED_MEMORY(false),
-  SUGGESTED_TIME(false),
+  SUGGESTED_MEMORY(true),
+  SUGGESTED_TIME(true),
   SUGGESTED_NODES(true),
   SUGGESTED_GRES(false),
-  DOUBLED_MEMORY(false),
-  DOUBLED_TIME(false);
+  DOUBLED_MEMORY(true),
+  DOUBLED_TIME(true);
 
   private static final List<String> KEYS = Arrays.stream(values()).map(Value::key).toList();
 

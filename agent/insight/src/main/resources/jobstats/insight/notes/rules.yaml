@@ -159,6 +159,6 @@ too_much_time:
       - {value: time_usage, operator: below, number: 50}
       - {value: spare_time, operator: at_least, number: 30}
   message: >
-    The job took {time_usage} of its time limit of {time_limit}. With a limit of its run time plus
+    The job ran for {run_time}, and its time limit was {time_limit}. With a limit of its run time plus
     20%, Slurm can fit it into gaps in the schedule.
   paste: "#SBATCH --time={suggested_time}"

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
@@ -71,6 +72,21 @@ class RulesTest {
     assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "90 0", 10, 86_400, false)))
         .flatMap(Note::paste)
         .containsExactly("#SBATCH --gres=gpu:1", "#SBATCH --mem=12G", "#SBATCH --time=01:15:00");
+  }
+
+  @Test
+  void anArraysLineSuitsItsNeediestTask() {
+    List<Facts> tasks =
+        DoubleStream.of(0.5, 10, 4, 30)
+            .mapToObj(gigabytes -> facts(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
+            .toList();
+
+    assertThat(Rules.builtIn().notesOfArray(tasks.subList(0, 3)))
+        .flatMap(Note::paste)
+        .containsExactly("#SBATCH --mem=12G");
+    assertThat(Rules.builtIn().notesOfArray(tasks))
+        .singleElement()
+        .matches(note -> note.paste().isEmpty() && note.message().startsWith("3 of 4 tasks"));
   }
 
   @Test
