@@ -1,11 +1,12 @@
 package jobstats.lab.e2e;
 
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 import static jobstats.lab.e2e.SharedLab.lab;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import jobstats.lab.cluster.Site;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -16,20 +17,37 @@ class TextReportIT {
 
   @Test
   void aShortJobIsReportedFromSlurmsOwnCounts() {
-    long id = lab().submit("while ((SECONDS < 2)); do :; done # the script", "--job-name=a\u001b[2J|\nb", "--mem=100M");
+    long id =
+        lab()
+            .submit(
+                "while ((SECONDS < 2)); do :; done # the script",
+                "--job-name=a\u001b[2J|\nb",
+                "--mem=100M");
     lab().awaitEnd(id);
 
-    SharedLab.soon().untilAsserted(() -> assertThat(site.jobstats("" + id, "-B").checked())
-        .contains("Job Name: a\\x1b[2J|\\nb\n", "Slurm's own CPU time", "CPU Memory: 100MB", "done # the script")
-        .containsPattern("CPU utilization +\\[[| ]+[1-9]\\d*%]").doesNotContain("\u001b"));
+    SharedLab.soon()
+        .untilAsserted(
+            () ->
+                assertThat(site.jobstats("" + id, "-B").checked())
+                    .contains(
+                        "Job Name: a\\x1b[2J|\\nb\n",
+                        "Slurm's own CPU time",
+                        "CPU Memory: 100MB",
+                        "done # the script")
+                    .containsPattern("CPU utilization +\\[[| ]+[1-9]\\d*%]")
+                    .doesNotContain("\u001b"));
   }
 
   @Test
   void anArrayHasARowForEachTaskAndATaskItsOwnReport() {
     long id = lab().submit("true", "--array=1-3", "--mem=10M");
-    lab().awaitRows(id, "ends", rows -> rows.size() == 3 && rows.stream().allMatch(row -> row.end() > 0));
+    lab()
+        .awaitRows(
+            id, "ends", rows -> rows.size() == 3 && rows.stream().allMatch(row -> row.end() > 0));
 
-    assertThat(site.jobstats("" + id).checked()).contains("State: 3 COMPLETED").containsSubsequence("\n  " + id + "_1 ", "\n  " + id + "_2 ", "\n  " + id + "_3 ");
+    assertThat(site.jobstats("" + id).checked())
+        .contains("State: 3 COMPLETED")
+        .containsSubsequence("\n  " + id + "_1 ", "\n  " + id + "_2 ", "\n  " + id + "_3 ");
     assertThat(site.jobstats(id + "_3").checked()).contains("Job ID: " + id + "_3\n");
   }
 
@@ -37,8 +55,11 @@ class TextReportIT {
   void aMeasuredJobHasMetersAndATimeline() {
     String report = site.jobstats("" + SharedLab.pastJob().id(), "--timeline").checked();
 
-    for (String label : List.of("CPU utilization", "CPU memory usage", "GPU utilization", "GPU memory usage")) {
-      assertThat(report).containsPattern(label + " +\\[[| ]+\\d+%]\n").containsPattern(label + " +\\[.{50}] max \\d+%\n");
+    for (String label :
+        List.of("CPU utilization", "CPU memory usage", "GPU utilization", "GPU memory usage")) {
+      assertThat(report)
+          .containsPattern(label + " +\\[[| ]+\\d+%]\n")
+          .containsPattern(label + " +\\[.{50}] max \\d+%\n");
     }
     assertThat(report).contains("p0 (GPU ", "p1 (GPU ").doesNotContain("incomplete");
   }
@@ -68,11 +89,15 @@ class TextReportIT {
     var run = site.jobstats("" + SharedLab.pastJob().id(), "999999");
 
     assertThat(run.out()).contains("Overall Utilization");
-    assertThat(run.err()).containsPattern("config.yaml:\\d+: notes.low_cpu.severity").contains("Slurm knows no job 999999");
+    assertThat(run.err())
+        .containsPattern("config.yaml:\\d+: notes.low_cpu.severity")
+        .contains("Slurm knows no job 999999");
     assertThat(run.exit()).isEqualTo(1);
   }
 
   private String onTerminal(String command) {
-    return lab().run("env", "-u", "NO_COLOR", "TERM=xterm", "script", "-qec", command, "/dev/null").checked();
+    return lab()
+        .run("env", "-u", "NO_COLOR", "TERM=xterm", "script", "-qec", command, "/dev/null")
+        .checked();
   }
 }

@@ -126,7 +126,9 @@ class EnergyIT {
             second -> second);
       }
     }
-    assertThat(joules(energy(job("busy", 1, 600, 1600, "cpu=1"), ""), "cpu"))
+    Job job = job("busy", 1, 600, 1600, "cpu=1");
+    assertThat(joules(energy(job, ""), "cpu")).isCloseTo(1000 * 200, within(1.0));
+    assertThat(joules(energy(job, "", "energy: {system_load: true}"), "cpu"))
         .isCloseTo(1000 * 50, within(1.0));
   }
 
@@ -194,9 +196,13 @@ class EnergyIT {
   }
 
   private Json energy(Job job, String settings) {
+    return energy(job, settings, "energy:");
+  }
+
+  private Json energy(Job job, String settings, String section) {
     Js1 bare = Js1.of(Json.object().put("nodes", Json.object()).build());
     Map<Job, Js1> renewed =
-        pipeline(SharedServer.SERVER.url(), settings, "energy:").supplemented(Map.of(job, bare));
+        pipeline(SharedServer.SERVER.url(), settings, section).supplemented(Map.of(job, bare));
     assertThat(warnings).isEmpty();
     return renewed.getOrDefault(job, bare).document().at("energy");
   }

@@ -30,7 +30,7 @@ public final class Pipeline {
   private static final Duration LEAST_PATIENCE = Duration.ofSeconds(5);
 
   /** A supplement gets one more second for this many sampling periods of a node. */
-  private static final long PERIODS_PER_SECOND = 10_000;
+  private static final long PERIODS_PER_SECOND = 2000;
 
   private final Prometheus prometheus;
   private final Optional<Supplement> supplement;

@@ -21,7 +21,7 @@ public record EnergyConfig(double pue, boolean systemLoad, CpuProfiles cpuProfil
     Setting section = config.root().get("energy").withKeys("pue", "system_load", "cpu_profiles");
     return new EnergyConfig(
         section.get("pue").number(1, 1, MOST_PUE),
-        section.get("system_load").flag(true),
+        section.get("system_load").flag(false),
         CpuProfiles.of(config));
   }
 }

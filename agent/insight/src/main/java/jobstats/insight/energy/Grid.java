@@ -10,10 +10,10 @@ import jobstats.core.series.Window;
  */
 record Grid(long origin, long period, int size) {
   /** Samples further apart than this many periods say nothing of the time between them. */
-  static final int LONGEST_GAP = 4;
+  static final int LONGEST_GAP = 3;
 
   /** A series further than this many periods from a window has no effect on it. */
-  static final int REACH = 2 * LONGEST_GAP + 2;
+  static final int REACH = LONGEST_GAP + 2;
 
   static Grid over(Window window, long period) {
     long first = Math.floorDiv(window.first(), period);

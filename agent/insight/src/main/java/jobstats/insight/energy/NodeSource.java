@@ -35,7 +35,7 @@ import jobstats.core.series.Window;
  */
 abstract class NodeSource implements Source {
   /** One more query costs about as much as this many needless periods of one node. */
-  private static final long QUERY_COST = 2000;
+  private static final long QUERY_COST = 700;
 
   /** About as many series as a shared node has. */
   private static final int SERIES_PER_NODE = 40;
@@ -105,7 +105,7 @@ abstract class NodeSource implements Source {
       nodes.add(stretch.nodeList());
       if (!group.isEmpty()
           && nodes.size() * span.span(own).millis()
-              > (needed + own.millis()) * 3 / 2 + QUERY_COST * period) {
+              > (needed + own.millis()) * 9 / 8 + QUERY_COST * period) {
         fetch.from(this, List.copyOf(group));
         group.clear();
         nodes.retainAll(Set.of(stretch.nodeList()));
