@@ -91,7 +91,16 @@ public final class JobTable implements Accounting {
     select(cluster, "FALSE", List.of());
   }
 
-  private boolean hasSluids(String cluster) {
+  /** The clusters whose job table this account can see. */
+public List<String> clusters() {
+  return database.call(JobTable::clusters);
+}
+
+private static List<String> clusters(Connection connection) throws SQLException {
+  return Database.query(connection, "SHOW TABLES LIKE '%\\_job\\_table'", List.of(), r -> r.getString(1).replaceFirst("_job_table$", ""));
+}
+
+private boolean hasSluids(String cluster) {
     return hasSluids.computeIfAbsent(
         cluster,
         _ ->
@@ -108,12 +117,7 @@ public final class JobTable implements Accounting {
                     if (e.getErrorCode() != NO_SUCH_TABLE) {
                       throw e;
                     }
-                    List<String> known =
-                        Database.query(
-                            connection,
-                            "SHOW TABLES LIKE '%\\_job\\_table'",
-                            List.of(),
-                            r -> r.getString(1).replaceFirst("_job_table$", ""));
+                    List<String> known = clusters(connection);
                     throw new Failure(
                         "Slurm's database has no cluster "
                             + cluster

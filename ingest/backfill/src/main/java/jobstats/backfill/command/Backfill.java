@@ -1,0 +1,142 @@
+package jobstats.backfill.command;
+
+/** Makes the passes of an {@link Order}, one for each cluster. */
+final class Backfill {
+  private static final Duration RECENT = Duration.ofHours(24);
+
+  /** One for each batch under way, and one to write. */
+  private static final int CONNECTIONS = 4;
+
+  private final Order order;
+  private final Config config;
+  private final BackfillConfig settings;
+  private final Invocation call;
+  private final Log log;
+  private final InstantSource clock;
+  private final Prometheus prometheus;
+  private final Pipeline pipeline;
+  private final StateDirectory state;
+  private final Gauges gauges = new Gauges();
+
+  Backfill(Order order, Config config, Invocation call, InstantSource clock) {
+    this.order = order;
+    this.config = config;
+    this.settings = BackfillConfig.of(config);
+    this.call = call;
+    this.log = call.log();
+    this.clock = clock;
+    this.prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
+    this.pipeline = new Pipeline(prometheus);
+    this.state = new StateDirectory(settings.stateDir(), log);
+  }
+
+  static Storage open(Config config, InstantSource clock, Log log) {
+    return new Storage(config.store(), new Slurm(config.slurm(), log), login -> new PooledDatabase(login, CONNECTIONS), clock, log);
+  }
+
+  Gauges gauges() {
+    return gauges;
+  }
+
+  /** One pass over each cluster, and whether nothing failed. Connections last for one round, so a new password needs no restart. */
+  boolean round(BooleanSupplier stopping) throws InterruptedException {
+    boolean succeeded = true;
+    Set<String> told = new HashSet<>();
+    Optional<String> outage = Optional.empty();
+    try (Storage storage = open(config, clock, log)) {
+      Goal goal = goal(storage.store());
+      for (String cluster : order.clusters()) {
+        Account account = new Account(cluster);
+        Bookmarks marks = order.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
+        Inquiry inquiry = new Inquiry(goal, prometheus);
+        long queries = prometheus.queries();
+        Duration queryTime = prometheus.queryTime();
+        try {
+          // Each further cluster would wait for the same timeout.
+          outage.ifPresent(account::breakDown);
+          if (outage.isEmpty()) {
+            pass(storage, goal, inquiry, account, marks, stopping);
+          }
+        } catch (Failure e) {
+          account.breakDown(Failure.reason(e));
+          log.debug(stackOf(e));
+        }
+        if (inquiry.halt().equals(Optional.of(Inquiry.Halt.DOWN))) {
+          outage = account.fault();
+        }
+        account.fault().filter(told::add).ifPresent(log::warn);
+        conclude(account, marks);
+        gauges.passEnded(account, marks.lastSuccess(), prometheus.queries() - queries, prometheus.queryTime().minus(queryTime), clock.instant());
+        succeeded &= account.succeeded();
+      }
+    }
+    return succeeded;
+  }
+
+  private void pass(Storage storage, Goal goal, Inquiry inquiry, Account account, Bookmarks marks, BooleanSupplier stopping) throws InterruptedException {
+    Instant began = clock.instant();
+    EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), account.cluster());
+    Span span = order.span(began);
+    boolean regular = order.mode() == Mode.REGULAR;
+    Optional<ProgressBar> bar = order.progress() && !regular ? Optional.of(new ProgressBar(call.err(), Math.min(order.maxJobs(), jobs.count(span, goal.condition())), clock)) : Optional.empty();
+    Narrator narrator = new Narrator(call.out(), log, order.verbose(), bar);
+    Clerk clerk = new Clerk(puts -> write(storage.store(), puts), new SetUpCheck(jobs, prometheus, began), account, marks, narrator, clock);
+    Instant deadline = regular ? began.plus(settings.budget().dividedBy(order.clusters().size())) : Instant.MAX;
+    Pass pass = new Pass(jobs, inquiry, clerk, new Limits(order.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
+    try {
+      if (!regular) {
+        pass.walk(span);
+        return;
+      }
+      marks.keepOnly(span);
+      Span recent = new Span(Math.max(span.oldest(), began.minus(RECENT).getEpochSecond()), span.newest());
+      Span history = marks.unread(span.before(recent.oldest()));
+      if (pass.walk(recent).isEmpty() && !history.isEmpty()) {
+        marks.readBackTo(pass.walk(jobs.firstSlice(history)).newest() + 1);
+      }
+    } finally {
+      narrator.finish();
+    }
+  }
+
+  private void conclude(Account account, Bookmarks marks) {
+    marks.postponed().forEach(account::miss);
+    if (account.fault().isEmpty()) {
+      marks.succeeded(clock.instant());
+    }
+    if (order.mode() == Mode.REGULAR && !order.dryRun()) {
+      state.save(account.cluster());
+    }
+    if (account.fault().isEmpty() || !account.isEmpty()) {
+      call.out().println(account.line(order.mode().fates()) + (order.dryRun() ? " (dry run)" : ""));
+    }
+  }
+
+  private Goal goal(Store store) {
+    return switch (order.mode()) {
+      case FILL, REGULAR -> summarise(Summarise.Reach.MISSING, store);
+      case REDO_NONE -> summarise(Summarise.Reach.NONE_MARKERS, store);
+      case REDO_ALL -> summarise(Summarise.Reach.ALL, store);
+      case COMPARE -> new Compare(store, pipeline);
+    };
+  }
+
+  private Goal summarise(Summarise.Reach reach, Store store) {
+    return new Summarise(reach, store, pipeline, config, settings.grace(), clock);
+  }
+
+  private List<Outcome> write(Store store, List<Verdict.Put> puts) {
+    if (order.dryRun()) {
+      boolean anySize = config.store().external().isPresent();
+      return puts.stream().map(put -> anySize || put.comment().fitsColumn() ? Outcome.STORED : Outcome.tooLarge(put.comment())).toList();
+    }
+    order.undo().ifPresent(undo -> undo.save(puts));
+    return store.write(puts.stream().map(put -> new Write(put.row(), put.comment())).toList());
+  }
+
+  private static String stackOf(Failure failure) {
+    StringWriter text = new StringWriter();
+    failure.printStackTrace(new PrintWriter(text));
+    return text.toString().replace("\t", "  ");
+  }
+}

@@ -1,0 +1,65 @@
+package jobstats.backfill.goal;
+
+/** Finds where stored summaries differ from what the samples give now. */
+public record Compare(Store store, Pipeline pipeline) implements Goal {
+  @Override
+  public String condition() {
+    return "TRUE";
+  }
+
+  @Override
+  public List<Verdict> judge(List<Row> rows) {
+    Map<Row, Js1> stored = new LinkedHashMap<>();
+    Iterator<Optional<Js1>> entries = store.stored(rows).iterator();
+    rows.forEach(row -> entries.next().ifPresent(summary -> stored.put(row, summary)));
+    Iterator<Measurement> measurements = pipeline.measure(stored.keySet().stream().map(Row::job).toList()).iterator();
+    List<Verdict> verdicts = new ArrayList<>();
+    stored.forEach((row, summary) -> verdicts.add(compare(row, summary, measurements.next())));
+    return verdicts;
+  }
+
+  private static Verdict compare(Row row, Js1 stored, Measurement ours) {
+    return switch (ours) {
+      case Measurement.Failed failed -> new Verdict.Fail(row, failed.cause());
+      case Measurement.NoData _ -> new Verdict.Leave(row, stored.equals(Js1.NONE) ? Fate.SAME : Fate.NO_DATA, "");
+      case Measurement.TooShort _ -> verdict(row, stored.equals(Js1.SHORT) ? List.of() : List.of("stored " + (stored.isMarker() ? stored : "a summary") + ", ours " + Js1.SHORT));
+      case Measurement.Measured _ when stored.isMarker() -> verdict(row, List.of("stored " + stored + ", ours a summary"));
+      case Measurement.Measured measured -> verdict(row, differences(stored, measured));
+    };
+  }
+
+  private static Verdict verdict(Row row, List<String> differences) {
+    return new Verdict.Leave(row, differences.isEmpty() ? Fate.SAME : Fate.DIFFERENT, String.join("\n", differences));
+  }
+
+  private static List<String> differences(Js1 stored, Measurement.Measured ours) {
+    Map<String, String> theirs;
+    try {
+      // Through our own writer, so that spelling and rounding make no difference.
+      theirs = figures(SummaryJson.read(stored.document()));
+    } catch (Failure e) {
+      return List.of(Failure.reason(e));
+    }
+    Map<String, String> mine = figures(ours.summary());
+    String doubt = ours.coverage().whole() ? "" : " (from part of the job)";
+    return Stream.concat(theirs.keySet().stream(), mine.keySet().stream())
+        .distinct()
+        .sorted()
+        .filter(path -> !Objects.equals(theirs.get(path), mine.get(path)))
+        .map(path -> Printable.of(path) + ": stored " + theirs.getOrDefault(path, "nothing") + ", ours " + mine.getOrDefault(path, "nothing") + doubt)
+        .toList();
+  }
+
+  private static Map<String, String> figures(Summary summary) {
+    Map<String, String> figures = new HashMap<>();
+    SummaryJson.classicKeys(SummaryJson.write(summary)).members().forEach((key, value) -> collect(key, value, figures));
+    return figures;
+  }
+
+  private static void collect(String path, Json value, Map<String, String> figures) {
+    if (value instanceof Json.Num(String spelling)) {
+      figures.put(path, spelling);
+    }
+    value.members().forEach((key, member) -> collect(path + "." + key, member, figures));
+  }
+}

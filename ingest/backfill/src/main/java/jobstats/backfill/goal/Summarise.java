@@ -1,0 +1,128 @@
+package jobstats.backfill.goal;
+
+/** Stores the summaries that are missing, and those of the stored ones that its {@link Reach} covers. */
+public final class Summarise implements Goal {
+  /** Which stored summaries may be replaced. */
+  public enum Reach {
+    MISSING,
+    NONE_MARKERS,
+    ALL
+  }
+
+  private static final String NO_SUMMARY = "NOT (CAST(LEFT(j.admin_comment, 4) AS BINARY) <=> 'JS1:')";
+
+  private record Subject(Row row, Optional<Js1> stored) {
+    String old() {
+      return stored.map(Js1::toString).orElse(row.comment());
+    }
+  }
+
+  private final Reach reach;
+  private final Store store;
+  private final Pipeline pipeline;
+  private final Config config;
+  private final Duration grace;
+  private final InstantSource clock;
+
+  public Summarise(Reach reach, Store store, Pipeline pipeline, Config config, Duration grace, InstantSource clock) {
+    this.reach = reach;
+    this.store = store;
+    this.pipeline = pipeline;
+    this.config = config;
+    this.grace = grace;
+    this.clock = clock;
+  }
+
+  @Override
+  public String condition() {
+    return switch (reach) {
+      case MISSING -> NO_SUMMARY;
+      case NONE_MARKERS -> "(" + NO_SUMMARY + " OR j.admin_comment LIKE 'JS1:None%')";
+      case ALL -> "TRUE";
+    };
+  }
+
+  @Override
+  public List<Verdict> judge(List<Row> rows) {
+    Set<Row> lacking = Set.copyOf(store.lacking(rows));
+    Iterator<Optional<Js1>> entries = store.stored(rows).iterator();
+    List<Verdict> verdicts = new ArrayList<>();
+    List<Subject> subjects = new ArrayList<>();
+    for (Row row : rows) {
+      Optional<Js1> stored = entries.next();
+      if (stored.isEmpty() && !lacking.contains(row)) {
+        verdicts.add(kept(row, CommentStore.isForeign(row.comment()) ? "its AdminComment is not JS1" : "this store cannot address an earlier attempt"));
+      } else if (stored.isEmpty()) {
+        subjects.add(new Subject(row, stored));
+      } else if (lacking.contains(row)) {
+        verdicts.add(mirrored(row, stored.get()));
+      } else if (reach == Reach.ALL || (reach == Reach.NONE_MARKERS && stored.get().equals(Js1.NONE))) {
+        if (isShadowed(config, row)) {
+          verdicts.add(kept(row, "its summary is in AdminComment, which is not written"));
+        } else {
+          subjects.add(new Subject(row, stored));
+        }
+      }
+    }
+    verdicts.addAll(measure(subjects));
+    return verdicts;
+  }
+
+  /** Whether readers would go on finding the old summary, as AdminComment comes before the external database. */
+  static boolean isShadowed(Config config, Row row) {
+    return !config.store().writesAdminComment() && Js1.in(row.comment()).isPresent();
+  }
+
+  /** Only the mirror lacks it. Measuring again could replace a summary whose samples have expired. */
+  private static Verdict mirrored(Row row, Js1 stored) {
+    try {
+      if (!stored.isMarker()) {
+        SummaryJson.read(stored.document());
+      }
+      return new Verdict.Put(row, stored, stored.toString());
+    } catch (Failure e) {
+      return new Verdict.Fail(row, e);
+    }
+  }
+
+  private List<Verdict> measure(List<Subject> subjects) {
+    Instant askedAt = clock.instant();
+    Iterator<Measurement> measurements = pipeline.measure(subjects.stream().map(subject -> subject.row().job()).toList()).iterator();
+    List<Verdict> verdicts = new ArrayList<>();
+    List<Subject> ready = new ArrayList<>();
+    List<Measurement> accepted = new ArrayList<>();
+    for (Subject subject : subjects) {
+      Measurement measurement = measurements.next();
+      objection(subject, measurement, askedAt).ifPresentOrElse(verdicts::add, () -> {
+        ready.add(subject);
+        accepted.add(measurement);
+      });
+    }
+    Iterator<Js1> comments = pipeline.comments(accepted).iterator();
+    for (Subject subject : ready) {
+      Js1 comment = comments.next();
+      verdicts.add(subject.stored().equals(Optional.of(comment)) ? kept(subject.row(), "its summary is the same") : new Verdict.Put(subject.row(), comment, subject.old()));
+    }
+    return verdicts;
+  }
+
+  private Optional<Verdict> objection(Subject subject, Measurement measurement, Instant askedAt) {
+    Row row = subject.row();
+    boolean precious = subject.stored().filter(stored -> !stored.equals(Js1.NONE)).isPresent();
+    boolean young = askedAt.isBefore(Instant.ofEpochSecond(row.job().end()).plus(grace));
+    return switch (measurement) {
+      case Measurement.Failed failed -> Optional.of(new Verdict.Fail(row, failed.cause()));
+      case Measurement.Measured measured when precious && !measured.coverage().whole() -> Optional.of(kept(row, "the data does not cover the whole job"));
+      case Measurement.Measured measured when young && !measured.settled(askedAt, config.prometheus().settle()) -> Optional.of(new Verdict.Leave(row, Fate.WAITING, measured.extent()));
+      case Measurement.Measured _ -> Optional.empty();
+      case Measurement.NoData _, Measurement.TooShort _ when precious -> Optional.of(kept(row, "there is no data to replace its summary with"));
+      case Measurement.NoData _ when subject.stored().isPresent() -> Optional.of(new Verdict.Leave(row, Fate.NO_DATA, "there is still none"));
+      case Measurement.NoData _ when young -> Optional.of(new Verdict.Leave(row, Fate.WAITING, "Prometheus has nothing yet"));
+      case Measurement.NoData _, Measurement.TooShort _ -> Optional.empty();
+    };
+  }
+
+  private static Verdict kept(Row row, String reason) {
+    return new Verdict.Leave(row, Fate.KEPT, reason);
+  }
+}

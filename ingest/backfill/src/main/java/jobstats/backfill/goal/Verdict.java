@@ -1,0 +1,15 @@
+package jobstats.backfill.goal;
+
+/** What is to be done with a row. */
+public sealed interface Verdict {
+  Row row();
+
+  /** Write {@code comment} in the place of {@code old}, which is the stored summary or else the row's comment. */
+  record Put(Row row, Js1 comment, String old) implements Verdict {}
+
+  /** Write nothing. */
+  record Leave(Row row, Fate fate, String reason) implements Verdict {}
+
+  /** Nothing is known. */
+  record Fail(Row row, Failure cause) implements Verdict {}
+}

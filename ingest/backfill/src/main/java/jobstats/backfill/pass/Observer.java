@@ -1,0 +1,9 @@
+package jobstats.backfill.pass;
+
+/** Hears what a pass does. It is called from the pass's own thread. */
+public interface Observer {
+  void job(Job job, Fate fate, String reason);
+
+  /** So many more candidates are dealt with. */
+  void advanced(int rows);
+}

@@ -1,0 +1,98 @@
+package jobstats.backfill.pass;
+
+/** Walks back in time. While one batch is written, the next ones are read and asked about. */
+public final class Pass {
+  private static final int BATCH = 500;
+
+  /** A smaller batch is no faster. */
+  private static final int LEAST_BATCH = 100;
+
+  private static final int BATCHES_UNDER_WAY = 3;
+  private static final Duration LOOK_UP_EVERY = Duration.ofMillis(200);
+
+  private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
+
+  private final EndedJobs jobs;
+  private final Inquiry inquiry;
+  private final Clerk clerk;
+  private final Limits limits;
+  private final Deque<Candidate> queue = new ArrayDeque<>();
+  private final Deque<Batch> underWay = new ArrayDeque<>();
+
+  public Pass(EndedJobs jobs, Inquiry inquiry, Clerk clerk, Limits limits) {
+    this.jobs = jobs;
+    this.inquiry = inquiry;
+    this.clerk = clerk;
+    this.limits = limits;
+  }
+
+  /** Works through {@code span}, newest first, and returns the part that it did not come to. */
+  public Span walk(Span span) throws InterruptedException {
+    Span unread = span;
+    try {
+      while (true) {
+        while (wantsBatch() && !(queue.isEmpty() && unread.isEmpty())) {
+          if (queue.isEmpty()) {
+            Span slice = jobs.firstSlice(unread);
+            queue.addAll(clerk.due(slice, jobs.candidates(slice, inquiry.condition())));
+            unread = unread.before(slice.oldest());
+          } else {
+            start();
+          }
+        }
+        if (underWay.isEmpty() || !finish()) {
+          break;
+        }
+      }
+      List<Candidate> left = left();
+      return left.isEmpty() ? unread : new Span(span.oldest(), left.getFirst().end());
+    } finally {
+      clerk.abandon(left());
+      underWay.forEach(batch -> batch.verdicts().cancel(true));
+      underWay.clear();
+      queue.clear();
+    }
+  }
+
+  private List<Candidate> left() {
+    return Stream.concat(underWay.stream().flatMap(batch -> batch.rows().stream()), queue.stream()).toList();
+  }
+
+  private boolean wantsBatch() {
+    return underWay.size() < BATCHES_UNDER_WAY && room() > 0 && inquiry.halt().isEmpty() && !limits.late().getAsBoolean() && !limits.stopping().getAsBoolean();
+  }
+
+  /** How many more jobs may be written, if all that are under way will be. */
+  private long room() {
+    return limits.writes() - clerk.written() - underWay.stream().mapToInt(batch -> batch.rows().size()).sum();
+  }
+
+  private void start() {
+    List<Candidate> rows = Stream.generate(queue::remove).limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH))).toList();
+    FutureTask<List<Verdict>> verdicts = new FutureTask<>(() -> inquiry.judge(jobs.rows(rows)));
+    Thread.ofPlatform().daemon().name("batch").start(verdicts);
+    underWay.add(new Batch(rows, verdicts));
+  }
+
+  /** Settles the oldest batch, and says whether the walk may go on. */
+  private boolean finish() throws InterruptedException {
+    Batch batch = underWay.element();
+    while (!limits.stopping().getAsBoolean()) {
+      try {
+        List<Verdict> verdicts = batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        Optional<Inquiry.Halt> halt = inquiry.halt();
+        clerk.settle(batch.rows(), verdicts, limits.writes(), halt);
+        if (halt.isPresent() && verdicts.stream().anyMatch(Inquiry::isUnanswered)) {
+          return false;
+        }
+        underWay.remove();
+        return clerk.written() < limits.writes();
+      } catch (TimeoutException _) {
+        // Only to notice a request to stop.
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,22 @@
+package jobstats.backfill.scan;
+
+/** The jobs that ended from {@code oldest} to {@code newest}, both included, in seconds since 1970. */
+public record Span(long oldest, long newest) {
+  public Span {
+    // A running job's end is 0.
+    oldest = Math.max(1, oldest);
+  }
+
+  public boolean isEmpty() {
+    return newest < oldest;
+  }
+
+  public boolean contains(long end) {
+    return oldest <= end && end <= newest;
+  }
+
+  /** The part that is older than {@code end}. */
+  public Span before(long end) {
+    return new Span(oldest, Math.min(newest, end - 1));
+  }
+}

@@ -1,0 +1,30 @@
+package jobstats.backfill.undo;
+
+/** One attempt's comment before and after. In the file it is one line of JSON. */
+record Replacement(String cluster, long rawId, long start, long end, String old, String fresh) {
+  static Replacement of(Verdict.Put put) {
+    Job job = put.row().job();
+    return new Replacement(job.cluster(), job.rawId(), job.start(), job.end(), put.old(), put.comment().toString());
+  }
+
+  /** Reads a line, which errors call {@code where}. */
+  static Replacement parse(String line, String where) {
+    Json json = JsonReader.read(line, where);
+    Supplier<Failure> wrong = () -> new Failure(where + " is not a line that --redo all saved");
+    return new Replacement(
+        ClusterName.checked(json.at("cluster").text().orElseThrow(wrong)),
+        (long) json.at("job").number().orElseThrow(wrong),
+        (long) json.at("start").number().orElseThrow(wrong),
+        (long) json.at("end").number().orElseThrow(wrong),
+        json.at("old").text().orElseThrow(wrong),
+        json.at("new").text().orElseThrow(wrong));
+  }
+
+  String line() {
+    return JsonWriter.compact(Json.object().put("cluster", cluster).put("job", rawId).put("start", start).put("end", end).put("old", old).put("new", fresh).build()) + "\n";
+  }
+
+  boolean isOf(Job job) {
+    return job.rawId() == rawId && job.start() == start && job.end() == end;
+  }
+}

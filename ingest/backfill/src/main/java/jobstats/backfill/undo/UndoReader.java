@@ -1,0 +1,48 @@
+package jobstats.backfill.undo;
+
+/** Reads an undo file of any size in batches. */
+record UndoReader(Path file) {
+  private static final int BATCH = 200;
+  private static final int MAX_LINE = 16 << 20;
+
+  /** Gives {@code sink} every line, and says whether the last was cut off, as by a crash before its batch was written. */
+  boolean read(Consumer<List<Replacement>> sink) {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      List<Replacement> batch = new ArrayList<>();
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      boolean more = true;
+      boolean cutOff = false;
+      for (int number = 1; more; number++) {
+        String where = file + ", line " + number;
+        more = readLine(in, bytes, where);
+        String line = TextFile.decode(bytes.toByteArray()).strip();
+        cutOff = !more && number > 1 && line.startsWith("{") && !line.endsWith("}");
+        if (!line.isEmpty() && !cutOff) {
+          batch.add(Replacement.parse(line, where));
+        }
+        if (batch.size() == BATCH || !more) {
+          sink.accept(List.copyOf(batch));
+          batch.clear();
+        }
+      }
+      return cutOff;
+    } catch (IOException e) {
+      throw Failure.of("cannot read " + file, e);
+    }
+  }
+
+  /** Says whether the line had its end. */
+  private static boolean readLine(InputStream in, ByteArrayOutputStream line, String where) throws IOException {
+    line.reset();
+    for (int next = in.read(); next != '\n'; next = in.read()) {
+      if (next < 0) {
+        return false;
+      }
+      if (line.size() == MAX_LINE) {
+        throw new Failure(where + " is longer than the limit of " + (MAX_LINE >> 20) + " MiB");
+      }
+      line.write(next);
+    }
+    return true;
+  }
+}

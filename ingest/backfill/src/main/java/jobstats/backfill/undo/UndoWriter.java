@@ -1,0 +1,30 @@
+package jobstats.backfill.undo;
+
+/** A new undo file, made when there is first something to save. What it saves is on disk before it returns. */
+public final class UndoWriter {
+  private final Path file;
+  private final Log log;
+  private boolean created;
+
+  public UndoWriter(Path file, Log log) {
+    this.file = file.toAbsolutePath();
+    this.log = log;
+  }
+
+  public void save(List<Verdict.Put> puts) {
+    String lines = puts.stream().map(put -> Replacement.of(put).line()).collect(Collectors.joining());
+    try {
+      if (!created) {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        try (FileChannel directory = FileChannel.open(file.resolveSibling("."))) {
+          directory.force(true);
+        }
+        created = true;
+        log.info("saving the old values to " + file);
+      }
+      Files.writeString(file, lines, StandardOpenOption.APPEND, StandardOpenOption.DSYNC);
+    } catch (IOException e) {
+      throw new Failure("cannot save the old values to " + file + ": " + Failure.reason(e) + ". Name a new file with --backup.", e);
+    }
+  }
+}
