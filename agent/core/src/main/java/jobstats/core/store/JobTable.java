@@ -92,15 +92,19 @@ public final class JobTable implements Accounting {
   }
 
   /** The clusters whose job table this account can see. */
-public List<String> clusters() {
-  return database.call(JobTable::clusters);
-}
+  public List<String> clusters() {
+    return database.call(JobTable::clusters);
+  }
 
-private static List<String> clusters(Connection connection) throws SQLException {
-  return Database.query(connection, "SHOW TABLES LIKE '%\\_job\\_table'", List.of(), r -> r.getString(1).replaceFirst("_job_table$", ""));
-}
+  private static List<String> clusters(Connection connection) throws SQLException {
+    return Database.query(
+        connection,
+        "SHOW TABLES LIKE '%\\_job\\_table'",
+        List.of(),
+        r -> r.getString(1).replaceFirst("_job_table$", ""));
+  }
 
-private boolean hasSluids(String cluster) {
+  private boolean hasSluids(String cluster) {
     return hasSluids.computeIfAbsent(
         cluster,
         _ ->

@@ -1,5 +1,45 @@
 package jobstats.backfill.command;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import jobstats.backfill.goal.Compare;
+import jobstats.backfill.goal.Goal;
+import jobstats.backfill.goal.Summarise;
+import jobstats.backfill.goal.Verdict;
+import jobstats.backfill.monitor.Gauges;
+import jobstats.backfill.monitor.Narrator;
+import jobstats.backfill.monitor.ProgressBar;
+import jobstats.backfill.pass.Account;
+import jobstats.backfill.pass.Clerk;
+import jobstats.backfill.pass.Inquiry;
+import jobstats.backfill.pass.Limits;
+import jobstats.backfill.pass.Pass;
+import jobstats.backfill.pass.SetUpCheck;
+import jobstats.backfill.scan.Bookmarks;
+import jobstats.backfill.scan.EndedJobs;
+import jobstats.backfill.scan.Span;
+import jobstats.backfill.scan.StateDirectory;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.store.Outcome;
+import jobstats.core.store.Storage;
+import jobstats.core.store.Store;
+import jobstats.core.store.Write;
+import jobstats.service.program.Invocation;
+import jobstats.service.sql.PooledDatabase;
+
 /** Makes the passes of an {@link Order}, one for each cluster. */
 final class Backfill {
   private static final Duration RECENT = Duration.ofHours(24);
@@ -31,14 +71,22 @@ final class Backfill {
   }
 
   static Storage open(Config config, InstantSource clock, Log log) {
-    return new Storage(config.store(), new Slurm(config.slurm(), log), login -> new PooledDatabase(login, CONNECTIONS), clock, log);
+    return new Storage(
+        config.store(),
+        new Slurm(config.slurm(), log),
+        login -> new PooledDatabase(login, CONNECTIONS),
+        clock,
+        log);
   }
 
   Gauges gauges() {
     return gauges;
   }
 
-  /** One pass over each cluster, and whether nothing failed. Connections last for one round, so a new password needs no restart. */
+  /**
+   * One pass over each cluster, and whether nothing failed. Connections last for one round, so a
+   * new password needs no restart.
+   */
   boolean round(BooleanSupplier stopping) throws InterruptedException {
     boolean succeeded = true;
     Set<String> told = new HashSet<>();
@@ -48,7 +96,7 @@ final class Backfill {
       for (String cluster : order.clusters()) {
         Account account = new Account(cluster);
         Bookmarks marks = order.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
-        Inquiry inquiry = new Inquiry(goal, prometheus);
+        Inquiry inquiry = new Inquiry(goal, prometheus, clock);
         long queries = prometheus.queries();
         Duration queryTime = prometheus.queryTime();
         try {
@@ -66,30 +114,63 @@ final class Backfill {
         }
         account.fault().filter(told::add).ifPresent(log::warn);
         conclude(account, marks);
-        gauges.passEnded(account, marks.lastSuccess(), prometheus.queries() - queries, prometheus.queryTime().minus(queryTime), clock.instant());
+        gauges.passEnded(
+            account,
+            marks.lastSuccess(),
+            prometheus.queries() - queries,
+            prometheus.queryTime().minus(queryTime),
+            clock.instant());
         succeeded &= account.succeeded();
       }
     }
     return succeeded;
   }
 
-  private void pass(Storage storage, Goal goal, Inquiry inquiry, Account account, Bookmarks marks, BooleanSupplier stopping) throws InterruptedException {
+  private void pass(
+      Storage storage,
+      Goal goal,
+      Inquiry inquiry,
+      Account account,
+      Bookmarks marks,
+      BooleanSupplier stopping)
+      throws InterruptedException {
     Instant began = clock.instant();
     EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), account.cluster());
     Span span = order.span(began);
     boolean regular = order.mode() == Mode.REGULAR;
-    Optional<ProgressBar> bar = order.progress() && !regular ? Optional.of(new ProgressBar(call.err(), Math.min(order.maxJobs(), jobs.count(span, goal.condition())), clock)) : Optional.empty();
+    Optional<ProgressBar> bar =
+        order.progress() && !regular
+            ? Optional.of(
+                new ProgressBar(
+                    call.err(),
+                    Math.min(order.maxJobs(), jobs.count(span, goal.condition())),
+                    clock))
+            : Optional.empty();
     Narrator narrator = new Narrator(call.out(), log, order.verbose(), bar);
-    Clerk clerk = new Clerk(puts -> write(storage.store(), puts), new SetUpCheck(jobs, prometheus, began), account, marks, narrator, clock);
-    Instant deadline = regular ? began.plus(settings.budget().dividedBy(order.clusters().size())) : Instant.MAX;
-    Pass pass = new Pass(jobs, inquiry, clerk, new Limits(order.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
+    Clerk clerk =
+        new Clerk(
+            puts -> write(storage.store(), puts),
+            new SetUpCheck(jobs, prometheus, began),
+            account,
+            marks,
+            narrator,
+            clock);
+    Instant deadline =
+        regular ? began.plus(settings.budget().dividedBy(order.clusters().size())) : Instant.MAX;
+    Pass pass =
+        new Pass(
+            jobs,
+            inquiry,
+            clerk,
+            new Limits(order.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
     try {
       if (!regular) {
         pass.walk(span);
         return;
       }
       marks.keepOnly(span);
-      Span recent = new Span(Math.max(span.oldest(), began.minus(RECENT).getEpochSecond()), span.newest());
+      Span recent =
+          new Span(Math.max(span.oldest(), began.minus(RECENT).getEpochSecond()), span.newest());
       Span history = marks.unread(span.before(recent.oldest()));
       if (pass.walk(recent).isEmpty() && !history.isEmpty()) {
         marks.readBackTo(pass.walk(jobs.firstSlice(history)).newest() + 1);
@@ -128,7 +209,13 @@ final class Backfill {
   private List<Outcome> write(Store store, List<Verdict.Put> puts) {
     if (order.dryRun()) {
       boolean anySize = config.store().external().isPresent();
-      return puts.stream().map(put -> anySize || put.comment().fitsColumn() ? Outcome.STORED : Outcome.tooLarge(put.comment())).toList();
+      return puts.stream()
+          .map(
+              put ->
+                  anySize || put.comment().fitsColumn()
+                      ? Outcome.STORED
+                      : Outcome.tooLarge(put.comment()))
+          .toList();
     }
     order.undo().ifPresent(undo -> undo.save(puts));
     return store.write(puts.stream().map(put -> new Write(put.row(), put.comment())).toList());

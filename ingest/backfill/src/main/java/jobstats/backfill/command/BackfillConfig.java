@@ -1,5 +1,15 @@
 package jobstats.backfill.command;
 
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+
 /**
  * The {@code backfill} section.
  *
@@ -7,11 +17,22 @@ package jobstats.backfill.command;
  * @param grace how long a job's samples may still arrive
  * @param budget how long a regular pass may go on starting batches
  */
-public record BackfillConfig(List<String> clusters, Path stateDir, Duration grace, Duration budget, Duration interval, InetSocketAddress listen) {
-  private static final Pattern ADDRESS = Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([A-Za-z0-9_.-]*)):(\\d{1,5})");
+public record BackfillConfig(
+    List<String> clusters,
+    Path stateDir,
+    Duration grace,
+    Duration budget,
+    Duration interval,
+    InetSocketAddress listen) {
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([A-Za-z0-9_.-]*)):(\\d{1,5})");
 
   public static BackfillConfig of(Config config) {
-    Setting section = config.root().get("backfill").withKeys("clusters", "state_dir", "grace", "budget", "interval", "listen");
+    Setting section =
+        config
+            .root()
+            .get("backfill")
+            .withKeys("clusters", "state_dir", "grace", "budget", "interval", "listen");
     return new BackfillConfig(
         section.get("clusters").texts(),
         section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats-ingest")),

@@ -1,55 +1,115 @@
 package jobstats.backfill.command;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import jobstats.backfill.monitor.StatusServer;
+import jobstats.backfill.undo.Restore;
+import jobstats.backfill.undo.UndoWriter;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.store.Storage;
+import jobstats.service.program.Invocation;
+import jobstats.service.program.Program;
+import jobstats.service.program.Shutdown;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The command line of {@code jobstats-ingest}. */
-@Command(name = "jobstats-ingest", sortOptions = false,
-    customSynopsis = {"jobstats-ingest -c CLUSTER [-d DAYS] [-n MAX] [-v] [OPTION...]", "       jobstats-ingest daemon [-c CLUSTER]", "       jobstats-ingest --restore FILE"},
+@Command(
+    name = "jobstats-ingest",
+    sortOptions = false,
+    customSynopsis = {
+      "jobstats-ingest -c CLUSTER [-d DAYS] [-n MAX] [-v] [OPTION...]",
+      "       jobstats-ingest daemon [-c CLUSTER]",
+      "       jobstats-ingest --restore FILE"
+    },
     description = "Stores the summary of each ended job that lacks one, newest first.")
 public final class IngestCommand implements Program.Task {
   private static final int USUAL_DAYS = 365;
   private static final int USUAL_JOBS = 1000;
   private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
 
-  @Parameters(arity = "0..1", paramLabel = "daemon", description = "Make a regular pass again and again, and serve /metrics and /healthz.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "daemon",
+      description = "Make a regular pass again and again, and serve /metrics and /healthz.")
   @Nullable String word;
 
-  @Option(names = {"-c", "--cluster"}, split = ",", paramLabel = "CLUSTER", description = "The clusters. Default: backfill.clusters.")
+  @Option(
+      names = {"-c", "--cluster"},
+      split = ",",
+      paramLabel = "CLUSTER",
+      description = "The clusters. Default: backfill.clusters.")
   List<String> clusters = new ArrayList<>();
 
-  @Option(names = {"-d", "--days"}, paramLabel = "DAYS", description = "Jobs that ended in the last DAYS days; 0 is all. Default: 365.")
+  @Option(
+      names = {"-d", "--days"},
+      paramLabel = "DAYS",
+      description = "Jobs that ended in the last DAYS days; 0 is all. Default: 365.")
   int days = USUAL_DAYS;
 
-  @Option(names = {"-n", "--num", "--maxjobs"}, paramLabel = "MAX", description = "Write at most MAX jobs of each cluster; 0 is no limit. Default: 1000 for a plain pass, else 0.")
+  @Option(
+      names = {"-n", "--num", "--maxjobs"},
+      paramLabel = "MAX",
+      description =
+          "Write at most MAX jobs of each cluster; 0 is no limit. Default: 1000 for a plain pass,"
+              + " else 0.")
   @Nullable Long maxJobs;
 
-  @Option(names = {"-v", "--verbose"}, description = "Say what becomes of each job.")
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Say what becomes of each job.")
   boolean verbose;
 
   @Option(names = "--dry-run", description = "Count, but write nothing.")
   boolean dryRun;
 
-  @Option(names = "--timer", description = "A regular pass: the last 24 hours and one slice of history.")
+  @Option(
+      names = "--timer",
+      description = "A regular pass: the last 24 hours and one slice of history.")
   boolean timer;
 
-  @Option(names = "--redo", paramLabel = "WHAT", description = "none: try JS1:None again. all: replace summaries where the data covers the whole job.")
+  @Option(
+      names = "--redo",
+      paramLabel = "WHAT",
+      description =
+          "none: try JS1:None again. all: replace summaries where the data covers the whole job.")
   @Nullable String redo;
 
   @Option(names = "--yes", description = "Confirm --redo all.")
   boolean yes;
 
-  @Option(names = "--backup", paramLabel = "FILE", description = "The new file for the old values of --redo all. Default: jobstats-undo-TIME.jsonl.")
+  @Option(
+      names = "--backup",
+      paramLabel = "FILE",
+      description =
+          "The new file for the old values of --redo all. Default: jobstats-undo-TIME.jsonl.")
   @Nullable Path backup;
 
   @Option(names = "--restore", paramLabel = "FILE", description = "Put back what --redo all saved.")
   @Nullable Path restore;
 
-  @Option(names = "--compare", description = "Write nothing, and list where stored summaries differ from ours.")
+  @Option(
+      names = "--compare",
+      description = "Write nothing, and list where stored summaries differ from ours.")
   boolean compare;
 
-  @Option(names = "--textfile", paramLabel = "FILE", description = "Write the pass's metrics for node_exporter.")
+  @Option(
+      names = "--textfile",
+      paramLabel = "FILE",
+      description = "Write the pass's metrics for node_exporter.")
   @Nullable Path textfile;
 
   private final InstantSource clock = InstantSource.system();
@@ -61,7 +121,13 @@ public final class IngestCommand implements Program.Task {
     if (restore != null) {
       requireDatabase(config);
       try (Storage storage = Backfill.open(config, clock, call.log())) {
-        return new Restore(storage.jobTable().orElseThrow(), storage.store(), config.store(), dryRun, call.log()).from(restore, call.out());
+        return new Restore(
+                storage.jobTable().orElseThrow(),
+                storage.store(),
+                config.store(),
+                dryRun,
+                call.log())
+            .from(restore, call.out());
       }
     }
     Order order = order(mode, config, call);
@@ -92,7 +158,10 @@ public final class IngestCommand implements Program.Task {
     if (word != null && !word.equals("daemon")) {
       throw call.wrongUse(Printable.quoted(word) + " is no command. Name a cluster with -c.");
     }
-    if (Stream.of(word != null, timer, redo != null, restore != null, compare).filter(given -> given).count() > 1) {
+    if (Stream.of(word != null, timer, redo != null, restore != null, compare)
+            .filter(given -> given)
+            .count()
+        > 1) {
       throw call.wrongUse("give only one of daemon, --timer, --redo, --restore and --compare");
     }
     if (days < 0 || (maxJobs != null && maxJobs < 0)) {
@@ -104,9 +173,13 @@ public final class IngestCommand implements Program.Task {
     if (compare && maxJobs != null && maxJobs > 0) {
       throw call.wrongUse("-n limits writes, and --compare makes none. Narrow it with -d.");
     }
-    Mode mode = redo != null ? redoMode(redo, call) : compare ? Mode.COMPARE : timer || word != null ? Mode.REGULAR : Mode.FILL;
+    Mode mode =
+        redo != null
+            ? redoMode(redo, call)
+            : compare ? Mode.COMPARE : timer || word != null ? Mode.REGULAR : Mode.FILL;
     if (mode == Mode.REDO_ALL && !yes && !dryRun) {
-      throw call.wrongUse("--redo all replaces stored summaries. Look first with --compare, then add --yes.");
+      throw call.wrongUse(
+          "--redo all replaces stored summaries. Look first with --compare, then add --yes.");
     }
     if (mode != Mode.REDO_ALL && backup != null) {
       throw call.wrongUse("--backup goes with --redo all");
@@ -130,7 +203,11 @@ public final class IngestCommand implements Program.Task {
       throw call.wrongUse(Failure.reason(e));
     }
     if (names.isEmpty()) {
-      names = BackfillConfig.of(config).clusters().stream().map(config.slurm()::cluster).distinct().toList();
+      names =
+          BackfillConfig.of(config).clusters().stream()
+              .map(config.slurm()::cluster)
+              .distinct()
+              .toList();
     }
     if (names.isEmpty() && word != null) {
       requireDatabase(config);
@@ -142,18 +219,36 @@ public final class IngestCommand implements Program.Task {
       throw call.wrongUse("name a cluster with -c, or in backfill.clusters");
     }
     long limit = maxJobs != null ? maxJobs : mode == Mode.FILL ? USUAL_JOBS : 0;
-    Optional<UndoWriter> undo = mode == Mode.REDO_ALL ? Optional.of(new UndoWriter(undoFile(), call.log())) : Optional.empty();
-    return new Order(mode, names, days, limit == 0 ? Long.MAX_VALUE : limit, dryRun, verbose, errorsGoToTerminal(), undo);
+    Optional<UndoWriter> undo =
+        mode == Mode.REDO_ALL
+            ? Optional.of(new UndoWriter(undoFile(), call.log()))
+            : Optional.empty();
+    return new Order(
+        mode,
+        names,
+        days,
+        limit == 0 ? Long.MAX_VALUE : limit,
+        dryRun,
+        verbose,
+        errorsGoToTerminal(),
+        undo);
   }
 
   private Path undoFile() {
-    return backup != null ? backup : Path.of("jobstats-undo-" + clock.instant().toString().replaceAll("[-:]", "") + ".jsonl");
+    return backup != null
+        ? backup
+        : Path.of("jobstats-undo-" + clock.instant().toString().replaceAll("[-:]", "") + ".jsonl");
   }
 
-  /** {@link System#console} looks at standard input and output, but the bar goes to standard error. */
+  /**
+   * {@link System#console} looks at standard input and output, but the bar goes to standard error.
+   */
   private static boolean errorsGoToTerminal() {
     try {
-      return !"dumb".equals(System.getenv("TERM")) && Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+      return !"dumb".equals(System.getenv("TERM"))
+          && Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
+              .toString()
+              .matches("/dev/(pts/|tty).*");
     } catch (IOException _) {
       return false;
     }
@@ -161,7 +256,10 @@ public final class IngestCommand implements Program.Task {
 
   private static void requireDatabase(Config config) {
     if (config.store().database().isEmpty()) {
-      throw new Failure("the backfill reads Slurm's database. Add a database section to " + config.where() + "; with store: sacctmgr, SELECT is enough.");
+      throw new Failure(
+          "the backfill reads Slurm's database. Add a database section to "
+              + config.where()
+              + "; with store: sacctmgr, SELECT is enough.");
     }
   }
 }

@@ -1,5 +1,8 @@
 package jobstats.backfill.command;
 
+import java.util.List;
+import jobstats.backfill.goal.Fate;
+
 /** What a run is for. */
 enum Mode {
   FILL,
@@ -11,6 +14,8 @@ enum Mode {
 
   /** The counts that its last line always has. */
   List<Fate> fates() {
-    return this == COMPARE ? List.of(Fate.SAME, Fate.DIFFERENT, Fate.NO_DATA, Fate.FAILED) : List.of(Fate.STORED, Fate.SHORT, Fate.NO_DATA, Fate.KEPT, Fate.FAILED);
+    return this == COMPARE
+        ? List.of(Fate.SAME, Fate.DIFFERENT, Fate.NO_DATA, Fate.FAILED)
+        : List.of(Fate.STORED, Fate.SHORT, Fate.NO_DATA, Fate.KEPT, Fate.FAILED);
   }
 }

@@ -1,5 +1,25 @@
 package jobstats.backfill.goal;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.store.Store;
+import jobstats.core.summary.Measurement;
+import jobstats.core.summary.Summary;
+
 /** Finds where stored summaries differ from what the samples give now. */
 public record Compare(Store store, Pipeline pipeline) implements Goal {
   @Override
@@ -12,7 +32,8 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
     Map<Row, Js1> stored = new LinkedHashMap<>();
     Iterator<Optional<Js1>> entries = store.stored(rows).iterator();
     rows.forEach(row -> entries.next().ifPresent(summary -> stored.put(row, summary)));
-    Iterator<Measurement> measurements = pipeline.measure(stored.keySet().stream().map(Row::job).toList()).iterator();
+    Iterator<Measurement> measurements =
+        pipeline.measure(stored.keySet().stream().map(Row::job).toList()).iterator();
     List<Verdict> verdicts = new ArrayList<>();
     stored.forEach((row, summary) -> verdicts.add(compare(row, summary, measurements.next())));
     return verdicts;
@@ -21,15 +42,27 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
   private static Verdict compare(Row row, Js1 stored, Measurement ours) {
     return switch (ours) {
       case Measurement.Failed failed -> new Verdict.Fail(row, failed.cause());
-      case Measurement.NoData _ -> new Verdict.Leave(row, stored.equals(Js1.NONE) ? Fate.SAME : Fate.NO_DATA, "");
-      case Measurement.TooShort _ -> verdict(row, stored.equals(Js1.SHORT) ? List.of() : List.of("stored " + (stored.isMarker() ? stored : "a summary") + ", ours " + Js1.SHORT));
-      case Measurement.Measured _ when stored.isMarker() -> verdict(row, List.of("stored " + stored + ", ours a summary"));
+      case Measurement.NoData _ ->
+          new Verdict.Leave(row, stored.equals(Js1.NONE) ? Fate.SAME : Fate.NO_DATA, "");
+      case Measurement.TooShort _ ->
+          verdict(
+              row,
+              stored.equals(Js1.SHORT)
+                  ? List.of()
+                  : List.of(
+                      "stored "
+                          + (stored.isMarker() ? stored : "a summary")
+                          + ", ours "
+                          + Js1.SHORT));
+      case Measurement.Measured _ when stored.isMarker() ->
+          verdict(row, List.of("stored " + stored + ", ours a summary"));
       case Measurement.Measured measured -> verdict(row, differences(stored, measured));
     };
   }
 
   private static Verdict verdict(Row row, List<String> differences) {
-    return new Verdict.Leave(row, differences.isEmpty() ? Fate.SAME : Fate.DIFFERENT, String.join("\n", differences));
+    return new Verdict.Leave(
+        row, differences.isEmpty() ? Fate.SAME : Fate.DIFFERENT, String.join("\n", differences));
   }
 
   private static List<String> differences(Js1 stored, Measurement.Measured ours) {
@@ -46,13 +79,22 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
         .distinct()
         .sorted()
         .filter(path -> !Objects.equals(theirs.get(path), mine.get(path)))
-        .map(path -> Printable.of(path) + ": stored " + theirs.getOrDefault(path, "nothing") + ", ours " + mine.getOrDefault(path, "nothing") + doubt)
+        .map(
+            path ->
+                Printable.of(path)
+                    + ": stored "
+                    + theirs.getOrDefault(path, "nothing")
+                    + ", ours "
+                    + mine.getOrDefault(path, "nothing")
+                    + doubt)
         .toList();
   }
 
   private static Map<String, String> figures(Summary summary) {
     Map<String, String> figures = new HashMap<>();
-    SummaryJson.classicKeys(SummaryJson.write(summary)).members().forEach((key, value) -> collect(key, value, figures));
+    SummaryJson.classicKeys(SummaryJson.write(summary))
+        .members()
+        .forEach((key, value) -> collect(key, value, figures));
     return figures;
   }
 

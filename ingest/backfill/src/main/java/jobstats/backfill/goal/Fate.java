@@ -1,5 +1,8 @@
 package jobstats.backfill.goal;
 
+import java.util.Locale;
+import jobstats.core.js1.Js1;
+
 /** What became of a job in a pass. */
 public enum Fate {
   STORED,

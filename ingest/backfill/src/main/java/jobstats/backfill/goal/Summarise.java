@@ -1,6 +1,27 @@
 package jobstats.backfill.goal;
 
-/** Stores the summaries that are missing, and those of the stored ones that its {@link Reach} covers. */
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.store.CommentStore;
+import jobstats.core.store.Store;
+import jobstats.core.summary.Measurement;
+
+/**
+ * Stores the summaries that are missing, and those of the stored ones that its {@link Reach}
+ * covers.
+ */
 public final class Summarise implements Goal {
   /** Which stored summaries may be replaced. */
   public enum Reach {
@@ -9,7 +30,8 @@ public final class Summarise implements Goal {
     ALL
   }
 
-  private static final String NO_SUMMARY = "NOT (CAST(LEFT(j.admin_comment, 4) AS BINARY) <=> 'JS1:')";
+  private static final String NO_SUMMARY =
+      "NOT (CAST(LEFT(j.admin_comment, 4) AS BINARY) <=> 'JS1:')";
 
   private record Subject(Row row, Optional<Js1> stored) {
     String old() {
@@ -24,7 +46,13 @@ public final class Summarise implements Goal {
   private final Duration grace;
   private final InstantSource clock;
 
-  public Summarise(Reach reach, Store store, Pipeline pipeline, Config config, Duration grace, InstantSource clock) {
+  public Summarise(
+      Reach reach,
+      Store store,
+      Pipeline pipeline,
+      Config config,
+      Duration grace,
+      InstantSource clock) {
     this.reach = reach;
     this.store = store;
     this.pipeline = pipeline;
@@ -51,12 +79,18 @@ public final class Summarise implements Goal {
     for (Row row : rows) {
       Optional<Js1> stored = entries.next();
       if (stored.isEmpty() && !lacking.contains(row)) {
-        verdicts.add(kept(row, CommentStore.isForeign(row.comment()) ? "its AdminComment is not JS1" : "this store cannot address an earlier attempt"));
+        verdicts.add(
+            kept(
+                row,
+                CommentStore.isForeign(row.comment())
+                    ? "its AdminComment is not JS1"
+                    : "this store cannot address an earlier attempt"));
       } else if (stored.isEmpty()) {
         subjects.add(new Subject(row, stored));
       } else if (lacking.contains(row)) {
         verdicts.add(mirrored(row, stored.get()));
-      } else if (reach == Reach.ALL || (reach == Reach.NONE_MARKERS && stored.get().equals(Js1.NONE))) {
+      } else if (reach == Reach.ALL
+          || (reach == Reach.NONE_MARKERS && stored.get().equals(Js1.NONE))) {
         if (isShadowed(config, row)) {
           verdicts.add(kept(row, "its summary is in AdminComment, which is not written"));
         } else {
@@ -68,12 +102,17 @@ public final class Summarise implements Goal {
     return verdicts;
   }
 
-  /** Whether readers would go on finding the old summary, as AdminComment comes before the external database. */
+  /**
+   * Whether readers would go on finding the old summary, as AdminComment comes before the external
+   * database.
+   */
   static boolean isShadowed(Config config, Row row) {
     return !config.store().writesAdminComment() && Js1.in(row.comment()).isPresent();
   }
 
-  /** Only the mirror lacks it. Measuring again could replace a summary whose samples have expired. */
+  /**
+   * Only the mirror lacks it. Measuring again could replace a summary whose samples have expired.
+   */
   private static Verdict mirrored(Row row, Js1 stored) {
     try {
       if (!stored.isMarker()) {
@@ -87,21 +126,28 @@ public final class Summarise implements Goal {
 
   private List<Verdict> measure(List<Subject> subjects) {
     Instant askedAt = clock.instant();
-    Iterator<Measurement> measurements = pipeline.measure(subjects.stream().map(subject -> subject.row().job()).toList()).iterator();
+    Iterator<Measurement> measurements =
+        pipeline.measure(subjects.stream().map(subject -> subject.row().job()).toList()).iterator();
     List<Verdict> verdicts = new ArrayList<>();
     List<Subject> ready = new ArrayList<>();
     List<Measurement> accepted = new ArrayList<>();
     for (Subject subject : subjects) {
       Measurement measurement = measurements.next();
-      objection(subject, measurement, askedAt).ifPresentOrElse(verdicts::add, () -> {
-        ready.add(subject);
-        accepted.add(measurement);
-      });
+      objection(subject, measurement, askedAt)
+          .ifPresentOrElse(
+              verdicts::add,
+              () -> {
+                ready.add(subject);
+                accepted.add(measurement);
+              });
     }
     Iterator<Js1> comments = pipeline.comments(accepted).iterator();
     for (Subject subject : ready) {
       Js1 comment = comments.next();
-      verdicts.add(subject.stored().equals(Optional.of(comment)) ? kept(subject.row(), "its summary is the same") : new Verdict.Put(subject.row(), comment, subject.old()));
+      verdicts.add(
+          subject.stored().equals(Optional.of(comment))
+              ? kept(subject.row(), "its summary is the same")
+              : new Verdict.Put(subject.row(), comment, subject.old()));
     }
     return verdicts;
   }
@@ -112,12 +158,18 @@ public final class Summarise implements Goal {
     boolean young = askedAt.isBefore(Instant.ofEpochSecond(row.job().end()).plus(grace));
     return switch (measurement) {
       case Measurement.Failed failed -> Optional.of(new Verdict.Fail(row, failed.cause()));
-      case Measurement.Measured measured when precious && !measured.coverage().whole() -> Optional.of(kept(row, "the data does not cover the whole job"));
-      case Measurement.Measured measured when young && !measured.settled(askedAt, config.prometheus().settle()) -> Optional.of(new Verdict.Leave(row, Fate.WAITING, measured.extent()));
+      case Measurement.Measured measured when precious && !measured.coverage().whole() ->
+          Optional.of(kept(row, "the data does not cover the whole job"));
+      case Measurement.Measured measured
+          when young && !measured.settled(askedAt, config.prometheus().settle()) ->
+          Optional.of(new Verdict.Leave(row, Fate.WAITING, measured.extent()));
       case Measurement.Measured _ -> Optional.empty();
-      case Measurement.NoData _, Measurement.TooShort _ when precious -> Optional.of(kept(row, "there is no data to replace its summary with"));
-      case Measurement.NoData _ when subject.stored().isPresent() -> Optional.of(new Verdict.Leave(row, Fate.NO_DATA, "there is still none"));
-      case Measurement.NoData _ when young -> Optional.of(new Verdict.Leave(row, Fate.WAITING, "Prometheus has nothing yet"));
+      case Measurement.NoData _, Measurement.TooShort _ when precious ->
+          Optional.of(kept(row, "there is no data to replace its summary with"));
+      case Measurement.NoData _ when subject.stored().isPresent() ->
+          Optional.of(new Verdict.Leave(row, Fate.NO_DATA, "there is still none"));
+      case Measurement.NoData _ when young ->
+          Optional.of(new Verdict.Leave(row, Fate.WAITING, "Prometheus has nothing yet"));
       case Measurement.NoData _, Measurement.TooShort _ -> Optional.empty();
     };
   }

@@ -1,10 +1,17 @@
 package jobstats.backfill.goal;
 
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+
 /** What is to be done with a row. */
 public sealed interface Verdict {
   Row row();
 
-  /** Write {@code comment} in the place of {@code old}, which is the stored summary or else the row's comment. */
+  /**
+   * Write {@code comment} in the place of {@code old}, which is the stored summary or else the
+   * row's comment.
+   */
   record Put(Row row, Js1 comment, String old) implements Verdict {}
 
   /** Write nothing. */

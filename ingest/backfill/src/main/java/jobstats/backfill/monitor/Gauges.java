@@ -4,32 +4,73 @@ import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Gauge;
 import io.prometheus.client.exporter.common.TextFormat;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import jobstats.backfill.goal.Fate;
+import jobstats.backfill.pass.Account;
+import jobstats.backfill.scan.WholeFile;
+import jobstats.core.fault.Failure;
 
-/** The backfill's own metrics. Each has the label {@code cluster}, so that several textfiles can lie side by side. */
+/**
+ * The backfill's own metrics. Each has the label {@code cluster}, so that several textfiles can lie
+ * side by side.
+ */
 public final class Gauges {
   private static final String PREFIX = "jobstats_ingest_";
   private static final Set<Fate> OUTCOMES = EnumSet.range(Fate.STORED, Fate.WAITING);
 
   private final CollectorRegistry registry = new CollectorRegistry();
-  private final Counter jobs = Counter.build(PREFIX + "jobs_total", "Jobs by outcome, since the process started.").labelNames("cluster", "outcome").register(registry);
+  private final Counter jobs =
+      Counter.build(PREFIX + "jobs_total", "Jobs by outcome, since the process started.")
+          .labelNames("cluster", "outcome")
+          .register(registry);
   private final Counter queries = counter("queries_total", "Queries to Prometheus.");
-  private final Counter querySeconds = counter("query_seconds_total", "Time that queries to Prometheus took.");
-  private final Gauge backlog = gauge("backlog_jobs", "Ended jobs that are known to lack a summary.");
-  private final Gauge oldest = gauge("oldest_missing_seconds", "Time since the oldest job of the backlog ended.");
+  private final Counter querySeconds =
+      counter("query_seconds_total", "Time that queries to Prometheus took.");
+  private final Gauge backlog =
+      gauge("backlog_jobs", "Ended jobs that are known to lack a summary.");
+  private final Gauge oldest =
+      gauge("oldest_missing_seconds", "Time since the oldest job of the backlog ended.");
   private final Gauge lastPass = gauge("last_pass_timestamp_seconds", "When the last pass ended.");
-  private final Gauge lastSuccess = gauge("last_success_timestamp_seconds", "When a pass last ended without a fault of the database, Prometheus or the set-up; 0 if none is known.");
+  private final Gauge lastSuccess =
+      gauge(
+          "last_success_timestamp_seconds",
+          "When a pass last ended without a fault of the database, Prometheus or the set-up; 0 if"
+              + " none is known.");
   private final Map<String, String> faults = new ConcurrentSkipListMap<>();
 
-  public void passEnded(Account account, Optional<Instant> succeeded, long queryCount, Duration queryTime, Instant now) {
+  public void passEnded(
+      Account account,
+      Optional<Instant> succeeded,
+      long queryCount,
+      Duration queryTime,
+      Instant now) {
     String cluster = account.cluster();
-    OUTCOMES.forEach(fate -> jobs.labels(cluster, fate.name().toLowerCase(Locale.ROOT)).inc((double) account.count(fate)));
+    OUTCOMES.forEach(
+        fate ->
+            jobs.labels(cluster, fate.name().toLowerCase(Locale.ROOT))
+                .inc((double) account.count(fate)));
     queries.labels(cluster).inc((double) queryCount);
     querySeconds.labels(cluster).inc(queryTime.toNanos() / 1e9);
     backlog.labels(cluster).set(account.backlog());
     oldest.labels(cluster).set((double) account.oldestMissing(now).toSeconds());
     lastPass.labels(cluster).set((double) now.getEpochSecond());
     lastSuccess.labels(cluster).set((double) succeeded.orElse(Instant.EPOCH).getEpochSecond());
-    account.fault().ifPresentOrElse(fault -> faults.put(cluster, cluster + ": " + fault), () -> faults.remove(cluster));
+    account
+        .fault()
+        .ifPresentOrElse(
+            fault -> faults.put(cluster, cluster + ": " + fault), () -> faults.remove(cluster));
   }
 
   /** Why the last pass of each cluster broke down, for those where it did. */
@@ -40,7 +81,8 @@ public final class Gauges {
   String text() {
     StringWriter text = new StringWriter();
     try {
-      TextFormat.write004(text, registry.filteredMetricFamilySamples(name -> !name.endsWith("_created")));
+      TextFormat.write004(
+          text, registry.filteredMetricFamilySamples(name -> !name.endsWith("_created")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,12 @@
 package jobstats.backfill.monitor;
 
+import java.io.PrintStream;
+import java.util.Optional;
+import jobstats.backfill.goal.Fate;
+import jobstats.backfill.pass.Observer;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Job;
+
 /** Tells a person what a pass does: differences, the first failures, and if asked every job. */
 public final class Narrator implements Observer {
   private static final int MAX_FAILURES_TOLD = 10;

@@ -1,5 +1,11 @@
 package jobstats.backfill.monitor;
 
+import java.io.PrintStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Locale;
+
 /** One line on a terminal, redrawn in place. It fits 80 columns. */
 public final class ProgressBar {
   private static final int WIDTH = 24;
@@ -26,7 +32,17 @@ public final class ProgressBar {
     double rate = done * 1000.0 / Math.max(1, Duration.between(began, clock.instant()).toMillis());
     long left = Math.round((total - done) / rate);
     int filled = (int) (WIDTH * done / total);
-    terminal.printf(Locale.ROOT, "%s[%s%s] %d/%d  %.0f jobs/s  %d:%02d left", ERASE, "#".repeat(filled), "-".repeat(WIDTH - filled), done, total, rate, left / 60, left % 60);
+    terminal.printf(
+        Locale.ROOT,
+        "%s[%s%s] %d/%d  %.0f jobs/s  %d:%02d left",
+        ERASE,
+        "#".repeat(filled),
+        "-".repeat(WIDTH - filled),
+        done,
+        total,
+        rate,
+        left / 60,
+        left % 60);
     terminal.flush();
   }
 

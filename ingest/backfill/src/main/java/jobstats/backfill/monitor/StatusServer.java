@@ -3,6 +3,12 @@ package jobstats.backfill.monitor;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.prometheus.client.exporter.common.TextFormat;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import jobstats.core.fault.Failure;
 
 /** Serves {@code /metrics} and {@code /healthz}. */
 public final class StatusServer implements AutoCloseable {
@@ -16,9 +22,21 @@ public final class StatusServer implements AutoCloseable {
     System.setProperty("sun.net.httpserver.maxRspTime", "10");
     System.setProperty("jdk.httpserver.maxConnections", "64");
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getByName(address.getHostString()), address.getPort()), 0);
+      server =
+          HttpServer.create(
+              new InetSocketAddress(
+                  InetAddress.getByName(address.getHostString()), address.getPort()),
+              0);
     } catch (IOException e) {
-      throw new Failure("cannot listen on " + address.getHostString() + ":" + address.getPort() + ": " + Failure.reason(e) + ". Check backfill.listen.", e);
+      throw new Failure(
+          "cannot listen on "
+              + address.getHostString()
+              + ":"
+              + address.getPort()
+              + ": "
+              + Failure.reason(e)
+              + ". Check backfill.listen.",
+          e);
     }
     server.setExecutor(Thread::startVirtualThread);
     server.createContext("/", this::answer);
@@ -35,14 +53,21 @@ public final class StatusServer implements AutoCloseable {
       List<String> faults = gauges.faults();
       switch (exchange.getRequestURI().getPath()) {
         case "/metrics" -> send(exchange, 200, gauges.text());
-        case "/healthz" -> send(exchange, faults.isEmpty() ? 200 : 503, (faults.isEmpty() ? "ok" : String.join("\n", faults)) + "\n");
+        case "/healthz" ->
+            send(
+                exchange,
+                faults.isEmpty() ? 200 : 503,
+                (faults.isEmpty() ? "ok" : String.join("\n", faults)) + "\n");
         case null, default -> send(exchange, 404, "There are /metrics and /healthz.\n");
       }
     }
   }
 
   private static void send(HttpExchange exchange, int status, String text) throws IOException {
-    byte[] body = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : text.getBytes(StandardCharsets.UTF_8);
+    byte[] body =
+        exchange.getRequestMethod().equals("HEAD")
+            ? new byte[0]
+            : text.getBytes(StandardCharsets.UTF_8);
     exchange.getResponseHeaders().set("Content-Type", TextFormat.CONTENT_TYPE_004);
     exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
     exchange.getResponseBody().write(body);

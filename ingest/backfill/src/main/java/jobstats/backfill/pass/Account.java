@@ -1,5 +1,18 @@
 package jobstats.backfill.pass;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.backfill.goal.Fate;
+import jobstats.backfill.scan.Candidate;
+
 /** What a pass did in one cluster, and what it left undone. */
 public final class Account {
   private final String cluster;
@@ -35,7 +48,8 @@ public final class Account {
   }
 
   public Duration oldestMissing(Instant now) {
-    return Duration.ofSeconds(missing.isEmpty() ? 0 : Math.max(0, now.getEpochSecond() - oldestMissing));
+    return Duration.ofSeconds(
+        missing.isEmpty() ? 0 : Math.max(0, now.getEpochSecond() - oldestMissing));
   }
 
   /** Notes a fault that is not one job's own. */
@@ -57,6 +71,11 @@ public final class Account {
 
   /** The counts of {@code always}, and any other that is not 0. */
   public String line(List<Fate> always) {
-    return cluster + ": " + Stream.concat(always.stream(), counts.keySet().stream()).distinct().map(fate -> count(fate) + " " + fate.words()).collect(Collectors.joining(", "));
+    return cluster
+        + ": "
+        + Stream.concat(always.stream(), counts.keySet().stream())
+            .distinct()
+            .map(fate -> count(fate) + " " + fate.words())
+            .collect(Collectors.joining(", "));
   }
 }

@@ -1,5 +1,24 @@
 package jobstats.backfill.pass;
 
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.Verdict;
+import jobstats.backfill.scan.Bookmarks;
+import jobstats.backfill.scan.Candidate;
+import jobstats.backfill.scan.Span;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.store.Outcome;
+
 /** Carries out verdicts, and keeps the account of them. */
 public final class Clerk {
   /** Where comments go: the store, the store behind an undo file, or nowhere. */
@@ -20,7 +39,13 @@ public final class Clerk {
   private final InstantSource clock;
   private long written;
 
-  public Clerk(Pen pen, SetUpCheck setUp, Account account, Bookmarks marks, Observer observer, InstantSource clock) {
+  public Clerk(
+      Pen pen,
+      SetUpCheck setUp,
+      Account account,
+      Bookmarks marks,
+      Observer observer,
+      InstantSource clock) {
     this.pen = pen;
     this.setUp = setUp;
     this.account = account;
@@ -42,10 +67,19 @@ public final class Clerk {
     rows.forEach(account::miss);
   }
 
-  /** Carries out the verdicts on {@code batch}, newest first, until {@code quota} jobs are written in all. */
-  void settle(List<Candidate> batch, List<Verdict> verdicts, long quota, Optional<Inquiry.Halt> halt) {
-    Set<Long> judged = verdicts.stream().map(verdict -> verdict.row().key().orElseThrow()).collect(Collectors.toSet());
-    batch.stream().filter(row -> !judged.contains(row.key())).forEach(halt.isEmpty() ? marks::forget : account::miss);
+  /**
+   * Carries out the verdicts on {@code batch}, newest first, until {@code quota} jobs are written
+   * in all.
+   */
+  void settle(
+      List<Candidate> batch, List<Verdict> verdicts, long quota, Optional<Inquiry.Halt> halt) {
+    Set<Long> judged =
+        verdicts.stream()
+            .map(verdict -> verdict.row().key().orElseThrow())
+            .collect(Collectors.toSet());
+    batch.stream()
+        .filter(row -> !judged.contains(row.key()))
+        .forEach(halt.isEmpty() ? marks::forget : account::miss);
     List<Verdict.Put> puts = new ArrayList<>();
     for (Verdict verdict : verdicts) {
       switch (verdict) {
@@ -71,7 +105,9 @@ public final class Clerk {
   }
 
   private List<Verdict.Put> believed(List<Verdict.Put> puts) {
-    puts.stream().filter(put -> !put.comment().isMarker() && Js1.in(put.old()).isEmpty()).forEach(put -> setUp.hadData(put.row().job()));
+    puts.stream()
+        .filter(put -> !put.comment().isMarker() && Js1.in(put.old()).isEmpty())
+        .forEach(put -> setUp.hadData(put.row().job()));
     List<Verdict.Put> believed = new ArrayList<>();
     for (Verdict.Put put : puts) {
       Optional<String> doubt = put.comment().equals(Js1.NONE) ? setUp.doubt() : Optional.empty();
@@ -97,9 +133,12 @@ public final class Clerk {
           note(row, Fate.of(put.comment()), "");
         }
         case Outcome.Overtaken _ -> note(row, Fate.KEPT, "someone else wrote first");
-        case Outcome.Refused(String reason) when put.comment().fitsColumn() -> note(row, Fate.KEPT, reason);
+        case Outcome.Refused(String reason) when put.comment().fitsColumn() ->
+            note(row, Fate.KEPT, reason);
         case Outcome.Refused(String reason) -> fail(row, reason);
-        case Outcome.RetryLater(String reason) when row.job().end() > clock.instant().minus(JUST_ENDED).getEpochSecond() -> note(row, Fate.WAITING, reason);
+        case Outcome.RetryLater(String reason)
+            when row.job().end() > clock.instant().minus(JUST_ENDED).getEpochSecond() ->
+            note(row, Fate.WAITING, reason);
         case Outcome.RetryLater(String reason) -> fail(row, reason);
       }
     }

@@ -1,14 +1,39 @@
 package jobstats.backfill.pass;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import jobstats.backfill.goal.Goal;
+import jobstats.backfill.goal.Verdict;
+import jobstats.core.job.Row;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.QueryFailure;
+import jobstats.core.series.Series;
+
 /**
- * Gets a goal's verdicts on batches. A failed query takes its whole batch with it, so while the server itself answers, the batch is halved until the job at fault stands alone.
+ * Gets a goal's verdicts on batches. A failed query takes its whole batch with it, so while the
+ * server itself answers, the batch is halved until the job at fault stands alone.
  */
 public final class Inquiry {
   /** Bounds the memory of a batch of wide jobs. */
   private static final int MAX_NODES = 10_000;
 
-  /** With one query's timeout and a probe, this ends a pass within a minute of a server's failure. */
+  /**
+   * With one query's timeout and a probe, this ends a pass within a minute of a server's failure.
+   */
   private static final Duration FRUITLESS = Duration.ofSeconds(15);
+
+  /** Enough to single out a few jobs in each batch that is under way. */
+  private static final int MAX_FAILURES_IN_A_ROW = 50;
 
   private static final Duration PROBE = Duration.ofSeconds(5);
 
@@ -22,10 +47,13 @@ public final class Inquiry {
 
   private final Goal goal;
   private final Prometheus prometheus;
-  private volatile long lastFruit = System.nanoTime();
+  private final InstantSource clock;
+  private final AtomicInteger failuresInARow = new AtomicInteger();
+  private volatile Instant lastFruit = Instant.MIN;
   private volatile Optional<Halt> halt = Optional.empty();
 
-  public Inquiry(Goal goal, Prometheus prometheus) {
+  public Inquiry(Goal goal, Prometheus prometheus, InstantSource clock) {
+    this.clock = clock;
     this.goal = goal;
     this.prometheus = prometheus;
   }
@@ -43,53 +71,60 @@ public final class Inquiry {
   }
 
   List<Verdict> judge(List<Row> rows) {
+    return judge(rows, clock.instant());
+  }
+
+  private List<Verdict> judge(List<Row> rows, Instant began) {
     if (rows.isEmpty()) {
       return List.of();
     }
-    if (rows.size() > 1 && rows.stream().mapToLong(row -> row.job().allocation().nodes()).sum() > MAX_NODES) {
-      return inHalves(rows);
+    if (rows.size() > 1
+        && rows.stream().mapToLong(row -> row.job().allocation().nodes()).sum() > MAX_NODES) {
+      return inHalves(rows, List.of(), began);
     }
-    long began = System.nanoTime();
-    Map<Boolean, List<Verdict>> verdicts = goal.judge(rows).stream().collect(Collectors.partitioningBy(Inquiry::isUnanswered));
-    List<Verdict> unanswered = verdicts.getOrDefault(true, List.of());
-    List<Verdict> answered = new ArrayList<>(verdicts.getOrDefault(false, List.of()));
-    if (unanswered.isEmpty()) {
-      lastFruit = System.nanoTime();
-    } else if (!mayGoOn(began) || unanswered.size() == 1) {
-      answered.addAll(unanswered);
-    } else {
-      answered.addAll(inHalves(unanswered.stream().map(Verdict::row).toList(), unanswered));
+    List<Verdict> verdicts = new ArrayList<>(goal.judge(rows));
+    List<Verdict> unanswered = verdicts.stream().filter(Inquiry::isUnanswered).toList();
+    if (unanswered.isEmpty()
+        || verdicts.stream()
+            .anyMatch(verdict -> verdict instanceof Verdict.Put put && !put.comment().isMarker())) {
+      lastFruit = clock.instant();
+      failuresInARow.set(0);
     }
-    return answered;
-  }
-
-  private List<Verdict> inHalves(List<Row> rows) {
-    return inHalves(rows, List.of());
+    if (!unanswered.isEmpty() && mayGoOn(began) && rows.size() > 1) {
+      verdicts.removeIf(Inquiry::isUnanswered);
+      verdicts.addAll(inHalves(unanswered.stream().map(Verdict::row).toList(), unanswered, began));
+    }
+    return verdicts;
   }
 
   /** Once there is a halt, the second half keeps its {@code earlier} verdicts, if it has any. */
-  private List<Verdict> inHalves(List<Row> rows, List<Verdict> earlier) {
+  private List<Verdict> inHalves(List<Row> rows, List<Verdict> earlier, Instant began) {
     int half = rows.size() / 2;
-    List<Verdict> verdicts = new ArrayList<>(judge(rows.subList(0, half)));
+    List<Verdict> verdicts = new ArrayList<>(judge(rows.subList(0, half), began));
     if (halt.isEmpty()) {
-      verdicts.addAll(judge(rows.subList(half, rows.size())));
+      verdicts.addAll(judge(rows.subList(half, rows.size()), began));
     } else if (!earlier.isEmpty()) {
       verdicts.addAll(earlier.subList(half, rows.size()));
     }
     return verdicts;
   }
 
-  private boolean mayGoOn(long began) {
+  private boolean mayGoOn(Instant began) {
+    Instant hopeEnds = Collections.max(List.of(began, lastFruit)).plus(FRUITLESS);
     if (halt.isEmpty() && !serverAnswers()) {
       halt = Optional.of(Halt.DOWN);
-    } else if (halt.isEmpty() && System.nanoTime() - Math.min(began, lastFruit) > FRUITLESS.toNanos()) {
+    } else if (halt.isEmpty()
+        && (failuresInARow.incrementAndGet() > MAX_FAILURES_IN_A_ROW
+            || clock.instant().isAfter(hopeEnds))) {
       halt = Optional.of(Halt.FRUITLESS);
     }
     return halt.isEmpty();
   }
 
   private boolean serverAnswers() {
-    FutureTask<List<Series>> probe = new FutureTask<>(() -> prometheus.query("vector(1)", 0));
+    // A constant would not do: Thanos answers that without asking its stores.
+    FutureTask<List<Series>> probe =
+        new FutureTask<>(() -> prometheus.query("count(up)", clock.instant().getEpochSecond()));
     Thread.startVirtualThread(probe);
     try {
       probe.get(PROBE.toMillis(), TimeUnit.MILLISECONDS);

@@ -1,5 +1,8 @@
 package jobstats.backfill.pass;
 
+import jobstats.backfill.goal.Fate;
+import jobstats.core.job.Job;
+
 /** Hears what a pass does. It is called from the pass's own thread. */
 public interface Observer {
   void job(Job job, Fate fate, String reason);

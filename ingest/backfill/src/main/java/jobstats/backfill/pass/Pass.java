@@ -1,5 +1,20 @@
 package jobstats.backfill.pass;
 
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import jobstats.backfill.goal.Verdict;
+import jobstats.backfill.scan.Candidate;
+import jobstats.backfill.scan.EndedJobs;
+import jobstats.backfill.scan.Span;
+
 /** Walks back in time. While one batch is written, the next ones are read and asked about. */
 public final class Pass {
   private static final int BATCH = 500;
@@ -55,20 +70,30 @@ public final class Pass {
   }
 
   private List<Candidate> left() {
-    return Stream.concat(underWay.stream().flatMap(batch -> batch.rows().stream()), queue.stream()).toList();
+    return Stream.concat(underWay.stream().flatMap(batch -> batch.rows().stream()), queue.stream())
+        .toList();
   }
 
   private boolean wantsBatch() {
-    return underWay.size() < BATCHES_UNDER_WAY && room() > 0 && inquiry.halt().isEmpty() && !limits.late().getAsBoolean() && !limits.stopping().getAsBoolean();
+    return underWay.size() < BATCHES_UNDER_WAY
+        && room() > 0
+        && inquiry.halt().isEmpty()
+        && !limits.late().getAsBoolean()
+        && !limits.stopping().getAsBoolean();
   }
 
   /** How many more jobs may be written, if all that are under way will be. */
   private long room() {
-    return limits.writes() - clerk.written() - underWay.stream().mapToInt(batch -> batch.rows().size()).sum();
+    return limits.writes()
+        - clerk.written()
+        - underWay.stream().mapToInt(batch -> batch.rows().size()).sum();
   }
 
   private void start() {
-    List<Candidate> rows = Stream.generate(queue::remove).limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH))).toList();
+    List<Candidate> rows =
+        Stream.generate(queue::remove)
+            .limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH)))
+            .toList();
     FutureTask<List<Verdict>> verdicts = new FutureTask<>(() -> inquiry.judge(jobs.rows(rows)));
     Thread.ofPlatform().daemon().name("batch").start(verdicts);
     underWay.add(new Batch(rows, verdicts));
@@ -79,7 +104,8 @@ public final class Pass {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
       try {
-        List<Verdict> verdicts = batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        List<Verdict> verdicts =
+            batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
         Optional<Inquiry.Halt> halt = inquiry.halt();
         clerk.settle(batch.rows(), verdicts, limits.writes(), halt);
         if (halt.isPresent() && verdicts.stream().anyMatch(Inquiry::isUnanswered)) {
@@ -90,7 +116,9 @@ public final class Pass {
       } catch (TimeoutException _) {
         // Only to notice a request to stop.
       } catch (ExecutionException e) {
-        throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        throw e.getCause() instanceof RuntimeException cause
+            ? cause
+            : new IllegalStateException(e.getCause());
       }
     }
     return false;

@@ -1,6 +1,23 @@
 package jobstats.backfill.pass;
 
-/** A wrong label looks just like a job without data. This tells them apart by the cluster's newest jobs. */
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import jobstats.backfill.scan.EndedJobs;
+import jobstats.backfill.scan.Span;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.QueryFailure;
+import jobstats.core.summary.Measurement;
+
+/**
+ * A wrong label looks just like a job without data. This tells them apart by the cluster's newest
+ * jobs.
+ */
 public final class SetUpCheck {
   /** Well within the 15 days that Prometheus keeps by default. */
   private static final Duration RECENT = Duration.ofDays(7);
@@ -36,13 +53,23 @@ public final class SetUpCheck {
 
   private Optional<String> examine() {
     PrometheusConfig config = prometheus.config();
-    Span recent = new Span(now.minus(RECENT).getEpochSecond(), now.minus(config.settle()).getEpochSecond());
-    List<Job> witnesses = jobs.newest(recent, config.samplingPeriod().multipliedBy(2), WITNESSES).stream().map(Row::job).toList();
-    if (witnesses.size() < MANY || anyHasData(witnesses.subList(0, MANY)) || anyHasData(witnesses.subList(MANY, witnesses.size()))) {
+    Span recent =
+        new Span(now.minus(RECENT).getEpochSecond(), now.minus(config.settle()).getEpochSecond());
+    List<Job> witnesses =
+        jobs.newest(recent, config.samplingPeriod().multipliedBy(2), WITNESSES).stream()
+            .map(Row::job)
+            .toList();
+    if (witnesses.size() < MANY
+        || anyHasData(witnesses.subList(0, MANY))
+        || anyHasData(witnesses.subList(MANY, witnesses.size()))) {
       return Optional.empty();
     }
-    return Optional.of("Prometheus has nothing for any of the " + witnesses.size() + " newest jobs on " + jobs.cluster()
-        + ", so the set-up is wrong and no job is marked JS1:None. Run `jobstats check`.");
+    return Optional.of(
+        "Prometheus has nothing for any of the "
+            + witnesses.size()
+            + " newest jobs on "
+            + jobs.cluster()
+            + ", so the set-up is wrong and no job is marked JS1:None. Run `jobstats check`.");
   }
 
   private boolean anyHasData(List<Job> witnesses) {
@@ -51,7 +78,8 @@ public final class SetUpCheck {
       return true;
     }
     for (Measurement measurement : measurements) {
-      if (measurement instanceof Measurement.Failed failed && failed.cause() instanceof QueryFailure) {
+      if (measurement instanceof Measurement.Failed failed
+          && failed.cause() instanceof QueryFailure) {
         throw failed.cause();
       }
     }

@@ -1,5 +1,17 @@
 package jobstats.backfill.scan;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** What one regular pass tells the next about a cluster. Losing it costs only time. */
 public final class Bookmarks {
   private static final Duration FIRST_PAUSE = Duration.ofMinutes(10);
@@ -31,14 +43,25 @@ public final class Bookmarks {
     lastSuccess = now.getEpochSecond();
   }
 
-  /** Those of all the {@code candidates} of {@code slice} that need not wait. Rows that someone else has filled are forgotten. */
+  /**
+   * Those of all the {@code candidates} of {@code slice} that need not wait. Rows that someone else
+   * has filled are forgotten.
+   */
   public List<Candidate> due(Span slice, List<Candidate> candidates, Instant now) {
     Set<Long> keys = candidates.stream().map(Candidate::key).collect(Collectors.toSet());
-    retries.entrySet().removeIf(entry -> slice.contains(entry.getValue().end()) && !keys.contains(entry.getKey()));
-    return candidates.stream().filter(candidate -> isDue(retries.get(candidate.key()), now.getEpochSecond())).toList();
+    retries
+        .entrySet()
+        .removeIf(
+            entry -> slice.contains(entry.getValue().end()) && !keys.contains(entry.getKey()));
+    return candidates.stream()
+        .filter(candidate -> isDue(retries.get(candidate.key()), now.getEpochSecond()))
+        .toList();
   }
 
-  /** The first retry is at once. Later pauses grow and are scattered, which parts a bad job from its batch. */
+  /**
+   * The first retry is at once. Later pauses grow and are scattered, which parts a bad job from its
+   * batch.
+   */
   public void postpone(Candidate row, Instant now) {
     Retry earlier = retries.get(row.key());
     if (earlier == null && retries.size() >= MAX_RETRIES) {
@@ -60,12 +83,17 @@ public final class Bookmarks {
   }
 
   public List<Candidate> postponed() {
-    return retries.entrySet().stream().map(entry -> new Candidate(entry.getKey(), entry.getValue().end())).toList();
+    return retries.entrySet().stream()
+        .map(entry -> new Candidate(entry.getKey(), entry.getValue().end()))
+        .toList();
   }
 
   String text() {
-    StringBuilder text = new StringBuilder().append(cursor).append(' ').append(lastSuccess).append('\n');
-    retries.forEach((key, retry) -> text.append(key + " " + retry.end() + " " + retry.tries() + " " + retry.due() + "\n"));
+    StringBuilder text =
+        new StringBuilder().append(cursor).append(' ').append(lastSuccess).append('\n');
+    retries.forEach(
+        (key, retry) ->
+            text.append(key + " " + retry.end() + " " + retry.tries() + " " + retry.due() + "\n"));
     return text.toString();
   }
 
@@ -77,14 +105,18 @@ public final class Bookmarks {
     } catch (NumberFormatException _) {
       return Optional.empty();
     }
-    if (numbers.length % 4 != 2 || numbers[0] < 0 || numbers[1] < 0 || numbers[1] > Instant.MAX.getEpochSecond()) {
+    if (numbers.length % 4 != 2
+        || numbers[0] < 0
+        || numbers[1] < 0
+        || numbers[1] > Instant.MAX.getEpochSecond()) {
       return Optional.empty();
     }
     Bookmarks marks = new Bookmarks();
     marks.cursor = numbers[0];
     marks.lastSuccess = numbers[1];
     for (int i = 2; i < numbers.length; i += 4) {
-      marks.retries.put(numbers[i], new Retry(numbers[i + 1], Math.clamp(numbers[i + 2], 0, 20), numbers[i + 3]));
+      marks.retries.put(
+          numbers[i], new Retry(numbers[i + 1], Math.clamp(numbers[i + 2], 0, 20), numbers[i + 3]));
     }
     return Optional.of(marks);
   }

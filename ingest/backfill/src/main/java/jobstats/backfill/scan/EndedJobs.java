@@ -1,6 +1,17 @@
 package jobstats.backfill.scan;
 
-/** One cluster's table, read through the index on {@code time_end} and without a lock. Keys are in no order of time. */
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import jobstats.core.job.Row;
+import jobstats.core.sql.Database;
+import jobstats.core.store.JobTable;
+
+/**
+ * One cluster's table, read through the index on {@code time_end} and without a lock. Keys are in
+ * no order of time.
+ */
 public final class EndedJobs {
   /** So many rows cost the server some tens of milliseconds, however large the table is. */
   private static final int SLICE_ROWS = 10_000;
@@ -17,11 +28,18 @@ public final class EndedJobs {
     this.table = table;
     this.cluster = cluster;
     // Without the hint, the server reads the whole of a table that is not much larger than a slice.
-    String hint = table.database().query(
-            "SELECT index_name FROM information_schema.statistics WHERE table_schema = DATABASE() AND table_name = ? AND column_name = 'time_end' AND seq_in_index = 1",
-            List.of(cluster + "_job_table"),
-            row -> " FORCE INDEX (`" + row.getString(1).replace("`", "``") + "`)")
-        .stream().findFirst().orElse("");
+    String hint =
+        table
+            .database()
+            .query(
+                "SELECT index_name FROM information_schema.statistics WHERE table_schema ="
+                    + " DATABASE() AND table_name = ? AND column_name = 'time_end' AND seq_in_index"
+                    + " = 1",
+                List.of(cluster + "_job_table"),
+                row -> " FORCE INDEX (`" + row.getString(1).replace("`", "``") + "`)")
+            .stream()
+            .findFirst()
+            .orElse("");
     this.from = " FROM " + JobTable.nameOf(cluster) + " j" + hint + " WHERE " + IN_SPAN;
   }
 
@@ -29,10 +47,19 @@ public final class EndedJobs {
     return cluster;
   }
 
-  /** The newest part of {@code span} that holds a slice's worth of rows. It never splits a second. */
+  /**
+   * The newest part of {@code span} that holds a slice's worth of rows. It never splits a second.
+   */
   public Span firstSlice(Span span) {
-    return table.database().query("SELECT j.time_end" + from + " ORDER BY j.time_end DESC LIMIT 1 OFFSET " + SLICE_ROWS, bounds(span), row -> new Span(row.getLong(1), span.newest()))
-        .stream().findFirst().orElse(span);
+    return table
+        .database()
+        .query(
+            "SELECT j.time_end" + from + " ORDER BY j.time_end DESC LIMIT 1 OFFSET " + SLICE_ROWS,
+            bounds(span),
+            row -> new Span(row.getLong(1), span.newest()))
+        .stream()
+        .findFirst()
+        .orElse(span);
   }
 
   /** The started jobs of {@code slice} that meet {@code condition}, newest first. */
@@ -41,22 +68,32 @@ public final class EndedJobs {
   }
 
   public long count(Span span, String condition) {
-    return table.database().query("SELECT COUNT(*)" + where(condition), bounds(span), row -> row.getLong(1)).getFirst();
+    return table
+        .database()
+        .query("SELECT COUNT(*)" + where(condition), bounds(span), row -> row.getLong(1))
+        .getFirst();
   }
 
   /** The {@code count} newest jobs of {@code span} that ran for at least {@code runTime}. */
   public List<Row> newest(Span span, Duration runTime, int count) {
-    return rows(candidates(span, "j.time_end >= j.time_start + " + runTime.toSeconds(), " LIMIT " + count));
+    return rows(
+        candidates(span, "j.time_end >= j.time_start + " + runTime.toSeconds(), " LIMIT " + count));
   }
 
-  /** The rows as they are now, newest first. One that was deleted or restarted since is left out. */
+  /**
+   * The rows as they are now, newest first. One that was deleted or restarted since is left out.
+   */
   public List<Row> rows(List<Candidate> candidates) {
     if (candidates.isEmpty()) {
       return List.of();
     }
     // MariaDB scans the whole table for a list that mixes signed and unsigned literals.
     String keys = String.join(",", Collections.nCopies(candidates.size(), "CAST(? AS UNSIGNED)"));
-    return table.select(cluster, "j.job_db_inx IN (" + keys + ")", candidates.stream().map(candidate -> Database.unsigned(candidate.key())).toList())
+    return table
+        .select(
+            cluster,
+            "j.job_db_inx IN (" + keys + ")",
+            candidates.stream().map(candidate -> Database.unsigned(candidate.key())).toList())
         .stream()
         .filter(row -> !row.job().running())
         .sorted(Comparator.comparingLong((Row row) -> row.job().end()).reversed())
@@ -64,10 +101,15 @@ public final class EndedJobs {
   }
 
   private List<Candidate> candidates(Span span, String condition, String limit) {
-    return table.database().query(
-        "SELECT j.job_db_inx, j.time_end" + where(condition) + " ORDER BY j.time_end DESC" + limit,
-        bounds(span),
-        row -> new Candidate(Long.parseUnsignedLong(row.getString(1)), row.getLong(2)));
+    return table
+        .database()
+        .query(
+            "SELECT j.job_db_inx, j.time_end"
+                + where(condition)
+                + " ORDER BY j.time_end DESC"
+                + limit,
+            bounds(span),
+            row -> new Candidate(Long.parseUnsignedLong(row.getString(1)), row.getLong(2)));
   }
 
   private String where(String condition) {

@@ -1,6 +1,8 @@
 package jobstats.backfill.scan;
 
-/** The jobs that ended from {@code oldest} to {@code newest}, both included, in seconds since 1970. */
+/**
+ * The jobs that ended from {@code oldest} to {@code newest}, both included, in seconds since 1970.
+ */
 public record Span(long oldest, long newest) {
   public Span {
     // A running job's end is 0.

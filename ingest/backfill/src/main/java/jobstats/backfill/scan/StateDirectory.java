@@ -1,5 +1,14 @@
 package jobstats.backfill.scan;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+
 /** Keeps each cluster's {@link Bookmarks} between runs. No fault here stops a pass. */
 public final class StateDirectory {
   private static final int MAX_BYTES = 4 << 20;
@@ -22,7 +31,12 @@ public final class StateDirectory {
       Files.createDirectories(directory);
       WholeFile.replace(file(cluster), of(cluster).text());
     } catch (IOException e) {
-      log.warn("cannot write " + file(cluster) + ": " + Failure.reason(e) + ". The next run starts history anew; check backfill.state_dir.");
+      log.warn(
+          "cannot write "
+              + file(cluster)
+              + ": "
+              + Failure.reason(e)
+              + ". The next run starts history anew; check backfill.state_dir.");
     }
   }
 
@@ -31,7 +45,8 @@ public final class StateDirectory {
       return new Bookmarks();
     }
     try {
-      return Bookmarks.parse(TextFile.read(file, MAX_BYTES)).orElseThrow(() -> new Failure(file + " is damaged"));
+      return Bookmarks.parse(TextFile.read(file, MAX_BYTES))
+          .orElseThrow(() -> new Failure(file + " is damaged"));
     } catch (Failure e) {
       log.warn(Failure.reason(e) + "; starting history anew");
       return new Bookmarks();

@@ -1,10 +1,20 @@
 package jobstats.backfill.undo;
 
+import java.util.function.Supplier;
+import jobstats.backfill.goal.Verdict;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.ClusterName;
+import jobstats.core.job.Job;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.json.JsonWriter;
+
 /** One attempt's comment before and after. In the file it is one line of JSON. */
 record Replacement(String cluster, long rawId, long start, long end, String old, String fresh) {
   static Replacement of(Verdict.Put put) {
     Job job = put.row().job();
-    return new Replacement(job.cluster(), job.rawId(), job.start(), job.end(), put.old(), put.comment().toString());
+    return new Replacement(
+        job.cluster(), job.rawId(), job.start(), job.end(), put.old(), put.comment().toString());
   }
 
   /** Reads a line, which errors call {@code where}. */
@@ -21,7 +31,16 @@ record Replacement(String cluster, long rawId, long start, long end, String old,
   }
 
   String line() {
-    return JsonWriter.compact(Json.object().put("cluster", cluster).put("job", rawId).put("start", start).put("end", end).put("old", old).put("new", fresh).build()) + "\n";
+    return JsonWriter.compact(
+            Json.object()
+                .put("cluster", cluster)
+                .put("job", rawId)
+                .put("start", start)
+                .put("end", end)
+                .put("old", old)
+                .put("new", fresh)
+                .build())
+        + "\n";
   }
 
   boolean isOf(Job job) {

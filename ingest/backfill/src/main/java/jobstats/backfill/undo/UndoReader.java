@@ -1,11 +1,26 @@
 package jobstats.backfill.undo;
 
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+
 /** Reads an undo file of any size in batches. */
 record UndoReader(Path file) {
   private static final int BATCH = 200;
   private static final int MAX_LINE = 16 << 20;
 
-  /** Gives {@code sink} every line, and says whether the last was cut off, as by a crash before its batch was written. */
+  /**
+   * Gives {@code sink} every line, and says whether the last was cut off, as by a crash before its
+   * batch was written.
+   */
   boolean read(Consumer<List<Replacement>> sink) {
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
       List<Replacement> batch = new ArrayList<>();
@@ -32,7 +47,8 @@ record UndoReader(Path file) {
   }
 
   /** Says whether the line had its end. */
-  private static boolean readLine(InputStream in, ByteArrayOutputStream line, String where) throws IOException {
+  private static boolean readLine(InputStream in, ByteArrayOutputStream line, String where)
+      throws IOException {
     line.reset();
     for (int next = in.read(); next != '\n'; next = in.read()) {
       if (next < 0) {

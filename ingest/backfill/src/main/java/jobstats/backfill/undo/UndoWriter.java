@@ -1,6 +1,21 @@
 package jobstats.backfill.undo;
 
-/** A new undo file, made when there is first something to save. What it saves is on disk before it returns. */
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Collectors;
+import jobstats.backfill.goal.Verdict;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+
+/**
+ * A new undo file, made when there is first something to save. What it saves is on disk before it
+ * returns.
+ */
 public final class UndoWriter {
   private final Path file;
   private final Log log;
@@ -12,10 +27,13 @@ public final class UndoWriter {
   }
 
   public void save(List<Verdict.Put> puts) {
-    String lines = puts.stream().map(put -> Replacement.of(put).line()).collect(Collectors.joining());
+    String lines =
+        puts.stream().map(put -> Replacement.of(put).line()).collect(Collectors.joining());
     try {
       if (!created) {
-        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         try (FileChannel directory = FileChannel.open(file.resolveSibling("."))) {
           directory.force(true);
         }
@@ -24,7 +42,13 @@ public final class UndoWriter {
       }
       Files.writeString(file, lines, StandardOpenOption.APPEND, StandardOpenOption.DSYNC);
     } catch (IOException e) {
-      throw new Failure("cannot save the old values to " + file + ": " + Failure.reason(e) + ". Name a new file with --backup.", e);
+      throw new Failure(
+          "cannot save the old values to "
+              + file
+              + ": "
+              + Failure.reason(e)
+              + ". Name a new file with --backup.",
+          e);
     }
   }
 }

@@ -1,0 +1,223 @@
+package jobstats.lab.backfill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.lab.synthetic.Workload;
+import org.junit.jupiter.api.Test;
+
+class PassIT {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private final Cluster cluster = new Cluster();
+
+  @Test
+  void storesEveryEndedAttemptAndLeavesTheRest() {
+    List<SyntheticJob> jobs = cluster.addJobs(30).jobs();
+    Workload requeued =
+        cluster.add(
+            Workload.of(
+                cluster.job(99, Duration.ofHours(5), HOUR, 2),
+                cluster.job(99, Duration.ofHours(3), HOUR, 1)),
+            true);
+    cluster.set("time_end = 0", "id_job = 1");
+    cluster.set("deleted = 1", "id_job = 2");
+    cluster.set("time_start = 0", "id_job = 3");
+    cluster.set("admin_comment = 'budget=7'", "id_job = 4");
+    cluster.set("time_end = time_start + 5", "id_job = 5");
+    cluster.set("admin_comment = 'js1:h4siaaaa'", "id_job = 6");
+    cluster.set("job_db_inx = 11760739949417247744 - id_job", "id_job BETWEEN 10 AND 20");
+    String counts = cluster.name + ": 27 stored, 1 short, 0 no data, 1 kept, 0 failed";
+
+    assertThat(cluster.ingest("--dry-run").checked()).isEqualTo(counts + " (dry run)\n");
+    assertThat(cluster.comments()).hasSize(2);
+    assertThat(cluster.ingest().checked()).isEqualTo(counts + "\n");
+
+    cluster.assertTrue(jobs.subList(5, 30));
+    cluster.assertTrue(requeued.jobs());
+    assertThat(jobs.subList(0, 5))
+        .extracting(cluster::comment)
+        .containsExactly("", "", "", "budget=7", "JS1:Short");
+  }
+
+  @Test
+  void takesTheNewestThatItCanStoreWithinTheDays() {
+    List<SyntheticJob> newestFirst =
+        cluster.addJobs(12).jobs().stream()
+            .sorted(Comparator.comparingLong(SyntheticJob::end).reversed())
+            .toList();
+    cluster.addRows(2, Duration.ofDays(30));
+    cluster.set("admin_comment = 'theirs'", "time_end >= " + newestFirst.get(3).end());
+
+    assertThat(cluster.ingest("-n", "3").checked()).contains("3 stored");
+    cluster.assertTrue(newestFirst.subList(4, 7));
+    assertThat(cluster.ingest("-d", "20").checked()).contains("5 stored, 0 short, 0 no data");
+  }
+
+  @Test
+  void marksNoneOnlyAfterTheGracePeriodAndRedoesIt() {
+    Workload late = cluster.addRows(2, Duration.ofHours(2));
+    cluster.addJobs(12);
+    SyntheticJob young = cluster.job(99, Duration.ofMinutes(10), HOUR, 1);
+    Cluster.LAB.sql(Workload.of(young).inserts().getFirst());
+
+    assertThat(cluster.ingest().checked())
+        .contains("12 stored, 0 short, 2 no data, 0 kept, 0 failed, 1 waiting");
+    assertThat(late.jobs()).extracting(cluster::comment).containsOnly("JS1:None");
+    assertThat(cluster.comment(young)).isEmpty();
+
+    cluster.add(late, false);
+    assertThat(cluster.ingest("--redo", "none").checked()).contains("2 stored");
+    cluster.assertTrue(late.jobs());
+  }
+
+  @Test
+  void marksNothingWhenTheLabelIsWrong() {
+    cluster.addJobs(15);
+    cluster.addRows(3, Duration.ofDays(30));
+    cluster.site.set("prometheus.cluster_label", "site");
+
+    Run run = cluster.ingest();
+
+    assertThat(run.exit()).isOne();
+    assertThat(run.err()).hasLineCount(1).contains("the set-up is wrong");
+    assertThat(cluster.comments()).isEmpty();
+  }
+
+  @Test
+  void comparesRedoesAndRestores() {
+    List<SyntheticJob> jobs = cluster.addJobs(4).jobs();
+    SyntheticJob expired = cluster.addRows(1, Duration.ofDays(30)).jobs().getFirst();
+    String wrong = Cluster.truth(jobs.get(3));
+    cluster.set("admin_comment = '" + wrong + "'", "id_job > 1");
+    // Samples for only the later part of job 3.
+    cluster.set("time_start = time_start - 3600", "id_job = 3");
+    Map<String, String> before = cluster.comments();
+    String undo = cluster.site.tree().resolve("undo.jsonl").toString();
+
+    assertThat(cluster.ingest("--compare").checked())
+        .contains(
+            "job 2 on "
+                + cluster.name
+                + ": total_time: stored "
+                + jobs.get(3).truth().seconds()
+                + ", ours "
+                + jobs.get(1).truth().seconds())
+        .endsWith("1 same, 2 different, 1 no data, 0 failed\n");
+    assertThat(cluster.ingest("--redo", "all").exit()).isEqualTo(2);
+    assertThat(cluster.ingest("--redo", "all", "--yes", "--backup", "/nonexistent/undo").err())
+        .contains("cannot save the old values");
+    assertThat(cluster.comments()).isEqualTo(before);
+
+    assertThat(cluster.ingest("--redo", "all", "--yes", "--backup", undo).checked())
+        .contains("2 stored, 0 short, 0 no data, 3 kept");
+    cluster.assertTrue(jobs.subList(0, 2));
+    assertThat(cluster.comment(expired)).isEqualTo(wrong);
+
+    assertThat(cluster.ingest("--restore", undo).checked())
+        .isEqualTo("2 restored, 0 kept, 0 failed\n");
+    assertThat(cluster.comments()).isEqualTo(before);
+  }
+
+  @Test
+  void theTimerReadsHistoryASliceAtATimeAndSurvivesTheLossOfItsState() throws IOException {
+    Workload recent = cluster.addJobs(3);
+    SyntheticJob old = cluster.addRows(1, Duration.ofDays(100)).jobs().getFirst();
+    Cluster.LAB.sql(
+        "SET sql_mode = ''; INSERT INTO "
+            + cluster.table
+            + " (id_job, time_start, time_end, admin_comment) SELECT seq + 100, 1, UNIX_TIMESTAMP()"
+            + " - 200000 - seq, 'JS1:Short' FROM seq_1_to_15000");
+    Files.writeString(
+        Files.createDirectories(cluster.site.tree().resolve("state"))
+            .resolve(cluster.name + ".state"),
+        "rubbish");
+    Path textfile = cluster.site.tree().resolve("ingest.prom");
+
+    assertThat(cluster.ingest("--timer").checked()).contains("3 stored, 0 short, 0 no data");
+    assertThat(cluster.ingest("--timer", "--textfile", textfile.toString()).checked())
+        .contains("0 stored, 0 short, 1 no data");
+
+    cluster.assertTrue(recent.jobs());
+    assertThat(cluster.comment(old)).isEqualTo("JS1:None");
+    assertThat(textfile).content().contains("outcome=\"no_data\",} 1.0");
+    Cluster.LAB
+        .run(
+            List.of("promtool", "check", "metrics"),
+            Cluster.LAB.environment(),
+            Files.readString(textfile))
+        .checked();
+  }
+
+  @Test
+  void theExternalDatabaseTakesSummariesAndAMirrorCopiesThem() {
+    Workload workload = cluster.addJobs(8);
+    Cluster.LAB.sql("CREATE DATABASE outside");
+    cluster
+        .site
+        .set("external_database.option_file", Cluster.LAB.optionFile())
+        .set("external_database.name", "outside");
+
+    assertThat(cluster.ingest().checked()).contains("8 stored");
+    assertThat(cluster.ingest().checked()).contains("0 stored, 0 short, 0 no data, 0 kept");
+    assertThat(cluster.comments()).isEmpty();
+
+    // The samples are out of reach now, as when they have expired.
+    cluster
+        .site
+        .set("external_database.mirror_to_admin_comment", true)
+        .set("prometheus.cluster_label", "site");
+    assertThat(cluster.ingest().checked()).contains("8 stored");
+    cluster.assertTrue(workload.jobs());
+    assertThat(Cluster.LAB.sql("SELECT admin_comment FROM outside.job_summary"))
+        .extracting(List::getFirst)
+        .containsExactlyInAnyOrderElementsOf(cluster.comments().values());
+  }
+
+  @Test
+  void weekLongJobsOnSharedNodesKeepToTheBudget() {
+    Workload small = cluster.addJobs(40);
+    Workload weeks =
+        cluster.add(
+            Workload.of(
+                cluster.job(101, HOUR.multipliedBy(2), Duration.ofDays(7), 2),
+                cluster.job(102, HOUR.multipliedBy(9), Duration.ofDays(6), 1)),
+            true);
+    try (FaultyServer proxy = FaultyServer.proxying(Cluster.PROMETHEUS.url())) {
+      cluster
+          .site
+          .set("prometheus.url", proxy.url())
+          .set("prometheus.sample_budget", 20_000)
+          .set("prometheus.max_concurrent", 2);
+
+      cluster.ingest().checked();
+
+      assertThat(proxy.mostAtOnce()).isBetween(1, 2);
+      assertThat(proxy.largestAnswer()).as("bytes, at 40 a sample").isLessThan(20_000 * 40);
+    }
+    cluster.assertTrue(small.jobs());
+    cluster.assertTrue(weeks.jobs());
+  }
+
+  @Test
+  void showsProgressOnATerminalAndRunsThroughALink() {
+    cluster.addJobs(3);
+    Path link = cluster.site.tree().resolve("a link");
+    Cluster.LAB.run("ln", "-s", "bin/ingest_jobstats", link.toString()).checked();
+
+    String screen =
+        Cluster.LAB
+            .run("script", "-qec", "'" + link + "' -c " + cluster.name, "/dev/null")
+            .checked();
+
+    assertThat(screen).containsPattern("\\[#+] 3/3  \\d+ jobs/s  0:00 left").contains("3 stored");
+  }
+}
