@@ -9,6 +9,9 @@ runtime_modules+=,java.security.jgss,java.sql,java.xml,jdk.httpserver,jdk.manage
 # The JVM takes a class cache only if each jar has the time that it had when the cache was made.
 jar_time=2026-01-01T00:00:00Z
 
+# Cached adapters are machine code, made for the processor of the machine that builds.
+backfill_options=(-Xmx256m -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
+
 # Leaves the trimmed runtime in $1, unless that one was made from the same inputs.
 link_runtime() {
   local inputs options=(--add-modules "$runtime_modules" --no-header-files --no-man-pages --strip-java-debug-attributes)
@@ -57,13 +60,25 @@ END
   chmod 755 "$launcher"
 }
 
+# rehearse DIST: writes lib/backfill.aot, with which the JVM starts with the backfill's classes loaded.
+# A JVM that cannot use the file, as after a copy that changed the jars' times, starts without it.
+rehearse() {
+  local scratch
+  scratch=$(mktemp -d)
+  "$1/lib/runtime/bin/java" -XX:+UseSerialGC "${backfill_options[@]}" -XX:AOTCacheOutput="$1/lib/backfill.aot" \
+    -Djobstats.tree="$1" -cp "$1/lib/jars/backfill.jar" jobstats.backfill.rehearsal.Rehearsal \
+    "$scratch" "$1"/lib/jars/*.jar >"$scratch/log" 2>&1 || die "the backfill's rehearsal failed: $(tail "$scratch/log")"
+  chmod 644 "$1/lib/backfill.aot"
+  rm -r "$scratch"
+}
+
 # add_services DIST: adds lib/runtime, lib/jars and the launchers. Run `mvn package` and need_jdk first.
 add_services() {
   local dist classpath module runtime=$root/target/runtime
   mkdir -p "$1/bin" "$1/lib"
   dist=$(realpath "$1")
   link_runtime "$runtime"
-  rm -rf "$dist/lib/runtime" "$dist/lib/jars"
+  rm -rf "$dist"/lib/{runtime,jars,backfill.aot}
   cp -a "$runtime" "$dist/lib/runtime"
   mkdir "$dist/lib/jars"
   for classpath in "$root"/ingest/*/target/classpath; do
@@ -73,7 +88,9 @@ add_services() {
   done
   touch -d "$jar_time" "$dist"/lib/jars/*.jar
   if [[ -f $dist/lib/jars/backfill.jar ]]; then
-    add_launcher "$dist" jobstats-ingest backfill -Xmx256m
+    rehearse "$dist"
+    # shellcheck disable=SC2016  # the launcher expands it
+    add_launcher "$dist" jobstats-ingest backfill "${backfill_options[@]}" '-XX:AOTCache="$tree/lib/backfill.aot"'
     ln -sfn jobstats-ingest "$dist/bin/ingest_jobstats"
   fi
   if [[ -f $dist/lib/jars/web.jar ]]; then

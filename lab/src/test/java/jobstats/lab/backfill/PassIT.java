@@ -9,8 +9,13 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
@@ -219,5 +224,30 @@ class PassIT {
             .checked();
 
     assertThat(screen).containsPattern("\\[#+] 3/3  \\d+ jobs/s  0:00 left").contains("3 stored");
+  }
+
+  @Test
+  void redoEnergyAddsOneKeyAndChangesNothingElse() {
+    SyntheticJob job = cluster.job(1, HOUR.multipliedBy(2), HOUR, 2);
+    Workload.of(job).loadWithPower(Cluster.PROMETHEUS, GpuForm.LABEL);
+    Cluster.LAB.sql(Workload.of(job).inserts().getFirst());
+    Json.Obj theirs =
+        SummaryJson.write(job.truth()).with("gpus", Json.of(7)).with("site", Json.of("x"));
+    cluster.set("admin_comment = '" + Js1.of(theirs) + "'", "TRUE");
+    assertThat(cluster.ingest("--redo", "energy").err()).contains("needs an energy section");
+    cluster
+        .site
+        .set("energy.pue", 1.2)
+        .set("prometheus.url", "http://127.0.0.1:" + FreePorts.block(1));
+    assertThat(cluster.ingest("--redo", "energy").exit()).isOne();
+    cluster.site.set("prometheus.url", Cluster.PROMETHEUS.url());
+
+    assertThat(cluster.ingest("--redo", "energy").checked()).contains("1 stored");
+
+    Json.Obj document = Js1.in(cluster.comment(job)).orElseThrow().document();
+    assertThat(document.at("energy")).isNotEqualTo(Json.Word.NULL);
+    assertThat(document).isEqualTo(theirs.with("energy", document.at("energy")));
+    assertThat(cluster.ingest("--redo", "energy").checked())
+        .contains("0 stored, 0 short, 0 no data, 1 kept");
   }
 }

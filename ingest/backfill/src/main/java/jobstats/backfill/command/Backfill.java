@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import jobstats.backfill.goal.AddEnergy;
 import jobstats.backfill.goal.Compare;
 import jobstats.backfill.goal.Goal;
 import jobstats.backfill.goal.Summarise;
@@ -37,6 +38,7 @@ import jobstats.core.store.Outcome;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Store;
 import jobstats.core.store.Write;
+import jobstats.insight.energy.EnergyPipeline;
 import jobstats.service.program.Invocation;
 import jobstats.service.sql.PooledDatabase;
 
@@ -66,7 +68,7 @@ final class Backfill {
     this.log = call.log();
     this.clock = clock;
     this.prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
-    this.pipeline = new Pipeline(prometheus);
+    this.pipeline = EnergyPipeline.of(config, prometheus, log);
     this.state = new StateDirectory(settings.stateDir(), log);
   }
 
@@ -198,6 +200,7 @@ final class Backfill {
       case FILL, REGULAR -> summarise(Summarise.Reach.MISSING, store);
       case REDO_NONE -> summarise(Summarise.Reach.NONE_MARKERS, store);
       case REDO_ALL -> summarise(Summarise.Reach.ALL, store);
+      case REDO_ENERGY -> new AddEnergy(store, pipeline, prometheus, config);
       case COMPARE -> new Compare(store, pipeline);
     };
   }

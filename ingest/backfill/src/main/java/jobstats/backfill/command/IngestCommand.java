@@ -18,6 +18,7 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.store.Storage;
+import jobstats.insight.energy.EnergyConfig;
 import jobstats.service.program.Invocation;
 import jobstats.service.program.Program;
 import jobstats.service.program.Shutdown;
@@ -85,7 +86,8 @@ public final class IngestCommand implements Program.Task {
       names = "--redo",
       paramLabel = "WHAT",
       description =
-          "none: try JS1:None again. all: replace summaries where the data covers the whole job.")
+          "none: try JS1:None again. energy: add it to stored summaries. all: replace summaries"
+              + " where the data covers the whole job.")
   @Nullable String redo;
 
   @Option(names = "--yes", description = "Confirm --redo all.")
@@ -132,6 +134,9 @@ public final class IngestCommand implements Program.Task {
     }
     Order order = order(mode, config, call);
     requireDatabase(config);
+    if (mode == Mode.REDO_ENERGY) {
+      requireEnergy(config);
+    }
     Backfill backfill = new Backfill(order, config, call, clock);
     if (word == null) {
       return round(backfill, () -> false);
@@ -191,7 +196,9 @@ public final class IngestCommand implements Program.Task {
     return switch (what.toLowerCase(Locale.ROOT)) {
       case "none" -> Mode.REDO_NONE;
       case "all" -> Mode.REDO_ALL;
-      default -> throw call.wrongUse("--redo takes none or all, not " + Printable.quoted(what));
+      case "energy" -> Mode.REDO_ENERGY;
+      default ->
+          throw call.wrongUse("--redo takes none, energy or all, not " + Printable.quoted(what));
     };
   }
 
@@ -252,6 +259,16 @@ public final class IngestCommand implements Program.Task {
     } catch (IOException _) {
       return false;
     }
+  }
+
+  /**
+   * Other passes go on without energy if its section is broken; this one has nothing else to do.
+   */
+  private static void requireEnergy(Config config) {
+    if (!EnergyConfig.isOn(config)) {
+      throw new Failure("--redo energy needs an energy section in " + config.where());
+    }
+    EnergyConfig.of(config);
   }
 
   private static void requireDatabase(Config config) {

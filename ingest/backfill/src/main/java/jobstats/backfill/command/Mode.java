@@ -10,6 +10,7 @@ enum Mode {
   REGULAR,
   REDO_NONE,
   REDO_ALL,
+  REDO_ENERGY,
   COMPARE;
 
   /** The counts that its last line always has. */

@@ -30,6 +30,8 @@ public final class Summarise implements Goal {
     ALL
   }
 
+  static final String SHADOWED = "its summary is in AdminComment, which is not written";
+
   private static final String NO_SUMMARY =
       "NOT (CAST(LEFT(j.admin_comment, 4) AS BINARY) <=> 'JS1:')";
 
@@ -92,7 +94,7 @@ public final class Summarise implements Goal {
       } else if (reach == Reach.ALL
           || (reach == Reach.NONE_MARKERS && stored.get().equals(Js1.NONE))) {
         if (isShadowed(config, row)) {
-          verdicts.add(kept(row, "its summary is in AdminComment, which is not written"));
+          verdicts.add(kept(row, SHADOWED));
         } else {
           subjects.add(new Subject(row, stored));
         }

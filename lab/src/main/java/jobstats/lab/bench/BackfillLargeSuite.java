@@ -1,0 +1,11 @@
+package jobstats.lab.bench;
+
+import java.util.List;
+
+/** The backfill of many jobs, in the 256 MB heap that its launcher gives it. */
+final class BackfillLargeSuite implements Suite {
+  @Override
+  public List<Figure> run(Rig rig) {
+    return List.of(BackfillSuite.figure(rig, 30_000, 3, 1.5));
+  }
+}
