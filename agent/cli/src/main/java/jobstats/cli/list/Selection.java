@@ -34,7 +34,8 @@ final class Selection {
             "Jobs since then, such as 2026-03-01 or now-2weeks. The default is now-7days.",
             "-S",
             "--starttime")
-        .option("TIME", "Jobs until then.", "-E", "--endtime")
+        .option(
+            "TIME", "Jobs until then. Give -S too if that is over 7 days ago.", "-E", "--endtime")
         .flag("Earlier attempts of requeued jobs too.", "-D", "--duplicates")
         .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps")
         .cluster();

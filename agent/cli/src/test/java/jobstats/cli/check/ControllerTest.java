@@ -1,15 +1,23 @@
 package jobstats.cli.check;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import net.jqwik.api.constraints.CharRange;
+import org.junit.jupiter.api.Test;
 
 class ControllerTest {
   @Test
   void readsNumberedKeysAndTakesNullForUnset() {
-    Controller controller = Controller.parse("Configuration data as of 1\nEpilogSlurmctld[0]      = /a\nEpilogSlurmctld[1]      = /b c\nGresTypes               = (null)\nSlurmUser               = slurm(64030)\nClusterName             = Big\n");
+    Controller controller =
+        Controller.parse(
+            "Configuration data as of 1\n"
+                + "EpilogSlurmctld[0]      = /a\n"
+                + "EpilogSlurmctld[1]      = /b c\n"
+                + "GresTypes               = (null)\n"
+                + "SlurmUser               = slurm(64030)\n"
+                + "ClusterName             = Big\n");
     assertThat(controller.all("EpilogSlurmctld")).containsExactly("/a", "/b c");
     assertThat(controller.items("GresTypes")).isEmpty();
     assertThat(controller.userId()).isEqualTo(64030);
@@ -18,6 +26,7 @@ class ControllerTest {
 
   @Property(seed = "4", tries = 200)
   void aValueComesBackWhateverItHolds(@ForAll @CharRange(from = ' ', to = '~') String value) {
-    assertThat(Controller.parse("Key = /" + value).all("Key")).containsExactly(("/" + value).strip());
+    assertThat(Controller.parse("Key = /" + value).all("Key"))
+        .containsExactly(("/" + value).strip());
   }
 }
