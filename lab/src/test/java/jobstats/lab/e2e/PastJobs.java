@@ -22,9 +22,9 @@ final class PastJobs {
     this.server = server;
   }
 
-  /** Jobs that ended five minutes ago, on the nodes p0, p1 and so on. */
+  /** Jobs that have just ended, on the nodes p0, p1 and so on. */
   synchronized List<SyntheticJob> add(int count, int nodes, int gpusPerNode) {
-    long end = Instant.now().getEpochSecond() - 300;
+    long end = Instant.now().getEpochSecond() - 1;
     List<Host> hosts = IntStream.range(0, nodes).mapToObj(node -> Host.named("p" + node)).toList();
     Workload workload =
         new Workload(
