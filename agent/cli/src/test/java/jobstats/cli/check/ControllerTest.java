@@ -12,12 +12,14 @@ class ControllerTest {
   void readsNumberedKeysAndTakesNullForUnset() {
     Controller controller =
         Controller.parse(
-            "Configuration data as of 1\n"
-                + "EpilogSlurmctld[0]      = /a\n"
-                + "EpilogSlurmctld[1]      = /b c\n"
-                + "GresTypes               = (null)\n"
-                + "SlurmUser               = slurm(64030)\n"
-                + "ClusterName             = Big\n");
+            """
+            Configuration data as of 1
+            EpilogSlurmctld[0]      = /a
+            EpilogSlurmctld[1]      = /b c
+            GresTypes               = (null)
+            SlurmUser               = slurm(64030)
+            ClusterName             = Big
+            """);
     assertThat(controller.all("EpilogSlurmctld")).containsExactly("/a", "/b c");
     assertThat(controller.items("GresTypes")).isEmpty();
     assertThat(controller.userId()).isEqualTo(64030);
