@@ -17,6 +17,7 @@ final class Digits {
   private final PrintStream out;
   private final byte[] buffer = new byte[1 << 16];
   private int size;
+  private boolean firstField;
 
   Digits(PrintStream out) {
     this.out = out;
@@ -62,6 +63,32 @@ final class Digits {
       digits /= 10;
     }
     return scaled(digits, decimals);
+  }
+
+  /** Starts a JSON object. */
+  Digits open() {
+    firstField = true;
+    return character('{');
+  }
+
+  /** Starts a field of the JSON object that is {@code depth} levels deep. */
+  Digits field(int depth, String name) {
+    text((firstField ? "\n" : ",\n") + "  ".repeat(depth) + JsonWriter.compact(Json.of(name)) + ": ");
+    firstField = false;
+    return this;
+  }
+
+  Digits close(int depth) {
+    firstField = false;
+    return text("\n" + "  ".repeat(depth) + "}");
+  }
+
+  Digits array(double[] values) {
+    character('[');
+    for (int i = 0; i < values.length; i++) {
+      (i == 0 ? this : character(',')).number(values[i], "null");
+    }
+    return character(']');
   }
 
   void flush() {

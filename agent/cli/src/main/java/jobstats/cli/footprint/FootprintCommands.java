@@ -8,6 +8,6 @@ public final class FootprintCommands {
   private FootprintCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(new FootprintCommand());
   }
 }

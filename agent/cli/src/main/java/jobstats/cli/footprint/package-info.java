@@ -1,4 +1,4 @@
-/** The footprint commands. */
+/** {@code jobstats footprint}. */
 @NullMarked
 package jobstats.cli.footprint;
 

@@ -1,0 +1,92 @@
+package jobstats.cli.footprint;
+
+/** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
+public final class FootprintCommand implements Subcommand {
+  @Override
+  public String name() {
+    return "footprint";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary("Show hourly GPU use and its impact, embodied carbon included.", "It comes from a model's file, or else from the cluster's own jobs.")
+        .words("MODEL.yaml", "0..1", "A model of a GPU job, its servers and its usage patterns.")
+        .flag("Print every hourly series as JSON.", "-j", "--json")
+        .option("FORMAT", "table, csv (the hours) or json.", "--format")
+        .option("NAME", "Show the formula and inputs of one of a model's attributes.", "--explain")
+        .option("TIME", "Real jobs from this time: 2025-01-31, 2025-01-31T08:00 or now-7days, the default.", "-S", "--starttime")
+        .option("TIME", "Up to this time; by default, now.", "-E", "--endtime")
+        .option("GROUP", "Divide real jobs by account (the default), user or partition.", "--by")
+        .option("FILE", "Also write the real jobs as a model to edit.", "--save-model")
+        .cluster()
+        .examples("jobstats footprint model.yaml", "jobstats footprint model.yaml --explain usage_impact_repartition", "jobstats footprint -S 2025-01-01 -E 2025-02-01 --by user");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    String format = options.has("--json") ? "json" : choice(options, "--format", "table", "csv", "json");
+    if (options.words().isEmpty()) {
+      fromJobs(options, site, format);
+    } else {
+      fromModel(options, site, format);
+    }
+    return true;
+  }
+
+  private static void fromModel(Options options, Site site, String format) {
+    Stream.of("--starttime", "--endtime", "--by", "--save-model").filter(options::has).findFirst().ifPresent(option -> {
+      throw new WrongUse(option + " is for real jobs, and a model's file was given");
+    });
+    Optional<Attribute> explained = options.value("--explain").map(Explanation::attribute);
+    Calculation calculation = new Calculation(ModelFile.read(Path.of(options.words().getFirst()), () -> GpuCatalogue.of(site.config())));
+    ModelOutput output = new ModelOutput(calculation, site.out());
+    if (explained.isPresent()) {
+      site.out().print(Explanation.of(explained.get(), calculation));
+      return;
+    }
+    switch (format) {
+      case "json" -> output.json();
+      case "csv" -> output.csv();
+      default -> output.table();
+    }
+  }
+
+  private static void fromJobs(Options options, Site site, String format) {
+    if (options.has("--explain")) {
+      throw new WrongUse("--explain needs a model's file. --save-model writes one from real jobs.");
+    }
+    String by = choice(options, "--by", "account", "user", "partition");
+    Instant now = site.clock().instant();
+    long start = SpanTime.parse(options.value("--starttime").orElse("now-7days"), now);
+    long end = Math.min(now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
+    if (start >= end || end - start > Duration.ofDays(3660).toSeconds()) {
+      throw new WrongUse("the span from -S to -E must begin in the past, end after it begins, and be at most 10 years");
+    }
+    History history = new RealJobs(site, site.cluster(options)).history(start, end, by);
+    options.path("--save-model").ifPresent(file -> save(SavedModel.of(history), file));
+    HistoryOutput output = new HistoryOutput(history, by, site.out());
+    switch (format) {
+      case "json" -> output.json();
+      case "csv" -> output.csv();
+      default -> output.table();
+    }
+  }
+
+  private static void save(String model, Path file) {
+    try {
+      Files.writeString(file, model, StandardOpenOption.CREATE_NEW);
+    } catch (IOException e) {
+      throw Failure.of("cannot write the model to " + file, e);
+    }
+  }
+
+  /** The option's value among {@code choices}, the first of which is the default. */
+  private static String choice(Options options, String option, String... choices) {
+    String value = options.value(option).orElse(choices[0]).toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(value)) {
+      throw new WrongUse(option + " cannot be " + Printable.quoted(value) + ". " + Spelling.hint(value, List.of(choices)));
+    }
+    return value;
+  }
+}

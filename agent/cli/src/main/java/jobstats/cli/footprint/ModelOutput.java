@@ -1,0 +1,84 @@
+package jobstats.cli.footprint;
+
+/** Prints a model's results. */
+final class ModelOutput {
+  private final Calculation calculation;
+  private final Calculation.Impact impact;
+  private final PrintStream out;
+
+  ModelOutput(Calculation calculation, PrintStream out) {
+    this.calculation = calculation;
+    this.impact = calculation.impact();
+    this.out = out;
+  }
+
+  void table() {
+    Model model = calculation.model();
+    double usage = impact.totalUsageKg();
+    double fabrication = impact.totalFabricationKg();
+    out.println(Figures.count(impact.instances().length, "hour") + " from " + model.start() + ", " + model.server().type().key() + "\n");
+    out.println(Text.table(List.of(
+        List.of("Energy (kWh)", Text.amount(impact.totalEnergyKwh()), ""),
+        List.of("Usage (kg CO2e)", Text.amount(usage), Text.share(usage / (usage + fabrication))),
+        List.of("Fabrication (kg CO2e)", Text.amount(fabrication), Text.share(fabrication / (usage + fabrication))),
+        List.of("Total (kg CO2e)", Text.amount(usage + fabrication), ""))).replaceAll(" +\n", "\n"));
+    double jobHours = calculation.jobHoursByPattern().values().stream().mapToDouble(Double::doubleValue).sum();
+    List<List<String>> patterns = new ArrayList<>(List.of(List.of("Usage pattern", "Job-hours", "Share")));
+    calculation.jobHoursByPattern().forEach((name, hours) -> patterns.add(List.of(name, Text.amount(hours), Text.share(hours / jobHours))));
+    out.println(Text.table(patterns));
+    List<List<String>> steps = new ArrayList<>(List.of(List.of("Step", "Of usage", "Of fabrication")));
+    calculation.stepShares().forEach(share -> steps.add(List.of(share.step(), Text.share(share.usage()), Text.share(share.fabrication()))));
+    out.println(Text.table(steps));
+    out.print(Text.chart("Jobs at once", calculation.average()));
+  }
+
+  /** Streams one series at a time, as all of a large model's would not fit in memory. */
+  void json() {
+    Digits json = new Digits(out).text("{\n  \"start\": \"" + calculation.model().start() + "\"");
+    json.field(1, "energy_kwh").number(impact.totalEnergyKwh(), "null");
+    json.field(1, "usage_kg").number(impact.totalUsageKg(), "null");
+    json.field(1, "fabrication_kg").number(impact.totalFabricationKg(), "null");
+    servers().forEach((name, series) -> json.field(1, "hourly_" + name).array(series));
+    for (Attribute attribute : Attribute.values()) {
+      Map<String, Supplier<double[]>> all = attribute.series(calculation);
+      Supplier<double[]> whole = all.get(Attribute.WHOLE);
+      json.field(1, attribute.key());
+      if (whole != null) {
+        json.array(whole.get());
+      } else {
+        json.open();
+        all.forEach((name, series) -> json.field(2, name).array(series.get()));
+        json.close(1);
+      }
+    }
+    json.close(0).character('\n').flush();
+  }
+
+  /** One row for each hour, of the series that are over all patterns and steps. */
+  void csv() {
+    Map<String, double[]> columns = new LinkedHashMap<>();
+    for (Attribute attribute : Attribute.values()) {
+      Optional.ofNullable(attribute.series(calculation).get(Attribute.WHOLE)).ifPresent(series -> columns.put(attribute.key(), series.get()));
+    }
+    columns.putAll(servers());
+    Digits csv = new Digits(out).text("time," + String.join(",", columns.keySet()) + "\n");
+    int hours = columns.values().stream().mapToInt(series -> series.length).max().orElse(0);
+    for (int hour = 0; hour < hours; hour++) {
+      csv.text(calculation.model().start().plus(Duration.ofHours(hour)).toString());
+      for (double[] series : columns.values()) {
+        csv.character(',').number(hour < series.length ? series[hour] : 0, "");
+      }
+      csv.character('\n');
+    }
+    csv.flush();
+  }
+
+  private Map<String, double[]> servers() {
+    Map<String, double[]> series = new LinkedHashMap<>();
+    series.put("instances", impact.instances());
+    series.put("energy_kwh", impact.energyKwh());
+    series.put("usage_kg", impact.usageKg());
+    series.put("fabrication_kg", impact.fabricationKg());
+    return series;
+  }
+}

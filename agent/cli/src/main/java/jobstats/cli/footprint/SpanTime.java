@@ -1,0 +1,19 @@
+package jobstats.cli.footprint;
+
+/** The ends of a span, in sacct's usual spellings and in local time unless they say otherwise. */
+final class SpanTime {
+  private SpanTime() {}
+
+  static long parse(String text, Instant now) {
+    String word = text.strip().toLowerCase(Locale.ROOT);
+    ZoneId zone = ZoneId.systemDefault();
+    if (word.equals("now") || word.matches("now[-+].+")) {
+      long offset = word.equals("now") ? 0 : Durations.parse(word.substring(4)).orElseThrow(() -> new WrongUse(Printable.quoted(text) + " is not a time such as now-7days")).toSeconds();
+      return now.getEpochSecond() + (word.startsWith("now-") ? -offset : offset);
+    }
+    if (word.equals("today")) {
+      return LocalDate.ofInstant(now, zone).atStartOfDay(zone).toEpochSecond();
+    }
+    return new TimeColumn(List.of(word), zone, (_, problem) -> new WrongUse(problem)).read().getFirst().getEpochSecond();
+  }
+}
