@@ -13,7 +13,7 @@ public final class Fleet {
   /** MIG slices count as the cards that they are cut from. */
   public static Fleet of(Server server, Inventory inventory) {
     Map<String, Integer> gpusByNode = new HashMap<>();
-    for (Inventory.Node node : inventory.nodes()) {
+    for (Node node : inventory.nodes()) {
       double cards = node.gpus().stream().mapToDouble(gres -> gres.number() * Gres.share(gres.name())).sum();
       if (cards > 0) {
         gpusByNode.put(node.name(), (int) Math.ceil(cards - 1e-9));

@@ -14,7 +14,7 @@ public final class ServerSettings {
     if (idleWatts > watts) {
       throw section.get("gpu_idle_power").expected("at most gpu_power");
     }
-    double ram = Unit.SIZE.read(section.get("ram_per_gpu"), gpu.map(model -> model.spec().at("ram").number().orElse(usual.ramBytes() / 1e9) * 1e9).orElse(usual.ramBytes()));
+    double ram = Unit.SIZE.read(section.get("ram_per_gpu"), gpu.map(model -> model.ram().orElse(usual.ramBytes() / 1e9) * 1e9).orElse(usual.ramBytes()));
     if (ram < 1) {
       throw section.get("ram_per_gpu").expected("more than 0");
     }

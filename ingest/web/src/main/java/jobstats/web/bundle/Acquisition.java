@@ -1,0 +1,122 @@
+package jobstats.web.bundle;
+
+/**
+ * All that a bundle tells of one job. Energies are the job's own share, before PUE.
+ *
+ * @param sockets how many the job held; a fraction on a shared node
+ */
+public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill bill, List<Unit> units, double sockets, List<BundleMaker.Tag> tags, Duration samplingPeriod) {
+  private static final double WATTS_PER_SOCKET = 30;
+  private static final double WATTS_PER_GPU = 50;
+
+  /**
+   * A socket with its memory, or a GPU.
+   *
+   * @param name the socket's number, or one such as {@code gpu-nvidia-0}
+   * @param tdp the job's share of it, in watts
+   */
+  public record Unit(String node, String name, boolean gpu, String model, Optional<Trace> processor, Optional<Trace> dram, OptionalDouble tdp) {
+    Stream<Trace> traces() {
+      return Stream.concat(processor.stream(), dram.stream());
+    }
+
+    public double joules() {
+      return traces().mapToDouble(Trace::joules).sum();
+    }
+  }
+
+  /** A stretch in seconds from the job's start. */
+  public record Stretch(double start, double stop) {}
+
+  public Job job() {
+    return details.job();
+  }
+
+  /** Measured and estimated. */
+  public double joules() {
+    return bill.energy().parts().values().stream().mapToDouble(Part::joules).sum();
+  }
+
+  /** With the rest of the servers: boards, fans and power supplies. */
+  public double serverJoules() {
+    return joules() + (double) job().seconds() * (WATTS_PER_SOCKET * sockets + WATTS_PER_GPU * Fleet.cards(job().allocation()));
+  }
+
+  public double serverKwhWithPue() {
+    return serverJoules() / 3.6e6 * bill.energy().pue();
+  }
+
+  /** Of the measured packages and GPUs, if each one's TDP is known. */
+  public OptionalDouble efficiency() {
+    List<Unit> measured = units.stream().filter(unit -> unit.processor().isPresent()).toList();
+    double watts = measured.stream().mapToDouble(unit -> unit.processor().orElseThrow().meanWatts()).sum();
+    double ratio = watts / measured.stream().mapToDouble(unit -> unit.tdp().orElse(Double.NaN)).sum();
+    return Double.isFinite(ratio) ? OptionalDouble.of(ratio) : OptionalDouble.empty();
+  }
+
+  public Map<String, List<Unit>> byNode() {
+    return units.stream().collect(Collectors.groupingBy(Unit::node, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  /** How much of the run the least covered device was measured for. */
+  public double coverage() {
+    return units.stream().flatMap(Unit::traces).mapToDouble(Trace::coverage).min().orElse(0);
+  }
+
+  public String quality() {
+    if (units.isEmpty()) {
+      return "none";
+    }
+    return coverage() >= 0.95 ? "high" : coverage() >= 0.75 ? "medium" : "low";
+  }
+
+  /** Where one of {@code some} has no data for two sampling periods or more. */
+  public List<Stretch> holes(List<Unit> some) {
+    List<Trace> traces = some.stream().flatMap(Unit::traces).toList();
+    List<Stretch> holes = new ArrayList<>();
+    for (int step = 0, from = 0; step <= profile.steps(); step++) {
+      int at = step;
+      if (step == profile.steps() || traces.stream().allMatch(trace -> trace.watts(at).isPresent())) {
+        if ((step - from) * profile.stepSeconds() * 1000 >= 2.0 * (double) samplingPeriod.toMillis()) {
+          holes.add(new Stretch(from * profile.stepSeconds(), step * profile.stepSeconds()));
+        }
+        from = step + 1;
+      }
+    }
+    return holes;
+  }
+
+  /** The summed power of {@code traces} in each step, with holes at each one's mean. */
+  double[] watts(Stream<Trace> traces) {
+    double[] sums = new double[profile.steps()];
+    traces.forEach(trace -> {
+      double mean = trace.meanWatts();
+      Arrays.setAll(sums, step -> sums[step] + trace.watts(step).orElse(mean));
+    });
+    return sums;
+  }
+
+  /** The whole run under EnergyScopium's two names, then the job's own phases. */
+  public List<Bundle.Phase> phases() {
+    double[] watts = watts(units.stream().flatMap(Unit::traces));
+    List<Bundle.Phase> phases = new ArrayList<>(List.of(phase("es_total", job().start(), job().end(), watts), phase("es_appli_total", job().start(), job().end(), watts)));
+    Set<String> names = new HashSet<>(Set.of("es_total", "es_appli_total"));
+    for (BundleMaker.Tag tag : tags) {
+      // A phase that is run again gets a number, as the file has one entry for each name.
+      String name = tag.name();
+      for (int round = 2; !names.add(name); round++) {
+        name = tag.name() + "#" + round;
+      }
+      phases.add(phase(name, (double) tag.start().toEpochMilli() / 1000, (double) tag.stop().toEpochMilli() / 1000, watts));
+    }
+    return phases;
+  }
+
+  private Bundle.Phase phase(String name, double from, double to, double[] watts) {
+    double start = Math.clamp(from - (double) job().start(), 0, (double) job().seconds());
+    double stop = Math.clamp(to - (double) job().start(), start, (double) job().seconds());
+    double step = profile.stepSeconds();
+    double joules = IntStream.range(0, watts.length).mapToDouble(i -> watts[i] * Math.max(0, Math.min(stop, (i + 1) * step) - Math.max(start, i * step))).sum();
+    return new Bundle.Phase(name, start, stop, units.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(joules));
+  }
+}

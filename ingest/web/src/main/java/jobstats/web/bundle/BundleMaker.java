@@ -1,0 +1,87 @@
+package jobstats.web.bundle;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+
+/** Makes the energy bundle of an ended job from what Prometheus has of it. */
+public final class BundleMaker {
+  private static final int MAX_STEPS = 2000;
+
+  private final Config config;
+  private final Prometheus prometheus;
+  private final Log log;
+  private final InstantSource clock;
+  private final Energy energy;
+  private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
+
+  /** A phase that the job marked itself. */
+  public record Tag(String name, Instant start, Instant stop) {}
+
+  /** Prometheus answered, and has nothing of the job. */
+  public static final class Expired extends Failure {
+    Expired(String message) {
+      super(message);
+    }
+  }
+
+  public BundleMaker(Config config, Prometheus prometheus, Log log, InstantSource clock) {
+    this.config = config;
+    this.prometheus = prometheus;
+    this.log = log;
+    this.clock = clock;
+    this.energy = Energy.of(config, log, clock);
+  }
+
+  /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
+  public byte[] make(JobDetails details, List<Tag> tags) {
+    Acquisition run = acquire(details, tags);
+    String id = details.job().label();
+    DataFiles data = new DataFiles(run, clock.instant());
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    files.put("energyscopium_estat_" + id + ".txt", (JsonWriter.indented(data.estat()) + "\n").getBytes(UTF_8));
+    files.put("energyscopium_eprofile_" + id + ".txt", (JsonWriter.indented(data.eprofile()) + "\n").getBytes(UTF_8));
+    Map<String, byte[]> pictures = new LinkedHashMap<>();
+    pictures(run).forEach((name, png) -> pictures.put("image/energyscopium_plot_" + id + "_" + name + ".png", png));
+    StringOutput html = new StringOutput();
+    templates.render("bundle/report.jte", Map.<String, Object>of("run", run, "pictures", List.copyOf(pictures.keySet())), html);
+    files.put("energyscopium_report_" + id + ".html", html.toString().getBytes(UTF_8));
+    files.putAll(pictures);
+    Map<String, byte[]> inDirectory = new LinkedHashMap<>();
+    files.forEach((name, bytes) -> inDirectory.put(id + "/" + name, bytes));
+    return BundleArchive.write(inDirectory, clock.instant());
+  }
+
+  private Acquisition acquire(JobDetails details, List<Tag> tags) {
+    Job job = details.job();
+    PowerProfile profile = new PowerMeter(prometheus, EnergyConfig.of(config)).profile(job, MAX_STEPS);
+    if (profile.traces().isEmpty() && new Pipeline(prometheus).measure(List.of(job)).getFirst() instanceof Measurement.NoData) {
+      throw new Expired("no data for job " + job.label() + ": " + new Absence(prometheus).of(job, clock.instant()).explanation());
+    }
+    EnergyBill bill = energy.bill(energy.energy(profile), profile);
+    if (bill.kwh().isEmpty()) {
+      throw new Expired("job " + job.label() + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to estimate from.");
+    }
+    Units units = new Units(job, CpuProfiles.of(config), GpuCatalogue.of(config), inventory(job));
+    return new Acquisition(details, profile, bill, units.of(profile), units.sockets(), tags, config.prometheus().samplingPeriod());
+  }
+
+  private Inventory inventory(Job job) {
+    try {
+      return Inventory.read(new Slurm(config.slurm(), log), Optional.of(job.cluster()));
+    } catch (Failure e) {
+      log.warn("the bundle of " + job + " counts one socket for each node: " + Failure.reason(e));
+      return Inventory.parse("");
+    }
+  }
+
+  /** Java's graphics fail in several ways on a host without fonts, and the figures are still worth having. */
+  private Map<String, byte[]> pictures(Acquisition run) {
+    try {
+      return new Plots(run).draw();
+    } catch (LinkageError | InternalError | RuntimeException e) {
+      log.warn("the bundle of " + run.job() + " has no plots. Are fontconfig and a font installed? " + e);
+      return Map.of();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+@import java.time.Instant
+@import java.util.List
+@import jobstats.core.fault.Printable
+@import jobstats.insight.energy.EnergyBill
+@import jobstats.insight.usage.Figures
+@import jobstats.web.bundle.Acquisition
+@import jobstats.web.bundle.EfficiencyLabel
+@param Acquisition run
+@param List<String> pictures
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file:; style-src 'unsafe-inline'">
+<title>Energy of job ${run.job().label()}</title>
+<style>
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
+h1 { margin-bottom: 0 } h2 { margin: 2rem 0 .5rem; font-size: 1.2rem } p, small { color: #566070; overflow-wrap: anywhere }
+.cards { display: grid; grid-template-columns: repeat(auto-fit, minmax(13rem, 1fr)); gap: 1rem }
+.cards div { border: 1px solid #d9dee6; border-radius: .5rem; padding: .8rem 1rem } .cards b { display: block; font-size: 1.6rem }
+.scale { display: flex; gap: 3px; align-items: center; margin: .8rem 0 } .scale span { flex: 1; text-align: center; padding: .2rem; border-radius: .25rem; font-weight: 600 }
+.scale .own { outline: 3px solid #1c2430; font-size: 1.6rem; margin: 0 4px }
+.A { background: #57c785 } .B { background: #8fd46f } .C { background: #c9e265 } .D { background: #f7e463 } .E { background: #fbbf5e } .F { background: #f8965c } .G { background: #f2736b }
+table { border-collapse: collapse; width: 100% } th, td { padding: .3rem .6rem .3rem 0; border-bottom: 1px solid #e6e9ef; text-align: left } .n { text-align: right }
+img { max-width: 100%; margin-top: 1rem }
+</style>
+</head>
+<body>
+<h1>Energy of job ${run.job().label()}</h1>
+<p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().seconds())}</p>
+<div class="cards">
+  <div>Processors, memory and GPUs<b>${EnergyBill.kwhText(run.joules() / 3.6e6)}</b><small>${run.bill().energy().basis()}; the job's own share</small></div>
+  <div>Whole servers<b>${EnergyBill.kwhText(run.serverKwhWithPue())}</b><small>estimated, with PUE ${Figures.fixed(run.bill().energy().pue(), 2)}</small></div>
+  @if(run.bill().intensity().isPresent())
+    <div>Carbon of the whole servers<b>${EnergyBill.gramsText(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</b><small>estimated, at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
+  @else
+    <div>Carbon<b>unknown</b><small>the site has no intensity for that time</small></div>
+  @endif
+</div>
+<h2>Efficiency</h2>
+@if(run.efficiency().isPresent())
+  <div class="scale" role="img" aria-label="Label ${EfficiencyLabel.of(run.efficiency().getAsDouble()).name()}">
+    @for(EfficiencyLabel label : EfficiencyLabel.values())
+      <span class="${label.name() + (label == EfficiencyLabel.of(run.efficiency().getAsDouble()) ? " own" : "")}">${label.name()}</span>
+    @endfor
+  </div>
+  <p>The measured processors and GPUs drew ${Figures.brief(100 * run.efficiency().getAsDouble())}% of their thermal design power. A high share means that they were busy; it does not say that the work was needed.</p>
+@else
+  <p>Unknown: it needs measured power, and each device's thermal design power.</p>
+@endif
+@if(!pictures.isEmpty())
+  <h2>Power</h2>
+  <img src="${pictures.getFirst()}" alt="The job's power over time">
+@endif
+<h2>Parts</h2>
+<table>
+  <tr><th>Part</th><th>Basis</th><th class="n">Energy</th></tr>
+  @for(var part : run.bill().energy().parts().entrySet())
+    <tr><td>${part.getKey().toUpperCase(java.util.Locale.ROOT)}</td><td>${part.getValue().basis()}</td><td class="n">${EnergyBill.kwhText(part.getValue().kwh())}</td></tr>
+  @endfor
+  @for(String part : run.bill().energy().missing(run.job()))
+    <tr><td>${part.toUpperCase(java.util.Locale.ROOT)}</td><td>unknown, and left out</td><td></td></tr>
+  @endfor
+</table>
+<h2>Tags</h2>
+<table>
+  <tr><th>Name</th><th class="n">From</th><th class="n">To</th><th class="n">Measured energy</th></tr>
+  @for(var phase : run.phases())
+    <tr><td>${Printable.of(phase.name())}</td><td class="n">${Figures.duration((long) phase.startSeconds())}</td><td class="n">${Figures.duration((long) phase.stopSeconds())}</td><td class="n">${phase.joules().isPresent() ? EnergyBill.kwhText(phase.joules().getAsDouble() / 3.6e6) : "none"}</td></tr>
+  @endfor
+</table>
+<h2>Acquisition</h2>
+<p>From ${Instant.ofEpochSecond(run.job().start()).toString()} to ${Instant.ofEpochSecond(run.job().end()).toString()}, with a period of ${run.samplingPeriod().toMillis()} ms.
+Quality: <b>${run.quality()}</b>; every device was measured for at least ${Figures.percent(100 * run.coverage())} of the run, with ${Figures.count(run.holes(run.units()).size(), "hole")}. A hole counts at its device's mean power.</p>
+@if(!run.units().isEmpty())
+  <h2>Devices</h2>
+  <table>
+    <tr><th>Node</th><th>Device</th><th>Model</th><th class="n">TDP share</th><th class="n">Energy</th></tr>
+    @for(var unit : run.units())
+      <tr><td>${unit.node()}</td><td>${unit.gpu() ? unit.name() : "socket " + unit.name()}</td><td>${unit.model()}</td><td class="n">${unit.tdp().isPresent() ? Figures.brief(unit.tdp().getAsDouble()) + " W" : "unknown"}</td><td class="n">${EnergyBill.kwhText(unit.joules() / 3.6e6)}</td></tr>
+    @endfor
+  </table>
+  @for(String picture : pictures.stream().skip(1).toList())
+    <img src="${picture}" alt="One device's power over time">
+  @endfor
+  @if(!pictures.isEmpty() && pictures.size() <= run.units().size())
+    <p>The first ${pictures.size() - 1} devices have plots; the estat file has them all.</p>
+  @endif
+@endif
+</body>
+</html>
