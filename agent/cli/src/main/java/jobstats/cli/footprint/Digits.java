@@ -6,6 +6,8 @@ import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.stream.DoubleStream;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
 
 /** Writes millions of numbers as JSON and CSV want them: twelve significant digits, no exponent. */
 final class Digits {
@@ -73,7 +75,11 @@ final class Digits {
 
   /** Starts a field of the JSON object that is {@code depth} levels deep. */
   Digits field(int depth, String name) {
-    text((firstField ? "\n" : ",\n") + "  ".repeat(depth) + JsonWriter.compact(Json.of(name)) + ": ");
+    text(
+        (firstField ? "\n" : ",\n")
+            + "  ".repeat(depth)
+            + JsonWriter.compact(Json.of(name))
+            + ": ");
     firstField = false;
     return this;
   }

@@ -1,5 +1,30 @@
 package jobstats.cli.footprint;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
+import jobstats.insight.footprint.Attribute;
+import jobstats.insight.footprint.Calculation;
+import jobstats.insight.footprint.History;
+import jobstats.insight.footprint.ModelFile;
+import jobstats.insight.footprint.SavedModel;
+import jobstats.insight.gpu.GpuCatalogue;
+
 /** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
 public final class FootprintCommand implements Subcommand {
   @Override
@@ -10,22 +35,32 @@ public final class FootprintCommand implements Subcommand {
   @Override
   public void describe(Usage usage) {
     usage
-        .summary("Show hourly GPU use and its impact, embodied carbon included.", "It comes from a model's file, or else from the cluster's own jobs.")
+        .summary(
+            "Show hourly GPU use and its impact, embodied carbon included.",
+            "It comes from a model's file, or else from the cluster's own jobs.")
         .words("MODEL.yaml", "0..1", "A model of a GPU job, its servers and its usage patterns.")
         .flag("Print every hourly series as JSON.", "-j", "--json")
         .option("FORMAT", "table, csv (the hours) or json.", "--format")
         .option("NAME", "Show the formula and inputs of one of a model's attributes.", "--explain")
-        .option("TIME", "Real jobs from this time: 2025-01-31, 2025-01-31T08:00 or now-7days, the default.", "-S", "--starttime")
+        .option(
+            "TIME",
+            "Real jobs from this time: 2025-01-31, 2025-01-31T08:00 or now-7days, the default.",
+            "-S",
+            "--starttime")
         .option("TIME", "Up to this time; by default, now.", "-E", "--endtime")
         .option("GROUP", "Divide real jobs by account (the default), user or partition.", "--by")
         .option("FILE", "Also write the real jobs as a model to edit.", "--save-model")
         .cluster()
-        .examples("jobstats footprint model.yaml", "jobstats footprint model.yaml --explain usage_impact_repartition", "jobstats footprint -S 2025-01-01 -E 2025-02-01 --by user");
+        .examples(
+            "jobstats footprint model.yaml",
+            "jobstats footprint model.yaml --explain usage_impact_repartition",
+            "jobstats footprint -S 2025-01-01 -E 2025-02-01 --by user");
   }
 
   @Override
   public boolean run(Options options, Site site) {
-    String format = options.has("--json") ? "json" : choice(options, "--format", "table", "csv", "json");
+    String format =
+        options.has("--json") ? "json" : choice(options, "--format", "table", "csv", "json");
     if (options.words().isEmpty()) {
       fromJobs(options, site, format);
     } else {
@@ -35,11 +70,18 @@ public final class FootprintCommand implements Subcommand {
   }
 
   private static void fromModel(Options options, Site site, String format) {
-    Stream.of("--starttime", "--endtime", "--by", "--save-model").filter(options::has).findFirst().ifPresent(option -> {
-      throw new WrongUse(option + " is for real jobs, and a model's file was given");
-    });
+    Stream.of("--starttime", "--endtime", "--by", "--save-model")
+        .filter(options::has)
+        .findFirst()
+        .ifPresent(
+            option -> {
+              throw new WrongUse(option + " is for real jobs, and a model's file was given");
+            });
     Optional<Attribute> explained = options.value("--explain").map(Explanation::attribute);
-    Calculation calculation = new Calculation(ModelFile.read(Path.of(options.words().getFirst()), () -> GpuCatalogue.of(site.config())));
+    Calculation calculation =
+        new Calculation(
+            ModelFile.read(
+                Path.of(options.words().getFirst()), () -> GpuCatalogue.of(site.config())));
     ModelOutput output = new ModelOutput(calculation, site.out());
     if (explained.isPresent()) {
       site.out().print(Explanation.of(explained.get(), calculation));
@@ -59,9 +101,13 @@ public final class FootprintCommand implements Subcommand {
     String by = choice(options, "--by", "account", "user", "partition");
     Instant now = site.clock().instant();
     long start = SpanTime.parse(options.value("--starttime").orElse("now-7days"), now);
-    long end = Math.min(now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
+    long end =
+        Math.min(
+            now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
     if (start >= end || end - start > Duration.ofDays(3660).toSeconds()) {
-      throw new WrongUse("the span from -S to -E must begin in the past, end after it begins, and be at most 10 years");
+      throw new WrongUse(
+          "the span from -S to -E must begin in the past, end after it begins, and be at most 10"
+              + " years");
     }
     History history = new RealJobs(site, site.cluster(options)).history(start, end, by);
     options.path("--save-model").ifPresent(file -> save(SavedModel.of(history), file));
@@ -85,7 +131,12 @@ public final class FootprintCommand implements Subcommand {
   private static String choice(Options options, String option, String... choices) {
     String value = options.value(option).orElse(choices[0]).toLowerCase(Locale.ROOT);
     if (!List.of(choices).contains(value)) {
-      throw new WrongUse(option + " cannot be " + Printable.quoted(value) + ". " + Spelling.hint(value, List.of(choices)));
+      throw new WrongUse(
+          option
+              + " cannot be "
+              + Printable.quoted(value)
+              + ". "
+              + Spelling.hint(value, List.of(choices)));
     }
     return value;
   }

@@ -1,5 +1,18 @@
 package jobstats.cli.footprint;
 
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import jobstats.insight.footprint.Attribute;
+import jobstats.insight.footprint.Calculation;
+import jobstats.insight.footprint.Model;
+import jobstats.insight.usage.Figures;
+
 /** Prints a model's results. */
 final class ModelOutput {
   private final Calculation calculation;
@@ -16,18 +29,46 @@ final class ModelOutput {
     Model model = calculation.model();
     double usage = impact.totalUsageKg();
     double fabrication = impact.totalFabricationKg();
-    out.println(Figures.count(impact.instances().length, "hour") + " from " + model.start() + ", " + model.server().type().key() + "\n");
-    out.println(Text.table(List.of(
-        List.of("Energy (kWh)", Text.amount(impact.totalEnergyKwh()), ""),
-        List.of("Usage (kg CO2e)", Text.amount(usage), Text.share(usage / (usage + fabrication))),
-        List.of("Fabrication (kg CO2e)", Text.amount(fabrication), Text.share(fabrication / (usage + fabrication))),
-        List.of("Total (kg CO2e)", Text.amount(usage + fabrication), ""))).replaceAll(" +\n", "\n"));
-    double jobHours = calculation.jobHoursByPattern().values().stream().mapToDouble(Double::doubleValue).sum();
-    List<List<String>> patterns = new ArrayList<>(List.of(List.of("Usage pattern", "Job-hours", "Share")));
-    calculation.jobHoursByPattern().forEach((name, hours) -> patterns.add(List.of(name, Text.amount(hours), Text.share(hours / jobHours))));
+    out.println(
+        Figures.count(impact.instances().length, "hour")
+            + " from "
+            + model.start()
+            + ", "
+            + model.server().type().key()
+            + "\n");
+    out.println(
+        Text.table(
+                List.of(
+                    List.of("Energy (kWh)", Text.amount(impact.totalEnergyKwh()), ""),
+                    List.of(
+                        "Usage (kg CO2e)",
+                        Text.amount(usage),
+                        Text.share(usage / (usage + fabrication))),
+                    List.of(
+                        "Fabrication (kg CO2e)",
+                        Text.amount(fabrication),
+                        Text.share(fabrication / (usage + fabrication))),
+                    List.of("Total (kg CO2e)", Text.amount(usage + fabrication), "")))
+            .replaceAll(" +\n", "\n"));
+    double jobHours =
+        calculation.jobHoursByPattern().values().stream().mapToDouble(Double::doubleValue).sum();
+    List<List<String>> patterns =
+        new ArrayList<>(List.of(List.of("Usage pattern", "Job-hours", "Share")));
+    calculation
+        .jobHoursByPattern()
+        .forEach(
+            (name, hours) ->
+                patterns.add(List.of(name, Text.amount(hours), Text.share(hours / jobHours))));
     out.println(Text.table(patterns));
-    List<List<String>> steps = new ArrayList<>(List.of(List.of("Step", "Of usage", "Of fabrication")));
-    calculation.stepShares().forEach(share -> steps.add(List.of(share.step(), Text.share(share.usage()), Text.share(share.fabrication()))));
+    List<List<String>> steps =
+        new ArrayList<>(List.of(List.of("Step", "Of usage", "Of fabrication")));
+    calculation
+        .stepShares()
+        .forEach(
+            share ->
+                steps.add(
+                    List.of(
+                        share.step(), Text.share(share.usage()), Text.share(share.fabrication()))));
     out.println(Text.table(steps));
     out.print(Text.chart("Jobs at once", calculation.average()));
   }
@@ -58,7 +99,8 @@ final class ModelOutput {
   void csv() {
     Map<String, double[]> columns = new LinkedHashMap<>();
     for (Attribute attribute : Attribute.values()) {
-      Optional.ofNullable(attribute.series(calculation).get(Attribute.WHOLE)).ifPresent(series -> columns.put(attribute.key(), series.get()));
+      Optional.ofNullable(attribute.series(calculation).get(Attribute.WHOLE))
+          .ifPresent(series -> columns.put(attribute.key(), series.get()));
     }
     columns.putAll(servers());
     Digits csv = new Digits(out).text("time," + String.join(",", columns.keySet()) + "\n");

@@ -1,5 +1,15 @@
 package jobstats.cli.footprint;
 
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.config.Durations;
+import jobstats.core.fault.Printable;
+import jobstats.insight.table.TimeColumn;
+
 /** The ends of a span, in sacct's usual spellings and in local time unless they say otherwise. */
 final class SpanTime {
   private SpanTime() {}
@@ -8,12 +18,22 @@ final class SpanTime {
     String word = text.strip().toLowerCase(Locale.ROOT);
     ZoneId zone = ZoneId.systemDefault();
     if (word.equals("now") || word.matches("now[-+].+")) {
-      long offset = word.equals("now") ? 0 : Durations.parse(word.substring(4)).orElseThrow(() -> new WrongUse(Printable.quoted(text) + " is not a time such as now-7days")).toSeconds();
+      long offset =
+          word.equals("now")
+              ? 0
+              : Durations.parse(word.substring(4))
+                  .orElseThrow(
+                      () ->
+                          new WrongUse(Printable.quoted(text) + " is not a time such as now-7days"))
+                  .toSeconds();
       return now.getEpochSecond() + (word.startsWith("now-") ? -offset : offset);
     }
     if (word.equals("today")) {
       return LocalDate.ofInstant(now, zone).atStartOfDay(zone).toEpochSecond();
     }
-    return new TimeColumn(List.of(word), zone, (_, problem) -> new WrongUse(problem)).read().getFirst().getEpochSecond();
+    return new TimeColumn(List.of(word), zone, (_, problem) -> new WrongUse(problem))
+        .read()
+        .getFirst()
+        .getEpochSecond();
   }
 }

@@ -1,5 +1,14 @@
 package jobstats.insight.footprint;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalDouble;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
+import jobstats.insight.gpu.Gres;
+import jobstats.insight.gpu.Inventory;
+import jobstats.insight.gpu.Node;
+
 /** A cluster's GPU nodes, and the embodied carbon that an hour of one of their GPUs bears. */
 public final class Fleet {
   private final Server server;
@@ -14,7 +23,8 @@ public final class Fleet {
   public static Fleet of(Server server, Inventory inventory) {
     Map<String, Integer> gpusByNode = new HashMap<>();
     for (Node node : inventory.nodes()) {
-      double cards = node.gpus().stream().mapToDouble(gres -> gres.number() * Gres.share(gres.name())).sum();
+      double cards =
+          node.gpus().stream().mapToDouble(gres -> gres.number() * Gres.share(gres.name())).sum();
       if (cards > 0) {
         gpusByNode.put(node.name(), (int) Math.ceil(cards - 1e-9));
       }
@@ -24,7 +34,10 @@ public final class Fleet {
 
   /** The whole cards that a job holds. Slurm does not say what part of a card a shard is. */
   public static double cards(Allocation allocation) {
-    return allocation.gpus() - allocation.gpuTypes().entrySet().stream().mapToDouble(type -> type.getValue() * (1 - Gres.share(type.getKey()))).sum();
+    return allocation.gpus()
+        - allocation.gpuTypes().entrySet().stream()
+            .mapToDouble(type -> type.getValue() * (1 - Gres.share(type.getKey())))
+            .sum();
   }
 
   public Server server() {
@@ -45,13 +58,18 @@ public final class Fleet {
 
   /** The mean over the job's nodes. One that has left the cluster counts as the usual server. */
   double kgPerGpuHour(Job job) {
-    return job.nodes().stream().map(node -> gpusByNode.getOrDefault(node, server.gpus())).mapToDouble(gpus -> server.kgPerHour(gpus) / gpus).average()
+    return job.nodes().stream()
+        .map(node -> gpusByNode.getOrDefault(node, server.gpus()))
+        .mapToDouble(gpus -> server.kgPerHour(gpus) / gpus)
+        .average()
         .orElse(server.kgPerHour(server.gpus()) / server.gpus());
   }
 
   /** The job's share of its GPU nodes' embodied carbon; none for a job without a GPU. */
   public OptionalDouble embodiedKg(Job job) {
     double cards = cards(job.allocation());
-    return cards > 0 ? OptionalDouble.of(cards * (double) job.seconds() / 3600 * kgPerGpuHour(job)) : OptionalDouble.empty();
+    return cards > 0
+        ? OptionalDouble.of(cards * (double) job.seconds() / 3600 * kgPerGpuHour(job))
+        : OptionalDouble.empty();
   }
 }

@@ -1,5 +1,10 @@
 package jobstats.insight.footprint;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
 /** The hourly use and impact of one group of jobs. Only its busy days take memory. */
 public final class Group {
   private static final int DAY = 24;
@@ -35,16 +40,27 @@ public final class Group {
 
   public double[] hourly(Measure measure) {
     double[] series = new double[hours];
-    days.forEach((day, figures) -> System.arraycopy(figures[MEASURES.indexOf(measure)], 0, series, day * DAY, Math.min(DAY, hours - day * DAY)));
+    days.forEach(
+        (day, figures) ->
+            System.arraycopy(
+                figures[MEASURES.indexOf(measure)],
+                0,
+                series,
+                day * DAY,
+                Math.min(DAY, hours - day * DAY)));
     return series;
   }
 
   public double total(Measure measure) {
-    return days.values().stream().mapToDouble(figures -> Hours.total(figures[MEASURES.indexOf(measure)])).sum();
+    return days.values().stream()
+        .mapToDouble(figures -> Hours.total(figures[MEASURES.indexOf(measure)]))
+        .sum();
   }
 
   void add(Measure measure, int hour, double amount) {
-    days.computeIfAbsent(hour / DAY, _ -> new double[MEASURES.size()][DAY])[MEASURES.indexOf(measure)][hour % DAY] += amount;
+    days.computeIfAbsent(hour / DAY, _ -> new double[MEASURES.size()][DAY])[
+            MEASURES.indexOf(measure)][hour % DAY] +=
+        amount;
   }
 
   int busyDays() {

@@ -1,5 +1,20 @@
 package jobstats.insight.footprint;
 
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.insight.carbon.Carbon;
+import jobstats.insight.carbon.Intensity;
+
 /** Divides the impact of a cluster's GPU nodes over a span of time between groups of real jobs. */
 public final class History {
   private static final int HOUR = 3600;
@@ -26,11 +41,23 @@ public final class History {
     firstHour = Math.floorDiv(start, HOUR) * HOUR;
     intensity = new double[(int) Math.ceilDiv(end - firstHour, HOUR)];
     carbon.ifPresent(source -> source.prefetch(start, end));
-    Arrays.setAll(intensity, hour -> carbon.flatMap(source -> source.over(Math.max(start, firstHour + (long) hour * HOUR), Math.min(end, firstHour + (hour + 1L) * HOUR))).map(Intensity::gramsPerKwh).orElse(Double.NaN));
+    Arrays.setAll(
+        intensity,
+        hour ->
+            carbon
+                .flatMap(
+                    source ->
+                        source.over(
+                            Math.max(start, firstHour + (long) hour * HOUR),
+                            Math.min(end, firstHour + (hour + 1L) * HOUR)))
+                .map(Intensity::gramsPerKwh)
+                .orElse(Double.NaN));
     used = new Group("used", intensity.length);
   }
 
-  /** Counts the part of a GPU job that is in the span. Its energy is taken to be even over its run. */
+  /**
+   * Counts the part of a GPU job that is in the span. Its energy is taken to be even over its run.
+   */
   public void add(String groupName, Job job, OptionalDouble kwh) {
     long from = Math.max(start, job.start());
     long to = Math.min(end, job.end());
@@ -39,7 +66,10 @@ public final class History {
       return;
     }
     double cards = Fleet.cards(job.allocation());
-    double kilowatts = kwh.isPresent() ? kwh.getAsDouble() * HOUR / (double) Math.max(1, job.seconds()) : cards * fleet.server().watts() * fleet.server().pue() / 1000;
+    double kilowatts =
+        kwh.isPresent()
+            ? kwh.getAsDouble() * HOUR / (double) Math.max(1, job.seconds())
+            : cards * fleet.server().watts() * fleet.server().pue() / 1000;
     double kgPerHour = cards * fleet.kgPerGpuHour(job);
     jobs++;
     jobsWithoutEnergy += kwh.isEmpty() ? 1 : 0;
@@ -55,7 +85,10 @@ public final class History {
     }
     busyDays += group.busyDays();
     if (busyDays > MAX_BUSY_DAYS) {
-      throw new Failure("the groups have more than " + MAX_BUSY_DAYS + " busy days between them. Take a shorter span, or fewer groups with --by account.");
+      throw new Failure(
+          "the groups have more than "
+              + MAX_BUSY_DAYS
+              + " busy days between them. Take a shorter span, or fewer groups with --by account.");
     }
   }
 
@@ -78,8 +111,13 @@ public final class History {
 
   /** The most GPU-hours first. */
   public List<Group> groups() {
-    Map<Group, Double> gpuHours = groups.values().stream().collect(Collectors.toMap(group -> group, group -> group.total(Group.Measure.GPU_HOURS)));
-    return groups.values().stream().sorted(Comparator.comparingDouble(group -> -gpuHours.getOrDefault(group, 0.0))).toList();
+    Map<Group, Double> gpuHours =
+        groups.values().stream()
+            .collect(
+                Collectors.toMap(group -> group, group -> group.total(Group.Measure.GPU_HOURS)));
+    return groups.values().stream()
+        .sorted(Comparator.comparingDouble(group -> -gpuHours.getOrDefault(group, 0.0)))
+        .toList();
   }
 
   /** The capacity that no job held. */
@@ -106,7 +144,12 @@ public final class History {
     for (int hour = 0; hour < intensity.length; hour++) {
       double part = part(hour, start, end);
       double idle = Math.max(0, gpus * part - gpuHours[hour]);
-      charge(target, hour, idle, idle * fleet.server().idleWatts() * fleet.server().pue() / 1000, Math.max(0, kgPerHour * part - kg[hour]));
+      charge(
+          target,
+          hour,
+          idle,
+          idle * fleet.server().idleWatts() * fleet.server().pue() / 1000,
+          Math.max(0, kgPerHour * part - kg[hour]));
     }
     return target;
   }

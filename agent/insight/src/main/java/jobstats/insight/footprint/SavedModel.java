@@ -1,52 +1,98 @@
 package jobstats.insight.footprint;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import jobstats.core.fault.Failure;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
+
 /** Writes a history as a model, in which each group keeps its starts and its GPU-hours. */
 public final class SavedModel {
   private SavedModel() {}
 
   public static String of(History history) {
-    List<Group> groups = history.groups().stream().filter(group -> group.total(Group.Measure.GPU_HOURS) > 0).toList();
+    List<Group> groups =
+        history.groups().stream()
+            .filter(group -> group.total(Group.Measure.GPU_HOURS) > 0)
+            .toList();
     if (groups.isEmpty()) {
       throw new Failure("no job held a GPU in that time, so there is no model to save");
     }
-    double jobHours = groups.stream().mapToDouble(group -> group.total(Group.Measure.CONCURRENCY)).sum();
-    long seconds = Math.max(1, Math.round(jobHours * 3600 / groups.stream().mapToDouble(group -> Hours.total(starts(group))).sum()));
-    double gpus = groups.stream().mapToDouble(group -> group.total(Group.Measure.GPU_HOURS)).sum() / jobHours;
+    double jobHours =
+        groups.stream().mapToDouble(group -> group.total(Group.Measure.CONCURRENCY)).sum();
+    long seconds =
+        Math.max(
+            1,
+            Math.round(
+                jobHours
+                    * 3600
+                    / groups.stream().mapToDouble(group -> Hours.total(starts(group))).sum()));
+    double gpus =
+        groups.stream().mapToDouble(group -> group.total(Group.Measure.GPU_HOURS)).sum() / jobHours;
     Fleet fleet = history.fleet();
     Server server = fleet.server();
-    StringBuilder text = new StringBuilder(
-        """
-        # A model has one kind of job, so this is the mean one. Each group's calls make up for how its
-        # own jobs differ, and keep its GPU-hours. The servers are as many as the busiest hour needs.
-        start: %s
-        server:
-          type: on-premise
-          gpus: %s
-          gpu_power: %sW
-          gpu_idle_power: %sW
-          embodied_per_gpu: %skg
-          embodied_rest: %skg
-          lifespan: %sh
-          pue: %s
-          carbon_intensity: %s
-        job:
-          request_duration: %ss
-          compute_needed: %s
-          ram_needed: 0
-          data_transferred: 0
-          data_stored: 0
-        usage_patterns:
-        """.formatted(history.firstHour(), fleet.nodes() == 0 ? server.gpus() : Math.round((double) fleet.gpus() / fleet.nodes()), plain(server.watts()), plain(server.idleWatts()),
-            plain(server.gpuKg()), plain(server.restKg()), server.lifespan().toHours(), plain(server.pue()), plain(history.meanIntensity().orElse(server.intensity())), seconds, plain(gpus)));
+    StringBuilder text =
+        new StringBuilder(
+            """
+            # A model has one kind of job, so this is the mean one. Each group's calls make up for how its
+            # own jobs differ, and keep its GPU-hours. The servers are as many as the busiest hour needs.
+            start: %s
+            server:
+              type: on-premise
+              gpus: %s
+              gpu_power: %sW
+              gpu_idle_power: %sW
+              embodied_per_gpu: %skg
+              embodied_rest: %skg
+              lifespan: %sh
+              pue: %s
+              carbon_intensity: %s
+            job:
+              request_duration: %ss
+              compute_needed: %s
+              ram_needed: 0
+              data_transferred: 0
+              data_stored: 0
+            usage_patterns:
+            """
+                .formatted(
+                    history.firstHour(),
+                    fleet.nodes() == 0
+                        ? server.gpus()
+                        : Math.round((double) fleet.gpus() / fleet.nodes()),
+                    plain(server.watts()),
+                    plain(server.idleWatts()),
+                    plain(server.gpuKg()),
+                    plain(server.restKg()),
+                    server.lifespan().toHours(),
+                    plain(server.pue()),
+                    plain(history.meanIntensity().orElse(server.intensity())),
+                    seconds,
+                    plain(gpus)));
     for (Group group : groups) {
       double[] starts = starts(group);
       // JSON's strings are YAML's too.
       String name = JsonWriter.compact(Json.of(group.name()));
-      text.append("  - name: ").append(name)
-          .append("\n    steps: [{name: ").append(name).append(", duration: ").append(seconds).append("s, calls: ")
-          .append(plain(group.total(Group.Measure.GPU_HOURS) * 3600 / (Hours.total(starts) * (double) seconds * gpus)))
+      text.append("  - name: ")
+          .append(name)
+          .append("\n    steps: [{name: ")
+          .append(name)
+          .append(", duration: ")
+          .append(seconds)
+          .append("s, calls: ")
+          .append(
+              plain(
+                  group.total(Group.Measure.GPU_HOURS)
+                      * 3600
+                      / (Hours.total(starts) * (double) seconds * gpus)))
           .append("}]\n    hourly_starts: ")
-          .append(Arrays.stream(starts).mapToObj(count -> Long.toString((long) count)).collect(Collectors.joining(",", "[", "]\n")));
+          .append(
+              Arrays.stream(starts)
+                  .mapToObj(count -> Long.toString((long) count))
+                  .collect(Collectors.joining(",", "[", "]\n")));
     }
     return text.toString();
   }

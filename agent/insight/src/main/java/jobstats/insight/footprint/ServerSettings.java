@@ -1,20 +1,50 @@
 package jobstats.insight.footprint;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+import jobstats.core.fault.Spelling;
+import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.gpu.GpuModel;
+
 /** Reads a {@code server} section, of a model or of the site's {@code footprint} section. */
 public final class ServerSettings {
   private ServerSettings() {}
 
   /** A catalogue GPU sets the power and the memory, unless they are given too. */
   public static Server read(Setting section, Supplier<GpuCatalogue> catalogue) {
-    section.withKeys("type", "gpu", "gpus", "gpu_power", "gpu_idle_power", "ram_per_gpu", "embodied_per_gpu", "embodied_rest", "lifespan", "pue", "carbon_intensity");
+    section.withKeys(
+        "type",
+        "gpu",
+        "gpus",
+        "gpu_power",
+        "gpu_idle_power",
+        "ram_per_gpu",
+        "embodied_per_gpu",
+        "embodied_rest",
+        "lifespan",
+        "pue",
+        "carbon_intensity");
     Server usual = Server.DEFAULT;
     Optional<GpuModel> gpu = section.get("gpu").ifSet(name -> gpu(name, catalogue.get()));
-    double watts = Unit.WATTS.read(section.get("gpu_power"), gpu.map(model -> model.tdp().orElse(usual.watts())).orElse(usual.watts()));
-    double idleWatts = Unit.WATTS.read(section.get("gpu_idle_power"), Math.min(watts, usual.idleWatts()));
+    double watts =
+        Unit.WATTS.read(
+            section.get("gpu_power"),
+            gpu.map(model -> model.tdp().orElse(usual.watts())).orElse(usual.watts()));
+    double idleWatts =
+        Unit.WATTS.read(section.get("gpu_idle_power"), Math.min(watts, usual.idleWatts()));
     if (idleWatts > watts) {
       throw section.get("gpu_idle_power").expected("at most gpu_power");
     }
-    double ram = Unit.SIZE.read(section.get("ram_per_gpu"), gpu.map(model -> model.ram().orElse(usual.ramBytes() / 1e9) * 1e9).orElse(usual.ramBytes()));
+    double ram =
+        Unit.SIZE.read(
+            section.get("ram_per_gpu"),
+            gpu.map(model -> model.ram().orElse(usual.ramBytes() / 1e9) * 1e9)
+                .orElse(usual.ramBytes()));
     if (ram < 1) {
       throw section.get("ram_per_gpu").expected("more than 0");
     }
@@ -23,8 +53,17 @@ public final class ServerSettings {
     }
     List<String> types = Arrays.stream(Server.Type.values()).map(Server.Type::key).toList();
     return new Server(
-        section.get("type").ifSet(type -> Server.Type.values()[types.indexOf(type.choice(types))]).orElse(usual.type()),
-        section.get("gpus").whole(usual.gpus(), 1, 1024), watts, idleWatts, ram,
+        section
+            .get("type")
+            .ifSet(
+                type ->
+                    Server.Type.valueOf(
+                        type.choice(types).toUpperCase(Locale.ROOT).replace('-', '_')))
+            .orElse(usual.type()),
+        section.get("gpus").whole(usual.gpus(), 1, 1024),
+        watts,
+        idleWatts,
+        ram,
         Unit.KILOGRAMS.read(section.get("embodied_per_gpu"), usual.gpuKg()),
         Unit.KILOGRAMS.read(section.get("embodied_rest"), usual.restKg()),
         section.get("lifespan").duration(usual.lifespan()),
@@ -34,14 +73,36 @@ public final class ServerSettings {
 
   /** The site's GPU nodes. Their PUE is {@code energy.pue}, as in the jobs' own energy. */
   public static Server of(Config config) {
-    Setting section = config.root().get("footprint").withKeys("gpu_power", "gpu_idle_power", "embodied_per_gpu", "embodied_rest", "lifespan");
+    Setting section =
+        config
+            .root()
+            .get("footprint")
+            .withKeys(
+                "gpu_power", "gpu_idle_power", "embodied_per_gpu", "embodied_rest", "lifespan");
     Server s = read(section, GpuCatalogue::builtIn);
-    return new Server(Server.Type.ON_PREMISE, s.gpus(), s.watts(), s.idleWatts(), s.ramBytes(), s.gpuKg(), s.restKg(), s.lifespan(), config.root().get("energy").get("pue").number(1, 1, 10), s.intensity());
+    return new Server(
+        Server.Type.ON_PREMISE,
+        s.gpus(),
+        s.watts(),
+        s.idleWatts(),
+        s.ramBytes(),
+        s.gpuKg(),
+        s.restKg(),
+        s.lifespan(),
+        config.root().get("energy").get("pue").number(1, 1, 10),
+        s.intensity());
   }
 
   private static GpuModel gpu(Setting setting, GpuCatalogue catalogue) {
     String name = setting.text().strip();
-    return catalogue.byCwName(name.toLowerCase(Locale.ROOT)).or(() -> catalogue.byDeviceName(name))
-        .orElseThrow(() -> setting.error("is not in the GPU catalogue. " + Spelling.hint(name, catalogue.all().stream().map(GpuModel::cwName).toList())));
+    return catalogue
+        .byCwName(name.toLowerCase(Locale.ROOT))
+        .or(() -> catalogue.byDeviceName(name))
+        .orElseThrow(
+            () ->
+                setting.error(
+                    "is not in the GPU catalogue. "
+                        + Spelling.hint(
+                            name, catalogue.all().stream().map(GpuModel::cwName).toList())));
   }
 }

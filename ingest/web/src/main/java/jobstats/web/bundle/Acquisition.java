@@ -1,11 +1,39 @@
 package jobstats.web.bundle;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.Part;
+import jobstats.insight.energy.PowerProfile;
+import jobstats.insight.energy.Trace;
+import jobstats.insight.footprint.Fleet;
+
 /**
  * All that a bundle tells of one job. Energies are the job's own share, before PUE.
  *
  * @param sockets how many the job held; a fraction on a shared node
  */
-public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill bill, List<Unit> units, double sockets, List<BundleMaker.Tag> tags, Duration samplingPeriod) {
+public record Acquisition(
+    JobDetails details,
+    PowerProfile profile,
+    EnergyBill bill,
+    List<Unit> units,
+    double sockets,
+    List<BundleMaker.Tag> tags,
+    Duration samplingPeriod) {
   private static final double WATTS_PER_SOCKET = 30;
   private static final double WATTS_PER_GPU = 50;
 
@@ -15,7 +43,14 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
    * @param name the socket's number, or one such as {@code gpu-nvidia-0}
    * @param tdp the job's share of it, in watts
    */
-  public record Unit(String node, String name, boolean gpu, String model, Optional<Trace> processor, Optional<Trace> dram, OptionalDouble tdp) {
+  public record Unit(
+      String node,
+      String name,
+      boolean gpu,
+      String model,
+      Optional<Trace> processor,
+      Optional<Trace> dram,
+      OptionalDouble tdp) {
     Stream<Trace> traces() {
       return Stream.concat(processor.stream(), dram.stream());
     }
@@ -39,7 +74,9 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
 
   /** With the rest of the servers: boards, fans and power supplies. */
   public double serverJoules() {
-    return joules() + (double) job().seconds() * (WATTS_PER_SOCKET * sockets + WATTS_PER_GPU * Fleet.cards(job().allocation()));
+    return joules()
+        + (double) job().seconds()
+            * (WATTS_PER_SOCKET * sockets + WATTS_PER_GPU * Fleet.cards(job().allocation()));
   }
 
   public double serverKwhWithPue() {
@@ -49,13 +86,16 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
   /** Of the measured packages and GPUs, if each one's TDP is known. */
   public OptionalDouble efficiency() {
     List<Unit> measured = units.stream().filter(unit -> unit.processor().isPresent()).toList();
-    double watts = measured.stream().mapToDouble(unit -> unit.processor().orElseThrow().meanWatts()).sum();
-    double ratio = watts / measured.stream().mapToDouble(unit -> unit.tdp().orElse(Double.NaN)).sum();
+    double watts =
+        measured.stream().mapToDouble(unit -> unit.processor().orElseThrow().meanWatts()).sum();
+    double ratio =
+        watts / measured.stream().mapToDouble(unit -> unit.tdp().orElse(Double.NaN)).sum();
     return Double.isFinite(ratio) ? OptionalDouble.of(ratio) : OptionalDouble.empty();
   }
 
   public Map<String, List<Unit>> byNode() {
-    return units.stream().collect(Collectors.groupingBy(Unit::node, LinkedHashMap::new, Collectors.toList()));
+    return units.stream()
+        .collect(Collectors.groupingBy(Unit::node, LinkedHashMap::new, Collectors.toList()));
   }
 
   /** How much of the run the least covered device was measured for. */
@@ -76,8 +116,10 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
     List<Stretch> holes = new ArrayList<>();
     for (int step = 0, from = 0; step <= profile.steps(); step++) {
       int at = step;
-      if (step == profile.steps() || traces.stream().allMatch(trace -> trace.watts(at).isPresent())) {
-        if ((step - from) * profile.stepSeconds() * 1000 >= 2.0 * (double) samplingPeriod.toMillis()) {
+      if (step == profile.steps()
+          || traces.stream().allMatch(trace -> trace.watts(at).isPresent())) {
+        if ((step - from) * profile.stepSeconds() * 1000
+            >= 2.0 * (double) samplingPeriod.toMillis()) {
           holes.add(new Stretch(from * profile.stepSeconds(), step * profile.stepSeconds()));
         }
         from = step + 1;
@@ -89,17 +131,22 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
   /** The summed power of {@code traces} in each step, with holes at each one's mean. */
   double[] watts(Stream<Trace> traces) {
     double[] sums = new double[profile.steps()];
-    traces.forEach(trace -> {
-      double mean = trace.meanWatts();
-      Arrays.setAll(sums, step -> sums[step] + trace.watts(step).orElse(mean));
-    });
+    traces.forEach(
+        trace -> {
+          double mean = trace.meanWatts();
+          Arrays.setAll(sums, step -> sums[step] + trace.watts(step).orElse(mean));
+        });
     return sums;
   }
 
   /** The whole run under EnergyScopium's two names, then the job's own phases. */
   public List<Bundle.Phase> phases() {
     double[] watts = watts(units.stream().flatMap(Unit::traces));
-    List<Bundle.Phase> phases = new ArrayList<>(List.of(phase("es_total", job().start(), job().end(), watts), phase("es_appli_total", job().start(), job().end(), watts)));
+    List<Bundle.Phase> phases =
+        new ArrayList<>(
+            List.of(
+                phase("es_total", 0, Double.MAX_VALUE, watts),
+                phase("es_appli_total", 0, Double.MAX_VALUE, watts)));
     Set<String> names = new HashSet<>(Set.of("es_total", "es_appli_total"));
     for (BundleMaker.Tag tag : tags) {
       // A phase that is run again gets a number, as the file has one entry for each name.
@@ -107,7 +154,12 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
       for (int round = 2; !names.add(name); round++) {
         name = tag.name() + "#" + round;
       }
-      phases.add(phase(name, (double) tag.start().toEpochMilli() / 1000, (double) tag.stop().toEpochMilli() / 1000, watts));
+      phases.add(
+          phase(
+              name,
+              (double) tag.start().toEpochMilli() / 1000,
+              (double) tag.stop().toEpochMilli() / 1000,
+              watts));
     }
     return phases;
   }
@@ -116,7 +168,14 @@ public record Acquisition(JobDetails details, PowerProfile profile, EnergyBill b
     double start = Math.clamp(from - (double) job().start(), 0, (double) job().seconds());
     double stop = Math.clamp(to - (double) job().start(), start, (double) job().seconds());
     double step = profile.stepSeconds();
-    double joules = IntStream.range(0, watts.length).mapToDouble(i -> watts[i] * Math.max(0, Math.min(stop, (i + 1) * step) - Math.max(start, i * step))).sum();
-    return new Bundle.Phase(name, start, stop, units.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(joules));
+    double joules =
+        IntStream.range(0, watts.length)
+            .mapToDouble(
+                i ->
+                    watts[i]
+                        * Math.max(0, Math.min(stop, (i + 1) * step) - Math.max(start, i * step)))
+            .sum();
+    return new Bundle.Phase(
+        name, start, stop, units.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(joules));
   }
 }

@@ -1,8 +1,35 @@
 package jobstats.web.bundle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.json.JsonWriter;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.summary.Measurement;
+import jobstats.insight.cpu.CpuProfiles;
+import jobstats.insight.energy.Energy;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.EnergyConfig;
+import jobstats.insight.energy.PowerMeter;
+import jobstats.insight.energy.PowerProfile;
+import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.gpu.Inventory;
 
 /** Makes the energy bundle of an ended job from what Prometheus has of it. */
 public final class BundleMaker {
@@ -39,12 +66,22 @@ public final class BundleMaker {
     String id = details.job().label();
     DataFiles data = new DataFiles(run, clock.instant());
     Map<String, byte[]> files = new LinkedHashMap<>();
-    files.put("energyscopium_estat_" + id + ".txt", (JsonWriter.indented(data.estat()) + "\n").getBytes(UTF_8));
-    files.put("energyscopium_eprofile_" + id + ".txt", (JsonWriter.indented(data.eprofile()) + "\n").getBytes(UTF_8));
+    files.put(
+        "energyscopium_estat_" + id + ".txt",
+        (JsonWriter.indented(data.estat()) + "\n").getBytes(UTF_8));
+    files.put(
+        "energyscopium_eprofile_" + id + ".txt",
+        (JsonWriter.indented(data.eprofile()) + "\n").getBytes(UTF_8));
     Map<String, byte[]> pictures = new LinkedHashMap<>();
-    pictures(run).forEach((name, png) -> pictures.put("image/energyscopium_plot_" + id + "_" + name + ".png", png));
+    pictures(run)
+        .forEach(
+            (name, png) ->
+                pictures.put("image/energyscopium_plot_" + id + "_" + name + ".png", png));
     StringOutput html = new StringOutput();
-    templates.render("bundle/report.jte", Map.<String, Object>of("run", run, "pictures", List.copyOf(pictures.keySet())), html);
+    templates.render(
+        "bundle/report.jte",
+        Map.<String, Object>of("run", run, "pictures", List.copyOf(pictures.keySet())),
+        html);
     files.put("energyscopium_report_" + id + ".html", html.toString().getBytes(UTF_8));
     files.putAll(pictures);
     Map<String, byte[]> inDirectory = new LinkedHashMap<>();
@@ -54,16 +91,34 @@ public final class BundleMaker {
 
   private Acquisition acquire(JobDetails details, List<Tag> tags) {
     Job job = details.job();
-    PowerProfile profile = new PowerMeter(prometheus, EnergyConfig.of(config)).profile(job, MAX_STEPS);
-    if (profile.traces().isEmpty() && new Pipeline(prometheus).measure(List.of(job)).getFirst() instanceof Measurement.NoData) {
-      throw new Expired("no data for job " + job.label() + ": " + new Absence(prometheus).of(job, clock.instant()).explanation());
+    PowerProfile profile =
+        new PowerMeter(prometheus, EnergyConfig.of(config)).profile(job, MAX_STEPS);
+    if (profile.traces().isEmpty()
+        && new Pipeline(prometheus).measure(List.of(job)).getFirst()
+            instanceof Measurement.NoData) {
+      throw new Expired(
+          "no data for job "
+              + job.label()
+              + ": "
+              + new Absence(prometheus).of(job, clock.instant()).explanation());
     }
     EnergyBill bill = energy.bill(energy.energy(profile), profile);
     if (bill.kwh().isEmpty()) {
-      throw new Expired("job " + job.label() + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to estimate from.");
+      throw new Expired(
+          "job "
+              + job.label()
+              + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to"
+              + " estimate from.");
     }
     Units units = new Units(job, CpuProfiles.of(config), GpuCatalogue.of(config), inventory(job));
-    return new Acquisition(details, profile, bill, units.of(profile), units.sockets(), tags, config.prometheus().samplingPeriod());
+    return new Acquisition(
+        details,
+        profile,
+        bill,
+        units.of(profile),
+        units.sockets(),
+        tags,
+        config.prometheus().samplingPeriod());
   }
 
   private Inventory inventory(Job job) {
@@ -75,12 +130,19 @@ public final class BundleMaker {
     }
   }
 
-  /** Java's graphics fail in several ways on a host without fonts, and the figures are still worth having. */
+  /**
+   * Java's graphics fail in several ways on a host without fonts, and the figures are still worth
+   * having.
+   */
   private Map<String, byte[]> pictures(Acquisition run) {
     try {
       return new Plots(run).draw();
     } catch (LinkageError | InternalError | RuntimeException e) {
-      log.warn("the bundle of " + run.job() + " has no plots. Are fontconfig and a font installed? " + e);
+      log.warn(
+          "the bundle of "
+              + run.job()
+              + " has no plots. Are fontconfig and a font installed? "
+              + e);
       return Map.of();
     }
   }

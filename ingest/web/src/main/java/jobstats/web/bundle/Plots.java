@@ -3,6 +3,15 @@ package jobstats.web.bundle;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import jobstats.core.fault.Printable;
+import jobstats.insight.energy.Trace;
 import org.jfree.chart.ChartFactory;
 import org.jfree.chart.ChartUtils;
 import org.jfree.chart.JFreeChart;
@@ -24,7 +33,18 @@ final class Plots {
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
 
   /** Okabe and Ito's colours, which the colour-blind can tell apart. */
-  private static final Map<String, Color> COLOURS = Map.of("Total", new Color(0x222222), "CPU", new Color(0x0072b2), "DRAM", new Color(0xe69f00), "GPU", new Color(0x009e73), "TDP", new Color(0xd55e00));
+  private static final Map<String, Color> COLOURS =
+      Map.of(
+          "Total",
+          new Color(0x222222),
+          "CPU",
+          new Color(0x0072b2),
+          "DRAM",
+          new Color(0xe69f00),
+          "GPU",
+          new Color(0x009e73),
+          "TDP",
+          new Color(0xd55e00));
 
   private final Acquisition run;
   private final List<Bundle.Phase> phases;
@@ -41,19 +61,37 @@ final class Plots {
   Map<String, byte[]> draw() {
     Map<String, byte[]> pictures = new LinkedHashMap<>();
     if (!run.units().isEmpty()) {
-      pictures.put("global", picture("Job " + run.job().label(), run.units(), OptionalDouble.empty()));
+      pictures.put(
+          "global", picture("Job " + run.job().label(), run.units(), OptionalDouble.empty()));
     }
-    run.units().stream().limit(MAX_DEVICES).forEach(unit -> pictures.put(
-        (unit.node() + "-" + unit.name()).replaceAll("[^A-Za-z0-9_.-]", "_"),
-        picture(unit.node() + ", " + (unit.gpu() ? unit.name() : "socket " + unit.name()) + (unit.model().isEmpty() ? "" : " (" + unit.model() + ")"), List.of(unit), unit.tdp())));
+    run.units().stream()
+        .limit(MAX_DEVICES)
+        .forEach(
+            unit ->
+                pictures.put(
+                    (unit.node() + "-" + unit.name()).replaceAll("[^A-Za-z0-9_.-]", "_"),
+                    picture(
+                        unit.node()
+                            + ", "
+                            + (unit.gpu() ? unit.name() : "socket " + unit.name())
+                            + (unit.model().isEmpty() ? "" : " (" + unit.model() + ")"),
+                        List.of(unit),
+                        unit.tdp())));
     return pictures;
   }
 
   private byte[] picture(String title, List<Acquisition.Unit> units, OptionalDouble tdp) {
     Map<String, List<Trace>> lines = new LinkedHashMap<>();
-    lines.put("CPU", units.stream().filter(unit -> !unit.gpu()).flatMap(unit -> unit.processor().stream()).toList());
+    lines.put(
+        "CPU",
+        units.stream()
+            .filter(unit -> !unit.gpu())
+            .flatMap(unit -> unit.processor().stream())
+            .toList());
     lines.put("DRAM", units.stream().flatMap(unit -> unit.dram().stream()).toList());
-    lines.put("GPU", units.stream().filter(Acquisition.Unit::gpu).flatMap(Acquisition.Unit::traces).toList());
+    lines.put(
+        "GPU",
+        units.stream().filter(Acquisition.Unit::gpu).flatMap(Acquisition.Unit::traces).toList());
     lines.values().removeIf(List::isEmpty);
     if (lines.size() > 1 && units.size() > 1) {
       lines.put("Total", units.stream().flatMap(Acquisition.Unit::traces).toList());
@@ -62,7 +100,13 @@ final class Plots {
     lines.forEach((name, traces) -> data.addSeries(name, steps(traces)));
     double end = (double) run.job().seconds() / unitSeconds;
     tdp.ifPresent(watts -> data.addSeries("TDP", new double[][] {{0, end}, {watts, watts}}));
-    JFreeChart chart = ChartFactory.createXYLineChart(Printable.excerpt(title, 80), (unitSeconds == 1 ? "Seconds" : unitSeconds == 60 ? "Minutes" : "Hours") + " from the start", "Watts", data);
+    JFreeChart chart =
+        ChartFactory.createXYLineChart(
+            Printable.excerpt(title, 80),
+            (unitSeconds == 1 ? "Seconds" : unitSeconds == 60 ? "Minutes" : "Hours")
+                + " from the start",
+            "Watts",
+            data);
     style(chart, data);
     chart.getXYPlot().getDomainAxis().setRange(0, Math.max(end, 1e-3));
     try {
@@ -77,7 +121,12 @@ final class Plots {
     double[] watts = run.watts(traces.stream());
     double[][] points = new double[2][2 * watts.length];
     Arrays.setAll(points[0], i -> Math.ceilDiv(i, 2) * run.profile().stepSeconds() / unitSeconds);
-    Arrays.setAll(points[1], i -> traces.stream().anyMatch(trace -> trace.watts(i / 2).isPresent()) ? watts[i / 2] : Double.NaN);
+    Arrays.setAll(
+        points[1],
+        i ->
+            traces.stream().anyMatch(trace -> trace.watts(i / 2).isPresent())
+                ? watts[i / 2]
+                : Double.NaN);
     return points;
   }
 
@@ -101,7 +150,11 @@ final class Plots {
       plot.getRenderer().setSeriesStroke(i, new BasicStroke(1.6f));
     }
     for (Bundle.Phase phase : phases) {
-      IntervalMarker band = new IntervalMarker(phase.startSeconds() / unitSeconds, phase.stopSeconds() / unitSeconds, new Color(0xe8eef7));
+      IntervalMarker band =
+          new IntervalMarker(
+              phase.startSeconds() / unitSeconds,
+              phase.stopSeconds() / unitSeconds,
+              new Color(0xe8eef7));
       band.setOutlinePaint(new Color(0xb8c6dc));
       band.setLabel(Printable.excerpt(phase.name(), 20));
       band.setLabelFont(TEXT);
