@@ -22,7 +22,8 @@
     <!-- Same sources, same jars: scripts/build skips the native build on that. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jackson.version>2.21.9</jackson.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.*</errorprone>
+    <!-- The formatter itself splits long strings. -->
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:StringConcatToTextBlock:OFF</errorprone>
   </properties>
 
   <dependencies>
