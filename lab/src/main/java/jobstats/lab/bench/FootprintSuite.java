@@ -1,17 +1,17 @@
 package jobstats.lab.bench;
 
-import java.util.stream.Stream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import jobstats.lab.cluster.Run;
 import java.util.stream.Collectors;
-import java.time.Duration;
-import jobstats.lab.cluster.Site;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
-import java.io.IOException;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
 
 /** The footprint of 100 patterns: its time for three years, and how that grows. */
 final class FootprintSuite implements Suite {
@@ -29,10 +29,17 @@ final class FootprintSuite implements Suite {
     }
     Race growth = race(oneYear, threeYears);
     Race duration = race(threeYears, longRequests);
-    List<String> json = Stream.concat(Stream.of("/bin/sh", "-c", "exec \"$@\" -j >/dev/null", "sh"), threeYears.stream()).toList();
+    List<String> json =
+        Stream.concat(
+                Stream.of("/bin/sh", "-c", "exec \"$@\" -j >/dev/null", "sh"), threeYears.stream())
+            .toList();
     return List.of(
-        Figure.of("footprint, 3 years of 100 patterns", growth, "1 year").target("under 1 s, at most 3.5x", growth.subject().toMillis() < 1000 && growth.ratio() <= 3.5),
-        Figure.of("footprint, requests of 1,000 h", duration, "of 1 s").target("at most 1.5x", duration.ratio() <= 1.5),
+        Figure.of("footprint, 3 years of 100 patterns", growth, "1 year")
+            .target(
+                "under 1 s, at most 3.5x",
+                growth.subject().toMillis() < 1000 && growth.ratio() <= 3.5),
+        Figure.of("footprint, requests of 1,000 h", duration, "of 1 s")
+            .target("at most 1.5x", duration.ratio() <= 1.5),
         Figure.of("footprint -j, all 11 million values", race(threeYears, json), "the table"));
   }
 
@@ -48,13 +55,28 @@ final class FootprintSuite implements Suite {
 
   private static List<String> command(Site site, int hours, String requestDuration) {
     Random random = new Random(1);
-    StringBuilder model = new StringBuilder("start: 2025-01-01T00:00Z\njob: {request_duration: " + requestDuration + "}\nusage_patterns:\n");
+    StringBuilder model =
+        new StringBuilder(
+            "start: 2025-01-01T00:00Z\njob: {request_duration: "
+                + requestDuration
+                + "}\nusage_patterns:\n");
     for (int pattern = 0; pattern < PATTERNS; pattern++) {
-      model.append("  - name: p").append(pattern).append("\n    steps: [{name: work, duration: 20m}]\n    hourly_starts: ")
-          .append(random.ints(hours, 0, 10).mapToObj(Integer::toString).collect(Collectors.joining(", ", "[", "]\n")));
+      model
+          .append("  - name: p")
+          .append(pattern)
+          .append("\n    steps: [{name: work, duration: 20m}]\n    hourly_starts: ")
+          .append(
+              random
+                  .ints(hours, 0, 10)
+                  .mapToObj(Integer::toString)
+                  .collect(Collectors.joining(", ", "[", "]\n")));
     }
     try {
-      return List.of(site.bin("jobstats").toString(), "footprint", Files.writeString(site.tree().resolve(hours + "-" + requestDuration + ".yaml"), model).toString());
+      return List.of(
+          site.bin("jobstats").toString(),
+          "footprint",
+          Files.writeString(site.tree().resolve(hours + "-" + requestDuration + ".yaml"), model)
+              .toString());
     } catch (IOException e) {
       throw Failure.of("cannot write the model", e);
     }
