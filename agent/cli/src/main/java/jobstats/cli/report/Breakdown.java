@@ -15,7 +15,7 @@ final class Breakdown {
   private static final int LOWEST = 5;
   private static final int HIGHEST = 3;
   private static final int METER = 20;
-  private static final int MAX_NAME = 34;
+
   private static final String INDENT = "    ";
   private static final String UNUSED = "  unused";
 
@@ -39,7 +39,7 @@ final class Breakdown {
   }
 
   void add(String name, Optional<Share> share, boolean unused) {
-    entries.add(new Entry(Printable.excerpt(name, MAX_NAME), share, unused));
+    entries.add(new Entry(Printable.of(name), share, unused));
   }
 
   void write(String title) {

@@ -17,6 +17,8 @@ import jobstats.insight.usage.Unused;
 
 /** The figures of each node and GPU. */
 final class DetailSection {
+  private static final int LONG_NAME = 20;
+
   private DetailSection() {}
 
   static void write(Page page, Subject subject) {
@@ -40,10 +42,10 @@ final class DetailSection {
         .forEach(
             (name, node) -> {
               cpu.add(
-                  name,
+                  shown(name),
                   Efficiency.cpuOf(node, summary.seconds()),
                   Unused.node(node, summary.seconds()));
-              memory.add(name, Efficiency.memoryOf(node), false);
+              memory.add(shown(name), Efficiency.memoryOf(node), false);
             });
     for (String name : missing(job, summary)) {
       cpu.add(name, Optional.empty(), false);
@@ -64,8 +66,11 @@ final class DetailSection {
                     .forEach(
                         (key, gpu) -> {
                           load.add(
-                              name + " (GPU " + key + ")", Efficiency.loadOf(gpu), Unused.gpu(gpu));
-                          memory.add(name + " (GPU " + key + ")", Efficiency.memoryOf(gpu), false);
+                              shown(name) + " (GPU " + key + ")",
+                              Efficiency.loadOf(gpu),
+                              Unused.gpu(gpu));
+                          memory.add(
+                              shown(name) + " (GPU " + key + ")", Efficiency.memoryOf(gpu), false);
                         }));
     page.line("");
     load.write("GPU utilization per node (mean over the run time)");
@@ -95,6 +100,11 @@ final class DetailSection {
     List<String> names =
         job.nodes().stream().filter(name -> !seen.contains(HostList.shortName(name))).toList();
     return names.size() == lacking ? names : List.of();
+  }
+
+  /** A long name loses its domain, which all nodes share. */
+  private static String shown(String node) {
+    return node.length() > LONG_NAME ? HostList.shortName(node) : node;
   }
 
   /** So that n2 comes before n10. */

@@ -7,6 +7,7 @@ import static jobstats.cli.report.Jobs.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import jobstats.core.job.JobDetails;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
@@ -85,6 +86,14 @@ class OddJobsTest {
 
     assertThat(sound(report(Subject.measured(details(), summary))))
         .containsPattern(label + " +\\[[| ]*" + figure + "]\n");
+  }
+
+  @Test
+  void aLongNodeNameKeepsItsGpusNumber() {
+    Summary summary =
+        new Summary(Map.of("g002.cluster.computing.example.org", node(1, 1, 50)), 3600, 1, false);
+
+    assertThat(sound(report(Subject.measured(details(), summary)))).contains("    g002 (GPU 0)  [");
   }
 
   @Test
