@@ -85,6 +85,7 @@ class BannerIT {
             / 3.6e6;
     assertThat(shown.at("energy_kwh").number().orElseThrow()).isCloseTo(kwh, within(1e-8));
     assertThat(shown.at("emissions_g").number().orElseThrow()).isCloseTo(200 * kwh, within(1e-5));
+    assertThat(shown.at("embodied_g").number().orElseThrow()).isPositive();
     assertThat(shown.at("gpu_mean_power_w")).isEqualTo(stored.at("gpu_w"));
   }
 

@@ -23,6 +23,9 @@ import jobstats.insight.energy.EnergyConfig;
 import jobstats.insight.energy.EnergyJson;
 import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.energy.PowerProfile;
+import jobstats.insight.footprint.Fleet;
+import jobstats.insight.footprint.ServerSettings;
+import jobstats.insight.gpu.Inventory;
 import jobstats.insight.usage.Figures;
 
 /** {@code jobstats energy}: one job's energy and carbon. */
@@ -76,8 +79,10 @@ final class EnergyCommand implements Subcommand {
                         stored.isPresent() ? energy.energy(job, stored) : energy.energy(profile),
                         profile))
             .orElseGet(() -> energy.bill(job, stored));
+    Optional<Double> embodied = embodiedGrams(job, site);
     if (options.has("--json")) {
-      site.out().println(JsonWriter.indented(bill.json()));
+      Json grams = embodied.map(known -> Json.of(known, 6)).orElse(Json.Word.NULL);
+      site.out().println(JsonWriter.indented(bill.json().with("embodied_g", grams)));
     } else {
       site.out()
           .println(
@@ -89,6 +94,9 @@ final class EnergyCommand implements Subcommand {
                   + Figures.duration(job.seconds())
                   + (job.running() ? " so far" : ""));
       EnergyText.lines(bill).forEach(site.out()::println);
+      embodied
+          .map(grams -> EnergyBill.gramsText(grams) + " CO2e besides, from making its GPU nodes")
+          .ifPresent(text -> site.out().println(EnergyText.line("Embodied", text)));
       energy
           .carbon()
           .filter(_ -> bill.intensity().isPresent())
@@ -115,6 +123,23 @@ final class EnergyCommand implements Subcommand {
                       + ".");
     }
     return true;
+  }
+
+  private static Optional<Double> embodiedGrams(Job job, Site site) {
+    if (job.allocation().gpus() == 0) {
+      return Optional.empty();
+    }
+    Fleet fleet = Fleet.of(ServerSettings.of(site.config()), inventory(job, site));
+    return fleet.embodiedKg(job).stream().mapToObj(kg -> kg * 1000).findFirst();
+  }
+
+  private static Inventory inventory(Job job, Site site) {
+    try {
+      return Inventory.read(site.slurm(), Optional.of(job.cluster()));
+    } catch (Failure e) {
+      site.log().debug("taking the job's nodes for the usual server: " + Failure.reason(e));
+      return Inventory.parse("");
+    }
   }
 
   private static Optional<Json.Obj> document(JobFinder finder, Row row, Site site) {
