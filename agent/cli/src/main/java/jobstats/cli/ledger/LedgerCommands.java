@@ -8,6 +8,11 @@ public final class LedgerCommands {
   private LedgerCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(
+        new GpusCommand(),
+        new BatchCommand(),
+        new ProcessCommand(),
+        new TotalsCommand(),
+        new ForecastCommand());
   }
 }

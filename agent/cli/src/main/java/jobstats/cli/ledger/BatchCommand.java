@@ -1,0 +1,205 @@
+package jobstats.cli.ledger;
+
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.config.Durations;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.process.Command;
+import jobstats.insight.ledger.Ledger;
+import jobstats.insight.ledger.QueuedJob;
+
+/** {@code jobstats batch}: sbatch, with a record in the user's ledger. */
+final class BatchCommand implements Subcommand {
+  private static final int MAX_SCRIPT = 16 << 20;
+  private static final Set<String> OWN =
+      Set.of("--greenest-within", "--cpu-profile", "--config", "--debug", "--help", "-h");
+
+  @Override
+  public String name() {
+    return "batch";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary(
+            "Submit a job with sbatch, and record it in your carbon ledger.",
+            "All other options, and the script's arguments, go to sbatch as they are.")
+        .option(
+            "TIME",
+            "Delay the start by up to this long, such as 12h, to when the grid is cleanest.",
+            "--greenest-within")
+        .option(
+            "NAME",
+            "The job's CPU, in place of the script's #GUILT --cpu-profile=NAME.",
+            "--cpu-profile")
+        .words("SCRIPT", "0..*", "sbatch's options, the script and its arguments.")
+        .examples(
+            "jobstats batch job.sh", "jobstats batch --greenest-within 12h --time=2:00:00 job.sh");
+    usage
+        .spec()
+        .preprocessor(
+            (stack, _, _, _) -> {
+              List<String> words = ownOptionsFirst(List.copyOf(stack).reversed());
+              stack.clear();
+              stack.addAll(words.reversed());
+              return false;
+            });
+  }
+
+  /** Puts what is meant for sbatch behind a --, where picocli leaves it alone. */
+  static List<String> ownOptionsFirst(List<String> words) {
+    SbatchWords all = SbatchWords.of(words);
+    Predicate<List<String>> own =
+        option -> OWN.contains(option.getFirst().split("=", -1)[0]) || option.equals(List.of("-d"));
+    return Stream.of(
+            all.options().stream().filter(own).flatMap(List::stream).toList(),
+            List.of("--"),
+            all.keeping(own.negate()).words())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Optional<Duration> within = options.value("--greenest-within").map(BatchCommand::delay);
+    SbatchWords typed = SbatchWords.of(options.words());
+    if (options.words().isEmpty()
+        && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
+      throw new WrongUse("name a script to submit");
+    }
+    boolean piped =
+        typed.script().isEmpty()
+            && typed.value("--wrap", "").isEmpty()
+            && typed.value("--usage", "").isEmpty()
+            && typed.value("--version", "-V").isEmpty();
+    byte[] input = piped ? standardInput(site) : new byte[0];
+    BatchScript script =
+        new BatchScript(
+            typed.script().isEmpty() ? TextFile.decode(input) : read(typed.script().getFirst()));
+    SbatchWords effective =
+        new SbatchWords(
+            Stream.of(script.directives().options(), environment(), typed.options())
+                .flatMap(List::stream)
+                .toList(),
+            List.of());
+
+    Personal personal = new Personal(site);
+    Optional<String> profile =
+        options
+            .value("--cpu-profile")
+            .or(script::cpuProfile)
+            .map(name -> personal.cpus().named(name).name());
+    personal.ledger().checkWritable();
+
+    // A quiet sbatch would not tell the job's id.
+    List<String> arguments =
+        new ArrayList<>(
+            typed
+                .keeping(
+                    option -> !option.equals(List.of("-Q")) && !option.equals(List.of("--quiet")))
+                .words());
+    Optional<Delay> delay =
+        within.map(limit -> Delay.choose(personal.carbon(), effective, limit, site));
+    delay.flatMap(Delay::option).ifPresent(arguments::addFirst);
+    Sbatch.Result result =
+        new Sbatch(site).run(arguments, input, effective.value("--wait", "-W").isPresent());
+    if (typed.value("--quiet", "-Q").isEmpty()) {
+      site.out().print(result.output());
+      site.out().flush();
+    }
+
+    Optional<QueuedJob> job = result.job(profile);
+    if (job.isPresent()) {
+      record(personal.ledger(), job.get());
+    } else if (result.succeeded()
+        && Stream.of(
+                effective.value("--test-only", ""),
+                typed.value("--usage", ""),
+                typed.value("--version", "-V"))
+            .allMatch(Optional::isEmpty)) {
+      site.log()
+          .warn(
+              "sbatch printed no job id, so nothing was recorded. `jobstats process --past` will"
+                  + " find the job.");
+    }
+    if (result.succeeded()) {
+      delay
+          .map(Delay::explanation)
+          .ifPresent(
+              effective.value("--parsable", "").isPresent()
+                  ? site.log()::info
+                  : site.out()::println);
+    }
+    return result.succeeded();
+  }
+
+  private static void record(Ledger ledger, QueuedJob job) {
+    try {
+      ledger.add(job);
+    } catch (Failure e) {
+      throw Failure.of("job " + job.id() + " was submitted, but not recorded", e);
+    }
+  }
+
+  private static Duration delay(String text) {
+    return Durations.parse(text)
+        .filter(time -> time.toMinutes() >= 1 && time.compareTo(Duration.ofDays(2)) <= 0)
+        .orElseThrow(
+            () ->
+                new WrongUse(
+                    "--greenest-within must be from 1m to 48h, not " + Printable.quoted(text)));
+  }
+
+  /** The options of interest that sbatch also takes from its environment. */
+  private static List<List<String>> environment() {
+    return Stream.of(
+            Optional.ofNullable(System.getenv("SBATCH_TIMELIMIT"))
+                .map(limit -> List.of("--time", limit)),
+            Optional.ofNullable(System.getenv("SBATCH_WAIT")).map(_ -> List.of("--wait")))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /**
+   * sbatch also looks in PATH, and reports a script that it cannot find. A pipe can be read only
+   * once.
+   */
+  private static String read(String name) {
+    Optional<Path> file =
+        Optional.of(Path.of(name)).filter(Files::exists).or(() -> Command.find(name));
+    if (file.isPresent() && !Files.isRegularFile(file.get())) {
+      throw new Failure(
+          Printable.quoted(name) + " is not a plain file. Give such a script on standard input.");
+    }
+    return file.map(path -> TextFile.read(path, MAX_SCRIPT)).orElse("");
+  }
+
+  private static byte[] standardInput(Site site) {
+    try {
+      byte[] script = site.in().readNBytes(MAX_SCRIPT + 1);
+      if (script.length > MAX_SCRIPT) {
+        throw new Failure("the script is larger than the limit of " + (MAX_SCRIPT >> 20) + " MiB");
+      }
+      return script;
+    } catch (IOException e) {
+      throw Failure.of("cannot read the script from standard input", e);
+    }
+  }
+}

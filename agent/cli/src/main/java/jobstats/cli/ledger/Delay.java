@@ -1,0 +1,55 @@
+package jobstats.cli.ledger;
+
+import java.time.Duration;
+import java.util.Optional;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.insight.carbon.Carbon;
+import jobstats.insight.carbon.GreenestStart;
+
+/** What {@code --greenest-within} decided: an option for sbatch, if a wait pays, and the reason. */
+record Delay(Optional<String> option, String explanation) {
+  static Delay choose(Carbon carbon, SbatchWords job, Duration within, Site site) {
+    if (job.value("--begin", "-b").isPresent()) {
+      throw new WrongUse("--greenest-within cannot go with --begin, as both set the start");
+    }
+    Optional<Duration> limit = job.value("--time", "-t").flatMap(BatchScript::timeLimit);
+    long now = site.clock().instant().getEpochSecond();
+    Optional<GreenestStart> found;
+    try {
+      found =
+          GreenestStart.of(carbon.forecast(now), now, within, limit.orElse(Duration.ofHours(1)));
+    } catch (Failure e) {
+      site.log().warn(Failure.reason(e));
+      found = Optional.empty();
+    }
+    if (found.isEmpty()) {
+      return new Delay(
+          Optional.empty(), "Not delayed: there is no forecast from " + carbon.source() + ".");
+    }
+    GreenestStart best = found.get();
+    if (best.start() == now) {
+      return new Delay(
+          Optional.empty(),
+          "Not delayed: no later start is expected to save carbon, at "
+              + Math.round(best.gramsNow())
+              + " g/kWh now.");
+    }
+    // A time from now means the same in every time zone.
+    long wait = Math.max(0, best.start() - site.clock().instant().getEpochSecond());
+    return new Delay(
+        Optional.of("--begin=now+" + wait),
+        "Delayed until "
+            + Amounts.time(best.start())
+            + ". Expected saving: "
+            + Math.round(100 * best.saving())
+            + "%, at "
+            + Math.round(best.gramsThen())
+            + " g/kWh in place of "
+            + Math.round(best.gramsNow())
+            + (limit.isPresent()
+                ? "."
+                : ", for a run of one hour. Give --time for a better choice."));
+  }
+}

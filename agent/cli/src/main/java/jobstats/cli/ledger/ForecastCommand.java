@@ -1,0 +1,96 @@
+package jobstats.cli.ledger;
+
+import java.io.PrintStream;
+import java.time.Instant;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
+import jobstats.insight.carbon.Carbon;
+import jobstats.insight.carbon.Intensity;
+import jobstats.insight.carbon.Period;
+import jobstats.insight.carbon.Timeline;
+
+/** {@code jobstats forecast}: the grid's next 48 hours. */
+final class ForecastCommand implements Subcommand {
+  private static final long HOUR = 3600;
+
+  @Override
+  public String name() {
+    return "forecast";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary("Show the carbon intensity that is expected in the next 48 hours.")
+        .flag("Print JSON, with every period that the source gives.", "-j", "--json");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Carbon carbon = new Personal(site).carbon();
+    long now = site.clock().instant().getEpochSecond();
+    List<Period> periods = carbon.forecast(now);
+    if (periods.isEmpty()) {
+      throw new Failure(
+          "there is no forecast: " + carbon.source() + " has no figures for the next 48 hours.");
+    }
+    if (options.has("--json")) {
+      site.out()
+          .println(JsonWriter.indented(Json.array(periods.stream().map(ForecastCommand::json))));
+    } else {
+      site.out().println("Carbon intensity in g/kWh, from " + Printable.of(carbon.source()));
+      print(periods, now, site.out());
+    }
+    return true;
+  }
+
+  private static Json json(Period period) {
+    return Json.object()
+        .put("from", Instant.ofEpochSecond(period.start()).toString())
+        .put("to", Instant.ofEpochSecond(period.end()).toString())
+        .put("intensity_g_per_kwh", period.intensity().gramsPerKwh(), 3)
+        .put("generation_mix", Amounts.mix(period.intensity().mix()))
+        .build();
+  }
+
+  private static void print(List<Period> periods, long now, PrintStream out) {
+    Timeline timeline = Timeline.of(periods);
+    Map<Long, Optional<Double>> hours = new LinkedHashMap<>();
+    for (long hour = now - now % HOUR; hours.size() < 48; hour += HOUR) {
+      hours.put(hour, timeline.over(Math.max(now, hour), hour + HOUR).map(Intensity::gramsPerKwh));
+    }
+    DoubleSummaryStatistics range =
+        hours.values().stream()
+            .flatMap(Optional::stream)
+            .mapToDouble(grams -> grams)
+            .summaryStatistics();
+    boolean varies = range.getMax() - range.getMin() >= 1;
+    hours.forEach(
+        (hour, known) ->
+            out.println(
+                Amounts.time(hour)
+                    + known
+                        .map(
+                            grams ->
+                                String.format(
+                                        Locale.ROOT,
+                                        " %8.0f  %s%s",
+                                        grams,
+                                        Amounts.bar(grams / Math.max(1, range.getMax())),
+                                        varies && grams <= range.getMin() ? "  lowest" : "")
+                                    .stripTrailing())
+                        .orElse("  unknown")));
+  }
+}

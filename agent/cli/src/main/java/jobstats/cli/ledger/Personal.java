@@ -1,0 +1,58 @@
+package jobstats.cli.ledger;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import jobstats.cli.command.Site;
+import jobstats.core.config.Home;
+import jobstats.core.config.Setting;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Failure;
+import jobstats.insight.carbon.Carbon;
+import jobstats.insight.cpu.CpuProfiles;
+import jobstats.insight.ledger.CpuChoice;
+import jobstats.insight.ledger.Ledger;
+
+/**
+ * A user's ledger and settings. A section of ~/.guilt/config.yaml takes the place of the site's.
+ */
+final class Personal {
+  private final Site site;
+  private final Path directory = Home.directory().resolve(".guilt");
+
+  Personal(Site site) {
+    this.site = site;
+  }
+
+  Ledger ledger() {
+    return new Ledger(directory);
+  }
+
+  Carbon carbon() {
+    return Carbon.of(section("carbon"), site.log(), site.clock())
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "no source of carbon intensity is set.\n"
+                        + "Write `carbon: {intensity: 200}` or `carbon: {uk: {postcode: RG41}}`,"
+                        + " with your own values, in "
+                        + directory.resolve("config.yaml")
+                        + "."));
+  }
+
+  CpuChoice cpus() {
+    return new CpuChoice(
+        ledger().cpuProfiles(), CpuProfiles.of(section("energy").get("cpu_profiles")));
+  }
+
+  private Setting section(String name) {
+    Path file = directory.resolve("config.yaml");
+    if (Files.exists(file)) {
+      Setting own = YamlFile.read(file).withKeys("carbon", "energy");
+      own.get("energy").withKeys("cpu_profiles");
+      if (own.get(name).isSet()) {
+        return own.get(name);
+      }
+    }
+    return site.config().root().get(name);
+  }
+}

@@ -1,0 +1,100 @@
+package jobstats.cli.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A command line of sbatch, split as sbatch splits it.
+ *
+ * @param options each option as it was typed, with its value
+ * @param script the script and its arguments; empty for --wrap and for standard input
+ */
+record SbatchWords(List<List<String>> options, List<String> script) {
+  private static final String SHORT_FLAGS = "HhIkOQsVvW";
+
+  /** The options that never take the next word as their value. */
+  private static final List<String> FLAGS =
+      List.of(
+          "--consolidate-segments",
+          "--contiguous",
+          "--debug",
+          "--exclusive",
+          "--external",
+          "--get-user-env",
+          "--help",
+          "--hold",
+          "--ignore-pbs",
+          "--nice",
+          "--no-kill",
+          "--no-requeue",
+          "--oom-kill-step",
+          "--overcommit",
+          "--oversubscribe",
+          "--parsable",
+          "--propagate",
+          "--quiet",
+          "--reboot",
+          "--requeue",
+          "--spread-job",
+          "--spread-segments",
+          "--stepmgr",
+          "--test-only",
+          "--usage",
+          "--use-min-nodes",
+          "--verbose",
+          "--version",
+          "--wait");
+
+  static SbatchWords of(List<String> words) {
+    List<List<String>> options = new ArrayList<>();
+    int at = 0;
+    while (at < words.size() && (words.get(at).matches("(?s)-.+") || words.get(at).equals(":"))) {
+      int end =
+          at + 1 < words.size() && takesNext(words.get(at), words.get(at + 1)) ? at + 2 : at + 1;
+      options.add(words.subList(at, end));
+      at = end;
+      if (options.getLast().equals(List.of("--"))) {
+        break;
+      }
+    }
+    return new SbatchWords(options, words.subList(at, words.size()));
+  }
+
+  private static boolean takesNext(String word, String next) {
+    if (word.equals("-d")) {
+      // Else it is the -d of `jobstats -d batch`.
+      return next.matches("(?is)(after[a-z]*:|singleton\\b).*|\\d+");
+    }
+    return word.startsWith("--")
+        ? !word.contains("=") && FLAGS.stream().noneMatch(flag -> flag.startsWith(word))
+        : word.matches("-[" + SHORT_FLAGS + "]*[^" + SHORT_FLAGS + "]");
+  }
+
+  /** The last value of an option, which is empty text for a flag. {@code letter} may be empty. */
+  Optional<String> value(String name, String letter) {
+    Optional<String> value = Optional.empty();
+    for (List<String> option : options) {
+      String word = option.getFirst();
+      if (word.equals(name) || (!letter.isEmpty() && word.equals(letter))) {
+        value = Optional.of(option.size() > 1 ? option.getLast() : "");
+      } else if (word.startsWith(name + "=")) {
+        value = Optional.of(word.substring(name.length() + 1));
+      } else if (!letter.isEmpty() && word.startsWith(letter)) {
+        value = Optional.of(word.substring(letter.length()));
+      }
+    }
+    return value;
+  }
+
+  List<String> words() {
+    return Stream.concat(options.stream().flatMap(List::stream), script.stream()).toList();
+  }
+
+  /** The options that {@code test} picks, and the script. */
+  SbatchWords keeping(Predicate<List<String>> test) {
+    return new SbatchWords(options.stream().filter(test).toList(), script);
+  }
+}

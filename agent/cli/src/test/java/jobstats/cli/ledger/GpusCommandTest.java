@@ -1,0 +1,32 @@
+package jobstats.cli.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.gpu.Inventory;
+import org.junit.jupiter.api.Test;
+
+class GpusCommandTest {
+  @Test
+  void listsNodesAndTotals() {
+    Inventory inventory =
+        Inventory.parse(
+            """
+            NodeName=a AvailableFeatures=32gb Gres=gpu:v100:8(S:0-1)
+            NodeName=b Gres=gpu:v100l:2,gpu:a100_3g.20gb:4(S:1,3)
+            """);
+    assertThat(GpusCommand.text(inventory.nodes(), GpuCatalogue.builtIn()))
+        .isEqualTo(
+            """
+            node  cw_name       name          number  associated_sockets
+            a     v100l         v100          8       0-1
+            b     v100l         v100l         2       -
+            b     a100_3g.20gb  a100_3g.20gb  4       1,3
+
+            cw_name       nodes  number  ram_gb  tdp_w
+            a100_3g.20gb  1      4       -       -
+            v100l         2      10      32      300
+            Total         2      14\
+            """);
+  }
+}

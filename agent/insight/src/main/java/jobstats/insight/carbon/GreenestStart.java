@@ -1,0 +1,55 @@
+package jobstats.insight.carbon;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The start at which a job is expected to emit least.
+ *
+ * @param gramsNow the mean intensity, in g/kWh, of a start at once
+ * @param gramsThen that of a start at {@code start}
+ */
+public record GreenestStart(long start, double gramsNow, double gramsThen) {
+  /** A saving below this is within a forecast's error, and not worth a wait. */
+  private static final double LEAST_SAVING = 0.01;
+
+  /**
+   * The earliest of the best starts up to {@code within} from now; empty if the forecast cannot
+   * tell.
+   */
+  public static Optional<GreenestStart> of(
+      List<Period> forecast, long now, Duration within, Duration runTime) {
+    long reach = forecast.isEmpty() ? 0 : forecast.getLast().end() - now;
+    // A job that would outlast the forecast is judged by its first hours.
+    long length = Math.min(runTime.toSeconds(), Math.max(reach - within.toSeconds(), reach / 2));
+    Timeline timeline = Timeline.of(forecast);
+    return timeline
+        .over(now, now + length)
+        .map(
+            atOnce -> {
+              GreenestStart none =
+                  new GreenestStart(now, atOnce.gramsPerKwh(), atOnce.gramsPerKwh());
+              GreenestStart best = none;
+              for (Period period : forecast) {
+                if (period.start() > now && period.start() <= now + within.toSeconds()) {
+                  double grams =
+                      timeline
+                          .over(period.start(), period.start() + length)
+                          .map(Intensity::gramsPerKwh)
+                          .orElse(Double.MAX_VALUE);
+                  best =
+                      grams < best.gramsThen - 1e-6
+                          ? new GreenestStart(period.start(), none.gramsNow, grams)
+                          : best;
+                }
+              }
+              return best.saving() >= LEAST_SAVING ? best : none;
+            });
+  }
+
+  /** From 0 to 1. */
+  public double saving() {
+    return gramsNow > 0 ? 1 - gramsThen / gramsNow : 0;
+  }
+}

@@ -1,0 +1,120 @@
+package jobstats.insight.ledger;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import jobstats.core.config.TextFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.json.JsonWriter;
+
+/** A JSON array of objects, which is replaced whole or not at all. */
+record LedgerFile(Path path) {
+  static final String ADVICE = ".\nThe file was left as it is: mend it, or move it away.";
+  private static final int MAX_BYTES = 64 << 20;
+
+  /** The entries; none if the file is missing or blank. */
+  List<Entry> read() {
+    if (Files.notExists(path)) {
+      return List.of();
+    }
+    String text = TextFile.read(path, MAX_BYTES);
+    List<Entry> entries = new ArrayList<>();
+    // Entry by entry, as a long ledger has more tokens than one JSON value may.
+    try (JsonParser parser = new JsonFactory().createParser(text.toCharArray())) {
+      if (parser.nextToken() == JsonToken.START_ARRAY) {
+        while (parser.nextToken() == JsonToken.START_OBJECT) {
+          JsonLocation start = parser.currentTokenLocation();
+          parser.skipChildren();
+          String object =
+              text.substring(
+                  (int) start.getCharOffset(),
+                  (int) parser.currentTokenLocation().getCharOffset() + 1);
+          entries.add(
+              new Entry(
+                  path,
+                  start.getLineNr(),
+                  JsonReader.read(object, path + ":" + start.getLineNr() + ": this entry")));
+        }
+      }
+      if (!text.isBlank()
+          && (parser.currentToken() != JsonToken.END_ARRAY || parser.nextToken() != null)) {
+        throw new Failure(
+            path
+                + ":"
+                + parser.currentLocation().getLineNr()
+                + ": the file must be one JSON array of objects"
+                + ADVICE);
+      }
+      return entries;
+    } catch (JsonProcessingException e) {
+      throw new Failure(
+          path
+              + (e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr())
+              + ": damaged JSON: "
+              + Printable.excerpt(e.getOriginalMessage().split(" \\(|: (expected|was)", -1)[0], 120)
+              + ADVICE,
+          e);
+    } catch (IOException e) {
+      throw Failure.of("cannot read " + path, e);
+    }
+  }
+
+  /** Replaces the file, or the one that it links to. The caller holds the ledger's lock. */
+  void write(List<Json> entries) {
+    ByteBuffer bytes =
+        StandardCharsets.UTF_8.encode(
+            entries.isEmpty()
+                ? "[]\n"
+                : entries.stream()
+                    .map(JsonWriter::compact)
+                    .collect(Collectors.joining(",\n  ", "[\n  ", "\n]\n")));
+    if (bytes.remaining() > MAX_BYTES) {
+      throw new Failure(
+          path
+              + " would grow past "
+              + (MAX_BYTES >> 20)
+              + " MiB. Move it away to start a new one, and limit --past with --since.");
+    }
+    try {
+      Path target = Files.exists(path) ? path.toRealPath() : path;
+      Path draft = target.resolveSibling("." + target.getFileName() + ".new");
+      try {
+        try (FileChannel out =
+            FileChannel.open(
+                draft,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.TRUNCATE_EXISTING,
+                StandardOpenOption.WRITE)) {
+          if (Files.exists(target)) {
+            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+          }
+          while (bytes.hasRemaining()) {
+            out.write(bytes);
+          }
+          out.force(true);
+        }
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw Failure.of("cannot write " + path, e);
+    }
+  }
+}
