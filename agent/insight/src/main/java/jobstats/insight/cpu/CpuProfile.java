@@ -16,6 +16,6 @@ public record CpuProfile(String name, int cores, double tdp) {
 
   /** Whether {@code other} is this name, in any case and with any spacing. */
   public boolean isNamed(String other) {
-    return name.replaceAll("[\\s_]", "").equalsIgnoreCase(other.replaceAll("[\\s_]", ""));
+    return name.replaceAll("[\\h_]", "").equalsIgnoreCase(other.replaceAll("[\\h_]", ""));
   }
 }

@@ -1,11 +1,15 @@
 package jobstats.insight.ledger;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -28,6 +32,10 @@ record LedgerFile(Path path) {
   static final String ADVICE = ".\nThe file was left as it is: mend it, or move it away.";
   private static final int MAX_BYTES = 64 << 20;
 
+  /** Whoever deletes the last entry in an editor leaves a comma behind. */
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build();
+
   /** The entries; none if the file is missing or blank. */
   List<Entry> read() {
     if (Files.notExists(path)) {
@@ -36,15 +44,11 @@ record LedgerFile(Path path) {
     String text = TextFile.read(path, MAX_BYTES);
     List<Entry> entries = new ArrayList<>();
     // Entry by entry, as a long ledger has more tokens than one JSON value may.
-    try (JsonParser parser = new JsonFactory().createParser(text.toCharArray())) {
+    try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() == JsonToken.START_ARRAY) {
         while (parser.nextToken() == JsonToken.START_OBJECT) {
           JsonLocation start = parser.currentTokenLocation();
-          parser.skipChildren();
-          String object =
-              text.substring(
-                  (int) start.getCharOffset(),
-                  (int) parser.currentTokenLocation().getCharOffset() + 1);
+          String object = strict(parser);
           entries.add(
               new Entry(
                   path,
@@ -67,12 +71,26 @@ record LedgerFile(Path path) {
           path
               + (e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr())
               + ": damaged JSON: "
-              + Printable.excerpt(e.getOriginalMessage().split(" \\(|: (expected|was)", -1)[0], 120)
+              + Printable.excerpt(
+                  e.getOriginalMessage()
+                      .split(" \\((start|for)|: (expected|was|enable|maybe)", -1)[0],
+                  120)
               + ADVICE,
           e);
     } catch (IOException e) {
       throw Failure.of("cannot read " + path, e);
     }
+  }
+
+  /** The object that starts here, without trailing commas. */
+  private static String strict(JsonParser parser) throws IOException {
+    StringWriter object = new StringWriter();
+    try (JsonGenerator out = JSON.createGenerator(object)) {
+      do {
+        out.copyCurrentEventExact(parser);
+      } while (!out.getOutputContext().inRoot() && parser.nextToken() != null);
+    }
+    return object.toString();
   }
 
   /** Replaces the file, or the one that it links to. The caller holds the ledger's lock. */

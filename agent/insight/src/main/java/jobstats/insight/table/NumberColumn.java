@@ -28,6 +28,10 @@ record NumberColumn(
   }
 
   List<OptionalDouble> read() {
+    // Most files need no weighing of marks, and a year of hours is read at the end of every job.
+    if (separator != ';' && cells.stream().allMatch(NumberColumn::isPlain)) {
+      return cells.stream().map(cell -> OptionalDouble.of(Double.parseDouble(cell))).toList();
+    }
     boolean point = false;
     boolean comma = false;
     for (int row = 0; row < cells.size(); row++) {
@@ -79,5 +83,13 @@ record NumberColumn(
   private static OptionalDouble parse(String number) {
     return OptionalDouble.of(
         Double.parseDouble(number.replace(" ", "").replace("'", "").replace("’", "")));
+  }
+
+  private static boolean isPlain(String cell) {
+    return !cell.isEmpty()
+        && cell.length() < 30
+        && !cell.equals(".")
+        && cell.indexOf('.') == cell.lastIndexOf('.')
+        && cell.chars().allMatch(c -> c == '.' || (c >= '0' && c <= '9'));
   }
 }

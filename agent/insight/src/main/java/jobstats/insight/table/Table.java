@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
@@ -28,6 +29,9 @@ public final class Table {
   private static final int MAX_TITLE_ROWS = 50;
   private static final int MAX_ROWS = 1_000_000;
   private static final int MAX_COLUMNS = 1000;
+
+  private static final Pattern UNIT = Pattern.compile("(?i)|-|%|utc|[(\\[].*[)\\]]|g.*/ ?kwh");
+  private static final Pattern FOOTER = Pattern.compile("(?i)((grand )?total|sum|average|mean):?");
 
   private record Line(int number, List<String> cells) {}
 
@@ -127,12 +131,15 @@ public final class Table {
   private static Table of(String source, char separator, List<Line> lines) {
     List<String> header = lines.getFirst().cells();
     // Exports that were joined end to end repeat their header.
-    Table table =
-        new Table(
-            source,
-            separator,
-            header,
-            lines.stream().filter(line -> !line.cells().equals(header)).toList());
+    List<Line> rows =
+        new ArrayList<>(lines.stream().filter(line -> !line.cells().equals(header)).toList());
+    if (!rows.isEmpty() && rows.getFirst().cells().stream().allMatch(UNIT.asMatchPredicate())) {
+      rows.removeFirst();
+    }
+    while (!rows.isEmpty() && FOOTER.matcher(rows.getLast().cells().getFirst()).matches()) {
+      rows.removeLast();
+    }
+    Table table = new Table(source, separator, header, rows);
     for (int row = 0; row < table.size(); row++) {
       if (table.rows.get(row).cells().size() > header.size()) {
         throw table.error(
@@ -168,7 +175,14 @@ public final class Table {
 
   /** The column's numbers; empty where a cell is blank or says that it has no value. */
   public List<OptionalDouble> numbers(Column column) {
-    return new NumberColumn(texts(column), separator, this::error).read();
+    List<String> cells = texts(column);
+    if (heading(column).contains("%")) {
+      cells =
+          cells.stream()
+              .map(cell -> cell.endsWith("%") ? cell.substring(0, cell.length() - 1).strip() : cell)
+              .toList();
+    }
+    return new NumberColumn(cells, separator, this::error).read();
   }
 
   /** The column's times. One with no offset is in {@code zone}, unless the heading says UTC. */

@@ -17,7 +17,10 @@ public record TimeColumn(
     List<String> cells, ZoneId zone, BiFunction<Integer, String, Failure> error) {
   public List<Instant> read() {
     List<Instant> dayFirst = reading(true);
-    List<Instant> monthFirst = reading(false);
+    List<Instant> monthFirst =
+        cells.stream().allMatch(cell -> cell.startsWith("20") && cell.indexOf('-') == 4)
+            ? dayFirst
+            : reading(false);
     int row = Math.max(dayFirst.size(), monthFirst.size());
     if (row < cells.size()) {
       throw error.apply(

@@ -69,7 +69,7 @@ class LedgerTest {
         "processed_jobs.json",
         "\ufeff[\r\n"
             + "{'Job_ID':7,'cpu_profile_name':'Own','start_time':'31.01.2025"
-            + " 12:00','end_time':'2025-01-31T15:00+01:00','energy':'0,36','emissions':7.2e1,'generation_mix':{'Solar':'100'}}\r\n"
+            + " 12:00','end_time':'2025-01-31T15:00+01:00','energy':'0,36','emissions':7.2e1,'generation_mix':{'Solar':'100',}},\r\n"
             + "]\r\n");
     assertThat(ledger().processed()).containsExactly(JOB);
   }

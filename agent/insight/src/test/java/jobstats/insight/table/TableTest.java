@@ -87,6 +87,15 @@ class TableTest {
   }
 
   @Test
+  void skipsUnitsAndTotals() {
+    Column share = Column.named("share", "share %");
+    assertThat(
+            Table.parse("time,share %\n(UTC),%\n2025-01-31,41%\nTotal,41%", "t.csv", TIME, share)
+                .numbers(share))
+        .containsExactly(OptionalDouble.of(41));
+  }
+
+  @Test
   void namesWhatIsWrong() {
     assertThatThrownBy(() -> table("time,value\na,12,5\n"))
         .hasMessageContainingAll("t.csv:2", "more cells");
