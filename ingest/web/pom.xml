@@ -44,6 +44,11 @@
       <artifactId>jfreechart</artifactId>
       <version>1.5.6</version>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.4</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,0 +1,169 @@
+package jobstats.web;
+
+import java.net.URI;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.config.StoreConfig;
+import jobstats.core.fault.Log;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.sql.Database;
+import jobstats.insight.energy.Energy;
+import jobstats.insight.energy.EnergyConfig;
+import jobstats.insight.energy.EnergyPipeline;
+import jobstats.insight.energy.PowerMeter;
+import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.notes.Rules;
+import jobstats.service.sql.PooledDatabase;
+import jobstats.web.config.ServerConfig;
+import jobstats.web.gpu.Gpus;
+import jobstats.web.http.Gate;
+import jobstats.web.http.Listener;
+import jobstats.web.http.Route;
+import jobstats.web.identity.ApiKeys;
+import jobstats.web.identity.Doorkeeper;
+import jobstats.web.identity.Munge;
+import jobstats.web.identity.Passwd;
+import jobstats.web.identity.Tickets;
+import jobstats.web.job.Clusters;
+import jobstats.web.job.Jobs;
+import jobstats.web.job.RunningJobs;
+import jobstats.web.job.Tags;
+import jobstats.web.plot.Plots;
+import jobstats.web.route.AssetRoutes;
+import jobstats.web.route.GpuRoutes;
+import jobstats.web.route.IndexRoutes;
+import jobstats.web.route.JobLookup;
+import jobstats.web.route.JobRoutes;
+import jobstats.web.route.ListRoutes;
+import jobstats.web.route.Searches;
+import jobstats.web.route.SignInRoutes;
+import jobstats.web.route.TagRoutes;
+import jobstats.web.route.UploadRoutes;
+import jobstats.web.state.StateDirectory;
+import jobstats.web.state.Turns;
+import jobstats.web.upload.Uploads;
+import jobstats.web.usage.Assessor;
+import jobstats.web.usage.Breakdowns;
+import jobstats.web.usage.Reviewer;
+
+/** Puts the server together from a configuration, and starts it. */
+final class WebServer implements AutoCloseable {
+  private static final int CONNECTIONS = 8;
+
+  private final Config site;
+  private final ServerConfig config;
+  private final Log log;
+  private final InstantSource clock;
+  private final StateDirectory state;
+  private final Passwd passwd = new Passwd();
+
+  /** Making a bundle and reading one each take a good part of the heap. */
+  private final Turns bundleWork = new Turns(1);
+
+  private final Deque<Runnable> closings = new ArrayDeque<>();
+
+  WebServer(Config site, Log log, InstantSource clock) {
+    this.site = site;
+    this.config = ServerConfig.of(site);
+    this.log = log;
+    this.clock = clock;
+    this.state = new StateDirectory(config.stateDir());
+
+    Database slurmDatabase = pool(config.database());
+    Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, site.slurm(), log);
+    JobLookup lookup =
+        new JobLookup(
+            new Jobs(
+                slurmDatabase,
+                site.store().external().map(external -> pool(external.reader())),
+                passwd,
+                clock,
+                log),
+            clusters);
+    Tickets sessions = new Tickets(config.sessionLifetime(), clock);
+    ApiKeys keys = new ApiKeys(state.child("keys"), clock);
+
+    List<Route> routes = new ArrayList<>(new AssetRoutes().routes());
+    routes.addAll(
+        new SignInRoutes(
+                config.url(), new Tickets(config.linkLifetime(), clock), sessions, keys, lookup)
+            .routes());
+    routes.addAll(jobRoutes(lookup));
+    routes.addAll(
+        new GpuRoutes(
+                new Gpus(GpuCatalogue.of(site), new Slurm(site.slurm(), log), clusters), clusters)
+            .routes());
+    config
+        .uploads()
+        .ifPresent(
+            limits ->
+                routes.addAll(
+                    new UploadRoutes(new Uploads(state.child("uploads"), limits, bundleWork, clock))
+                        .routes()));
+
+    StateDirectory incoming = state.child("incoming");
+    incoming.names().forEach(incoming::delete);
+    Gate gate =
+        new Gate(
+            config,
+            new Doorkeeper(config, passwd, new Munge(config.mungeSocket()), keys, sessions),
+            log);
+    closings.push(new Listener(config, gate, IndexRoutes.with(routes), incoming.path())::close);
+  }
+
+  URI url() {
+    return config.url();
+  }
+
+  @Override
+  public void close() {
+    closings.forEach(Runnable::run);
+  }
+
+  private List<Route> jobRoutes(JobLookup lookup) {
+    Prometheus prometheus = new Prometheus(site.prometheus(), site.prometheus().access(), log);
+    Duration period = site.prometheus().samplingPeriod();
+    Assessor assessor = new Assessor(Energy.of(site, log, clock));
+    Breakdowns breakdowns = new Breakdowns(lookup.jobs(), assessor);
+    Reviewer reviewer =
+        new Reviewer(assessor, EnergyPipeline.of(site, prometheus, log), Rules.of(site), period);
+    closings.push(breakdowns::close);
+    closings.push(reviewer::close);
+    Tags tags = new Tags(state.child("tags"));
+    return Stream.of(
+            new ListRoutes(
+                    new Searches(lookup.clusters(), passwd, clock),
+                    lookup.jobs(),
+                    assessor,
+                    breakdowns)
+                .routes(),
+            new JobRoutes(
+                    lookup,
+                    reviewer,
+                    new Plots(prometheus, new PowerMeter(prometheus, EnergyConfig.of(site))),
+                    tags,
+                    period)
+                .routes(),
+            new TagRoutes(
+                    lookup,
+                    new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log)),
+                    tags,
+                    clock)
+                .routes())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private Database pool(StoreConfig.Login login) {
+    Database database = new PooledDatabase(login, CONNECTIONS);
+    closings.push(database::close);
+    return database;
+  }
+}

@@ -1,0 +1,167 @@
+package jobstats.web.http;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.UploadedFile;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import jobstats.core.fault.Printable;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
+import jobstats.web.config.ServerConfig;
+import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Caller;
+import jobstats.web.identity.Viewer;
+
+/** One request that has passed the gate, and its answer. */
+public final class Exchange {
+  private static final TemplateEngine TEMPLATES =
+      TemplateEngine.createPrecompiled(ContentType.Html);
+  private static final int LONGEST_ARGUMENT = 256;
+
+  private final Context context;
+  private final ServerConfig config;
+  private final Optional<Caller> caller;
+
+  Exchange(Context context, ServerConfig config, Optional<Caller> caller) {
+    this.context = context;
+    this.config = config;
+    this.caller = caller;
+  }
+
+  public Viewer viewer() {
+    return caller.orElseThrow().viewer();
+  }
+
+  public String pathPart(String name) {
+    return context.pathParam(name);
+  }
+
+  /** An argument of the query, unless it is absent or blank. */
+  public Optional<String> argument(String name) {
+    String value = Objects.requireNonNullElse(context.queryParam(name), "").strip();
+    if (value.length() > LONGEST_ARGUMENT) {
+      throw Refusal.badRequest(name + " is longer than " + LONGEST_ARGUMENT + " characters.");
+    }
+    return value.isEmpty() ? Optional.empty() : Optional.of(value);
+  }
+
+  public List<String> arguments(String name) {
+    return context.queryParams(name);
+  }
+
+  public long number(String name, long fallback, long least, long most) {
+    return argument(name)
+        .map(
+            text -> {
+              if (!text.matches("\\d{1,18}")
+                  || Long.parseLong(text) < least
+                  || Long.parseLong(text) > most) {
+                throw Refusal.badRequest(
+                    name
+                        + " must be a whole number from "
+                        + least
+                        + " to "
+                        + most
+                        + ", not "
+                        + Printable.quoted(text)
+                        + ".");
+              }
+              return Long.parseLong(text);
+            })
+        .orElse(fallback);
+  }
+
+  /** Those of {@code names} that the query has. */
+  public Query query(String... names) {
+    Query query = Query.NONE;
+    for (String name : names) {
+      query = query.with(name, argument(name).orElse(""));
+    }
+    return query;
+  }
+
+  public Optional<UploadedFile> file(String field) {
+    return Optional.ofNullable(context.uploadedFile(field));
+  }
+
+  public Optional<String> session() {
+    return Optional.ofNullable(context.cookie(cookieName()));
+  }
+
+  /** A lifetime of zero ends the browser's session. */
+  public void setSession(String secret, Duration lifetime) {
+    context.header(
+        "Set-Cookie",
+        cookieName()
+            + "="
+            + secret
+            + "; Path="
+            + config.basePath()
+            + "/; Max-Age="
+            + lifetime.toSeconds()
+            + "; HttpOnly; SameSite=Lax"
+            + (config.isHttps() ? "; Secure" : ""));
+  }
+
+  public Exchange status(int status) {
+    context.status(status);
+    return this;
+  }
+
+  public void json(Json body) {
+    context.contentType("application/json").result(JsonWriter.compact(body) + "\n");
+  }
+
+  /** Renders a template whose parameters are {@code frame} and {@code page}. */
+  public void page(String template, Object page) {
+    StringOutput html = new StringOutput();
+    TEMPLATES.render(
+        template + ".jte",
+        Map.of(
+            "frame",
+            new Frame(config.basePath(), path(), caller, config.uploads().isPresent()),
+            "page",
+            page),
+        html);
+    context
+        .contentType("text/html; charset=utf-8")
+        .result(html.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  public void download(String fileName, InputStream archive) {
+    context
+        .header("Content-Disposition", "attachment; filename=\"" + fileName + "\"")
+        .contentType("application/gzip")
+        .result(archive);
+  }
+
+  public void asset(String type, byte[] content) {
+    context.header("Cache-Control", "max-age=600").contentType(type).result(content);
+  }
+
+  public void redirect(String path) {
+    context.redirect(config.basePath() + path, HttpStatus.SEE_OTHER);
+  }
+
+  String path() {
+    return context.path().substring(config.basePath().length());
+  }
+
+  boolean isApi() {
+    return path().startsWith("/api/");
+  }
+
+  /** Cookies know no ports, and a user may have tunnels to two servers. */
+  private String cookieName() {
+    return "jobstats" + config.listen().getPort();
+  }
+}

@@ -1,0 +1,128 @@
+package jobstats.web.http;
+
+import io.javalin.http.Context;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.json.Json;
+import jobstats.web.config.ServerConfig;
+import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Caller;
+import jobstats.web.identity.Doorkeeper;
+
+/**
+ * What stands between every request and its route: who asks, whether they may, and what a fault
+ * shows.
+ */
+public final class Gate {
+  /** Clockwork's words, which its clients may compare. */
+  private static final String NO_CREDENTIALS = "Authorization error.";
+
+  private static final int FORM_OVERHEAD = 16 << 10;
+  private static final Map<String, String> HEADERS =
+      Map.of(
+          "Content-Security-Policy",
+              "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
+                  + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+          "X-Content-Type-Options", "nosniff",
+          "Referrer-Policy", "no-referrer",
+          "Cross-Origin-Resource-Policy", "same-origin",
+          "Cache-Control", "no-store");
+
+  private final ServerConfig config;
+  private final Doorkeeper doorkeeper;
+  private final Log log;
+
+  public Gate(ServerConfig config, Doorkeeper doorkeeper, Log log) {
+    this.config = config;
+    this.doorkeeper = doorkeeper;
+    this.log = log;
+  }
+
+  /** The most that the body of any request may hold. */
+  long largestBody() {
+    return config.uploads().map(ServerConfig.UploadLimits::largest).orElse(0L) + FORM_OVERHEAD;
+  }
+
+  void pass(Route route, Context context) {
+    HEADERS.forEach(context::header);
+    Exchange exchange = new Exchange(context, config, Optional.empty());
+    try {
+      if (route.audience() != Route.Audience.ANYONE) {
+        Caller caller = identify(context, exchange);
+        exchange = new Exchange(context, config, Optional.of(caller));
+        admit(route, caller, context);
+      }
+      route.handler().accept(exchange);
+    } catch (Refusal e) {
+      refuse(exchange, e.status(), Failure.reason(e));
+    } catch (Failure e) {
+      log.warn(route.method() + " " + route.path() + ": " + Failure.reason(e));
+      refuse(
+          exchange,
+          503,
+          route.audience() == Route.Audience.ANYONE
+              ? "the server has a fault, which is in its log."
+              : Failure.reason(e));
+    } catch (RuntimeException e) {
+      StringWriter trace = new StringWriter();
+      e.printStackTrace(new PrintWriter(trace));
+      log.warn(route.method() + " " + route.path() + ": " + trace);
+      refuse(exchange, 500, "the server has a fault, which is in its log.");
+    }
+  }
+
+  private Caller identify(Context context, Exchange exchange) {
+    String query = context.queryString();
+    Doorkeeper.Papers papers =
+        new Doorkeeper.Papers(
+            context.req().getMethod(),
+            exchange.path() + (query == null ? "" : "?" + query),
+            name -> Collections.list(context.req().getHeaders(name)),
+            exchange.session());
+    return doorkeeper
+        .identify(papers)
+        .orElseThrow(
+            () -> new Refusal(401, exchange.isApi() ? NO_CREDENTIALS : "you are not signed in."));
+  }
+
+  private void admit(Route route, Caller caller, Context context) {
+    if (route.audience() == Route.Audience.MANAGER && !caller.viewer().maySeeEveryone()) {
+      throw new Refusal(403, "only the cluster's managers may see this.");
+    }
+    if (route.audience() == Route.Audience.SHELL) {
+      if (caller.proof() != Caller.Proof.MUNGE) {
+        throw new Refusal(403, "this needs the jobstats command, on the cluster.");
+      }
+    } else if (route.method().equals("POST") && !caller.sentForm(formToken(context))) {
+      throw new Refusal(
+          403, "the form has expired, or came from another site. Reload the page and try again.");
+    }
+  }
+
+  private String formToken(Context context) {
+    if (context.req().getContentLengthLong() > largestBody()) {
+      throw new Refusal(413, "that is larger than the limit of " + (largestBody() >> 20) + " MB.");
+    }
+    try {
+      return Objects.requireNonNullElse(context.formParam("token"), "");
+    } catch (Exception e) {
+      // Kotlin lets the servlet's checked exceptions through.
+      log.debug("an unreadable form: " + e);
+      throw Refusal.badRequest("the form is cut short or too large.");
+    }
+  }
+
+  private static void refuse(Exchange exchange, int status, String message) {
+    if (exchange.isApi()) {
+      exchange.status(status).json(Json.of(message));
+    } else {
+      exchange.status(status).page("problem", new Problem(status, message));
+    }
+  }
+}

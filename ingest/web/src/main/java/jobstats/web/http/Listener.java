@@ -1,0 +1,115 @@
+package jobstats.web.http;
+
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.SizeUnit;
+import io.javalin.http.HandlerType;
+import io.javalin.util.JavalinException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import jobstats.core.fault.Failure;
+import jobstats.core.http.Tls;
+import jobstats.web.config.ServerConfig;
+import jobstats.web.fault.Refusal;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** Serves routes on the configured address, each behind the gate. */
+public final class Listener implements AutoCloseable {
+  private static final int THREADS = 96;
+
+  private final Javalin javalin;
+
+  /** Starts to listen; {@code incoming} holds uploads while they arrive. */
+  public Listener(ServerConfig config, Gate gate, List<Route> routes, Path incoming) {
+    Optional<SSLContext> tls =
+        config
+            .tls()
+            .map(
+                files ->
+                    Tls.context(
+                        Optional.empty(),
+                        Optional.of(files.certFile()),
+                        Optional.of(files.keyFile())));
+    javalin =
+        Javalin.create(
+            setup -> {
+              setup.startup.showJavalinBanner = false;
+              setup.startup.showOldJavalinVersionWarning = false;
+              setup.startup.startupWatcherEnabled = false;
+              setup.router.contextPath = config.basePath().isEmpty() ? "/" : config.basePath();
+              setup.jetty.threadPool = new QueuedThreadPool(THREADS, 8);
+              setup.jetty.addConnector(
+                  (server, http) -> connector(server, http, config.listen(), tls));
+              setup.http.maxRequestSize = 64 << 10;
+              setup.jetty.multipartConfig.cacheDirectory(incoming.toString());
+              setup.jetty.multipartConfig.maxInMemoryFileSize(64, SizeUnit.KB);
+              setup.jetty.multipartConfig.maxTotalRequestSize(gate.largestBody(), SizeUnit.BYTES);
+              routes.forEach(route -> add(setup, gate, route));
+              for (String method : List.of("GET", "POST")) {
+                add(
+                    setup,
+                    gate,
+                    new Route(
+                        method,
+                        "/*",
+                        Route.Audience.ANYONE,
+                        _ -> {
+                          throw Refusal.notFound("there is nothing at this address.");
+                        }));
+              }
+            });
+    try {
+      javalin.start();
+    } catch (JavalinException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      throw Failure.of(
+          "cannot listen on "
+              + config.listen().getHostString()
+              + ":"
+              + config.listen().getPort()
+              + " (server.listen)",
+          cause);
+    }
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  private static void add(JavalinConfig setup, Gate gate, Route route) {
+    setup.routes.addHttpHandler(
+        route.method().equals("GET") ? HandlerType.GET : HandlerType.POST,
+        route.path(),
+        context -> gate.pass(route, context));
+  }
+
+  private static ServerConnector connector(
+      Server server, HttpConfiguration http, InetSocketAddress address, Optional<SSLContext> tls) {
+    ServerConnector connector;
+    if (tls.isPresent()) {
+      SslContextFactory.Server factory = new SslContextFactory.Server();
+      factory.setSslContext(tls.get());
+      // A tunnel or a proxy may ask under another name than the certificate's.
+      http.addCustomizer(new SecureRequestCustomizer(false));
+      connector = new ServerConnector(server, factory, new HttpConnectionFactory(http));
+    } else {
+      connector = new ServerConnector(server, new HttpConnectionFactory(http));
+    }
+    connector.setHost(address.getAddress().getHostAddress());
+    connector.setPort(address.getPort());
+    return connector;
+  }
+}

@@ -1,0 +1,24 @@
+package jobstats.web.http;
+
+import java.util.function.Consumer;
+import jobstats.web.identity.Viewer;
+
+/** One thing that can be asked of the server. None exists without saying who may ask. */
+public record Route(String method, String path, Audience audience, Consumer<Exchange> handler) {
+  /** Who may ask. Which jobs they then see is for {@link Viewer} to say. */
+  public enum Audience {
+    ANYONE,
+    USER,
+    MANAGER,
+    /** Someone at a shell of the cluster: a key or a session cannot make more of its kind. */
+    SHELL
+  }
+
+  public static Route get(String path, Audience audience, Consumer<Exchange> handler) {
+    return new Route("GET", path, audience, handler);
+  }
+
+  public static Route post(String path, Audience audience, Consumer<Exchange> handler) {
+    return new Route("POST", path, audience, handler);
+  }
+}

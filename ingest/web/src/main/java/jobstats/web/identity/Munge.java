@@ -1,0 +1,79 @@
+package jobstats.web.identity;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
+import jobstats.core.process.Command;
+import jobstats.web.fault.Refusal;
+
+/** Checks MUNGE credentials. The daemon itself refuses one that is expired or was seen before. */
+public final class Munge {
+  private static final Pattern CREDENTIAL = Pattern.compile("MUNGE:[A-Za-z0-9+/=]{1,4000}:");
+  private static final Pattern STATUS = Pattern.compile("\\ASTATUS: +(.*) \\(\\d+\\)\n");
+  private static final Pattern DECODED =
+      Pattern.compile("STATUS: +Success \\(0\\)\nUID: +.* \\((\\d{1,10})\\)\n\n((?s).*)");
+  private static final Pattern DAEMON_FAULT =
+      Pattern.compile("(?i)socket|connect|cannot run|did not finish");
+
+  private final Command unmunge;
+  private final Semaphore running = new Semaphore(8, true);
+
+  public Munge(Optional<Path> socket) {
+    Path program =
+        Command.find("unmunge")
+            .orElseThrow(
+                () ->
+                    new Failure("cannot find unmunge in PATH or the usual places. Install MUNGE."));
+    List<String> command = new ArrayList<>(List.of(program.toString(), "--keys=STATUS,UID"));
+    socket.ifPresent(path -> command.add("--socket=" + path));
+    unmunge = new Command(command, Map.of(), Duration.ofSeconds(10));
+  }
+
+  /** The uid of whoever made {@code credential}, if they made it for {@code claim}. */
+  long verify(String credential, String claim) {
+    if (!CREDENTIAL.matcher(credential).matches()) {
+      throw refused("it is malformed");
+    }
+    Matcher decoded = DECODED.matcher(decode(credential));
+    if (!decoded.matches()) {
+      throw refused("it has no payload");
+    }
+    if (!decoded.group(2).equals(claim)) {
+      throw refused("it was made for another server or request. Check server.url");
+    }
+    return Long.parseLong(decoded.group(1));
+  }
+
+  private String decode(String credential) {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    running.acquireUninterruptibly();
+    try {
+      unmunge.run(credential, stream -> output.write(stream.readNBytes(8192)));
+      return output.toString(StandardCharsets.UTF_8);
+    } catch (Failure e) {
+      Matcher status = STATUS.matcher(output.toString(StandardCharsets.UTF_8));
+      if (status.find()) {
+        throw refused(status.group(1).toLowerCase(Locale.ROOT));
+      }
+      throw DAEMON_FAULT.matcher(Failure.reason(e)).find()
+          ? Failure.of("cannot ask munged (server.munge_socket)", e)
+          : refused("it is not valid on this host");
+    } finally {
+      running.release();
+    }
+  }
+
+  private static Refusal refused(String reason) {
+    return new Refusal(401, "the MUNGE credential was refused: " + reason + ".");
+  }
+}

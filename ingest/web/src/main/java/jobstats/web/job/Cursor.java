@@ -1,0 +1,25 @@
+package jobstats.web.job;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.web.fault.Refusal;
+
+/** A row's place in the order of Slurm's indexes: running jobs, then the latest to end. */
+public record Cursor(long end, long eligible, long key) {
+  private static final Pattern FORM = Pattern.compile("(\\d{1,18})-(\\d{1,18})-([0-9a-f]{1,16})");
+
+  public static Cursor parse(String text) {
+    Matcher parts = FORM.matcher(text);
+    if (!parts.matches()) {
+      throw Refusal.badRequest("after must be the value of an earlier answer's next.");
+    }
+    return new Cursor(
+        Long.parseLong(parts.group(1)),
+        Long.parseLong(parts.group(2)),
+        Long.parseUnsignedLong(parts.group(3), 16));
+  }
+
+  public String text() {
+    return end + "-" + eligible + "-" + Long.toHexString(key);
+  }
+}

@@ -1,0 +1,239 @@
+package jobstats.web.job;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobstats.core.fault.Log;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobId;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.sql.Database;
+import jobstats.core.store.ExternalTables;
+import jobstats.core.store.JobTable;
+import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Passwd;
+import jobstats.web.identity.Viewer;
+
+/** The only way to a job. Each method asks the {@link Viewer} before it returns anything. */
+public final class Jobs {
+  private static final String COLUMNS =
+      "j.job_db_inx, j.time_end, j.time_eligible, j.id_user, j.account, j.job_name, j.`partition`,"
+          + " j.id_qos, j.timelimit";
+  private static final int SCAN_ROWS = 500;
+
+  private final JobTable table;
+  private final Optional<ExternalTables> external;
+  private final Passwd passwd;
+  private final QosNames qosNames;
+  private final InstantSource clock;
+
+  /** What {@link JobTable} does not read. */
+  private record Head(
+      Cursor place,
+      long uid,
+      String account,
+      String name,
+      String partition,
+      long qos,
+      long limitMinutes) {
+    static Head of(ResultSet row) throws SQLException {
+      return new Head(
+          new Cursor(row.getLong(2), row.getLong(3), Long.parseUnsignedLong(row.getString(1))),
+          row.getLong(4),
+          text(row, 5),
+          text(row, 6),
+          text(row, 7),
+          row.getLong(8),
+          row.getLong(9));
+    }
+
+    private static String text(ResultSet row, int column) throws SQLException {
+      return Objects.requireNonNullElse(row.getString(column), "");
+    }
+  }
+
+  public Jobs(
+      Database slurm, Optional<Database> external, Passwd passwd, InstantSource clock, Log log) {
+    this.table = new JobTable(slurm, clock);
+    this.external = external.map(ExternalTables::new);
+    this.passwd = passwd;
+    this.qosNames = new QosNames(slurm, log);
+    this.clock = clock;
+  }
+
+  /**
+   * The attempt that began at {@code start}, else the newest. Another's job is as unknown as none.
+   */
+  public Entry find(Viewer viewer, String cluster, JobId id, OptionalLong start) {
+    return attempt(viewer, cluster, id, start)
+        .orElseThrow(
+            () ->
+                start.isEmpty()
+                        && !visible(viewer, cluster, Condition.of(id).and("j.deleted = 0"))
+                            .isEmpty()
+                    ? new Refusal(409, "job " + id + " has not started, so it has no data.")
+                    : unknown(cluster, id));
+  }
+
+  /** Like {@link #find}, without the refusal. */
+  public Optional<Entry> attempt(Viewer viewer, String cluster, JobId id, OptionalLong start) {
+    Condition condition = Condition.of(id).and(JobTable.STARTED);
+    return entries(
+            cluster,
+            visible(
+                    viewer,
+                    cluster,
+                    start.isPresent()
+                        ? condition.and("j.time_start = ?", start.getAsLong())
+                        : condition)
+                .stream()
+                .limit(1)
+                .toList())
+        .stream()
+        .findFirst();
+  }
+
+  public static Refusal unknown(String cluster, JobId id) {
+    return Refusal.notFound("job " + id + " is unknown on " + cluster + ", or is not yours.");
+  }
+
+  /** Up to {@code limit} jobs that follow {@code after}. */
+  public List<Entry> list(Viewer viewer, Search search, Optional<Cursor> after, int limit) {
+    admit(viewer, search);
+    return page(search, after, limit);
+  }
+
+  /** Every job of the search, read a piece at a time as the stream is consumed. */
+  public Supplier<Stream<Entry>> scan(Viewer viewer, Search search) {
+    admit(viewer, search);
+    return () ->
+        Stream.iterate(
+                page(search, Optional.empty(), SCAN_ROWS),
+                some -> !some.isEmpty(),
+                some -> page(search, Optional.of(some.getLast().place()), SCAN_ROWS))
+            .flatMap(List::stream);
+  }
+
+  private static void admit(Viewer viewer, Search search) {
+    if (!(search.uid().isPresent()
+        ? viewer.maySeeJobsOf(search.uid().getAsLong())
+        : viewer.maySeeEveryone())) {
+      throw new Refusal(403, "you may see only your own jobs.");
+    }
+  }
+
+  private List<Head> visible(Viewer viewer, String cluster, Condition condition) {
+    return heads(cluster, "", condition, "j.time_submit DESC, j.time_start DESC").stream()
+        .filter(head -> viewer.maySeeJobsOf(head.uid()))
+        .toList();
+  }
+
+  private List<Entry> page(Search search, Optional<Cursor> after, int limit) {
+    Condition matching = Condition.of(search);
+    // The optimiser would rather sort all of a user's rows than read these in order.
+    String index =
+        search.uid().isPresent() ? " FORCE INDEX (sacct_def2)" : " FORCE INDEX (rollup2)";
+    String order = "j.time_eligible DESC, j.job_db_inx DESC LIMIT ";
+    List<Head> heads = new ArrayList<>();
+    long now = clock.instant().getEpochSecond();
+    if (search.from() <= now
+        && now < search.until()
+        && after.map(place -> place.end() == 0).orElse(true)) {
+      heads.addAll(
+          heads(
+              search.cluster(), index, matching.and("j.time_end = 0").after(after), order + limit));
+    }
+    if (heads.size() < limit) {
+      Condition ended =
+          matching.and(
+              "j.time_end >= ? AND j.time_end < ?", Math.max(1, search.from()), search.until());
+      heads.addAll(
+          heads(
+              search.cluster(),
+              index,
+              ended.after(after.filter(place -> place.end() > 0)),
+              "j.time_end DESC, " + order + (limit - heads.size())));
+    }
+    return entries(search.cluster(), heads);
+  }
+
+  private List<Head> heads(String cluster, String index, Condition condition, String order) {
+    return table
+        .database()
+        .query(
+            "SELECT "
+                + COLUMNS
+                + " FROM "
+                + JobTable.nameOf(cluster)
+                + " j"
+                + index
+                + " WHERE "
+                + condition.sql()
+                + " ORDER BY "
+                + order,
+            condition.parameters(),
+            Head::of);
+  }
+
+  private List<Entry> entries(String cluster, List<Head> heads) {
+    if (heads.isEmpty()) {
+      return List.of();
+    }
+    List<Row> rows =
+        table.select(
+            cluster,
+            "j.job_db_inx IN " + Database.placeholders(heads.size()),
+            heads.stream().map(head -> Database.unsigned(head.place().key())).toList());
+    List<Optional<Js1>> outside =
+        external
+            .map(tables -> tables.read(rows))
+            .orElse(Collections.nCopies(rows.size(), Optional.empty()));
+    Map<Long, Integer> byKey =
+        IntStream.range(0, rows.size())
+            .boxed()
+            .collect(Collectors.toMap(i -> rows.get(i).key().orElseThrow(), i -> i));
+    passwd.prefetch(heads.stream().map(Head::uid).toList());
+    return heads.stream()
+        .flatMap(
+            head ->
+                Stream.ofNullable(byKey.get(head.place().key()))
+                    .map(i -> entry(head, rows.get(i), outside.get(i))))
+        .toList();
+  }
+
+  private Entry entry(Head head, Row row, Optional<Js1> outside) {
+    boolean limited = head.limitMinutes() > 0 && head.limitMinutes() < Integer.MAX_VALUE;
+    JobDetails details =
+        new JobDetails(
+            row.job(),
+            passwd.withId(head.uid()).name(),
+            head.account(),
+            head.name(),
+            row.state(),
+            head.partition(),
+            qosNames.of(head.qos()),
+            limited ? OptionalLong.of(head.limitMinutes() * 60) : OptionalLong.empty(),
+            row.job().allocation().memory(),
+            OptionalDouble.empty(),
+            OptionalDouble.empty());
+    // A requeued job's row can hold the summary of the attempt before.
+    return new Entry(
+        details,
+        head.uid(),
+        Js1.in(row.comment()).or(() -> outside).filter(_ -> !row.job().running()),
+        head.place());
+  }
+}

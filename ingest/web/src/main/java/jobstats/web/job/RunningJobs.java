@@ -1,0 +1,67 @@
+package jobstats.web.job;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.JobId;
+import jobstats.core.slurm.Slurm;
+import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Viewer;
+
+/** Finds the running job that a tag is for. */
+public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
+  private static final Pattern LINE = Pattern.compile("(\\d+) (\\d+) (\\d+) (\\S+)");
+
+  /** The viewer's own running job. A job can speak before its start is in the database. */
+  public Tags.Owner own(Viewer viewer, String cluster, JobId id) {
+    Optional<Entry> entry = jobs.attempt(viewer, cluster, id, OptionalLong.empty());
+    if (entry.isPresent() && !viewer.owns(entry.get().uid())) {
+      throw new Refusal(403, "only its owner can tag job " + id + ".");
+    }
+    return entry
+        .filter(found -> found.job().running())
+        .map(Tags.Owner::of)
+        .or(() -> fromController(cluster, id).filter(job -> viewer.owns(job.uid())))
+        .orElseThrow(
+            () ->
+                entry.isPresent()
+                    ? new Refusal(409, "job " + id + " has ended, and takes no more tags.")
+                    : Refusal.notFound(
+                        "job " + id + " is not running on " + cluster + ", or is not yours."));
+  }
+
+  private Optional<Tags.Owner> fromController(String cluster, JobId id) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("--noheader", "--states=RUNNING", "--jobs=" + id, "--format=%U %A %S %i"));
+    if (clusters.names().size() > 1) {
+      arguments.add("--clusters=" + cluster);
+    }
+    try {
+      return slurm
+          .command("squeue", arguments)
+          .run()
+          .lines()
+          .map(LINE::matcher)
+          .filter(Matcher::matches)
+          .filter(line -> id.names(line.group(4), Long.parseLong(line.group(2))))
+          .map(
+              line ->
+                  new Tags.Owner(
+                      Long.parseLong(line.group(1)),
+                      cluster,
+                      Long.parseLong(line.group(2)),
+                      Long.parseLong(line.group(3))))
+          .findFirst();
+    } catch (Failure e) {
+      if (Failure.reason(e).contains("Invalid job id")) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** {@code jobstats-web}: the job explorer, the JSON API and the energy bundles. */
+@NullMarked
+package jobstats.web;
+
+import org.jspecify.annotations.NullMarked;

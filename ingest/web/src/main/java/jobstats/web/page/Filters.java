@@ -1,0 +1,32 @@
+package jobstats.web.page;
+
+import java.time.LocalDate;
+import java.util.List;
+import jobstats.core.job.JobState;
+import jobstats.web.http.Query;
+
+/** The search form as it was filled in, with the dates that were taken if it had none. */
+public record Filters(Query query, List<String> clusters, LocalDate from, LocalDate to) {
+  public static final List<JobState> STATES =
+      List.of(
+          JobState.RUNNING,
+          JobState.COMPLETED,
+          JobState.FAILED,
+          JobState.CANCELLED,
+          JobState.TIMEOUT,
+          JobState.OUT_OF_MEMORY,
+          JobState.NODE_FAIL,
+          JobState.PREEMPTED,
+          JobState.REQUEUED);
+
+  /** The same search in the job list, narrowed to one user or account. */
+  public String jobsOf(String key, String value) {
+    return "/jobs"
+        + query
+            .with("from", from.toString())
+            .with("to", to.toString())
+            .with("user", query.get("user").isEmpty() ? "*" : query.get("user"))
+            .with(key, value)
+            .text();
+  }
+}

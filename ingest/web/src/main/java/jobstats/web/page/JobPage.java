@@ -1,0 +1,31 @@
+package jobstats.web.page;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Summary;
+import jobstats.insight.notes.Note;
+import jobstats.insight.usage.Efficiency;
+import jobstats.web.usage.Review;
+import jobstats.web.usage.UsageJson;
+
+/** One job. It asks to be reloaded after {@code refreshSeconds}, unless that is 0. */
+public record JobPage(Review review, long refreshSeconds) {
+  /** The summary's nodes, by name. */
+  public SortedMap<String, NodeUsage> nodes() {
+    return new TreeMap<>(review.assessed().summary().map(Summary::nodes).orElse(Map.of()));
+  }
+
+  public OptionalDouble cpuPercent(NodeUsage node) {
+    return UsageJson.percent(
+        Efficiency.cpuOf(node, review.assessed().summary().map(Summary::seconds).orElse(0L)));
+  }
+
+  /** A rule's link, unless following it would run a script. */
+  public static Optional<String> link(Note note) {
+    return note.link().filter(link -> link.matches("https?://\\S+"));
+  }
+}

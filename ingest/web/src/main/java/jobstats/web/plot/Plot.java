@@ -1,0 +1,46 @@
+package jobstats.web.plot;
+
+import java.util.List;
+import java.util.OptionalDouble;
+import jobstats.core.json.Json;
+
+/**
+ * Lines over equal stretches of time.
+ *
+ * @param start in seconds
+ * @param step a stretch's length in seconds
+ * @param limit the most that one device could use
+ */
+public record Plot(
+    String key,
+    String title,
+    String unit,
+    double start,
+    double step,
+    OptionalDouble limit,
+    List<Line> lines) {
+  /** {@code kind} is mean or peak for a line, and envelope for the peak of all lines. */
+  public record Line(String name, String kind, Points points) {}
+
+  public Json json() {
+    return Json.object()
+        .put("key", key)
+        .put("title", title)
+        .put("unit", unit)
+        .put("start", start, 3)
+        .put("step", step, 6)
+        .put("limit", limit, 3)
+        .put(
+            "lines",
+            Json.array(
+                lines.stream()
+                    .map(
+                        line ->
+                            Json.object()
+                                .put("name", line.name())
+                                .put("kind", line.kind())
+                                .put("values", line.points().json())
+                                .build())))
+        .build();
+  }
+}

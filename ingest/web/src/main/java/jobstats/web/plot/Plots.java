@@ -1,0 +1,170 @@
+package jobstats.web.plot;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.insight.energy.Device;
+import jobstats.insight.energy.PowerMeter;
+import jobstats.insight.energy.PowerProfile;
+import jobstats.insight.energy.Trace;
+import jobstats.insight.usage.Timeline;
+import jobstats.web.state.Turns;
+
+/** Makes a job's plots: from raw samples where they are few, else from an {@link Overview}. */
+public final class Plots {
+  private static final String POWER = "power";
+  private static final int POINTS = 600;
+  private static final long MOST_RAW_SAMPLES = 100_000;
+
+  /** Over all devices of one plot. A wider job gets fewer stretches. */
+  private static final int MOST_POINTS = 150_000;
+
+  private record Key(Job part, Subject subject) {}
+
+  private final Prometheus prometheus;
+  private final PowerMeter meter;
+  private final Turns turns = new Turns(4);
+  private final AsyncCache<Key, Devices> recent =
+      Caffeine.newBuilder()
+          .executor(Thread::startVirtualThread)
+          .maximumWeight(8_000_000)
+          .weigher((Key _, Devices devices) -> 100 + devices.points())
+          .expireAfterWrite(Duration.ofMinutes(1))
+          .buildAsync();
+
+  public Plots(Prometheus prometheus, PowerMeter meter) {
+    this.prometheus = prometheus;
+    this.meter = meter;
+  }
+
+  /** The plots that the job may have. */
+  public static List<String> keys(Job job) {
+    return Stream.concat(
+            Stream.of(Subject.values())
+                .filter(subject -> !subject.use.ofGpu() || job.allocation().usesGpu())
+                .map(Subject::key),
+            Stream.of(POWER))
+        .toList();
+  }
+
+  /** One plot between two times, in seconds since 1970; empty if there is no data. */
+  public Optional<Plot> plot(Job job, String key, long from, long to, Optional<String> node) {
+    long first = Math.clamp(from, job.start(), job.end());
+    Job part =
+        new Job(
+            job.cluster(),
+            job.rawId(),
+            job.label(),
+            job.sluid(),
+            first,
+            Math.clamp(to, first, job.end()),
+            job.running(),
+            job.resized(),
+            job.allocation(),
+            job.nodeList());
+    if (part.seconds() == 0) {
+      return Optional.empty();
+    }
+    if (key.equals(POWER)) {
+      return isSmall(part, 4L * job.allocation().nodes() + job.allocation().gpus())
+          ? turns.take(() -> power(part, node))
+          : Optional.empty();
+    }
+    try {
+      return recent
+          .get(
+              new Key(part, Subject.valueOf(key.toUpperCase(Locale.ROOT))),
+              wanted -> turns.take(() -> fetch(part, wanted.subject())))
+          .join()
+          .plot(node);
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof Failure failure ? failure : e;
+    }
+  }
+
+  private Devices fetch(Job part, Subject subject) {
+    int devices =
+        Math.max(part.allocation().nodes(), subject.use.ofGpu() ? part.allocation().gpus() : 0);
+    int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
+    if (!isSmall(part, devices)) {
+      return new Overview(prometheus, part, subject, points).fetch();
+    }
+    Timeline timeline = new Timeline(part, prometheus.config(), points);
+    Failure failure =
+        new Fetch(prometheus)
+            .tracks(List.of(part), subject.quantities(), timeline::add)
+            .run()
+            .get(part);
+    if (failure != null) {
+      throw failure;
+    }
+    return Devices.of(subject, timeline);
+  }
+
+  private boolean isSmall(Job part, long series) {
+    return series * (part.seconds() * 1000 / prometheus.config().samplingPeriod().toMillis())
+        <= MOST_RAW_SAMPLES;
+  }
+
+  /**
+   * The job's share of its processors' power, beside its GPUs', which alone have their own plot.
+   */
+  private Optional<Plot> power(Job part, Optional<String> node) {
+    PowerProfile profile = meter.profile(part, POINTS);
+    Map<Device.Kind, List<Trace>> kinds = new EnumMap<>(Device.Kind.class);
+    profile
+        .traces()
+        .forEach(
+            (device, trace) -> {
+              if (node.map(
+                      name -> HostList.shortName(name).equals(HostList.shortName(device.node())))
+                  .orElse(true)) {
+                kinds.computeIfAbsent(device.kind(), _ -> new ArrayList<>()).add(trace);
+              }
+            });
+    if (Set.of(Device.Kind.GPU).containsAll(kinds.keySet())) {
+      return Optional.empty();
+    }
+    List<Plot.Line> lines = new ArrayList<>();
+    kinds.forEach(
+        (kind, traces) ->
+            lines.add(
+                new Plot.Line(
+                    switch (kind) {
+                      case PACKAGE -> "processors";
+                      case DRAM -> "memory";
+                      case GPU -> "GPUs";
+                    },
+                    "mean",
+                    new Points(
+                        profile.steps(),
+                        i ->
+                            traces.stream()
+                                .mapToDouble(trace -> trace.watts(i).orElse(Double.NaN))
+                                .sum()))));
+    return Optional.of(
+        new Plot(
+            POWER,
+            "Measured power",
+            "W",
+            (double) part.start(),
+            profile.stepSeconds(),
+            OptionalDouble.empty(),
+            lines));
+  }
+}

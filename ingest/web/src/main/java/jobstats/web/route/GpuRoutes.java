@@ -1,0 +1,58 @@
+package jobstats.web.route;
+
+import java.util.List;
+import java.util.Optional;
+import jobstats.core.json.Json;
+import jobstats.insight.gpu.GpuModel;
+import jobstats.web.fault.Refusal;
+import jobstats.web.gpu.Gpus;
+import jobstats.web.http.Exchange;
+import jobstats.web.http.Route;
+import jobstats.web.job.Clusters;
+import jobstats.web.page.GpusPage;
+
+/** The GPU inventory, and Clockwork's three routes with its statuses and words. */
+public record GpuRoutes(Gpus gpus, Clusters clusters) {
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/gpus", Route.Audience.USER, this::page),
+        Route.get("/api/v1/clusters/gpu/list", Route.Audience.ANYONE, this::list),
+        Route.get("/api/v1/clusters/gpu/one", Route.Audience.ANYONE, this::one),
+        Route.get("/api/v1/clusters/nodes/one/gpu", Route.Audience.USER, this::ofNode));
+  }
+
+  private void page(Exchange exchange) {
+    String cluster = clusters.choose(exchange.argument("cluster"));
+    exchange.page("gpus", new GpusPage(cluster, clusters.names(), gpus.kinds(cluster)));
+  }
+
+  private void list(Exchange exchange) {
+    exchange.json(Json.array(gpus.catalogue().all().stream().map(GpuModel::spec)));
+  }
+
+  private void one(Exchange exchange) {
+    answer(exchange, gpus.catalogue().byCwName(required(exchange, "gpu_name")));
+  }
+
+  private void ofNode(Exchange exchange) {
+    String node = required(exchange, "node_name");
+    Optional<String> named = exchange.argument("cluster_name");
+    List<String> searched =
+        named.isPresent() ? clusters.known(named).stream().toList() : clusters.names();
+    answer(
+        exchange,
+        searched.stream().flatMap(cluster -> gpus.ofNode(cluster, node).stream()).findFirst());
+  }
+
+  /** Clockwork's own examples call either argument {@code name}. */
+  private static String required(Exchange exchange, String argument) {
+    return exchange
+        .argument(argument)
+        .or(() -> exchange.argument("name"))
+        .orElseThrow(() -> Refusal.badRequest("Missing argument " + argument + "."));
+  }
+
+  private static void answer(Exchange exchange, Optional<GpuModel> model) {
+    exchange.json(model.map(GpuModel::spec).orElse(Json.object().build()));
+  }
+}

@@ -1,0 +1,78 @@
+package jobstats.web.route;
+
+import java.time.Duration;
+import java.util.List;
+import jobstats.core.job.Job;
+import jobstats.core.json.Json;
+import jobstats.web.fault.Refusal;
+import jobstats.web.http.Exchange;
+import jobstats.web.http.Route;
+import jobstats.web.job.Entry;
+import jobstats.web.job.Tags;
+import jobstats.web.page.JobPage;
+import jobstats.web.plot.Plot;
+import jobstats.web.plot.Plots;
+import jobstats.web.usage.Review;
+import jobstats.web.usage.Reviewer;
+import jobstats.web.usage.UsageJson;
+
+/** One job: its page, its figures and its plots. */
+public record JobRoutes(
+    JobLookup lookup, Reviewer reviewer, Plots plots, Tags tags, Duration samplingPeriod) {
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/jobs/{id}", Route.Audience.USER, this::page),
+        Route.get("/api/v1/jobs/{id}", Route.Audience.USER, this::json),
+        Route.get("/api/v1/jobs/{id}/series", Route.Audience.USER, this::series));
+  }
+
+  private void page(Exchange exchange) {
+    Review review = reviewer.of(lookup.find(exchange));
+    long whileRunning =
+        review.assessed().job().running() ? Math.max(2, samplingPeriod.toSeconds()) : 0;
+    exchange.page("job", new JobPage(review, review.measuring() ? 2 : whileRunning));
+  }
+
+  private void json(Exchange exchange) {
+    Entry entry = lookup.find(exchange);
+    exchange.json(UsageJson.whole(reviewer.of(entry)).put("phases", phases(entry)).build());
+  }
+
+  private void series(Exchange exchange) {
+    Entry entry = lookup.find(exchange);
+    Job job = entry.job();
+    long from = exchange.number("from", job.start(), 0, Long.MAX_VALUE);
+    long to = exchange.number("to", job.end(), from, Long.MAX_VALUE);
+    List<String> keys = exchange.argument("plot").map(List::of).orElse(Plots.keys(job));
+    if (!Plots.keys(job).containsAll(keys)) {
+      throw Refusal.badRequest("plot must be one of " + Plots.keys(job) + ".");
+    }
+    exchange.json(
+        Json.object()
+            .put("job_id", job.label())
+            .put("from", Math.max(from, job.start()))
+            .put("to", Math.min(to, job.end()))
+            .put("phases", phases(entry))
+            .put(
+                "plots",
+                Json.array(
+                    keys.stream()
+                        .flatMap(
+                            key ->
+                                plots.plot(job, key, from, to, exchange.argument("node")).stream())
+                        .map(Plot::json)))
+            .build());
+  }
+
+  private Json phases(Entry entry) {
+    return Json.array(
+        tags.of(entry).stream()
+            .map(
+                phase ->
+                    Json.object()
+                        .put("name", phase.name())
+                        .put("start", phase.start().toEpochMilli() / 1000.0, 3)
+                        .put("stop", phase.stop().toEpochMilli() / 1000.0, 3)
+                        .build()));
+  }
+}

@@ -1,0 +1,102 @@
+package jobstats.web.route;
+
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.OptionalLong;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.JobState;
+import jobstats.web.fault.Refusal;
+import jobstats.web.http.Exchange;
+import jobstats.web.identity.Passwd;
+import jobstats.web.job.Clusters;
+import jobstats.web.job.Search;
+import jobstats.web.page.Filters;
+
+/** Reads a search from a request's arguments. Days are those of the server's time zone. */
+public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
+  private static final int USUAL_DAYS = 30;
+
+  public Filters filters(Exchange exchange) {
+    LocalDate to =
+        date(exchange, "to")
+            .orElseGet(() -> LocalDate.ofInstant(clock.instant(), ZoneId.systemDefault()));
+    LocalDate from = date(exchange, "from").orElse(to.minusDays(USUAL_DAYS - 1));
+    if (from.isAfter(to)) {
+      throw Refusal.badRequest("from must not be after to.");
+    }
+    return new Filters(
+        exchange.query("cluster", "user", "from", "to", "state", "account", "partition", "name"),
+        clusters.names(),
+        from,
+        to);
+  }
+
+  /** {@code usualUser} counts if none is named; {@code *} is everyone. */
+  public Search search(Exchange exchange, Filters filters, Optional<String> usualUser) {
+    return new Search(
+        clusters.choose(exchange.argument("cluster")),
+        exchange
+            .argument("user")
+            .or(() -> usualUser)
+            .map(this::uid)
+            .orElse(OptionalLong.of(exchange.viewer().user().uid())),
+        midnight(filters.from()),
+        midnight(filters.to().plusDays(1)),
+        exchange.argument("state").map(Searches::state),
+        exchange.argument("account"),
+        exchange.argument("partition"),
+        exchange.argument("name"));
+  }
+
+  private OptionalLong uid(String user) {
+    if (user.equals("*")) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(
+        user.matches("\\d{1,10}")
+            ? Long.parseLong(user)
+            : passwd
+                .named(user)
+                .orElseThrow(
+                    () -> Refusal.notFound("there is no user " + Printable.quoted(user) + "."))
+                .uid());
+  }
+
+  private static JobState state(String text) {
+    return Filters.STATES.stream()
+        .filter(state -> state.name().equalsIgnoreCase(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Refusal.badRequest(
+                    "state must be one of "
+                        + Filters.STATES
+                        + ", not "
+                        + Printable.quoted(text)
+                        + "."));
+  }
+
+  private static Optional<LocalDate> date(Exchange exchange, String name) {
+    return exchange
+        .argument(name)
+        .map(
+            text -> {
+              try {
+                return LocalDate.parse(text.length() == 10 ? text : "");
+              } catch (DateTimeParseException _) {
+                throw Refusal.badRequest(
+                    name
+                        + " must be a date such as 2026-01-31, not "
+                        + Printable.quoted(text)
+                        + ".");
+              }
+            });
+  }
+
+  private static long midnight(LocalDate day) {
+    return day.atStartOfDay(ZoneId.systemDefault()).toEpochSecond();
+  }
+}

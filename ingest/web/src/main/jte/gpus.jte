@@ -1,0 +1,44 @@
+@import jobstats.web.http.Frame
+@import jobstats.web.page.*
+@param Frame frame
+@param GpusPage page
+@template.layout(frame = frame, title = "GPUs", body = @`
+  <div class="heading">
+    <h1>GPUs of ${page.cluster()}</h1>
+    <span class="actions">
+      @for(String other : page.clusters())
+        @if(!other.equals(page.cluster()))<a class="button quiet" href="${frame.base()}/gpus?cluster=${other}">${other}</a>@endif
+      @endfor
+    </span>
+  </div>
+  @if(page.kinds().isEmpty())
+    <p class="card waiting">Slurm lists no GPU on this cluster.</p>
+  @else
+    <div class="card scroll" tabindex="0" role="region" aria-label="GPUs">
+      <table class="stacked">
+        <thead>
+        <tr>
+          <th>Type</th><th>Vendor</th><th class="n">GPUs</th><th class="n">Memory, GB</th><th class="n">Cores</th>
+          <th class="n">Tensor cores</th><th class="n">FP32 TFLOPS</th><th class="n">TDP, W</th><th>Nodes</th>
+        </tr>
+        </thead>
+        <tbody>
+        @for(var kind : page.kinds())
+          <tr>
+            <th scope="row" class="name"><b>${kind.type().isEmpty() ? "No type in Slurm" : kind.type()}</b></th>
+            <td data-label="Vendor">${kind.model().map(model -> model.vendor()).orElse("–")}</td>
+            <td data-label="GPUs" class="n">${kind.count()}</td>
+            <td data-label="Memory, GB" class="n">${kind.figure("ram")}</td>
+            <td data-label="Cores" class="n">${kind.figure("cuda_cores")}</td>
+            <td data-label="Tensor cores" class="n">${kind.figure("tensor_cores")}</td>
+            <td data-label="FP32 TFLOPS" class="n">${kind.figure("tflops_fp32")}</td>
+            <td data-label="TDP, W" class="n">${kind.figure("tdp")}</td>
+            <td data-label="Nodes" class="wrap"><details><summary>${kind.nodes().size()}</summary>${String.join(", ", kind.nodes())}</details></td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+    </div>
+    <p class="none">The figures of a MIG slice are those of its whole card.</p>
+  @endif
+`)

@@ -1,0 +1,55 @@
+@import jobstats.insight.usage.Figures
+@import jobstats.web.http.Frame
+@import jobstats.web.page.*
+@import jobstats.web.plot.Plots
+@param Frame frame
+@param JobPage page
+!{var assessed = page.review().assessed(); var details = assessed.details(); var job = assessed.job();}
+@template.layout(frame = frame, title = "Job " + job.label(), plots = true, refresh = page.refreshSeconds(), body = @`
+  <section id="head" data-live>
+    <div class="heading">
+      <h1>${Show.text(details.name())} <span class="none">${job.label()}</span></h1>
+      <span class="badge ${Show.tone(details.state())}">${Show.state(details.state())}</span>
+      <span class="actions">
+        <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
+        @if(!job.running())
+          <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "/bundle")}">Energy bundle</a>
+        @endif
+      </span>
+    </div>
+    <dl class="facts">
+      <div><dt>User</dt><dd>${details.user()}</dd></div>
+      <div><dt>Account</dt><dd>${Show.text(details.account())}</dd></div>
+      <div><dt>Cluster</dt><dd>${job.cluster()}</dd></div>
+      <div><dt>Partition</dt><dd>${Show.text(details.partition())}</dd></div>
+      <div><dt>QOS</dt><dd>${Show.text(details.qos())}</dd></div>
+      <div><dt>Started</dt><dd>${Show.time(job.start())} ${Show.zone()}</dd></div>
+      <div><dt>Nodes</dt><dd>${jobstats.core.fault.Printable.excerpt(job.nodeList(), 40)}</dd></div>
+    </dl>
+    @if(page.review().caveat().isPresent())
+      <p class="card note INFO" role="status">${page.review().caveat().get()}</p>
+    @endif
+    @template.figures(assessed = assessed)
+    @for(var note : page.review().notes())
+      <div class="card note ${note.severity().name()}">
+        <p>${note.message()}
+          @if(JobPage.link(note).isPresent())<a href="${JobPage.link(note).get()}">Read more</a>@endif
+        </p>
+        @if(!note.paste().isEmpty())<pre>${String.join("\n", note.paste())}</pre>@endif
+      </div>
+    @endfor
+  </section>
+  <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-zone="${Show.zone()}">
+    @template.zoom(title = "Over time", nodes = job.nodes())
+    <div class="plots">
+      @for(String key : Plots.keys(job))
+        <figure class="card" data-plot="${key}" hidden="${key.equals("power")}"></figure>
+      @endfor
+    </div>
+  </section>
+  <section id="nodes" data-live>
+    @if(!page.nodes().isEmpty())
+      @template.nodes(page = page)
+    @endif
+  </section>
+`)

@@ -1,0 +1,58 @@
+@import jobstats.insight.usage.Figures
+@import jobstats.web.http.Frame
+@import jobstats.web.page.*
+@import jobstats.web.usage.UsageJson
+@param Frame frame
+@param JobsPage page
+@template.layout(frame = frame, title = page.title(), refresh = page.breakdown().isEmpty() ? 1L : 0L, body = @`
+  <h1>${page.title()}</h1>
+  @template.filters(frame = frame, filters = page.filters())
+  @template.totals(breakdown = page.breakdown())
+  @if(page.jobs().isEmpty())
+    <p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>
+  @else
+    <div class="card scroll" tabindex="0" role="region" aria-label="Jobs">
+      <table class="stacked">
+        <thead>
+        <tr>
+          <th>Job</th>
+          @if(page.everyone())<th>User</th>@endif
+          <th>State</th><th>Started</th><th class="n">Run time</th><th class="n">Cores</th><th class="n">GPUs</th>
+          <th>CPU</th><th>Memory</th><th>GPU</th><th class="n">Energy</th>
+        </tr>
+        </thead>
+        <tbody>
+        @for(var one : page.jobs())
+          !{var job = one.job();}
+          <tr>
+            <th scope="row" class="name"><a href="${frame.base()}${JobLinks.page(job)}"><b>${job.label()}</b> ${Show.text(one.details().name())}</a></th>
+            @if(page.everyone())<td data-label="User">${one.details().user()}</td>@endif
+            <td data-label="State"><span class="badge ${Show.tone(one.details().state())}">${Show.state(one.details().state())}</span></td>
+            <td data-label="Started">${Show.time(job.start())}</td>
+            <td data-label="Run time" class="n">${Figures.duration(job.seconds())}</td>
+            <td class="n wide">${job.allocation().cpus()}</td>
+            <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
+            <td data-label="CPU">@template.meter(percent = UsageJson.percent(one.efficiency().cpu()))</td>
+            <td data-label="Memory">@template.meter(percent = UsageJson.percent(one.efficiency().memory()))</td>
+            @if(job.allocation().usesGpu())
+              <td data-label="GPU">@template.meter(percent = UsageJson.percent(one.efficiency().gpu()))</td>
+            @else
+              <td class="wide"></td>
+            @endif
+            <td class="n wide">${Show.energy(one.bill())}</td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+  <nav class="pager" aria-label="Pages">
+    <span class="none">Times are in ${Show.zone()}. ≈ marks an estimate.</span>
+    @if(!page.first())
+      <a class="button quiet" href="${frame.base()}/jobs${page.filters().query().text()}">Newest</a>
+    @endif
+    @if(page.next().isPresent())
+      <a class="button quiet" rel="next" href="${frame.base()}/jobs${page.next().get().text()}">Older</a>
+    @endif
+  </nav>
+`)

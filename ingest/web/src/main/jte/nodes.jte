@@ -1,0 +1,31 @@
+@import java.util.TreeMap
+@import jobstats.insight.usage.Efficiency
+@import jobstats.web.page.*
+@import jobstats.web.usage.UsageJson
+@param JobPage page
+<h2>By node</h2>
+<div class="card scroll" tabindex="0" role="region" aria-label="By node">
+  <table>
+    <thead><tr><th>Node</th><th>Device</th><th>Mean load</th><th colspan="2">Peak memory</th></tr></thead>
+    <tbody>
+    @for(var node : page.nodes().entrySet())
+      <tr>
+        <th scope="row">${Show.text(node.getKey())}</th>
+        <td>CPU</td>
+        <td>@template.meter(percent = page.cpuPercent(node.getValue()))</td>
+        <td>@template.meter(percent = UsageJson.percent(Efficiency.memoryOf(node.getValue())))</td>
+        <td>${Show.sizes(Efficiency.memoryOf(node.getValue()))}</td>
+      </tr>
+      @for(var gpu : new TreeMap<>(node.getValue().gpus()).entrySet())
+        <tr class="part">
+          <td></td>
+          <td>GPU ${Show.text(gpu.getKey())}</td>
+          <td>@template.meter(percent = gpu.getValue().utilization())</td>
+          <td>@template.meter(percent = UsageJson.percent(Efficiency.memoryOf(gpu.getValue())))</td>
+          <td>${Show.sizes(Efficiency.memoryOf(gpu.getValue()))}</td>
+        </tr>
+      @endfor
+    @endfor
+    </tbody>
+  </table>
+</div>

@@ -1,0 +1,22 @@
+@import java.util.List
+@param String title
+@param List<String> nodes = java.util.List.of()
+<div class="heading">
+  <h2>${title}</h2>
+  <span class="none wide">Drag across a plot to zoom.</span>
+  <span class="actions" role="group" aria-label="Zoom">
+    @if(nodes.size() > 1)
+      <select aria-label="Node">
+        <option value="">All nodes</option>
+        @for(String node : nodes)<option>${node}</option>@endfor
+      </select>
+    @endif
+    <button class="quiet" data-zoom="earlier" aria-label="Earlier">←</button>
+    <button class="quiet" data-zoom="in" aria-label="Zoom in">+</button>
+    <button class="quiet" data-zoom="out" aria-label="Zoom out">−</button>
+    <button class="quiet" data-zoom="later" aria-label="Later">→</button>
+    <button class="quiet" data-zoom="reset">Reset</button>
+  </span>
+</div>
+<p class="card note WARNING" role="status" data-message hidden></p>
+<noscript><p class="card note INFO">The plots need JavaScript.</p></noscript>
