@@ -3,11 +3,11 @@ package jobstats.cli.web;
 import java.util.List;
 import jobstats.cli.command.Subcommand;
 
-/** The commands of this package. */
+/** The commands that call the web server. */
 public final class WebCommands {
   private WebCommands() {}
 
   public static List<Subcommand> all() {
-    return List.of();
+    return List.of(new WebCommand(), new BundleCommand(), new TagCommand());
   }
 }

@@ -1,0 +1,99 @@
+package jobstats.cli.web;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.json.Json;
+
+/** {@code jobstats web}: a sign-in link, or API keys. */
+final class WebCommand implements Subcommand {
+  @Override
+  public String name() {
+    return "web";
+  }
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary(
+            "Print a link that signs you in to the job explorer.",
+            "The link works once, and for a few minutes.")
+        .words("ID", "0..1", "The job to open. By default, the list of your jobs.")
+        .cluster()
+        .flag("Print a new key for the JSON API instead.", "--api-key")
+        .flag("List your API keys.", "--keys")
+        .option("KEY", "Revoke an API key, named by its first 8 characters, or all.", "--revoke")
+        .examples("jobstats web 4711", "jobstats web --api-key");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Optional<String> job = OneJob.in(options.words());
+    if (Stream.of("--api-key", "--keys", "--revoke").filter(options::has).count()
+            + (job.isPresent() ? 1 : 0)
+        > 1) {
+      throw new WrongUse("give only one of a job id, --api-key, --keys and --revoke");
+    }
+    Optional<String> revoked = options.value("--revoke").map(WebCommand::keyId);
+    WebClient server = new WebClient(site.config());
+    if (options.has("--api-key")) {
+      Json made = server.post("/api/v1/keys");
+      site.out().println(text(made, "key"));
+      site.out().flush();
+      site.log()
+          .info(
+              "this key is shown only now. Use it as the password of "
+                  + text(made, "user")
+                  + " in HTTP Basic.");
+    } else if (options.has("--keys")) {
+      server
+          .get("/api/v1/keys")
+          .elements()
+          .forEach(key -> site.out().println(text(key, "id") + "  " + text(key, "created")));
+    } else if (revoked.isPresent()) {
+      long count =
+          (long)
+              server
+                  .post("/api/v1/keys/" + revoked.get() + "/revoke")
+                  .at("revoked")
+                  .number()
+                  .orElse(0);
+      site.log().info("revoked " + count + (count == 1 ? " key" : " keys"));
+    } else {
+      site.out()
+          .println(
+              text(
+                  server.post(
+                      WebClient.target(
+                          "/links", Map.of("job", job, "cluster", site.cluster(options)))),
+                  "url"));
+    }
+    return true;
+  }
+
+  /** Of a whole key, only the start goes into an address that a proxy may log. */
+  private static String keyId(String typed) {
+    if (!typed.matches("all|[0-9a-f]{8,64}")) {
+      throw new WrongUse(
+          "--revoke takes the first 8 characters of a key, or all. List yours with jobstats web"
+              + " --keys.");
+    }
+    return typed.substring(0, Math.min(8, typed.length()));
+  }
+
+  private static String text(Json answer, String key) {
+    return Printable.of(
+        answer
+            .at(key)
+            .text()
+            .orElseThrow(
+                () -> new Failure("the server's answer has no " + key + ". Check server.url.")));
+  }
+}
