@@ -58,14 +58,14 @@ final class EpilogCheck implements Check {
   }
 
   private static boolean callsUs(Path program) {
+    // A link may have any name; what it leads to counts.
     if (FileRights.of(program).file().endsWith("bin/jobstats")) {
       return true;
     }
     try (InputStream text = Files.newInputStream(program)) {
-      return program.endsWith("jobstats-epilog")
-          || CALL.matcher(
-                  new String(text.readNBytes(MAX_SCRIPT_BYTES), StandardCharsets.ISO_8859_1))
-              .find();
+      return CALL.matcher(
+              new String(text.readNBytes(MAX_SCRIPT_BYTES), StandardCharsets.ISO_8859_1))
+          .find();
     } catch (IOException e) {
       throw Failure.of("cannot read the EpilogSlurmctld " + program, e);
     }
