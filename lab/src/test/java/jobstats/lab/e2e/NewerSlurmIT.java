@@ -174,6 +174,21 @@ class NewerSlurmIT {
     }
   }
 
+  @Test
+  void checkFindsTheSiteSoundAndTellsAUserWhatItCannotTry() {
+    String id = Long.toString(past.add(1, 1, 1).getFirst().id());
+    site.set("prometheus.sampling_period", "30s");
+    String jobstats = site.bin("jobstats").toString();
+
+    assertThat(as("slurm", jobstats, "check", id).checked())
+        .contains("Slurm 24.11")
+        .containsPattern("pass +epilog")
+        .containsPattern("pass +spool")
+        .containsPattern("pass +job");
+    assertThat(as(OTHER, jobstats, "check").checked())
+        .contains("not checked, as that takes root or slurm");
+  }
+
   private static Run as(String user, String... command) {
     return lab.run(
         Stream.concat(
