@@ -69,8 +69,11 @@ class TextReportIT {
     String id = "" + SharedLab.pastJob().id();
     assertThat(site.jobstats(id).checked()).doesNotContain("Energy");
 
-    site.set("energy.cpu_profiles", "[{name: test, cores: 4, tdp: 100}]").set("carbon.intensity", 200);
-    assertThat(site.jobstats(id).checked()).containsPattern("Energy: .*Wh \\(.*estimated").contains("at 200 g/kWh");
+    site.set("energy.cpu_profiles", "[{name: test, cores: 4, tdp: 100}]")
+        .set("carbon.intensity", 200);
+    assertThat(site.jobstats(id).checked())
+        .containsPattern("Energy: .*Wh \\(.*estimated")
+        .contains("at 200 g/kWh");
   }
 
   @Test
