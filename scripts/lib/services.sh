@@ -11,6 +11,8 @@ jar_time=2026-01-01T00:00:00Z
 
 # Cached adapters are machine code, made for the processor of the machine that builds.
 backfill_options=(-Xmx256m -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
+# In a pass of seconds, the optimising compiler and a growing heap cost more than the work itself.
+backfill_options+=(-XX:TieredStopAtLevel=1 -Xms128m -Xmn64m)
 
 # Leaves the trimmed runtime in $1, unless that one was made from the same inputs.
 link_runtime() {
