@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
+import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
@@ -64,10 +65,11 @@ final class Backlog implements AutoCloseable {
   Duration pass() {
     rig.lab().sql("UPDATE " + rig.lab().jobTable() + " SET admin_comment = NULL");
     long began = System.nanoTime();
-    String counts = site.run("jobstats-ingest", "", "-c", rig.lab().cluster(), "-n", "0").checked();
+    Run run = site.run("jobstats-ingest", "", "-c", rig.lab().cluster(), "-n", "0");
     Duration time = Duration.ofNanos(System.nanoTime() - began);
-    if (!counts.contains(": " + workload.jobs().size() + " stored")) {
-      throw new Failure("the pass did not store every job: " + counts);
+    if (!run.checked().contains(": " + workload.jobs().size() + " stored")
+        || !run.err().isEmpty()) {
+      throw new Failure("the pass did not do all its work: " + run.out() + run.err());
     }
     return time;
   }
