@@ -39,3 +39,56 @@ database:                              # Slurm's own; off without this section
 #  read_option_file: /etc/jobstats/external-db-read.cnf   # SELECT only, for users
 #  name: jobstats
 #  mirror_to_admin_comment: false
+
+# jobstats-ingest, which stores the summaries that are missing. See docs/backfill.md.
+#backfill:
+#  clusters: [mycluster]              # without -c; the daemon's default is all that it can see
+#  grace: 1h                          # how long a job's samples may still arrive
+#  budget: 3m                         # a regular pass starts no batch after this
+#  state_dir: /var/lib/jobstats-ingest
+#  interval: 4m                       # the daemon's pause between passes
+#  listen: 127.0.0.1:8491             # the daemon's /metrics and /healthz
+
+#notes:                                # the report's advice; see docs/notes.md
+#  too_many_nodes: {enabled: false}    # disables a built-in rule
+#  grafana:                            # adds one
+#    when: {value: data, operator: is, text: [complete, incomplete]}
+#    message: Graphs of this job are at
+#    link: https://grafana.example.org/d/job?var-JobID={raw_id}&from={start_ms}&to={end_ms}
+
+#mail:                                 # for MailProg=/usr/bin/jobstats-mail; see docs/mail.md
+#  sendmail: /usr/sbin/sendmail
+#  from: Slurm <slurm@example.org>
+#  domain: example.org                 # for recipients without one
+#  wait: 130s                          # for the job's stored summary
+#  retry_for: 4h                       # if sendmail fails
+
+# With this section, each summary is stored with the job's energy. See docs/energy.md.
+#energy:
+#  pue: 1.0
+#  system_load: false                 # give CPU time outside jobs its share; a slow query
+#  cpu_profiles:                      # for nodes without RAPL; the first whose nodes match
+#    - {name: AMD EPYC 9654, cores: 96, tdp: 360, nodes: "n[1-2]"}
+
+# TaskEpilog=/usr/bin/jobstats-banner in slurm.conf turns the end-of-job banner on.
+#banner:
+#  enabled: true
+
+# The grid's carbon intensity, from one of three sources. See docs/carbon.md.
+#carbon:
+#  intensity: 200                      # g/kWh, at all times
+#  csv: /etc/jobstats/grid.csv         # or hourly figures, such as Electricity Maps' export
+#  timezone: UTC                       # of the file's times that have no offset
+#  uk: {postcode: RG41}                # or the British API; also region: 13, or nation: wales
+
+# Additions and corrections to the GPU catalogue. See docs/gpus.md.
+#gpus:
+#  file: /etc/jobstats/gpus.json       # Clockwork's {"gpu_infos": [...]}
+#  models:
+#    - {cw_name: h100, tdp: 350}
+
+# What `jobstats footprint` assumes of the GPU nodes. See docs/footprint.md.
+#footprint:
+#  embodied_per_gpu: 150kg
+#  embodied_rest: 2500kg               # of a node without its GPUs
+#  lifespan: 6y

@@ -20,8 +20,7 @@ public final class Main {
   public static void main(String[] arguments) {
     List<String> words = List.of(arguments);
     String name = Self.calledAs();
-    // A site may link the binary under any name. slurmctld gives an epilog no arguments and no
-    // PATH.
+    // A site may link the binary under any name; only slurmctld gives a job's id and no PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
     if (name.equals("jobstats-banner")) {
       Banner.run(words);

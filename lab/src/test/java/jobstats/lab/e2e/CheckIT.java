@@ -146,6 +146,12 @@ class CheckIT {
   }
 
   @Test
+  void aBrokenRuleIsReportedWithItsLine() {
+    site.set("notes.mine", "{when: {value: cpu_utilisation, operator: '<', number: 5}, message: x}").set("carbon.intensity", "-1");
+    assertFinds("fault +notes .*config.yaml:\\d+: notes.mine", "fault +carbon .*carbon.intensity");
+  }
+
+  @Test
   void aSitesOwnEpilogHasToCallOurs() throws IOException {
     Path script =
         Files.writeString(site.tree().resolve("own"), "#!/bin/sh\n# /usr/bin/jobstats-epilog\n");

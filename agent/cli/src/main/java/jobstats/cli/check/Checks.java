@@ -7,7 +7,7 @@ final class Checks {
   private Checks() {}
 
   static List<Check> all() {
-    return List.of(
+    List<Check> ofTheSite = List.of(
         new ConfigCheck(),
         new SlurmCheck(),
         new StoreCheck(),
@@ -22,5 +22,6 @@ final class Checks {
         new NodeNamesCheck(),
         new ScrapeIntervalCheck(),
         new JobCheck());
+    return Stream.concat(ofTheSite.stream(), SectionCheck.all().stream()).toList();
   }
 }

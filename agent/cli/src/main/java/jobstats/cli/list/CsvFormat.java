@@ -13,7 +13,7 @@ final class CsvFormat implements Format {
     return switch (cell) {
       case Cell.Unknown _ -> "";
       case Cell.Amount(double value, Cell.Unit unit) -> Digits.fixed(value, unit.places());
-      case Cell.Text(String text) -> quoted(inert(Printable.of(text)));
+      case Cell.Text(String text) -> CsvCell.of(text);
     };
   }
 
@@ -33,15 +33,5 @@ final class CsvFormat implements Format {
     }
   }
 
-  /** A spreadsheet runs what starts with one of these, even in quotes. */
-  private static String inert(String text) {
-    String start = text.stripLeading();
-    return !start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0 ? "'" + text : text;
-  }
-
-  private static String quoted(String text) {
-    return text.indexOf(',') < 0 && text.indexOf('"') < 0 && text.indexOf(';') < 0
-        ? text
-        : '"' + text.replace("\"", "\"\"") + '"';
-  }
+  
 }
