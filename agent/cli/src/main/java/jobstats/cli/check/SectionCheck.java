@@ -1,16 +1,33 @@
 package jobstats.cli.check;
 
-/** A section that only some commands read, so that its faults would otherwise be found by a user. */
+import java.util.List;
+import java.util.function.BiConsumer;
+import jobstats.cli.command.Site;
+import jobstats.cli.energy.BannerConfig;
+import jobstats.cli.mail.MailConfig;
+import jobstats.core.config.Config;
+import jobstats.insight.carbon.Carbon;
+import jobstats.insight.cpu.CpuProfiles;
+import jobstats.insight.energy.EnergyConfig;
+import jobstats.insight.footprint.ServerSettings;
+import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.notes.Rules;
+
+/**
+ * A section that only some commands read, so that its faults would otherwise be found by a user.
+ */
 record SectionCheck(String subject, BiConsumer<Config, Site> reader) implements Check {
   static List<Check> all() {
     return List.of(
         new SectionCheck("notes", (config, _) -> Rules.of(config)),
         new SectionCheck("mail", (config, _) -> MailConfig.of(config)),
         new SectionCheck("gpus", (config, _) -> GpuCatalogue.of(config)),
-        new SectionCheck("energy", (config, _) -> {
-          EnergyConfig.of(config);
-          CpuProfiles.of(config);
-        }),
+        new SectionCheck(
+            "energy",
+            (config, _) -> {
+              EnergyConfig.of(config);
+              CpuProfiles.of(config);
+            }),
         new SectionCheck("carbon", (config, site) -> Carbon.of(config, site.log(), site.clock())),
         new SectionCheck("banner", (config, _) -> BannerConfig.of(config)),
         new SectionCheck("footprint", (config, _) -> ServerSettings.of(config)));

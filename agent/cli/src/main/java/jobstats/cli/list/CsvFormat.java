@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.stream.Collectors;
-import jobstats.core.fault.Printable;
+import jobstats.insight.table.CsvCell;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
 final class CsvFormat implements Format {
@@ -32,6 +32,4 @@ final class CsvFormat implements Format {
       out.write('\n');
     }
   }
-
-  
 }
