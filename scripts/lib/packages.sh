@@ -8,11 +8,12 @@ package_prefix=/opt/jobstats
 lay_out() {
   local program
   mkdir -p "$2$package_prefix" "$2"/usr/{bin,share,lib/systemd/system}
+  # The backfill's start-up cache holds only while the jars keep their times.
   cp -a "$1"/{bin,lib,share,VERSION,GLIBC} "$2$package_prefix"
   for program in "$1"/bin/*; do
     ln -s "../..$package_prefix/bin/${program##*/}" "$2/usr/bin"
   done
-  cp "$1"/share/systemd/* "$2/usr/lib/systemd/system"
+  cp "$1"/share/systemd/*.{service,timer} "$2/usr/lib/systemd/system"
   cp -r "$1"/share/{man,bash-completion,zsh} "$2/usr/share"
   gzip -n "$2"/usr/share/man/man1/*
   chmod -R u=rwX,go=rX "$2"

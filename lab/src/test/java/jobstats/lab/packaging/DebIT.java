@@ -95,7 +95,7 @@ class DebIT {
         """
             .formatted(lab.variable("SLURM_CONF"), prometheus.url()));
     debian.shell(
-        "install -o slurm -g jobstats -m 640 " + lab.optionFile() + " /etc/jobstats/slurm-db.cnf");
+        "install -o slurm -m 600 " + lab.optionFile() + " /etc/jobstats/slurm-db.cnf");
     lab.setEpilog(Path.of("/usr/bin/jobstats-epilog"));
   }
 
@@ -121,7 +121,7 @@ class DebIT {
         .pollInSameThread()
         .untilAsserted(
             () -> {
-              debian.shell("runuser -u jobstats -- ingest_jobstats -c " + lab.cluster());
+              debian.shell("runuser -u slurm -- ingest_jobstats -c " + lab.cluster());
               assertThat(lab.rows(id).getFirst().comment()).startsWith("JS1:H4sI");
             });
   }
