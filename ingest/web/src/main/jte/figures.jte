@@ -13,6 +13,6 @@
   @endif
   @template.tile(label = "Run time", value = Figures.duration(job.seconds()), percent = UsageJson.percent(used.time()), judged = false, detail = limit.isPresent() ? "of " + Figures.duration(limit.getAsLong()) : "no limit of its own")
   @if(bill.kwh().isPresent())
-    @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.energyText().replaceFirst(".*\\((.*)\\)", "$1") + (bill.grams().isPresent() ? "; " + Show.grams(bill.grams()) + " CO₂e" : ""))
+    @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.energyText().replaceFirst(".*\\((.*)\\)", "$1") + (bill.grams().isPresent() ? "; " + (Show.carbon(bill) + " CO₂e").replace(" ", "\u00a0") : ""))
   @endif
 </dl>

@@ -25,7 +25,7 @@
         <tbody>
         @for(var kind : page.kinds())
           <tr>
-            <th scope="row" class="name"><b>${kind.type().isEmpty() ? "No type in Slurm" : kind.type()}</b></th>
+            <th scope="row" class="name"><b>${kind.type()}</b></th>
             <td data-label="Vendor">${kind.model().map(model -> model.vendor()).orElse("–")}</td>
             <td data-label="GPUs" class="n">${kind.count()}</td>
             <td data-label="Memory, GB" class="n">${kind.figure("ram")}</td>

@@ -30,8 +30,8 @@
         <td class="n"><b>${Show.hours(totals.idleCoreHours())}</b></td>
         <td>@template.meter(percent = totals.cpuPercent())</td>
         <td>@template.meter(percent = totals.memoryPercent())</td>
-        <td class="n">${Show.energy(totals.kwh(), totals.estimated() || totals.withEnergy() < totals.jobs())}</td>
-        <td class="n">${Show.grams(totals.grams())}</td>
+        <td class="n">${Show.energy(totals)}</td>
+        <td class="n">${Show.carbon(totals)}</td>
       </tr>
     @endfor
     </tbody>

@@ -47,7 +47,7 @@
     </div>
   @endif
   <nav class="pager" aria-label="Pages">
-    <span class="none">Times are in ${Show.zone()}. ≈ marks an estimate.</span>
+    <span class="none">Times are in ${Show.zone()}. ≈ marks an estimate, and &gt; a sum that lacks a part.</span>
     @if(!page.first())
       <a class="button quiet" href="${frame.base()}/jobs${page.filters().query().text()}">Newest</a>
     @endif

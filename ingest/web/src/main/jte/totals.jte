@@ -9,16 +9,16 @@
     !{var all = breakdown.get().all();}
     <dl class="tiles">
       @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary")
-      @template.tile(label = "CPU efficiency", value = Show.percent(all.cpuPercent()), percent = all.cpuPercent(), detail = Show.hours(all.idleCoreHours()) + " of " + Show.hours(all.coreHours()) + " core-hours idle")
+      @template.tile(label = "CPU efficiency", value = Show.percent(all.cpuPercent()), percent = all.cpuPercent(), detail = Show.hours(all.coreHours()) + " core-hours held; " + Show.hours(all.idleCoreHours()) + " seen idle")
       @template.tile(label = "Memory efficiency", value = Show.percent(all.memoryPercent()), percent = all.memoryPercent(), detail = "peak, of what was allocated")
       @if(all.gpuHours() > 0)
-        @template.tile(label = "GPU efficiency", value = Show.percent(all.gpuPercent()), percent = all.gpuPercent(), detail = Show.hours(all.idleGpuHours()) + " of " + Show.hours(all.gpuHours()) + " GPU-hours idle")
+        @template.tile(label = "GPU efficiency", value = Show.percent(all.gpuPercent()), percent = all.gpuPercent(), detail = Show.hours(all.gpuHours()) + " GPU-hours held; " + Show.hours(all.idleGpuHours()) + " seen idle")
       @endif
       @if(all.kwh().isPresent())
-        @template.tile(label = "Energy", value = Show.energy(all.kwh(), all.estimated()), detail = (all.estimated() ? "with estimates" : "measured") + (all.withEnergy() < all.jobs() ? "; whole for " + Show.count(all.withEnergy()) + " jobs" : ""))
+        @template.tile(label = "Energy", value = Show.energy(all), detail = (all.estimated() ? "with estimates" : "measured") + (all.withEnergy() < all.jobs() ? "; incomplete for " + Show.count(all.jobs() - all.withEnergy()) : ""))
       @endif
       @if(all.grams().isPresent())
-        @template.tile(label = "Carbon", value = Show.grams(all.grams()), detail = "CO₂e" + (all.withCarbon() < all.jobs() ? ", of " + Show.count(all.withCarbon()) + " jobs" : ""))
+        @template.tile(label = "Carbon", value = Show.carbon(all), detail = "CO₂e" + (all.withCarbon() < all.jobs() ? ", of " + Show.count(all.withCarbon()) + " jobs" : ""))
       @endif
     </dl>
   @endif

@@ -12,7 +12,7 @@
     @elseif(page.breakdown().isPresent())
       @template.groups(frame = frame, filters = page.filters(), key = "user", heading = "User", groups = page.breakdown().get().users())
       @template.groups(frame = frame, filters = page.filters(), key = "account", heading = "Account", groups = page.breakdown().get().accounts())
-      <p class="none">The most idle GPU-hours come first, then core-hours. Idle hours count only jobs with a summary. ≈ marks an estimate.</p>
+      <p class="none">The most idle GPU-hours come first, then core-hours. Idle hours count only jobs with a summary. ≈ marks an estimate, and &gt; a sum that lacks a part.</p>
     @endif
   </section>
 `)

@@ -21,6 +21,7 @@ import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.notes.Rules;
 import jobstats.service.sql.PooledDatabase;
+import jobstats.web.bundle.BundleMaker;
 import jobstats.web.config.ServerConfig;
 import jobstats.web.gpu.Gpus;
 import jobstats.web.http.Gate;
@@ -37,6 +38,7 @@ import jobstats.web.job.RunningJobs;
 import jobstats.web.job.Tags;
 import jobstats.web.plot.Plots;
 import jobstats.web.route.AssetRoutes;
+import jobstats.web.route.BundleRoutes;
 import jobstats.web.route.GpuRoutes;
 import jobstats.web.route.IndexRoutes;
 import jobstats.web.route.JobLookup;
@@ -63,9 +65,6 @@ final class WebServer implements AutoCloseable {
   private final InstantSource clock;
   private final StateDirectory state;
   private final Passwd passwd = new Passwd();
-
-  /** Making a bundle and reading one each take a good part of the heap. */
-  private final Turns bundleWork = new Turns(1);
 
   private final Deque<Runnable> closings = new ArrayDeque<>();
 
@@ -105,8 +104,7 @@ final class WebServer implements AutoCloseable {
         .ifPresent(
             limits ->
                 routes.addAll(
-                    new UploadRoutes(new Uploads(state.child("uploads"), limits, bundleWork, clock))
-                        .routes()));
+                    new UploadRoutes(new Uploads(state.child("uploads"), limits, clock)).routes()));
 
     StateDirectory incoming = state.child("incoming");
     incoming.names().forEach(incoming::delete);
@@ -150,6 +148,9 @@ final class WebServer implements AutoCloseable {
                     new Plots(prometheus, new PowerMeter(prometheus, EnergyConfig.of(site))),
                     tags,
                     period)
+                .routes(),
+            new BundleRoutes(
+                    lookup, new BundleMaker(site, prometheus, log, clock), tags, new Turns(2))
                 .routes(),
             new TagRoutes(
                     lookup,

@@ -7,11 +7,13 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
 import jobstats.insight.energy.EnergyBill;
 import jobstats.insight.usage.Figures;
 import jobstats.insight.usage.Share;
+import jobstats.web.usage.Totals;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
 public final class Show {
@@ -60,7 +62,7 @@ public final class Show {
         .orElse("not measured");
   }
 
-  public static String kwh(OptionalDouble kwh) {
+  private static String kwh(OptionalDouble kwh) {
     return known(kwh, EnergyBill::kwhText);
   }
 
@@ -76,15 +78,25 @@ public final class Show {
     return known(grams, EnergyBill::gramsText);
   }
 
-  /** With a mark if some of it is from a model. */
-  public static String energy(OptionalDouble kwh, boolean estimated) {
-    return (estimated && kwh.isPresent() ? "≈ " : "") + kwh(kwh);
+  public static String energy(EnergyBill bill) {
+    return marked(bill.kwh(), Show::kwh, bill);
   }
 
-  public static String energy(EnergyBill bill) {
-    return energy(
-        bill.kwh(),
-        !bill.energy().basis().equals("measured") || !bill.energy().missing(bill.job()).isEmpty());
+  public static String carbon(EnergyBill bill) {
+    return marked(bill.grams(), Show::grams, bill);
+  }
+
+  public static String energy(Totals totals) {
+    return marked(
+        totals.kwh(), Show::kwh, totals.withEnergy() == totals.jobs(), totals.estimated());
+  }
+
+  public static String carbon(Totals totals) {
+    return marked(
+        totals.grams(),
+        Show::grams,
+        Math.min(totals.withEnergy(), totals.withCarbon()) == totals.jobs(),
+        totals.estimated());
   }
 
   public static String state(JobState state) {
@@ -116,5 +128,24 @@ public final class Show {
   /** A bundle's time of day, without its fraction of a second. */
   public static String started(String text) {
     return text(text.replaceFirst("\\.\\d+$", ""));
+  }
+
+  private static String marked(
+      OptionalDouble value, Function<OptionalDouble, String> format, EnergyBill bill) {
+    return marked(
+        value,
+        format,
+        bill.energy().missing(bill.job()).isEmpty(),
+        !bill.energy().basis().equals("measured"));
+  }
+
+  private static String marked(
+      OptionalDouble value,
+      Function<OptionalDouble, String> format,
+      boolean whole,
+      boolean estimated) {
+    return value.isEmpty()
+        ? UNKNOWN
+        : (!whole ? "> " : estimated ? "≈ " : "") + format.apply(value);
   }
 }

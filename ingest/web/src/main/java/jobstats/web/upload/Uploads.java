@@ -30,7 +30,10 @@ public final class Uploads {
   private final StateDirectory root;
   private final ServerConfig.UploadLimits limits;
   private final InstantSource clock;
-  private final Turns reading;
+
+  /** The largest bundle takes a good part of the heap while it is read. */
+  private final Turns reading = new Turns(1);
+
   private final Cache<String, Bundle> recent =
       Caffeine.newBuilder()
           .maximumWeight(1_000_000)
@@ -48,11 +51,10 @@ public final class Uploads {
     InputStream open() throws IOException;
   }
 
-  public Uploads(
-      StateDirectory root, ServerConfig.UploadLimits limits, Turns reading, InstantSource clock) {
+  public Uploads(StateDirectory root, ServerConfig.UploadLimits limits, InstantSource clock) {
     this.root = root;
     this.limits = limits;
-    this.reading = reading;
+
     this.clock = clock;
   }
 

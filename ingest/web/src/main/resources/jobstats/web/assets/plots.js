@@ -6,6 +6,8 @@ const fixed = section.dataset.fixed && JSON.parse(section.dataset.fixed);
 const panels = [...section.querySelectorAll("figure")].map((figure) => ({ figure }));
 const HEIGHT = 190;
 const SHORTEST_SECONDS = 10;
+const ROUND_SECONDS = [1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit))
+  .concat([1, 2, 6, 12, 24, 48, 168, 720].map((hours) => hours * 3600));
 let whole = null;
 let zoomed = null;
 let loading = null;
@@ -72,7 +74,7 @@ function seriesOf(plot, unit) {
 function caption(plot, { divisor, unit }) {
   const element = document.createElement("figcaption");
   const detail = document.createElement("span");
-  detail.textContent = unit + (plot.limit && unit !== "%" ? `; dashed: ${digits(plot.limit / divisor)} allocated` : "");
+  detail.textContent = unit + (plot.limit && unit !== "%" ? `; the dashed limit is ${digits(plot.limit / divisor)}` : "");
   element.append(plot.title, detail);
   return element;
 }
@@ -102,7 +104,7 @@ function draw(panel) {
     tzDate: fixed ? undefined : local,
     scales: { x: { time: !fixed, range: () => zoomed ?? whole }, y: { range: [0, scale.top * 1.04] } },
     axes: [
-      { ...axis, size: 36, space: 75, values: fixed ? (_, all) => all.map(elapsed) : ticks },
+      { ...axis, size: 36, space: 75, ...(fixed ? { incrs: ROUND_SECONDS, values: (_, all) => all.map(elapsed) } : { values: ticks }) },
       { ...axis, size: 44, values: (_, all) => all.map(digits) },
     ],
     series: [{ label: " ", value: (_, time) => (time == null ? "" : fixed ? elapsed(time) : stamp(local(time))) }, ...seriesOf(plot, scale.unit)],

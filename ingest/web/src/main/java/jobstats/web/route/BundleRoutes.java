@@ -1,0 +1,51 @@
+package jobstats.web.route;
+
+import java.io.ByteArrayInputStream;
+import java.util.List;
+import jobstats.core.fault.Failure;
+import jobstats.web.bundle.BundleMaker;
+import jobstats.web.fault.Refusal;
+import jobstats.web.http.Exchange;
+import jobstats.web.http.Route;
+import jobstats.web.job.Entry;
+import jobstats.web.job.Tags;
+import jobstats.web.state.Turns;
+
+/** Hands out the energy bundle of a job that has ended. */
+public record BundleRoutes(JobLookup lookup, BundleMaker maker, Tags tags, Turns turns) {
+  public List<Route> routes() {
+    return List.of(Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download));
+  }
+
+  private void download(Exchange exchange) {
+    Entry entry = lookup.find(exchange);
+    String label = entry.job().label();
+    if (entry.job().running()) {
+      throw new Refusal(
+          409, "job " + label + " has not ended. Its bundle is ready as soon as it does.");
+    }
+    List<BundleMaker.Tag> phases =
+        tags.of(entry).stream()
+            .map(phase -> new BundleMaker.Tag(phase.name(), phase.start(), phase.stop()))
+            .toList();
+    try {
+      exchange.download(
+          "energyscopium_result_" + label + ".tar.gz",
+          new ByteArrayInputStream(turns.take(() -> maker.make(entry.details(), phases))));
+    } catch (BundleMaker.Expired e) {
+      // A stored summary proves that there once were samples, which only a query can tell from
+      // none.
+      boolean hadSamples = entry.document().isPresent() && Failure.reason(e).startsWith("no data");
+      throw new Refusal(
+          410,
+          hadSamples
+              ? "the data of job "
+                  + label
+                  + " has expired: Prometheus no longer keeps it. Its summary remains: run jobstats"
+                  + " energy "
+                  + label
+                  + "."
+              : Failure.reason(e));
+    }
+  }
+}
