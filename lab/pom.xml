@@ -26,6 +26,12 @@
       <artifactId>awaitility</artifactId>
       <version>4.3.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.62.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
