@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import jobstats.core.fault.Failure;
+import jobstats.lab.web.Explorer;
 
 /** What scripts/demo shows: real jobs, and the summaries that the epilog stored for them. */
 public final class Demo {
@@ -84,7 +85,18 @@ public final class Demo {
   }
 
   private void stay(Path pidFile) throws IOException, InterruptedException {
+    // It ends with this process.
+    Explorer explorer =
+        new Explorer(
+            lab,
+            site.set("server.managers", "[" + System.getProperty("user.name") + "]")
+                .set("server.uploads", "{}")
+                .set("server.link_lifetime", "1h"));
     Files.writeString(pidFile, ProcessHandle.current().pid() + "\n");
+    System.out.printf(
+        "%nThe job explorer is at %s. This link signs you in, once; `jobstats web` prints"
+            + " another:%n  %s",
+        explorer.url(), site.jobstats("web").checked());
     System.out.printf(
         """
 
