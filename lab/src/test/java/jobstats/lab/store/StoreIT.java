@@ -306,15 +306,15 @@ class StoreIT {
         Database reader = connect("jobstats_reader", "jobstats")) {
       assertThat(storage.store().lacking(rows)).isEqualTo(rows);
       storage.store().write(Write.of(rows, List.of(summary, summary)));
-      assertThat(storage.store().write(Write.of(again(rows), List.of(summary, Js1.NONE))))
-          .containsOnly(Outcome.STORED);
+      assertThat(storage.store().write(Write.of(again(rows), List.of(Js1.NONE, Js1.SHORT))))
+          .satisfiesExactly(kept -> assertThat(kept).isInstanceOf(Outcome.Refused.class), stored -> assertThat(stored).isEqualTo(Outcome.STORED));
 
       assertThat(new ExternalTables(reader).read(rows))
-          .containsExactly(Optional.of(summary), Optional.of(Js1.NONE));
+          .containsExactly(Optional.of(summary), Optional.of(Js1.SHORT));
     }
     assertThat(again(rows))
         .extracting(Row::comment)
-        .containsExactly(summary.toString(), "JS1:None");
+        .containsExactly(summary.toString(), "JS1:Short");
     assertThat(
             lab.sql(
                 "SELECT node_name, cpus, total_memory, gpu_index, gpu_utilization FROM"

@@ -82,6 +82,15 @@ public final class ExternalTables {
 
   /** The summary of each row, in the same order. What an earlier job with the id left is none. */
   public List<Optional<Js1>> read(List<Row> rows) {
+    return read(rows, ExternalTables::isOf);
+  }
+
+  /** Like {@link #read}, with every entry that may be the job's own, if only by its date. */
+  List<Optional<Js1>> writtenSinceStart(List<Row> rows) {
+    return read(rows, (row, entry) -> entry.written() >= row.job().start());
+  }
+
+  private List<Optional<Js1>> read(List<Row> rows, BiPredicate<Row, Entry> belongs) {
     if (rows.isEmpty()) {
       return List.of();
     }
@@ -101,7 +110,7 @@ public final class ExternalTables {
         .map(
             row ->
                 Optional.ofNullable(entries.get(row.job().rawId()))
-                    .filter(entry -> isOf(row, entry))
+                    .filter(entry -> belongs.test(row, entry))
                     .flatMap(entry -> Js1.in(entry.comment())))
         .toList();
   }
