@@ -147,7 +147,8 @@ class CheckIT {
 
   @Test
   void aBrokenRuleIsReportedWithItsLine() {
-    site.set("notes.mine", "{when: {value: cpu_utilisation, operator: '<', number: 5}, message: x}").set("carbon.intensity", "-1");
+    site.set("notes.mine", "{when: {value: cpu_utilisation, operator: '<', number: 5}, message: x}")
+        .set("carbon.intensity", "-1");
     assertFinds("fault +notes .*config.yaml:\\d+: notes.mine", "fault +carbon .*carbon.intensity");
   }
 

@@ -307,7 +307,9 @@ class StoreIT {
       assertThat(storage.store().lacking(rows)).isEqualTo(rows);
       storage.store().write(Write.of(rows, List.of(summary, summary)));
       assertThat(storage.store().write(Write.of(again(rows), List.of(Js1.NONE, Js1.SHORT))))
-          .satisfiesExactly(kept -> assertThat(kept).isInstanceOf(Outcome.Refused.class), stored -> assertThat(stored).isEqualTo(Outcome.STORED));
+          .satisfiesExactly(
+              kept -> assertThat(kept).isInstanceOf(Outcome.Refused.class),
+              stored -> assertThat(stored).isEqualTo(Outcome.STORED));
 
       assertThat(new ExternalTables(reader).read(rows))
           .containsExactly(Optional.of(summary), Optional.of(Js1.SHORT));

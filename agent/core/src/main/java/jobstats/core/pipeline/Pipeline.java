@@ -35,15 +35,30 @@ public final class Pipeline {
   private final Prometheus prometheus;
   private final Optional<Supplement> supplement;
   private final Log log;
+  private final Duration leastPatience;
 
   public Pipeline(Prometheus prometheus) {
     this(prometheus, Optional.empty(), Log.SILENT);
   }
 
   public Pipeline(Prometheus prometheus, Optional<Supplement> supplement, Log log) {
+    this(prometheus, supplement, log, LEAST_PATIENCE);
+  }
+
+  private Pipeline(
+      Prometheus prometheus, Optional<Supplement> supplement, Log log, Duration leastPatience) {
+    this.leastPatience = leastPatience;
     this.prometheus = prometheus;
     this.supplement = supplement;
     this.log = log;
+  }
+
+  /**
+   * This pipeline for a caller that nobody waits for, which gives a busy server its full timeout.
+   */
+  public Pipeline patient() {
+    return new Pipeline(
+        prometheus, supplement, log, leastPatience.plus(prometheus.config().timeout()));
   }
 
   /** One measurement for each job, in the same order. A fault of one job leaves the others be. */
@@ -114,7 +129,7 @@ public final class Pipeline {
         jobs.stream().mapToLong(job -> job.seconds() * job.allocation().nodes()).sum()
             * 1000
             / prometheus.config().samplingPeriod().toMillis();
-    Duration patience = LEAST_PATIENCE.plusSeconds(periods / PERIODS_PER_SECOND);
+    Duration patience = leastPatience.plusSeconds(periods / PERIODS_PER_SECOND);
     FutureTask<Map<Job, Json>> task = new FutureTask<>(() -> supplement.get().values(jobs));
     // An interrupt ends a virtual thread's read from a socket, which frees the query's slot.
     Thread.startVirtualThread(task);

@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
@@ -53,16 +54,25 @@ final class ExternalStore implements Store {
   public List<Outcome> write(List<Write> writes) {
     tables.createIfAbsent();
     Set<Write> losses = losses(writes);
-    Iterator<Outcome> rest = writeAll(writes.stream().filter(write -> !losses.contains(write)).toList()).iterator();
-    Outcome kept = new Outcome.Refused("it has no data now, so the summary under its id in the external database is kept");
+    Iterator<Outcome> rest =
+        writeAll(writes.stream().filter(write -> !losses.contains(write)).toList()).iterator();
+    Outcome kept =
+        new Outcome.Refused(
+            "it has no data now, so the summary under its id in the external database is kept");
     return writes.stream().map(write -> losses.contains(write) ? kept : rest.next()).toList();
   }
 
   /** The writes that would put "no data" in place of what may be the job's only summary. */
   private Set<Write> losses(List<Write> writes) {
-    List<Write> empty = writes.stream().filter(write -> write.row().newest() && write.comment().equals(Js1.NONE)).toList();
+    List<Write> empty =
+        writes.stream()
+            .filter(write -> write.row().newest() && write.comment().equals(Js1.NONE))
+            .toList();
     List<Optional<Js1>> entries = tables.writtenSinceStart(empty.stream().map(Write::row).toList());
-    return IntStream.range(0, empty.size()).filter(i -> entries.get(i).filter(entry -> !entry.isMarker()).isPresent()).mapToObj(empty::get).collect(Collectors.toSet());
+    return IntStream.range(0, empty.size())
+        .filter(i -> entries.get(i).filter(entry -> !entry.isMarker()).isPresent())
+        .mapToObj(empty::get)
+        .collect(Collectors.toSet());
   }
 
   private List<Outcome> writeAll(List<Write> writes) {

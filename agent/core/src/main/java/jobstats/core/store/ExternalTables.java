@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;

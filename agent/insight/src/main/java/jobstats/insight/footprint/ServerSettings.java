@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Spelling;
+import jobstats.insight.energy.EnergyConfig;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.gpu.GpuModel;
 
@@ -89,7 +90,7 @@ public final class ServerSettings {
         s.gpuKg(),
         s.restKg(),
         s.lifespan(),
-        config.root().get("energy").get("pue").number(1, 1, 10),
+        EnergyConfig.of(config).pue(),
         s.intensity());
   }
 

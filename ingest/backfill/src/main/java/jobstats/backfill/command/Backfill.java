@@ -68,7 +68,7 @@ final class Backfill {
     this.log = call.log();
     this.clock = clock;
     this.prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
-    this.pipeline = EnergyPipeline.of(config, prometheus, log);
+    this.pipeline = EnergyPipeline.of(config, prometheus, log).patient();
     this.state = new StateDirectory(settings.stateDir(), log);
   }
 
