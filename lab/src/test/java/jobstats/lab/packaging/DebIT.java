@@ -94,8 +94,7 @@ class DebIT {
         database: {option_file: /etc/jobstats/slurm-db.cnf}
         """
             .formatted(lab.variable("SLURM_CONF"), prometheus.url()));
-    debian.shell(
-        "install -o slurm -m 600 " + lab.optionFile() + " /etc/jobstats/slurm-db.cnf");
+    debian.shell("install -o slurm -m 600 " + lab.optionFile() + " /etc/jobstats/slurm-db.cnf");
     lab.setEpilog(Path.of("/usr/bin/jobstats-epilog"));
   }
 
