@@ -22,6 +22,8 @@ import jobstats.core.fault.Failure;
  * target.
  */
 public final class Bench {
+  private static final int MOST_LINES = 10;
+
   private Bench() {}
 
   public static void main(String[] arguments) {
@@ -77,7 +79,8 @@ public final class Bench {
           ? Optional.empty()
           : Optional.of("missed a target");
     } catch (RuntimeException | AssertionError | LinkageError e) {
-      System.out.println("FAILED: " + Failure.reason(e));
+      System.out.println("FAILED:");
+      Failure.reason(e).lines().limit(MOST_LINES).forEach(System.out::println);
       return Optional.of("failed");
     } finally {
       Rig.progress("took " + Duration.between(began, Instant.now()).toSeconds() + " s");

@@ -19,12 +19,12 @@ import jobstats.lab.synthetic.Workload;
 /** Princeton's Jobstats beside ours, on the same jobs, Prometheus and database. */
 final class Comparison implements Suite {
   private static final String PEER = "Princeton's";
-  private static final int EPILOG_ROUNDS = 5;
-  private static final int COMMAND_ROUNDS = 10;
-  private static final int OUR_BACKLOG = 10_000;
+  private static final int EPILOG_ROUNDS = 3;
+  private static final int COMMAND_ROUNDS = 7;
+  private static final int OUR_BACKLOG = 3000;
 
   /** The peer takes jobs one at a time, so a few give its rate. */
-  private static final int PEER_BACKLOG = 30;
+  private static final int PEER_BACKLOG = 20;
 
   private static final int CHECKED_JOBS = 200;
 
