@@ -47,8 +47,7 @@ class DebIT {
       debian.bootstrap("slurmctld slurmdbd slurmd slurm-client munge mariadb-server iproute2");
 
       debian.shell("dpkg -i " + packages + "/1/*.deb");
-      assertThat(debian.shell("find / -xdev -name java -type f -not -path '/opt/jobstats/*'"))
-          .isEmpty();
+      assertThat(debian.shell("find /usr -name java -not -type d")).isEmpty();
       assertThat(debian.shell("jobstats --version"))
           .contains(Files.readString(Checkout.dist().resolve("VERSION")).strip());
       assertThat(
