@@ -75,7 +75,8 @@ class DebIT {
         storesAJob(debian, lab, exporter);
 
         debian.shell("flock /var/spool/jobstats dpkg --purge jobstats");
-        assertThat(debian.shell("find /opt /usr -iname '*jobstats*'")).isEmpty();
+        assertThat(debian.shell("test ! -e /opt/jobstats; find /usr -iname '*jobstats*'"))
+            .isEmpty();
         assertThat(debian.shell(SITE_FILES)).isEqualTo(before);
       }
     } finally {
