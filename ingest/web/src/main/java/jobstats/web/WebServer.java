@@ -134,6 +134,8 @@ final class WebServer implements AutoCloseable {
         new Reviewer(assessor, EnergyPipeline.of(site, prometheus, log), Rules.of(site), period);
     closings.push(breakdowns::close);
     closings.push(reviewer::close);
+    RunningJobs running =
+        new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log));
     Tags tags = new Tags(state.child("tags"));
     return Stream.of(
             new ListRoutes(
@@ -150,14 +152,13 @@ final class WebServer implements AutoCloseable {
                     period)
                 .routes(),
             new BundleRoutes(
-                    lookup, new BundleMaker(site, prometheus, log, clock), tags, new Turns(2))
-                .routes(),
-            new TagRoutes(
                     lookup,
-                    new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log)),
+                    running,
+                    new BundleMaker(site, prometheus, log, clock),
                     tags,
-                    clock)
-                .routes())
+                    new Turns(2))
+                .routes(),
+            new TagRoutes(lookup, running, tags, clock).routes())
         .flatMap(List::stream)
         .toList();
   }

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
@@ -220,8 +222,8 @@ class JobsIT {
 
   @Test
   void eachReasonForHavingNoBundleHasItsMessage(@TempDir Path directory) {
-    long running = WebLab.storedJob().id();
-    WebLab.set(running, Map.of("time_end", 0, "state", 1));
+    long running = LAB.submit("sleep 120");
+    LAB.awaitStart(running);
     long expired = WebLab.nextId();
     WebLab.addRow(
         new SyntheticJob(
@@ -250,6 +252,18 @@ class JobsIT {
               assertThat(run.exit()).isEqualTo(1);
             });
     assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void aBundleWaitsForAnEndThatHasNotReachedTheDatabase() {
+    SyntheticJob job = WebLab.storedJob();
+    WebLab.set(job.id(), Map.of("time_end", 0, "state", 1));
+    CompletableFuture<Void> late =
+        CompletableFuture.runAsync(
+            () -> WebLab.set(job.id(), Map.of("time_end", job.end(), "state", 3)),
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
+    assertThat(owner.get("/api/v1/jobs/" + job.id() + "/bundle").status()).isEqualTo(200);
+    late.join();
   }
 
   @Test

@@ -5,12 +5,15 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.Lab;
@@ -43,6 +46,7 @@ final class WebLab {
               """
                   .formatted(SILENT.getLocalPort())),
           List.of());
+  private static final Path READER = reader();
   static final MetricsServer PROMETHEUS = MetricsServer.start();
   static final Site SITE =
       site("web")
@@ -62,6 +66,7 @@ final class WebLab {
     return LAB.install(name)
         .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
         .set("server.managers", "[" + MANAGER + "]")
+        .set("server.database_option_file", READER)
         .set("carbon.intensity", 200)
         .set("energy.cpu_profiles", "[{name: AMD EPYC 9654, cores: 96, tdp: 360}]");
   }
@@ -136,6 +141,24 @@ final class WebLab {
   private static ServerSocket silent() {
     try {
       return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An account with the grants of docs/web.md, and no more. */
+  private static Path reader() {
+    LAB.sql(
+        "CREATE USER web@'127.0.0.1' IDENTIFIED BY 'lab';"
+            + Stream.of(LAB.jobTable(), "tres_table", "qos_table")
+                .map(table -> "GRANT SELECT ON " + table + " TO web@'127.0.0.1';")
+                .collect(Collectors.joining()));
+    try {
+      return Files.writeString(
+          LAB.directory().resolve("web.cnf"),
+          "[client]\nhost=127.0.0.1\nport="
+              + LAB.variable("LAB_DB_PORT")
+              + "\nuser=web\npassword=lab\n");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

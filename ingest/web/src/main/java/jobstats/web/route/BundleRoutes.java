@@ -8,17 +8,19 @@ import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.job.Entry;
+import jobstats.web.job.RunningJobs;
 import jobstats.web.job.Tags;
 import jobstats.web.state.Turns;
 
 /** Hands out the energy bundle of a job that has ended. */
-public record BundleRoutes(JobLookup lookup, BundleMaker maker, Tags tags, Turns turns) {
+public record BundleRoutes(
+    JobLookup lookup, RunningJobs running, BundleMaker maker, Tags tags, Turns turns) {
   public List<Route> routes() {
     return List.of(Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download));
   }
 
   private void download(Exchange exchange) {
-    Entry entry = lookup.find(exchange);
+    Entry entry = running.settled(exchange.viewer(), lookup.find(exchange));
     String label = entry.job().label();
     if (entry.job().running()) {
       throw new Refusal(
