@@ -2,18 +2,24 @@ package jobstats.cli;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import jobstats.cli.check.CheckCommands;
+import jobstats.cli.check.CheckCommand;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.cli.energy.EnergyCommands;
-import jobstats.cli.footprint.FootprintCommands;
-import jobstats.cli.ledger.LedgerCommands;
-import jobstats.cli.list.ListCommands;
+import jobstats.cli.energy.BannerCommand;
+import jobstats.cli.energy.EnergyCommand;
+import jobstats.cli.footprint.FootprintCommand;
+import jobstats.cli.gpus.GpusCommand;
+import jobstats.cli.ledger.BatchCommand;
+import jobstats.cli.ledger.ForecastCommand;
+import jobstats.cli.ledger.ProcessCommand;
+import jobstats.cli.ledger.TotalsCommand;
+import jobstats.cli.list.ListCommand;
 import jobstats.cli.manual.ManualCommand;
 import jobstats.cli.show.DecodeCommand;
 import jobstats.cli.show.ShowCommand;
-import jobstats.cli.web.WebCommands;
+import jobstats.cli.web.BundleCommand;
+import jobstats.cli.web.TagCommand;
+import jobstats.cli.web.WebCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -66,18 +72,22 @@ final class Catalogue {
   }
 
   private static List<Subcommand> named() {
-    return Stream.of(
-            ListCommands.all(),
-            EnergyCommands.all(),
-            LedgerCommands.all(),
-            FootprintCommands.all(),
-            WebCommands.all(),
-            CheckCommands.all(),
-            List.of(
-                new DecodeCommand(),
-                new ManualCommand(() -> whole().getCommandSpec()),
-                new WorkerCommand()))
-        .flatMap(List::stream)
-        .toList();
+    return List.of(
+        new ListCommand(),
+        new EnergyCommand(),
+        new BannerCommand(),
+        new GpusCommand(),
+        new BatchCommand(),
+        new ProcessCommand(),
+        new TotalsCommand(),
+        new ForecastCommand(),
+        new FootprintCommand(),
+        new WebCommand(),
+        new BundleCommand(),
+        new TagCommand(),
+        new CheckCommand(),
+        new DecodeCommand(),
+        new ManualCommand(() -> whole().getCommandSpec()),
+        new WorkerCommand());
   }
 }

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Set;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import jobstats.cli.epilog.Epilog;
 import jobstats.core.config.YamlFile;
@@ -61,5 +62,20 @@ class ArchitectureTest {
                 .map(dependency -> dependency.getTargetClass())
                 .map(JavaClass::getSimpleName))
         .doesNotContain("ObjectMapper");
+  }
+
+  /**
+   * On two carrier threads, a native worker's first concurrent TLS queries once stalled for good.
+   */
+  @Test
+  void theNativeBinaryUsesNoVirtualThreads() {
+    noClasses()
+        .should()
+        .callMethod(Thread.class, "ofVirtual")
+        .orShould()
+        .callMethod(Thread.class, "startVirtualThread", Runnable.class)
+        .orShould()
+        .callMethod(Executors.class, "newVirtualThreadPerTaskExecutor")
+        .check(PRODUCT);
   }
 }

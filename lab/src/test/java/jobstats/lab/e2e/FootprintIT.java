@@ -64,9 +64,10 @@ class FootprintIT {
   void realJobsAndIdleCapacityShareTheClustersImpact() {
     Site site = SharedLab.siteForPastJobs().set("carbon.intensity", 200);
     SyntheticJob job = SharedLab.pastJobs(1, 1, 2).getFirst();
-    SharedLab.set(job.id(), "account", "footprint");
+    SharedLab.set(job.id(), "`partition`", "footprint");
     String[] span = {
       "footprint",
+      "--by=partition",
       "-S",
       Instant.ofEpochSecond(job.job().start() - 600).toString(),
       "-E",
@@ -95,7 +96,7 @@ class FootprintIT {
             .sum();
     assertThat(groups + number(result.at("idle").at("usage_kg")))
         .isCloseTo(number(result.at("usage_kg")), within(1e-6));
-    assertThat(site.jobstats(span).checked()).contains("By account", "(idle)", "GPUs in use");
+    assertThat(site.jobstats(span).checked()).contains("By partition", "(idle)", "GPUs in use");
     assertThat(
             json(site.jobstats("footprint", saved, "-j"))
                 .at("hourly_occurrences_per_usage_pattern")

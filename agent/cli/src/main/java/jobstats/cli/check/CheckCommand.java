@@ -11,7 +11,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 
 /** {@code jobstats check}. */
-final class CheckCommand implements Subcommand {
+public final class CheckCommand implements Subcommand {
   @Override
   public String name() {
     return "check";

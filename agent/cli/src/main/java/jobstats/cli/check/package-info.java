@@ -1,4 +1,4 @@
-/** The check commands. */
+/** {@code jobstats check}: one class for each thing that can be wrong with a site. */
 @NullMarked
 package jobstats.cli.check;
 

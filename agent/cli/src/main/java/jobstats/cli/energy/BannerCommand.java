@@ -9,7 +9,7 @@ import jobstats.cli.command.Usage;
 /**
  * {@code jobstats banner} among the commands. Slurm's calls take a shorter way, to {@link Banner}.
  */
-final class BannerCommand implements Subcommand {
+public final class BannerCommand implements Subcommand {
   @Override
   public String name() {
     return "banner";

@@ -29,7 +29,7 @@ import jobstats.insight.gpu.Inventory;
 import jobstats.insight.usage.Figures;
 
 /** {@code jobstats energy}: one job's energy and carbon. */
-final class EnergyCommand implements Subcommand {
+public final class EnergyCommand implements Subcommand {
   /** Enough to follow half-hourly intensities over six weeks. */
   static final int STEPS = 2000;
 

@@ -1,4 +1,4 @@
-/** The energy commands. */
+/** {@code jobstats energy}, and the banner at the end of a job. */
 @NullMarked
 package jobstats.cli.energy;
 

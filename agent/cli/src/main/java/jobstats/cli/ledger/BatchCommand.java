@@ -25,7 +25,7 @@ import jobstats.insight.ledger.Ledger;
 import jobstats.insight.ledger.QueuedJob;
 
 /** {@code jobstats batch}: sbatch, with a record in the user's ledger. */
-final class BatchCommand implements Subcommand {
+public final class BatchCommand implements Subcommand {
   private static final int MAX_SCRIPT = 16 << 20;
   private static final Set<String> OWN =
       Set.of("--greenest-within", "--cpu-profile", "--config", "--debug", "--help", "-h");

@@ -22,7 +22,7 @@ import jobstats.insight.carbon.Period;
 import jobstats.insight.carbon.Timeline;
 
 /** {@code jobstats forecast}: the grid's next 48 hours. */
-final class ForecastCommand implements Subcommand {
+public final class ForecastCommand implements Subcommand {
   private static final long HOUR = 3600;
 
   @Override

@@ -25,7 +25,7 @@ import jobstats.insight.ledger.Processing;
 import jobstats.insight.ledger.Totals;
 
 /** {@code jobstats process}: turns the ledger's ended jobs into processed ones. */
-final class ProcessCommand implements Subcommand {
+public final class ProcessCommand implements Subcommand {
   private static final int MAX_LISTED = 20;
 
   @Override

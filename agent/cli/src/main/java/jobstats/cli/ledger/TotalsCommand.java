@@ -17,7 +17,7 @@ import jobstats.insight.ledger.ProcessedJob;
 import jobstats.insight.ledger.Totals;
 
 /** {@code jobstats ledger}: what the processed jobs add up to. */
-final class TotalsCommand implements Subcommand {
+public final class TotalsCommand implements Subcommand {
   private static final String ROW = "%-8s %8s %14s %16s%n";
 
   @Override

@@ -1,4 +1,6 @@
-/** The ledger commands. */
+/**
+ * A user's own carbon ledger: {@code batch}, {@code process}, {@code ledger} and {@code forecast}.
+ */
 @NullMarked
 package jobstats.cli.ledger;
 

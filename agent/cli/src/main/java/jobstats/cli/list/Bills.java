@@ -1,9 +1,9 @@
 package jobstats.cli.list;
 
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import jobstats.cli.command.Site;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -13,14 +13,14 @@ import jobstats.insight.energy.Energy;
 import jobstats.insight.energy.EnergyBill;
 import jobstats.insight.energy.EnergyConfig;
 
-/** The energy and carbon of listed jobs, at a site that has configured either. */
+/** The energy and carbon of listed jobs, at a site that has configured either. Thread-safe. */
 final class Bills {
   /** About as much as one call of the carbon API gives. */
   private static final long BLOCK = Duration.ofDays(12).toSeconds();
 
   private final Log log;
-  private final Set<Long> fetchedBlocks = new HashSet<>();
-  private Optional<Energy> energy = Optional.empty();
+  private final Map<Long, Boolean> fetchedBlocks = new ConcurrentHashMap<>();
+  private volatile Optional<Energy> energy = Optional.empty();
 
   Bills(Site site) {
     log = site.log();
@@ -34,23 +34,26 @@ final class Bills {
   }
 
   Optional<EnergyBill> of(Job job, Optional<Json.Obj> document) {
-    if (energy.isEmpty()) {
+    Optional<Energy> current = energy;
+    if (current.isEmpty()) {
       return Optional.empty();
     }
     try {
-      long block = job.start() / BLOCK;
-      if (fetchedBlocks.add(block)) {
-        energy
-            .get()
-            .carbon()
-            .ifPresent(carbon -> carbon.prefetch(block * BLOCK, (block + 1) * BLOCK));
-      }
+      fetchedBlocks.computeIfAbsent(
+          job.start() / BLOCK,
+          block -> {
+            current
+                .get()
+                .carbon()
+                .ifPresent(carbon -> carbon.prefetch(block * BLOCK, (block + 1) * BLOCK));
+            return true;
+          });
     } catch (Failure e) {
       giveUp(e);
       return Optional.empty();
     }
     try {
-      return Optional.of(energy.get().bill(job, document));
+      return Optional.of(current.get().bill(job, document));
     } catch (Failure e) {
       log.debug("no energy for " + job + ": " + Failure.reason(e));
       return Optional.empty();

@@ -1,12 +1,17 @@
 package jobstats.cli.list;
 
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import jobstats.cli.command.Site;
 import jobstats.core.job.JobDetails;
@@ -22,7 +27,11 @@ import jobstats.core.store.ExternalTables;
 
 /** Turns the rows of one sacct call into jobs with their stored summaries, a few at a time. */
 final class JobStream {
-  private static final int EXTERNAL_BATCH = 1000;
+  private static final int BATCH = 500;
+
+  /** Decoding takes longer than sacct takes to print, but a login node has other users too. */
+  private static final int DECODERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
   private static final List<Field> DETAILS =
       List.of(Field.TRES, Field.USER, Field.ACCOUNT, Field.NAME, Field.PARTITION, Field.TIME_LIMIT);
 
@@ -31,6 +40,9 @@ final class JobStream {
   private final Bills bills;
   private final Consumer<Listed> sink;
   private final List<Started> batch = new ArrayList<>();
+  private final ExecutorService decoders =
+      Executors.newFixedThreadPool(DECODERS, Thread.ofPlatform().daemon().factory());
+  private final Deque<CompletableFuture<List<Listed>>> decoding = new ArrayDeque<>();
   private boolean takesSteps;
 
   private record Started(JobDetails details, Optional<Js1> comment) {
@@ -62,6 +74,8 @@ final class JobStream {
               site.clock().instant(), database.map(ExternalTables::new), new Bills(site), sink);
       site.sacct().stream(selection, fields, stream::accept);
       stream.flush();
+      stream.deliver(0);
+      stream.decoders.shutdown();
     } finally {
       database.ifPresent(Database::close);
     }
@@ -72,7 +86,7 @@ final class JobStream {
       addStep(row);
       return;
     }
-    if (batch.size() >= (external.isPresent() ? EXTERNAL_BATCH : 1)) {
+    if (batch.size() >= BATCH) {
       flush();
     }
     takesSteps = row.hasStarted();
@@ -98,14 +112,26 @@ final class JobStream {
 
   private void flush() {
     Iterator<Optional<Js1>> found = external.map(this::lookUp).orElse(List.of()).iterator();
+    List<Started> jobs = new ArrayList<>();
     for (Started job : batch) {
-      sink.accept(
-          Listed.of(
-              job.details(),
-              external.isPresent() && job.needsLookUp() ? found.next() : job.comment(),
-              bills));
+      jobs.add(
+          external.isPresent() && job.needsLookUp()
+              ? new Started(job.details(), found.next())
+              : job);
     }
     batch.clear();
+    decoding.add(
+        CompletableFuture.supplyAsync(
+            () -> jobs.stream().map(job -> Listed.of(job.details(), job.comment(), bills)).toList(),
+            decoders));
+    deliver(2 * DECODERS);
+  }
+
+  /** Passes on the oldest batches, until at most {@code left} are under way. */
+  private void deliver(int left) {
+    while (decoding.size() > left) {
+      decoding.removeFirst().join().forEach(sink);
+    }
   }
 
   private List<Optional<Js1>> lookUp(ExternalTables tables) {

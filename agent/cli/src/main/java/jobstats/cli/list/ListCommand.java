@@ -11,7 +11,7 @@ import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
-final class ListCommand implements Subcommand {
+public final class ListCommand implements Subcommand {
   @Override
   public String name() {
     return "list";

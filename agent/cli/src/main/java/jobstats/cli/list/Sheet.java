@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -25,7 +24,7 @@ final class Sheet<T> {
 
   private static final int LINE_OVERHEAD = 72;
   private static final int SORT_KEY_BYTES = 64;
-  private static final Pattern NUMBER = Pattern.compile("\\d{1,10}");
+  private static final int NUMBER_WIDTH = 10;
 
   private final List<Column<T>> columns;
   private final Format format;
@@ -82,12 +81,20 @@ final class Sheet<T> {
 
   /** Pads the numbers in a text, so that task 7_9 comes before 7_10. */
   private static Cell key(Cell cell) {
-    return cell instanceof Cell.Text(String text)
-        ? Cell.of(
-            NUMBER
-                .matcher(text)
-                .replaceAll(number -> "0".repeat(10 - number.group().length()) + number.group()))
-        : cell;
+    if (!(cell instanceof Cell.Text(String text))) {
+      return cell;
+    }
+    StringBuilder padded = new StringBuilder();
+    for (int from = 0, to; from < text.length(); from = to) {
+      to = from;
+      while (to < text.length() && text.charAt(to) >= '0' && text.charAt(to) <= '9') {
+        to++;
+      }
+      padded.repeat('0', to == from ? 0 : Math.max(0, NUMBER_WIDTH - (to - from)));
+      to = Math.max(to, from + 1);
+      padded.append(text, from, to);
+    }
+    return Cell.of(padded.toString());
   }
 
   private static int compare(Cell a, Cell b) {

@@ -1,4 +1,4 @@
-/** The list commands. */
+/** {@code jobstats list}: many jobs from one call of sacct. */
 @NullMarked
 package jobstats.cli.list;
 

@@ -18,7 +18,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 
 /** {@code jobstats bundle}: saves a job's energy data. The file is whole or absent. */
-final class BundleCommand implements Subcommand {
+public final class BundleCommand implements Subcommand {
   @Override
   public String name() {
     return "bundle";

@@ -10,7 +10,7 @@ import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 
 /** {@code jobstats tag}: a job marks where one of its phases starts or stops. */
-final class TagCommand implements Subcommand {
+public final class TagCommand implements Subcommand {
   @Override
   public String name() {
     return "tag";

@@ -13,7 +13,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
 
 /** {@code jobstats web}: a sign-in link, or API keys. */
-final class WebCommand implements Subcommand {
+public final class WebCommand implements Subcommand {
   @Override
   public String name() {
     return "web";

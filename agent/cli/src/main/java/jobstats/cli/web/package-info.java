@@ -1,4 +1,4 @@
-/** The web commands. */
+/** The commands that call the web server. */
 @NullMarked
 package jobstats.cli.web;
 

@@ -3,6 +3,7 @@ package jobstats.core.http;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -14,8 +15,8 @@ import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -47,34 +48,47 @@ public final class Http {
 
   /** Gets {@code url}. A missed deadline is a {@link SocketTimeoutException}. */
   public <T> T get(URI url, Reading<T> reading) throws IOException {
-    return withDeadline(() -> answer(open(url), reading));
+    return withDeadline(open(url), Optional.empty(), reading);
   }
 
   /** Posts {@code form}. A missed deadline is a {@link SocketTimeoutException}. */
   public <T> T post(URI url, Map<String, String> form, Reading<T> reading) throws IOException {
     StringJoiner body = new StringJoiner("&");
     form.forEach((key, value) -> body.add(key + "=" + URLEncoder.encode(value, UTF_8)));
-    return withDeadline(
-        () -> {
-          HttpURLConnection connection = open(url);
-          connection.setDoOutput(true);
-          connection.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
-          try (OutputStream out = connection.getOutputStream()) {
-            out.write(body.toString().getBytes(US_ASCII));
-          }
-          return answer(connection, reading);
-        });
+    return withDeadline(open(url), Optional.of(body.toString()), reading);
   }
 
-  private static <T> T answer(HttpURLConnection connection, Reading<T> reading) throws IOException {
+  private static <T> T exchange(
+      HttpURLConnection connection, Optional<String> form, Reading<T> reading) throws IOException {
+    if (form.isPresent()) {
+      connection.setDoOutput(true);
+      connection.setRequestProperty("Content-Type", "application/x-www-form-urlencoded");
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(form.get().getBytes(US_ASCII));
+      }
+    }
     int status = connection.getResponseCode();
     if (status < 0) {
       throw new IOException("the answer is not HTTP");
     }
     try (InputStream body =
         status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-      return reading.read(status, body == null ? InputStream.nullInputStream() : body);
+      return reading.read(
+          status, body == null ? InputStream.nullInputStream() : untilInterrupted(body));
     }
+  }
+
+  /** An answer that trickles in would otherwise be read for ever, with nobody waiting for it. */
+  private static InputStream untilInterrupted(InputStream body) {
+    return new FilterInputStream(body) {
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new InterruptedIOException("interrupted");
+        }
+        return super.read(bytes, offset, length);
+      }
+    };
   }
 
   private HttpURLConnection open(URI url) throws IOException {
@@ -82,6 +96,10 @@ public final class Http {
     if (connection instanceof HttpsURLConnection secure) {
       secure.setSSLSocketFactory(tls());
     }
+    // These only free the thread of an exchange that has already missed its deadline.
+    int millis = Math.clamp(timeout.toMillis() + 1000, 1, Integer.MAX_VALUE);
+    connection.setConnectTimeout(millis);
+    connection.setReadTimeout(millis);
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Accept", "application/json, */*");
     connection.setRequestProperty("User-Agent", "jobstats");
@@ -111,10 +129,10 @@ public final class Http {
     return tls;
   }
 
-  /** Interrupting a virtual thread closes the socket that it waits on, whatever the stage. */
-  private <T> T withDeadline(Callable<T> exchange) throws IOException {
-    FutureTask<T> task = new FutureTask<>(exchange);
-    Thread.startVirtualThread(task);
+  private <T> T withDeadline(
+      HttpURLConnection connection, Optional<String> form, Reading<T> reading) throws IOException {
+    FutureTask<T> task = new FutureTask<>(() -> exchange(connection, form, reading));
+    Thread.ofPlatform().daemon().start(task);
     try {
       return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException _) {
@@ -129,7 +147,10 @@ public final class Http {
         case null, default -> throw new IOException(String.valueOf(e.getCause()), e);
       }
     } finally {
-      task.cancel(true);
+      if (task.cancel(true)) {
+        // Hanging up lets the server drop the query. It can block, so nobody waits for it.
+        Thread.ofPlatform().daemon().start(connection::disconnect);
+      }
     }
   }
 }

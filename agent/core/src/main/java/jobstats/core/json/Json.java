@@ -1,5 +1,6 @@
 package jobstats.core.json;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.LinkedHashMap;
@@ -87,7 +88,8 @@ public sealed interface Json {
 
   /** The value of a finite number. */
   default OptionalDouble number() {
-    double value = this instanceof Num(String spelling) ? Double.parseDouble(spelling) : Double.NaN;
+    double value =
+        this instanceof Num(String spelling) ? NumberInput.parseDouble(spelling, true) : Double.NaN;
     return Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
   }
 }

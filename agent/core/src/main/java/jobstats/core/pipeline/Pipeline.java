@@ -131,8 +131,7 @@ public final class Pipeline {
             / prometheus.config().samplingPeriod().toMillis();
     Duration patience = leastPatience.plusSeconds(periods / PERIODS_PER_SECOND);
     FutureTask<Map<Job, Json>> task = new FutureTask<>(() -> supplement.get().values(jobs));
-    // An interrupt ends a virtual thread's read from a socket, which frees the query's slot.
-    Thread.startVirtualThread(task);
+    Thread.ofPlatform().daemon().start(task);
     String without =
         "going on without "
             + supplement.get().key()

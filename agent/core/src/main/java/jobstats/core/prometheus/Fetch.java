@@ -84,7 +84,8 @@ public final class Fetch {
     } else {
       // The pool's size also bounds how many answers are in memory.
       try (ExecutorService pool =
-          Executors.newFixedThreadPool(config.maxConcurrent(), Thread.ofVirtual().factory())) {
+          Executors.newFixedThreadPool(
+              config.maxConcurrent(), Thread.ofPlatform().daemon().factory())) {
         await(work.stream().<Future<?>>map(pool::submit).toList(), pool);
       }
     }

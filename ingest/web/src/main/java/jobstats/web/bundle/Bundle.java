@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 /**
  * What an uploaded bundle says. Its text is anyone's, and its figures are not checked.
  *
- * @param joules what was measured
+ * @param joules of processors, memory and GPUs; in our own bundles, estimated parts too
  * @param serverJoules the estimate for the whole servers, without PUE
  * @param efficiency from 0 to about 1, as {@link EfficiencyLabel} defines it
  * @param watts one value for each period, under "total", "cpu" and "dram"

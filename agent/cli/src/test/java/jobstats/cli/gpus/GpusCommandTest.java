@@ -1,4 +1,4 @@
-package jobstats.cli.ledger;
+package jobstats.cli.gpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

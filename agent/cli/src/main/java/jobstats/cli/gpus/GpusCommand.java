@@ -1,4 +1,4 @@
-package jobstats.cli.ledger;
+package jobstats.cli.gpus;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ import jobstats.insight.gpu.Inventory;
 import jobstats.insight.gpu.Node;
 
 /** {@code jobstats gpus}: each node's GPUs, and the cluster's totals. */
-final class GpusCommand implements Subcommand {
+public final class GpusCommand implements Subcommand {
   /**
    * The cluster's GPUs of one type. A MIG slice has no model, as the card's figures are not its
    * own.
