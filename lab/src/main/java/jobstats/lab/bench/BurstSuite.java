@@ -23,7 +23,7 @@ final class BurstSuite implements Suite {
     Workload workload = rig.addJobs(JOBS);
     Duration before = callForEach(rig, workload, "/bin/true");
 
-    long connectionsBefore = connections(rig);
+    long connectionsBefore = rig.databaseCounter("Connections");
     AtomicInteger mostWorkers = new AtomicInteger();
     long began = System.nanoTime();
     try (ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor()) {
@@ -38,7 +38,7 @@ final class BurstSuite implements Suite {
       watch.cancel(false);
     }
     Duration taken = Duration.ofNanos(System.nanoTime() - began);
-    long connections = connections(rig) - connectionsBefore;
+    long connections = rig.databaseCounter("Connections") - connectionsBefore;
 
     rig.checkSummaries(workload);
     Duration after = callForEach(rig, workload, "/bin/true");
@@ -64,12 +64,5 @@ final class BurstSuite implements Suite {
             ids)
         .checked();
     return Duration.ofNanos(System.nanoTime() - began);
-  }
-
-  /** Of every client since the server started. The rig's own stays open. */
-  private static long connections(Rig rig) {
-    return rig.database()
-        .query("SHOW GLOBAL STATUS LIKE 'Connections'", List.of(), row -> row.getLong(2))
-        .getFirst();
   }
 }

@@ -1,19 +1,17 @@
 package jobstats.lab.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Proc;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Workload;
 
@@ -26,7 +24,7 @@ final class ListSuite implements Suite {
   private static final double MOST_RATIO = 1.5;
   private static final long MOST_BYTES = 200_000_000;
   private static final Duration DEADLINE = Duration.ofMinutes(2);
-  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
   private static final List<String> SACCT =
       List.of(
           "sacct",
@@ -116,7 +114,7 @@ final class ListSuite implements Suite {
       Process process = builder.start();
       long peak = 0;
       while (!process.waitFor(Duration.ofMillis(10))) {
-        peak = Math.max(peak, peakBytes(process));
+        peak = Math.max(peak, Proc.peakBytes(process.pid()));
         if (System.nanoTime() - began > DEADLINE.toNanos()) {
           process.destroyForcibly();
         }
@@ -127,16 +125,6 @@ final class ListSuite implements Suite {
       return new Trial(Duration.ofNanos(System.nanoTime() - began), peak);
     } catch (IOException | InterruptedException e) {
       throw Failure.of("cannot run " + command, e);
-    }
-  }
-
-  /** 0 if the process has just ended. */
-  private static long peakBytes(Process process) {
-    try {
-      Matcher line = PEAK.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-      return line.find() ? Long.parseLong(line.group(1)) * 1024 : 0;
-    } catch (IOException _) {
-      return 0;
     }
   }
 }

@@ -17,6 +17,7 @@ import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
@@ -99,12 +100,23 @@ final class Rig implements AutoCloseable {
     return workload.jobs().getFirst();
   }
 
+  /** One of MariaDB's counters, of every client since the server started. */
+  long databaseCounter(String name) {
+    return database
+        .query("SHOW GLOBAL STATUS WHERE Variable_name = ?", List.of(name), row -> row.getLong(2))
+        .getFirst();
+  }
+
   /** How many of the jobs have a comment. */
   int stored(Workload workload) {
     return overRows(workload, "COUNT(NULLIF(admin_comment, ''))", row -> row.getInt(1)).getFirst();
   }
 
-  /** Fails unless each job's comment is its true summary. */
+  double meanCommentLength(Workload workload) {
+    return overRows(workload, "AVG(LENGTH(admin_comment))", row -> row.getDouble(1)).getFirst();
+  }
+
+  /** Fails unless each job's comment is its true summary, with or without its energy. */
   void checkSummaries(Workload workload) {
     Map<Long, String> comments =
         overRows(
@@ -117,7 +129,7 @@ final class Rig implements AutoCloseable {
       Optional<String> found =
           Js1.in(comments.getOrDefault(job.id(), ""))
               .filter(js1 -> !js1.isMarker())
-              .map(js1 -> JsonWriter.sorted(js1.document()));
+              .map(js1 -> JsonWriter.sorted(withoutEnergy(js1.document())));
       if (!found.equals(Optional.of(JsonWriter.sorted(SummaryJson.write(job.truth()))))) {
         throw new Failure(
             "job " + job.id() + " does not have its true summary, but " + found.orElse("none"));
@@ -148,6 +160,12 @@ final class Rig implements AutoCloseable {
         prometheus) {
       database.close();
     }
+  }
+
+  private static Json withoutEnergy(Json.Obj document) {
+    Map<String, Json> fields = new HashMap<>(document.fields());
+    fields.remove("energy");
+    return new Json.Obj(fields);
   }
 
   private <T> List<T> overRows(Workload workload, String columns, Database.RowReader<T> reader) {

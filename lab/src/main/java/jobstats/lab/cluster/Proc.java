@@ -21,9 +21,6 @@ public record Proc(long pid, long parent, String name, double cpuSeconds, int ni
   /** USER_HZ, which Linux fixes for every program. */
   private static final double TICKS_PER_SECOND = 100;
 
-  private static final Pattern RESIDENT =
-      Pattern.compile("^RssAnon:\\s*(\\d+) kB", Pattern.MULTILINE);
-
   static List<Proc> all() {
     return ProcessHandle.allProcesses().flatMap(process -> of(process.pid()).stream()).toList();
   }
@@ -60,7 +57,16 @@ public record Proc(long pid, long parent, String name, double cpuSeconds, int ni
 
   /** Anonymous memory, which is what a cgroup calls rss. */
   long residentBytes() {
-    Matcher line = RESIDENT.matcher(read(pid, "status"));
+    return statusBytes(pid, "RssAnon");
+  }
+
+  /** The process's own peak of resident memory; 0 if it has ended. */
+  public static long peakBytes(long pid) {
+    return statusBytes(pid, "VmHWM");
+  }
+
+  private static long statusBytes(long pid, String key) {
+    Matcher line = Pattern.compile("(?m)^" + key + ":\\s*(\\d+) kB").matcher(read(pid, "status"));
     return line.find() ? Long.parseLong(line.group(1)) << 10 : 0;
   }
 

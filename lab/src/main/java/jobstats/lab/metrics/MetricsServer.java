@@ -1,19 +1,23 @@
 package jobstats.lab.metrics;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** A real metrics server on a free loopback port. Its port and its data outlast a restart. */
 public final class MetricsServer implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Pattern QUERIES =
+      Pattern.compile("(?m)^prometheus_http_requests_total\\{.*handler=\"/api/v1/query\"} (\\S+)$");
 
   private final Kind kind;
   private final Path directory;
@@ -79,6 +85,24 @@ public final class MetricsServer implements AutoCloseable {
 
   public URI url() {
     return URI.create("http://127.0.0.1:" + port);
+  }
+
+  /** What the server's process has used since its last start. */
+  public Duration cpuTime() {
+    return Objects.requireNonNull(process).info().totalCpuDuration().orElseThrow();
+  }
+
+  /** How many queries a Prometheus has answered since its last start. */
+  public long queries() {
+    try (InputStream metrics = get("/metrics")) {
+      return QUERIES
+          .matcher(new String(metrics.readAllBytes(), StandardCharsets.UTF_8))
+          .results()
+          .mapToLong(line -> Math.round(Double.parseDouble(line.group(1))))
+          .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A writer to this server. Close it to send the last samples. */
@@ -153,14 +177,18 @@ public final class MetricsServer implements AutoCloseable {
 
   private boolean answers(String path) {
     try {
-      URLConnection connection = url().resolve(path).toURL().openConnection();
-      connection.setConnectTimeout(2000);
-      connection.setReadTimeout(2000);
-      connection.getInputStream().close();
+      get(path).close();
       return true;
     } catch (IOException _) {
       return false;
     }
+  }
+
+  private InputStream get(String path) throws IOException {
+    URLConnection connection = url().resolve(path).toURL().openConnection();
+    connection.setConnectTimeout(2000);
+    connection.setReadTimeout(2000);
+    return connection.getInputStream();
   }
 
   private static int freePort() {

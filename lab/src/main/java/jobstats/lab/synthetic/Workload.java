@@ -3,6 +3,7 @@ package jobstats.lab.synthetic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,8 @@ public record Workload(List<SyntheticJob> jobs) {
   /** Under the hour that Prometheus looks back before it takes a sample as out of order. */
   private static final long LOAD_STEP_MILLIS = Duration.ofMinutes(50).toMillis();
 
+  private record Draw(long start, Noise noise) {}
+
   /**
    * Jobs of 2 minutes to 2 hours in the 8 hours before {@code end}: 60% on one node, 15% on up to
    * eight and 25% on GPUs. The same arguments give the same jobs.
@@ -29,17 +32,40 @@ public record Workload(List<SyntheticJob> jobs) {
   public static Workload mixed(String cluster, long firstId, int count, Instant end, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     long latestStart = end.getEpochSecond() - LONGEST_SECONDS;
+    List<Draw> draws = new ArrayList<>();
+    for (long start :
+        random.longs(count, latestStart - SPREAD_SECONDS, latestStart).sorted().toArray()) {
+      draws.add(new Draw(start, new Noise(random.nextLong())));
+    }
+    return placed(cluster, firstId, draws);
+  }
+
+  /** The same mix, of which {@code perSecond} jobs end in each second from {@code firstEnd} on. */
+  public static Workload streaming(
+      String cluster, long firstId, int count, Instant firstEnd, int perSecond) {
+    SplittableRandom random = new SplittableRandom(firstId);
+    List<Draw> draws = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      Noise noise = new Noise(random.nextLong());
+      draws.add(new Draw(firstEnd.getEpochSecond() + i / perSecond - seconds(noise), noise));
+    }
+    draws.sort(Comparator.comparingLong(Draw::start));
+    return placed(cluster, firstId, draws);
+  }
+
+  private static long seconds(Noise noise) {
+    return Math.round(
+        SHORTEST_SECONDS * Math.pow((double) LONGEST_SECONDS / SHORTEST_SECONDS, noise.at(0)));
+  }
+
+  private static Workload placed(String cluster, long firstId, List<Draw> inOrderOfStart) {
     NodePool cpuNodes = new NodePool("c");
     NodePool gpuNodes = new NodePool("g");
     List<SyntheticJob> jobs = new ArrayList<>();
-    for (long start :
-        random.longs(count, latestStart - SPREAD_SECONDS, latestStart).sorted().toArray()) {
-      Noise noise = new Noise(random.nextLong());
-      long stop =
-          start
-              + Math.round(
-                  SHORTEST_SECONDS
-                      * Math.pow((double) LONGEST_SECONDS / SHORTEST_SECONDS, noise.at(0)));
+    for (Draw draw : inOrderOfStart) {
+      Noise noise = draw.noise();
+      long start = draw.start();
+      long stop = start + seconds(noise);
       double kind = noise.at(1);
       boolean gpu = kind >= 0.75;
       List<Host> hosts =
