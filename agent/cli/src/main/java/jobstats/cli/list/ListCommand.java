@@ -48,20 +48,22 @@ public final class ListCommand implements Subcommand {
       JobStream.read(
           site,
           selection,
-          job -> {
+          job -> grouping.get().of(job.details()),
+          (job, label) -> {
             totals.add(job);
-            byLabel.computeIfAbsent(grouping.get().of(job.details()), Totals::new).add(job);
+            byLabel.computeIfAbsent(label, Totals::new).add(job);
           });
-      byLabel.values().forEach(groups::add);
+      byLabel.values().forEach(group -> groups.add(groups.line(group)));
       sheet = groups;
     } else {
       Sheet<Listed> jobs = new Sheet<>(JobColumns.ALL, format, options.value("--sort"));
       JobStream.read(
           site,
           selection,
-          job -> {
+          jobs::line,
+          (job, line) -> {
             totals.add(job);
-            jobs.add(job);
+            jobs.add(line);
           });
       sheet = jobs;
     }

@@ -32,7 +32,7 @@ final class Sheet<T> {
   private final List<Line> lines = new ArrayList<>();
   private long bytes;
 
-  private record Line(String text, Cell key) {}
+  record Line(String text, Cell key) {}
 
   Sheet(List<Column<T>> all, Format format, Optional<String> sort) {
     this.columns = all.stream().filter(format::shows).toList();
@@ -40,12 +40,19 @@ final class Sheet<T> {
     this.order = sort.map(name -> column(all, name));
   }
 
-  void add(T subject) {
+  /** Any thread may call this. */
+  Line line(T subject) {
     StringBuilder text = new StringBuilder(256);
     for (Column<T> column : columns) {
       text.append(format.spell(column.cell().apply(subject))).append(format.separator());
     }
-    bytes += text.length() + LINE_OVERHEAD + (order.isPresent() ? SORT_KEY_BYTES : 0);
+    return new Line(
+        text.substring(0, text.length() - 1),
+        order.map(column -> key(column.cell().apply(subject))).orElse(Cell.UNKNOWN));
+  }
+
+  void add(Line line) {
+    bytes += line.text().length() + LINE_OVERHEAD + (order.isPresent() ? SORT_KEY_BYTES : 0);
     if (bytes > MAX_BYTES) {
       throw new Failure(
           "the list outgrows "
@@ -54,10 +61,7 @@ final class Sheet<T> {
               + lines.size()
               + ". Choose fewer jobs with -S and -E, or get totals with --by.");
     }
-    lines.add(
-        new Line(
-            text.substring(0, text.length() - 1),
-            order.map(column -> key(column.cell().apply(subject))).orElse(Cell.UNKNOWN)));
+    lines.add(line);
   }
 
   void print(boolean reverse, Totals totals, PrintStream out) {

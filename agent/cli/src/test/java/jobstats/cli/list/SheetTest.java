@@ -73,7 +73,7 @@ class SheetTest {
   void aListThatWouldFillTheHeapIsRefused() {
     Sheet<String> sheet = new Sheet<>(COLUMNS, new CsvFormat(), Optional.empty());
     String name = "x".repeat(1 << 20);
-    assertThatThrownBy(() -> IntStream.range(0, 81).forEach(_ -> sheet.add(name)))
+    assertThatThrownBy(() -> IntStream.range(0, 81).forEach(_ -> sheet.add(sheet.line(name))))
         .hasMessageContaining("--by");
   }
 
@@ -92,7 +92,7 @@ class SheetTest {
 
   private static String print(String format, String... texts) {
     Sheet<String> sheet = new Sheet<>(COLUMNS, Format.named(format), Optional.of("job_id"));
-    Stream.of(texts).forEach(sheet::add);
+    Stream.of(texts).map(sheet::line).forEach(sheet::add);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     sheet.print(false, new Totals(""), new PrintStream(out, true, StandardCharsets.UTF_8));
     return out.toString(StandardCharsets.UTF_8);

@@ -54,6 +54,12 @@ public final class HostList {
   }
 
   private static List<String> expandOne(String pattern, int room, String list) {
+    if (room > 0
+        && pattern.length() <= MAX_NAME
+        && pattern.indexOf('[') < 0
+        && pattern.indexOf(']') < 0) {
+      return List.of(pattern);
+    }
     List<String> names = List.of("");
     int from = 0;
     for (int open; (open = pattern.indexOf('[', from)) >= 0; ) {

@@ -43,6 +43,11 @@ public enum JobState {
 
   /** From sacct's State, which can go on, as in {@code CANCELLED by 1000}. */
   public static JobState parse(String text) {
-    return ALL.stream().filter(state -> text.startsWith(state.name())).findFirst().orElse(UNKNOWN);
+    for (JobState state : ALL) {
+      if (text.startsWith(state.name())) {
+        return state;
+      }
+    }
+    return UNKNOWN;
   }
 }

@@ -24,6 +24,6 @@ public final class Sluid {
 
   /** From sacct's field. */
   public static Optional<String> parse(String text) {
-    return FORM.matcher(text).matches() ? Optional.of(text) : Optional.empty();
+    return !text.isEmpty() && FORM.matcher(text).matches() ? Optional.of(text) : Optional.empty();
   }
 }

@@ -29,7 +29,9 @@ public final class SlurmAmount {
             ? PREFIXES.indexOf(Character.toUpperCase(text.charAt(digits))) + 1
             : 0;
     double value =
-        Double.parseDouble(text.substring(0, digits))
+        (points == 0 && digits < 16
+                ? (double) Long.parseLong(text, 0, digits, 10)
+                : Double.parseDouble(text.substring(0, digits)))
             * (power == 0 ? bareUnit : Math.scalb(1.0, 10 * power));
     // Slurm's markers for "none" and "infinite" are just under 2^64.
     return value > 0 && value < 0x1p62 ? OptionalDouble.of(value) : OptionalDouble.empty();

@@ -58,12 +58,13 @@ public final class SummaryJson {
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     document.at("nodes").members().forEach((name, node) -> nodes.put(name, readNode(node)));
     // Old summaries say only whether there were GPUs.
-    int seen = nodes.values().stream().mapToInt(node -> node.gpus().size()).sum();
-    int gpus = (int) amount(document.at("gpus")).orElse(seen);
+    double gpus =
+        amount(document.at("gpus"))
+            .orElseGet(() -> nodes.values().stream().mapToInt(node -> node.gpus().size()).sum());
     return new Summary(
         nodes,
         (long) amount(document.at("total_time")).orElse(0),
-        gpus,
+        (int) gpus,
         document.at("incomplete").equals(Json.Word.TRUE));
   }
 

@@ -70,10 +70,12 @@ public final class CpuProfiles {
 
   /** The first profile whose nodes match. */
   public Optional<CpuProfile> forNode(String node) {
-    return rules.stream()
-        .filter(rule -> rule.nodes().isEmpty() || rule.nodes().contains(node))
-        .map(Rule::profile)
-        .findFirst();
+    for (Rule rule : rules) {
+      if (rule.nodes().isEmpty() || rule.nodes().contains(node)) {
+        return Optional.of(rule.profile());
+      }
+    }
+    return Optional.empty();
   }
 
   /** The site's profile of that name, else the common CPU. */

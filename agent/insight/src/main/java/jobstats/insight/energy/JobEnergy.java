@@ -1,7 +1,6 @@
 package jobstats.insight.energy;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,16 +30,24 @@ public record JobEnergy(
 
   /** The sum of the known parts times PUE, unless none is known. */
   public OptionalDouble kwh() {
-    Collection<Part> known = parts().values();
-    return known.isEmpty()
+    return cpu.isEmpty() && dram.isEmpty() && gpu.isEmpty()
         ? OptionalDouble.empty()
-        : OptionalDouble.of(pue * known.stream().mapToDouble(Part::kwh).sum());
+        : OptionalDouble.of(pue * (kwh(cpu) + kwh(dram) + kwh(gpu)));
+  }
+
+  private static double kwh(Optional<Part> part) {
+    return part.isPresent() ? part.get().kwh() : 0;
   }
 
   /** {@code measured}, {@code estimated}, {@code partly measured} or {@code unknown}. */
   public String basis() {
-    List<String> bases = parts().values().stream().map(Part::basis).distinct().toList();
-    return bases.size() > 1 ? "partly measured" : bases.stream().findFirst().orElse("unknown");
+    String basis = "unknown";
+    for (Optional<Part> part : List.of(cpu, dram, gpu)) {
+      if (part.isPresent() && !basis.equals(part.get().basis())) {
+        basis = basis.equals("unknown") ? part.get().basis() : "partly measured";
+      }
+    }
+    return basis;
   }
 
   /** Which of {@code cpu} and {@code gpu} the job had, but the sum lacks. */
