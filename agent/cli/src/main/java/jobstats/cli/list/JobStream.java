@@ -30,7 +30,7 @@ import jobstats.core.store.ExternalTables;
 
 /** Turns the rows of one sacct call into jobs with their stored summaries, a few at a time. */
 final class JobStream<T> {
-  private static final int BATCH = 500;
+  private static final int BATCH = 100;
 
   /** Decoding takes longer than sacct takes to print, but a login node has other users too. */
   private static final int DECODERS = Math.min(4, Runtime.getRuntime().availableProcessors());
