@@ -53,6 +53,8 @@ tree=\${self%/*/*}
 set -f
 # The JVM encodes file names by the locale.
 export LC_ALL=C.UTF-8
+# Or glibc gives zlib's 256 kB back to the kernel after each summary, and faults them in for the next.
+export MALLOC_TRIM_THRESHOLD_=8388608
 # shellcheck disable=SC2086
 exec "\$tree/lib/runtime/bin/java" -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError \\
   -Xlog:disable -Djava.awt.headless=true -Djobstats.tree="\$tree" \\
