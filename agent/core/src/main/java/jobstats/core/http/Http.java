@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class Http {
   private final Access access;
   private final Duration timeout;
+  private final Executor threads =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
   private @Nullable SSLSocketFactory tls;
 
   /** Reads the body of an answer, whatever its status. */
@@ -132,7 +136,7 @@ public final class Http {
   private <T> T withDeadline(
       HttpURLConnection connection, Optional<String> form, Reading<T> reading) throws IOException {
     FutureTask<T> task = new FutureTask<>(() -> exchange(connection, form, reading));
-    Thread.ofPlatform().daemon().start(task);
+    threads.execute(task);
     try {
       return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException _) {
@@ -149,7 +153,7 @@ public final class Http {
     } finally {
       if (task.cancel(true)) {
         // Hanging up lets the server drop the query. It can block, so nobody waits for it.
-        Thread.ofPlatform().daemon().start(connection::disconnect);
+        threads.execute(connection::disconnect);
       }
     }
   }

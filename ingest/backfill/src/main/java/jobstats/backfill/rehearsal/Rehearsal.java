@@ -19,12 +19,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.backfill.command.IngestCommand;
 import jobstats.core.config.Config;
-import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
+import jobstats.insight.energy.EnergyPipeline;
 import jobstats.service.program.Program;
 
 /** Goes through as much of a pass as needs no database, and loads the classes of the rest. */
@@ -32,7 +32,7 @@ public final class Rehearsal {
   private static final Pattern WANTED =
       Pattern.compile(
           "(jobstats/(core|service|backfill|insight/energy)|org/mariadb/jdbc|com/zaxxer/hikari)/[^-]*\\.class");
-  private static final int JOBS = 500;
+  private static final int JOBS = 100;
   private static final int ROUNDS = 10;
   private static final int SAMPLES = 40;
 
@@ -61,13 +61,13 @@ public final class Rehearsal {
       Path file =
           Files.writeString(
               scratch.resolve("config.yaml"),
-              "prometheus:\n  url: http://127.0.0.1:%d\ndatabase:\n  option_file: '%s'\nbackfill:\n  state_dir: '%s'\n"
+              "prometheus:\n  url: http://127.0.0.1:%d\ndatabase:\n  option_file: '%s'\nbackfill:\n  state_dir: '%s'\nenergy:\n  pue: 1.2\n"
                   .formatted(server.getAddress().getPort(), options, scratch));
       PrintStream nowhere =
           new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
       new Program(new IngestCommand(), nowhere, nowhere)
           .run("--config", file.toString(), "-c", "c", "--timer");
-      summarise(Config.load(Optional.of(file)).prometheus());
+      summarise(Config.load(Optional.of(file)));
     } finally {
       server.stop(0);
     }
@@ -76,9 +76,11 @@ public final class Rehearsal {
     }
   }
 
-  private static void summarise(PrometheusConfig config) {
-    Pipeline pipeline = new Pipeline(new Prometheus(config, config.access(), Log.SILENT));
-    Allocation allocation = Allocation.parse("cpu=4,mem=4G,node=1", 1, name -> name);
+  private static void summarise(Config config) {
+    Prometheus prometheus =
+        new Prometheus(config.prometheus(), config.prometheus().access(), Log.SILENT);
+    Pipeline pipeline = EnergyPipeline.of(config, prometheus, Log.SILENT);
+    Allocation allocation = Allocation.parse("cpu=4,mem=4G,node=1,gres/gpu=1", 1, name -> name);
     List<Job> jobs =
         IntStream.rangeClosed(1, JOBS)
             .mapToObj(
@@ -93,7 +95,7 @@ public final class Rehearsal {
                         false,
                         false,
                         allocation,
-                        "n1"))
+                        "n" + id))
             .toList();
     for (int round = 0; round < ROUNDS; round++) {
       pipeline.comments(pipeline.measure(jobs));
@@ -113,12 +115,20 @@ public final class Rehearsal {
                         "cgroup_cpus",
                         "cgroup_cpu_total_seconds",
                         "cgroup_memory_rss_bytes",
-                        "cgroup_memory_total_bytes")
+                        "cgroup_memory_total_bytes",
+                        "nvidia_gpu_duty_cycle",
+                        "nvidia_gpu_memory_used_bytes",
+                        "nvidia_gpu_memory_total_bytes",
+                        "nvidia_gpu_power_usage_milliwatts",
+                        "node_rapl_package_joules_total",
+                        "node_rapl_dram_joules_total")
                     .map(
                         name ->
                             "{\"metric\":{\"__name__\":\""
                                 + name
-                                + "\",\"cluster\":\"c\",\"instance\":\"n1:9306\",\"jobid\":\""
+                                + "\",\"cluster\":\"c\",\"instance\":\"n"
+                                + id
+                                + ":9306\",\"minor_number\":\"0\",\"jobid\":\""
                                 + id
                                 + "\"},\"values\":["
                                 + values
