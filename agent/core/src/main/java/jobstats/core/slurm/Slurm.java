@@ -37,6 +37,10 @@ public final class Slurm {
                     || key.equals("SLURM_CLUSTERS"));
     environment.put("SLURM_TIME_FORMAT", "%s");
     environment.put("SLURM_BITSTR_LEN", "0");
+    // Without these, glibc looks at the zone's file for each time printed, and merges small free
+    // blocks over and over: a third of a long list's time.
+    environment.putIfAbsent("TZ", ":/etc/localtime");
+    environment.putIfAbsent("GLIBC_TUNABLES", "glibc.malloc.mxfast=0");
     config.conf().ifPresent(conf -> environment.put("SLURM_CONF", conf.toString()));
     log.debug("running " + Printable.excerpt(String.join(" ", all), 600));
     return new Command(all, environment, config.timeout());
