@@ -72,7 +72,7 @@ img { max-width: 100%; margin-top: 1rem }
 </table>
 <h2>Acquisition</h2>
 <p>From ${Instant.ofEpochSecond(run.job().start()).toString()} to ${Instant.ofEpochSecond(run.job().end()).toString()}, with a period of ${run.samplingPeriod().toMillis()} ms.
-Quality: <b>${run.quality()}</b>; every device was measured for at least ${Figures.percent(100 * run.coverage())} of the run, with ${Figures.count(run.holes(run.units()).size(), "hole")}. A hole counts at its device's mean power.</p>
+Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Figures.percent(100 * run.coverage())} of the run, with ${Figures.count(run.holes(run.units()).size(), "hole")}. A hole counts at its device's mean power.</p>
 @if(!run.units().isEmpty())
   <h2>Devices</h2>
   <table>

@@ -104,6 +104,9 @@ public record EnergyBill(Job job, JobEnergy energy, Optional<Intensity> intensit
   }
 
   private static String inUnits(double amount, List<String> units) {
+    if (amount > 0 && amount < 0.001) {
+      return "under 0.001 " + units.getFirst();
+    }
     BigDecimal value = new BigDecimal(amount, new MathContext(3));
     int unit = 0;
     for (; value.doubleValue() >= 1000 && unit < units.size() - 1; unit++) {

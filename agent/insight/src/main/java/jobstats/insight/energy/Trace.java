@@ -2,6 +2,7 @@ package jobstats.insight.energy;
 
 import java.util.Arrays;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import jobstats.core.series.Window;
 
 /** A job's share of one device's power, in a fixed number of equal steps over the job's time. */
@@ -58,6 +59,15 @@ public final class Trace {
   /** The energy over the job's whole time, with holes filled at the mean power. */
   public double joules() {
     return meanWatts() * window.millis() / 1000;
+  }
+
+  /** Each step's part of {@link #joules}. They add up to it, though some hold more readings. */
+  public double[] joulesByStep() {
+    double mean = meanWatts();
+    double[] levels = IntStream.range(0, steps()).mapToDouble(i -> watts(i).orElse(mean)).toArray();
+    double sum = Arrays.stream(levels).sum();
+    double scale = sum > 0 ? joules() / sum : 0;
+    return Arrays.stream(levels).map(level -> level * scale).toArray();
   }
 
   /** How much of the job's time was measured, from 0 to 1. */

@@ -141,12 +141,16 @@ public record Acquisition(
 
   /** The whole run under EnergyScopium's two names, then the job's own phases. */
   public List<Bundle.Phase> phases() {
-    double[] watts = watts(units.stream().flatMap(Unit::traces));
+    double[] byStep = new double[profile.steps()];
+    units.stream()
+        .flatMap(Unit::traces)
+        .map(Trace::joulesByStep)
+        .forEach(own -> Arrays.setAll(byStep, step -> byStep[step] + own[step]));
     List<Bundle.Phase> phases =
         new ArrayList<>(
             List.of(
-                phase("es_total", 0, Double.MAX_VALUE, watts),
-                phase("es_appli_total", 0, Double.MAX_VALUE, watts)));
+                phase("es_total", 0, Double.MAX_VALUE, byStep),
+                phase("es_appli_total", 0, Double.MAX_VALUE, byStep)));
     Set<String> names = new HashSet<>(Set.of("es_total", "es_appli_total"));
     for (BundleMaker.Tag tag : tags) {
       // A phase that is run again gets a number, as the file has one entry for each name.
@@ -159,21 +163,22 @@ public record Acquisition(
               name,
               (double) tag.start().toEpochMilli() / 1000,
               (double) tag.stop().toEpochMilli() / 1000,
-              watts));
+              byStep));
     }
     return phases;
   }
 
-  private Bundle.Phase phase(String name, double from, double to, double[] watts) {
+  private Bundle.Phase phase(String name, double from, double to, double[] joulesByStep) {
     double start = Math.clamp(from - (double) job().start(), 0, (double) job().seconds());
     double stop = Math.clamp(to - (double) job().start(), start, (double) job().seconds());
     double step = profile.stepSeconds();
     double joules =
-        IntStream.range(0, watts.length)
+        IntStream.range(0, joulesByStep.length)
             .mapToDouble(
-                i ->
-                    watts[i]
-                        * Math.max(0, Math.min(stop, (i + 1) * step) - Math.max(start, i * step)))
+                i -> {
+                  double inside = Math.min(stop, (i + 1) * step) - Math.max(start, i * step);
+                  return inside > 0 ? joulesByStep[i] * inside / step : 0;
+                })
             .sum();
     return new Bundle.Phase(
         name, start, stop, units.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(joules));

@@ -21,6 +21,7 @@ import org.jfree.chart.plot.IntervalMarker;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.ui.Layer;
 import org.jfree.chart.ui.RectangleAnchor;
+import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.ui.TextAnchor;
 import org.jfree.data.xy.DefaultXYDataset;
 
@@ -133,6 +134,8 @@ final class Plots {
   private void style(JFreeChart chart, DefaultXYDataset data) {
     chart.getTitle().setFont(TEXT.deriveFont(Font.BOLD, 16));
     chart.getLegend().setItemFont(TEXT);
+    // Room for the last label of the time axis.
+    chart.setPadding(new RectangleInsets(0, 0, 0, 16));
     XYPlot plot = chart.getXYPlot();
     plot.setBackgroundPaint(Color.WHITE);
     plot.setOutlineVisible(false);
