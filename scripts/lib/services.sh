@@ -14,15 +14,39 @@ backfill_options=(-Xmx256m -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching
 # In a pass of seconds, the optimising compiler and a growing heap cost more than the work itself.
 backfill_options+=(-XX:TieredStopAtLevel=1 -Xms128m -Xmn64m)
 
-# Leaves the trimmed runtime in $1, unless that one was made from the same inputs.
+can_link() {
+  [[ -d $JAVA_HOME/jmods || $("$JAVA_HOME/bin/jlink" --help) == *'run-time image enabled'* ]]
+}
+
+# Leaves in $1 the whole runtime of a JDK that jlink cannot trim, such as conda-forge's, with the
+# libraries that it takes from the directory above it.
+copy_runtime() {
+  local library beside
+  mkdir -p "$1/bin"
+  cp -L "$JAVA_HOME/bin/java" "$1/bin"
+  cp -rL "$JAVA_HOME"/{conf,legal,lib,release} "$1"
+  rm -f "$1"/lib/{src.zip,ct.sym,server/*.jsa}
+  beside=$(realpath "$JAVA_HOME/..")
+  ldd "$JAVA_HOME"/lib/{,server/}*.so | sed -n 's/.* => \(.*\) (0x.*/\1/p' | sort -u | while read -r library; do
+    [[ $(realpath "$library") != "$beside"/* || $(realpath "$library") == "$(realpath "$JAVA_HOME")"/* ]] ||
+      cp -Lf "$library" "$1/lib"
+  done
+}
+
+# Leaves the services' runtime in $1, unless that one was made from the same inputs.
 link_runtime() {
   local inputs options=(--add-modules "$runtime_modules" --no-header-files --no-man-pages --strip-java-debug-attributes)
   inputs=$({ echo "${options[*]}" && cat "$JAVA_HOME/release"; } | sha256sum)
   [[ -x $1/bin/java && $(cat "$1.inputs" 2>/dev/null) == "$inputs" ]] && return
   rm -rf "$1" "$1.inputs"
   mkdir -p "$(dirname "$1")"
-  "$JAVA_HOME/bin/jlink" "${options[@]}" --output "$1" >&2 || die "jlink failed. Debian's JDK needs its jmods."
-  "$1/bin/java" -Xshare:dump >/dev/null || die "the trimmed runtime does not start"
+  if can_link; then
+    "$JAVA_HOME/bin/jlink" "${options[@]}" --output "$1" >&2 || die "jlink failed"
+  else
+    echo "This JDK has no jmods, so its whole runtime is copied. Temurin gives a smaller tree." >&2
+    copy_runtime "$1"
+  fi
+  "$1/bin/java" -Xshare:dump >/dev/null || die "the runtime in $1 does not start"
   echo "$inputs" >"$1.inputs"
 }
 
