@@ -58,7 +58,7 @@ public final class Energy {
   /** The bill for {@code energy}, with the intensity weighted by the job's power over time. */
   public EnergyBill bill(JobEnergy energy, PowerProfile profile) {
     Job job = profile.job();
-    double[] watts = profile.watts(_ -> true);
+    double[] watts = profile.watts();
     // What was not measured is taken to be drawn evenly.
     double rest =
         Math.max(

@@ -1,10 +1,11 @@
 package jobstats.insight.energy;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.series.Window;
 
@@ -42,19 +43,15 @@ public final class PowerProfile {
     return measured;
   }
 
-  /** The summed power of the {@code chosen} devices in each step, with holes at each one's mean. */
-  public double[] watts(Predicate<Device> chosen) {
+  /** The summed power of all devices in each step, with holes at each one's mean. */
+  double[] watts() {
+    return sum(traces().values().stream().map(Trace::wattsByStep));
+  }
+
+  /** Adds up, step by step, values of this profile's traces. */
+  public double[] sum(Stream<double[]> byStep) {
     double[] sums = new double[steps];
-    traces()
-        .forEach(
-            (device, trace) -> {
-              if (chosen.test(device)) {
-                double mean = trace.meanWatts();
-                for (int i = 0; i < steps; i++) {
-                  sums[i] += trace.watts(i).orElse(mean);
-                }
-              }
-            });
+    byStep.forEach(own -> Arrays.setAll(sums, step -> sums[step] + own[step]));
     return sums;
   }
 

@@ -61,10 +61,15 @@ public final class Trace {
     return meanWatts() * window.millis() / 1000;
   }
 
+  /** The power in each step, with holes at the mean power. */
+  public double[] wattsByStep() {
+    double mean = meanWatts();
+    return IntStream.range(0, steps()).mapToDouble(i -> watts(i).orElse(mean)).toArray();
+  }
+
   /** Each step's part of {@link #joules}. They add up to it, though some hold more readings. */
   public double[] joulesByStep() {
-    double mean = meanWatts();
-    double[] levels = IntStream.range(0, steps()).mapToDouble(i -> watts(i).orElse(mean)).toArray();
+    double[] levels = wattsByStep();
     double sum = Arrays.stream(levels).sum();
     double scale = sum > 0 ? joules() / sum : 0;
     return Arrays.stream(levels).map(level -> level * scale).toArray();

@@ -2,7 +2,6 @@ package jobstats.web.bundle;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -130,22 +129,12 @@ public record Acquisition(
 
   /** The summed power of {@code traces} in each step, with holes at each one's mean. */
   double[] watts(Stream<Trace> traces) {
-    double[] sums = new double[profile.steps()];
-    traces.forEach(
-        trace -> {
-          double mean = trace.meanWatts();
-          Arrays.setAll(sums, step -> sums[step] + trace.watts(step).orElse(mean));
-        });
-    return sums;
+    return profile.sum(traces.map(Trace::wattsByStep));
   }
 
   /** The whole run under EnergyScopium's two names, then the job's own phases. */
   public List<Bundle.Phase> phases() {
-    double[] byStep = new double[profile.steps()];
-    units.stream()
-        .flatMap(Unit::traces)
-        .map(Trace::joulesByStep)
-        .forEach(own -> Arrays.setAll(byStep, step -> byStep[step] + own[step]));
+    double[] byStep = profile.sum(units.stream().flatMap(Unit::traces).map(Trace::joulesByStep));
     List<Bundle.Phase> phases =
         new ArrayList<>(
             List.of(
