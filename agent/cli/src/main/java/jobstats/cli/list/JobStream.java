@@ -139,7 +139,7 @@ final class JobStream<T> {
 
   /** The batch, with the external database's summaries for the ended jobs that have none. */
   private List<Started> lookUp(ExternalTables tables) {
-    Predicate<Started> lacking = job -> job.comment().isEmpty() && job.row().number(Field.END) > 0;
+    Predicate<Started> lacking = job -> job.comment().isEmpty() && job.row().hasEnded();
     List<Row> rows =
         batch.stream()
             .filter(lacking)

@@ -65,7 +65,7 @@ final class SacctReports implements ReportSource {
       JobId id = notice.job().orElseThrow();
       List<SacctRow> own = answer.rows().stream().filter(notice::isAbout).toList();
       List<SacctRow> started = own.stream().filter(SacctRow::hasStarted).toList();
-      boolean ended = !own.isEmpty() && own.stream().allMatch(row -> row.number(Field.END) > 0);
+      boolean ended = !own.isEmpty() && own.stream().allMatch(SacctRow::hasEnded);
       if (started.isEmpty()) {
         if (ended) {
           letters.put(request, Letter.plain(notice));

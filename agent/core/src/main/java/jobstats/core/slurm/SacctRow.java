@@ -49,9 +49,13 @@ public record SacctRow(Map<Field, String> fields) {
         && !get(Field.NODE_LIST).equals("None assigned");
   }
 
+  public boolean hasEnded() {
+    return number(Field.END) > 0;
+  }
+
   /** The job of a row that has started. */
   public Job job(Instant now, boolean resized) {
-    boolean running = number(Field.END) == 0;
+    boolean running = !hasEnded();
     return new Job(
         get(Field.CLUSTER),
         rawId(),

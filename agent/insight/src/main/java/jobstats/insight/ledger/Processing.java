@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
-import jobstats.core.slurm.Field;
 import jobstats.core.slurm.SacctRow;
 
 /**
@@ -109,7 +108,7 @@ public final class Processing {
   /** The ended attempts that the ledger lacks. GUILT can have recorded one by its raw id. */
   private List<Job> missing(List<SacctRow> rows) {
     return rows.stream()
-        .filter(row -> row.hasStarted() && row.number(Field.END) > 0)
+        .filter(row -> row.hasStarted() && row.hasEnded())
         .map(row -> row.job(Instant.EPOCH, false))
         .filter(
             job ->
