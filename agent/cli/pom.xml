@@ -38,6 +38,11 @@
       <version>2.0.17</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.james</groupId>
+      <artifactId>apache-mime4j-dom</artifactId>
+      <version>0.8.15</version>
+    </dependency>
   </dependencies>
 
   <build>

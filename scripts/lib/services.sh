@@ -88,14 +88,14 @@ END
   chmod 755 "$launcher"
 }
 
-# rehearse DIST: writes lib/backfill.aot, with which the JVM starts with the backfill's classes loaded.
+# train_aot DIST: writes lib/backfill.aot, with which the JVM starts with the backfill's classes loaded.
 # A JVM that cannot use the file, as after a copy that changed the jars' times, starts without it.
-rehearse() {
+train_aot() {
   local scratch
   scratch=$(mktemp -d)
   "$1/lib/runtime/bin/java" -XX:+UseSerialGC "${backfill_options[@]}" -XX:AOTCacheOutput="$1/lib/backfill.aot" \
-    -Djobstats.tree="$1" -cp "$1/lib/jars/backfill.jar" jobstats.backfill.rehearsal.Rehearsal \
-    "$scratch" "$1"/lib/jars/*.jar >"$scratch/log" 2>&1 || die "the backfill's rehearsal failed: $(tail "$scratch/log")"
+    -Djobstats.tree="$1" -cp "$1/lib/jars/backfill.jar" jobstats.backfill.training.AotTraining \
+    "$scratch" "$1"/lib/jars/*.jar >"$scratch/log" 2>&1 || die "the backfill's AOT training failed: $(tail "$scratch/log")"
   chmod 644 "$1/lib/backfill.aot"
   rm -r "$scratch"
 }
@@ -116,7 +116,7 @@ add_services() {
   done
   touch -d "$jar_time" "$dist"/lib/jars/*.jar
   if [[ -f $dist/lib/jars/backfill.jar ]]; then
-    rehearse "$dist"
+    train_aot "$dist"
     # shellcheck disable=SC2016  # the launcher expands it
     add_launcher "$dist" jobstats-ingest backfill "${backfill_options[@]}" '-XX:AOTCache="$tree/lib/backfill.aot"'
     ln -sfn jobstats-ingest "$dist/bin/ingest_jobstats"

@@ -1,7 +1,7 @@
 @import java.util.Optional
 @import jobstats.web.page.Show
-@import jobstats.web.usage.Breakdown
-@param Optional<Breakdown> breakdown
+@import jobstats.web.usage.SearchTotals
+@param Optional<SearchTotals> breakdown
 <section id="totals" data-live aria-label="Totals">
   @if(breakdown.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>

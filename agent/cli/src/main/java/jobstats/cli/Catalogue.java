@@ -11,8 +11,8 @@ import jobstats.cli.footprint.FootprintCommand;
 import jobstats.cli.gpus.GpusCommand;
 import jobstats.cli.ledger.BatchCommand;
 import jobstats.cli.ledger.ForecastCommand;
+import jobstats.cli.ledger.LedgerCommand;
 import jobstats.cli.ledger.ProcessCommand;
-import jobstats.cli.ledger.TotalsCommand;
 import jobstats.cli.list.ListCommand;
 import jobstats.cli.manual.ManualCommand;
 import jobstats.cli.show.DecodeCommand;
@@ -79,7 +79,7 @@ final class Catalogue {
         new GpusCommand(),
         new BatchCommand(),
         new ProcessCommand(),
-        new TotalsCommand(),
+        new LedgerCommand(),
         new ForecastCommand(),
         new FootprintCommand(),
         new WebCommand(),

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
@@ -22,13 +23,12 @@ import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.notes.Rules;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
-import jobstats.web.config.ServerConfig;
 import jobstats.web.gpu.Gpus;
 import jobstats.web.http.Gate;
 import jobstats.web.http.Listener;
 import jobstats.web.http.Route;
 import jobstats.web.identity.ApiKeys;
-import jobstats.web.identity.Doorkeeper;
+import jobstats.web.identity.Authenticator;
 import jobstats.web.identity.Munge;
 import jobstats.web.identity.Passwd;
 import jobstats.web.identity.Tickets;
@@ -48,12 +48,12 @@ import jobstats.web.route.Searches;
 import jobstats.web.route.SignInRoutes;
 import jobstats.web.route.TagRoutes;
 import jobstats.web.route.UploadRoutes;
+import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
-import jobstats.web.state.Turns;
 import jobstats.web.upload.Uploads;
 import jobstats.web.usage.Assessor;
-import jobstats.web.usage.Breakdowns;
 import jobstats.web.usage.Reviewer;
+import jobstats.web.usage.SearchCounter;
 
 /** Puts the server together from a configuration, and starts it. */
 final class WebServer implements AutoCloseable {
@@ -111,7 +111,7 @@ final class WebServer implements AutoCloseable {
     Gate gate =
         new Gate(
             config,
-            new Doorkeeper(config, passwd, new Munge(config.mungeSocket()), keys, sessions),
+            new Authenticator(config, passwd, new Munge(config.mungeSocket()), keys, sessions),
             log);
     closings.push(new Listener(config, gate, IndexRoutes.with(routes), incoming.path())::close);
   }
@@ -129,7 +129,7 @@ final class WebServer implements AutoCloseable {
     Prometheus prometheus = new Prometheus(site.prometheus(), site.prometheus().access(), log);
     Duration period = site.prometheus().samplingPeriod();
     Assessor assessor = new Assessor(Energy.of(site, log, clock));
-    Breakdowns breakdowns = new Breakdowns(lookup.jobs(), assessor);
+    SearchCounter breakdowns = new SearchCounter(lookup.jobs(), assessor);
     Reviewer reviewer =
         new Reviewer(assessor, EnergyPipeline.of(site, prometheus, log), Rules.of(site), period);
     closings.push(breakdowns::close);
@@ -156,7 +156,7 @@ final class WebServer implements AutoCloseable {
                     running,
                     new BundleMaker(site, prometheus, log, clock),
                     tags,
-                    new Turns(2))
+                    new ConcurrencyLimit(2))
                 .routes(),
             new TagRoutes(lookup, running, tags, clock).routes())
         .flatMap(List::stream)

@@ -7,8 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
@@ -67,7 +67,7 @@ public final class Explorer implements AutoCloseable {
   }
 
   public String log() {
-    return TextFile.read(logFile(), 16 << 20);
+    return TextFile.readUtf8(logFile(), 16 << 20);
   }
 
   /** Someone who proves nothing. */

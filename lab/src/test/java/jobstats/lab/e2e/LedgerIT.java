@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jobstats.core.config.TextFile;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.lab.cluster.Run;

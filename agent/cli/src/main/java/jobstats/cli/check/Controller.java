@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.HostList;
 import jobstats.core.slurm.Slurm;
@@ -69,7 +69,7 @@ record Controller(Map<String, List<String>> settings) {
 
   boolean isThisHost() {
     String here =
-        HostList.shortName(TextFile.read(Path.of("/proc/sys/kernel/hostname"), 1024).strip());
+        HostList.shortName(TextFile.readUtf8(Path.of("/proc/sys/kernel/hostname"), 1024).strip());
     return all("SlurmctldHost").stream()
         .map(host -> HostList.shortName(host.replaceFirst("\\(.*", "")))
         .anyMatch(host -> host.equalsIgnoreCase(here) || host.equals("localhost"));

@@ -8,7 +8,7 @@ public interface Chore extends AutoCloseable {
   String kind();
 
   /** Tries the entries, and returns those that are over. In bounded time, every one must be. */
-  List<Entry> attempt(List<Entry> entries);
+  List<SpoolEntry> attempt(List<SpoolEntry> entries);
 
   @Override
   void close();

@@ -5,21 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import jobstats.core.config.TextFile;
+import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 
 /** A log that appends whole lines, and opens its file for each so that it can be rotated. */
 record LogFile(Path file, String program, Log fallback) implements Log {
-  private static final Pattern KEY =
-      Pattern.compile("(?m)^[^#\\n]*?\\blog_file:\\s*[\"']?(/[^\\s\"',}#]+)");
 
   static Log besides(Log log, Optional<Path> file, String program) {
     return file.map(path -> log.and(new LogFile(path, program, log))).orElse(log);
@@ -31,11 +27,8 @@ record LogFile(Path file, String program, Log fallback) implements Log {
    */
   static Optional<Path> namedIn(Path config) {
     try {
-      return KEY.matcher(TextFile.read(config, 1 << 20))
-          .results()
-          .findFirst()
-          .map(match -> Path.of(match.group(1)));
-    } catch (Failure | InvalidPathException _) {
+      return YamlFile.readSection(config, "epilog").get("log_file").optionalFile();
+    } catch (Failure _) {
       return Optional.empty();
     }
   }

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import jobstats.core.config.EpilogConfig;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -87,15 +87,15 @@ final class Spool {
   }
 
   /** The file's entry; none while it is being written; a failure if it is damaged. */
-  Optional<Entry> read(Path file, Instant now) {
+  Optional<SpoolEntry> read(Path file, Instant now) {
     try {
-      Json task = JsonReader.read(TextFile.read(file, MAX_BYTES), "the spool entry " + file);
+      Json task = JsonReader.read(TextFile.readUtf8(file, MAX_BYTES), "the spool entry " + file);
       if (task.at("format").number().orElse(0) != FORMAT) {
         throw new Failure(
             "the spool entry " + file + " has a format that this version does not know");
       }
       Instant time = Instant.ofEpochMilli((long) task.at("time_ms").number().orElse(0));
-      return Optional.of(new Entry(file, task, time.isAfter(now) ? now : time));
+      return Optional.of(new SpoolEntry(file, task, time.isAfter(now) ? now : time));
     } catch (Failure e) {
       if (Math.abs(now.toEpochMilli() - file.toFile().lastModified()) < WRITE_TIME.toMillis()) {
         return Optional.empty();

@@ -62,10 +62,10 @@ public final class SummaryChore implements Chore {
   }
 
   @Override
-  public List<Entry> attempt(List<Entry> entries) {
-    List<Entry> over = new ArrayList<>();
+  public List<SpoolEntry> attempt(List<SpoolEntry> entries) {
+    List<SpoolEntry> over = new ArrayList<>();
     entries.stream()
-        .collect(Collectors.groupingBy(Entry::cluster))
+        .collect(Collectors.groupingBy(SpoolEntry::cluster))
         .forEach(
             (cluster, own) -> {
               Instant now = clock.instant();
@@ -81,7 +81,7 @@ public final class SummaryChore implements Chore {
     return over;
   }
 
-  private List<Entry> attempt(String cluster, List<Entry> entries, Instant now) {
+  private List<SpoolEntry> attempt(String cluster, List<SpoolEntry> entries, Instant now) {
     if (storage == null) {
       storage =
           new Storage(
@@ -90,15 +90,15 @@ public final class SummaryChore implements Chore {
     List<Row> rows =
         storage
             .accounting()
-            .attempts(cluster, entries.stream().map(Entry::rawId).distinct().toList());
+            .attempts(cluster, entries.stream().map(SpoolEntry::rawId).distinct().toList());
     List<Row> lacking =
         storage.store().lacking(rows.stream().filter(row -> !row.job().running()).toList());
     Map<Long, String> unfinished = store(lacking, storage.store(), now);
     Map<Long, List<Row>> byId =
         rows.stream().collect(Collectors.groupingBy(row -> row.job().rawId()));
     Set<Row> tried = Set.copyOf(lacking);
-    List<Entry> over = new ArrayList<>();
-    for (Entry entry : entries) {
+    List<SpoolEntry> over = new ArrayList<>();
+    for (SpoolEntry entry : entries) {
       List<Row> own = byId.getOrDefault(entry.rawId(), List.of());
       String reason = unfinished.get(entry.rawId());
       if (reason != null
@@ -167,7 +167,7 @@ public final class SummaryChore implements Chore {
   }
 
   /** Whether there is no more point in waiting for the row of the attempt that left the entry. */
-  private boolean endIsRecorded(Entry entry, List<Row> rows, Instant now) {
+  private boolean endIsRecorded(SpoolEntry entry, List<Row> rows, Instant now) {
     long left = entry.time().getEpochSecond();
     if (rows.stream()
             .anyMatch(row -> row.newest() && row.job().running() && row.job().start() <= left)
@@ -190,7 +190,7 @@ public final class SummaryChore implements Chore {
     }
   }
 
-  private boolean gaveUp(Entry entry, Duration patience, String reason, Instant now) {
+  private boolean gaveUp(SpoolEntry entry, Duration patience, String reason, Instant now) {
     boolean expired = entry.olderThan(patience, now);
     if (expired) {
       log.warn(

@@ -23,7 +23,7 @@ final class Worker {
   private final Log log;
   private final Map<Path, Waiting> waiting = new HashMap<>();
 
-  private record Waiting(Entry entry, long dueMillis) {}
+  private record Waiting(SpoolEntry entry, long dueMillis) {}
 
   Worker(Spool spool, List<Chore> chores, InstantSource clock, Log log) {
     this.spool = spool;
@@ -63,7 +63,7 @@ final class Worker {
 
   private void attempt(Chore chore) {
     long now = clock.millis();
-    List<Entry> due =
+    List<SpoolEntry> due =
         waiting.values().stream()
             // Entries that are due far ahead have seen the clock set back.
             .filter(
@@ -77,7 +77,7 @@ final class Worker {
     if (due.isEmpty()) {
       return;
     }
-    List<Entry> over;
+    List<SpoolEntry> over;
     try {
       over = chore.attempt(due);
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -86,14 +86,14 @@ final class Worker {
       over = due;
     }
     due.forEach(entry -> waiting.put(entry.file(), new Waiting(entry, nextTry(entry))));
-    for (Entry entry : over) {
+    for (SpoolEntry entry : over) {
       spool.remove(entry.file());
       waiting.remove(entry.file());
     }
   }
 
   /** Pauses are powers of two on one grid, so that retries fall into common batches. */
-  private long nextTry(Entry entry) {
+  private long nextTry(SpoolEntry entry) {
     long now = clock.millis();
     long pause =
         Long.highestOneBit(

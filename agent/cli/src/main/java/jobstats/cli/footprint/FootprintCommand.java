@@ -20,7 +20,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 import jobstats.insight.footprint.Attribute;
 import jobstats.insight.footprint.Calculation;
-import jobstats.insight.footprint.History;
+import jobstats.insight.footprint.ClusterFootprint;
 import jobstats.insight.footprint.ModelFile;
 import jobstats.insight.footprint.SavedModel;
 import jobstats.insight.gpu.GpuCatalogue;
@@ -109,9 +109,9 @@ public final class FootprintCommand implements Subcommand {
           "the span from -S to -E must begin in the past, end after it begins, and be at most 10"
               + " years");
     }
-    History history = new RealJobs(site, site.cluster(options)).history(start, end, by);
+    ClusterFootprint history = new RealJobs(site, site.cluster(options)).history(start, end, by);
     options.path("--save-model").ifPresent(file -> save(SavedModel.of(history), file));
-    HistoryOutput output = new HistoryOutput(history, by, site.out());
+    ClusterOutput output = new ClusterOutput(history, by, site.out());
     switch (format) {
       case "json" -> output.json();
       case "csv" -> output.csv();

@@ -75,7 +75,8 @@ final class ModelOutput {
 
   /** Streams one series at a time, as all of a large model's would not fit in memory. */
   void json() {
-    Digits json = new Digits(out).text("{\n  \"start\": \"" + calculation.model().start() + "\"");
+    SeriesWriter json =
+        new SeriesWriter(out).text("{\n  \"start\": \"" + calculation.model().start() + "\"");
     json.field(1, "energy_kwh").number(impact.totalEnergyKwh(), "null");
     json.field(1, "usage_kg").number(impact.totalUsageKg(), "null");
     json.field(1, "fabrication_kg").number(impact.totalFabricationKg(), "null");
@@ -103,7 +104,8 @@ final class ModelOutput {
           .ifPresent(series -> columns.put(attribute.key(), series.get()));
     }
     columns.putAll(servers());
-    Digits csv = new Digits(out).text("time," + String.join(",", columns.keySet()) + "\n");
+    SeriesWriter csv =
+        new SeriesWriter(out).text("time," + String.join(",", columns.keySet()) + "\n");
     int hours = columns.values().stream().mapToInt(series -> series.length).max().orElse(0);
     for (int hour = 0; hour < hours; hour++) {
       csv.text(calculation.model().start().plus(Duration.ofHours(hour)).toString());

@@ -21,8 +21,8 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.Sacct;
 import jobstats.insight.energy.Energy;
 import jobstats.insight.energy.JobEnergy;
+import jobstats.insight.footprint.ClusterFootprint;
 import jobstats.insight.footprint.Fleet;
-import jobstats.insight.footprint.History;
 import jobstats.insight.footprint.ServerSettings;
 import jobstats.insight.gpu.Inventory;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +44,9 @@ final class RealJobs {
     this.energy = Energy.of(site.config(), site.log(), site.clock());
   }
 
-  History history(long start, long end, String by) {
+  ClusterFootprint history(long start, long end, String by) {
     Fleet fleet = Fleet.of(ServerSettings.of(site.config()), Inventory.read(site.slurm(), cluster));
-    History history = new History(fleet, start, end, energy.carbon());
+    ClusterFootprint history = new ClusterFootprint(fleet, start, end, energy.carbon());
     Field group = Objects.requireNonNull(GROUPS.get(by));
     Instant now = site.clock().instant();
     // Times before now mean the same in every time zone. The minute more covers sacct's later now.
@@ -81,7 +81,7 @@ final class RealJobs {
     return history;
   }
 
-  private void count(History history) {
+  private void count(ClusterFootprint history) {
     Map<Row, Js1> stored = new JobFinder(site, cluster).stored(List.copyOf(batch.keySet()));
     batch.forEach(
         (row, group) -> {

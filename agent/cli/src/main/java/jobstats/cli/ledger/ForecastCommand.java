@@ -18,8 +18,8 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.insight.carbon.Carbon;
 import jobstats.insight.carbon.Intensity;
+import jobstats.insight.carbon.IntensitySeries;
 import jobstats.insight.carbon.Period;
-import jobstats.insight.carbon.Timeline;
 
 /** {@code jobstats forecast}: the grid's next 48 hours. */
 public final class ForecastCommand implements Subcommand {
@@ -66,7 +66,7 @@ public final class ForecastCommand implements Subcommand {
   }
 
   private static void print(List<Period> periods, long now, PrintStream out) {
-    Timeline timeline = Timeline.of(periods);
+    IntensitySeries timeline = IntensitySeries.of(periods);
     Map<Long, Optional<Double>> hours = new LinkedHashMap<>();
     for (long hour = now - now % HOUR; hours.size() < 48; hour += HOUR) {
       hours.put(hour, timeline.over(Math.max(now, hour), hour + HOUR).map(Intensity::gramsPerKwh));

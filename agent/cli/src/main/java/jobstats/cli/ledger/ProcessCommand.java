@@ -21,8 +21,8 @@ import jobstats.insight.gpu.Inventory;
 import jobstats.insight.ledger.CpuChoice;
 import jobstats.insight.ledger.Estimator;
 import jobstats.insight.ledger.History;
+import jobstats.insight.ledger.LedgerTotals;
 import jobstats.insight.ledger.Processing;
-import jobstats.insight.ledger.Totals;
 
 /** {@code jobstats process}: turns the ledger's ended jobs into processed ones. */
 public final class ProcessCommand implements Subcommand {
@@ -130,7 +130,7 @@ public final class ProcessCommand implements Subcommand {
                           Amounts.emissions(job.grams()),
                           Printable.of(job.cpuProfile())));
     }
-    Totals totals = Totals.of(outcome.added());
+    LedgerTotals totals = LedgerTotals.of(outcome.added());
     site.out()
         .println(
             "Processed "

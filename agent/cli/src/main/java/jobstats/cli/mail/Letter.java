@@ -1,5 +1,8 @@
 package jobstats.cli.mail;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -8,12 +11,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
 import jobstats.core.process.Command;
+import org.apache.james.mime4j.codec.EncoderUtil;
+import org.apache.james.mime4j.dom.Message;
+import org.apache.james.mime4j.message.BodyPartBuilder;
+import org.apache.james.mime4j.message.DefaultMessageWriter;
+import org.apache.james.mime4j.message.MultipartBuilder;
+import org.apache.james.mime4j.stream.RawField;
 
 /** A mail: Slurm's subject alone, or with a report as text and as HTML. */
 record Letter(Notice notice, Optional<String> report) {
-  /** Quoted-printable text cannot hold "=_", so no job's name can end a part. */
-  private static final String BOUNDARY = "=_jobstats";
+  private static final String ENCODING = "quoted-printable";
+  private static final int LONGEST_PLAIN_SUBJECT = 900;
 
   private static final Pattern METER = Pattern.compile("(?<=\\[)\\|++(?= *+\\d+%])");
 
@@ -29,16 +39,31 @@ record Letter(Notice notice, Optional<String> report) {
         .run(message(config, now));
   }
 
+  /** With the line feeds that sendmail takes. */
   String message(MailConfig config, Instant now) {
-    return config.from().map(from -> "From: " + from + "\n").orElse("")
-        + "To: "
-        + String.join(",\n ", recipients(config))
-        + "\nSubject: "
-        + Mime.header(notice.subject())
-        + "\nDate: "
-        + DateTimeFormatter.RFC_1123_DATE_TIME.format(now.atOffset(ZoneOffset.UTC))
-        + "\nAuto-Submitted: auto-generated\nMIME-Version: 1.0\n"
-        + report.map(Letter::alternatives).orElseGet(() -> part("plain", notice.subject() + "\n"));
+    Message.Builder message = Message.Builder.of();
+    config.from().ifPresent(from -> message.setField(new RawField("From", from)));
+    message
+        .setField(new RawField("To", String.join(", ", recipients(config))))
+        .setField(new RawField("Subject", encoded(notice.subject())))
+        .setField(
+            new RawField(
+                "Date", DateTimeFormatter.RFC_1123_DATE_TIME.format(now.atOffset(ZoneOffset.UTC))))
+        .setField(new RawField("Auto-Submitted", "auto-generated"));
+    try {
+      if (report.isPresent()) {
+        message.setBody(
+            MultipartBuilder.create("alternative")
+                .addBodyPart(part("plain", report.get()))
+                .addBodyPart(part("html", html(report.get())))
+                .build());
+      } else {
+        message.setBody(lines(notice.subject() + "\n"), UTF_8).setContentTransferEncoding(ENCODING);
+      }
+      return new String(DefaultMessageWriter.asBytes(message.build()), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw Failure.of("cannot put the mail together", e);
+    }
   }
 
   private List<String> recipients(MailConfig config) {
@@ -49,26 +74,28 @@ record Letter(Notice notice, Optional<String> report) {
         .toList();
   }
 
-  private static String alternatives(String report) {
-    String next = "\n--" + BOUNDARY;
-    return "Content-Type: multipart/alternative; boundary=\""
-        + BOUNDARY
-        + "\"\n"
-        + next
-        + "\n"
-        + part("plain", report)
-        + next
-        + "\n"
-        + part("html", html(report))
-        + next
-        + "--\n";
+  /** A job's name that looks like an encoded word must not be decoded. */
+  private static String encoded(String subject) {
+    return subject.contains("=?")
+            || subject.length() > LONGEST_PLAIN_SUBJECT
+            || !subject.matches("[ -~]*")
+        ? EncoderUtil.encodeEncodedWord(
+            subject,
+            EncoderUtil.Usage.TEXT_TOKEN,
+            "Subject: ".length(),
+            UTF_8,
+            EncoderUtil.Encoding.B)
+        : subject;
   }
 
-  private static String part(String type, String text) {
-    return "Content-Type: text/"
-        + type
-        + "; charset=UTF-8\nContent-Transfer-Encoding: quoted-printable\n\n"
-        + Mime.quotedPrintable(text);
+  private static BodyPartBuilder part(String type, String text) throws IOException {
+    return BodyPartBuilder.create()
+        .setBody(lines(text), type, UTF_8)
+        .setContentTransferEncoding(ENCODING);
+  }
+
+  private static String lines(String text) {
+    return text.replace("\n", "\r\n");
   }
 
   private static String html(String report) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jobstats.cli.epilog.Chore;
-import jobstats.cli.epilog.Entry;
+import jobstats.cli.epilog.SpoolEntry;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -31,8 +31,8 @@ public final class MailChore implements Chore {
   private final ReportSource reports;
   private final InstantSource clock;
   private final Log log;
-  private final Map<Entry, Notice> waiting = new LinkedHashMap<>();
-  private final Map<Entry, Outgoing> outbox = new HashMap<>();
+  private final Map<SpoolEntry, Notice> waiting = new LinkedHashMap<>();
+  private final Map<SpoolEntry, Outgoing> outbox = new HashMap<>();
   private @Nullable MailConfig config;
   private Instant lastLook = Instant.EPOCH;
   private Instant restUntil = Instant.EPOCH;
@@ -66,7 +66,7 @@ public final class MailChore implements Chore {
   }
 
   @Override
-  public List<Entry> attempt(List<Entry> entries) {
+  public List<SpoolEntry> attempt(List<SpoolEntry> entries) {
     if (config == null) {
       config = settings.get();
     }
@@ -76,7 +76,7 @@ public final class MailChore implements Chore {
       return List.of();
     }
     look(config, began);
-    List<Entry> over = send(config, entries);
+    List<SpoolEntry> over = send(config, entries);
     // A sendmail or sacct that hangs gets a fifth of the worker's time at most.
     Duration spent = Duration.between(began, clock.instant());
     if (spent.compareTo(LEAST_PAUSE) > 0) {
@@ -85,7 +85,7 @@ public final class MailChore implements Chore {
     return over;
   }
 
-  private void admit(Entry entry) {
+  private void admit(SpoolEntry entry) {
     Notice notice = Notice.of(entry.task());
     if (notice.job().isPresent()) {
       waiting.put(entry, notice);
@@ -100,7 +100,7 @@ public final class MailChore implements Chore {
       return;
     }
     lastLook = now;
-    Map<Entry, ReportSource.Request> requests = new LinkedHashMap<>();
+    Map<SpoolEntry, ReportSource.Request> requests = new LinkedHashMap<>();
     waiting.entrySet().stream()
         .limit(BATCH)
         .forEach(
@@ -129,7 +129,7 @@ public final class MailChore implements Chore {
         });
   }
 
-  private boolean wantsLook(Entry entry, MailConfig mail, Instant now) {
+  private boolean wantsLook(SpoolEntry entry, MailConfig mail, Instant now) {
     Duration pause =
         entry.olderThan(mail.summaryWait(), now)
             ? LEAST_PAUSE
@@ -138,15 +138,15 @@ public final class MailChore implements Chore {
         && Duration.between(lastLook, now).abs().compareTo(pause) >= 0;
   }
 
-  private void post(Entry entry, Letter letter) {
+  private void post(SpoolEntry entry, Letter letter) {
     waiting.remove(entry);
     outbox.put(entry, new Outgoing(letter, Instant.EPOCH));
   }
 
-  private List<Entry> send(MailConfig mail, List<Entry> entries) {
+  private List<SpoolEntry> send(MailConfig mail, List<SpoolEntry> entries) {
     Instant stop = clock.instant().plus(TURN);
-    List<Entry> over = new ArrayList<>();
-    for (Entry entry : entries) {
+    List<SpoolEntry> over = new ArrayList<>();
+    for (SpoolEntry entry : entries) {
       Instant now = clock.instant();
       Outgoing next = outbox.get(entry);
       if (next != null
@@ -160,7 +160,7 @@ public final class MailChore implements Chore {
     return over;
   }
 
-  private boolean isOver(MailConfig mail, Entry entry, Letter letter) {
+  private boolean isOver(MailConfig mail, SpoolEntry entry, Letter letter) {
     try {
       letter.send(mail, clock.instant());
       return true;
@@ -177,7 +177,7 @@ public final class MailChore implements Chore {
     }
   }
 
-  private static Duration pause(Entry entry, Instant now, Duration longest) {
+  private static Duration pause(SpoolEntry entry, Instant now, Duration longest) {
     return Duration.ofMillis(
         Math.clamp(
             Duration.between(entry.time(), now).toMillis() / 2,

@@ -4,12 +4,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.config.Setting;
-import jobstats.core.config.TextFile;
+import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 
 /**
@@ -29,8 +28,6 @@ public record MailConfig(
   private static final List<String> SENDMAIL = List.of("/usr/sbin/sendmail");
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Duration RETRY_FOR = Duration.ofHours(4);
-  private static final Pattern SENDMAIL_KEY =
-      Pattern.compile("(?m)^[^#\\n]*?\\bsendmail:\\s*[\"']?(/[^\\s\"',}#]+)");
 
   public static MailConfig of(Config config) {
     return of(
@@ -66,12 +63,9 @@ public record MailConfig(
   static MailConfig salvaged(Optional<Path> file) {
     List<String> sendmail = SENDMAIL;
     try {
-      sendmail =
-          file.flatMap(
-                  path -> SENDMAIL_KEY.matcher(TextFile.read(path, 1 << 20)).results().findFirst())
-              .map(match -> List.of(match.group(1)))
-              .orElse(SENDMAIL);
-      Setting section = ConfigFile.read(file).get("mail");
+      Setting section =
+          file.map(path -> YamlFile.readSection(path, "mail"))
+              .orElseGet(() -> ConfigFile.read(file));
       sendmail = command(section.get("sendmail"));
       return of(section, Duration.ZERO);
     } catch (Failure _) {

@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
@@ -16,6 +15,7 @@ import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.AtomicFile;
 
 /** {@code jobstats bundle}: saves a job's energy data. The file is whole or absent. */
 public final class BundleCommand implements Subcommand {
@@ -56,24 +56,18 @@ public final class BundleCommand implements Subcommand {
       throw new Failure("cannot save " + file + ": permission denied");
     }
     WebClient server = new WebClient(site.config());
-    Path draft =
-        directory.resolve("." + file.getFileName() + "." + Long.toHexString(System.nanoTime()));
+    String target =
+        WebClient.target(OneJob.path(id) + "/bundle", Map.of("cluster", site.cluster(options)));
     try {
-      try {
-        long bytes =
-            server.download(
-                WebClient.target(
-                    OneJob.path(id) + "/bundle", Map.of("cluster", site.cluster(options))),
-                draft);
-        site.log().debug("received " + bytes + " bytes");
-        // The client takes a connection that breaks for the end of the body; gzip knows better.
-        try (InputStream whole = new GZIPInputStream(Files.newInputStream(draft))) {
-          whole.transferTo(OutputStream.nullOutputStream());
-        }
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicFile.replace(
+          file,
+          draft -> {
+            site.log().debug("received " + server.download(target, draft) + " bytes");
+            // The client takes a connection that breaks for the end of the body; gzip knows better.
+            try (InputStream whole = new GZIPInputStream(Files.newInputStream(draft))) {
+              whole.transferTo(OutputStream.nullOutputStream());
+            }
+          });
     } catch (IOException e) {
       throw Failure.of("cannot save " + file, e);
     }

@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import javax.net.ssl.SSLHandshakeException;
 import jobstats.core.config.Access;
 import jobstats.core.config.Config;
+import jobstats.core.config.ServerUrl;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -27,7 +28,6 @@ import jobstats.core.http.Http;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.process.Command;
-import jobstats.insight.server.ServerUrl;
 
 /** Calls the site's web server, and proves with MUNGE who is calling. */
 final class WebClient {

@@ -47,7 +47,7 @@ class SpoolTest {
         Files.writeString(
             directory.resolve("5.task"),
             "{\"kind\":\"summary\",\"cluster\":\"a-b\",\"job\":4294967000,\"format\":1,\"time_ms\":1700000000123}");
-    Entry entry = spool(10).read(file, NOW).orElseThrow();
+    SpoolEntry entry = spool(10).read(file, NOW).orElseThrow();
     assertThat(List.<Object>of(entry.cluster(), entry.rawId(), entry.time()))
         .containsExactly("a-b", 4_294_967_000L, Instant.ofEpochMilli(1_700_000_000_123L));
   }

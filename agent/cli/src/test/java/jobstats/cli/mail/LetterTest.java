@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.net.URLDecoder;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import jobstats.core.fault.Log;
+import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -20,6 +20,10 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.SacctRow;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.james.mime4j.dom.Entity;
+import org.apache.james.mime4j.dom.Message;
+import org.apache.james.mime4j.dom.Multipart;
+import org.apache.james.mime4j.dom.TextBody;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,37 +39,18 @@ class LetterTest {
           Duration.ZERO);
 
   @Property(seed = "5", tries = 300)
-  void quotedPrintableKeepsAnyTextInShortAsciiLines(@ForAll String text) {
-    String encoded = Mime.quotedPrintable(text);
+  void anyTextTravelsInShortAsciiLines(@ForAll String text, @ForAll boolean looksEncoded)
+      throws IOException {
+    Notice notice = notice((looksEncoded ? "=?UTF-8?B?eA==?= " : "é") + text, "one");
+    String report = Printable.of(text) + "\n";
+    String message = new Letter(notice, Optional.of(report)).message(CONFIG, Instant.EPOCH);
 
-    assertThat(encoded.lines())
-        .allMatch(line -> line.matches("([ -~]{0,75}[!-~])?"))
-        .noneMatch(line -> line.contains("=_"));
-    assertThat(
-            URLDecoder.decode(
-                encoded
-                    .replace("=\n", "")
-                    .replace("%", "%25")
-                    .replace("+", "%2B")
-                    .replace('=', '%'),
-                UTF_8))
-        .isEqualTo(text);
-  }
-
-  @Property(seed = "5", tries = 300)
-  void eachEncodedWordHoldsWholeCharacters(@ForAll String text) {
-    List<String> words = Mime.header("é" + text).lines().map(String::strip).toList();
-
-    assertThat(words).allMatch(word -> word.length() <= 66);
-    assertThat(
-            words.stream()
-                .map(
-                    word ->
-                        new String(
-                            Base64.getDecoder().decode(word.substring(10, word.length() - 2)),
-                            UTF_8))
-                .collect(Collectors.joining()))
-        .isEqualTo("é" + text);
+    assertThat(message.lines()).allMatch(line -> line.matches("[\t -~]{0,100}"));
+    Message read = Message.Builder.of(new ByteArrayInputStream(message.getBytes(UTF_8))).build();
+    assertThat(read.getSubject()).isEqualTo(notice.subject());
+    Entity plain = ((Multipart) read.getBody()).getBodyParts().getFirst();
+    assertThat(((TextBody) plain.getBody()).getReader().readAllAsString().replace("\r", ""))
+        .isEqualTo(report);
   }
 
   @Test
@@ -76,14 +61,12 @@ class LetterTest {
             .message(CONFIG, Instant.EPOCH);
 
     assertThat(message)
-        .startsWith(
-            "From: Slurm <slurm@example.org>\n"
-                + "To: one@example.org,\n"
-                + " two@example.net\n"
-                + "Subject: Name=x\\r"
-                + "\\n"
-                + "Bcc: y\\x1b\n"
-                + "Date: Thu, 1 Jan 1970");
+        .contains(
+            "From: Slurm <slurm@example.org>\n",
+            "To: one@example.org, two@example.net\n",
+            "Subject: Name=x\\r\\nBcc: y\\x1b\n",
+            "Date: Thu, 1 Jan 1970",
+            "MIME-Version: 1.0\n");
     assertThat(message.substring(message.indexOf("text/html")))
         .contains("&lt;script&gt;&amp;")
         .doesNotContain("<script>");

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import jobstats.cli.epilog.Entry;
+import jobstats.cli.epilog.SpoolEntry;
 import jobstats.core.job.JobId;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +22,7 @@ class MailChoreTest {
   @Test
   void aThousandWaitingMailsShareEachLook() {
     MailChore chore = chore("/bin/true", Duration.ZERO);
-    List<Entry> entries = IntStream.rangeClosed(1, 1000).mapToObj(this::entry).toList();
+    List<SpoolEntry> entries = IntStream.rangeClosed(1, 1000).mapToObj(this::entry).toList();
     for (int tick = 0; tick < 200; tick++) {
       assertThat(chore.attempt(entries.subList(tick % 2 * 500, tick % 2 * 500 + 500))).isEmpty();
       now = now.plusMillis(250);
@@ -34,7 +34,7 @@ class MailChoreTest {
   @Test
   void aSlowSacctLeavesTheWorkerToTheSummaries() {
     MailChore chore = chore("/bin/true", Duration.ofSeconds(10));
-    List<Entry> entries = List.of(entry(1));
+    List<SpoolEntry> entries = List.of(entry(1));
     for (int second = 0; second < 40; second++) {
       now = now.plusSeconds(1);
       chore.attempt(entries);
@@ -46,7 +46,7 @@ class MailChoreTest {
   @Test
   void mailThatSendmailRefusesIsKeptAndAtLastGivenUp() {
     MailChore chore = chore("/bin/false", Duration.ZERO);
-    List<Entry> entries = List.of(entry(1));
+    List<SpoolEntry> entries = List.of(entry(1));
 
     now = now.plusSeconds(61);
     assertThat(chore.attempt(entries)).isEmpty();
@@ -77,8 +77,8 @@ class MailChoreTest {
         (_, line) -> log.add(line));
   }
 
-  private Entry entry(int job) {
-    return new Entry(
+  private SpoolEntry entry(int job) {
+    return new SpoolEntry(
         Path.of(job + ".task"),
         new Notice("Ended", List.of("one"), "lab", "one", Optional.of(JobId.of(job)), false).task(),
         now);

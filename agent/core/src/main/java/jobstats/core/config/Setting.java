@@ -1,5 +1,6 @@
 package jobstats.core.config;
 
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -11,9 +12,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
@@ -235,6 +239,19 @@ public final class Setting {
       throw error("is not an address: " + e.getReason());
     }
     throw expected("an address such as http://host:9090");
+  }
+
+  /** A host and a port, not yet resolved. Without a host, it is on loopback. */
+  public InetSocketAddress address(String fallback) {
+    Matcher parts =
+        Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([A-Za-z0-9_.-]*)):(\\d{1,5})")
+            .matcher(text(fallback).strip());
+    int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
+    if (port < 1 || port > 65_535) {
+      throw expected("a host and a port, such as " + fallback);
+    }
+    String host = Objects.requireNonNullElse(parts.group(1), parts.group(2));
+    return InetSocketAddress.createUnresolved(host.isEmpty() ? "127.0.0.1" : host, port);
   }
 
   public Failure expected(String what) {

@@ -1,7 +1,10 @@
 package jobstats.core.config;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import java.io.IOException;
@@ -11,18 +14,24 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 
 /** Reads one YAML document of up to 3 MiB and 32 levels into {@link Setting}s. */
 public final class YamlFile {
   private static final int MAX_BYTES = 3 << 20;
   private static final int MAX_DEPTH = 32;
 
-  private final String source;
-  private final YAMLParser parser;
+  /** YAML takes a no-break space for a letter, and would give a line with one another meaning. */
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+([\\w-]++:)?\u00a0");
 
-  private YamlFile(String source, YAMLParser parser) {
+  private final String source;
+  private final JsonParser parser;
+
+  private YamlFile(String source, JsonParser parser) {
     this.source = source;
     this.parser = parser;
   }
@@ -33,8 +42,30 @@ public final class YamlFile {
 
   /** Parses {@code text}, which errors call {@code source}. */
   public static Setting parse(String text, String source) {
-    try (YAMLParser parser =
-        new YAMLFactory().createParser(new StringReader(withPlainIndents(text)))) {
+    Matcher space = NO_BREAK_SPACE.matcher(text);
+    if (text.indexOf('\u00a0') >= 0 && space.find()) {
+      throw new Failure(
+          source
+              + ":"
+              + text.substring(0, space.end()).lines().count()
+              + ": this line has a no-break space, as text from a web page does. Use plain"
+              + " spaces.");
+    }
+    return parse(text, source, new YAMLFactory());
+  }
+
+  /** Like {@link #read}. A file named .json is read as that, in which tabs may indent. */
+  public static Setting readYamlOrJson(Path file) {
+    return file.toString().endsWith(".json")
+        ? parse(
+            TextFile.read(file, MAX_BYTES),
+            file.toString(),
+            JsonFactory.builder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build())
+        : read(file);
+  }
+
+  private static Setting parse(String text, String source, JsonFactory syntax) {
+    try (JsonParser parser = syntax.createParser(new StringReader(text))) {
       if (parser.nextToken() == null) {
         return Setting.absent(source, "");
       }
@@ -56,29 +87,22 @@ public final class YamlFile {
     }
   }
 
-  /** Text copied from a web page is indented with no-break spaces, and some editors use tabs. */
-  private static String withPlainIndents(String text) {
-    if (text.indexOf('\t') < 0 && text.indexOf('\u00a0') < 0) {
-      return text;
-    }
-    boolean onlyTabs =
-        text.lines()
-            .noneMatch(
-                line -> line.startsWith(" ") && !line.isBlank() && !line.strip().startsWith("#"));
-    StringBuilder plain = new StringBuilder();
-    for (String line : text.replace('\u00a0', ' ').split("\n", -1)) {
-      String content = line.strip();
-      // Where tabs and spaces are mixed, the nesting depends on the editor: let the parser refuse.
-      String indent =
-          content.isEmpty() || content.startsWith("#")
-              ? ""
-              : line.substring(0, line.indexOf(content));
-      plain
-          .append(onlyTabs ? indent.replace("\t", "  ") : indent)
-          .append(content.replace(":\t", ": "))
-          .append('\n');
-    }
-    return plain.toString();
+  /**
+   * One top-level section, parsed without the rest of the file. It is for what must work while the
+   * rest is broken.
+   */
+  public static Setting readSection(Path file, String name) {
+    String text = TextFile.read(file, MAX_BYTES);
+    List<String> lines = text.lines().dropWhile(line -> !line.startsWith(name + ":")).toList();
+    long length =
+        lines.stream()
+            .skip(1)
+            .takeWhile(line -> line.isEmpty() || line.startsWith(" ") || line.startsWith("#"))
+            .count();
+    return parse(
+            lines.isEmpty() ? text : String.join("\n", lines.subList(0, (int) length + 1)),
+            file.toString())
+        .get(name);
   }
 
   private static Failure syntaxError(String source, JsonProcessingException e) {
@@ -94,7 +118,8 @@ public final class YamlFile {
     }
     return new Failure(
         source
-            + ": not valid YAML: "
+            + (e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr())
+            + ": cannot be read: "
             + Printable.excerpt(String.valueOf(e.getOriginalMessage()), 160),
         e);
   }
@@ -104,7 +129,7 @@ public final class YamlFile {
     if (depth > MAX_DEPTH) {
       throw here.error("is nested deeper than " + MAX_DEPTH + " levels");
     }
-    if (parser.isCurrentAlias()) {
+    if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
       throw here.error("is an alias, which is not supported. Write the value out.");
     }
     return switch (parser.currentToken()) {
@@ -127,6 +152,7 @@ public final class YamlFile {
       String key = parser.currentName();
       int line = line();
       parser.nextToken();
+
       Setting value = value(path.isEmpty() ? key : path + "." + key, line, depth + 1);
       if (entries.put(key, value) != null) {
         throw value.error("is set twice. Remove one.");

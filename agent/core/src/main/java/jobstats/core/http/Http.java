@@ -27,8 +27,8 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import jobstats.core.config.Access;
 import jobstats.core.config.Durations;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a server, with one deadline over the whole exchange. Redirects are not followed. */

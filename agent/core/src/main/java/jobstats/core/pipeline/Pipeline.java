@@ -19,7 +19,7 @@ import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Quantity;
 import jobstats.core.summary.Measurement;
 import jobstats.core.summary.Tally;
@@ -32,21 +32,21 @@ public final class Pipeline {
   /** A supplement gets one more second for this many sampling periods of a node. */
   private static final long PERIODS_PER_SECOND = 2000;
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final Optional<Supplement> supplement;
   private final Log log;
   private final Duration leastPatience;
 
-  public Pipeline(Prometheus prometheus) {
+  public Pipeline(Metrics prometheus) {
     this(prometheus, Optional.empty(), Log.SILENT);
   }
 
-  public Pipeline(Prometheus prometheus, Optional<Supplement> supplement, Log log) {
+  public Pipeline(Metrics prometheus, Optional<Supplement> supplement, Log log) {
     this(prometheus, supplement, log, LEAST_PATIENCE);
   }
 
   private Pipeline(
-      Prometheus prometheus, Optional<Supplement> supplement, Log log, Duration leastPatience) {
+      Metrics prometheus, Optional<Supplement> supplement, Log log, Duration leastPatience) {
     this.leastPatience = leastPatience;
     this.prometheus = prometheus;
     this.supplement = supplement;

@@ -35,7 +35,7 @@ public final class Absence {
 
   private static final int MAX_NODES_ASKED = 200;
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final PrometheusConfig config;
 
   /** Why there is no data. */
@@ -62,7 +62,7 @@ public final class Absence {
   /** Series that carry a job's id, with their value of the cluster label and their node. */
   public record Sighting(Exporter exporter, String cluster, String node) {}
 
-  public Absence(Prometheus prometheus) {
+  public Absence(Metrics prometheus) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
   }

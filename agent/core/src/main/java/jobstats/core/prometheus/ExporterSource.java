@@ -25,7 +25,7 @@ final class ExporterSource implements Source {
   /** A job on more nodes than fit in a query is looked for on all nodes. */
   private static final int MAX_NODE_REGEX = 14_000;
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final PrometheusConfig config;
   private final Exporter exporter;
   private final List<String> names;
@@ -34,7 +34,7 @@ final class ExporterSource implements Source {
   private final Consumer<Track> sink;
 
   ExporterSource(
-      Prometheus prometheus, Exporter exporter, Set<Quantity> wanted, Consumer<Track> sink) {
+      Metrics prometheus, Exporter exporter, Set<Quantity> wanted, Consumer<Track> sink) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
     this.exporter = exporter;

@@ -38,14 +38,14 @@ public final class Fetch {
 
   private static final int SMALLEST_SLICE_PERIODS = 4;
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final PrometheusConfig config;
   private final List<Runnable> work = new ArrayList<>();
   private final Map<Job, Failure> failures = new ConcurrentHashMap<>();
   private final AtomicInteger refusals = new AtomicInteger();
   private volatile @Nullable Failure serverFault;
 
-  public Fetch(Prometheus prometheus) {
+  public Fetch(Metrics prometheus) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
   }

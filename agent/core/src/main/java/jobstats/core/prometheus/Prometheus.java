@@ -29,7 +29,7 @@ import jobstats.core.series.Series;
 import jobstats.core.series.Window;
 
 /** One server, with at most {@code max_concurrent} queries under way. Answers are whole or none. */
-public final class Prometheus {
+public final class Prometheus implements Metrics {
   private static final List<Duration> RETRY_PAUSES =
       List.of(Duration.ofMillis(250), Duration.ofSeconds(1));
 
@@ -47,18 +47,19 @@ public final class Prometheus {
     this.slots = new Semaphore(config.maxConcurrent(), true);
   }
 
+  @Override
   public PrometheusConfig config() {
     return config;
   }
 
-  /** Every sample in {@code window}, and perhaps some just outside it. */
+  @Override
   public List<Series> samples(Selector selector, Window window) {
     long end = Math.ceilDiv(window.last(), 1000);
     // One more second, as ranges are open on the left from Prometheus 3.
     return query(selector + "[" + (end - Math.floorDiv(window.first(), 1000) + 1) + "s]", end);
   }
 
-  /** The value of {@code expression} at one instant, in seconds since 1970. */
+  @Override
   public List<Series> query(String expression, long time) {
     return ask("query", Map.of("query", expression, "time", Long.toString(time)));
   }

@@ -13,7 +13,7 @@ public final class QueryFailure extends Failure {
 
   private final Remedy remedy;
 
-  QueryFailure(Remedy remedy, String message) {
+  public QueryFailure(Remedy remedy, String message) {
     super(message);
     this.remedy = remedy;
   }

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import jobstats.core.config.StoreConfig;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 import org.mariadb.jdbc.Configuration;
 
 /** A database and the way in. Every connection has a deadline for each exchange. */

@@ -9,8 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 
 /** The client options of a my.cnf, read by the rules of the mariadb client. */
 public final class OptionFile {

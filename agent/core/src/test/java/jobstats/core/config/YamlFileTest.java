@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,11 +28,9 @@ class YamlFileTest {
             text.getBytes(UTF_8),
             ("\ufeff" + text).getBytes(UTF_8),
             text.getBytes(StandardCharsets.UTF_16),
-            text.getBytes(StandardCharsets.UTF_16LE),
-            text.getBytes(StandardCharsets.ISO_8859_1),
+            ("\ufeff" + text).getBytes(StandardCharsets.UTF_16LE),
+            ("# the site’s own\n" + text).getBytes(Charset.forName("windows-1252")),
             text.replace("\n", "\r\n").getBytes(UTF_8),
-            text.replace("  ", "\t").getBytes(UTF_8),
-            text.replace(' ', '\u00a0').getBytes(UTF_8),
             ("---\n" + text + "---\n").getBytes(UTF_8))) {
       assertThat(
               YamlFile.read(Files.write(directory.resolve("c.yaml"), saved))
@@ -59,6 +58,10 @@ class YamlFileTest {
             "c:2: b is an alias",
             "a:\n  b: 1\n c: 2",
             "c:3: not valid YAML",
+            "a:\n\tb: 1",
+            "c:2: not valid YAML: found character '\\t(TAB)'",
+            "a:\n\u00a0\u00a0b: 1",
+            "c:2: this line has a no-break space",
             "[".repeat(40),
             "deeper than 32")
         .forEach(
@@ -66,6 +69,19 @@ class YamlFileTest {
                 assertThatThrownBy(() -> YamlFile.parse(text, "c"))
                     .isInstanceOf(Failure.class)
                     .hasMessageContaining(reason));
+  }
+
+  @Test
+  void leavesTabsAndNoBreakSpacesInValuesAlone() {
+    assertThat(YamlFile.parse("a: \"1\u00a0GB:\tx\"", "c").get("a").text())
+        .isEqualTo("1\u00a0GB:\tx");
+  }
+
+  @Test
+  void readsASoundSectionOfABrokenFile(@TempDir Path directory) throws IOException {
+    Path file =
+        Files.writeString(directory.resolve("c.yaml"), "a: [\nmail:\n# why\n\n  from: x\nb: }\n");
+    assertThat(YamlFile.readSection(file, "mail").get("from").text()).isEqualTo("x");
   }
 
   @Test

@@ -3,8 +3,8 @@ package jobstats.core.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 
 /** An option file gives options, or a message that names it. */
 public final class OptionFileFuzz {

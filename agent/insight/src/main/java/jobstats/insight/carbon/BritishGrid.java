@@ -27,7 +27,7 @@ final class BritishGrid implements Grid {
   private final DayCache cache;
   private final Log log;
   private final InstantSource clock;
-  private final Timeline timeline = new Timeline();
+  private final IntensitySeries timeline = new IntensitySeries();
   private final Map<Long, Long> expiry = new HashMap<>();
   private long pausedUntil;
 
@@ -110,7 +110,7 @@ final class BritishGrid implements Grid {
 
   @Override
   public List<Period> forecast(long start, long end) {
-    return Timeline.of(api.forecast(start)).within(start, end);
+    return IntensitySeries.of(api.forecast(start)).within(start, end);
   }
 
   @Override

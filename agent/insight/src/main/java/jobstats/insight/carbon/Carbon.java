@@ -72,7 +72,7 @@ public final class Carbon {
   /** The mean over a span, weighted by overlap. An empty span has the intensity of its start. */
   public Optional<Intensity> over(long start, long end) {
     long until = Math.max(end, start + 1);
-    return Timeline.mean(grid.periods(start, until), start, until);
+    return IntensitySeries.mean(grid.periods(start, until), start, until);
   }
 
   /** The mean weighted by energy; by time, if the profile draws no power at all. */
@@ -82,7 +82,7 @@ public final class Carbon {
     }
     long start = profile.stream().mapToLong(Load::start).min().orElseThrow();
     long end = profile.stream().mapToLong(Load::end).max().orElseThrow();
-    Timeline timeline = Timeline.of(grid.periods(start, end));
+    IntensitySeries timeline = IntensitySeries.of(grid.periods(start, end));
     Blend blend = new Blend();
     for (Load load : profile) {
       if (load.watts() > 0 && load.end() > load.start()) {
@@ -98,7 +98,7 @@ public final class Carbon {
 
   /** The mean of each of {@code hours} hours from {@code start}. */
   public List<Optional<Intensity>> hourly(long start, int hours) {
-    Timeline timeline = Timeline.of(grid.periods(start, start + hours * HOUR));
+    IntensitySeries timeline = IntensitySeries.of(grid.periods(start, start + hours * HOUR));
     return IntStream.range(0, hours)
         .mapToObj(hour -> timeline.over(start + hour * HOUR, start + (hour + 1) * HOUR))
         .toList();

@@ -15,19 +15,19 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
-import jobstats.insight.table.Column;
-import jobstats.insight.table.Table;
+import jobstats.insight.table.CsvColumn;
+import jobstats.insight.table.CsvTable;
 
 /** Intensities from a CSV file, which a long-lived service reads again when it changes. */
 final class CsvGrid implements Grid {
   private static final long HOUR = 3600;
-  private static final Column TIME =
-      Column.named(
+  private static final CsvColumn TIME =
+      CsvColumn.named(
           "time",
           "(date ?time|time ?stamp|date/time|start( time)?|from)( ?\\(?(utc|gmt)\\)?)?",
           "(time|date|hour)( ?\\(?(utc|gmt)\\)?)?");
-  private static final Column INTENSITY =
-      Column.named(
+  private static final CsvColumn INTENSITY =
+      CsvColumn.named(
           "intensity",
           ".*intensity.*(life ?-?cycle|lca).*",
           "(carbon ?)?intensity( ?\\(?g.*)?",
@@ -50,7 +50,7 @@ final class CsvGrid implements Grid {
   private final Path file;
   private final ZoneId zone;
   private final InstantSource clock;
-  private Timeline timeline = new Timeline();
+  private IntensitySeries timeline = new IntensitySeries();
   private Optional<FileTime> modified = Optional.empty();
   private Instant nextLook = Instant.MIN;
 
@@ -65,7 +65,7 @@ final class CsvGrid implements Grid {
     if (clock.instant().isAfter(nextLook)) {
       Optional<FileTime> now = Optional.of(modified());
       if (!now.equals(modified)) {
-        timeline = read(Table.read(file, TIME, INTENSITY));
+        timeline = read(CsvTable.read(file, TIME, INTENSITY));
         modified = now;
       }
       nextLook = clock.instant().plusSeconds(60);
@@ -81,12 +81,12 @@ final class CsvGrid implements Grid {
     }
   }
 
-  private Timeline read(Table table) {
+  private IntensitySeries read(CsvTable table) {
     List<Instant> times = table.times(TIME, zone);
     List<OptionalDouble> grams = table.numbers(INTENSITY);
     Map<String, List<OptionalDouble>> fuels = new LinkedHashMap<>();
     for (String fuel : FUELS) {
-      Column column = Column.named(fuel, fuel + " ?\\(?(%|perc|percent)\\)?");
+      CsvColumn column = CsvColumn.named(fuel, fuel + " ?\\(?(%|perc|percent)\\)?");
       if (table.has(column)) {
         fuels.put(fuel, table.numbers(column));
       }
@@ -110,7 +110,7 @@ final class CsvGrid implements Grid {
       }
     }
     long step = step(times);
-    return Timeline.of(
+    return IntensitySeries.of(
         rows.entrySet().stream()
             .map(row -> new Period(row.getKey(), row.getKey() + step, row.getValue()))
             .toList());

@@ -3,14 +3,13 @@ package jobstats.insight.carbon;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.file.AtomicFile;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -26,7 +25,7 @@ record DayCache(Path directory, Log log) {
 
   Optional<Day> read(long day) {
     try {
-      Json json = JsonReader.read(TextFile.read(file(day), MAX_BYTES), file(day).toString());
+      Json json = JsonReader.read(TextFile.readUtf8(file(day), MAX_BYTES), file(day).toString());
       return Optional.of(
           new Day(
               (long) json.at("fetched").number().orElse(0),
@@ -42,15 +41,10 @@ record DayCache(Path directory, Log log) {
             .put("fetched", content.fetched())
             .put("data", BritishAnswer.of(content.periods()))
             .build();
-    Path draft = directory.resolve("." + day + "." + System.nanoTime());
+
     try {
       Files.createDirectories(directory);
-      try {
-        Files.writeString(draft, JsonWriter.compact(json), StandardOpenOption.CREATE_NEW);
-        Files.move(draft, file(day), StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicFile.replace(file(day), JsonWriter.compact(json));
     } catch (IOException e) {
       log.debug("cannot write " + file(day) + ": " + Failure.reason(e));
     }

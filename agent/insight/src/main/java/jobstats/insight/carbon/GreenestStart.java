@@ -23,7 +23,7 @@ public record GreenestStart(long start, double gramsNow, double gramsThen) {
     long reach = forecast.isEmpty() ? 0 : forecast.getLast().end() - now;
     // A job that would outlast the forecast is judged by its first hours.
     long length = Math.min(runTime.toSeconds(), Math.max(reach - within.toSeconds(), reach / 2));
-    Timeline timeline = Timeline.of(forecast);
+    IntensitySeries timeline = IntensitySeries.of(forecast);
     return timeline
         .over(now, now + length)
         .map(

@@ -17,18 +17,18 @@ import jobstats.insight.carbon.Load;
  * Make one and keep it; it is thread-safe.
  */
 public final class Energy {
-  private final Reckoning reckoning;
+  private final EnergyCalculator calculator;
   private final Optional<Carbon> carbon;
 
-  private Energy(Reckoning reckoning, Optional<Carbon> carbon) {
-    this.reckoning = reckoning;
+  private Energy(EnergyCalculator calculator, Optional<Carbon> carbon) {
+    this.calculator = calculator;
     this.carbon = carbon;
   }
 
   /** Fails if the {@code energy}, {@code gpus} or {@code carbon} section is broken. */
   public static Energy of(Config config, Log log, InstantSource clock) {
     return new Energy(
-        Reckoning.of(config, EnergyConfig.of(config), log), Carbon.of(config, log, clock));
+        EnergyCalculator.of(config, EnergyConfig.of(config), log), Carbon.of(config, log, clock));
   }
 
   /** The site's source of intensities, if it has one. */
@@ -40,13 +40,13 @@ public final class Energy {
   public JobEnergy energy(Job job, Optional<Json.Obj> document) {
     return document
         .flatMap(EnergyJson::read)
-        .map(stored -> reckoning.completed(job, stored))
-        .orElseGet(() -> reckoning.estimated(job));
+        .map(stored -> calculator.completed(job, stored))
+        .orElseGet(() -> calculator.estimated(job));
   }
 
   /** What was measured, with estimates for the rest. */
   public JobEnergy energy(PowerProfile profile) {
-    return reckoning.measured(profile);
+    return calculator.measured(profile);
   }
 
   /** As {@link #energy(Job, Optional)}, with the intensity weighted by time. */

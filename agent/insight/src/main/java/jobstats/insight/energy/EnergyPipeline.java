@@ -11,25 +11,25 @@ import jobstats.core.job.Job;
 import jobstats.core.json.Json;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.pipeline.Supplement;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.insight.usage.Figures;
 
 /** Adds each job's energy to its summary. */
 public final class EnergyPipeline implements Supplement {
   private final PowerMeter meter;
-  private final Reckoning reckoning;
+  private final EnergyCalculator calculator;
   private final Log log;
 
-  private EnergyPipeline(PowerMeter meter, Reckoning reckoning, Log log) {
+  private EnergyPipeline(PowerMeter meter, EnergyCalculator calculator, Log log) {
     this.meter = meter;
-    this.reckoning = reckoning;
+    this.calculator = calculator;
     this.log = log;
   }
 
   /**
    * The site's pipeline. It stores energy if there is an {@code energy} section that can be read.
    */
-  public static Pipeline of(Config config, Prometheus prometheus, Log log) {
+  public static Pipeline of(Config config, Metrics prometheus, Log log) {
     if (!EnergyConfig.isOn(config)) {
       return new Pipeline(prometheus);
     }
@@ -39,7 +39,9 @@ public final class EnergyPipeline implements Supplement {
           prometheus,
           Optional.of(
               new EnergyPipeline(
-                  new PowerMeter(prometheus, energy), Reckoning.of(config, energy, log), log)),
+                  new PowerMeter(prometheus, energy),
+                  EnergyCalculator.of(config, energy, log),
+                  log)),
           log);
     } catch (Failure e) {
       log.warn(Failure.reason(e) + "\nSummaries go without energy until this is mended.");
@@ -75,7 +77,7 @@ public final class EnergyPipeline implements Supplement {
         .profiles()
         .forEach(
             (job, profile) -> {
-              JobEnergy energy = reckoning.measured(profile);
+              JobEnergy energy = calculator.measured(profile);
               if (energy.kwh().isPresent()) {
                 values.put(job, EnergyJson.write(energy));
               }

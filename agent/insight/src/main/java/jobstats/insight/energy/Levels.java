@@ -21,7 +21,7 @@ final class Levels {
     for (int i = 0; i < levels.length; i++) {
       boolean joined =
           i + 1 < levels.length
-              && samples.time(i + 1) - samples.time(i) <= Grid.LONGEST_GAP * period;
+              && samples.time(i + 1) - samples.time(i) <= Intervals.LONGEST_GAP * period;
       levels[i] = joined ? level.applyAsDouble(i) : Double.NaN;
     }
   }
@@ -53,7 +53,7 @@ final class Levels {
    * {@code from} to {@code to}. A job starts and ends between scrapes, so the first and last level
    * of each unbroken run reach one period further.
    */
-  void integrate(Grid grid, long from, long to, double[] sums, double[] millis) {
+  void integrate(Intervals grid, long from, long to, double[] sums, double[] millis) {
     long done = from;
     for (int i = Math.max(0, samples.indexFrom(from - period) - 1);
         i < levels.length && done < to;
@@ -79,7 +79,7 @@ final class Levels {
   }
 
   /** The mean level in each interval; NaN where it is unknown. */
-  double[] means(Grid grid) {
+  double[] means(Intervals grid) {
     double[] sums = new double[grid.size()];
     double[] millis = new double[grid.size()];
     integrate(grid, grid.origin(), grid.start(grid.size()), sums, millis);

@@ -19,7 +19,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
 import jobstats.core.series.Attribution;
 import jobstats.core.series.Exporter;
@@ -40,7 +40,7 @@ abstract class NodeSource implements Source {
   /** About as many series as a shared node has. */
   private static final int SERIES_PER_NODE = 40;
 
-  final Prometheus prometheus;
+  final Metrics prometheus;
   final PrometheusConfig config;
   final long period;
   private final Map<Job, List<PowerProfile>> stretches = new LinkedHashMap<>();
@@ -49,8 +49,8 @@ abstract class NodeSource implements Source {
 
   /** What a query's window holds of one stretch, from {@code from} up to {@code to}. */
   record Visit(String node, long from, long to, List<PowerProfile> profiles) {
-    Grid grid(long period) {
-      return Grid.over(new Window(from, to - 1), period);
+    Intervals grid(long period) {
+      return Intervals.over(new Window(from, to - 1), period);
     }
 
     Optional<Split.Share> share(Split split, String user, Job job) {
@@ -65,7 +65,7 @@ abstract class NodeSource implements Source {
     }
   }
 
-  NodeSource(Prometheus prometheus, Collection<PowerProfile> profiles) {
+  NodeSource(Metrics prometheus, Collection<PowerProfile> profiles) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
     this.period = config.samplingPeriod().toMillis();
@@ -224,7 +224,7 @@ abstract class NodeSource implements Source {
     for (int i = 0; i < byStart.size(); i++) {
       end = Math.max(end, byStart.get(i).job().end());
       if (i + 1 == byStart.size()
-          || (byStart.get(i + 1).job().start() - end) * 1000 > 2 * Grid.REACH * period) {
+          || (byStart.get(i + 1).job().start() - end) * 1000 > 2 * Intervals.REACH * period) {
         stretches.put(
             standIn(
                 place.cluster(),
@@ -239,7 +239,8 @@ abstract class NodeSource implements Source {
   }
 
   private Window padded(Window window) {
-    return new Window(window.first() - Grid.REACH * period, window.last() + Grid.REACH * period);
+    return new Window(
+        window.first() - Intervals.REACH * period, window.last() + Intervals.REACH * period);
   }
 
   private static Job standIn(String cluster, String id, long start, long end, String node) {

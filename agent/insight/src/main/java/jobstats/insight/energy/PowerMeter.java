@@ -14,7 +14,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Track;
@@ -24,14 +24,14 @@ public final class PowerMeter {
   /** All traces of one profile together have about this many steps at most: 32 MB. */
   private static final int MAX_POINTS = 2_000_000;
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final boolean systemLoad;
   private final long period;
 
   /** The profiles of the jobs whose queries all went well, and why the others have none. */
   record Batch(Map<Job, PowerProfile> profiles, Map<Job, Failure> failures) {}
 
-  public PowerMeter(Prometheus prometheus, EnergyConfig config) {
+  public PowerMeter(Metrics prometheus, EnergyConfig config) {
     this.prometheus = prometheus;
     this.systemLoad = config.systemLoad();
     this.period = prometheus.config().samplingPeriod().toMillis();

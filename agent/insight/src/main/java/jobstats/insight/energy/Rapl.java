@@ -47,7 +47,7 @@ final class Rapl {
     return i >= 0
             && i + 1 < joules.size()
             && joules.value(i + 1) >= joules.value(i)
-            && joules.time(i + 1) - joules.time(i) <= Grid.LONGEST_GAP * period
+            && joules.time(i + 1) - joules.time(i) <= Intervals.LONGEST_GAP * period
         ? Levels.rate(joules, i)
         : Double.NaN;
   }

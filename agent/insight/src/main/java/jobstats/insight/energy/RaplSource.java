@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -31,7 +31,7 @@ final class RaplSource extends NodeSource {
   private final boolean systemLoad;
 
   /** With {@code systemLoad}, CPU time outside jobs takes its share too. */
-  RaplSource(Prometheus prometheus, Collection<PowerProfile> profiles, boolean systemLoad) {
+  RaplSource(Metrics prometheus, Collection<PowerProfile> profiles, boolean systemLoad) {
     super(prometheus, profiles);
     this.systemLoad = systemLoad;
   }
@@ -57,7 +57,7 @@ final class RaplSource extends NodeSource {
         systemLoad ? byNode(busyCores(cluster, visits, window)) : Map.of();
     for (Visit visit : visits) {
       String node = HostList.shortName(visit.node());
-      Grid grid = visit.grid(period);
+      Intervals grid = visit.grid(period);
       List<Track> tracks = use.getOrDefault(node, List.of());
       Split cpu = new Split(grid, users(tracks, Quantity.CPU_SECONDS));
       busy.getOrDefault(node, List.of()).forEach(series -> cpu.allowFor(series.samples()));
@@ -94,7 +94,7 @@ final class RaplSource extends NodeSource {
     return users;
   }
 
-  private Map<Device, double[]> sockets(List<Series> counters, Device.Kind kind, Grid grid) {
+  private Map<Device, double[]> sockets(List<Series> counters, Device.Kind kind, Intervals grid) {
     String zone = kind == Device.Kind.DRAM ? "_dram_" : "_package_";
     Map<Device, double[]> sockets = new HashMap<>();
     for (String name : COUNTERS) {
@@ -131,7 +131,7 @@ final class RaplSource extends NodeSource {
             + ",cpu,mode) (irate("
             + selector
             + "["
-            + Grid.LONGEST_GAP * period
+            + Intervals.LONGEST_GAP * period
             + "ms])))["
             + window.millis()
             + "ms:"

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -23,7 +23,7 @@ final class SharedCardSource extends NodeSource {
 
   private final Map<PowerProfile, Set<Device>> held;
 
-  SharedCardSource(Prometheus prometheus, Map<PowerProfile, Set<Device>> held) {
+  SharedCardSource(Metrics prometheus, Map<PowerProfile, Set<Device>> held) {
     super(prometheus, held.keySet());
     this.held = held;
   }
@@ -48,7 +48,7 @@ final class SharedCardSource extends NodeSource {
   }
 
   private void book(Visit visit, String card, List<Track> tracks) {
-    Grid grid = visit.grid(period);
+    Intervals grid = visit.grid(period);
     List<Track> power =
         tracks.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
     double[] watts = Levels.ofGauge(merged(power), period).means(grid);

@@ -13,11 +13,11 @@ final class Split {
   /** Lets users who are all idle share alike. */
   private static final double LEAST_LEVEL = 1e-9;
 
-  private final Grid grid;
+  private final Intervals grid;
   private final Map<String, Levels> users;
   private final double[] totals;
 
-  Split(Grid grid, Map<String, Levels> users) {
+  Split(Intervals grid, Map<String, Levels> users) {
     this.grid = grid;
     this.users = users;
     this.totals = new double[grid.size()];
@@ -50,7 +50,7 @@ final class Split {
     if (own == null || to <= from) {
       return Optional.empty();
     }
-    Grid part = Grid.over(new Window(from, to - 1), grid.period());
+    Intervals part = Intervals.over(new Window(from, to - 1), grid.period());
     int offset = grid.at(from);
     double[] sums = new double[part.size()];
     double[] millis = new double[part.size()];

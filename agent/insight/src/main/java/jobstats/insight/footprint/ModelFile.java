@@ -13,10 +13,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobstats.core.config.Setting;
-import jobstats.core.config.TextFile;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.table.TimeColumn;
 

@@ -13,7 +13,7 @@ import jobstats.core.json.JsonWriter;
 public final class SavedModel {
   private SavedModel() {}
 
-  public static String of(History history) {
+  public static String of(ClusterFootprint history) {
     List<Group> groups =
         history.groups().stream()
             .filter(group -> group.total(Group.Measure.GPU_HOURS) > 0)

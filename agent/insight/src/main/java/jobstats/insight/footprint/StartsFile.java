@@ -13,11 +13,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
-import jobstats.insight.table.Column;
-import jobstats.insight.table.Table;
+import jobstats.core.file.TextFile;
+import jobstats.insight.table.CsvColumn;
+import jobstats.insight.table.CsvTable;
 
 /**
  * A CSV file of hourly starts: bare numbers, or a column named for the pattern or "starts". With a
@@ -25,8 +25,8 @@ import jobstats.insight.table.Table;
  */
 final class StartsFile {
   private static final int MAX_HOURS = 1_000_000;
-  private static final Column TIME =
-      Column.named("time", "(date ?)?time.*", "date.*", "hour( \\(?utc\\)?)?");
+  private static final CsvColumn TIME =
+      CsvColumn.named("time", "(date ?)?time.*", "date.*", "hour( \\(?utc\\)?)?");
   private static final Pattern BARE_HEADING = Pattern.compile("(?i)(hourly[_ ])?starts\n");
 
   private StartsFile() {}
@@ -39,8 +39,8 @@ final class StartsFile {
   }
 
   private static double[] fromTable(String text, Path file, String pattern, Instant start) {
-    Column starts =
-        Column.named(
+    CsvColumn starts =
+        CsvColumn.named(
             "starts",
             Pattern.quote(pattern.toLowerCase(Locale.ROOT).replaceAll("[\\s_]+", " ")),
             "(hourly )?starts",
@@ -48,7 +48,7 @@ final class StartsFile {
     if (text.lines().allMatch(line -> line.matches("[-+\\d.,;\"\\s]*"))) {
       return numbers(bare(text, file, starts), starts);
     }
-    Table table = Table.parse(text, file.toString(), starts);
+    CsvTable table = CsvTable.parse(text, file.toString(), starts);
     double[] values = numbers(table, starts);
     if (!table.has(TIME)) {
       return values;
@@ -62,7 +62,7 @@ final class StartsFile {
   }
 
   /** Numbers with no header: one on each line, or all on one line. */
-  private static Table bare(String text, Path file, Column starts) {
+  private static CsvTable bare(String text, Path file, CsvColumn starts) {
     List<String> lines =
         text.lines()
             .map(line -> line.replace("\"", "").replaceAll("[,;\\s]+$", "").strip())
@@ -77,7 +77,7 @@ final class StartsFile {
               + " may have two columns, or decimal commas. Give it a header row that names the"
               + " column \"starts\".");
     }
-    return Table.parse(
+    return CsvTable.parse(
         lines.stream()
             .map(line -> '"' + line + '"')
             .collect(Collectors.joining("\n", "starts\n", "\n")),
@@ -85,7 +85,7 @@ final class StartsFile {
         starts);
   }
 
-  private static double[] numbers(Table table, Column starts) {
+  private static double[] numbers(CsvTable table, CsvColumn starts) {
     List<OptionalDouble> cells = table.numbers(starts);
     if (cells.isEmpty()) {
       throw new Failure("the file has no hours");
@@ -113,7 +113,8 @@ final class StartsFile {
         .toList();
   }
 
-  private static double[] placed(Table table, double[] values, List<Instant> times, Instant start) {
+  private static double[] placed(
+      CsvTable table, double[] values, List<Instant> times, Instant start) {
     SortedMap<Integer, Double> byHour = new TreeMap<>();
     for (int row = 0; row < values.length; row++) {
       long seconds = Duration.between(start, times.get(row)).toSeconds();

@@ -54,8 +54,7 @@ public final class GpuCatalogue {
         .optionalFile()
         .ifPresent(
             file -> {
-              // JSON is YAML, whose reader names the line of a fault.
-              Setting root = YamlFile.read(file);
+              Setting root = YamlFile.readYamlOrJson(file);
               if (!root.isList() && !root.get("gpu_infos").isList()) {
                 throw root.error("must have a list under gpu_infos");
               }

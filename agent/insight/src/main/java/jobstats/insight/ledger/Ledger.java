@@ -46,7 +46,7 @@ public final class Ledger {
         .read().stream().map(Ledger::profile).toList();
   }
 
-  private static CpuProfile profile(Entry entry) {
+  private static CpuProfile profile(LedgerEntry entry) {
     double cores = entry.number("cores");
     double tdp = entry.number("tdp");
     if (cores < 1
@@ -69,10 +69,11 @@ public final class Ledger {
   public void add(QueuedJob job) {
     locked(
         () -> {
-          List<Entry> entries = queue.read();
+          List<LedgerEntry> entries = queue.read();
           if (!entries.stream().map(QueuedJob::of).toList().contains(job)) {
             queue.write(
-                Stream.concat(entries.stream().map(Entry::json), Stream.of(job.json())).toList());
+                Stream.concat(entries.stream().map(LedgerEntry::json), Stream.of(job.json()))
+                    .toList());
           }
           return job;
         });
@@ -85,13 +86,13 @@ public final class Ledger {
   public List<ProcessedJob> record(List<ProcessedJob> jobs, Set<QueuedJob> settled) {
     return locked(
         () -> {
-          List<Entry> waiting = queue.read();
+          List<LedgerEntry> waiting = queue.read();
           List<Json> left =
               waiting.stream()
                   .filter(entry -> !settled.contains(QueuedJob.of(entry)))
-                  .map(Entry::json)
+                  .map(LedgerEntry::json)
                   .toList();
-          List<Entry> entries = done.read();
+          List<LedgerEntry> entries = done.read();
           Set<ProcessedJob.Key> known =
               ProcessedJob.of(entries).stream()
                   .map(ProcessedJob::key)
@@ -101,7 +102,8 @@ public final class Ledger {
           if (!added.isEmpty()) {
             done.write(
                 Stream.concat(
-                        entries.stream().map(Entry::json), added.stream().map(ProcessedJob::json))
+                        entries.stream().map(LedgerEntry::json),
+                        added.stream().map(ProcessedJob::json))
                     .toList());
           }
           if (left.size() < waiting.size()) {

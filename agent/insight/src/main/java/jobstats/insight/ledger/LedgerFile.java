@@ -10,19 +10,15 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.AtomicFile;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -37,20 +33,20 @@ record LedgerFile(Path path) {
       new JsonFactoryBuilder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build();
 
   /** The entries; none if the file is missing or blank. */
-  List<Entry> read() {
+  List<LedgerEntry> read() {
     if (Files.notExists(path)) {
       return List.of();
     }
     String text = TextFile.read(path, MAX_BYTES);
-    List<Entry> entries = new ArrayList<>();
-    // Entry by entry, as a long ledger has more tokens than one JSON value may.
+    List<LedgerEntry> entries = new ArrayList<>();
+    // LedgerEntry by entry, as a long ledger has more tokens than one JSON value may.
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() == JsonToken.START_ARRAY) {
         while (parser.nextToken() == JsonToken.START_OBJECT) {
           JsonLocation start = parser.currentTokenLocation();
           String object = strict(parser);
           entries.add(
-              new Entry(
+              new LedgerEntry(
                   path,
                   start.getLineNr(),
                   JsonReader.read(object, path + ":" + start.getLineNr() + ": this entry")));
@@ -95,14 +91,13 @@ record LedgerFile(Path path) {
 
   /** Replaces the file, or the one that it links to. The caller holds the ledger's lock. */
   void write(List<Json> entries) {
-    ByteBuffer bytes =
-        StandardCharsets.UTF_8.encode(
-            entries.isEmpty()
-                ? "[]\n"
-                : entries.stream()
-                    .map(JsonWriter::compact)
-                    .collect(Collectors.joining(",\n  ", "[\n  ", "\n]\n")));
-    if (bytes.remaining() > MAX_BYTES) {
+    String text =
+        entries.isEmpty()
+            ? "[]\n"
+            : entries.stream()
+                .map(JsonWriter::compact)
+                .collect(Collectors.joining(",\n  ", "[\n  ", "\n]\n"));
+    if (text.length() > MAX_BYTES) {
       throw new Failure(
           path
               + " would grow past "
@@ -110,27 +105,7 @@ record LedgerFile(Path path) {
               + " MiB. Move it away to start a new one, and limit --past with --since.");
     }
     try {
-      Path target = Files.exists(path) ? path.toRealPath() : path;
-      Path draft = target.resolveSibling("." + target.getFileName() + ".new");
-      try {
-        try (FileChannel out =
-            FileChannel.open(
-                draft,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.TRUNCATE_EXISTING,
-                StandardOpenOption.WRITE)) {
-          if (Files.exists(target)) {
-            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
-          }
-          while (bytes.hasRemaining()) {
-            out.write(bytes);
-          }
-          out.force(true);
-        }
-        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicFile.replace(path, text);
     } catch (IOException e) {
       throw Failure.of("cannot write " + path, e);
     }

@@ -33,7 +33,7 @@ public record ProcessedJob(
     return new Key(id, start);
   }
 
-  static List<ProcessedJob> of(List<Entry> entries) {
+  static List<ProcessedJob> of(List<LedgerEntry> entries) {
     // As one column, so that any date can settle whether the day comes first in all.
     List<Instant> times =
         new TimeColumn(
@@ -51,7 +51,7 @@ public record ProcessedJob(
         .toList();
   }
 
-  private static ProcessedJob of(Entry entry, Instant start, Instant end) {
+  private static ProcessedJob of(LedgerEntry entry, Instant start, Instant end) {
     Map<String, Double> mix = new LinkedHashMap<>();
     entry
         .at("generation_mix")

@@ -14,7 +14,7 @@ import jobstats.core.json.Json;
 public record QueuedJob(JobId id, Optional<String> cluster, Optional<String> cpuProfile) {
   private static final String PROFILE = "cpu_profile_resolution_data";
 
-  static QueuedJob of(Entry entry) {
+  static QueuedJob of(LedgerEntry entry) {
     String id = entry.text("job_id");
     if (!id.matches("[1-9]\\d{0,9}([_+](0|[1-9]\\d{0,9}))?")) {
       throw entry.damage("has the job_id " + Printable.quoted(id));
@@ -22,7 +22,7 @@ public record QueuedJob(JobId id, Optional<String> cluster, Optional<String> cpu
     Json profile = entry.at(PROFILE);
     Optional<String> name =
         profile instanceof Json.Obj
-            ? Optional.of(new Entry(entry.file(), entry.line(), profile).text("name"))
+            ? Optional.of(new LedgerEntry(entry.file(), entry.line(), profile).text("name"))
             : entry.optionalText(PROFILE).filter(text -> !text.equalsIgnoreCase("none"));
     return new QueuedJob(new JobId(id), entry.optionalText("cluster"), name);
   }

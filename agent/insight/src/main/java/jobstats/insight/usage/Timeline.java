@@ -11,7 +11,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -62,7 +62,7 @@ public final class Timeline {
   }
 
   /** The job's timeline of every resource; a {@link Failure} if the server fails. */
-  public static Timeline fetch(Prometheus prometheus, Job job, int points) {
+  public static Timeline fetch(Metrics prometheus, Job job, int points) {
     Timeline timeline = new Timeline(job, prometheus.config(), points);
     Failure failure =
         new Fetch(prometheus)

@@ -34,6 +34,7 @@ class RaplTest {
     for (int i = 0; i < joules.length; i++) {
       samples.add(i * 30_000L, joules[i]);
     }
-    return Rapl.watts(samples.take(), kind, 30_000).means(new Grid(0, 30_000, joules.length - 1));
+    return Rapl.watts(samples.take(), kind, 30_000)
+        .means(new Intervals(0, 30_000, joules.length - 1));
   }
 }

@@ -45,7 +45,7 @@ class SplitTest {
     // Each job has a batch of its own, and so a grid that starts elsewhere.
     jobs.forEach(
         (job, window) -> {
-          Grid grid = Grid.over(window, PERIOD);
+          Intervals grid = Intervals.over(window, PERIOD);
           Trace trace = new Trace(HOUR, 120, "");
           new Split(grid, users)
               .share(job, window.first(), window.last())
@@ -85,7 +85,7 @@ class SplitTest {
     cores.forEach(
         (job, busy) ->
             users.put(job, Levels.ofCounter(sampled(time -> busy * (double) time / 1000), PERIOD)));
-    return new Split(Grid.over(HOUR, PERIOD), users);
+    return new Split(Intervals.over(HOUR, PERIOD), users);
   }
 
   private static Samples sampled(LongToDoubleFunction value) {

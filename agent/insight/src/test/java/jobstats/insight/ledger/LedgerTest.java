@@ -114,8 +114,9 @@ class LedgerTest {
     ProcessedJob small =
         new ProcessedJob(
             "9", "Own", JOB.start(), JOB.end(), 1, OptionalDouble.of(5), Map.of("wind", 100.0));
-    assertThat(Totals.of(List.of(large, small)))
-        .isEqualTo(new Totals(2, 4, OptionalDouble.of(5), 1, Map.of("gas", 75.0, "wind", 25.0)));
-    assertThat(Totals.of(List.of(large)).grams()).isEmpty();
+    assertThat(LedgerTotals.of(List.of(large, small)))
+        .isEqualTo(
+            new LedgerTotals(2, 4, OptionalDouble.of(5), 1, Map.of("gas", 75.0, "wind", 25.0)));
+    assertThat(LedgerTotals.of(List.of(large)).grams()).isEmpty();
   }
 }

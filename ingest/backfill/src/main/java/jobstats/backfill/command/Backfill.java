@@ -18,16 +18,17 @@ import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.monitor.Gauges;
 import jobstats.backfill.monitor.Narrator;
 import jobstats.backfill.monitor.ProgressBar;
-import jobstats.backfill.pass.Account;
-import jobstats.backfill.pass.Clerk;
-import jobstats.backfill.pass.Inquiry;
+import jobstats.backfill.pass.BatchBisector;
 import jobstats.backfill.pass.Limits;
 import jobstats.backfill.pass.Pass;
+import jobstats.backfill.pass.PassResult;
 import jobstats.backfill.pass.SetUpCheck;
+import jobstats.backfill.pass.VerdictRecorder;
+import jobstats.backfill.scan.BookmarkFiles;
 import jobstats.backfill.scan.Bookmarks;
 import jobstats.backfill.scan.EndedJobs;
 import jobstats.backfill.scan.Span;
-import jobstats.backfill.scan.StateDirectory;
+import jobstats.core.config.BackfillConfig;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -57,7 +58,7 @@ final class Backfill {
   private final InstantSource clock;
   private final Prometheus prometheus;
   private final Pipeline pipeline;
-  private final StateDirectory state;
+  private final BookmarkFiles state;
   private final Gauges gauges = new Gauges();
 
   Backfill(Order order, Config config, Invocation call, InstantSource clock) {
@@ -69,7 +70,7 @@ final class Backfill {
     this.clock = clock;
     this.prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
     this.pipeline = EnergyPipeline.of(config, prometheus, log).patient();
-    this.state = new StateDirectory(settings.stateDir(), log);
+    this.state = new BookmarkFiles(settings.stateDir(), log);
   }
 
   static Storage open(Config config, InstantSource clock, Log log) {
@@ -96,33 +97,33 @@ final class Backfill {
     try (Storage storage = open(config, clock, log)) {
       Goal goal = goal(storage.store());
       for (String cluster : order.clusters()) {
-        Account account = new Account(cluster);
+        PassResult result = new PassResult(cluster);
         Bookmarks marks = order.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
-        Inquiry inquiry = new Inquiry(goal, prometheus, clock);
+        BatchBisector bisector = new BatchBisector(goal, prometheus, clock);
         long queries = prometheus.queries();
         Duration queryTime = prometheus.queryTime();
         try {
           // Each further cluster would wait for the same timeout.
-          outage.ifPresent(account::breakDown);
+          outage.ifPresent(result::breakDown);
           if (outage.isEmpty()) {
-            pass(storage, goal, inquiry, account, marks, stopping);
+            pass(storage, goal, bisector, result, marks, stopping);
           }
         } catch (Failure e) {
-          account.breakDown(Failure.reason(e));
+          result.breakDown(Failure.reason(e));
           log.debug(stackOf(e));
         }
-        if (inquiry.halt().equals(Optional.of(Inquiry.Halt.DOWN))) {
-          outage = account.fault();
+        if (bisector.halt().equals(Optional.of(BatchBisector.Halt.DOWN))) {
+          outage = result.fault();
         }
-        account.fault().filter(told::add).ifPresent(log::warn);
-        conclude(account, marks);
+        result.fault().filter(told::add).ifPresent(log::warn);
+        conclude(result, marks);
         gauges.passEnded(
-            account,
+            result,
             marks.lastSuccess(),
             prometheus.queries() - queries,
             prometheus.queryTime().minus(queryTime),
             clock.instant());
-        succeeded &= account.succeeded();
+        succeeded &= result.succeeded();
       }
     }
     return succeeded;
@@ -131,13 +132,13 @@ final class Backfill {
   private void pass(
       Storage storage,
       Goal goal,
-      Inquiry inquiry,
-      Account account,
+      BatchBisector bisector,
+      PassResult result,
       Bookmarks marks,
       BooleanSupplier stopping)
       throws InterruptedException {
     Instant began = clock.instant();
-    EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), account.cluster());
+    EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), result.cluster());
     Span span = order.span(began);
     boolean regular = order.mode() == Mode.REGULAR;
     Optional<ProgressBar> bar =
@@ -149,11 +150,11 @@ final class Backfill {
                     clock))
             : Optional.empty();
     Narrator narrator = new Narrator(call.out(), log, order.verbose(), bar);
-    Clerk clerk =
-        new Clerk(
+    VerdictRecorder recorder =
+        new VerdictRecorder(
             puts -> write(storage.store(), puts),
             new SetUpCheck(jobs, prometheus, began),
-            account,
+            result,
             marks,
             narrator,
             clock);
@@ -162,8 +163,8 @@ final class Backfill {
     Pass pass =
         new Pass(
             jobs,
-            inquiry,
-            clerk,
+            bisector,
+            recorder,
             new Limits(order.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
     try {
       if (!regular) {
@@ -182,16 +183,16 @@ final class Backfill {
     }
   }
 
-  private void conclude(Account account, Bookmarks marks) {
-    marks.postponed().forEach(account::miss);
-    if (account.fault().isEmpty()) {
+  private void conclude(PassResult result, Bookmarks marks) {
+    marks.postponed().forEach(result::miss);
+    if (result.fault().isEmpty()) {
       marks.succeeded(clock.instant());
     }
     if (order.mode() == Mode.REGULAR && !order.dryRun()) {
-      state.save(account.cluster());
+      state.save(result.cluster());
     }
-    if (account.fault().isEmpty() || !account.isEmpty()) {
-      call.out().println(account.line(order.mode().fates()) + (order.dryRun() ? " (dry run)" : ""));
+    if (result.fault().isEmpty() || !result.isEmpty()) {
+      call.out().println(result.line(order.mode().fates()) + (order.dryRun() ? " (dry run)" : ""));
     }
   }
 

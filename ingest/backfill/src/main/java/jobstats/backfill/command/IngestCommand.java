@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import jobstats.backfill.monitor.StatusServer;
 import jobstats.backfill.undo.Restore;
 import jobstats.backfill.undo.UndoWriter;
+import jobstats.core.config.BackfillConfig;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;

@@ -14,13 +14,13 @@ import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
 import jobstats.core.pipeline.Pipeline;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.store.Store;
 import jobstats.insight.energy.EnergyJson;
 
 /** Adds the energy key to stored summaries that lack it, and changes nothing else. */
-public record AddEnergy(Store store, Pipeline pipeline, Prometheus prometheus, Config config)
+public record AddEnergy(Store store, Pipeline pipeline, Metrics prometheus, Config config)
     implements Goal {
   @Override
   public String condition() {

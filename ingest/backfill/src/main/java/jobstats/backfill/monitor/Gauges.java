@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import jobstats.backfill.goal.Fate;
-import jobstats.backfill.pass.Account;
-import jobstats.backfill.scan.WholeFile;
+import jobstats.backfill.pass.PassResult;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.AtomicFile;
 
 /**
  * The backfill's own metrics. Each has the label {@code cluster}, so that several textfiles can lie
@@ -51,23 +51,23 @@ public final class Gauges {
   private final Map<String, String> faults = new ConcurrentSkipListMap<>();
 
   public void passEnded(
-      Account account,
+      PassResult result,
       Optional<Instant> succeeded,
       long queryCount,
       Duration queryTime,
       Instant now) {
-    String cluster = account.cluster();
+    String cluster = result.cluster();
     OUTCOMES.forEach(
         fate ->
             jobs.labels(cluster, fate.name().toLowerCase(Locale.ROOT))
-                .inc((double) account.count(fate)));
+                .inc((double) result.count(fate)));
     queries.labels(cluster).inc((double) queryCount);
     querySeconds.labels(cluster).inc(queryTime.toNanos() / 1e9);
-    backlog.labels(cluster).set(account.backlog());
-    oldest.labels(cluster).set((double) account.oldestMissing(now).toSeconds());
+    backlog.labels(cluster).set(result.backlog());
+    oldest.labels(cluster).set((double) result.oldestMissing(now).toSeconds());
     lastPass.labels(cluster).set((double) now.getEpochSecond());
     lastSuccess.labels(cluster).set((double) succeeded.orElse(Instant.EPOCH).getEpochSecond());
-    account
+    result
         .fault()
         .ifPresentOrElse(
             fault -> faults.put(cluster, cluster + ": " + fault), () -> faults.remove(cluster));
@@ -91,7 +91,7 @@ public final class Gauges {
 
   public void writeTextfile(Path file) {
     try {
-      WholeFile.replace(file, text());
+      AtomicFile.replace(file, text());
     } catch (IOException e) {
       throw Failure.of("cannot write " + file, e);
     }

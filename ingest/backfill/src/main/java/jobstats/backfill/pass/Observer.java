@@ -3,7 +3,7 @@ package jobstats.backfill.pass;
 import jobstats.backfill.goal.Fate;
 import jobstats.core.job.Job;
 
-/** Hears what a pass does. It is called from the pass's own thread. */
+/** Receives each job's outcome during a pass. It is called from the pass's own thread. */
 public interface Observer {
   void job(Job job, Fate fate, String reason);
 

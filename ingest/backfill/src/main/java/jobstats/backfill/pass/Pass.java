@@ -28,16 +28,16 @@ public final class Pass {
   private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
 
   private final EndedJobs jobs;
-  private final Inquiry inquiry;
-  private final Clerk clerk;
+  private final BatchBisector bisector;
+  private final VerdictRecorder recorder;
   private final Limits limits;
   private final Deque<Candidate> queue = new ArrayDeque<>();
   private final Deque<Batch> underWay = new ArrayDeque<>();
 
-  public Pass(EndedJobs jobs, Inquiry inquiry, Clerk clerk, Limits limits) {
+  public Pass(EndedJobs jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
     this.jobs = jobs;
-    this.inquiry = inquiry;
-    this.clerk = clerk;
+    this.bisector = bisector;
+    this.recorder = recorder;
     this.limits = limits;
   }
 
@@ -49,7 +49,7 @@ public final class Pass {
         while (wantsBatch() && !(queue.isEmpty() && unread.isEmpty())) {
           if (queue.isEmpty()) {
             Span slice = jobs.firstSlice(unread);
-            queue.addAll(clerk.due(slice, jobs.candidates(slice, inquiry.condition())));
+            queue.addAll(recorder.due(slice, jobs.candidates(slice, bisector.condition())));
             unread = unread.before(slice.oldest());
           } else {
             start();
@@ -62,7 +62,7 @@ public final class Pass {
       List<Candidate> left = left();
       return left.isEmpty() ? unread : new Span(span.oldest(), left.getFirst().end());
     } finally {
-      clerk.abandon(left());
+      recorder.abandon(left());
       underWay.forEach(batch -> batch.verdicts().cancel(true));
       underWay.clear();
       queue.clear();
@@ -77,7 +77,7 @@ public final class Pass {
   private boolean wantsBatch() {
     return underWay.size() < BATCHES_UNDER_WAY
         && room() > 0
-        && inquiry.halt().isEmpty()
+        && bisector.halt().isEmpty()
         && !limits.late().getAsBoolean()
         && !limits.stopping().getAsBoolean();
   }
@@ -85,7 +85,7 @@ public final class Pass {
   /** How many more jobs may be written, if all that are under way will be. */
   private long room() {
     return limits.writes()
-        - clerk.written()
+        - recorder.written()
         - underWay.stream().mapToInt(batch -> batch.rows().size()).sum();
   }
 
@@ -94,7 +94,7 @@ public final class Pass {
         Stream.generate(queue::remove)
             .limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH)))
             .toList();
-    FutureTask<List<Verdict>> verdicts = new FutureTask<>(() -> inquiry.judge(jobs.rows(rows)));
+    FutureTask<List<Verdict>> verdicts = new FutureTask<>(() -> bisector.judge(jobs.rows(rows)));
     Thread.ofPlatform().daemon().name("batch").start(verdicts);
     underWay.add(new Batch(rows, verdicts));
   }
@@ -106,13 +106,13 @@ public final class Pass {
       try {
         List<Verdict> verdicts =
             batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
-        Optional<Inquiry.Halt> halt = inquiry.halt();
-        clerk.settle(batch.rows(), verdicts, limits.writes(), halt);
-        if (halt.isPresent() && verdicts.stream().anyMatch(Inquiry::isUnanswered)) {
+        Optional<BatchBisector.Halt> halt = bisector.halt();
+        recorder.settle(batch.rows(), verdicts, limits.writes(), halt);
+        if (halt.isPresent() && verdicts.stream().anyMatch(BatchBisector::isUnanswered)) {
           return false;
         }
         underWay.remove();
-        return clerk.written() < limits.writes();
+        return recorder.written() < limits.writes();
       } catch (TimeoutException _) {
         // Only to notice a request to stop.
       } catch (ExecutionException e) {

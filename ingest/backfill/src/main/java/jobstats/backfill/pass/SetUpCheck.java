@@ -10,7 +10,7 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.pipeline.Pipeline;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.summary.Measurement;
 
@@ -26,12 +26,12 @@ public final class SetUpCheck {
   private static final int WITNESSES = 200;
 
   private final EndedJobs jobs;
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final Instant now;
   private boolean decided;
   private Optional<String> doubt = Optional.empty();
 
-  public SetUpCheck(EndedJobs jobs, Prometheus prometheus, Instant now) {
+  public SetUpCheck(EndedJobs jobs, Metrics prometheus, Instant now) {
     this.jobs = jobs;
     this.prometheus = prometheus;
     this.now = now;

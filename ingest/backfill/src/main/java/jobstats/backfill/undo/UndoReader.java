@@ -1,5 +1,7 @@
 package jobstats.backfill.undo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import jobstats.core.config.TextFile;
 import jobstats.core.fault.Failure;
 
 /** Reads an undo file of any size in batches. */
@@ -30,7 +31,7 @@ record UndoReader(Path file) {
       for (int number = 1; more; number++) {
         String where = file + ", line " + number;
         more = readLine(in, bytes, where);
-        String line = TextFile.decode(bytes.toByteArray()).strip();
+        String line = bytes.toString(UTF_8).replace("\ufeff", "").strip();
         cutOff = !more && number > 1 && line.startsWith("{") && !line.endsWith("}");
         if (!line.isEmpty() && !cutOff) {
           batch.add(Replacement.parse(line, where));

@@ -13,9 +13,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import jobstats.core.config.TextFile;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -29,7 +30,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
  * A bundle's tar.gz. Reading happens in memory and unpacks nothing, so a refusal leaves nothing.
  */
 public final class BundleArchive {
-  public static final int MAX_BYTES = 16 << 20;
+  public static final int MAX_BYTES = ServerConfig.MAX_UPLOAD_MIB << 20;
   static final int MAX_INFLATED = 64 << 20;
   static final int MAX_ENTRIES = 2000;
   private static final int MAX_JSON = 16 << 20;

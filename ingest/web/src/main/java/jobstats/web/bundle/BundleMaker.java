@@ -19,7 +19,7 @@ import jobstats.core.job.JobDetails;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Absence;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.summary.Measurement;
 import jobstats.insight.cpu.CpuProfiles;
@@ -36,7 +36,7 @@ public final class BundleMaker {
   private static final int MAX_STEPS = 2000;
 
   private final Config config;
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final Log log;
   private final InstantSource clock;
   private final Energy energy;
@@ -52,7 +52,7 @@ public final class BundleMaker {
     }
   }
 
-  public BundleMaker(Config config, Prometheus prometheus, Log log, InstantSource clock) {
+  public BundleMaker(Config config, Metrics prometheus, Log log, InstantSource clock) {
     this.config = config;
     this.prometheus = prometheus;
     this.log = log;
@@ -136,7 +136,7 @@ public final class BundleMaker {
    */
   private Map<String, byte[]> pictures(Acquisition run) {
     try {
-      return new Plots(run).draw();
+      return new BundlePictures(run).draw();
     } catch (LinkageError | InternalError | RuntimeException e) {
       log.warn(
           "the bundle of "

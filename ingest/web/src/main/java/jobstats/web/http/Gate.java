@@ -7,13 +7,13 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.json.Json;
-import jobstats.web.config.ServerConfig;
 import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Authenticator;
 import jobstats.web.identity.Caller;
-import jobstats.web.identity.Doorkeeper;
 
 /**
  * What stands between every request and its route: who asks, whether they may, and what a fault
@@ -35,12 +35,12 @@ public final class Gate {
           "Cache-Control", "no-store");
 
   private final ServerConfig config;
-  private final Doorkeeper doorkeeper;
+  private final Authenticator authenticator;
   private final Log log;
 
-  public Gate(ServerConfig config, Doorkeeper doorkeeper, Log log) {
+  public Gate(ServerConfig config, Authenticator authenticator, Log log) {
     this.config = config;
-    this.doorkeeper = doorkeeper;
+    this.authenticator = authenticator;
     this.log = log;
   }
 
@@ -79,14 +79,14 @@ public final class Gate {
 
   private Caller identify(Context context, Exchange exchange) {
     String query = context.queryString();
-    Doorkeeper.Papers papers =
-        new Doorkeeper.Papers(
+    Authenticator.Request request =
+        new Authenticator.Request(
             context.req().getMethod(),
             exchange.path() + (query == null ? "" : "?" + query),
             name -> Collections.list(context.req().getHeaders(name)),
             exchange.session());
-    return doorkeeper
-        .identify(papers)
+    return authenticator
+        .identify(request)
         .orElseThrow(
             () -> new Refusal(401, exchange.isApi() ? NO_CREDENTIALS : "you are not signed in."));
   }

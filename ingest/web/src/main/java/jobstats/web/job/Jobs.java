@@ -77,20 +77,20 @@ public final class Jobs {
   /**
    * The attempt that began at {@code start}, else the newest. Another's job is as unknown as none.
    */
-  public Entry find(Viewer viewer, String cluster, JobId id, OptionalLong start) {
+  public VisibleJob find(Viewer viewer, String cluster, JobId id, OptionalLong start) {
     return attempt(viewer, cluster, id, start)
         .orElseThrow(
             () ->
                 start.isEmpty()
-                        && !visible(viewer, cluster, Condition.of(id).and("j.deleted = 0"))
+                        && !visible(viewer, cluster, SqlCondition.of(id).and("j.deleted = 0"))
                             .isEmpty()
                     ? new Refusal(409, "job " + id + " has not started, so it has no data.")
                     : unknown(cluster, id));
   }
 
   /** Like {@link #find}, without the refusal. */
-  public Optional<Entry> attempt(Viewer viewer, String cluster, JobId id, OptionalLong start) {
-    Condition condition = Condition.of(id).and(JobTable.STARTED);
+  public Optional<VisibleJob> attempt(Viewer viewer, String cluster, JobId id, OptionalLong start) {
+    SqlCondition condition = SqlCondition.of(id).and(JobTable.STARTED);
     return entries(
             cluster,
             visible(
@@ -111,13 +111,13 @@ public final class Jobs {
   }
 
   /** Up to {@code limit} jobs that follow {@code after}. */
-  public List<Entry> list(Viewer viewer, Search search, Optional<Cursor> after, int limit) {
+  public List<VisibleJob> list(Viewer viewer, Search search, Optional<Cursor> after, int limit) {
     admit(viewer, search);
     return page(search, after, limit);
   }
 
   /** Every job of the search, read a piece at a time as the stream is consumed. */
-  public Supplier<Stream<Entry>> scan(Viewer viewer, Search search) {
+  public Supplier<Stream<VisibleJob>> scan(Viewer viewer, Search search) {
     admit(viewer, search);
     return () ->
         Stream.iterate(
@@ -135,14 +135,14 @@ public final class Jobs {
     }
   }
 
-  private List<Head> visible(Viewer viewer, String cluster, Condition condition) {
+  private List<Head> visible(Viewer viewer, String cluster, SqlCondition condition) {
     return heads(cluster, "", condition, "j.time_submit DESC, j.time_start DESC").stream()
         .filter(head -> viewer.maySeeJobsOf(head.uid()))
         .toList();
   }
 
-  private List<Entry> page(Search search, Optional<Cursor> after, int limit) {
-    Condition matching = Condition.of(search);
+  private List<VisibleJob> page(Search search, Optional<Cursor> after, int limit) {
+    SqlCondition matching = SqlCondition.of(search);
     // The optimiser would rather sort all of a user's rows than read these in order.
     String index =
         search.uid().isPresent() ? " FORCE INDEX (sacct_def2)" : " FORCE INDEX (rollup2)";
@@ -157,7 +157,7 @@ public final class Jobs {
               search.cluster(), index, matching.and("j.time_end = 0").after(after), order + limit));
     }
     if (heads.size() < limit) {
-      Condition ended =
+      SqlCondition ended =
           matching.and(
               "j.time_end >= ? AND j.time_end < ?", Math.max(1, search.from()), search.until());
       heads.addAll(
@@ -170,7 +170,7 @@ public final class Jobs {
     return entries(search.cluster(), heads);
   }
 
-  private List<Head> heads(String cluster, String index, Condition condition, String order) {
+  private List<Head> heads(String cluster, String index, SqlCondition condition, String order) {
     return table
         .database()
         .query(
@@ -188,7 +188,7 @@ public final class Jobs {
             Head::of);
   }
 
-  private List<Entry> entries(String cluster, List<Head> heads) {
+  private List<VisibleJob> entries(String cluster, List<Head> heads) {
     if (heads.isEmpty()) {
       return List.of();
     }
@@ -214,7 +214,7 @@ public final class Jobs {
         .toList();
   }
 
-  private Entry entry(Head head, Row row, Optional<Js1> outside) {
+  private VisibleJob entry(Head head, Row row, Optional<Js1> outside) {
     boolean limited = head.limitMinutes() > 0 && head.limitMinutes() < Integer.MAX_VALUE;
     JobDetails details =
         new JobDetails(
@@ -230,7 +230,7 @@ public final class Jobs {
             OptionalDouble.empty(),
             OptionalDouble.empty());
     // A requeued job's row can hold the summary of the attempt before.
-    return new Entry(
+    return new VisibleJob(
         details,
         head.uid(),
         Js1.in(row.comment()).or(() -> outside).filter(_ -> !row.job().running()),

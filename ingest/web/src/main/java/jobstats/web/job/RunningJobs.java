@@ -25,7 +25,7 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
 
   /** The viewer's own running job. A job can speak before its start is in the database. */
   public Tags.Owner own(Viewer viewer, String cluster, JobId id) {
-    Optional<Entry> entry = jobs.attempt(viewer, cluster, id, OptionalLong.empty());
+    Optional<VisibleJob> entry = jobs.attempt(viewer, cluster, id, OptionalLong.empty());
     if (entry.isPresent() && !viewer.owns(entry.get().uid())) {
       throw new Refusal(403, "only its owner can tag job " + id + ".");
     }
@@ -42,13 +42,13 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
   }
 
   /** The job as it is once the database has caught up, if the controller says that it has ended. */
-  public Entry settled(Viewer viewer, Entry entry) {
+  public VisibleJob settled(Viewer viewer, VisibleJob entry) {
     Job job = entry.job();
     JobId id = JobId.of(job.rawId());
     if (!job.running() || !hasLeft(job.cluster(), id)) {
       return entry;
     }
-    Entry latest = entry;
+    VisibleJob latest = entry;
     for (int tries = 0; latest.job().running() && tries < MOST_TRIES; tries++) {
       LockSupport.parkNanos(PAUSE.toNanos());
       latest = jobs.attempt(viewer, job.cluster(), id, OptionalLong.of(job.start())).orElse(entry);

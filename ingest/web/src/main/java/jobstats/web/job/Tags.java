@@ -21,7 +21,7 @@ public final class Tags {
 
   /** One attempt of one user's job; {@code start} is in seconds since 1970. */
   public record Owner(long uid, String cluster, long rawId, long start) {
-    public static Owner of(Entry entry) {
+    public static Owner of(VisibleJob entry) {
       return new Owner(
           entry.uid(), entry.job().cluster(), entry.job().rawId(), entry.job().start());
     }
@@ -81,7 +81,7 @@ public final class Tags {
   }
 
   /** The phases, cut to the job's time. A name's second use is {@code name#2}. */
-  public List<Phase> of(Entry entry) {
+  public List<Phase> of(VisibleJob entry) {
     long first = entry.job().start() * 1000;
     long last = entry.job().end() * 1000;
     Map<String, Integer> uses = new HashMap<>();

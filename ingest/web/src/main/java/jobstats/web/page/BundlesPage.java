@@ -2,7 +2,7 @@ package jobstats.web.page;
 
 import java.util.List;
 import java.util.Optional;
-import jobstats.web.config.ServerConfig;
+import jobstats.core.config.ServerConfig;
 import jobstats.web.http.Problem;
 import jobstats.web.upload.Upload;
 

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import jobstats.web.http.Query;
 import jobstats.web.usage.Assessed;
-import jobstats.web.usage.Breakdown;
+import jobstats.web.usage.SearchTotals;
 
 /**
  * A page of the job list.
@@ -15,7 +15,7 @@ import jobstats.web.usage.Breakdown;
 public record JobsPage(
     Filters filters,
     List<Assessed> jobs,
-    Optional<Breakdown> breakdown,
+    Optional<SearchTotals> breakdown,
     Optional<Query> next,
     boolean first) {
   public boolean everyone() {

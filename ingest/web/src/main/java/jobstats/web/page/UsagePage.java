@@ -1,7 +1,7 @@
 package jobstats.web.page;
 
 import java.util.Optional;
-import jobstats.web.usage.Breakdown;
+import jobstats.web.usage.SearchTotals;
 
 /** The managers' view; {@code breakdown} is empty while it is being counted. */
-public record UsagePage(Filters filters, Optional<Breakdown> breakdown) {}
+public record UsagePage(Filters filters, Optional<SearchTotals> breakdown) {}

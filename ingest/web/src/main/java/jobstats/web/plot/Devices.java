@@ -9,8 +9,8 @@ import java.util.stream.DoubleStream;
 import jobstats.core.job.HostList;
 import jobstats.insight.usage.Timeline;
 
-/** One subject on each of a job's nodes or GPUs. {@code start} and {@code step} are in seconds. */
-record Devices(Subject subject, double start, double step, OptionalDouble limit, List<One> all) {
+/** One kind on each of a job's nodes or GPUs. {@code start} and {@code step} are in seconds. */
+record Devices(PlotKind kind, double start, double step, OptionalDouble limit, List<One> all) {
   /** More lines than this cannot be told apart. */
   private static final int MOST_LINES = 8;
 
@@ -21,10 +21,10 @@ record Devices(Subject subject, double start, double step, OptionalDouble limit,
     }
   }
 
-  static Devices of(Subject subject, Timeline timeline) {
-    List<Timeline.Line> lines = timeline.lines(subject.resource);
+  static Devices of(PlotKind kind, Timeline timeline) {
+    List<Timeline.Line> lines = timeline.lines(kind.resource);
     return new Devices(
-        subject,
+        kind,
         timeline.time(0) / 1000.0,
         (timeline.time(timeline.size()) - timeline.time(0)) / 1000.0 / timeline.size(),
         lines.stream().flatMapToDouble(line -> line.curve().capacity().stream()).max(),
@@ -56,10 +56,10 @@ record Devices(Subject subject, double start, double step, OptionalDouble limit,
     if (shown.isEmpty()) {
       return Optional.empty();
     }
-    Function<One, Points> usual = subject.hasMean() ? One::mean : One::peak;
-    String kind = subject.hasMean() ? "mean" : "peak";
+    Function<One, Points> usual = kind.hasMean() ? One::mean : One::peak;
+    String style = kind.hasMean() ? "mean" : "peak";
     List<Plot.Line> lines = new ArrayList<>();
-    if (subject.hasMean() || shown.size() > MOST_LINES) {
+    if (kind.hasMean() || shown.size() > MOST_LINES) {
       lines.add(
           new Plot.Line(
               "peak",
@@ -67,17 +67,16 @@ record Devices(Subject subject, double start, double step, OptionalDouble limit,
               Points.across(shown.stream().map(One::peak).toList(), DoubleStream::max)));
     }
     if (shown.size() <= MOST_LINES) {
-      shown.forEach(one -> lines.add(new Plot.Line(one.name(), kind, usual.apply(one))));
+      shown.forEach(one -> lines.add(new Plot.Line(one.name(), style, usual.apply(one))));
     } else {
       List<Points> each = shown.stream().map(usual).toList();
       lines.add(
           new Plot.Line(
-              "mean of " + shown.size() + (subject.use.ofGpu() ? " GPUs" : " nodes"),
-              kind,
+              "mean of " + shown.size() + (kind.use.ofGpu() ? " GPUs" : " nodes"),
+              style,
               Points.across(each, DoubleStream::average)));
-      lines.add(new Plot.Line("lowest", kind, Points.across(each, DoubleStream::min)));
+      lines.add(new Plot.Line("lowest", style, Points.across(each, DoubleStream::min)));
     }
-    return Optional.of(
-        new Plot(subject.key(), subject.title, subject.unit, start, step, limit, lines));
+    return Optional.of(new Plot(kind.key(), kind.title, kind.unit, start, step, limit, lines));
   }
 }

@@ -13,25 +13,25 @@ import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Metric;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Series;
 
-/** A subject with too many samples to fetch: the server takes each stretch's mean and peak. */
+/** A kind with too many samples to fetch: the server takes each stretch's mean and peak. */
 final class Overview {
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final Job job;
-  private final Subject subject;
+  private final PlotKind kind;
   private final long step;
   private final long start;
   private final int size;
 
-  Overview(Prometheus prometheus, Job job, Subject subject, int points) {
+  Overview(Metrics prometheus, Job job, PlotKind kind, int points) {
     this.prometheus = prometheus;
     this.job = job;
-    this.subject = subject;
+    this.kind = kind;
     long period = Math.max(1, prometheus.config().samplingPeriod().toSeconds());
     step = Math.max(2, Math.ceilDiv(job.seconds(), points * period)) * period;
     // A subquery is evaluated at the multiples of its step.
@@ -41,9 +41,9 @@ final class Overview {
 
   Devices fetch() {
     SortedMap<String, Devices.One> devices = new TreeMap<>();
-    OptionalDouble limit = subject == Subject.GPU ? OptionalDouble.of(100) : OptionalDouble.empty();
+    OptionalDouble limit = kind == PlotKind.GPU ? OptionalDouble.of(100) : OptionalDouble.empty();
     for (Exporter exporter : prometheus.config().exporters()) {
-      List<Metric> metrics = exporter.metrics().getOrDefault(subject.use, List.of());
+      List<Metric> metrics = exporter.metrics().getOrDefault(kind.use, List.of());
       if (!metrics.isEmpty()) {
         Expressions expressions = new Expressions(prometheus.config(), exporter, job);
         Set<String> taken =
@@ -56,8 +56,7 @@ final class Overview {
         limit = limit.isPresent() ? limit : limit(expressions, exporter);
       }
     }
-    return new Devices(
-        subject, (double) start, (double) step, limit, List.copyOf(devices.values()));
+    return new Devices(kind, (double) start, (double) step, limit, List.copyOf(devices.values()));
   }
 
   private List<Devices.One> devices(Expressions expressions, List<Metric> all) {
@@ -74,12 +73,11 @@ final class Overview {
     CompletableFuture<Map<List<String>, Points>> means =
         CompletableFuture.supplyAsync(
             () ->
-                subject.hasMean()
-                    ? steps(expressions, expressions.mean(subject.use, metrics, step))
+                kind.hasMean()
+                    ? steps(expressions, expressions.mean(kind.use, metrics, step))
                     : Map.of(),
             Thread::startVirtualThread);
-    Map<List<String>, Points> peaks =
-        steps(expressions, expressions.peak(subject.use, metrics, step));
+    Map<List<String>, Points> peaks = steps(expressions, expressions.peak(kind.use, metrics, step));
     try {
       Points none = new Points(size, _ -> Double.NaN);
       return peaks.entrySet().stream()
@@ -122,7 +120,7 @@ final class Overview {
   private boolean isPlausible(double value) {
     return value >= 0
         && value
-            <= switch (subject) {
+            <= switch (kind) {
               case GPU -> 100.5;
               case CPU, GPU_POWER -> 1e5;
               case MEMORY, GPU_MEMORY -> 1e18;
@@ -130,7 +128,7 @@ final class Overview {
   }
 
   private OptionalDouble limit(Expressions expressions, Exporter exporter) {
-    return subject.capacity.map(exporter.metrics()::get).stream()
+    return kind.capacity.map(exporter.metrics()::get).stream()
         .flatMap(
             metrics ->
                 prometheus

@@ -17,13 +17,13 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.Metrics;
 import jobstats.insight.energy.Device;
 import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.energy.PowerProfile;
 import jobstats.insight.energy.Trace;
 import jobstats.insight.usage.Timeline;
-import jobstats.web.state.Turns;
+import jobstats.web.state.ConcurrencyLimit;
 
 /** Makes a job's plots: from raw samples where they are few, else from an {@link Overview}. */
 public final class Plots {
@@ -34,11 +34,11 @@ public final class Plots {
   /** Over all devices of one plot. A wider job gets fewer stretches. */
   private static final int MOST_POINTS = 150_000;
 
-  private record Key(Job part, Subject subject) {}
+  private record Key(Job part, PlotKind kind) {}
 
-  private final Prometheus prometheus;
+  private final Metrics prometheus;
   private final PowerMeter meter;
-  private final Turns turns = new Turns(4);
+  private final ConcurrencyLimit limit = new ConcurrencyLimit(4);
   private final AsyncCache<Key, Devices> recent =
       Caffeine.newBuilder()
           .executor(Thread::startVirtualThread)
@@ -47,7 +47,7 @@ public final class Plots {
           .expireAfterWrite(Duration.ofMinutes(1))
           .buildAsync();
 
-  public Plots(Prometheus prometheus, PowerMeter meter) {
+  public Plots(Metrics prometheus, PowerMeter meter) {
     this.prometheus = prometheus;
     this.meter = meter;
   }
@@ -55,9 +55,9 @@ public final class Plots {
   /** The plots that the job may have. */
   public static List<String> keys(Job job) {
     return Stream.concat(
-            Stream.of(Subject.values())
-                .filter(subject -> !subject.use.ofGpu() || job.allocation().usesGpu())
-                .map(Subject::key),
+            Stream.of(PlotKind.values())
+                .filter(kind -> !kind.use.ofGpu() || job.allocation().usesGpu())
+                .map(PlotKind::key),
             Stream.of(POWER))
         .toList();
   }
@@ -82,14 +82,14 @@ public final class Plots {
     }
     if (key.equals(POWER)) {
       return isSmall(part, 4L * job.allocation().nodes() + job.allocation().gpus())
-          ? turns.take(() -> power(part, node))
+          ? limit.take(() -> power(part, node))
           : Optional.empty();
     }
     try {
       return recent
           .get(
-              new Key(part, Subject.valueOf(key.toUpperCase(Locale.ROOT))),
-              wanted -> turns.take(() -> fetch(part, wanted.subject())))
+              new Key(part, PlotKind.valueOf(key.toUpperCase(Locale.ROOT))),
+              wanted -> limit.take(() -> fetch(part, wanted.kind())))
           .join()
           .plot(node);
     } catch (CompletionException e) {
@@ -97,23 +97,23 @@ public final class Plots {
     }
   }
 
-  private Devices fetch(Job part, Subject subject) {
+  private Devices fetch(Job part, PlotKind kind) {
     int devices =
-        Math.max(part.allocation().nodes(), subject.use.ofGpu() ? part.allocation().gpus() : 0);
+        Math.max(part.allocation().nodes(), kind.use.ofGpu() ? part.allocation().gpus() : 0);
     int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
     if (!isSmall(part, devices)) {
-      return new Overview(prometheus, part, subject, points).fetch();
+      return new Overview(prometheus, part, kind, points).fetch();
     }
     Timeline timeline = new Timeline(part, prometheus.config(), points);
     Failure failure =
         new Fetch(prometheus)
-            .tracks(List.of(part), subject.quantities(), timeline::add)
+            .tracks(List.of(part), kind.quantities(), timeline::add)
             .run()
             .get(part);
     if (failure != null) {
       throw failure;
     }
-    return Devices.of(subject, timeline);
+    return Devices.of(kind, timeline);
   }
 
   private boolean isSmall(Job part, long series) {

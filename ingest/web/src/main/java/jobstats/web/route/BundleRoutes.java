@@ -7,20 +7,20 @@ import jobstats.web.bundle.BundleMaker;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
-import jobstats.web.job.Entry;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.Tags;
-import jobstats.web.state.Turns;
+import jobstats.web.job.VisibleJob;
+import jobstats.web.state.ConcurrencyLimit;
 
 /** Hands out the energy bundle of a job that has ended. */
 public record BundleRoutes(
-    JobLookup lookup, RunningJobs running, BundleMaker maker, Tags tags, Turns turns) {
+    JobLookup lookup, RunningJobs running, BundleMaker maker, Tags tags, ConcurrencyLimit limit) {
   public List<Route> routes() {
     return List.of(Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download));
   }
 
   private void download(Exchange exchange) {
-    Entry entry = running.settled(exchange.viewer(), lookup.find(exchange));
+    VisibleJob entry = running.settled(exchange.viewer(), lookup.find(exchange));
     String label = entry.job().label();
     if (entry.job().running()) {
       throw new Refusal(
@@ -33,7 +33,7 @@ public record BundleRoutes(
     try {
       exchange.download(
           "energyscopium_result_" + label + ".tar.gz",
-          new ByteArrayInputStream(turns.take(() -> maker.make(entry.details(), phases))));
+          new ByteArrayInputStream(limit.take(() -> maker.make(entry.details(), phases))));
     } catch (BundleMaker.Expired e) {
       // A stored summary proves that there once were samples, which only a query can tell from
       // none.

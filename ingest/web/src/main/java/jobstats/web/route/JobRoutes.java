@@ -7,8 +7,8 @@ import jobstats.core.json.Json;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
-import jobstats.web.job.Entry;
 import jobstats.web.job.Tags;
+import jobstats.web.job.VisibleJob;
 import jobstats.web.page.JobPage;
 import jobstats.web.plot.Plot;
 import jobstats.web.plot.Plots;
@@ -34,12 +34,12 @@ public record JobRoutes(
   }
 
   private void json(Exchange exchange) {
-    Entry entry = lookup.find(exchange);
+    VisibleJob entry = lookup.find(exchange);
     exchange.json(UsageJson.whole(reviewer.of(entry)).put("phases", phases(entry)).build());
   }
 
   private void series(Exchange exchange) {
-    Entry entry = lookup.find(exchange);
+    VisibleJob entry = lookup.find(exchange);
     Job job = entry.job();
     long from = exchange.number("from", job.start(), 0, Long.MAX_VALUE);
     long to = exchange.number("to", job.end(), from, Long.MAX_VALUE);
@@ -64,7 +64,7 @@ public record JobRoutes(
             .build());
   }
 
-  private Json phases(Entry entry) {
+  private Json phases(VisibleJob entry) {
     return Json.array(
         tags.of(entry).stream()
             .map(

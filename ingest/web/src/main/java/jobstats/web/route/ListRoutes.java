@@ -7,19 +7,20 @@ import jobstats.core.json.Json;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.job.Cursor;
-import jobstats.web.job.Entry;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
+import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobsPage;
 import jobstats.web.page.UsagePage;
 import jobstats.web.usage.Assessed;
 import jobstats.web.usage.Assessor;
-import jobstats.web.usage.Breakdowns;
+import jobstats.web.usage.SearchCounter;
 import jobstats.web.usage.UsageJson;
 
 /** Many jobs: the list, and the managers' totals. */
-public record ListRoutes(Searches searches, Jobs jobs, Assessor assessor, Breakdowns breakdowns) {
+public record ListRoutes(
+    Searches searches, Jobs jobs, Assessor assessor, SearchCounter breakdowns) {
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
 
@@ -72,7 +73,7 @@ public record ListRoutes(Searches searches, Jobs jobs, Assessor assessor, Breakd
   }
 
   private Found find(Exchange exchange, Search search, int limit) {
-    List<Entry> entries =
+    List<VisibleJob> entries =
         jobs.list(
             exchange.viewer(), search, exchange.argument("after").map(Cursor::parse), limit + 1);
     return entries.size() > limit

@@ -1,19 +1,19 @@
 package jobstats.web.state;
 
 import java.io.ByteArrayInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.AtomicFile;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -63,14 +63,14 @@ public final class StateDirectory {
 
   public void write(String name, InputStream content) {
     try {
-      Path draft = Files.createTempFile(directory, ".", ".draft");
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        content.transferTo(out);
-        out.getFD().sync();
-        Files.move(draft, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicFile.replace(
+          directory.resolve(name),
+          draft -> {
+            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
+            try (OutputStream out = Files.newOutputStream(draft)) {
+              content.transferTo(out);
+            }
+          });
     } catch (IOException e) {
       throw Failure.of("cannot write " + directory.resolve(name), e);
     }

@@ -11,15 +11,15 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.web.bundle.Bundle;
 import jobstats.web.bundle.BundleArchive;
-import jobstats.web.config.ServerConfig;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.User;
+import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
-import jobstats.web.state.Turns;
 
 /** Each user's uploads, which nobody else sees. They are kept as they came, and never unpacked. */
 public final class Uploads {
@@ -32,7 +32,7 @@ public final class Uploads {
   private final InstantSource clock;
 
   /** The largest bundle takes a good part of the heap while it is read. */
-  private final Turns reading = new Turns(1);
+  private final ConcurrencyLimit reading = new ConcurrencyLimit(1);
 
   private final Cache<String, Bundle> recent =
       Caffeine.newBuilder()

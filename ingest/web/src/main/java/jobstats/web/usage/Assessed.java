@@ -7,11 +7,11 @@ import jobstats.core.json.Json;
 import jobstats.core.summary.Summary;
 import jobstats.insight.energy.EnergyBill;
 import jobstats.insight.usage.Efficiency;
-import jobstats.web.job.Entry;
+import jobstats.web.job.VisibleJob;
 
 /** A job with what follows from its summary. */
 public record Assessed(
-    Entry entry,
+    VisibleJob entry,
     Optional<Json.Obj> document,
     Optional<Summary> summary,
     Efficiency efficiency,

@@ -9,20 +9,20 @@ import jobstats.core.series.Window;
 import jobstats.core.summary.Summary;
 import jobstats.insight.energy.Energy;
 import jobstats.insight.usage.Efficiency;
-import jobstats.web.job.Entry;
+import jobstats.web.job.VisibleJob;
 
 /** Works out jobs' efficiency and energy from their stored summaries, without Prometheus. */
 public record Assessor(Energy energy) {
   /** Asks the source of carbon figures once for all of them. */
-  public List<Assessed> stored(List<Entry> entries) {
+  public List<Assessed> stored(List<VisibleJob> entries) {
     if (entries.size() > 1) {
-      Window span = Window.around(entries.stream().map(Entry::job).toList());
+      Window span = Window.around(entries.stream().map(VisibleJob::job).toList());
       energy.carbon().ifPresent(grid -> grid.prefetch(span.first() / 1000, span.last() / 1000 + 1));
     }
     return entries.stream().map(entry -> of(entry, entry.document())).toList();
   }
 
-  Assessed of(Entry entry, Optional<Json.Obj> document) {
+  Assessed of(VisibleJob entry, Optional<Json.Obj> document) {
     Optional<Summary> summary;
     try {
       summary = document.map(SummaryJson::read);

@@ -11,7 +11,7 @@ import jobstats.core.pipeline.Pipeline;
 import jobstats.core.summary.Measurement;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
-import jobstats.web.job.Entry;
+import jobstats.web.job.VisibleJob;
 import jobstats.web.state.Background;
 
 /** Reviews a job from its stored summary, and asks Prometheus only if there is none. */
@@ -44,7 +44,7 @@ public final class Reviewer implements AutoCloseable {
     this.samplingPeriod = samplingPeriod;
   }
 
-  public Review of(Entry entry) {
+  public Review of(VisibleJob entry) {
     Job job = entry.job();
     Optional<Finding> found =
         stored(entry)
@@ -72,7 +72,7 @@ public final class Reviewer implements AutoCloseable {
     measurements.close();
   }
 
-  private static Optional<Finding> stored(Entry entry) {
+  private static Optional<Finding> stored(VisibleJob entry) {
     return entry
         .stored()
         .filter(Js1::isMarker)

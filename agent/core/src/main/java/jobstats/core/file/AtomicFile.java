@@ -1,0 +1,52 @@
+package jobstats.core.file;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Replaces a file so that a reader sees the old content or the new, even after a power cut. */
+public final class AtomicFile {
+  /** Fills the draft that will become the file. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(Path draft) throws IOException;
+  }
+
+  private AtomicFile() {}
+
+  public static void replace(Path file, String text) throws IOException {
+    replace(file, draft -> Files.writeString(draft, text));
+  }
+
+  /** A link is followed, and a file that exists keeps its permissions. */
+  public static void replace(Path file, Content content) throws IOException {
+    boolean exists = Files.exists(file);
+    Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path draft = Files.createFile(target.resolveSibling("." + unique + ".draft"));
+    try {
+      if (exists) {
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+      }
+      content.writeTo(draft);
+      sync(draft);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    try {
+      sync(target.resolveSibling("."));
+    } catch (IOException _) {
+      // Some file systems cannot sync a directory. The file is in place all the same.
+    }
+  }
+
+  private static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package jobstats.core.prometheus;
+
+import java.util.List;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+import jobstats.core.series.Window;
+
+/**
+ * A store of series that answers PromQL. A query that has no whole answer is a {@link
+ * QueryFailure}.
+ */
+public interface Metrics {
+  PrometheusConfig config();
+
+  /** Every sample in {@code window}, and perhaps some just outside it. */
+  List<Series> samples(Selector selector, Window window);
+
+  /** The value of {@code expression} at one instant, in seconds since 1970. */
+  List<Series> query(String expression, long time);
+}

@@ -1,5 +1,0 @@
-/** The {@code server} section. */
-@NullMarked
-package jobstats.web.config;
-
-import org.jspecify.annotations.NullMarked;

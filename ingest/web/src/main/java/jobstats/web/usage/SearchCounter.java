@@ -1,0 +1,49 @@
+package jobstats.web.usage;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import jobstats.web.identity.Viewer;
+import jobstats.web.job.Jobs;
+import jobstats.web.job.Search;
+import jobstats.web.job.VisibleJob;
+import jobstats.web.state.Background;
+
+/** Adds up searches, however many jobs they have, without holding up a page. */
+public final class SearchCounter implements AutoCloseable {
+  private final Background<Search, SearchTotals> ofOneUser =
+      new Background<>(2, Duration.ofMillis(80));
+
+  /** Apart, so that a manager's year holds up no user's week. */
+  private final Background<Search, SearchTotals> ofEveryone =
+      new Background<>(1, Duration.ofMillis(80));
+
+  private final Jobs jobs;
+  private final Assessor assessor;
+
+  public SearchCounter(Jobs jobs, Assessor assessor) {
+    this.jobs = jobs;
+    this.assessor = assessor;
+  }
+
+  /** Empty while it is being counted. */
+  public Optional<SearchTotals> of(Viewer viewer, Search search) {
+    Supplier<Stream<VisibleJob>> scan = jobs.scan(viewer, search);
+    return (search.uid().isPresent() ? ofOneUser : ofEveryone)
+        .get(
+            search,
+            () ->
+                SearchTotals.of(
+                    scan.get()
+                        .gather(Gatherers.windowFixed(500))
+                        .flatMap(some -> assessor.stored(some).stream())));
+  }
+
+  @Override
+  public void close() {
+    ofOneUser.close();
+    ofEveryone.close();
+  }
+}
