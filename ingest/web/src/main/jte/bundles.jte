@@ -1,5 +1,5 @@
 @import java.util.OptionalDouble
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @param Frame frame

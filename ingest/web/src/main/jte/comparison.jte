@@ -1,5 +1,5 @@
 @import jobstats.core.json.JsonWriter
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.Show
 @import jobstats.web.upload.Comparison

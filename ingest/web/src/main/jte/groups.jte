@@ -2,12 +2,13 @@
 @import java.util.Map
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
-@import jobstats.web.usage.Totals
+@import jobstats.insight.assessment.UsageTotals
+@import jobstats.web.usage.UsageJson
 @param Frame frame
 @param Filters filters
 @param String key
 @param String heading
-@param List<Map.Entry<String, Totals>> groups
+@param List<Map.Entry<String, UsageTotals>> groups
 <h2>By ${key}</h2>
 <div class="card scroll" tabindex="0" role="region" aria-label="By ${key}">
   <table>
@@ -19,18 +20,18 @@
     </thead>
     <tbody>
     @for(var group : groups)
-      !{var totals = group.getValue();}
+      !{var totals = group.getValue(); var gpus = totals.hours().gpus(); var cores = totals.hours().cores();}
       <tr>
         <th scope="row"><a href="${frame.base()}${filters.jobsOf(key, group.getKey())}">${Show.text(group.getKey())}</a></th>
         <td class="n">${Show.count(totals.jobs())}</td>
-        <td class="n">${totals.gpuHours() > 0 ? Show.hours(totals.gpuHours()) : "0"}</td>
-        <td class="n"><b>${Show.hours(totals.idleGpuHours())}</b></td>
-        <td>@template.meter(percent = totals.gpuPercent())</td>
-        <td class="n">${Show.hours(totals.coreHours())}</td>
-        <td class="n"><b>${Show.hours(totals.idleCoreHours())}</b></td>
-        <td>@template.meter(percent = totals.cpuPercent())</td>
-        <td>@template.meter(percent = totals.memoryPercent())</td>
-        <td class="n">${Show.energy(totals)}</td>
+        <td class="n">${gpus.held() > 0 ? Show.hours(gpus.held()) : "0"}</td>
+        <td class="n"><b>${Show.hours(gpus.idle())}</b></td>
+        <td>@template.meter(percent = UsageJson.percent(gpus.usedShare()))</td>
+        <td class="n">${Show.hours(cores.held())}</td>
+        <td class="n"><b>${Show.hours(cores.idle())}</b></td>
+        <td>@template.meter(percent = UsageJson.percent(cores.usedShare()))</td>
+        <td>@template.meter(percent = UsageJson.percent(totals.efficiency().memory()))</td>
+        <td class="n">${Show.energy(totals.energy().bill())}</td>
         <td class="n">${Show.carbon(totals)}</td>
       </tr>
     @endfor

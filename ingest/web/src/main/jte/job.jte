@@ -1,15 +1,15 @@
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @import jobstats.web.plot.Plots
 @param Frame frame
 @param JobPage page
-!{var assessed = page.review().assessed(); var details = assessed.details(); var job = assessed.job();}
+!{var assessed = page.review().job(); var details = assessed.details(); var job = assessed.job();}
 @template.layout(frame = frame, title = "Job " + job.label(), plots = true, refresh = page.refreshSeconds(), body = @`
   <section id="head" data-live>
     <div class="heading">
       <h1>${Show.text(details.name())} <span class="none">${job.label()}</span></h1>
-      <span class="badge ${Show.tone(details.state())}">${Show.state(details.state())}</span>
+      <span class="badge ${Show.tone(assessed.attempt().state())}">${Show.state(assessed.attempt().state())}</span>
       <span class="actions">
         <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
         @if(!job.running())
@@ -38,6 +38,16 @@
         @if(!note.paste().isEmpty())<pre>${String.join("\n", note.paste())}</pre>@endif
       </div>
     @endfor
+    @if(!page.review().earlier().isEmpty())
+      <div class="card note INFO">
+        <p>The job was requeued. These figures leave out its earlier attempts:</p>
+        <ul>
+          @for(var one : page.review().earlier())
+            <li><a href="${frame.base()}${JobLinks.page(one.job())}">${Show.time(one.job().start())}</a>, ${Figures.duration(one.job().runSeconds())}, ${Show.state(one.attempt().state())}</li>
+          @endfor
+        </ul>
+      </div>
+    @endif
   </section>
   <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-zone="${Show.zone()}">
     @template.zoom(title = "Over time", nodes = job.nodes())

@@ -1,13 +1,14 @@
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @import jobstats.web.usage.UsageJson
+@import jobstats.insight.assessment.Evidence
 @param Frame frame
 @param JobsPage page
-@template.layout(frame = frame, title = page.title(), refresh = page.breakdown().isEmpty() ? 1L : 0L, body = @`
+@template.layout(frame = frame, title = page.title(), refresh = page.totals().isEmpty() ? 1L : 0L, body = @`
   <h1>${page.title()}</h1>
   @template.filters(frame = frame, filters = page.filters())
-  @template.totals(breakdown = page.breakdown())
+  @template.totals(totals = page.totals())
   @if(page.jobs().isEmpty())
     <p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>
   @else
@@ -27,9 +28,9 @@
           <tr>
             <th scope="row" class="name"><a href="${frame.base()}${JobLinks.page(job)}"><b>${job.label()}</b> ${Show.text(one.details().name())}</a></th>
             @if(page.everyone())<td data-label="User">${one.details().user()}</td>@endif
-            <td data-label="State"><span class="badge ${Show.tone(one.details().state())}">${Show.state(one.details().state())}</span></td>
+            <td data-label="State"><span class="badge ${Show.tone(one.attempt().state())}">${Show.state(one.attempt().state())}</span>@if(one.evidence() == Evidence.INCOMPLETE) <span class="none">incomplete data</span>@endif</td>
             <td data-label="Started">${Show.time(job.start())}</td>
-            <td data-label="Run time" class="n">${Figures.duration(job.seconds())}</td>
+            <td data-label="Run time" class="n">${Figures.duration(job.runSeconds())}</td>
             <td class="n wide">${job.allocation().cpus()}</td>
             <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
             <td data-label="CPU">@template.meter(percent = UsageJson.percent(one.efficiency().cpu()))</td>

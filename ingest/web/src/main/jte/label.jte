@@ -1,5 +1,5 @@
 @import java.util.OptionalDouble
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.bundle.EfficiencyLabel
 @param OptionalDouble ratio
 @if(ratio.isPresent())

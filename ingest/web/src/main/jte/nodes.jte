@@ -1,5 +1,5 @@
 @import java.util.TreeMap
-@import jobstats.insight.usage.Efficiency
+@import jobstats.insight.assessment.Efficiency
 @import jobstats.web.page.*
 @import jobstats.web.usage.UsageJson
 @param JobPage page
@@ -12,7 +12,7 @@
       <tr>
         <th scope="row">${Show.text(node.getKey())}</th>
         <td>CPU</td>
-        <td>@template.meter(percent = page.cpuPercent(node.getValue()))</td>
+        <td>@template.meter(percent = page.cpuPercent(node.getKey(), node.getValue()))</td>
         <td>@template.meter(percent = UsageJson.percent(Efficiency.memoryOf(node.getValue())))</td>
         <td>${Show.sizes(Efficiency.memoryOf(node.getValue()))}</td>
       </tr>

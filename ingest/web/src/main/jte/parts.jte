@@ -1,5 +1,5 @@
 @import jobstats.core.fault.Printable
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.bundle.Bundle
 @import jobstats.web.page.Show
 @param String name

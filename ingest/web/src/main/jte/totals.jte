@@ -1,24 +1,25 @@
 @import java.util.Optional
 @import jobstats.web.page.Show
 @import jobstats.web.usage.SearchTotals
-@param Optional<SearchTotals> breakdown
+@import jobstats.web.usage.UsageJson
+@param Optional<SearchTotals> totals
 <section id="totals" data-live aria-label="Totals">
-  @if(breakdown.isEmpty())
+  @if(totals.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>
-  @elseif(breakdown.get().all().jobs() > 0)
-    !{var all = breakdown.get().all();}
+  @elseif(totals.get().all().jobs() > 0)
+    !{var all = totals.get().all(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
     <dl class="tiles">
-      @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary")
-      @template.tile(label = "CPU efficiency", value = Show.percent(all.cpuPercent()), percent = all.cpuPercent(), detail = Show.hours(all.coreHours()) + " core-hours held; " + Show.hours(all.idleCoreHours()) + " seen idle")
-      @template.tile(label = "Memory efficiency", value = Show.percent(all.memoryPercent()), percent = all.memoryPercent(), detail = "peak, of what was allocated")
-      @if(all.gpuHours() > 0)
-        @template.tile(label = "GPU efficiency", value = Show.percent(all.gpuPercent()), percent = all.gpuPercent(), detail = Show.hours(all.gpuHours()) + " GPU-hours held; " + Show.hours(all.idleGpuHours()) + " seen idle")
+      @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary" + (all.incomplete() > 0 ? "; " + Show.count(all.incomplete()) + " incomplete" : ""))
+      @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = UsageJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
+      @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = UsageJson.percent(used.memory()), detail = "peak, of what was allocated")
+      @if(gpus.held() > 0 || used.gpu().isPresent())
+        @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = UsageJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held; " + Show.hours(gpus.idle()) + " seen idle")
       @endif
-      @if(all.kwh().isPresent())
-        @template.tile(label = "Energy", value = Show.energy(all), detail = (all.estimated() ? "with estimates" : "measured") + (all.withEnergy() < all.jobs() ? "; incomplete for " + Show.count(all.jobs() - all.withEnergy()) : ""))
+      @if(bill.kwh().isPresent())
+        @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.basis().words() + (all.energy().withEnergy() < all.jobs() ? "; unknown for " + Show.count(all.jobs() - all.energy().withEnergy()) : ""))
       @endif
-      @if(all.grams().isPresent())
-        @template.tile(label = "Carbon", value = Show.carbon(all), detail = "CO₂e" + (all.withCarbon() < all.jobs() ? ", of " + Show.count(all.withCarbon()) + " jobs" : ""))
+      @if(bill.grams().isPresent())
+        @template.tile(label = "Carbon", value = Show.carbon(all), detail = "CO₂e" + (all.energy().withCarbon() < all.jobs() ? ", of " + Show.count(all.energy().withCarbon()) + " jobs" : ""))
       @endif
     </dl>
   @endif

@@ -2,7 +2,7 @@
 @import java.util.List
 @import jobstats.core.fault.Printable
 @import jobstats.insight.energy.EnergyBill
-@import jobstats.insight.usage.Figures
+@import jobstats.core.text.Figures
 @import jobstats.web.bundle.Acquisition
 @import jobstats.web.bundle.EfficiencyLabel
 @param Acquisition run
@@ -28,12 +28,12 @@ img { max-width: 100%; margin-top: 1rem }
 </head>
 <body>
 <h1>Energy of job ${run.job().label()}</h1>
-<p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().seconds())}</p>
+<p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().runSeconds())}</p>
 <div class="cards">
-  <div>Processors, memory and GPUs<b>${EnergyBill.kwhText(run.joules() / 3.6e6)}</b><small>${run.bill().energy().basis()}; the job's own share</small></div>
-  <div>Whole servers<b>${EnergyBill.kwhText(run.serverKwhWithPue())}</b><small>estimated, with PUE ${Figures.fixed(run.bill().energy().pue(), 2)}</small></div>
+  <div>Processors, memory and GPUs<b>${Figures.energy(run.joules() / 3.6e6)}</b><small>${run.bill().basis().words()}; the job's own share</small></div>
+  <div>Whole servers<b>${Figures.energy(run.serverKwhWithPue())}</b><small>estimated, with PUE ${Figures.fixed(run.bill().energy().pue(), 2)}</small></div>
   @if(run.bill().intensity().isPresent())
-    <div>Carbon of the whole servers<b>${EnergyBill.gramsText(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</b><small>estimated, at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
+    <div>Carbon of the whole servers<b>${Figures.mass(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</b><small>estimated, at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
   @else
     <div>Carbon<b>unknown</b><small>the site has no intensity for that time</small></div>
   @endif
@@ -57,9 +57,9 @@ img { max-width: 100%; margin-top: 1rem }
 <table>
   <tr><th>Part</th><th>Basis</th><th class="n">Energy</th></tr>
   @for(var part : run.bill().energy().parts().entrySet())
-    <tr><td>${part.getKey().toUpperCase(java.util.Locale.ROOT)}</td><td>${part.getValue().basis()}</td><td class="n">${EnergyBill.kwhText(part.getValue().kwh())}</td></tr>
+    <tr><td>${part.getKey().toUpperCase(java.util.Locale.ROOT)}</td><td>${part.getValue().basis().words()}</td><td class="n">${Figures.energy(part.getValue().kwh())}</td></tr>
   @endfor
-  @for(String part : run.bill().energy().missing(run.job()))
+  @for(String part : run.bill().missing())
     <tr><td>${part.toUpperCase(java.util.Locale.ROOT)}</td><td>unknown, and left out</td><td></td></tr>
   @endfor
 </table>
@@ -67,7 +67,7 @@ img { max-width: 100%; margin-top: 1rem }
 <table>
   <tr><th>Name</th><th class="n">From</th><th class="n">To</th><th class="n">Measured energy</th></tr>
   @for(var phase : run.phases())
-    <tr><td>${Printable.of(phase.name())}</td><td class="n">${Figures.duration((long) phase.startSeconds())}</td><td class="n">${Figures.duration((long) phase.stopSeconds())}</td><td class="n">${phase.joules().isPresent() ? EnergyBill.kwhText(phase.joules().getAsDouble() / 3.6e6) : "none"}</td></tr>
+    <tr><td>${Printable.of(phase.name())}</td><td class="n">${Figures.duration((long) phase.startSeconds())}</td><td class="n">${Figures.duration((long) phase.stopSeconds())}</td><td class="n">${phase.joules().isPresent() ? Figures.energy(phase.joules().getAsDouble() / 3.6e6) : "none"}</td></tr>
   @endfor
 </table>
 <h2>Acquisition</h2>
@@ -78,7 +78,7 @@ Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Fi
   <table>
     <tr><th>Node</th><th>Device</th><th>Model</th><th class="n">TDP share</th><th class="n">Energy</th></tr>
     @for(var unit : run.units())
-      <tr><td>${unit.node()}</td><td>${unit.gpu() ? unit.name() : "socket " + unit.name()}</td><td>${unit.model()}</td><td class="n">${unit.tdp().isPresent() ? Figures.brief(unit.tdp().getAsDouble()) + " W" : "unknown"}</td><td class="n">${EnergyBill.kwhText(unit.joules() / 3.6e6)}</td></tr>
+      <tr><td>${unit.node()}</td><td>${unit.gpu() ? unit.name() : "socket " + unit.name()}</td><td>${unit.model()}</td><td class="n">${unit.tdp().isPresent() ? Figures.brief(unit.tdp().getAsDouble()) + " W" : "unknown"}</td><td class="n">${Figures.energy(unit.joules() / 3.6e6)}</td></tr>
     @endfor
   </table>
   @for(String picture : pictures.stream().skip(1).toList())

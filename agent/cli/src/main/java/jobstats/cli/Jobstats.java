@@ -83,9 +83,9 @@ public final class Jobstats {
       out.println("jobstats " + Version.current());
       return 0;
     }
-    return command.run(options, new Site(options.path("--config"), in, out, log, clock))
-        ? 0
-        : FAILED;
+    try (Site site = new Site(options.path("--config"), in, out, log, clock)) {
+      return command.run(options, site) ? 0 : FAILED;
+    }
   }
 
   /** Output that was lost to a full disk must not look like success. */

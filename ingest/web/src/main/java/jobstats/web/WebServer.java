@@ -15,10 +15,10 @@ import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
+import jobstats.core.store.ExternalTables;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.energy.Energy;
-import jobstats.insight.energy.EnergyConfig;
-import jobstats.insight.energy.EnergyPipeline;
-import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.notes.Rules;
 import jobstats.service.sql.PooledDatabase;
@@ -51,7 +51,6 @@ import jobstats.web.route.UploadRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
-import jobstats.web.usage.Assessor;
 import jobstats.web.usage.Reviewer;
 import jobstats.web.usage.SearchCounter;
 
@@ -77,15 +76,8 @@ final class WebServer implements AutoCloseable {
 
     Database slurmDatabase = pool(config.database());
     Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, site.slurm(), log);
-    JobLookup lookup =
-        new JobLookup(
-            new Jobs(
-                slurmDatabase,
-                site.store().external().map(external -> pool(external.reader())),
-                passwd,
-                clock,
-                log),
-            clusters);
+    JobLookup lookup = new JobLookup(new Jobs(slurmDatabase, passwd, clock, log), clusters);
+
     Tickets sessions = new Tickets(config.sessionLifetime(), clock);
     ApiKeys keys = new ApiKeys(state.child("keys"), clock);
 
@@ -128,11 +120,16 @@ final class WebServer implements AutoCloseable {
   private List<Route> jobRoutes(JobLookup lookup) {
     Prometheus prometheus = new Prometheus(site.prometheus(), site.prometheus().access(), log);
     Duration period = site.prometheus().samplingPeriod();
-    Assessor assessor = new Assessor(Energy.of(site, log, clock));
-    SearchCounter breakdowns = new SearchCounter(lookup.jobs(), assessor);
-    Reviewer reviewer =
-        new Reviewer(assessor, EnergyPipeline.of(site, prometheus, log), Rules.of(site), period);
-    closings.push(breakdowns::close);
+    Energy energy = new Energy(site, log, clock);
+    SummaryFinder summaries =
+        new SummaryFinder(
+            site.store().external().map(external -> new ExternalTables(pool(external.reader()))),
+            log);
+    Assessments assessments =
+        Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
+    SearchCounter counter = new SearchCounter(lookup.jobs(), assessments);
+    Reviewer reviewer = new Reviewer(assessments, Rules.of(site));
+    closings.push(counter::close);
     closings.push(reviewer::close);
     RunningJobs running =
         new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log));
@@ -141,20 +138,17 @@ final class WebServer implements AutoCloseable {
             new ListRoutes(
                     new Searches(lookup.clusters(), passwd, clock),
                     lookup.jobs(),
-                    assessor,
-                    breakdowns)
+                    assessments,
+                    counter)
                 .routes(),
             new JobRoutes(
-                    lookup,
-                    reviewer,
-                    new Plots(prometheus, new PowerMeter(prometheus, EnergyConfig.of(site))),
-                    tags,
-                    period)
+                    lookup, reviewer, new Plots(prometheus, energy.meter(prometheus)), tags, period)
                 .routes(),
             new BundleRoutes(
                     lookup,
                     running,
-                    new BundleMaker(site, prometheus, log, clock),
+                    new BundleMaker(site, prometheus, energy, log, clock),
+                    assessments,
                     tags,
                     new ConcurrencyLimit(2))
                 .routes(),

@@ -28,7 +28,7 @@ record Accuracy(int exact, double memoryPercent, double gpuPoints) {
       Map<String, Double> found = Figures.of(summaries.get(i));
       boolean right = true;
       for (Map.Entry<String, Double> truth :
-          Figures.of(SummaryJson.write(jobs.get(i).truth())).entrySet()) {
+          Figures.of(SummaryJson.classicKeys(SummaryJson.write(jobs.get(i).truth()))).entrySet()) {
         double error = Math.abs(found.getOrDefault(truth.getKey(), 0.0) - truth.getValue());
         if (error > 0) {
           right = false;

@@ -21,7 +21,8 @@ final class ShowSuite implements Suite {
     Rig.await("the worker's exit", () -> site.workers().isEmpty());
     String id = Long.toString(job.id());
     Json shown = JsonReader.read(site.jobstats(id, "-j").checked(), "the output of jobstats -j");
-    if (!JsonWriter.sorted(shown).equals(JsonWriter.sorted(SummaryJson.write(job.truth())))) {
+    if (!JsonWriter.sorted(shown)
+        .equals(JsonWriter.sorted(SummaryJson.classicKeys(SummaryJson.write(job.truth()))))) {
       throw new Failure("jobstats -j does not print the true summary of job " + id);
     }
 

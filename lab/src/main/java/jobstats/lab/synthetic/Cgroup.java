@@ -43,6 +43,11 @@ final class Cgroup {
         gpus);
   }
 
+  /** From the job's start to the counter's last sample. */
+  double countedSeconds() {
+    return (seconds.lastTime() - job.start() * 1000) / 1000.0;
+  }
+
   void write(RemoteWrite out, long from, long to) {
     Map<String, String> labels =
         Map.of(

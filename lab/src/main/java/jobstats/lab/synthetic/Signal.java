@@ -19,6 +19,10 @@ record Signal(String name, long first, long last, LongToDoubleFunction value) {
     return new Signal(name, start + Math.floorMod(phase - start, STEP), job.end() * 1000, value);
   }
 
+  long lastTime() {
+    return times(first, last).max().orElseThrow();
+  }
+
   DoubleSummaryStatistics statistics() {
     return times(first, last).mapToDouble(value).summaryStatistics();
   }

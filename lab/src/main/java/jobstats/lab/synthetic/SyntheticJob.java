@@ -1,5 +1,7 @@
 package jobstats.lab.synthetic;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import jobstats.lab.metrics.RemoteWrite;
 
@@ -39,6 +42,7 @@ public record SyntheticJob(
         Optional.empty(),
         start,
         end,
+        0,
         false,
         false,
         new Allocation(
@@ -54,12 +58,19 @@ public record SyntheticJob(
   /** The right summary, worked out from the samples by none of the product's code. */
   public Summary truth() {
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
+    Map<String, Double> counted = new HashMap<>();
     for (Host host : hosts) {
       Map<String, GpuUsage> gpus = new LinkedHashMap<>();
       gpusOn(host).forEach(gpu -> gpus.put(gpu.minor(), gpu.truth()));
-      nodes.put(host.name(), new Cgroup(this, host).truth(gpus));
+      Cgroup cgroup = new Cgroup(this, host);
+      nodes.put(host.name(), cgroup.truth(gpus));
+      counted.put(host.name(), cgroup.countedSeconds());
     }
-    return new Summary(nodes, end - start, gpus(), false);
+    Seen seen =
+        Collections.min(counted.values()) >= 0.995 * (double) (end - start)
+            ? Seen.ALL
+            : new Seen(false, OptionalDouble.empty(), OptionalDouble.empty(), counted);
+    return new Summary(nodes, end - start, 0, gpus(), seen);
   }
 
   /** The right GPU energy, if the job was loaded with power. */

@@ -20,6 +20,10 @@ public final class Figures {
             (key, value) -> {
               if (value instanceof Json.Obj) {
                 of(value).forEach((path, number) -> figures.put(key + "/" + path, number));
+              } else if (!value.elements().isEmpty()) {
+                for (int i = 0; i < value.elements().size(); i++) {
+                  figures.put(key + "/" + i, value.elements().get(i).number().orElse(Double.NaN));
+                }
               } else {
                 figures.put(key, value.number().orElse(Double.NaN));
               }

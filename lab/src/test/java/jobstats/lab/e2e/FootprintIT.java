@@ -81,7 +81,7 @@ class FootprintIT {
                     .toArray(String[]::new)));
 
     Json group = result.at("groups").at("footprint");
-    double gpuHours = 2.0 * (double) job.job().seconds() / 3600;
+    double gpuHours = 2.0 * (double) job.job().span() / 3600;
     assertThat(number(result.at("gpus"))).isEqualTo(8);
     assertThat(number(group.at("starts"))).isOne();
     assertThat(number(group.at("gpu_hours"))).isCloseTo(gpuHours, within(1e-9));

@@ -75,7 +75,7 @@ final class SharedLab {
   static List<SyntheticJob> pastJobs(int count, int nodes, int gpusPerNode) {
     long end = Instant.now().getEpochSecond() - 1;
     List<Host> hosts = IntStream.range(0, nodes).mapToObj(node -> Host.named("p" + node)).toList();
-    long first = PAST_IDS.getAndAdd(count);
+    long first = pastIds(count);
     Workload workload =
         new Workload(
             LongStream.range(first, first + count)
@@ -87,6 +87,11 @@ final class SharedLab {
     workload.load(prometheus(), GpuForm.LABEL);
     lab().sql(String.join(";", workload.inserts()));
     return workload.jobs();
+  }
+
+  /** The first of {@code count} ids that no other job has. */
+  static long pastIds(int count) {
+    return PAST_IDS.getAndAdd(count);
   }
 
   static SyntheticJob pastJob() {

@@ -233,6 +233,7 @@ class EnergyIT {
         Optional.empty(),
         START + from,
         START + to,
+        0,
         false,
         false,
         Allocation.parse(tres, 1),

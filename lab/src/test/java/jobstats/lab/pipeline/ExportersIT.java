@@ -14,6 +14,7 @@ import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -52,7 +53,7 @@ class ExportersIT {
     Summary summary = scene.summary(scene.job(tres, "n1"));
     assertThat(summary.gpus()).isEqualTo(gpus);
     assertThat(summary.nodes().get("n1").gpus()).hasSize(gpus);
-    assertThat(summary.incomplete()).isFalse();
+    assertThat(summary.seen().incomplete()).isFalse();
   }
 
   @ParameterizedTest
@@ -224,7 +225,7 @@ class ExportersIT {
   void cgroupsUnderTheSluidAndGpusUnderTheNumberMakeOneSummary() {
     scene.cgroup("jobid=sEKNKTV3WPV500").add("nvidia_gpu_duty_cycle jobid=7 minor_number=0", 40);
     assertThat(scene.summary(scene.job("gres/gpu=1", "n1", Optional.of("sEKNKTV3WPV500"))))
-        .isEqualTo(new Summary(Map.of("n1", cgroupWith(loadOnly(40))), 120, 1, false));
+        .isEqualTo(new Summary(Map.of("n1", cgroupWith(loadOnly(40))), 120, 0, 1, Seen.ALL));
   }
 
   @ParameterizedTest
@@ -239,7 +240,7 @@ class ExportersIT {
                 .getFirst()
                 .document());
     assertThat(stored.nodes()).isEqualTo(Map.of("n1", cgroupWith(loadOnly(40))));
-    assertThat(stored.incomplete()).isTrue();
+    assertThat(stored.seen().incomplete()).isTrue();
   }
 
   @Test
@@ -277,9 +278,9 @@ class ExportersIT {
   void whereOnlySomeNamesAreSlurmsTheRestNeedNodeNames() {
     scene.cgroup("jobid=7").cgroup("jobid=7 instance=10.0.0.2:9306");
     Job job = scene.job("cpu=4", "n[1-2]");
-    assertThat(scene.summary(job).incomplete()).isTrue();
+    assertThat(scene.summary(job).seen().incomplete()).isTrue();
     assertThat(scene.summary(job, "node_names: {10.0.0.2: n2}"))
-        .isEqualTo(new Summary(Map.of("n1", CGROUP, "n2", CGROUP), 120, 0, false));
+        .isEqualTo(new Summary(Map.of("n1", CGROUP, "n2", CGROUP), 120, 0, 0, Seen.ALL));
   }
 
   private static NodeUsage cgroupWith(GpuUsage gpu) {

@@ -66,8 +66,7 @@ class FaultsIT {
 
   @Test
   void oneFailedSliceFailsItsJob() {
-    Job longest =
-        MIXED.accounted().stream().max(Comparator.comparingLong(Job::seconds)).orElseThrow();
+    Job longest = MIXED.accounted().stream().max(Comparator.comparingLong(Job::span)).orElseThrow();
     try (FaultyServer proxy = FaultyServer.proxying(SERVER.url())) {
       proxy.failWhen(_ -> proxy.queries() == 3, Fault.NONSENSE);
 
@@ -92,8 +91,7 @@ class FaultsIT {
 
   @Test
   void aJobThatIsAlwaysRefusedLeavesTheOthersBe() {
-    Job refused =
-        MIXED.accounted().stream().max(Comparator.comparingLong(Job::seconds)).orElseThrow();
+    Job refused = MIXED.accounted().stream().max(Comparator.comparingLong(Job::span)).orElseThrow();
     try (FaultyServer proxy = FaultyServer.proxying(SERVER.url())) {
       proxy.failWhen(form -> form.contains(refused.label()), Fault.TOO_MANY_SAMPLES);
 

@@ -87,6 +87,7 @@ final class Scene {
         sluid,
         start,
         start + 120,
+        0,
         false,
         false,
         Allocation.parse(tres, HostList.expand(nodes).size()),

@@ -30,14 +30,13 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.JsonReader;
-import jobstats.core.slurm.Sacct;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.Accounting;
 import jobstats.core.store.ExternalTables;
 import jobstats.core.store.JobTable;
 import jobstats.core.store.Outcome;
-import jobstats.core.store.SacctAccounting;
 import jobstats.core.store.SqlWriter;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Write;
@@ -217,7 +216,7 @@ class StoreIT {
             Map.of());
 
     List<Row> listed =
-        new SacctAccounting(new Sacct(new Slurm(config, Log.SILENT)), InstantSource.system())
+        Accounting.throughSacct(new Slurm(config, Log.SILENT), InstantSource.system())
             .attempts(lab.cluster(), ids);
 
     assertThat(listed)
@@ -236,7 +235,8 @@ class StoreIT {
                             OptionalLong.empty(),
                             row.state(),
                             row.comment(),
-                            row.newest())))
+                            row.newest(),
+                            row.job().start())))
         .containsExactlyInAnyOrderElementsOf(listed);
   }
 

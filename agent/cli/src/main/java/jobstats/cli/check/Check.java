@@ -9,5 +9,5 @@ interface Check {
   String subject();
 
   /** None if the check does not apply to this site. A {@link Failure} counts as a fault. */
-  List<Finding> run(Inspection inspection);
+  List<CheckResult> run(Inspection inspection);
 }

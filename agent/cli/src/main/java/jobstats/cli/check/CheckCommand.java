@@ -35,31 +35,31 @@ public final class CheckCommand implements Subcommand {
     try {
       site.config();
     } catch (Failure e) {
-      print(site, "config", Finding.fault(Failure.reason(e)));
+      print(site, "config", CheckResult.fault(Failure.reason(e)));
       return false;
     }
     Inspection inspection = new Inspection(site, site.cluster(options), ids);
     boolean sound = true;
     for (Check check : Checks.all()) {
-      for (Finding finding : findings(check, inspection)) {
+      for (CheckResult finding : findings(check, inspection)) {
         print(site, check.subject(), finding);
-        sound &= finding.level() != Finding.Level.FAULT;
+        sound &= finding.level() != CheckResult.Level.FAULT;
       }
     }
     return sound;
   }
 
-  private static List<Finding> findings(Check check, Inspection inspection) {
+  private static List<CheckResult> findings(Check check, Inspection inspection) {
     try {
       return check.run(inspection).stream().distinct().toList();
     } catch (NotChecked e) {
-      return List.of(Finding.warning(String.valueOf(e.getMessage())));
+      return List.of(CheckResult.warning(String.valueOf(e.getMessage())));
     } catch (Failure e) {
-      return List.of(Finding.fault(Failure.reason(e)));
+      return List.of(CheckResult.fault(Failure.reason(e)));
     }
   }
 
-  private static void print(Site site, String subject, Finding finding) {
+  private static void print(Site site, String subject, CheckResult finding) {
     site.out()
         .printf(
             "%-8s %-12s %s%n",

@@ -12,19 +12,19 @@ final class ConfigCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Optional<Path> file = inspection.config().file();
     if (file.isEmpty()) {
       return List.of(
-          Finding.warning(
+          CheckResult.warning(
               "there is no file, so every key has its default. Copy config.example.yaml to "
                   + inspection.config().where()
                   + "."));
     }
     return List.of(
         FileRights.of(file.get()).everyoneMay(FileRights.READ)
-            ? Finding.pass(file.get().toString())
-            : Finding.warning(
+            ? CheckResult.pass(file.get().toString())
+            : CheckResult.warning(
                 "not every user can read "
                     + file.get()
                     + ", which their commands need. Give it mode 644, and its directories 755."));

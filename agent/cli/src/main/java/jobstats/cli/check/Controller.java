@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.cli.posix.Self;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
@@ -63,8 +64,7 @@ record Controller(Map<String, List<String>> settings) {
   }
 
   boolean trustsCaller() {
-    long caller = FileRights.of(Path.of("/proc/self")).owner();
-    return caller == 0 || caller == userId();
+    return Self.uid() == 0 || Self.uid() == userId();
   }
 
   boolean isThisHost() {

@@ -20,7 +20,7 @@ final class DatabaseCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     if (store.database().isEmpty()) {
       return List.of();
@@ -29,7 +29,7 @@ final class DatabaseCheck implements Check {
     String cluster = inspection.ownController().cluster();
     String table = JobTable.nameOf(cluster);
     boolean writes = store.throughSql() && store.writesAdminComment();
-    List<Finding> findings = new ArrayList<>();
+    List<CheckResult> findings = new ArrayList<>();
     try (Database database = new SingleConnection(login)) {
       String account =
           database.query("SELECT CURRENT_USER()", List.of(), row -> row.getString(1)).getFirst();
@@ -37,7 +37,7 @@ final class DatabaseCheck implements Check {
       new JobTable(database, inspection.site().clock()).require(cluster);
       if (denies(database, "SELECT id, type, name FROM tres_table")) {
         findings.add(
-            Finding.fault(
+            CheckResult.fault(
                 account
                     + " cannot read tres_table. Run: GRANT SELECT ON "
                     + login.name()
@@ -49,7 +49,7 @@ final class DatabaseCheck implements Check {
               database,
               "UPDATE " + table + " SET admin_comment = '', mod_time = 0 WHERE job_db_inx = 0")) {
         findings.add(
-            Finding.fault(
+            CheckResult.fault(
                 account
                     + " cannot store summaries. Run: GRANT UPDATE (admin_comment, mod_time) ON "
                     + login.name()
@@ -59,7 +59,7 @@ final class DatabaseCheck implements Check {
       }
       if (findings.isEmpty()) {
         findings.add(
-            Finding.pass(
+            CheckResult.pass(
                 account
                     + " can read "
                     + (writes ? "and comment on " : "")
@@ -68,7 +68,7 @@ final class DatabaseCheck implements Check {
       }
       if (Grants.of(database).anyOf(login.name(), "DELETE", "DROP", "ALTER", "INSERT")) {
         findings.add(
-            Finding.warning(
+            CheckResult.warning(
                 account
                     + " can change more than comments. Use an account with only the grants in"
                     + " install.md."));

@@ -21,13 +21,13 @@ final class EpilogCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Path ours = ConfigFile.tree().resolve("bin/jobstats-epilog").normalize();
     List<Path> programs =
         inspection.controller().all("EpilogSlurmctld").stream().map(Path::of).toList();
     if (programs.isEmpty()) {
       return List.of(
-          Finding.fault(
+          CheckResult.fault(
               "slurmctld has no EpilogSlurmctld. Add EpilogSlurmctld="
                   + ours
                   + " to slurm.conf, and run scontrol reconfigure."));
@@ -37,7 +37,7 @@ final class EpilogCheck implements Check {
       if (!Files.isExecutable(program)
           || FileRights.of(program).denies(controller.userId(), FileRights.EXECUTE)) {
         return List.of(
-            Finding.fault(
+            CheckResult.fault(
                 "the EpilogSlurmctld "
                     + program
                     + " is missing, or "
@@ -45,11 +45,11 @@ final class EpilogCheck implements Check {
                     + " cannot run it. Install it with mode 755."));
       }
       if (callsUs(program)) {
-        return List.of(Finding.pass("EpilogSlurmctld=" + program));
+        return List.of(CheckResult.pass("EpilogSlurmctld=" + program));
       }
     }
     return List.of(
-        Finding.warning(
+        CheckResult.warning(
             "the EpilogSlurmctld "
                 + programs.getFirst()
                 + " does not seem to call "

@@ -15,9 +15,9 @@ final class ExportersCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     List<Exporter> enabled = inspection.config().prometheus().exporters();
-    List<Finding> findings = new ArrayList<>();
+    List<CheckResult> findings = new ArrayList<>();
     for (Row row : inspection.rows()) {
       List<Absence.Sighting> all = inspection.sightings(row.job());
       List<Absence.Sighting> used =
@@ -25,10 +25,10 @@ final class ExportersCheck implements Check {
       for (Absence.Sighting sighting : all) {
         String name = sighting.exporter().name();
         if (enabled.contains(sighting.exporter())) {
-          findings.add(Finding.pass(name + " reports jobs"));
+          findings.add(CheckResult.pass(name + " reports jobs"));
         } else if (used.stream().noneMatch(other -> standsIn(other, sighting))) {
           findings.add(
-              Finding.fault(
+              CheckResult.fault(
                   name + " reports jobs, but is not enabled. Add it to prometheus.exporters."));
         }
       }
@@ -37,12 +37,12 @@ final class ExportersCheck implements Check {
           && all.stream().noneMatch(s -> s.exporter().watchesGpus())) {
         findings.add(
             enabled.stream().anyMatch(Exporter::watchesGpus)
-                ? Finding.fault(
+                ? CheckResult.fault(
                     "no exporter reports the GPUs of "
                         + row.job()
                         + ", so such jobs never get a summary. Have the GPU exporter label its"
                         + " series with the job's id, or take it out of prometheus.exporters.")
-                : Finding.warning(
+                : CheckResult.warning(
                     "no exporter reports the GPUs of "
                         + row.job()
                         + ", so summaries have no GPU figures. Install one, and add it to"

@@ -16,22 +16,22 @@ final class ExternalDatabaseCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Optional<StoreConfig.External> external = inspection.config().store().external();
     if (external.isEmpty()) {
       return List.of();
     }
     StoreConfig.Login writer = external.get().writer();
     StoreConfig.Login reader = external.get().reader();
-    List<Finding> findings = new ArrayList<>();
+    List<CheckResult> findings = new ArrayList<>();
     if (inspection.controller().isThisHost() && inspection.controller().trustsCaller()) {
       Grants grants = grants(writer);
       findings.add(
           Stream.of("SELECT", "INSERT", "UPDATE", "DELETE")
                   .allMatch(privilege -> grants.anyOf(writer.name(), privilege))
-              ? Finding.pass(
+              ? CheckResult.pass(
                   "the account in " + writer.optionFile() + " can write to " + writer.name())
-              : Finding.warning(
+              : CheckResult.warning(
                   "the account in "
                       + writer.optionFile()
                       + " shows too few grants. Unless a role has them, grant it SELECT, INSERT,"
@@ -41,17 +41,17 @@ final class ExternalDatabaseCheck implements Check {
     }
     if (reader.equals(writer)) {
       findings.add(
-          Finding.warning(
+          CheckResult.warning(
               "users have no account to read summaries with. Set"
                   + " external_database.read_option_file."));
     } else {
       findings.add(
           grants(reader).anyOf(reader.name(), "INSERT", "UPDATE", "DELETE", "DROP", "ALTER")
-              ? Finding.fault(
+              ? CheckResult.fault(
                   "the account in "
                       + reader.optionFile()
                       + ", which is for every user, can change summaries. Grant it only SELECT.")
-              : Finding.pass("the account in " + reader.optionFile() + " can only read"));
+              : CheckResult.pass("the account in " + reader.optionFile() + " can only read"));
     }
     return findings;
   }

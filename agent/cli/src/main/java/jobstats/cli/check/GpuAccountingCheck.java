@@ -11,7 +11,7 @@ final class GpuAccountingCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Controller controller = inspection.controller();
     List<String> tracked = controller.items("AccountingStorageTRES");
     return Stream.of("gpu", "shard", "mps")
@@ -21,18 +21,18 @@ final class GpuAccountingCheck implements Check {
         .toList();
   }
 
-  private static Finding finding(String tres, List<String> tracked) {
+  private static CheckResult finding(String tres, List<String> tracked) {
     if (tracked.contains(tres)) {
-      return Finding.pass("AccountingStorageTRES has " + tres);
+      return CheckResult.pass("AccountingStorageTRES has " + tres);
     }
     String fix = " Add " + tres + " to it in slurm.conf, and restart slurmctld.";
     return tracked.stream().anyMatch(name -> name.startsWith(tres + ":"))
-        ? Finding.warning(
+        ? CheckResult.warning(
             "AccountingStorageTRES has only some types of "
                 + tres
                 + ", so jobs on another type get no GPU figures."
                 + fix)
-        : Finding.fault(
+        : CheckResult.fault(
             "AccountingStorageTRES lacks "
                 + tres
                 + ", so jobs that use it get no GPU figures."

@@ -21,33 +21,33 @@ final class JobCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Prometheus prometheus = inspection.prometheus();
     Instant now = inspection.site().clock().instant();
-    List<Finding> findings = new ArrayList<>();
+    List<CheckResult> findings = new ArrayList<>();
     for (Row row : inspection.rows()) {
       Job job = row.job();
       findings.add(
           switch (new Pipeline(prometheus).measure(List.of(job)).getFirst()) {
             case Measurement.Failed failed ->
-                Finding.fault(job + ": " + Failure.reason(failed.cause()));
+                CheckResult.fault(job + ": " + Failure.reason(failed.cause()));
             case Measurement.NoData _ ->
-                Finding.fault(
+                CheckResult.fault(
                     "no data for "
                         + job
                         + ": "
                         + new Absence(prometheus).of(job, now).explanation());
             case Measurement.TooShort _ ->
-                Finding.warning(job + " is too short to have samples. Name a longer job.");
-            case Measurement.Measured measured when measured.summary().incomplete() ->
-                Finding.warning(
+                CheckResult.warning(job + " is too short to have samples. Name a longer job.");
+            case Measurement.Measured measured when measured.summary().seen().incomplete() ->
+                CheckResult.warning(
                     job
                         + " is incomplete: "
                         + measured.extent()
                         + ". See that the exporters run on "
                         + Printable.excerpt(job.nodeList(), 60)
                         + ".");
-            case Measurement.Measured measured -> Finding.pass(job + ": " + measured.extent());
+            case Measurement.Measured measured -> CheckResult.pass(job + ": " + measured.extent());
           });
       boolean due =
           !job.running()
@@ -56,7 +56,7 @@ final class JobCheck implements Check {
           && inspection.config().store().writesAdminComment()
           && Js1.in(row.comment()).isEmpty()) {
         findings.add(
-            Finding.warning(
+            CheckResult.warning(
                 job
                     + " has no summary in its AdminComment. If the epilog was installed when it"
                     + " ended, read the worker's log."));

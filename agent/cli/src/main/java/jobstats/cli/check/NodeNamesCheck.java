@@ -18,13 +18,13 @@ final class NodeNamesCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     return inspection.rows().stream()
         .flatMap(row -> finding(row.job(), inspection.sightings(row.job())).stream())
         .toList();
   }
 
-  private static Optional<Finding> finding(Job job, List<Absence.Sighting> sightings) {
+  private static Optional<CheckResult> finding(Job job, List<Absence.Sighting> sightings) {
     Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
     Set<String> seen =
         sightings.stream().map(s -> HostList.shortName(s.node())).collect(Collectors.toSet());
@@ -35,7 +35,7 @@ final class NodeNamesCheck implements Check {
             .sorted()
             .findFirst();
     if (seen.containsAll(own)) {
-      return Optional.of(Finding.pass("the series name the nodes as Slurm does"));
+      return Optional.of(CheckResult.pass("the series name the nodes as Slurm does"));
     }
     return stranger.map(
         name -> {
@@ -48,8 +48,8 @@ final class NodeNamesCheck implements Check {
                   + ". ";
           String fix = " Set prometheus.node_names, node_pattern or node_label.";
           return Collections.disjoint(own, seen)
-              ? Finding.warning(text + "Summaries will show that name." + fix)
-              : Finding.fault(
+              ? CheckResult.warning(text + "Summaries will show that name." + fix)
+              : CheckResult.fault(
                   text + "Where only some names match, a job's data is never complete." + fix);
         });
   }

@@ -14,11 +14,11 @@ final class PrometheusCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     PrometheusConfig config = inspection.config().prometheus();
     if (config.access().equals(config.userAccess())) {
       inspection.prometheus();
-      return List.of(Finding.pass(config.url() + " answers"));
+      return List.of(CheckResult.pass(config.url() + " answers"));
     }
     return List.of(
         with("user_auth", inspection::prometheus),
@@ -36,14 +36,14 @@ final class PrometheusCheck implements Check {
     return prometheus;
   }
 
-  private static Finding with(String key, Supplier<Prometheus> attempt) {
+  private static CheckResult with(String key, Supplier<Prometheus> attempt) {
     try {
-      return Finding.pass(
+      return CheckResult.pass(
           "with prometheus." + key + ", " + attempt.get().config().url() + " answers");
     } catch (NotChecked e) {
-      return Finding.warning("prometheus." + key + " is " + e.getMessage());
+      return CheckResult.warning("prometheus." + key + " is " + e.getMessage());
     } catch (Failure e) {
-      return Finding.fault("with prometheus." + key + ", " + Failure.reason(e));
+      return CheckResult.fault("with prometheus." + key + ", " + Failure.reason(e));
     }
   }
 }

@@ -30,7 +30,7 @@ final class ScrapeIntervalCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     PrometheusConfig config = inspection.config().prometheus();
     Map<String, Duration> intervals = new TreeMap<>();
     for (Row row : inspection.rows()) {
@@ -60,7 +60,7 @@ final class ScrapeIntervalCheck implements Check {
         config
             .within(job.cluster(), Selector.named(exporter.metricNames(Set.of(quantity))))
             .matches(
-                exporter.nodeLabel().orElse(config.nodeNames().label()),
+                exporter.nodeLabel(config.nodeNames()),
                 config.nodeNames().regex(Set.of(sighting.node())));
     long end = job.end() * 1000;
     long[] gaps =
@@ -77,16 +77,16 @@ final class ScrapeIntervalCheck implements Check {
         : Optional.of(Duration.ofSeconds(Math.max(1, Math.round(gaps[gaps.length / 2] / 1000.0))));
   }
 
-  private static Finding finding(String exporter, Duration interval, Duration period) {
+  private static CheckResult finding(String exporter, Duration interval, Duration period) {
     double ratio = (double) interval.toMillis() / period.toMillis();
     String seen = exporter + " is scraped every " + Durations.format(interval);
     String differs = seen + ", but sampling_period is " + Durations.format(period);
     String fix = " Set prometheus.sampling_period to " + interval.toSeconds() + "s.";
     if (ratio > TOLERANCE) {
-      return Finding.fault(differs + ", so complete data can look incomplete." + fix);
+      return CheckResult.fault(differs + ", so complete data can look incomplete." + fix);
     }
     return ratio < 1 / TOLERANCE
-        ? Finding.warning(differs + ", so jobs that could have a summary count as short." + fix)
-        : Finding.pass(seen);
+        ? CheckResult.warning(differs + ", so jobs that could have a summary count as short." + fix)
+        : CheckResult.pass(seen);
   }
 }

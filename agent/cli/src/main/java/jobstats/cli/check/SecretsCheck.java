@@ -19,7 +19,7 @@ final class SecretsCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     PrometheusConfig prometheus = inspection.config().prometheus();
     List<Path> writing =
@@ -29,11 +29,11 @@ final class SecretsCheck implements Check {
     List<Path> users = secrets(prometheus.userAccess());
     List<Path> workers =
         secrets(prometheus.access()).stream().filter(file -> !users.contains(file)).toList();
-    List<Finding> findings = new ArrayList<>();
+    List<CheckResult> findings = new ArrayList<>();
     for (Path file : writing) {
       findings.add(
           isPublic(file) && OptionFile.read(file).containsKey("password")
-              ? Finding.fault(
+              ? CheckResult.fault(
                   "everyone can read "
                       + file
                       + ", whose account writes to a database. Run chmod 600 "
@@ -44,7 +44,7 @@ final class SecretsCheck implements Check {
     for (Path file : workers) {
       findings.add(
           isPublic(file)
-              ? Finding.warning(
+              ? CheckResult.warning(
                   "everyone can read "
                       + file
                       + ", which is only for the worker. Run: chmod 600 "
@@ -54,8 +54,8 @@ final class SecretsCheck implements Check {
     for (Path file : users) {
       findings.add(
           isPublic(file)
-              ? Finding.pass("users can read " + file)
-              : Finding.warning(
+              ? CheckResult.pass("users can read " + file)
+              : CheckResult.warning(
                   "not every user can read "
                       + file
                       + ", so some cannot ask Prometheus. Give them a credential under"
@@ -64,11 +64,11 @@ final class SecretsCheck implements Check {
     return findings;
   }
 
-  private static Finding forWorker(Path file, Inspection inspection) {
+  private static CheckResult forWorker(Path file, Inspection inspection) {
     try {
       Controller controller = inspection.localController();
       if (FileRights.of(file).denies(controller.userId(), FileRights.READ)) {
-        return Finding.fault(
+        return CheckResult.fault(
             controller.userName()
                 + " cannot read "
                 + file
@@ -80,7 +80,7 @@ final class SecretsCheck implements Check {
     } catch (NotChecked _) {
       // No worker is known to run on this host.
     }
-    return Finding.pass(file + " gives no password away");
+    return CheckResult.pass(file + " gives no password away");
   }
 
   private static boolean isPublic(Path file) {

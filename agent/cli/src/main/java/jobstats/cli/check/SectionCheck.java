@@ -32,11 +32,11 @@ record SectionCheck(String subject, BiConsumer<Config, Site> reader) implements 
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     if (!inspection.config().root().get(subject).isWritten()) {
       return List.of();
     }
     reader.accept(inspection.config(), inspection.site());
-    return List.of(Finding.pass("the section is valid"));
+    return List.of(CheckResult.pass("the section is valid"));
   }
 }

@@ -15,24 +15,25 @@ final class SlurmCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     SlurmVersion version = inspection.version();
     return List.of(
         version.year() < OLDEST_YEAR
-            ? Finding.warning(
+            ? CheckResult.warning(
                 "Slurm "
                     + version
                     + " is older than 22.05, the oldest that is supported. Upgrade it.")
-            : Finding.pass("Slurm " + version),
+            : CheckResult.pass("Slurm " + version),
         controller(inspection),
         accounting(inspection));
   }
 
-  private static Finding controller(Inspection inspection) {
+  private static CheckResult controller(Inspection inspection) {
     try {
-      return Finding.pass("slurmctld answers for the cluster " + inspection.controller().cluster());
+      return CheckResult.pass(
+          "slurmctld answers for the cluster " + inspection.controller().cluster());
     } catch (Failure e) {
-      return Finding.fault(
+      return CheckResult.fault(
           Failure.reason(e)
               + " See that slurmctld runs, and check slurm.conf and slurm.bin_dir in "
               + inspection.config().where()
@@ -40,16 +41,16 @@ final class SlurmCheck implements Check {
     }
   }
 
-  private static Finding accounting(Inspection inspection) {
+  private static CheckResult accounting(Inspection inspection) {
     try {
       return inspection.recentRows().isEmpty()
-          ? Finding.warning(
+          ? CheckResult.warning(
               "sacct shows no job of the last week that ran for "
                   + Durations.format(TrialJobs.shortest(inspection.config().prometheus()))
                   + " or more. Run one, and check again.")
-          : Finding.pass("sacct reads the accounting database");
+          : CheckResult.pass("sacct reads the accounting database");
     } catch (Failure e) {
-      return Finding.fault(Failure.reason(e));
+      return CheckResult.fault(Failure.reason(e));
     }
   }
 }

@@ -22,30 +22,31 @@ final class SpoolCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     Controller controller = inspection.localController();
     Path spool = inspection.config().epilog().spoolDir();
     String fix = " Run: install -d -o " + controller.userName() + " -m 700 " + spool;
     if (!Files.isDirectory(spool)) {
-      return List.of(Finding.fault("there is no directory " + spool + "." + fix));
+      return List.of(CheckResult.fault("there is no directory " + spool + "." + fix));
     }
     FileRights rights = FileRights.of(spool);
     if ((rights.mode() & FileRights.WRITE) != 0) {
       return List.of(
-          Finding.fault("everyone can write to " + spool + ", so the epilog refuses it." + fix));
+          CheckResult.fault(
+              "everyone can write to " + spool + ", so the epilog refuses it." + fix));
     }
     if (rights.denies(
         controller.userId(), FileRights.READ | FileRights.WRITE | FileRights.EXECUTE)) {
       return List.of(
-          Finding.fault(controller.userName() + " cannot write to " + spool + "." + fix));
+          CheckResult.fault(controller.userName() + " cannot write to " + spool + "." + fix));
     }
     inspection.ownController();
     Duration patience = inspection.config().prometheus().settle().plus(STALE);
     long stale = olderThan(spool, inspection.site().clock().instant().minus(patience));
     return List.of(
         stale == 0
-            ? Finding.pass(spool.toString())
-            : Finding.warning(
+            ? CheckResult.pass(spool.toString())
+            : CheckResult.warning(
                 spool
                     + " has entries that have waited over "
                     + Durations.format(patience)

@@ -12,16 +12,16 @@ final class StoreCheck implements Check {
   }
 
   @Override
-  public List<Finding> run(Inspection inspection) {
+  public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     if (!store.writesAdminComment()) {
-      return List.of(Finding.pass("summaries go to the external database alone"));
+      return List.of(CheckResult.pass("summaries go to the external database alone"));
     }
     if (store.throughSql()) {
-      return List.of(Finding.pass("summaries go to AdminComment through SQL"));
+      return List.of(CheckResult.pass("summaries go to AdminComment through SQL"));
     }
     SacctmgrWriter.requireUsable(inspection.version());
     inspection.site().slurm().command("sacctmgr", List.of("-V")).run();
-    return List.of(Finding.pass("summaries go to AdminComment through sacctmgr"));
+    return List.of(CheckResult.pass("summaries go to AdminComment through sacctmgr"));
   }
 }

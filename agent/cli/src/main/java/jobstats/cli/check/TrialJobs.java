@@ -2,7 +2,6 @@ package jobstats.cli.check;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +9,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import jobstats.cli.command.Site;
-import jobstats.cli.lookup.JobFinder;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.core.slurm.Sacct;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.Listing;
 
 /**
  * Picks the jobs whose series are tried: the latest that ran long enough, with GPUs and without.
@@ -29,8 +28,9 @@ record TrialJobs(Site site, Optional<String> cluster) {
 
   List<Row> find(List<JobId> ids) {
     if (!ids.isEmpty()) {
-      JobFinder.Answer answer = new JobFinder(site, cluster).ask(ids, site.sacct().measurable());
-      return ids.stream().map(answer::job).toList();
+      try (Listing listing = site.jobs(cluster).named(ids, Field.MEASURABLE)) {
+        return ids.stream().map(id -> listing.attempts(id).getLast().rows().getLast()).toList();
+      }
     }
     return SINCE.stream()
         .map(this::latest)
@@ -48,17 +48,16 @@ record TrialJobs(Site site, Optional<String> cluster) {
         BinaryOperator.maxBy(
             Comparator.comparing((Row row) -> row.job().end() <= settled)
                 .thenComparingLong(row -> row.job().end()));
-    List<String> selection =
-        new ArrayList<>(List.of("-a", "-X", "-s", "CD,F,TO", "-S", since, "-E", "now"));
-    cluster.ifPresent(name -> selection.add("--clusters=" + name));
     Map<Boolean, Row> byGpuUse = new TreeMap<>();
-    site.sacct().stream(
-        selection,
-        site.sacct().measurable(),
-        line ->
-            Sacct.rows(List.of(line), now).stream()
-                .filter(row -> row.job().seconds() >= shortest(config).toSeconds())
-                .forEach(row -> byGpuUse.merge(row.job().allocation().usesGpu(), row, better)));
+    try (Listing listing =
+        site.jobs(cluster)
+            .selected(List.of("-a", "-s", "CD,F,TO", "-S", since, "-E", "now"), Field.MEASURABLE)) {
+      listing.forEach(
+          job ->
+              job.rows().stream()
+                  .filter(row -> row.job().runSeconds() >= shortest(config).toSeconds())
+                  .forEach(row -> byGpuUse.merge(row.job().allocation().usesGpu(), row, better)));
+    }
     return List.copyOf(byGpuUse.values());
   }
 }

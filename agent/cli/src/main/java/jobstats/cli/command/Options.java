@@ -3,6 +3,7 @@ package jobstats.cli.command;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
@@ -23,6 +24,21 @@ public record Options(ParseResult parsed) {
 
   public Optional<Path> path(String name) {
     return value(name).map(Path::of);
+  }
+
+  /** The option's value among {@code choices}, in any letter case. */
+  public Optional<String> choice(String name, String... choices) {
+    Optional<String> value = value(name).map(text -> text.toLowerCase(Locale.ROOT));
+    if (value.isPresent() && !List.of(choices).contains(value.get())) {
+      throw new WrongUse(
+          name
+              + " cannot be "
+              + Printable.quoted(value.get())
+              + ". Choose one of: "
+              + String.join(", ", choices)
+              + ".");
+    }
+    return value;
   }
 
   /** The words that are no options. */

@@ -9,14 +9,19 @@ import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.config.SlurmConfig;
 import jobstats.core.fault.Log;
-import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
-import jobstats.core.slurm.Sacct;
+import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Slurm;
+import jobstats.core.sql.Database;
+import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.ExternalTables;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.energy.Energy;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made when it is first needed, as most need few. */
-public final class Site {
+public final class Site implements AutoCloseable {
   private final Optional<Path> configOption;
   private final InputStream in;
   private final PrintStream out;
@@ -25,6 +30,7 @@ public final class Site {
   private @Nullable Config config;
   private @Nullable Slurm slurm;
   private @Nullable Prometheus prometheus;
+  private @Nullable Database external;
 
   public Site(
       Optional<Path> configOption, InputStream in, PrintStream out, Log log, InstantSource clock) {
@@ -53,8 +59,22 @@ public final class Site {
     return slurm;
   }
 
-  public Sacct sacct() {
-    return new Sacct(slurm());
+  public JobSource jobs(Optional<String> cluster) {
+    return new JobSource(slurm(), cluster, clock);
+  }
+
+  public SummaryFinder summaries() {
+    return new SummaryFinder(external().map(ExternalTables::new), log.withoutRepeats(clock));
+  }
+
+  /** With energy where it is stored, or the site has turned it on. */
+  public Assessments assessments() {
+    return Assessments.of(config(), prometheus(), summaries(), clock, log);
+  }
+
+  /** For a command that is about energy, and so fails if that is set up wrongly. */
+  public Energy energy() {
+    return new Energy(config(), log, clock);
   }
 
   /** Prometheus, with the credential for users' commands. */
@@ -63,11 +83,6 @@ public final class Site {
       prometheus = new Prometheus(config().prometheus(), config().prometheus().userAccess(), log);
     }
     return prometheus;
-  }
-
-  /** The pipeline for summaries that are shown, and so need no energy key. */
-  public Pipeline pipeline() {
-    return new Pipeline(prometheus());
   }
 
   /** Slurm's name for the cluster of {@code --cluster}, if that was given. */
@@ -91,5 +106,24 @@ public final class Site {
 
   public InstantSource clock() {
     return clock;
+  }
+
+  @Override
+  public void close() {
+    if (external != null) {
+      external.close();
+    }
+  }
+
+  private Optional<Database> external() {
+    if (external == null) {
+      external =
+          config()
+              .store()
+              .external()
+              .map(section -> new SingleConnection(section.reader()))
+              .orElse(null);
+    }
+    return Optional.ofNullable(external);
   }
 }

@@ -5,19 +5,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
 import jobstats.cli.command.Site;
 import jobstats.cli.epilog.Hook;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
+import jobstats.core.process.Deadline;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.Listing;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.Evidence;
 
 /**
  * Slurm's TaskEpilog. After a batch script it writes a few lines to the job's output, and exits 0.
@@ -29,6 +39,8 @@ public final class Banner {
   /** What has not come by then is left out, so that the rest is printed in time. */
   private static final Duration PATIENCE = Duration.ofMillis(1500);
 
+  private static final Duration PAUSE = Duration.ofMillis(300);
+
   private Banner() {}
 
   public static void run(List<String> arguments) {
@@ -36,7 +48,7 @@ public final class Banner {
     if (arguments.contains("--help") || arguments.contains("-h")) {
       System.out.println("Slurm runs this as TaskEpilog. See `jobstats banner --help`.");
     } else if (isWanted(environment)) {
-      long until = System.nanoTime() + PATIENCE.toNanos();
+      Deadline until = Deadline.after(PATIENCE);
       Hook hook = new Hook("jobstats-banner", DEADLINE);
       // Standard output leads nowhere in a TaskEpilog.
       PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
@@ -44,7 +56,11 @@ public final class Banner {
           () ->
               print(
                   new Site(
-                      configOption(arguments), System.in, err, Log.SILENT, InstantSource.system()),
+                      Hook.configOption(arguments),
+                      System.in,
+                      err,
+                      Log.SILENT,
+                      InstantSource.system()),
                   environment,
                   until));
     }
@@ -58,7 +74,7 @@ public final class Banner {
         && Set.of("", "0").contains(environment.getOrDefault("ENERGYSKOPIUM_OFF", "").strip());
   }
 
-  static void print(Site site, Map<String, String> environment, long untilNanos) {
+  static void print(Site site, Map<String, String> environment, Deadline until) {
     String id = environment.getOrDefault("SLURM_JOB_ID", "");
     if (id.isEmpty()) {
       throw new Failure(
@@ -66,21 +82,59 @@ public final class Banner {
               + " use `jobstats energy ID`.");
     }
     if (BannerConfig.of(site.config()).enabled()) {
-      site.out().print(new BannerText(site, untilNanos).of(new JobId(id)));
+      Assessments assessments = site.assessments().withEnergy(site.energy()).until(until);
+      present(site, new JobId(id), until)
+          .map(attempt -> text(assessments.of(attempt, Effort.MEASURE)))
+          .ifPresent(site.out()::print);
       site.out().flush();
     }
   }
 
-  private static Optional<Path> configOption(List<String> arguments) {
-    List<String> words =
-        arguments.stream()
-            .flatMap(
-                word ->
-                    Arrays.stream(word.startsWith("--") ? word.split("=", 2) : new String[] {word}))
-            .toList();
-    int at = words.indexOf("--config");
-    return at >= 0 && at + 1 < words.size()
-        ? Optional.of(Path.of(words.get(at + 1)))
-        : Optional.empty();
+  /** Empty if accounting does not have the job in time, as after a job of a second or two. */
+  private static Optional<Attempt> present(Site site, JobId id, Deadline until) {
+    try {
+      while (true) {
+        List<Attempt> found = new ArrayList<>();
+        try (Listing listing =
+            until.await(
+                () ->
+                    site.jobs(Optional.empty())
+                        .named(
+                            List.of(id), Field.plus(Field.MEASURABLE, Field.REQUESTED_MEMORY)))) {
+          listing.forEach(
+              job ->
+                  found.addAll(
+                      id.names(job.label(), job.rawId()) ? job.presentAttempt() : List.of()));
+        }
+        if (!found.isEmpty()) {
+          return Optional.of(found.getLast());
+        }
+        LockSupport.parkNanos(PAUSE.toNanos());
+      }
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+
+  private static String text(Assessment job) {
+    StringJoiner use = new StringJoiner(", ").setEmptyValue("unknown");
+    job.efficiency().cpu().ifPresent(share -> use.add("CPU " + Figures.percent(share.percent())));
+    job.efficiency()
+        .memory()
+        .ifPresent(share -> use.add("memory " + Figures.percent(share.percent())));
+    job.efficiency().gpu().ifPresent(share -> use.add("GPU " + Figures.percent(share.percent())));
+    return String.join(
+        "\n",
+        "",
+        "==== "
+            + EnergyText.title(job.job().label(), job.job().cluster(), job.job().runSeconds())
+            + " ====",
+        EnergyText.line("Energy", job.bill().energyText()),
+        EnergyText.line("Carbon", job.bill().carbonText()),
+        EnergyText.line(
+            "Efficiency",
+            use + (job.evidence() == Evidence.INCOMPLETE ? " (the data is incomplete)" : "")),
+        EnergyText.line("More", "jobstats " + job.job().label()),
+        "");
   }
 }

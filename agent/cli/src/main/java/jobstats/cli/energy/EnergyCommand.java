@@ -1,37 +1,36 @@
 package jobstats.cli.energy;
 
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.OptionalDouble;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.lookup.JobFinder;
-import jobstats.core.fault.Failure;
-import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
-import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.core.js1.Js1;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.Listing;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.carbon.Intensity;
 import jobstats.insight.energy.Energy;
 import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.EnergyConfig;
 import jobstats.insight.energy.EnergyJson;
-import jobstats.insight.energy.PowerMeter;
-import jobstats.insight.energy.PowerProfile;
 import jobstats.insight.footprint.Fleet;
 import jobstats.insight.footprint.ServerSettings;
-import jobstats.insight.gpu.Inventory;
-import jobstats.insight.usage.Figures;
+import org.jspecify.annotations.Nullable;
 
 /** {@code jobstats energy}: one job's energy and carbon. */
 public final class EnergyCommand implements Subcommand {
-  /** Enough to follow half-hourly intensities over six weeks. */
-  static final int STEPS = 2000;
 
   @Override
   public String name() {
@@ -45,7 +44,7 @@ public final class EnergyCommand implements Subcommand {
             "Show a job's energy and carbon.",
             "They come from its stored summary, else from Prometheus, else from Slurm's accounting"
                 + " alone.")
-        .words("ID", "1", "The job, such as 4711 or 4711_3.")
+        .words("ID", "1", "The job, such as 4711 or 4711_3, or a whole array.")
         .cluster()
         .flag("Print JSON.", "-j", "--json")
         .flag("Measure afresh, even if the energy is stored.", "-f", "--force")
@@ -58,45 +57,58 @@ public final class EnergyCommand implements Subcommand {
     if (ids.size() != 1) {
       throw new WrongUse("give one job; `jobstats list` shows the energy of many");
     }
-    Energy energy = Energy.of(site.config(), site.log(), site.clock());
-    JobFinder finder = new JobFinder(site, site.cluster(options));
-    Row row = finder.ask(ids, site.sacct().measurable()).job(ids.getFirst());
-    Job job = row.job();
-    Optional<Json.Obj> stored =
-        options.has("--force")
-            ? Optional.empty()
-            : document(finder, row, site).filter(document -> EnergyJson.read(document).isPresent());
-    // Stored energy needs the job's power over time only to weight an intensity that changes.
-    boolean measure =
-        stored.isEmpty()
-            || (energy.carbon().isPresent()
-                && !site.config().root().get("carbon").get("intensity").isSet());
-    EnergyBill bill =
-        (measure ? profile(job, site, stored.isPresent()) : Optional.<PowerProfile>empty())
-            .map(
-                profile ->
-                    energy.bill(
-                        stored.isPresent() ? energy.energy(job, stored) : energy.energy(profile),
-                        profile))
-            .orElseGet(() -> energy.bill(job, stored));
-    Optional<Double> embodied = embodiedGrams(job, site);
+    JobId id = ids.getFirst();
+    Energy energy = site.energy();
+    Sum sum = new Sum(site, energy);
+    try (Listing listing = site.jobs(site.cluster(options)).named(ids, Field.MEASURABLE)) {
+      site.assessments()
+          .withEnergy(energy)
+          .forEach(
+              sink -> listing.forEachPart(id, sink),
+              JobRecord::lastAttempt,
+              options.has("--force") ? Effort.FRESH : Effort.MEASURE,
+              job -> job,
+              sum::add);
+      if (sum.totals.jobs() == 0) {
+        // This fails with the reason.
+        listing.attempts(id);
+      }
+    }
+    Assessment last = Objects.requireNonNull(sum.last);
+    // A broken source of intensities is this command's failure.
+    energy.carbon().ifPresent(grid -> grid.prefetch(last.job().start(), last.job().end()));
+    long parts = sum.totals.jobs();
+    EnergyBill bill = parts == 1 ? last.bill() : sum.totals.energy().bill();
+    String label = parts == 1 ? last.job().label() : id.text();
     if (options.has("--json")) {
-      Json grams = embodied.map(known -> Json.of(known, 6)).orElse(Json.Word.NULL);
-      site.out().println(JsonWriter.indented(bill.json().with("embodied_g", grams)));
+      Fields head =
+          Json.object()
+              .put("job_id", label)
+              .put("cluster", last.job().cluster())
+              .put("seconds", sum.totals.runSeconds())
+              .put("jobs", parts);
+      site.out()
+          .println(
+              JsonWriter.indented(
+                  json(head, bill).putOrNull("embodied_g", sum.embodied, 6).build()));
     } else {
       site.out()
           .println(
-              "Job "
-                  + job.label()
-                  + " on "
-                  + job.cluster()
-                  + ", "
-                  + Figures.duration(job.seconds())
-                  + (job.running() ? " so far" : ""));
+              EnergyText.title(label, last.job().cluster(), sum.totals.runSeconds())
+                  + (sum.running ? " so far" : "")
+                  + (parts > 1
+                      ? ", over "
+                          + parts
+                          + (last.job().label().contains("_") ? " tasks" : " components")
+                      : ""));
       EnergyText.lines(bill).forEach(site.out()::println);
-      embodied
-          .map(grams -> EnergyBill.gramsText(grams) + " CO2e besides, from making its GPU nodes")
-          .ifPresent(text -> site.out().println(EnergyText.line("Embodied", text)));
+      sum.embodied.ifPresent(
+          grams ->
+              site.out()
+                  .println(
+                      EnergyText.line(
+                          "Embodied",
+                          Figures.mass(grams) + " CO2e besides, from making its GPU nodes")));
       energy
           .carbon()
           .filter(_ -> bill.intensity().isPresent())
@@ -109,14 +121,15 @@ public final class EnergyCommand implements Subcommand {
                               + "."));
     }
     site.out().flush();
-    for (String part : bill.energy().missing(job)) {
+    sum.totals.energyGaps().forEach(gap -> site.log().info("the " + gap));
+    for (String part : bill.missing()) {
       site.log()
           .info(
               part.equals("cpu")
-                  ? "CPU energy is unknown: there are no RAPL counters for this job, and"
-                      + " energy.cpu_profiles in "
+                  ? "CPU energy is unknown: there are no RAPL counters for this job, and no"
+                      + " estimate from energy.cpu_profiles in "
                       + site.config().where()
-                      + " has none of its nodes."
+                      + "."
                   : "GPU energy is unknown: there is no power series for this job, and no TDP for"
                       + " its GPUs under gpus.models in "
                       + site.config().where()
@@ -125,51 +138,66 @@ public final class EnergyCommand implements Subcommand {
     return true;
   }
 
-  private static Optional<Double> embodiedGrams(Job job, Site site) {
-    if (job.allocation().gpus() == 0) {
-      return Optional.empty();
-    }
-    Fleet fleet = Fleet.of(ServerSettings.of(site.config()), inventory(job, site));
-    return fleet.embodiedKg(job).stream().mapToObj(kg -> kg * 1000).findFirst();
+  /** What is unknown is null. */
+  private static Fields json(Fields head, EnergyBill bill) {
+    Fields parts = Json.object();
+    bill.missing()
+        .forEach(
+            name ->
+                parts.put(name, Json.object().put("kwh", Json.Word.NULL).put("basis", "unknown")));
+    bill.energy()
+        .parts()
+        .forEach(
+            (name, part) ->
+                parts.put(
+                    name,
+                    Json.object().put("kwh", part.kwh(), 9).put("basis", part.basis().words())));
+    return head.putOrNull("energy_kwh", bill.kwh(), 9)
+        .put("basis", bill.basis().words())
+        .put("pue", bill.energy().pue(), 4)
+        .put("parts", parts)
+        .put("gpu_mean_power_w", EnergyJson.gpuWatts(bill.energy()))
+        .putOrNull("emissions_g", bill.grams(), 6)
+        .putOrNull(
+            "intensity_g_per_kwh",
+            bill.intensity().stream().mapToDouble(Intensity::gramsPerKwh).findAny(),
+            3)
+        .put(
+            "generation_mix",
+            bill.mix().isEmpty() ? Json.Word.NULL : Intensity.json(bill.mix()).build());
   }
 
-  private static Inventory inventory(Job job, Site site) {
-    try {
-      return Inventory.read(site.slurm(), Optional.of(job.cluster()));
-    } catch (Failure e) {
-      site.log().debug("taking the job's nodes for the usual server: " + Failure.reason(e));
-      return Inventory.parse("");
+  /** The job, or an array's tasks, with the carbon from making their GPU nodes. */
+  private static final class Sum {
+    private final Site site;
+    private final Energy energy;
+    private final UsageTotals totals = new UsageTotals();
+    private OptionalDouble embodied = OptionalDouble.empty();
+    private @Nullable Fleet fleet;
+    private @Nullable Assessment last;
+    private boolean running;
+
+    Sum(Site site, Energy energy) {
+      this.site = site;
+      this.energy = energy;
     }
-  }
 
-  private static Optional<Json.Obj> document(JobFinder finder, Row row, Site site) {
-    try {
-      return Optional.ofNullable(finder.stored(List.of(row)).get(row))
-          .filter(comment -> !comment.isMarker())
-          .map(Js1::document);
-    } catch (Failure e) {
-      site.log().warn(Failure.reason(e) + ". Going on without it.");
-      return Optional.empty();
-    }
-  }
-
-  private static Optional<PowerProfile> profile(Job job, Site site, boolean stored) {
-
-    try {
-      return Optional.of(
-          new PowerMeter(site.prometheus(), EnergyConfig.of(site.config())).profile(job, STEPS));
-    } catch (Failure e) {
-      // A site that names no Prometheus need not hear that it has none.
-      Log.Level level =
-          site.config().root().get("prometheus").isWritten() ? Log.Level.WARNING : Log.Level.DEBUG;
-      site.log()
-          .write(
-              level,
-              Failure.reason(e)
-                  + (stored
-                      ? "\nCarbon is weighted by time, not by the job's power."
-                      : "\nEstimating from Slurm's accounting instead."));
-      return Optional.empty();
+    void add(Assessment job) {
+      totals.add(job);
+      last = job;
+      running |= job.job().running();
+      if (job.job().allocation().gpus() > 0) {
+        fleet =
+            fleet != null
+                ? fleet
+                : Fleet.of(
+                    ServerSettings.of(site.config()),
+                    energy.inventories().orNone(job.job().cluster()));
+        for (Row row : job.attempt().rows()) {
+          embodied =
+              OptionalDouble.of(embodied.orElse(0) + 1000 * fleet.embodiedKg(row.job()).orElse(0));
+        }
+      }
     }
   }
 }

@@ -3,27 +3,23 @@ package jobstats.cli.energy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
+import jobstats.core.text.Figures;
+import jobstats.insight.carbon.Intensity;
 import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.usage.Figures;
 
 /** A job's energy as lines of a label and a value. */
-public final class EnergyText {
+final class EnergyText {
   private EnergyText() {}
 
   /** The total, its parts, each GPU's power, and carbon. */
-  public static List<String> lines(EnergyBill bill) {
+  static List<String> lines(EnergyBill bill) {
     List<String> lines = new ArrayList<>(List.of(line("Energy", bill.energyText())));
     bill.energy()
         .parts()
         .forEach(
-            (name, part) ->
-                lines.add(
-                    line(
-                        "  " + name.toUpperCase(Locale.ROOT),
-                        EnergyBill.kwhText(part.kwh()) + " (" + part.basis() + ")")));
+            (name, part) -> lines.add(line("  " + name.toUpperCase(Locale.ROOT), part.text())));
     bill.energy()
         .gpuWatts()
         .forEach(
@@ -41,9 +37,7 @@ public final class EnergyText {
       lines.add(
           line(
               "Mix",
-              bill.mix().entrySet().stream()
-                  .filter(fuel -> fuel.getValue() >= 0.05)
-                  .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+              Intensity.largestFirst(bill.mix())
                   .map(
                       fuel ->
                           Printable.excerpt(fuel.getKey(), 30)
@@ -53,6 +47,10 @@ public final class EnergyText {
                   .collect(Collectors.joining(", "))));
     }
     return lines;
+  }
+
+  static String title(String label, String cluster, long seconds) {
+    return "Job " + label + " on " + cluster + ", " + Figures.duration(seconds);
   }
 
   static String line(String label, String value) {

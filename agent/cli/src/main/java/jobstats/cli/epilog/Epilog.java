@@ -1,9 +1,7 @@
 package jobstats.cli.epilog;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -29,7 +27,7 @@ public final class Epilog {
     Hook hook = new Hook("jobstats-epilog", Duration.ofSeconds(2));
     hook.guard(
         () -> {
-          Config config = hook.config(configOption(arguments));
+          Config config = hook.config(Hook.configOption(arguments));
           String id = Hook.variable("SLURM_JOB_ID");
           if (!id.matches("[1-9]\\d{0,9}")) {
             throw new Failure("SLURM_JOB_ID is " + Printable.quoted(id) + ", not a job's number");
@@ -40,15 +38,5 @@ public final class Epilog {
                   ClusterName.checked(Hook.variable("SLURM_CLUSTER_NAME")), Long.parseLong(id)));
         });
     Runtime.getRuntime().halt(0);
-  }
-
-  private static Optional<Path> configOption(List<String> arguments) {
-    int at = arguments.indexOf("--config");
-    return at >= 0 && at + 1 < arguments.size()
-        ? Optional.of(Path.of(arguments.get(at + 1)))
-        : arguments.stream()
-            .filter(word -> word.startsWith("--config="))
-            .findFirst()
-            .map(word -> Path.of(word.substring("--config=".length())));
   }
 }

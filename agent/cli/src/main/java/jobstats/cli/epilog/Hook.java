@@ -3,11 +3,8 @@ package jobstats.cli.epilog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import jobstats.cli.posix.DirectoryLock;
 import jobstats.cli.posix.Syslog;
 import jobstats.core.config.Config;
@@ -17,6 +14,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
+import jobstats.core.process.Deadline;
 
 /**
  * The rules for a program that slurmctld waits for: be quick, never fail, leave work to the worker.
@@ -109,11 +107,9 @@ public final class Hook {
 
   /** Like {@link #guard(Runnable)}, but stops waiting for {@code work} at {@code deadline}. */
   public boolean guard(Duration deadline, Runnable work) {
-    FutureTask<Boolean> task = new FutureTask<>(() -> guard(work));
-    Thread.ofPlatform().daemon().start(task);
     try {
-      return task.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException | ExecutionException | InterruptedException _) {
+      return Deadline.after(deadline).await(() -> guard(work));
+    } catch (Failure _) {
       new Syslog(program)
           .warn("no progress in " + Durations.format(deadline) + ". Is a file system hanging?");
       return false;
@@ -122,5 +118,16 @@ public final class Hook {
 
   public Log log() {
     return log;
+  }
+
+  /** The value of --config, without the parser that commands use. */
+  public static Optional<Path> configOption(List<String> arguments) {
+    int at = arguments.indexOf("--config");
+    return at >= 0 && at + 1 < arguments.size()
+        ? Optional.of(Path.of(arguments.get(at + 1)))
+        : arguments.stream()
+            .filter(word -> word.startsWith("--config="))
+            .findFirst()
+            .map(word -> Path.of(word.substring("--config=".length())));
   }
 }

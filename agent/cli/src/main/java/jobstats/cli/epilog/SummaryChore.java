@@ -36,13 +36,11 @@ public final class SummaryChore implements Chore {
   /** slurmdbd has usually recorded a job's end within a second of the epilog. */
   private static final Duration ROW_DELAY = Duration.ofSeconds(10);
 
-  private static final Duration REPEAT_FAULT_AFTER = Duration.ofMinutes(1);
-
   private final Config config;
   private final Pipeline pipeline;
   private final InstantSource clock;
   private final Log log;
-  private final Map<String, Instant> faultsTold = new HashMap<>();
+  private final Log faults;
   private @Nullable Storage storage;
 
   public SummaryChore(Config config, Pipeline pipeline, InstantSource clock, Log log) {
@@ -50,6 +48,7 @@ public final class SummaryChore implements Chore {
     this.pipeline = pipeline;
     this.clock = clock;
     this.log = log;
+    this.faults = log.withoutRepeats(clock);
   }
 
   static Json.Obj entry(String cluster, long rawId) {
@@ -72,7 +71,7 @@ public final class SummaryChore implements Chore {
               try {
                 over.addAll(attempt(cluster, own, now));
               } catch (Failure e) {
-                tell(Failure.reason(e));
+                faults.warn(Failure.reason(e));
                 own.stream()
                     .filter(entry -> gaveUp(entry, patience(), Failure.reason(e), now))
                     .forEach(over::add);
@@ -141,7 +140,7 @@ public final class SummaryChore implements Chore {
         case Outcome.Stored _ -> stored.add(row.job().label());
         case Outcome.Overtaken _ -> unfinished.put(row.job().rawId(), "its row keeps changing");
         case Outcome.RetryLater(String reason) -> unfinished.put(row.job().rawId(), reason);
-        case Outcome.Refused(String reason) -> tell(row.job() + " is not stored: " + reason);
+        case Outcome.Refused(String reason) -> faults.warn(row.job() + " is not stored: " + reason);
       }
     }
     if (!stored.isEmpty()) {
@@ -160,7 +159,7 @@ public final class SummaryChore implements Chore {
               ? Optional.empty()
               : Optional.of("its data is incomplete: " + measured.extent());
       case Measurement.Failed failed -> {
-        tell(Failure.reason(failed.cause()));
+        faults.warn(Failure.reason(failed.cause()));
         yield Optional.of(Failure.reason(failed.cause()));
       }
     };
@@ -206,15 +205,6 @@ public final class SummaryChore implements Chore {
 
   private Duration patience() {
     return Collections.max(List.of(config.prometheus().settle(), ROW_DELAY));
-  }
-
-  /** Logs a fault at once, but not at every retry. */
-  private void tell(String fault) {
-    Instant now = clock.instant();
-    faultsTold.values().removeIf(told -> told.plus(REPEAT_FAULT_AFTER).isBefore(now));
-    if (faultsTold.putIfAbsent(fault, now) == null) {
-      log.warn(fault);
-    }
   }
 
   @Override

@@ -8,47 +8,48 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobstats.core.text.Figures;
 import jobstats.insight.footprint.ClusterFootprint;
 import jobstats.insight.footprint.Group;
 import jobstats.insight.table.CsvCell;
-import jobstats.insight.usage.Figures;
 
 /** Prints the footprint of real jobs: each group, the idle capacity, and their total. */
 final class ClusterOutput {
   private static final List<Group.Measure> TOTALLED =
       List.of(
           Group.Measure.STARTS,
-          Group.Measure.GPU_HOURS,
+          Group.Measure.CARD_HOURS,
           Group.Measure.ENERGY_KWH,
           Group.Measure.USAGE_KG,
           Group.Measure.FABRICATION_KG);
 
-  private final ClusterFootprint history;
+  private final ClusterFootprint footprint;
   private final String by;
   private final PrintStream out;
 
-  ClusterOutput(ClusterFootprint history, String by, PrintStream out) {
-    this.history = history;
+  ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
+    this.footprint = footprint;
     this.by = by;
     this.out = out;
   }
 
   void table() {
-    Group total = history.total();
-    Group idle = history.idle();
-    double[] free = idle.hourly(Group.Measure.GPU_HOURS);
-    double[] busy = total.hourly(Group.Measure.GPU_HOURS);
+    Group total = footprint.total();
+    Group idle = footprint.idle();
+    double[] free = idle.hourly(Group.Measure.CARD_HOURS);
+    double[] busy = total.hourly(Group.Measure.CARD_HOURS);
     Arrays.setAll(busy, hour -> Math.max(0, busy[hour] - free[hour]));
     out.println(
         Figures.count(busy.length, "hour")
             + " from "
-            + history.firstHour()
+            + footprint.firstHour()
             + ": "
-            + Figures.count(history.jobs(), "GPU job")
+            + Figures.count(footprint.jobs(), "GPU job")
             + ", "
-            + Figures.count(history.fleet().gpus(), "GPU")
+            + Figures.count(footprint.fleet().gpus(), "GPU")
             + " in "
-            + Figures.count(history.fleet().nodes(), "node")
+            + Figures.count(footprint.fleet().nodes(), "node")
             + "\n");
     List<List<String>> rows =
         new ArrayList<>(
@@ -56,22 +57,22 @@ final class ClusterOutput {
                 List.of(
                     "By " + by,
                     "Starts",
-                    "GPU-hours",
+                    "Card-hours",
                     "kWh",
                     "Usage kg",
                     "Fabrication kg",
                     "Share")));
-    history.groups().forEach(group -> rows.add(row(group.name(), group, total)));
+    footprint.groups().forEach(group -> rows.add(row(group.name(), group, total)));
     rows.add(row("(idle)", idle, total));
     rows.add(row("Total", total, total));
-    out.println(Text.table(rows));
-    out.print(Text.chart("GPUs in use", busy));
-    if (history.jobsWithoutEnergy() > 0) {
+    out.println(FootprintText.table(rows));
+    out.print(FootprintText.chart("GPUs in use", busy));
+    if (footprint.jobsWithoutEnergy() > 0) {
       out.println(
           "\nEnergy is estimated at "
-              + Text.amount(history.fleet().server().watts())
+              + FootprintText.amount(footprint.fleet().server().watts())
               + " W a GPU for "
-              + Figures.count(history.jobsWithoutEnergy(), "job")
+              + Figures.count(footprint.jobsWithoutEnergy(), "job")
               + " that had none.");
     }
     if (Double.isNaN(total.total(Group.Measure.USAGE_KG))) {
@@ -85,24 +86,24 @@ final class ClusterOutput {
     ToDoubleFunction<Group> kg =
         g -> g.total(Group.Measure.FABRICATION_KG) + (known ? g.total(Group.Measure.USAGE_KG) : 0);
     List<String> cells = new ArrayList<>(List.of(name));
-    TOTALLED.forEach(measure -> cells.add(Text.amount(group.total(measure))));
-    cells.add(Text.share(kg.applyAsDouble(group) / kg.applyAsDouble(total)));
+    TOTALLED.forEach(measure -> cells.add(FootprintText.amount(group.total(measure))));
+    cells.add(FootprintText.share(kg.applyAsDouble(group) / kg.applyAsDouble(total)));
     return cells;
   }
 
   void json() {
     SeriesWriter json =
-        new SeriesWriter(out).text("{\n  \"start\": \"" + history.firstHour() + "\"");
+        new SeriesWriter(out).text("{\n  \"start\": \"" + footprint.firstHour() + "\"");
     json.field(1, "by").text('"' + by + '"');
-    json.field(1, "gpus").number(history.fleet().gpus(), "null");
-    json.field(1, "jobs_without_energy").number(history.jobsWithoutEnergy(), "null");
-    fields(json, 1, history.total());
+    json.field(1, "gpus").number(footprint.fleet().gpus(), "null");
+    json.field(1, "jobs_without_energy").number(footprint.jobsWithoutEnergy(), "null");
+    fields(json, 1, footprint.total());
     json.field(1, "groups").open();
-    history
+    footprint
         .groups()
         .forEach(group -> fields(json.field(2, group.name()).open(), 3, group).close(2));
     json.close(1);
-    fields(json.field(1, "idle").open(), 2, history.idle())
+    fields(json.field(1, "idle").open(), 2, footprint.idle())
         .close(1)
         .close(0)
         .character('\n')
@@ -115,7 +116,9 @@ final class ClusterOutput {
     for (Group.Measure measure : Group.Measure.values()) {
       json.field(depth, "hourly_" + measure.key()).array(group.hourly(measure));
     }
-    return json;
+    // The first release's names for the hours of whole cards.
+    json.field(depth, "gpu_hours").number(group.total(Group.Measure.CARD_HOURS), "null");
+    return json.field(depth, "hourly_gpu_hours").array(group.hourly(Group.Measure.CARD_HOURS));
   }
 
   /**
@@ -131,19 +134,23 @@ final class ClusterOutput {
                     + Arrays.stream(Group.Measure.values())
                         .map(Group.Measure::key)
                         .collect(Collectors.joining(","))
-                    + "\n");
-    history.groups().forEach(group -> rows(csv, CsvCell.of(group.name()), group));
-    rows(csv, "(idle)", history.idle());
+                        .replace("card_hours", "gpu_hours")
+                    + ",card_hours\n");
+    footprint.groups().forEach(group -> rows(csv, CsvCell.of(group.name()), group));
+    rows(csv, "(idle)", footprint.idle());
     csv.flush();
   }
 
   private void rows(SeriesWriter csv, String name, Group group) {
-    List<double[]> columns = Arrays.stream(Group.Measure.values()).map(group::hourly).toList();
+    List<double[]> columns =
+        Stream.concat(Arrays.stream(Group.Measure.values()), Stream.of(Group.Measure.CARD_HOURS))
+            .map(group::hourly)
+            .toList();
     IntStream.range(0, columns.getFirst().length)
         .filter(hour -> columns.stream().anyMatch(series -> series[hour] > 0))
         .forEach(
             hour -> {
-              csv.text(history.firstHour().plus(Duration.ofHours(hour)) + "," + name);
+              csv.text(footprint.firstHour().plus(Duration.ofHours(hour)) + "," + name);
               columns.forEach(series -> csv.character(',').number(series[hour], ""));
               csv.character('\n');
             });

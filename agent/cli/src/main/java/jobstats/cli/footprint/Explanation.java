@@ -53,9 +53,9 @@ final class Explanation {
                 "request_duration",
                 Durations.format(job.duration()),
                 "data_transferred",
-                Text.amount(job.transferredBytes() / 1000) + " kB",
+                FootprintText.amount(job.transferredBytes() / 1000) + " kB",
                 "data_stored",
-                Text.amount(job.storedBytes() / 1000) + " kB"))
+                FootprintText.amount(job.storedBytes() / 1000) + " kB"))
         .forEach(
             (input, value) -> {
               if (formula.contains(input)) {
@@ -67,7 +67,7 @@ final class Explanation {
           "  "
               + Printable.of(pattern.name())
               + (attribute.key().startsWith("usage")
-                  ? ", carbon_intensity " + Text.amount(pattern.intensity()) + " g/kWh"
+                  ? ", carbon_intensity " + FootprintText.amount(pattern.intensity()) + " g/kWh"
                   : ""));
       lines.add("    hourly_starts: " + first(pattern.hourlyStarts()));
       pattern
@@ -80,7 +80,7 @@ final class Explanation {
                           + ": duration "
                           + Durations.format(step.duration())
                           + ", calls "
-                          + Text.amount(step.calls())));
+                          + FootprintText.amount(step.calls())));
     }
     lines.addAll(List.of("", "Result"));
     attribute
@@ -97,7 +97,7 @@ final class Explanation {
   private static String first(double[] series) {
     return Arrays.stream(series)
             .limit(SHOWN)
-            .mapToObj(Text::amount)
+            .mapToObj(FootprintText::amount)
             .collect(Collectors.joining(", "))
         + (series.length > SHOWN ? ", ... (" + series.length + " hours)" : "");
   }

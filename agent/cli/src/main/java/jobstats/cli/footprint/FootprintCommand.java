@@ -7,8 +7,8 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
@@ -16,14 +16,20 @@ import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
-import jobstats.core.fault.Printable;
-import jobstats.core.fault.Spelling;
+import jobstats.core.job.Attempt;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.Listing;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.energy.Energy;
 import jobstats.insight.footprint.Attribute;
 import jobstats.insight.footprint.Calculation;
 import jobstats.insight.footprint.ClusterFootprint;
+import jobstats.insight.footprint.Fleet;
 import jobstats.insight.footprint.ModelFile;
 import jobstats.insight.footprint.SavedModel;
+import jobstats.insight.footprint.ServerSettings;
 import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.gpu.Inventory;
 
 /** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
 public final class FootprintCommand implements Subcommand {
@@ -60,7 +66,9 @@ public final class FootprintCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     String format =
-        options.has("--json") ? "json" : choice(options, "--format", "table", "csv", "json");
+        options.has("--json")
+            ? "json"
+            : options.choice("--format", "table", "csv", "json").orElse("table");
     if (options.words().isEmpty()) {
       fromJobs(options, site, format);
     } else {
@@ -98,7 +106,7 @@ public final class FootprintCommand implements Subcommand {
     if (options.has("--explain")) {
       throw new WrongUse("--explain needs a model's file. --save-model writes one from real jobs.");
     }
-    String by = choice(options, "--by", "account", "user", "partition");
+    String by = options.choice("--by", "account", "user", "partition").orElse("account");
     Instant now = site.clock().instant();
     long start = SpanTime.parse(options.value("--starttime").orElse("now-7days"), now);
     long end =
@@ -109,14 +117,49 @@ public final class FootprintCommand implements Subcommand {
           "the span from -S to -E must begin in the past, end after it begins, and be at most 10"
               + " years");
     }
-    ClusterFootprint history = new RealJobs(site, site.cluster(options)).history(start, end, by);
-    options.path("--save-model").ifPresent(file -> save(SavedModel.of(history), file));
-    ClusterOutput output = new ClusterOutput(history, by, site.out());
+    ClusterFootprint footprint = count(site, site.cluster(options), start, end, by);
+    options.path("--save-model").ifPresent(file -> save(SavedModel.of(footprint), file));
+    ClusterOutput output = new ClusterOutput(footprint, by, site.out());
     switch (format) {
       case "json" -> output.json();
       case "csv" -> output.csv();
       default -> output.table();
     }
+  }
+
+  private static ClusterFootprint count(
+      Site site, Optional<String> cluster, long start, long end, String by) {
+    Energy energy = site.energy();
+    Fleet fleet = Fleet.of(ServerSettings.of(site.config()), Inventory.read(site.slurm(), cluster));
+    ClusterFootprint footprint = new ClusterFootprint(fleet, start, end, energy.carbon());
+    // Times before now mean the same in every time zone. The minute more covers sacct's later now.
+    long now = site.clock().instant().getEpochSecond();
+    try (Listing listing =
+        site.jobs(cluster)
+            .selected(
+                List.of("-a", "-S", "now-" + (now - start + 60), "-E", "now-" + (now - end)),
+                Field.LISTED)) {
+      site.assessments()
+          .withEnergy(energy)
+          .forEach(
+              listing::forEach,
+              // Row by row, as each size of a resized job has its own hours.
+              job ->
+                  job.attempts().stream()
+                      .flatMap(Attempt::sizes)
+                      .filter(size -> size.job().allocation().usesGpu())
+                      .toList(),
+              Effort.STORED,
+              job -> job,
+              job ->
+                  footprint.add(
+                      job.details().get(by).isEmpty() ? "(none)" : job.details().get(by),
+                      job.job(),
+                      job.bill().missing().contains("gpu")
+                          ? OptionalDouble.empty()
+                          : job.bill().kwh()));
+    }
+    return footprint;
   }
 
   private static void save(String model, Path file) {
@@ -125,19 +168,5 @@ public final class FootprintCommand implements Subcommand {
     } catch (IOException e) {
       throw Failure.of("cannot write the model to " + file, e);
     }
-  }
-
-  /** The option's value among {@code choices}, the first of which is the default. */
-  private static String choice(Options options, String option, String... choices) {
-    String value = options.value(option).orElse(choices[0]).toLowerCase(Locale.ROOT);
-    if (!List.of(choices).contains(value)) {
-      throw new WrongUse(
-          option
-              + " cannot be "
-              + Printable.quoted(value)
-              + ". "
-              + Spelling.hint(value, List.of(choices)));
-    }
-    return value;
   }
 }

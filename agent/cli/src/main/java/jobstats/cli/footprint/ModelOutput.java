@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import jobstats.core.text.Figures;
 import jobstats.insight.footprint.Attribute;
 import jobstats.insight.footprint.Calculation;
 import jobstats.insight.footprint.Model;
-import jobstats.insight.usage.Figures;
 
 /** Prints a model's results. */
 final class ModelOutput {
@@ -37,19 +37,18 @@ final class ModelOutput {
             + model.server().type().key()
             + "\n");
     out.println(
-        Text.table(
+        FootprintText.table(
+            List.of(
+                List.of("Energy (kWh)", FootprintText.amount(impact.totalEnergyKwh()), ""),
                 List.of(
-                    List.of("Energy (kWh)", Text.amount(impact.totalEnergyKwh()), ""),
-                    List.of(
-                        "Usage (kg CO2e)",
-                        Text.amount(usage),
-                        Text.share(usage / (usage + fabrication))),
-                    List.of(
-                        "Fabrication (kg CO2e)",
-                        Text.amount(fabrication),
-                        Text.share(fabrication / (usage + fabrication))),
-                    List.of("Total (kg CO2e)", Text.amount(usage + fabrication), "")))
-            .replaceAll(" +\n", "\n"));
+                    "Usage (kg CO2e)",
+                    FootprintText.amount(usage),
+                    FootprintText.share(usage / (usage + fabrication))),
+                List.of(
+                    "Fabrication (kg CO2e)",
+                    FootprintText.amount(fabrication),
+                    FootprintText.share(fabrication / (usage + fabrication))),
+                List.of("Total (kg CO2e)", FootprintText.amount(usage + fabrication), ""))));
     double jobHours =
         calculation.jobHoursByPattern().values().stream().mapToDouble(Double::doubleValue).sum();
     List<List<String>> patterns =
@@ -58,8 +57,10 @@ final class ModelOutput {
         .jobHoursByPattern()
         .forEach(
             (name, hours) ->
-                patterns.add(List.of(name, Text.amount(hours), Text.share(hours / jobHours))));
-    out.println(Text.table(patterns));
+                patterns.add(
+                    List.of(
+                        name, FootprintText.amount(hours), FootprintText.share(hours / jobHours))));
+    out.println(FootprintText.table(patterns));
     List<List<String>> steps =
         new ArrayList<>(List.of(List.of("Step", "Of usage", "Of fabrication")));
     calculation
@@ -68,9 +69,11 @@ final class ModelOutput {
             share ->
                 steps.add(
                     List.of(
-                        share.step(), Text.share(share.usage()), Text.share(share.fabrication()))));
-    out.println(Text.table(steps));
-    out.print(Text.chart("Jobs at once", calculation.average()));
+                        share.step(),
+                        FootprintText.share(share.usage()),
+                        FootprintText.share(share.fabrication()))));
+    out.println(FootprintText.table(steps));
+    out.print(FootprintText.chart("Jobs at once", calculation.average()));
   }
 
   /** Streams one series at a time, as all of a large model's would not fit in memory. */

@@ -3,11 +3,10 @@ package jobstats.cli.footprint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintStream;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.stream.DoubleStream;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
 
 /** Writes millions of numbers as JSON and CSV want them: twelve significant digits, no exponent. */
 final class SeriesWriter {
@@ -54,11 +53,7 @@ final class SeriesWriter {
     // The binary exponent gives the decimal one to within 1, which costs at most one digit.
     int decimals = SIGNIFICANT - 1 - (int) Math.floor(Math.getExponent(value) * 0.30103);
     if (value < 0 || decimals < 0 || decimals >= POWERS.length) {
-      return text(
-          new BigDecimal(value)
-              .round(new MathContext(SIGNIFICANT))
-              .stripTrailingZeros()
-              .toPlainString());
+      return text(Figures.significant(value, SIGNIFICANT));
     }
     long digits = Math.round(value * POWERS[decimals]);
     for (; decimals > 0 && digits % 10 == 0; decimals--) {

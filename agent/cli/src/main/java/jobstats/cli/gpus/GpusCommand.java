@@ -1,6 +1,5 @@
 package jobstats.cli.gpus;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,15 +7,14 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.config.Decimal;
-import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.TextTable;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.gpu.GpuModel;
 import jobstats.insight.gpu.Gres;
@@ -129,41 +127,31 @@ public final class GpusCommand implements Subcommand {
     if (nodes.isEmpty()) {
       return "No node of this cluster has a GPU in its Gres.";
     }
-    List<List<String>> each =
-        new ArrayList<>(
-            List.of(List.of("node", "cw_name", "name", "number", "associated_sockets")));
-    nodes.forEach(
-        node ->
-            node.gpus()
-                .forEach(
-                    gres ->
-                        each.add(
-                            List.of(
-                                node.name(),
-                                gres.cwName(),
-                                gres.name(),
-                                Integer.toString(gres.number()),
-                                gres.sockets().orElse("-")))));
+    TextTable each =
+        new TextTable("lllll").add("node", "cw_name", "name", "number", "associated_sockets");
+    for (Node node : nodes) {
+      for (Gres gres : node.gpus()) {
+        each.add(
+            node.name(),
+            gres.cwName(),
+            gres.name(),
+            "" + gres.number(),
+            gres.sockets().orElse("-"));
+      }
+    }
     List<Total> totals = totals(nodes, catalogue);
-    List<List<String>> sums =
-        new ArrayList<>(List.of(List.of("cw_name", "nodes", "number", "ram_gb", "tdp_w")));
-    totals.forEach(
-        total ->
-            sums.add(
-                List.of(
-                    total.cwName(),
-                    Integer.toString(total.nodes()),
-                    Integer.toString(total.number()),
-                    figure(total, GpuModel::ram),
-                    figure(total, GpuModel::tdp))));
-    sums.add(
-        List.of(
-            "Total",
-            Integer.toString(nodes.size()),
-            Long.toString(totals.stream().mapToLong(Total::number).sum()),
-            "",
-            ""));
-    return aligned(each) + "\n\n" + aligned(sums);
+    TextTable sums = new TextTable("lllll").add("cw_name", "nodes", "number", "ram_gb", "tdp_w");
+    for (Total total : totals) {
+      sums.add(
+          total.cwName(),
+          "" + total.nodes(),
+          "" + total.number(),
+          figure(total, GpuModel::ram),
+          figure(total, GpuModel::tdp));
+    }
+    return each
+        + "\n\n"
+        + sums.add("Total", "" + nodes.size(), "" + totals.stream().mapToLong(Total::number).sum());
   }
 
   private static String figure(Total total, Function<GpuModel, OptionalDouble> figure) {
@@ -173,22 +161,5 @@ public final class GpusCommand implements Subcommand {
         .filter(OptionalDouble::isPresent)
         .map(value -> Decimal.plain(value.getAsDouble()))
         .orElse("-");
-  }
-
-  private static String aligned(List<List<String>> rows) {
-    String format =
-        IntStream.range(0, rows.getFirst().size())
-            .mapToObj(
-                column ->
-                    "%-"
-                        + rows.stream()
-                            .mapToInt(row -> row.get(column).length())
-                            .max()
-                            .orElseThrow()
-                        + "s")
-            .collect(Collectors.joining("  "));
-    return rows.stream()
-        .map(row -> Printable.of(format.formatted(row.toArray()).stripTrailing()))
-        .collect(Collectors.joining("\n"));
   }
 }

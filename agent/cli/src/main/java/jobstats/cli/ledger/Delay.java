@@ -1,10 +1,12 @@
 package jobstats.cli.ledger;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Optional;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
+import jobstats.core.text.Figures;
 import jobstats.insight.carbon.Carbon;
 import jobstats.insight.carbon.GreenestStart;
 
@@ -41,7 +43,7 @@ record Delay(Optional<String> option, String explanation) {
     return new Delay(
         Optional.of("--begin=now+" + wait),
         "Delayed until "
-            + Amounts.time(best.start())
+            + Figures.minute(best.start(), ZoneId.systemDefault())
             + ". Expected saving: "
             + Math.round(100 * best.saving())
             + "%, at "

@@ -2,6 +2,7 @@ package jobstats.cli.ledger;
 
 import java.io.PrintStream;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
 import jobstats.insight.carbon.Carbon;
 import jobstats.insight.carbon.Intensity;
 import jobstats.insight.carbon.IntensitySeries;
@@ -61,7 +63,7 @@ public final class ForecastCommand implements Subcommand {
         .put("from", Instant.ofEpochSecond(period.start()).toString())
         .put("to", Instant.ofEpochSecond(period.end()).toString())
         .put("intensity_g_per_kwh", period.intensity().gramsPerKwh(), 3)
-        .put("generation_mix", Amounts.mix(period.intensity().mix()))
+        .put("generation_mix", Intensity.json(period.intensity().mix()))
         .build();
   }
 
@@ -80,7 +82,7 @@ public final class ForecastCommand implements Subcommand {
     hours.forEach(
         (hour, known) ->
             out.println(
-                Amounts.time(hour)
+                Figures.minute(hour, ZoneId.systemDefault())
                     + known
                         .map(
                             grams ->

@@ -2,23 +2,22 @@ package jobstats.cli.ledger;
 
 import java.io.PrintStream;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.core.fault.Printable;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
+import jobstats.core.text.TextTable;
+import jobstats.insight.carbon.Intensity;
 import jobstats.insight.ledger.Ledger;
 import jobstats.insight.ledger.LedgerTotals;
 import jobstats.insight.ledger.ProcessedJob;
 
 /** {@code jobstats ledger}: what the processed jobs add up to. */
 public final class LedgerCommand implements Subcommand {
-  private static final String ROW = "%-8s %8s %14s %16s%n";
 
   @Override
   public String name() {
@@ -59,7 +58,8 @@ public final class LedgerCommand implements Subcommand {
       print(jobs, site.out());
     }
     if (waiting > 0) {
-      site.out().println("\nWaiting for `jobstats process`: " + Amounts.jobs(waiting) + ".");
+      site.out()
+          .println("\nWaiting for `jobstats process`: " + Figures.count(waiting, "job") + ".");
     }
     return true;
   }
@@ -68,43 +68,39 @@ public final class LedgerCommand implements Subcommand {
     return Json.object()
         .put("jobs", totals.jobs())
         .put("energy_kwh", totals.kwh(), 9)
-        .put(
-            "emissions_g",
-            totals.grams().isPresent() ? Json.of(totals.grams().getAsDouble(), 6) : Json.Word.NULL)
+        .putOrNull("emissions_g", totals.grams(), 6)
         .put("jobs_without_emissions", totals.jobsWithoutEmissions())
-        .put("generation_mix", Amounts.mix(totals.mix()));
+        .put("generation_mix", Intensity.json(totals.mix()));
   }
 
   private static void print(List<ProcessedJob> jobs, PrintStream out) {
     LedgerTotals all = LedgerTotals.of(jobs);
-    out.printf(ROW, "Month", "Jobs", "Energy", "Emissions");
-    LedgerTotals.byMonth(jobs).forEach((month, totals) -> row(month.toString(), totals, out));
-    row("Total", all, out);
+    TextTable table = new TextTable("lrrr").add("Month", "Jobs", "Energy", "Emissions");
+    LedgerTotals.byMonth(jobs).forEach((month, totals) -> table.add(row(month.toString(), totals)));
+    out.println(table.add(row("Total", all)));
     if (all.jobsWithoutEmissions() > 0) {
       out.println(
           "The emissions of "
-              + Amounts.jobs(all.jobsWithoutEmissions())
+              + Figures.count(all.jobsWithoutEmissions(), "job")
               + " are unknown, and are left out.");
     }
     out.println(
         all.mix().isEmpty() ? "\nThe generation mix is unknown." : "\nGeneration mix, by energy");
-    all.mix().entrySet().stream()
-        .filter(fuel -> fuel.getValue() >= 0.05)
-        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+    TextTable fuels = new TextTable("llrl");
+    Intensity.largestFirst(all.mix())
         .forEach(
             fuel ->
-                out.println(
-                    String.format(
-                            Locale.ROOT,
-                            "  %-10s %5.1f%%  %s",
-                            Printable.of(fuel.getKey()),
-                            fuel.getValue(),
-                            Amounts.bar(fuel.getValue() / 100))
-                        .stripTrailing()));
+                fuels.add(
+                    "",
+                    fuel.getKey(),
+                    Figures.fixed(fuel.getValue(), 1) + "%",
+                    Amounts.bar(fuel.getValue() / 100)));
+    fuels.lines().forEach(out::println);
   }
 
-  private static void row(String label, LedgerTotals totals, PrintStream out) {
-    out.printf(
-        ROW, label, totals.jobs(), Amounts.energy(totals.kwh()), Amounts.emissions(totals.grams()));
+  private static String[] row(String label, LedgerTotals totals) {
+    return new String[] {
+      label, "" + totals.jobs(), Amounts.energy(totals.kwh()), Amounts.emissions(totals.grams())
+    };
   }
 }

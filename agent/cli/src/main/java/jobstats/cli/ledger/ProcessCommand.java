@@ -1,26 +1,20 @@
 package jobstats.cli.ledger;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
+import jobstats.cli.posix.Self;
 import jobstats.core.config.Durations;
-import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
-import jobstats.insight.gpu.Inventory;
+import jobstats.core.text.Figures;
+import jobstats.core.text.TextTable;
+import jobstats.insight.gpu.Inventories;
 import jobstats.insight.ledger.CpuChoice;
 import jobstats.insight.ledger.Estimator;
-import jobstats.insight.ledger.History;
 import jobstats.insight.ledger.LedgerTotals;
 import jobstats.insight.ledger.Processing;
 
@@ -65,7 +59,7 @@ public final class ProcessCommand implements Subcommand {
       site.out()
           .println(
               "No jobs wait in the ledger, which holds "
-                  + Amounts.jobs(personal.ledger().processed().size())
+                  + Figures.count(personal.ledger().processed().size(), "job")
                   + ". --past takes in earlier ones.");
       return true;
     }
@@ -74,8 +68,9 @@ public final class ProcessCommand implements Subcommand {
     Processing pass =
         new Processing(
             personal.ledger(),
-            new History(site.sacct(), caller()),
-            new Estimator(cpus, personal.carbon(), inventories(site)),
+            site.jobs(Optional.empty()),
+            Long.toString(Self.uid()),
+            new Estimator(cpus, personal.carbon(), new Inventories(site.slurm())),
             profile);
     pass.takeQueued();
     if (past) {
@@ -86,55 +81,25 @@ public final class ProcessCommand implements Subcommand {
     return outcome.problems().isEmpty();
   }
 
-  /** Asks each controller once, whether or not it answers. */
-  private static Function<Optional<String>, Inventory> inventories(Site site) {
-    Map<Optional<String>, Supplier<Inventory>> answers = new HashMap<>();
-    return cluster ->
-        answers
-            .computeIfAbsent(
-                cluster,
-                _ -> {
-                  try {
-                    Inventory inventory = Inventory.read(site.slurm(), cluster);
-                    return () -> inventory;
-                  } catch (Failure e) {
-                    return () -> {
-                      throw Failure.of("cannot tell threads from cores", e);
-                    };
-                  }
-                })
-            .get();
-  }
-
-  /** The numeric id, which needs no entry in the password file. */
-  private static String caller() {
-    try {
-      return Integer.toUnsignedString(
-          (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
-    } catch (IOException e) {
-      throw Failure.of("cannot tell who you are from /proc/self", e);
-    }
-  }
-
   private static void print(Processing.Outcome outcome, Site site) {
     if (outcome.added().size() <= MAX_LISTED) {
+      TextTable table = new TextTable("lrrl");
       outcome
           .added()
           .forEach(
               job ->
-                  site.out()
-                      .printf(
-                          "%-12s %14s %16s  %s%n",
-                          Printable.of(job.id()),
-                          Amounts.energy(job.kwh()),
-                          Amounts.emissions(job.grams()),
-                          Printable.of(job.cpuProfile())));
+                  table.add(
+                      job.id(),
+                      Amounts.energy(job.kwh()),
+                      Amounts.emissions(job.grams()),
+                      job.cpuProfile()));
+      table.lines().forEach(site.out()::println);
     }
     LedgerTotals totals = LedgerTotals.of(outcome.added());
     site.out()
         .println(
             "Processed "
-                + Amounts.jobs(totals.jobs())
+                + Figures.count(totals.jobs(), "job")
                 + (totals.jobs() == 0
                     ? "."
                     : ": "
@@ -144,12 +109,12 @@ public final class ProcessCommand implements Subcommand {
                         + ".")
                 + (outcome.unfinished() == 0
                     ? ""
-                    : " Not yet ended: " + Amounts.jobs(outcome.unfinished()) + "."));
+                    : " Not yet ended: " + Figures.count(outcome.unfinished(), "job") + "."));
     if (outcome.withGpus() > 0) {
       site.out()
           .println(
               "The ledger counts CPUs alone. For the GPUs of "
-                  + Amounts.jobs(outcome.withGpus())
+                  + Figures.count(outcome.withGpus(), "job")
                   + ", see `jobstats energy ID`.");
     }
     site.out().flush();

@@ -2,7 +2,8 @@ package jobstats.cli.list;
 
 import java.util.Optional;
 import java.util.OptionalDouble;
-import jobstats.insight.usage.Share;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.energy.EnergyBill;
 
 /** One value of a list, before a format spells it. */
 sealed interface Cell {
@@ -12,7 +13,8 @@ sealed interface Cell {
 
   record Text(String text) implements Cell {}
 
-  record Amount(double value, Unit unit) implements Cell {}
+  /** {@code mark} stands before it in a table. */
+  record Amount(double value, Unit unit, String mark) implements Cell {}
 
   /** What an amount counts, with the decimals that programs get. */
   enum Unit {
@@ -39,11 +41,16 @@ sealed interface Cell {
   }
 
   static Cell of(double value, Unit unit) {
-    return Double.isFinite(value) ? new Amount(value, unit) : UNKNOWN;
+    return Double.isFinite(value) ? new Amount(value, unit, "") : UNKNOWN;
   }
 
   static Cell of(OptionalDouble value, Unit unit) {
     return of(value.orElse(Double.NaN), unit);
+  }
+
+  /** A figure of a bill, marked with > if a part is missing, or else with ~ if one is estimated. */
+  static Cell of(OptionalDouble value, Unit unit, EnergyBill bill) {
+    return value.isEmpty() ? UNKNOWN : new Amount(value.getAsDouble(), unit, bill.mark(">", "~"));
   }
 
   static Cell of(Optional<Share> share) {

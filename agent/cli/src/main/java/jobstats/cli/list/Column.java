@@ -7,5 +7,14 @@ import java.util.function.Function;
  *
  * @param name in CSV, in JSON and for {@code --sort}
  * @param heading in the table; empty for a column that the table leaves out
+ * @param inCsv false for those that came later, as programs rely on the CSV's header
  */
-record Column<T>(String name, String heading, Function<T, Cell> cell) {}
+record Column<T>(String name, String heading, boolean inCsv, Function<T, Cell> cell) {
+  Column(String name, String heading, Function<T, Cell> cell) {
+    this(name, heading, true, cell);
+  }
+
+  <S> Column<S> of(Function<S, T> part) {
+    return new Column<>(name, heading, inCsv, part.andThen(cell));
+  }
+}

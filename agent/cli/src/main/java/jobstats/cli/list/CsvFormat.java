@@ -4,15 +4,23 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.stream.Collectors;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.table.CsvCell;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
 final class CsvFormat implements Format {
   @Override
+  public boolean shows(Column<?> column) {
+    return column.inCsv();
+  }
+
+  @Override
   public String spell(Cell cell) {
     return switch (cell) {
       case Cell.Unknown _ -> "";
-      case Cell.Amount(double value, Cell.Unit unit) -> Digits.fixed(value, unit.places());
+      case Cell.Amount(double value, Cell.Unit unit, String _) ->
+          Figures.fixed(value, unit.places());
       case Cell.Text(String text) -> CsvCell.of(text);
     };
   }
@@ -24,7 +32,7 @@ final class CsvFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Totals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
       throws IOException {
     out.write(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
     for (String line : lines) {

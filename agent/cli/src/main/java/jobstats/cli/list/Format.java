@@ -3,20 +3,15 @@ package jobstats.cli.list;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Locale;
-import jobstats.cli.command.WrongUse;
-import jobstats.core.fault.Printable;
+import jobstats.insight.assessment.UsageTotals;
 
 /** One way to print a list. Cells are spelt while sacct still prints, and laid out at its end. */
 sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
   static Format named(String name) {
-    return switch (name.toLowerCase(Locale.ROOT)) {
-      case "table" -> new TableFormat();
+    return switch (name) {
       case "csv" -> new CsvFormat();
       case "json" -> new JsonFormat();
-      default ->
-          throw new WrongUse(
-              "--format cannot be " + Printable.quoted(name) + ". Choose table, csv or json.");
+      default -> new TableFormat();
     };
   }
 
@@ -32,6 +27,6 @@ sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
     return '\t';
   }
 
-  void print(List<? extends Column<?>> columns, List<String> lines, Totals totals, Writer out)
+  void print(List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
       throws IOException;
 }

@@ -5,6 +5,8 @@ import java.io.Writer;
 import java.util.List;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.UsageTotals;
 
 /** An array with one object per line. Texts are exact, and what is unknown is null. */
 final class JsonFormat implements Format {
@@ -12,7 +14,8 @@ final class JsonFormat implements Format {
   public String spell(Cell cell) {
     return switch (cell) {
       case Cell.Unknown _ -> "null";
-      case Cell.Amount(double value, Cell.Unit unit) -> Digits.fixed(value, unit.places());
+      case Cell.Amount(double value, Cell.Unit unit, String _) ->
+          Figures.fixed(value, unit.places());
       case Cell.Text(String text) ->
           needsEscapes(text) ? JsonWriter.compact(Json.of(text)) : '"' + text + '"';
     };
@@ -20,7 +23,7 @@ final class JsonFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Totals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
       throws IOException {
     List<String> keys = columns.stream().map(column -> '"' + column.name() + "\":").toList();
     String before = "\n{";

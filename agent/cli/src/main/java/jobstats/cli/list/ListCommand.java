@@ -4,14 +4,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.Listing;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.energy.EnergyBill;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
+  private long leftOut;
+
   @Override
   public String name() {
     return "list";
@@ -37,48 +51,87 @@ public final class ListCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Format format = Format.named(options.value("--format").orElse("table"));
-    Optional<Grouping> grouping = options.value("--by").map(Grouping::named);
-    List<String> selection = Selection.arguments(options, site.cluster(options));
-    Totals totals = new Totals("");
+    Format format =
+        Format.named(options.choice("--format", "table", "csv", "json").orElse("table"));
+    Optional<String> by = options.choice("--by", "user", "account", "partition");
+    Map<String, UsageTotals> groups = new TreeMap<>();
+    BiConsumer<String, Assessment> count =
+        (label, job) -> groups.computeIfAbsent(label, _ -> new UsageTotals()).add(job);
     Sheet<?> sheet;
-    if (grouping.isPresent()) {
-      Sheet<Totals> groups = new Sheet<>(grouping.get().columns(), format, options.value("--sort"));
-      Map<String, Totals> byLabel = new TreeMap<>();
-      JobStream.read(
-          site,
-          selection,
-          job -> grouping.get().of(job.details()),
-          (job, label) -> {
-            totals.add(job);
-            byLabel.computeIfAbsent(label, Totals::new).add(job);
-          });
-      byLabel.values().forEach(group -> groups.add(groups.line(group)));
-      sheet = groups;
+    if (by.isPresent()) {
+      Sheet<Map.Entry<String, UsageTotals>> totals =
+          new Sheet<>(Columns.ofGroups(by.get()), format, options.value("--sort"));
+      read(options, site, job -> job, job -> count.accept(job.details().get(by.get()), job));
+      groups.entrySet().forEach(group -> totals.add(totals.line(group)));
+      sheet = totals;
     } else {
-      Sheet<Listed> jobs = new Sheet<>(JobColumns.ALL, format, options.value("--sort"));
-      JobStream.read(
+      Sheet<Assessment> jobs = new Sheet<>(Columns.ofJobs(), format, options.value("--sort"));
+      read(
+          options,
           site,
-          selection,
-          jobs::line,
-          (job, line) -> {
-            totals.add(job);
-            jobs.add(line);
+          job -> Map.entry(job, jobs.line(job)),
+          line -> {
+            count.accept("", line.getKey());
+            jobs.add(line.getValue());
           });
       sheet = jobs;
     }
-    sheet.print(options.has("--reverse"), totals, site.out());
+    UsageTotals all = UsageTotals.merged(groups.values());
+    sheet.print(options.has("--reverse"), all, site.out());
+    site.out().flush();
+    if (leftOut > 0) {
+      site.log()
+          .info(
+              "left out "
+                  + Figures.count(leftOut, "earlier attempt")
+                  + " of requeued jobs; -D lists every attempt.");
+    }
     if (format instanceof TableFormat) {
-      explain(totals, options.has("--steps"), site.log());
+      explain(all, options.has("--steps"), site.log());
     }
     return true;
   }
 
-  private static void explain(Totals totals, boolean steps, Log log) {
+  private <T> void read(
+      Options options, Site site, Function<Assessment, T> prepare, Consumer<T> sink) {
+    boolean every = options.has("--duplicates");
+    for (List<String> selection : Selection.calls(options)) {
+      try (Listing listing =
+          site.jobs(site.cluster(options))
+              .selected(
+                  selection,
+                  options.has("--steps") ? Field.withCounts(Field.LISTED) : Field.LISTED)) {
+        site.assessments()
+            .forEach(
+                jobs ->
+                    listing.forEach(
+                        jobs.andThen(
+                            job ->
+                                leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts())),
+                every ? JobRecord::attempts : JobRecord::presentAttempt,
+                Effort.STORED,
+                prepare,
+                sink);
+      }
+    }
+  }
+
+  private static void explain(UsageTotals totals, boolean steps, Log log) {
     if (totals.jobs() == 0) {
       log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
     }
-    totals.gaps().forEach(log::info);
+    Stream.concat(totals.usageGap().stream(), totals.energyGaps().stream())
+        .forEach(gap -> log.info("the " + gap));
+    if (totals.incomplete() > 0) {
+      log.info(
+          "the data of "
+              + Figures.count(totals.incomplete(), "job")
+              + " is incomplete; only the part that was seen counts as used or wasted.");
+    }
+    EnergyBill bill = totals.energy().bill();
+    if (bill.kwh().isPresent() && !bill.mark(">", "~").isEmpty()) {
+      log.info("~ marks an estimate from the hardware's ratings, and > a sum that lacks a part.");
+    }
     if (!steps && totals.measured() < totals.jobs()) {
       log.info("--steps adds Slurm's own counts for ended jobs without a summary.");
     }

@@ -1,22 +1,24 @@
 package jobstats.cli.list;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.core.fault.Failure;
+import jobstats.cli.posix.Self;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** Which jobs to list, in sacct's own options, whose values only sacct interprets. */
 final class Selection {
   private static final List<String> SCOPES =
       List.of("--user", "--accounts", "--partition", "--jobs");
-  private static final List<String> FILTERS = List.of("--state", "--starttime", "--endtime");
+  private static final Set<String> PRESENT =
+      Set.of("r", "running", "s", "suspended", "pd", "pending");
 
   private Selection() {}
 
@@ -41,50 +43,65 @@ final class Selection {
         .cluster();
   }
 
-  static List<String> arguments(Options options, Optional<String> cluster) {
+  /**
+   * The options for each call of sacct. To sacct a job has every state that it had between -S and
+   * -E, so running jobs are asked for apart from ended ones, and without our usual week.
+   */
+  static List<List<String>> calls(Options options) {
     List<String> arguments = new ArrayList<>();
-    Stream.concat(SCOPES.stream(), FILTERS.stream())
-        .forEach(
-            name ->
-                options
-                    .value(name)
-                    .ifPresent(
-                        value -> {
-                          // sacct takes an empty list for no filter at all.
-                          if (value.replace(',', ' ').isBlank()) {
-                            throw new WrongUse(name + " is empty");
-                          }
-                          arguments.add(name + "=" + value);
-                        }));
-    if (options.has("--allusers")) {
-      arguments.add("--allusers");
-    } else if (SCOPES.stream().noneMatch(options::has)) {
+    // In the order in which they were typed, as the last of -a and -u counts.
+    for (OptionSpec option : options.parsed().matchedOptions()) {
+      String name = option.longestName();
+      if (name.equals("--allusers")) {
+        arguments.add(name);
+      } else if (SCOPES.contains(name) || name.endsWith("time")) {
+        arguments.add(name + "=" + value(options, name));
+      }
+    }
+    if (!options.has("--allusers") && SCOPES.stream().noneMatch(options::has)) {
       // Left to itself, sacct shows root everyone's jobs.
-      arguments.add("--user=" + ownUid());
+      arguments.add("--user=" + Self.uid());
     }
-    if (!options.has("--starttime") && !options.has("--jobs")) {
-      arguments.add("--starttime=now-7days");
+    if (!options.has("--state")) {
+      return List.of(withWeek(arguments, options));
     }
-    // With a state and no end, sacct looks at one instant only.
-    if (options.has("--state") && !options.has("--endtime")) {
-      arguments.add("--endtime=now");
-    }
-    if (options.has("--duplicates")) {
-      arguments.add("--duplicates");
-    }
-    if (!options.has("--steps")) {
-      arguments.add("-X");
-    }
-    cluster.ifPresent(name -> arguments.add("--clusters=" + name));
-    return arguments;
+    List<List<String>> calls = new ArrayList<>();
+    Stream.of(value(options, "--state").split(",", -1))
+        .filter(state -> !state.isBlank())
+        .collect(
+            Collectors.groupingBy(
+                state ->
+                    !options.has("--endtime")
+                        && PRESENT.contains(state.strip().toLowerCase(Locale.ROOT)),
+                TreeMap::new,
+                Collectors.joining(",")))
+        .forEach(
+            (present, states) -> {
+              List<String> call =
+                  present ? new ArrayList<>(arguments) : withWeek(arguments, options);
+              call.add("--state=" + states);
+              // With a state and no end, sacct looks at one instant only.
+              if (!present && !options.has("--endtime")) {
+                call.add("--endtime=now");
+              }
+              calls.add(call);
+            });
+    return calls;
   }
 
-  private static String ownUid() {
-    try {
-      return String.valueOf(
-          Integer.toUnsignedLong((Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid")));
-    } catch (IOException e) {
-      throw Failure.of("cannot tell who you are from /proc/self, so name a user with -u", e);
+  private static List<String> withWeek(List<String> arguments, Options options) {
+    List<String> all = new ArrayList<>(arguments);
+    if (!options.has("--starttime") && !options.has("--jobs")) {
+      all.add("--starttime=now-7days");
     }
+    return all;
+  }
+
+  private static String value(Options options, String name) {
+    // sacct takes an empty list for no filter at all.
+    return options
+        .value(name)
+        .filter(value -> !value.replace(',', ' ').isBlank())
+        .orElseThrow(() -> new WrongUse(name + " is empty"));
   }
 }

@@ -16,6 +16,7 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
+import jobstats.insight.assessment.UsageTotals;
 
 /** The lines of a list, each kept as one short string so that a long list fits in memory. */
 final class Sheet<T> {
@@ -64,7 +65,7 @@ final class Sheet<T> {
     lines.add(line);
   }
 
-  void print(boolean reverse, Totals totals, PrintStream out) {
+  void print(boolean reverse, UsageTotals totals, PrintStream out) {
     if (order.isPresent()) {
       Comparator<Line> known = (a, b) -> compare(a.key(), b.key());
       lines.sort(

@@ -2,12 +2,15 @@ package jobstats.cli.list;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
-import jobstats.insight.usage.Figures;
+import jobstats.core.text.Figures;
+import jobstats.core.text.TextTable;
+import jobstats.insight.assessment.UsageTotals;
 
 /** Aligned columns and a line of totals, for people. Columns with nothing to tell are left out. */
 final class TableFormat implements Format {
@@ -27,50 +30,41 @@ final class TableFormat implements Format {
       case Cell.Unknown _ -> UNKNOWN;
       case Cell.Text(String text) ->
           text.isEmpty() ? UNKNOWN : Printable.excerpt(text, LONGEST_TEXT);
-      case Cell.Amount(double value, Cell.Unit unit) ->
-          switch (unit) {
-            case COUNT -> Digits.fixed(value, 0);
-            case SECONDS -> Figures.duration((long) value);
-            case PERCENT -> Figures.percent(value);
-            case HOURS, GRAMS -> Digits.fixed(value, 1);
-            case KILOWATT_HOURS -> Digits.fixed(value, 3);
-          };
+      case Cell.Amount(double value, Cell.Unit unit, String mark) ->
+          mark
+              + switch (unit) {
+                case COUNT -> Figures.fixed(value, 0);
+                case SECONDS -> Figures.duration((long) value);
+                case PERCENT -> Figures.percent(value);
+                case HOURS, GRAMS -> Figures.fixed(value, 1);
+                case KILOWATT_HOURS -> Figures.fixed(value, 3);
+              };
     };
   }
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Totals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
       throws IOException {
-    Map<String, Cell> sums = totals.cells();
-    String headings = columns.stream().map(Column::heading).collect(Collectors.joining("\t"));
-    String last =
-        "Total"
-            + columns.stream()
-                .skip(1)
-                .map(
-                    column ->
-                        sums.containsKey(column.name())
-                            ? "\t" + spell(sums.get(column.name()))
-                            : "\t")
-                .collect(Collectors.joining());
-    int[] widths = new int[columns.size()];
-    lines.forEach(line -> widen(widths, line));
-    widen(widths, headings);
-    widen(widths, last);
-    boolean[] left = new boolean[widths.length];
-    for (int i = 0; i < widths.length; i++) {
-      String name = columns.get(i).name();
-      left[i] = TEXTS.contains(name);
-      if (isIdle(name, sums)) {
-        widths[i] = 0;
-      }
+    Map<String, Cell> sums =
+        Columns.ofTotals().stream()
+            .collect(Collectors.toMap(Column::name, column -> column.cell().apply(totals)));
+    TextTable table =
+        new TextTable(
+            columns.stream()
+                .map(Column::name)
+                .map(name -> isIdle(name, sums) ? "-" : TEXTS.contains(name) ? "l" : "r")
+                .collect(Collectors.joining()));
+    table.add(columns.stream().map(Column::heading).toArray(String[]::new));
+    lines.forEach(table::addSafe);
+    table.addSafe(
+        columns.stream()
+            .skip(1)
+            .map(column -> sums.containsKey(column.name()) ? spell(sums.get(column.name())) : "")
+            .collect(Collectors.joining("\t", "Total\t", "")));
+    for (Iterator<String> rows = table.lines().iterator(); rows.hasNext(); ) {
+      out.append(rows.next()).append('\n');
     }
-    write(headings, widths, left, out);
-    for (String line : lines) {
-      write(line, widths, left, out);
-    }
-    write(last, widths, left, out);
   }
 
   private static boolean isIdle(String column, Map<String, Cell> sums) {
@@ -81,36 +75,5 @@ final class TableFormat implements Format {
         && Cell.of(0, Cell.Unit.HOURS).equals(sums.get("gpu_hours"))
         && Cell.UNKNOWN.equals(sums.get("gpu_efficiency"))
         && Cell.UNKNOWN.equals(sums.get("gpu_memory_efficiency"));
-  }
-
-  private void widen(int[] widths, String line) {
-    int start = 0;
-    for (int i = 0; i < widths.length; i++) {
-      int end = end(line, start);
-      widths[i] = Math.max(widths[i], end - start);
-      start = end + 1;
-    }
-  }
-
-  private void write(String line, int[] widths, boolean[] left, Writer out) throws IOException {
-    StringBuilder text = new StringBuilder(200);
-    int start = 0;
-    for (int i = 0; i < widths.length; i++) {
-      int end = end(line, start);
-      if (widths[i] > 0) {
-        int gap = widths[i] - (end - start);
-        text.repeat(' ', left[i] ? 0 : gap)
-            .append(line, start, end)
-            .repeat(' ', left[i] ? gap + 2 : 2);
-      }
-      start = end + 1;
-    }
-    out.write(text.toString().stripTrailing());
-    out.write('\n');
-  }
-
-  private int end(String line, int start) {
-    int end = line.indexOf(separator(), start);
-    return end < 0 ? line.length() : end;
   }
 }

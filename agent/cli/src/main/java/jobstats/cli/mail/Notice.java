@@ -11,8 +11,6 @@ import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.SacctRow;
 
 /**
  * One call of the MailProg.
@@ -71,14 +69,8 @@ record Notice(
   }
 
   /** Job ids are reused, so while slurmdbd lags an id can still name a stranger's job. */
-  boolean isAbout(SacctRow row) {
-    return (user.isEmpty() || user.equals(row.get(Field.USER)))
-        && job.filter(
-                id ->
-                    wholeArray
-                        ? row.get(Field.JOB_ID).startsWith(id + "_")
-                        : id.text().equals(row.get(Field.RAW_ID)))
-            .isPresent();
+  boolean mayConcern(String owner) {
+    return user.isEmpty() || user.equals(owner);
   }
 
   Json.Obj task() {

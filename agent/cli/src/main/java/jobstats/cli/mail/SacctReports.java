@@ -12,9 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobstats.cli.command.Site;
-import jobstats.cli.lookup.JobFinder;
+import jobstats.cli.report.Look;
 import jobstats.cli.report.Reports;
 import jobstats.core.config.Config;
 import jobstats.core.config.StoreConfig;
@@ -24,14 +23,27 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.slurm.Field;
-import jobstats.core.slurm.Sacct;
-import jobstats.core.slurm.SacctRow;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.Listing;
 import jobstats.core.store.CommentStore;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.Finding;
 
 /** Makes the reports that {@code jobstats ID} would, once accounting has the jobs' summaries. */
 final class SacctReports implements ReportSource {
-  private static final List<Field> FIELDS =
-      Stream.concat(Sacct.BRIEF.stream(), Stream.of(Field.USER)).toList();
+
+  /** How far a job is, or all tasks of an array. */
+  private record Progress(
+      String user, String label, boolean started, boolean ended, boolean summarised) {
+    Progress and(Progress later) {
+      return new Progress(
+          later.user,
+          label,
+          started || later.started,
+          ended && later.ended,
+          summarised && later.summarised);
+    }
+  }
 
   private final Site site;
 
@@ -49,56 +61,71 @@ final class SacctReports implements ReportSource {
   public Map<Request, Letter> ready(String clusterName, List<Request> requests) {
     Optional<String> cluster =
         Optional.of(clusterName).filter(name -> !name.isEmpty()).map(ClusterName::checked);
-    JobFinder finder = new JobFinder(site, cluster);
-    JobFinder.Answer answer =
-        finder.ask(
-            requests.stream()
-                .flatMap(request -> request.notice().job().stream())
-                .distinct()
-                .toList(),
-            FIELDS);
-    Set<Long> summarised = summarised(finder, answer);
     Map<Request, Letter> letters = new HashMap<>();
     Map<Request, JobId> wanted = new HashMap<>();
-    for (Request request : requests) {
-      Notice notice = request.notice();
-      JobId id = notice.job().orElseThrow();
-      List<SacctRow> own = answer.rows().stream().filter(notice::isAbout).toList();
-      List<SacctRow> started = own.stream().filter(SacctRow::hasStarted).toList();
-      boolean ended = !own.isEmpty() && own.stream().allMatch(SacctRow::hasEnded);
-      if (started.isEmpty()) {
-        if (ended) {
+    Set<JobId> ids =
+        requests.stream()
+            .flatMap(request -> request.notice().job().stream())
+            .collect(Collectors.toSet());
+    try (site;
+        Listing listing = site.jobs(cluster).named(ids, Field.plus(Field.BRIEF, Field.USER))) {
+      Map<String, Progress> progress = new HashMap<>();
+      listing.forEach(
+          job -> {
+            if (job.isCurrent()) {
+              Progress own =
+                  new Progress(
+                      job.user(),
+                      job.label(),
+                      job.hasStarted(),
+                      job.hasEnded(),
+                      job.hasEnded() && isSummarised(job));
+              progress.merge(job.label().replaceFirst("_.*", "") + "_", own, Progress::and);
+              if (ids.contains(JobId.of(job.rawId()))) {
+                progress.put(Long.toString(job.rawId()), own);
+              }
+            }
+          });
+      for (Request request : requests) {
+        Notice notice = request.notice();
+        JobId id = notice.job().orElseThrow();
+        Progress own = progress.get(id + (notice.wholeArray() ? "_" : ""));
+        if (own == null || !notice.mayConcern(own.user())) {
+          continue;
+        }
+        if (own.started() && (request.overdue() || own.summarised())) {
+          // An array's last task has the array's number, so a task goes by its label.
+          wanted.put(request, notice.wholeArray() ? id : new JobId(own.label()));
+        } else if (!own.started() && own.ended()) {
           letters.put(request, Letter.plain(notice));
         }
-      } else if (request.overdue()
-          || (ended && started.stream().allMatch(row -> summarised.contains(row.rawId())))) {
-        // An array's last task has the array's number, so a task goes by its label.
-        wanted.put(
-            request, notice.wholeArray() ? id : new JobId(started.getLast().get(Field.JOB_ID)));
       }
-    }
-    if (!wanted.isEmpty()) {
-      Map<JobId, String> texts =
-          new Reports(site, cluster).plain(wanted.values().stream().distinct().toList());
-      wanted.forEach(
-          (request, id) ->
-              letters.put(
-                  request, new Letter(request.notice(), Optional.ofNullable(texts.get(id)))));
+      if (!wanted.isEmpty()) {
+        Map<JobId, String> texts =
+            new Reports(site, cluster, Look.plain())
+                .of(List.copyOf(wanted.values()), Effort.MEASURE);
+        wanted.forEach(
+            (request, id) ->
+                letters.put(
+                    request, new Letter(request.notice(), Optional.ofNullable(texts.get(id)))));
+      }
     }
     return letters;
   }
 
-  /** The raw ids whose summary is stored, or never will be as the site's own comment is kept. */
-  private Set<Long> summarised(JobFinder finder, JobFinder.Answer answer) {
-    List<Row> rows = Sacct.rows(answer.rows(), answer.now()).stream().filter(Row::newest).toList();
-    Map<Row, Js1> stored = finder.stored(rows);
+  /**
+   * Whether its summary is stored, or never will be: it did not run, or the site's own comment is
+   * kept.
+   */
+  private boolean isSummarised(JobRecord job) {
     StoreConfig store = site.config().store();
-    boolean keepsForeign = store.external().isEmpty() && !store.overwriteForeign();
-    return rows.stream()
-        .filter(
-            row ->
-                stored.containsKey(row) || (keepsForeign && CommentStore.isForeign(row.comment())))
-        .map(row -> row.job().rawId())
-        .collect(Collectors.toSet());
+    List<Row> newest = job.rows().stream().filter(Row::newest).toList();
+    return (store.external().isEmpty()
+            && !store.overwriteForeign()
+            && CommentStore.isForeign(job.comment()))
+        || Js1.in(job.comment()).isPresent()
+        || !site.summaries()
+            .stored(newest, false)
+            .containsValue(new Finding.Missing(Finding.Cause.NOT_STORED, ""));
   }
 }

@@ -46,4 +46,14 @@ public final class Self {
     String[] names = new File("/proc/self", procDirectory).list();
     return names == null ? List.of() : Arrays.stream(names).map(Integer::valueOf).toList();
   }
+
+  /** The numeric id of its user, which needs no entry in the password file. */
+  public static long uid() {
+    try {
+      return Integer.toUnsignedLong(
+          (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
+    } catch (IOException e) {
+      throw Failure.of("cannot tell who you are from /proc/self", e);
+    }
+  }
 }

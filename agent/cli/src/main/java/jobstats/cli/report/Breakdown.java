@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import jobstats.core.fault.Printable;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Share;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Share;
 
 /** One resource by node or by GPU: every row, or the spread and the outliers of very many. */
 final class Breakdown {
@@ -23,9 +23,9 @@ final class Breakdown {
   private final String noun;
   private final Function<Share, String> amounts;
   private final Function<Share, Ink> ink;
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<Line> entries = new ArrayList<>();
 
-  private record Entry(String name, Optional<Share> share, boolean unused) {
+  private record Line(String name, Optional<Share> share, boolean unused) {
     double percent() {
       return share.map(Share::percent).orElse(0.0);
     }
@@ -39,22 +39,22 @@ final class Breakdown {
   }
 
   void add(String name, Optional<Share> share, boolean unused) {
-    entries.add(new Entry(Printable.of(name), share, unused));
+    entries.add(new Line(Printable.of(name), share, unused));
   }
 
   void write(String title) {
     page.line("  " + title);
-    List<Entry> known =
+    List<Line> known =
         entries.stream()
             .filter(entry -> entry.share().isPresent())
-            .sorted(Comparator.comparingDouble(Entry::percent))
+            .sorted(Comparator.comparingDouble(Line::percent))
             .toList();
     if (known.isEmpty()) {
       page.line(INDENT + page.paint(Ink.FAINT, "unknown"));
       return;
     }
     boolean brief = entries.size() > MAX_ROWS && !page.look().allNodes();
-    List<Entry> shown = new ArrayList<>(brief ? known : entries);
+    List<Line> shown = new ArrayList<>(brief ? known : entries);
     int hidden = brief ? Math.max(0, known.size() - LOWEST - HIGHEST) : 0;
     if (brief) {
       spread(known);
@@ -64,7 +64,7 @@ final class Breakdown {
     }
     if (known.size() > 1) {
       shown.add(
-          new Entry(
+          new Line(
               "Total",
               known.stream().flatMap(entry -> entry.share().stream()).reduce(Share::plus),
               false));
@@ -72,10 +72,10 @@ final class Breakdown {
     rows(shown, hidden);
   }
 
-  private void spread(List<Entry> known) {
+  private void spread(List<Line> known) {
     int count = known.size();
     double median = (known.get((count - 1) / 2).percent() + known.get(count / 2).percent()) / 2;
-    long unused = known.stream().filter(Entry::unused).count();
+    long unused = known.stream().filter(Line::unused).count();
     int unknown = entries.size() - count;
     page.paragraph(
         INDENT,
@@ -91,7 +91,7 @@ final class Breakdown {
         Ink.BOLD);
   }
 
-  private void rows(List<Entry> shown, int hidden) {
+  private void rows(List<Line> shown, int hidden) {
     int names = shown.stream().mapToInt(entry -> entry.name().length()).max().orElse(0);
     int tail =
         shown.stream()
@@ -104,7 +104,7 @@ final class Breakdown {
         page.line(
             INDENT + page.paint(Ink.FAINT, "... " + hidden + " more; --all-nodes shows them"));
       }
-      Entry entry = shown.get(i);
+      Line entry = shown.get(i);
       page.line(
           INDENT
               + Page.left(entry.name(), names)
@@ -114,7 +114,7 @@ final class Breakdown {
     }
   }
 
-  private String meter(Entry entry, int width) {
+  private String meter(Line entry, int width) {
     int bars = entry.share().map(share -> Meter.bars(share, width)).orElse(0);
     return "  ["
         + page.paint(entry.share().map(ink).orElse(Ink.PLAIN), "|".repeat(bars))
@@ -122,7 +122,7 @@ final class Breakdown {
         + "]";
   }
 
-  private String figures(Entry entry) {
+  private String figures(Line entry) {
     return entry
         .share()
         .map(

@@ -10,10 +10,11 @@ import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.summary.Summary;
-import jobstats.insight.usage.Efficiency;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Share;
-import jobstats.insight.usage.Unused;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.Unused;
 
 /** The figures of each node and GPU. */
 final class DetailSection {
@@ -21,18 +22,17 @@ final class DetailSection {
 
   private DetailSection() {}
 
-  static void write(Page page, Subject subject) {
+  static void write(Page page, Assessment job) {
     page.heading("Detailed Utilization");
-    subject
-        .summary()
+    job.summary()
         .ifPresentOrElse(
             summary -> {
-              nodes(page, subject.job(), summary);
-              if (subject.usesGpu()) {
+              nodes(page, job.job(), summary);
+              if (job.usesGpu()) {
                 gpus(page, summary);
               }
             },
-            () -> counted(page, subject));
+            () -> counted(page, job));
   }
 
   private static void nodes(Page page, Job job, Summary summary) {
@@ -43,15 +43,15 @@ final class DetailSection {
             (name, node) -> {
               cpu.add(
                   shown(name),
-                  Efficiency.cpuOf(node, summary.seconds()),
-                  Unused.node(node, summary.seconds()));
+                  Efficiency.cpuOf(summary, name, node),
+                  Unused.node(summary, name, node));
               memory.add(shown(name), Efficiency.memoryOf(node), false);
             });
     for (String name : missing(job, summary)) {
       cpu.add(name, Optional.empty(), false);
       memory.add(name, Optional.empty(), false);
     }
-    cpu.write("CPU utilization per node (CPU time used, of the time on all its cores)");
+    cpu.write("CPU utilization per node (CPU time used, of the time seen on all its cores)");
     page.line("");
     memory.write("CPU memory usage per node (peak, of what was allocated)");
   }
@@ -78,15 +78,15 @@ final class DetailSection {
     memory.write("GPU memory usage per node (peak, of what the GPU has)");
   }
 
-  private static void counted(Page page, Subject subject) {
-    Efficiency efficiency = subject.efficiency();
+  private static void counted(Page page, Assessment job) {
+    Efficiency efficiency = job.efficiency();
     Breakdown cpu = new Breakdown(page, "job", DetailSection::times, Ink::ofCpu);
     cpu.add("All steps", efficiency.cpu(), false);
     cpu.write("CPU utilization (Slurm's TotalCPU, of the time on all cores)");
     page.line("");
     Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, _ -> Ink.PLAIN);
-    memory.add("Largest task", efficiency.memory(), false);
-    memory.write("CPU memory usage (Slurm's MaxRSS, of one node's allocation)");
+    memory.add("All tasks", efficiency.memory(), false);
+    memory.write("CPU memory usage (Slurm's TRESUsageInTot, of what was allocated)");
   }
 
   /** The job's nodes that the summary lacks, if the two name their nodes alike. */

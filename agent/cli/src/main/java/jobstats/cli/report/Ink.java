@@ -1,6 +1,6 @@
 package jobstats.cli.report;
 
-import jobstats.insight.usage.Share;
+import jobstats.insight.assessment.Share;
 
 /** A terminal's colours, by what they mean here. */
 enum Ink {

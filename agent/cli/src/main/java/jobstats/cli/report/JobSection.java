@@ -5,32 +5,47 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Locale;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
-import jobstats.insight.usage.Figures;
+import jobstats.core.text.Figures;
 
 /** What Slurm knows of the job. */
 final class JobSection {
   private JobSection() {}
 
-  static void write(Page page, JobDetails details) {
-    Job job = details.job();
+  static void write(Page page, Attempt attempt) {
+    Job job = attempt.job();
+    JobDetails details = attempt.details();
     Allocation allocation = job.allocation();
     page.heading("Slurm Job Statistics");
     page.field("Job ID", job.label(), Ink.BOLD);
     owner(page, details);
-    page.field("State", details.state().name(), ink(details.state()));
+    page.field("State", attempt.state().name(), ink(attempt.state()));
     page.field("Nodes", Integer.toString(allocation.nodes()));
     page.field("CPU Cores", allocation.cpus() > 0 ? Integer.toString(allocation.cpus()) : "");
-    page.field("CPU Memory", memory(details));
+    page.field("CPU Memory", memory(attempt));
     if (allocation.usesGpu()) {
       page.field("GPUs", gpus(allocation));
     }
-    place(page, details);
+    if (attempt.rows().size() > 1) {
+      Allocation last = attempt.rows().getLast().job().allocation();
+      page.field(
+          "Resized",
+          Figures.count(attempt.rows().size() - 1, "time")
+              + ", last to "
+              + Figures.count(last.nodes(), "node")
+              + " and "
+              + Figures.count(last.cpus(), "core"));
+    }
+    place(page, attempt);
     page.field("Start Time", time(job.start(), page.look().zone()));
     page.field(
-        "Run Time", Figures.duration(job.seconds()) + (job.running() ? " (in progress)" : ""));
+        "Run Time", Figures.duration(job.runSeconds()) + (job.running() ? " (in progress)" : ""));
+    if (job.suspended() > 0) {
+      page.field("Suspended", Figures.duration(job.suspended()) + ", which is not run time");
+    }
     page.field(
         "Time Limit",
         details.timeLimit().isPresent()
@@ -43,16 +58,13 @@ final class JobSection {
     page.field("Job Name", details.name());
   }
 
-  static void place(Page page, JobDetails details) {
-    page.field("QOS/Partition", pair(details.qos(), details.partition()));
-    page.field("Cluster", details.job().cluster());
+  static void place(Page page, Attempt attempt) {
+    page.field("QOS/Partition", pair(attempt.details().qos(), attempt.details().partition()));
+    page.field("Cluster", attempt.job().cluster());
   }
 
   static Ink ink(JobState state) {
-    return switch (state) {
-      case FAILED, TIMEOUT, OUT_OF_MEMORY, NODE_FAIL, BOOT_FAIL, DEADLINE -> Ink.BAD;
-      default -> Ink.PLAIN;
-    };
+    return state.isFailure() ? Ink.BAD : Ink.PLAIN;
   }
 
   /** Such as {@code Fri Mar 4, 2022 at 1:56 AM}, without the locale data that a formatter loads. */
@@ -80,12 +92,12 @@ final class JobSection {
     return (first.isEmpty() ? "unknown" : first) + "/" + (second.isEmpty() ? "none" : second);
   }
 
-  private static String memory(JobDetails details) {
-    if (details.memory().isEmpty()) {
+  private static String memory(Attempt attempt) {
+    if (attempt.memory().isEmpty()) {
       return "";
     }
-    double bytes = details.memory().getAsDouble();
-    int cores = details.job().allocation().cpus();
+    double bytes = attempt.memory().getAsDouble();
+    int cores = attempt.job().allocation().cpus();
     return Figures.size(bytes)
         + (cores > 1 ? " (" + Figures.size(bytes / cores) + " per CPU-core)" : "");
   }

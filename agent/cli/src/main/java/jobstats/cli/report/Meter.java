@@ -2,8 +2,8 @@ package jobstats.cli.report;
 
 import java.util.Optional;
 import java.util.function.Function;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Share;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Share;
 
 /** A share as a row of bars. */
 final class Meter {
@@ -30,6 +30,10 @@ final class Meter {
             + " ".repeat(WIDE - bars - figure.length())
             + page.paint(share.isPresent() ? Ink.BOLD : Ink.FAINT, figure)
             + "]");
+  }
+
+  static String percent(Optional<Share> share) {
+    return share.map(known -> Figures.percent(known.percent())).orElse("?");
   }
 
   static int bars(Share share, int width) {

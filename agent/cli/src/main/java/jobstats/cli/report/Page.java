@@ -1,6 +1,8 @@
 package jobstats.cli.report;
 
+import java.util.Iterator;
 import jobstats.core.fault.Printable;
+import jobstats.core.text.TextTable;
 
 /** A report's text, 80 columns wide. Only {@link #line} takes its text as safe for a terminal. */
 final class Page {
@@ -47,6 +49,13 @@ final class Page {
   /** A paragraph whose later lines start under its first. */
   void paragraph(String lead, String words, Ink ink) {
     wrap(lead, Printable.of(words), ink);
+  }
+
+  /** A table under its first row. */
+  void table(TextTable table) {
+    Iterator<String> lines = table.lines().iterator();
+    line("  " + paint(Ink.BOLD, lines.next()));
+    lines.forEachRemaining(row -> line("  " + row));
   }
 
   static String left(String safe, int width) {

@@ -1,129 +1,138 @@
 package jobstats.cli.report;
 
-import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import jobstats.cli.command.Site;
-import jobstats.cli.lookup.JobFinder;
-import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
-import jobstats.core.job.Row;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
-import jobstats.insight.usage.Timeline;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
 
-/**
- * Makes the reports of some jobs, from one look at Slurm's accounting and one more for jobs without
- * a summary.
- */
+/** Makes the reports of some jobs, from one look at Slurm's accounting. */
 public final class Reports {
-  /** Up to so many jobs get queries of their own, for their power or for why they have no data. */
+  /** Up to so many jobs get queries of their own for why they have no data. */
   private static final int FEW = 3;
 
   private final Site site;
-  private final JobFinder finder;
+  private final JobSource source;
+  private final Look look;
   private final Rules rules;
-  private final Bills bills;
+  private final Assessments assessments;
 
-  public Reports(Site site, Optional<String> cluster) {
+  public Reports(Site site, Optional<String> cluster, Look look) {
     this.site = site;
-    this.finder = new JobFinder(site, cluster);
-    this.rules = rules(site);
-    this.bills = new Bills(site);
+    this.source = site.jobs(cluster);
+    this.look = look;
+    this.rules = Rules.orBuiltIn(site.config(), site.log());
+    this.assessments = site.assessments();
   }
 
-  /** Each id's report without colour. An id that has none is left out, and the log says why. */
-  public Map<JobId, String> plain(List<JobId> ids) {
-    return texts(ids, new Look(false, false, false, ZoneId.systemDefault()), Set.of());
-  }
-
-  /** Prints the reports that there are, and returns whether every id had one. */
-  public boolean print(List<JobId> ids, Look look, Set<Extra> extras) {
-    Map<JobId, String> texts = texts(ids, look, extras);
-    site.out().print(String.join("\n", texts.values()));
-    return texts.keySet().containsAll(ids);
-  }
-
-  private Map<JobId, String> texts(List<JobId> ids, Look look, Set<Extra> extras) {
-    JobFinder.Answer answer = finder.ask(ids, site.sacct().detailed());
-    Map<JobId, Target> targets = new LinkedHashMap<>();
-    for (JobId id : ids) {
-      try {
-        targets.put(id, Target.of(answer, id));
-      } catch (Failure e) {
-        site.log().warn(Failure.reason(e));
+  /** Each id's report, in their order. An id that has none is left out, and the log says why. */
+  public Map<JobId, String> of(List<JobId> ids, Effort effort) {
+    Map<JobId, String> texts = new LinkedHashMap<>();
+    Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
+    try (Listing listing = source.named(ids, Field.DETAILED)) {
+      for (JobId id : new LinkedHashSet<>(ids)) {
+        try {
+          if (listing.isArray(id)) {
+            texts.put(id, array(listing, id, effort));
+          } else {
+            jobs.put(id, components(listing, id));
+            texts.put(id, "");
+          }
+        } catch (Failure e) {
+          site.log().warn(Failure.reason(e));
+        }
       }
     }
-    List<Row> rows =
-        targets.values().stream().flatMap(target -> target.rows().stream()).distinct().toList();
-    boolean few = rows.size() <= FEW;
-    Map<Long, Subject> subjects =
-        new Subjects(site, finder, extras.contains(Extra.FORCE)).of(answer, rows, few);
-    Layout layout = new Layout(look, rules, site.config().prometheus().samplingPeriod());
-    Map<JobId, String> texts = new LinkedHashMap<>();
-    targets.forEach(
-        (id, target) -> {
-          List<Subject> parts =
-              target.rows().stream()
-                  .map(row -> Objects.requireNonNull(subjects.get(row.job().rawId())))
-                  .toList();
-          texts.put(
-              id,
-              target.array()
-                  ? array(id, parts, target.waiting(), layout, extras)
-                  : parts.stream()
-                      .map(part -> job(part, layout, extras, few))
-                      .collect(Collectors.joining("\n")));
+    List<Attempt> all = jobs.values().stream().flatMap(List::stream).flatMap(List::stream).toList();
+    Iterator<Assessment> assessed = assessments.of(all, effort).iterator();
+    jobs.forEach(
+        (id, components) -> {
+          StringJoiner text = new StringJoiner("\n");
+          components.forEach(
+              attempts ->
+                  text.add(
+                      job(
+                          attempts.stream().map(_ -> assessed.next()).toList(),
+                          jobs.size() <= FEW)));
+          texts.put(id, text.toString());
         });
     return texts;
   }
 
-  private String job(Subject subject, Layout layout, Set<Extra> extras, boolean few) {
-    return layout.job(
-        subject,
-        page -> {
-          if (extras.contains(Extra.TIMELINE)) {
-            timeline(page, subject.job());
-          }
-        },
-        page -> appendices(page, List.of(subject), extras, few));
+  /** The attempts of the job, or of each component of a heterogeneous one. */
+  private static List<List<Attempt>> components(Listing listing, JobId id) {
+    List<List<Attempt>> components = new ArrayList<>();
+    listing.forEachPart(id, job -> components.add(job.attempts()));
+    components.removeIf(List::isEmpty);
+    components.sort(Comparator.comparingLong(attempts -> attempts.getLast().job().rawId()));
+    return components.isEmpty() ? List.of(listing.attempts(id)) : components;
   }
 
-  private String array(
-      JobId id, List<Subject> tasks, List<String> waiting, Layout layout, Set<Extra> extras) {
-    return layout.array(
-        id,
-        tasks,
-        waiting,
-        page -> {
-          if (extras.contains(Extra.TIMELINE)) {
-            TimelineSection.without(
-                page,
-                "Each task has its own. Try: jobstats "
-                    + tasks.getFirst().job().label()
-                    + " --timeline");
-          }
-          appendices(page, tasks, extras, false);
-        });
+  private String job(List<Assessment> attempts, boolean explain) {
+    Assessment last = attempts.getLast();
+    Assessment job = explain ? last.explained(site.prometheus(), site.clock().instant()) : last;
+    return JobReport.text(
+        new Page(look),
+        job,
+        attempts.subList(0, attempts.size() - 1),
+        rules.notes(facts(job)),
+        page -> timeline(page, job.job()),
+        page -> script(page, job.job()));
   }
 
-  private void appendices(
-      Page page, List<Subject> subjects, Set<Extra> extras, boolean measurePower) {
-    EnergySection.write(page, bills.of(subjects, measurePower));
-    if (extras.contains(Extra.BATCH_SCRIPT)) {
-      script(page, subjects.getFirst().job());
+  private String array(Listing listing, JobId id, Effort effort) {
+    ArrayReport report = new ArrayReport(id, rules);
+    assessments.forEach(
+        sink -> listing.forEachPart(id, sink.andThen(report::note)),
+        JobRecord::lastAttempt,
+        effort,
+        task -> Map.entry(task, facts(task)),
+        task -> report.add(task.getKey(), task.getValue()));
+    if (report.isEmpty()) {
+      throw new Failure("job " + id + " has not started yet, so it has used nothing.");
     }
+    return report.text(new Page(look), this::script);
+  }
+
+  private Facts facts(Assessment job) {
+    return new Facts(job, site.config().prometheus().samplingPeriod());
   }
 
   private void timeline(Page page, Job job) {
     try {
-      TimelineSection.write(page, job, Timeline.fetch(site.prometheus(), job, Meter.WIDE));
+      if (look.timeline()) {
+        TimelineSection.write(
+            page,
+            job,
+            Timeline.fetch(
+                site.prometheus(),
+                job,
+                Meter.WIDE,
+                Resource.CPU,
+                Resource.MEMORY,
+                Resource.GPU,
+                Resource.GPU_MEMORY));
+      }
     } catch (Failure e) {
       TimelineSection.without(
           page, "Asking Prometheus failed: " + Failure.reason(e).replace('\n', ' '));
@@ -132,20 +141,11 @@ public final class Reports {
 
   private void script(Page page, Job job) {
     try {
-      ScriptSection.write(page, finder.script(job));
+      if (look.script()) {
+        ScriptSection.write(page, source.script(job));
+      }
     } catch (Failure e) {
       ScriptSection.without(page, Failure.reason(e));
-    }
-  }
-
-  /** An administrator's slip must not cost every user their report. */
-  private static Rules rules(Site site) {
-    Config config = site.config();
-    try {
-      return Rules.of(config);
-    } catch (Failure e) {
-      site.log().warn(Failure.reason(e) + "\nGiving the built-in notes only.");
-      return Rules.builtIn();
     }
   }
 }

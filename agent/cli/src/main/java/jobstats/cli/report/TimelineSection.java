@@ -1,5 +1,6 @@
 package jobstats.cli.report;
 
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,11 +8,11 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import jobstats.core.job.Job;
-import jobstats.insight.usage.Curve;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Resource;
-import jobstats.insight.usage.Share;
-import jobstats.insight.usage.Timeline;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.timeline.Curve;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
 
 /** A sparkline for each resource, over all the job's nodes or GPUs. */
 final class TimelineSection {
@@ -59,7 +60,7 @@ final class TimelineSection {
     page.line(
         Meter.label("")
             + " start"
-            + Page.right(Figures.duration(job.seconds()), Meter.WIDE - "start".length()));
+            + Page.right(Figures.duration(job.span()), Meter.WIDE - "start".length()));
     page.line(
         page.paint(
             Ink.FAINT,
@@ -83,8 +84,7 @@ final class TimelineSection {
   /** A load's mean and a memory's peak, as in the meters. */
   private static List<Optional<Share>> shares(
       Timeline timeline, Resource resource, double usualCapacity) {
-    boolean load = resource == Resource.CPU || resource == Resource.GPU;
-    List<Curve> curves = timeline.lines(resource).stream().map(Timeline.Line::curve).toList();
+    Collection<Curve> curves = timeline.curves(resource).values();
     return IntStream.range(0, timeline.size())
         .mapToObj(
             i ->
@@ -93,7 +93,8 @@ final class TimelineSection {
                     .flatMap(
                         curve ->
                             Share.of(
-                                OptionalDouble.of(load ? curve.mean(i) : curve.peak(i)),
+                                OptionalDouble.of(
+                                    resource.hasMean() ? curve.mean(i) : curve.peak(i)),
                                 OptionalDouble.of(curve.capacity().orElse(usualCapacity)))
                                 .stream())
                     .reduce(Share::plus))

@@ -1,14 +1,13 @@
 package jobstats.cli.show;
 
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.cli.command.Site;
-import jobstats.cli.lookup.JobFinder;
 import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
@@ -16,17 +15,19 @@ import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Fetch;
 import jobstats.core.slurm.Field;
-import jobstats.core.slurm.Sacct;
-import jobstats.core.summary.Measurement;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryFinder;
 
 /** Prints summaries for programs to read, as JSON or in base64. */
 final class RawSummaries {
   private final Site site;
-  private final JobFinder finder;
+  private final JobSource source;
   private final boolean force;
   private final boolean base64;
   private final Map<JobId, String> texts = new HashMap<>();
@@ -34,20 +35,21 @@ final class RawSummaries {
 
   RawSummaries(Site site, Optional<String> cluster, boolean force, boolean base64) {
     this.site = site;
-    this.finder = new JobFinder(site, cluster);
+    this.source = site.jobs(cluster);
     this.force = force;
     this.base64 = base64;
   }
 
   /** Prints what it can, in the order of {@code ids}, and returns whether that was all. */
   boolean print(List<JobId> ids) {
+    // What is stored needs none of the fields that cost further exchanges with slurmdbd.
     if (!force) {
-      readStored(ids);
+      answer(ids, false);
     }
     List<JobId> rest =
         ids.stream().filter(id -> !texts.containsKey(id) && !failures.containsKey(id)).toList();
     if (!rest.isEmpty()) {
-      compute(rest);
+      answer(rest, true);
     }
     for (JobId id : ids) {
       Failure failure = failures.get(id);
@@ -63,87 +65,100 @@ final class RawSummaries {
     return failures.isEmpty();
   }
 
-  private void readStored(List<JobId> ids) {
-    Map<JobId, Row> rows = find(ids, Sacct.BRIEF);
-    Map<Row, Js1> stored = finder.stored(List.copyOf(rows.values()));
-    rows.forEach(
-        (id, row) -> {
-          Js1 comment = stored.get(row);
-          // A marker has no JSON. The job's allocation, or data that came later, gives it.
-          if (comment != null && (base64 || !comment.isMarker())) {
-            try {
-              texts.put(id, text(comment));
-            } catch (Failure e) {
-              failures.put(
-                  id,
-                  new Failure(
-                      "job " + id + ": " + Failure.reason(e) + ". Use -f to compute it afresh.",
-                      e));
+  private void answer(List<JobId> ids, boolean measure) {
+    Map<JobId, Attempt> attempts = find(ids, measure);
+    List<Row> rows =
+        attempts.values().stream().flatMap(attempt -> attempt.rows().stream()).toList();
+    Map<Job, Finding> found = force ? new HashMap<>() : site.summaries().stored(rows, false);
+    if (measure) {
+      found.putAll(
+          SummaryFinder.measured(
+              Finding.open(rows, found), site.prometheus(), new Fetch(site.prometheus())));
+    }
+    attempts.forEach(
+        (id, attempt) -> {
+          try {
+            if (measure || attempt.rows().size() == 1) {
+              text(id, attempt.job(), Finding.of(attempt, found), measure)
+                  .ifPresent(text -> texts.put(id, text));
             }
+          } catch (Failure e) {
+            failures.put(id, e);
           }
         });
   }
 
-  private void compute(List<JobId> ids) {
-    Map<JobId, Row> rows = find(ids, site.sacct().measurable());
-    Pipeline pipeline = site.pipeline();
-    Iterator<Measurement> measurements =
-        pipeline.measure(rows.values().stream().map(Row::job).toList()).iterator();
-    for (JobId id : rows.keySet()) {
-      Measurement measurement = measurements.next();
-      Job job = measurement.job();
-      if (measurement instanceof Measurement.Measured measured && measured.summary().incomplete()) {
-        site.log().warn("the data of job " + id + " is incomplete: " + measured.extent());
+  private Map<JobId, Attempt> find(List<JobId> ids, boolean measure) {
+    Map<JobId, Attempt> attempts = new LinkedHashMap<>();
+    try (Listing listing = source.named(ids, measure ? Field.MEASURABLE : Field.BRIEF)) {
+      for (JobId id : ids) {
+        try {
+          Attempt attempt = listing.attempts(id).getLast();
+          attempts.put(id, attempt);
+          if (listing.hasParts(id) && measure == force) {
+            site.log()
+                .info(
+                    "job "
+                        + id
+                        + (listing.isArray(id)
+                            ? " is an array, and this is its task "
+                            : " has several components, and this is ")
+                        + attempt.job().label()
+                        + " alone.");
+          }
+        } catch (Failure e) {
+          failures.put(id, e);
+        }
       }
-      switch (measurement) {
-        case Measurement.Failed failed ->
-            failures.put(
-                id,
-                new Failure(
-                    "no summary for job " + id + ": " + Failure.reason(failed.cause()),
-                    failed.cause()));
-        case Measurement.NoData _ when !base64 ->
-            failures.put(
-                id,
-                new Failure(
+    }
+    return attempts;
+  }
+
+  /**
+   * Empty if only measuring can tell. A marker has no JSON: the allocation, or data that came
+   * later, gives it.
+   */
+  private Optional<String> text(JobId id, Job job, Finding finding, boolean measured) {
+    return switch (finding) {
+      case Finding.Found found -> {
+        if (found.stored().isEmpty() && found.summary().seen().incomplete()) {
+          site.log()
+              .warn(
+                  "the data of job "
+                      + id
+                      + " is incomplete. `jobstats "
+                      + id
+                      + "` says how much was seen.");
+        }
+        yield Optional.of(
+            base64
+                ? found.stored().orElseGet(() -> Js1.of(found.document())).payload()
+                : json(found.document()));
+      }
+      case Finding.Missing(Finding.Cause cause, String detail) ->
+          switch (cause) {
+            case CORRUPT ->
+                throw new Failure("job " + id + ": " + detail + ". Use -f to compute it afresh.");
+            case FAILED -> throw new Failure("no summary for job " + id + ": " + detail);
+            case TOO_SHORT ->
+                Optional.of(
+                        base64 ? Js1.SHORT.payload() : json(SummaryJson.write(Summary.empty(job))))
+                    .filter(_ -> base64 || measured);
+            case NO_DATA, NOT_STORED -> {
+              if (measured && !base64) {
+                throw new Failure(
                     "no data for job "
                         + id
                         + ": "
                         + new Absence(site.prometheus())
                             .of(job, site.clock().instant())
-                            .explanation()));
-        case Measurement.TooShort _ when !base64 ->
-            texts.put(
-                id,
-                json(
-                    SummaryJson.write(
-                        new Summary(Map.of(), job.seconds(), job.allocation().gpus(), false))));
-        case Measurement.Measured measured when !base64 ->
-            texts.put(id, json(SummaryJson.write(measured.summary())));
-        default -> texts.put(id, pipeline.comments(List.of(measurement)).getFirst().payload());
-      }
-    }
-  }
-
-  private Map<JobId, Row> find(List<JobId> ids, List<Field> fields) {
-    JobFinder.Answer answer = finder.ask(ids, fields);
-    Map<JobId, Row> rows = new LinkedHashMap<>();
-    for (JobId id : ids) {
-      try {
-        rows.put(id, answer.job(id));
-      } catch (Failure e) {
-        failures.put(id, e);
-      }
-    }
-    return rows;
-  }
-
-  private String text(Js1 comment) {
-    if (comment.isMarker()) {
-      return comment.payload();
-    }
-    Json.Obj document = comment.document();
-    return base64 ? comment.payload() : json(document);
+                            .explanation());
+              }
+              yield Optional.of(Js1.NONE.payload())
+                  .filter(_ -> base64 && cause == Finding.Cause.NO_DATA);
+            }
+          };
+    };
   }
 
   private static String json(Json.Obj document) {

@@ -1,19 +1,17 @@
 package jobstats.cli.show;
 
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.posix.Terminal;
-import jobstats.cli.report.Extra;
 import jobstats.cli.report.Look;
 import jobstats.cli.report.Reports;
 import jobstats.core.job.JobId;
+import jobstats.insight.assessment.Effort;
 
 /** {@code jobstats ID...}: what jobs used. */
 public final class ShowCommand implements Subcommand {
@@ -36,6 +34,7 @@ public final class ShowCommand implements Subcommand {
         .flag("Ask Prometheus even if a summary is stored.", "-f", "--force")
         .flag("Add a sparkline for each resource, while Prometheus has the samples.", "--timeline")
         .flag("List every node and GPU, however many there are.", "--all-nodes")
+        .flag("List every task of an array, however many there are.", "--all-tasks")
         .flag("Add the batch script.", "-B", "--batch-script")
         .flag("Use no colour.", "-n", "--no-color")
         .flag("Send messages to syslog too.", "-S", "--syslog")
@@ -59,26 +58,19 @@ public final class ShowCommand implements Subcommand {
   }
 
   private static boolean report(List<JobId> ids, Options options, Site site) {
-    Set<Extra> extras = EnumSet.noneOf(Extra.class);
-    Map.of(
-            "--force",
-            Extra.FORCE,
-            "--timeline",
-            Extra.TIMELINE,
-            "--batch-script",
-            Extra.BATCH_SCRIPT)
-        .forEach(
-            (flag, extra) -> {
-              if (options.has(flag)) {
-                extras.add(extra);
-              }
-            });
     Look look =
         new Look(
             !options.has("--no-color") && Terminal.showsColour(),
             Terminal.showsUnicode(),
             options.has("--all-nodes"),
+            options.has("--all-tasks"),
+            options.has("--timeline"),
+            options.has("--batch-script"),
             ZoneId.systemDefault());
-    return new Reports(site, site.cluster(options)).print(ids, look, extras);
+    Map<JobId, String> texts =
+        new Reports(site, site.cluster(options), look)
+            .of(ids, options.has("--force") ? Effort.FRESH : Effort.MEASURE);
+    site.out().print(String.join("\n", texts.values()));
+    return texts.keySet().containsAll(ids);
   }
 }

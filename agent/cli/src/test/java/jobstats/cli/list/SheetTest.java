@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.cli.Run;
 import jobstats.core.json.JsonReader;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.UsageTotals;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -47,8 +49,8 @@ class SheetTest {
   @Property(seed = "5", tries = 300)
   void digitsAreRoundedToTheLastPlace(@ForAll long thousandths) {
     double value = Math.abs(thousandths / 1000.0);
-    assertThat(Digits.fixed(value, 2)).matches("\\d+\\.\\d\\d");
-    assertThat(Math.abs(Double.parseDouble(Digits.fixed(value, 2)) - value))
+    assertThat(Figures.fixed(value, 2)).matches("\\d+\\.\\d\\d");
+    assertThat(Math.abs(Double.parseDouble(Figures.fixed(value, 2)) - value))
         .isLessThanOrEqualTo(0.005 + 2 * Math.ulp(value));
   }
 
@@ -79,8 +81,8 @@ class SheetTest {
 
   @ParameterizedTest
   @CsvSource({
-    "--format=xml,Choose table",
-    "--by=qos,Choose user",
+    "--format=xml,Choose one of: table",
+    "--by=qos,Choose one of: user",
     "--sort=wasted_core_hour,wasted_core_hours",
     "--user=,--user is empty"
   })
@@ -94,7 +96,7 @@ class SheetTest {
     Sheet<String> sheet = new Sheet<>(COLUMNS, Format.named(format), Optional.of("job_id"));
     Stream.of(texts).map(sheet::line).forEach(sheet::add);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    sheet.print(false, new Totals(""), new PrintStream(out, true, StandardCharsets.UTF_8));
+    sheet.print(false, new UsageTotals(), new PrintStream(out, true, StandardCharsets.UTF_8));
     return out.toString(StandardCharsets.UTF_8);
   }
 }

@@ -16,8 +16,6 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.SacctRow;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.james.mime4j.dom.Entity;
@@ -97,9 +95,8 @@ class LetterTest {
     Notice notice =
         new Notice("Ended", List.of("one"), "lab", "one", Optional.of(JobId.of(7)), false);
 
-    assertThat(notice.isAbout(new SacctRow(Map.of(Field.RAW_ID, "7", Field.USER, "one")))).isTrue();
-    assertThat(notice.isAbout(new SacctRow(Map.of(Field.RAW_ID, "7", Field.USER, "two"))))
-        .isFalse();
+    assertThat(notice.mayConcern("one")).isTrue();
+    assertThat(notice.mayConcern("two")).isFalse();
   }
 
   private static Notice notice(String subject, String to) {

@@ -9,23 +9,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.config.YamlFile;
 import jobstats.core.job.Job;
-import jobstats.core.job.JobId;
-import jobstats.core.series.Quantity;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Samples;
-import jobstats.core.series.Track;
+import jobstats.core.series.Series;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
+import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Assessment;
 import jobstats.insight.carbon.Intensity;
+import jobstats.insight.energy.Basis;
 import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.EnergyTotals;
 import jobstats.insight.energy.JobEnergy;
 import jobstats.insight.energy.Part;
-import jobstats.insight.usage.Timeline;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 /** Whole reports against files. {@code -Dgolden.refresh=true} writes the files anew. */
@@ -45,21 +59,19 @@ class GoldenReportTest {
 
   @Test
   void anUnusedGpu() throws IOException {
-    Subject subject =
+    Assessment subject =
         measured(
             details(
                 "TRES", "cpu=16,mem=64G,node=2,gres/gpu=4,gres/gpu:a100=4", "NODE_LIST", "n[1-2]"),
             node(3, 28, 91.5, 0),
             node(2.5, 27, 88, 0));
     check("gpu", report(subject));
-    check(
-        "gpu-colour",
-        report(subject, new Look(true, true, false, ZoneOffset.UTC)).replace("\u001b", "\\e"));
+    check("gpu-colour", report(subject, Jobs.look(true, false)).replace("\u001b", "\\e"));
   }
 
   @Test
   void hundredsOfNodes() throws IOException {
-    Subject subject =
+    Assessment subject =
         measured(
             details("TRES", "cpu=2400,mem=9600G,node=300", "NODE_LIST", "n[1-300]"),
             IntStream.range(0, 300)
@@ -67,7 +79,7 @@ class GoldenReportTest {
                 .toArray(NodeUsage[]::new));
     check("wide", report(subject));
     assertThat(
-            report(subject, new Look(false, true, true, ZoneOffset.UTC))
+            report(subject, Jobs.look(false, true))
                 .lines()
                 .filter(line -> line.matches(" {4}n\\d+ .*")))
         .hasSize(600);
@@ -94,21 +106,25 @@ class GoldenReportTest {
     check(
         "short",
         report(
-            Subject.unmeasured(
+            Jobs.tooShort(
                 details(
-                    "END", "" + (Jobs.START + 40), "CPU_TIME", "04:00.500", "MAX_RSS", "2097152K"),
-                "It was too short to be sampled.")));
+                    "END",
+                    "" + (Jobs.START + 40),
+                    "CPU_TIME",
+                    "04:00.500",
+                    "MAX_RSS",
+                    "2097152K"))));
   }
 
   @Test
   void anArray() throws IOException {
-    List<Subject> tasks =
+    List<Assessment> tasks =
         List.of(
             measured(details("JOB_ID", "4711_1"), node(7.5, 4)),
             measured(details("JOB_ID", "4711_2"), node(7.7, 11)),
             measured(
                 details("JOB_ID", "4711_3", "STATE", "TIMEOUT", "TIME_LIMIT", "60"), node(7.9, 6)),
-            Subject.unmeasured(
+            Jobs.tooShort(
                 details(
                     "JOB_ID",
                     "4711_4",
@@ -117,17 +133,73 @@ class GoldenReportTest {
                     "END",
                     "" + (Jobs.START + 5),
                     "CPU_TIME",
-                    "00:04.000"),
-                "It was too short to be sampled."));
+                    "00:04.000")));
+    ArrayReport report = Jobs.array(tasks);
+    report.note(Jobs.record("JOB_ID", "4711_[5-9%2]", "STATE", "PENDING"));
+    check("array", report.text(new Page(Jobs.PLAIN), (_, _) -> {}));
+  }
+
+  @Test
+  void aLargeArray() throws IOException {
+    ArrayReport report =
+        Jobs.array(
+            IntStream.range(0, 500)
+                .mapToObj(
+                    i ->
+                        measured(
+                            details(
+                                "JOB_ID",
+                                "4711_" + i,
+                                "STATE",
+                                i % 100 == 7 || i / 3 == 10 ? "FAILED" : "COMPLETED"),
+                            node(i == 77 ? 0.5 : 7 + i / 500.0, i == 123 ? 31 : 20)))
+                .toList());
+    check("large-array", report.text(new Page(Jobs.PLAIN), (_, _) -> {}));
+    assertThat(report.text(new Page(Jobs.look(false, true)), (_, _) -> {}).lines())
+        .filteredOn(line -> line.startsWith("  4711_"))
+        .hasSize(500);
+  }
+
+  @Property(seed = "13", tries = 300)
+  void aListOfTasksNamesJustThose(@ForAll @Size(min = 1) Set<@IntRange(max = 60) Integer> tasks) {
+    long[] indexes = tasks.stream().mapToLong(index -> index).sorted().toArray();
+    assertThat(
+            Stream.of(ArrayReport.ranges(indexes).split(",", -1))
+                .flatMapToLong(
+                    range -> {
+                      long[] n =
+                          Stream.of(range.split("[-:]", -1)).mapToLong(Long::parseLong).toArray();
+                      return LongStream.iterate(
+                          n[0],
+                          i -> i <= n[Math.min(1, n.length - 1)],
+                          i -> i + (n.length == 3 ? n[2] : 1));
+                    })
+                .toArray())
+        .isEqualTo(indexes);
+  }
+
+  @Test
+  void aSuspendedJobThatWasRequeued() throws IOException {
+    Summary summary = new Summary(Map.of("n1", node(3.9, 25)), 3600, 1800, 0, Seen.ALL);
     check(
-        "array",
-        Jobs.layout(Jobs.PLAIN).array(new JobId("4711"), tasks, List.of("4711_[5-9%2]"), _ -> {}));
+        "requeued",
+        report(
+            measured(details("SUSPENDED", "00:30:00", "TIME_LIMIT", "40"), summary),
+            measured(
+                details(
+                    "STATE",
+                    "NODE_FAIL",
+                    "START",
+                    "" + (Jobs.START - 4000),
+                    "END",
+                    "" + (Jobs.START - 400)),
+                node(6, 20))));
   }
 
   @Test
   void tenBusyMinutesInAnIdleDay() throws IOException {
     Job job = details("END", "" + (Jobs.START + 86_400)).job();
-    Timeline timeline = new Timeline(job, Duration.ofSeconds(30), List.of("cgroup"), Meter.WIDE);
+
     Samples.Builder cpu = new Samples.Builder(1);
     Samples.Builder memory = new Samples.Builder(1);
     for (int second = 0; second <= 86_400; second += 30) {
@@ -136,8 +208,27 @@ class GoldenReportTest {
         memory.add((Jobs.START + second) * 1000, (second == 30_000 ? 32 : 4) * Jobs.GB);
       }
     }
-    timeline.add(new Track(job, "cgroup", "n1", "", "", Quantity.CPU_SECONDS, cpu.take()));
-    timeline.add(new Track(job, "cgroup", "n1", "", "", Quantity.MEMORY_USED, memory.take()));
+    List<Series> answer =
+        List.of(
+            new Series(
+                "cgroup_cpu_total_seconds", Map.of("jobid", "4711", "instance", "n1"), cpu.take()),
+            new Series(
+                "cgroup_memory_rss_bytes",
+                Map.of("jobid", "4711", "instance", "n1"),
+                memory.take()));
+    Metrics server =
+        new Metrics() {
+          @Override
+          public PrometheusConfig config() {
+            return Config.of(Optional.empty(), YamlFile.parse("", "c")).prometheus();
+          }
+
+          @Override
+          public List<Series> query(String expression, long time) {
+            return answer;
+          }
+        };
+    Timeline timeline = Timeline.fetch(server, job, Meter.WIDE, Resource.values());
     Page page = new Page(Jobs.PLAIN);
     TimelineSection.write(page, job, timeline);
     check("timeline", page.toString());
@@ -146,27 +237,23 @@ class GoldenReportTest {
   @Test
   void energyWhereThereIsSome() throws IOException {
     Job job = details("TRES", "cpu=8,gres/gpu=1").job();
-    EnergyBill known =
-        new EnergyBill(
-            job,
-            new JobEnergy(
-                Optional.of(new Part(360_000, false)),
-                Optional.empty(),
-                Optional.of(new Part(1_080_000, true)),
-                1.25,
-                Map.of()),
-            Optional.of(new Intensity(200, Map.of())));
-    EnergyBill unknown =
-        new EnergyBill(
-            job,
-            new JobEnergy(Optional.empty(), Optional.empty(), Optional.empty(), 1, Map.of()),
-            Optional.empty());
+    JobEnergy energy =
+        new JobEnergy(
+            new TreeMap<>(
+                Map.of(
+                    "cpu",
+                    new Part(360_000, Basis.ESTIMATED),
+                    "gpu",
+                    new Part(1_080_000, Basis.MEASURED))),
+            1.25,
+            Map.of(),
+            List.of());
+    EnergyBill known = EnergyBill.of(job, energy, Optional.of(new Intensity(200, Map.of())));
     Page page = new Page(Jobs.PLAIN);
-    EnergySection.write(page, List.of(unknown));
+    JobReport.energy(page, EnergyBill.UNKNOWN);
     assertThat(page.toString()).isEmpty();
-
-    EnergySection.write(page, List.of(known));
-    EnergySection.write(page, List.of(known, known, unknown));
+    JobReport.energy(page, known);
+    JobReport.energy(page, EnergyTotals.sum(List.of(known, known, EnergyBill.UNKNOWN)));
     check("energy", page.toString());
   }
 

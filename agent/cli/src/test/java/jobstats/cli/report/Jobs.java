@@ -7,21 +7,30 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
-import jobstats.core.job.JobDetails;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobId;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.slurm.Field;
-import jobstats.core.slurm.SacctRow;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.SacctLines;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Finding;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
 
 /** Jobs to report on, made from sacct's own forms. */
 final class Jobs {
   static final long START = 1_772_582_160;
   static final double GB = 1 << 30;
-  static final Look PLAIN = new Look(false, true, false, ZoneOffset.UTC);
+  static final Look PLAIN = look(false, false);
 
   private Jobs() {}
 
@@ -29,7 +38,11 @@ final class Jobs {
    * An hour on one node with 8 cores and 32 GB, but for {@code changes}: fields and their texts, in
    * turn.
    */
-  static JobDetails details(String... changes) {
+  static Attempt details(String... changes) {
+    return record(changes).attempts().getFirst();
+  }
+
+  static JobRecord record(String... changes) {
     Map<Field, String> fields = new EnumMap<>(Field.class);
     List<String> usual =
         List.of(
@@ -68,7 +81,7 @@ final class Jobs {
         fields.put(Field.valueOf(pairs.get(i)), pairs.get(i + 1));
       }
     }
-    return new SacctRow(fields).details(Instant.ofEpochSecond(START + 3600), false);
+    return SacctLines.job(fields, Instant.ofEpochSecond(START + 3600));
   }
 
   /** A node of 8 cores and 32 GB over an hour, with a GPU for each of {@code gpuLoads}. */
@@ -90,24 +103,49 @@ final class Jobs {
         gpus);
   }
 
-  static Subject measured(JobDetails details, NodeUsage... nodes) {
+  static Assessment measured(Attempt attempt, NodeUsage... nodes) {
     Map<String, NodeUsage> byName = new HashMap<>();
     for (NodeUsage node : nodes) {
       byName.put("n" + (byName.size() + 1), node);
     }
-    return Subject.measured(
-        details, new Summary(byName, 3600, details.job().allocation().gpus(), false));
+    return measured(
+        attempt, new Summary(byName, 3600, 0, attempt.job().allocation().gpus(), Seen.ALL));
   }
 
-  static Layout layout(Look look) {
-    return new Layout(look, Rules.builtIn(), Duration.ofSeconds(30));
+  static Assessment measured(Attempt attempt, Summary summary) {
+    return assessed(
+        attempt, new Finding.Found(SummaryJson.write(summary), summary, Optional.empty()));
   }
 
-  static String report(Subject subject) {
-    return report(subject, PLAIN);
+  static Assessment tooShort(Attempt attempt) {
+    return assessed(attempt, new Finding.Missing(Finding.Cause.TOO_SHORT, ""));
   }
 
-  static String report(Subject subject, Look look) {
-    return layout(look).job(subject, _ -> {}, _ -> {});
+  static Look look(boolean colour, boolean everyRow) {
+    return new Look(colour, true, everyRow, everyRow, false, false, ZoneOffset.UTC);
+  }
+
+  static String report(Assessment job, Assessment... earlier) {
+    return report(job, PLAIN, earlier);
+  }
+
+  static String report(Assessment job, Look look, Assessment... earlier) {
+    return JobReport.text(
+        new Page(look), job, List.of(earlier), Rules.builtIn().notes(facts(job)), _ -> {}, _ -> {});
+  }
+
+  static ArrayReport array(List<Assessment> tasks) {
+    ArrayReport report = new ArrayReport(new JobId("4711"), Rules.builtIn());
+    tasks.forEach(task -> report.add(task, facts(task)));
+    return report;
+  }
+
+  private static Facts facts(Assessment job) {
+    return new Facts(job, Duration.ofSeconds(30));
+  }
+
+  private static Assessment assessed(Attempt attempt, Finding finding) {
+    return Assessment.of(
+        attempt, Map.of(attempt.job(), finding), attempt.counts(), EnergyBill.UNKNOWN, true);
   }
 }

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import jobstats.core.job.JobDetails;
+import jobstats.core.job.Attempt;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Assessment;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -58,10 +60,9 @@ class OddJobsTest {
           NODE_LIST;        n[01-04,07],g1;   Nodes: 2
           """)
   void everyFormOfSacct(String field, String text, String line) {
-    JobDetails details =
+    Attempt details =
         details("TRES", "cpu=4,node=2", "CPU_TIME", "1-00:00:01", "MAX_RSS", "1024", field, text);
-    for (Subject subject :
-        List.of(measured(details, node(1, 1)), Subject.unmeasured(details, ""))) {
+    for (Assessment subject : List.of(measured(details, node(1, 1)), Jobs.tooShort(details))) {
       assertThat(sound(report(subject)).lines().map(String::strip)).contains(line);
     }
   }
@@ -84,16 +85,17 @@ class OddJobsTest {
   void oddSummaries(String json, String label, String figure) {
     Summary summary = SummaryJson.read((Json.Obj) JsonReader.read(json, "the test"));
 
-    assertThat(sound(report(Subject.measured(details(), summary))))
+    assertThat(sound(report(measured(details(), summary))))
         .containsPattern(label + " +\\[[| ]*" + figure + "]\n");
   }
 
   @Test
   void aLongNodeNameKeepsItsGpusNumber() {
     Summary summary =
-        new Summary(Map.of("g002.cluster.computing.example.org", node(1, 1, 50)), 3600, 1, false);
+        new Summary(
+            Map.of("g002.cluster.computing.example.org", node(1, 1, 50)), 3600, 0, 1, Seen.ALL);
 
-    assertThat(sound(report(Subject.measured(details(), summary)))).contains("    g002 (GPU 0)  [");
+    assertThat(sound(report(measured(details(), summary)))).contains("    g002 (GPU 0)  [");
   }
 
   @Test

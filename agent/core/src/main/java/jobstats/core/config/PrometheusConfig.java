@@ -2,11 +2,15 @@ package jobstats.core.config;
 
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.NodeNames;
 import jobstats.core.series.Selector;
@@ -14,6 +18,7 @@ import jobstats.core.series.Selector;
 /**
  * The {@code prometheus} section.
  *
+ * @param isNamed whether the site has the section. One that has not need not hear of faults.
  * @param settle how long after a job's end its samples may still arrive
  * @param sampleBudget about how many samples one query may ask for
  * @param clusterNames the cluster label's value for each cluster where it is not Slurm's name
@@ -22,6 +27,7 @@ import jobstats.core.series.Selector;
  * @param available every exporter that has a description, enabled or not
  */
 public record PrometheusConfig(
+    boolean isNamed,
     URI url,
     Duration timeout,
     Duration samplingPeriod,
@@ -63,6 +69,7 @@ public record PrometheusConfig(
     }
     Access access = Access.of(section, section.get("auth"));
     return new PrometheusConfig(
+        section.isWritten(),
         section.get("url").ifSet(Setting::url).orElse(URI.create("http://127.0.0.1:9090")),
         section.get("timeout").positiveDuration(Duration.ofSeconds(30)),
         section.get("sampling_period").positiveDuration(Duration.ofSeconds(30)),
@@ -93,6 +100,34 @@ public record PrometheusConfig(
   /** {@code selector}, narrowed to one cluster. */
   public Selector within(String cluster, Selector selector) {
     return clusterLabel.map(label -> selector.is(label, labelValue(cluster))).orElse(selector);
+  }
+
+  /**
+   * The exporter's series of whole jobs, as against their steps, that have one of {@code names}.
+   */
+  public Selector seriesOf(String cluster, Exporter exporter, Collection<String> names) {
+    Selector selector = within(cluster, Selector.named(names));
+    for (Map.Entry<String, String> match : new TreeMap<>(exporter.match()).entrySet()) {
+      selector = selector.is(match.getKey(), match.getValue());
+    }
+    return selector;
+  }
+
+  /** The same, narrowed to some jobs of one cluster: by their ids, or else by their nodes. */
+  public Selector seriesOf(List<Job> jobs, Exporter exporter, Collection<String> names) {
+    Selector selector = seriesOf(jobs.getFirst().cluster(), exporter, names);
+    if (exporter.ownerMetric().isEmpty()) {
+      return selector.oneOf(
+          exporter.jobLabel(),
+          jobs.stream().flatMap(job -> job.ids().stream()).distinct().toList());
+    }
+    String regex =
+        nodeNames.regex(
+            jobs.stream().flatMap(job -> job.nodes().stream()).collect(Collectors.toSet()));
+    // A job on more nodes than fit in a query is looked for on all nodes.
+    return jobs.size() == 1 && regex.length() > 14_000
+        ? selector
+        : selector.matches(exporter.nodeLabel(nodeNames), regex);
   }
 
   private static Pattern pattern(Setting setting) {

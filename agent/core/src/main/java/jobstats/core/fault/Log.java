@@ -1,6 +1,10 @@
 package jobstats.core.fault;
 
 import java.io.PrintStream;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Where a program says what it did. */
 @FunctionalInterface
@@ -39,6 +43,18 @@ public interface Log {
   default Log from(Level least) {
     return (level, message) -> {
       if (level.compareTo(least) >= 0) {
+        write(level, message);
+      }
+    };
+  }
+
+  /** This log, which says the same thing only once in a minute. */
+  default Log withoutRepeats(InstantSource clock) {
+    Map<String, Instant> told = new ConcurrentHashMap<>();
+    return (level, message) -> {
+      Instant now = clock.instant();
+      told.values().removeIf(time -> time.plusSeconds(60).isBefore(now));
+      if (told.putIfAbsent(message, now) == null) {
         write(level, message);
       }
     };

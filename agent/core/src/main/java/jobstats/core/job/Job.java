@@ -2,14 +2,17 @@ package jobstats.core.job;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * One attempt of a job that has started. A requeued job is several of these.
+ * What one row of Slurm's accounting says of a job that has started, or all rows of one {@link
+ * Attempt}.
  *
  * @param label the id as sacct prints it: {@code 7}, {@code 7_3} or {@code 7+1}
  * @param sluid the name of the job's cgroup from Slurm 26.05
  * @param start in seconds since 1970
  * @param end in seconds since 1970; the present if the job is running
+ * @param suspended the seconds between the two in which it was suspended
  * @param resized whether this continues an earlier row, whose counters it inherits
  */
 public record Job(
@@ -19,22 +22,53 @@ public record Job(
     Optional<String> sluid,
     long start,
     long end,
+    long suspended,
     boolean running,
     boolean resized,
     Allocation allocation,
     String nodeList) {
-
   public Job {
     // A controller whose clock was set back can record an end before the start.
     end = Math.max(start, end);
+    // Until a job resumes, Slurm keeps in that column the time at which its run time stopped.
+    suspended =
+        Math.clamp(suspended >= Math.max(1, start) ? end - suspended : suspended, 0, end - start);
   }
 
-  public long seconds() {
+  /** The seconds from its start to its end. */
+  public long span() {
     return end - start;
+  }
+
+  /** The seconds in which it ran, which is Slurm's Elapsed. */
+  public long runSeconds() {
+    return span() - suspended;
   }
 
   public List<String> nodes() {
     return HostList.expand(nodeList);
+  }
+
+  /** What exporters may call it. */
+  public List<String> ids() {
+    return Stream.concat(Stream.of(Long.toString(rawId)), sluid.stream()).toList();
+  }
+
+  /** A stretch of its time. */
+  public Job between(long from, long to) {
+    long first = Math.clamp(from, start, end);
+    return new Job(
+        cluster,
+        rawId,
+        label,
+        sluid,
+        first,
+        Math.min(to, end),
+        suspended,
+        running,
+        resized || first > start,
+        allocation,
+        nodeList);
   }
 
   public boolean sameAttempt(Job other) {

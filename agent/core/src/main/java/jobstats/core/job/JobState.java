@@ -50,4 +50,20 @@ public enum JobState {
     }
     return UNKNOWN;
   }
+
+  /**
+   * Whether a row of the same id and user that was submitted so long after this one's end is of the
+   * same job. Slurm takes far more than a day to use an id again.
+   */
+  public boolean goesOnAfter(long seconds) {
+    return this == REQUEUED || this == RESIZING || seconds <= 86_400;
+  }
+
+  /** Whether the job came to a bad end, which a cancellation need not be. */
+  public boolean isFailure() {
+    return switch (this) {
+      case FAILED, TIMEOUT, OUT_OF_MEMORY, NODE_FAIL, BOOT_FAIL, DEADLINE -> true;
+      default -> false;
+    };
+  }
 }

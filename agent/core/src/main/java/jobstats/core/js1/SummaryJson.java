@@ -1,16 +1,20 @@
 package jobstats.core.js1;
 
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 
 /** Between a {@link Summary} and the JSON of JS1. What is unknown has no key. */
@@ -25,7 +29,24 @@ public final class SummaryJson {
             .put("nodes", nodes)
             .put("total_time", summary.seconds())
             .put("gpus", summary.gpus());
-    return (summary.incomplete() ? top.put("incomplete", Json.of(true)) : top).build();
+    Seen seen = summary.seen();
+    if (summary.suspended() > 0) {
+      top.put("suspended", summary.suspended());
+    }
+    if (!seen.cpuSeconds().isEmpty()) {
+      top.put(
+          "seen_time",
+          Json.array(
+              summary.nodes().keySet().stream()
+                  .sorted()
+                  .map(summary::countedSeconds)
+                  .map(seconds -> Json.of(seconds, seconds < 100 ? 1 : 0))));
+    }
+    if (seen.incomplete()) {
+      top.put("incomplete", Json.of(true))
+          .putIfAny("seen", Json.object().put("cpu", seen.cpu(), 3).put("gpu", seen.gpu(), 3));
+    }
+    return top.build();
   }
 
   private static Fields write(NodeUsage node) {
@@ -61,11 +82,35 @@ public final class SummaryJson {
     double gpus =
         amount(document.at("gpus"))
             .orElseGet(() -> nodes.values().stream().mapToInt(node -> node.gpus().size()).sum());
+    long seconds = (long) amount(document.at("total_time")).orElse(0);
+    Seen seen =
+        new Seen(
+            document.at("incomplete").equals(Json.Word.TRUE),
+            share(document.at("seen").at("cpu")),
+            share(document.at("seen").at("gpu")),
+            byNode(document.at("seen_time").elements(), nodes.keySet()));
     return new Summary(
         nodes,
-        (long) amount(document.at("total_time")).orElse(0),
+        seconds,
+        Math.min(seconds, (long) amount(document.at("suspended")).orElse(0)),
         (int) gpus,
-        document.at("incomplete").equals(Json.Word.TRUE));
+        seen);
+  }
+
+  /** The names are not repeated, as a wide job's summary has no room for that. */
+  private static Map<String, Double> byNode(List<Json> values, Set<String> nodes) {
+    if (values.size() != nodes.size()) {
+      return Map.of();
+    }
+    Map<String, Double> byNode = new HashMap<>();
+    Iterator<Json> value = values.iterator();
+    new TreeSet<>(nodes)
+        .forEach(name -> amount(value.next()).ifPresent(seconds -> byNode.put(name, seconds)));
+    return byNode;
+  }
+
+  private static OptionalDouble share(Json value) {
+    return amount(value).orElse(2) <= 1 ? amount(value) : OptionalDouble.empty();
   }
 
   private static NodeUsage readNode(Json node) {

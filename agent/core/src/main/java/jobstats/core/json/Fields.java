@@ -36,6 +36,11 @@ public final class Fields {
     return value.isPresent() ? put(key, value.getAsDouble(), decimals) : this;
   }
 
+  /** Adds a number, or null if it is unknown. */
+  public Fields putOrNull(String key, OptionalDouble value, int decimals) {
+    return value.isPresent() ? put(key, value, decimals) : put(key, Json.Word.NULL);
+  }
+
   /** Adds an object only if it has fields. */
   public Fields putIfAny(String key, Fields value) {
     return value.fields.isEmpty() ? this : put(key, value);

@@ -6,11 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import jobstats.core.config.Durations;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -18,6 +13,7 @@ import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
+import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Quantity;
@@ -63,20 +59,22 @@ public final class Pipeline {
 
   /** One measurement for each job, in the same order. A fault of one job leaves the others be. */
   public List<Measurement> measure(List<Job> jobs) {
+    return measure(jobs, new Fetch(prometheus));
+  }
+
+  /** The same through {@code fetch}, whose other readers share the queries. */
+  public List<Measurement> measure(List<Job> jobs, Fetch fetch) {
     PrometheusConfig config = prometheus.config();
     Map<Job, Tally> tallies = new HashMap<>();
     for (Job job : jobs) {
-      if (job.seconds() * 1000 >= 2 * config.samplingPeriod().toMillis()) {
-        tallies.put(job, new Tally(job, config.samplingPeriod(), config.exporters()));
+      if (job.span() * 1000 >= 2 * config.samplingPeriod().toMillis()
+          && !tallies.containsKey(job)) {
+        Tally tally = new Tally(job, config.samplingPeriod(), config.exporters());
+        tallies.put(job, tally);
+        fetch.tracks(job, Quantity.SUMMARISED, tally::add);
       }
     }
-    Map<Job, Failure> failures =
-        new Fetch(prometheus)
-            .tracks(
-                List.copyOf(tallies.keySet()),
-                Quantity.SUMMARISED,
-                track -> Objects.requireNonNull(tallies.get(track.job())).add(track))
-            .run();
+    Map<Job, Failure> failures = fetch.run();
     return jobs.stream().map(job -> measurement(job, tallies.get(job), failures.get(job))).toList();
   }
 
@@ -126,30 +124,22 @@ public final class Pipeline {
       return Map.of();
     }
     long periods =
-        jobs.stream().mapToLong(job -> job.seconds() * job.allocation().nodes()).sum()
+        jobs.stream().mapToLong(job -> job.span() * job.allocation().nodes()).sum()
             * 1000
             / prometheus.config().samplingPeriod().toMillis();
     Duration patience = leastPatience.plusSeconds(periods / PERIODS_PER_SECOND);
-    FutureTask<Map<Job, Json>> task = new FutureTask<>(() -> supplement.get().values(jobs));
-    Thread.ofPlatform().daemon().start(task);
-    String without =
-        "going on without "
-            + supplement.get().key()
-            + " for "
-            + (jobs.size() == 1 ? jobs.getFirst() : jobs.size() + " jobs")
-            + ": ";
     try {
-      return task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      log.warn(without + Failure.reason(Objects.requireNonNullElse(e.getCause(), e)));
-    } catch (TimeoutException _) {
-      log.warn(without + "no answer within " + Durations.format(patience));
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    } finally {
-      task.cancel(true);
+      return Deadline.after(patience).await(() -> supplement.get().values(jobs));
+    } catch (Failure e) {
+      log.warn(
+          "going on without "
+              + supplement.get().key()
+              + " for "
+              + (jobs.size() == 1 ? jobs.getFirst() : jobs.size() + " jobs")
+              + ": "
+              + Failure.reason(e));
+      return Map.of();
     }
-    return Map.of();
   }
 
   private Js1 comment(Measurement measurement, @Nullable Json extra) {
@@ -166,7 +156,7 @@ public final class Pipeline {
 
   private static Measurement measurement(
       Job job, @Nullable Tally tally, @Nullable Failure failure) {
-    if (failure != null) {
+    if (failure != null && tally != null) {
       return new Measurement.Failed(job, failure);
     }
     try {

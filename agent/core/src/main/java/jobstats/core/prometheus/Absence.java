@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -80,7 +79,7 @@ public final class Absence {
   public List<Sighting> sightings(Job job) {
     List<Sighting> sightings = new ArrayList<>();
     for (Exporter exporter : config.available()) {
-      String nodeLabel = exporter.nodeLabel().orElse(config.nodeNames().label());
+      String nodeLabel = exporter.nodeLabel(config.nodeNames());
       String labels =
           config.clusterLabel().map(label -> label + ",").orElse("")
               + nodeLabel
@@ -104,7 +103,7 @@ public final class Absence {
   }
 
   private String ofJob(Exporter exporter, Job job) {
-    String range = "[" + Math.clamp(job.seconds(), 1, JOB_LOOK) + "s]";
+    String range = "[" + Math.clamp(job.span(), 1, JOB_LOOK) + "s]";
     if (exporter.ownerMetric().isPresent()) {
       return "max_over_time("
           + Selector.named(List.of(exporter.ownerMetric().get()))
@@ -112,10 +111,10 @@ public final class Absence {
           + ") == "
           + job.rawId();
     }
-    List<String> ids =
-        Stream.concat(Stream.of(Long.toString(job.rawId())), job.sluid().stream()).toList();
+
     return "last_over_time("
-        + Selector.named(exporter.metricNames(Quantity.SUMMARISED)).oneOf(exporter.jobLabel(), ids)
+        + Selector.named(exporter.metricNames(Quantity.SUMMARISED))
+            .oneOf(exporter.jobLabel(), job.ids())
         + range
         + ")";
   }
@@ -211,8 +210,7 @@ public final class Absence {
     Selector up = Selector.named(List.of("up")).matches(label, config.nodeNames().regex(nodes));
     List<Series> targets =
         prometheus.query(
-            "max_over_time(" + up + "[" + Math.clamp(job.seconds(), 1, JOB_LOOK) + "s])",
-            job.end());
+            "max_over_time(" + up + "[" + Math.clamp(job.span(), 1, JOB_LOOK) + "s])", job.end());
     if (targets.isEmpty()) {
       return "Prometheus holds other data from that time, but shows no scrape target on "
           + Printable.excerpt(job.nodeList(), 60)

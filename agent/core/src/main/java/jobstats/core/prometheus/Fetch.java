@@ -2,6 +2,8 @@ package jobstats.core.prometheus;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,8 +40,11 @@ public final class Fetch {
 
   private static final int SMALLEST_SLICE_PERIODS = 4;
 
+  private record Reader(Set<Quantity> wanted, Consumer<Track> sink) {}
+
   private final Metrics prometheus;
   private final PrometheusConfig config;
+  private final Map<Job, List<Reader>> readers = new LinkedHashMap<>();
   private final List<Runnable> work = new ArrayList<>();
   private final Map<Job, Failure> failures = new ConcurrentHashMap<>();
   private final AtomicInteger refusals = new AtomicInteger();
@@ -51,19 +56,12 @@ public final class Fetch {
   }
 
   /**
-   * Plans to give {@code sink} the jobs' tracks from every enabled exporter. It is called from
-   * several threads; one exporter's tracks of one job come in order of time.
+   * Plans to give {@code sink} the job's tracks from every enabled exporter. Several sinks of one
+   * job share its queries. They are called from several threads, with each exporter's tracks in
+   * order of time.
    */
-  public Fetch tracks(List<Job> jobs, Set<Quantity> wanted, Consumer<Track> sink) {
-    for (Exporter exporter : config.exporters()) {
-      if (!exporter.metricNames(wanted).isEmpty()) {
-        List<Job> watched =
-            exporter.watchesNodes()
-                ? jobs
-                : jobs.stream().filter(job -> job.allocation().usesGpu()).toList();
-        from(new ExporterSource(prometheus, exporter, wanted, sink), watched);
-      }
-    }
+  public Fetch tracks(Job job, Set<Quantity> wanted, Consumer<Track> sink) {
+    readers.computeIfAbsent(job, _ -> new ArrayList<>()).add(new Reader(wanted, sink));
     return this;
   }
 
@@ -77,10 +75,13 @@ public final class Fetch {
     return this;
   }
 
-  /** Runs the plan, and returns the jobs whose data must not be used, each with the reason. */
+  /**
+   * Runs what is planned, and returns the jobs whose data must not be used, each with the reason.
+   */
   public Map<Job, Failure> run() {
-    if (work.size() == 1) {
-      work.getFirst().run();
+    planTracks();
+    if (work.size() <= 1) {
+      work.forEach(Runnable::run);
     } else {
       // The pool's size also bounds how many answers are in memory.
       try (ExecutorService pool =
@@ -89,7 +90,49 @@ public final class Fetch {
         await(work.stream().<Future<?>>map(pool::submit).toList(), pool);
       }
     }
+    work.clear();
+    readers.clear();
     return failures;
+  }
+
+  /** Like {@link #run}, for a caller that has no use for a part. */
+  public void runWhole() {
+    if (!run().isEmpty()) {
+      throw failures.values().iterator().next();
+    }
+  }
+
+  private void planTracks() {
+    Map<Set<Quantity>, List<Job>> byWanted = new LinkedHashMap<>();
+    readers.forEach(
+        (job, own) -> {
+          Set<Quantity> wanted = EnumSet.noneOf(Quantity.class);
+          own.forEach(reader -> wanted.addAll(reader.wanted()));
+          wanted.removeIf(quantity -> quantity.ofGpu() && !job.allocation().usesGpu());
+          byWanted.computeIfAbsent(wanted, _ -> new ArrayList<>()).add(job);
+        });
+    for (Exporter exporter : config.exporters()) {
+      Map<Set<Quantity>, List<Job>> queries = new LinkedHashMap<>();
+      byWanted.forEach(
+          (wanted, jobs) -> {
+            Set<Quantity> offered = EnumSet.copyOf(exporter.metrics().keySet());
+            offered.retainAll(wanted);
+            if (!offered.isEmpty()) {
+              queries.computeIfAbsent(offered, _ -> new ArrayList<>()).addAll(jobs);
+            }
+          });
+      queries.forEach(
+          (wanted, jobs) ->
+              from(new ExporterSource(prometheus, exporter, wanted, this::deliver), jobs));
+    }
+  }
+
+  private void deliver(Track track) {
+    for (Reader reader : readers.getOrDefault(track.job(), List.of())) {
+      if (reader.wanted().contains(track.quantity())) {
+        reader.sink().accept(track);
+      }
+    }
   }
 
   /** An interrupt ends the queries under way, which frees their slots for other callers. */

@@ -14,7 +14,11 @@ public interface Metrics {
   PrometheusConfig config();
 
   /** Every sample in {@code window}, and perhaps some just outside it. */
-  List<Series> samples(Selector selector, Window window);
+  default List<Series> samples(Selector selector, Window window) {
+    long end = Math.ceilDiv(window.last(), 1000);
+    // One more second, as ranges are open on the left from Prometheus 3.
+    return query(selector + "[" + (end - Math.floorDiv(window.first(), 1000) + 1) + "s]", end);
+  }
 
   /** The value of {@code expression} at one instant, in seconds since 1970. */
   List<Series> query(String expression, long time);

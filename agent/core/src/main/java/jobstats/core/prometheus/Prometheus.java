@@ -24,9 +24,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.http.Http;
-import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
-import jobstats.core.series.Window;
 
 /** One server, with at most {@code max_concurrent} queries under way. Answers are whole or none. */
 public final class Prometheus implements Metrics {
@@ -50,13 +48,6 @@ public final class Prometheus implements Metrics {
   @Override
   public PrometheusConfig config() {
     return config;
-  }
-
-  @Override
-  public List<Series> samples(Selector selector, Window window) {
-    long end = Math.ceilDiv(window.last(), 1000);
-    // One more second, as ranges are open on the left from Prometheus 3.
-    return query(selector + "[" + (end - Math.floorDiv(window.first(), 1000) + 1) + "s]", end);
   }
 
   @Override

@@ -21,8 +21,6 @@ public final class Attribution {
   /** Two samples that are nearer than this, in milliseconds, are of one scrape round. */
   private final long reach;
 
-  private record Place(String node, String gpu) {}
-
   public Attribution(
       Exporter exporter, Set<Quantity> wanted, NodeNames nodeNames, Duration samplingPeriod) {
     this.exporter = exporter;
@@ -47,8 +45,25 @@ public final class Attribution {
       Window part = window.overlap(Window.of(job));
       byPlace(own)
           .forEach(
-              (place, series) ->
-                  emit(job, place, series, s -> s.between(part.first(), part.last()), sink));
+              (place, series) -> {
+                Window telling = CounterOrigin.telling(job, 2 * reach);
+                Samples counter =
+                    place.isGpu() || job.resized()
+                        ? Samples.NONE
+                        : samples(
+                            Quantity.CPU_SECONDS,
+                            series,
+                            s -> s.between(telling.first(), telling.last()));
+                CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
+                long first = Math.max(part.first(), origin.first());
+                emit(
+                    job,
+                    place,
+                    series,
+                    s -> s.between(first, part.last()),
+                    origin.inherited(),
+                    sink);
+              });
     }
   }
 
@@ -72,54 +87,64 @@ public final class Attribution {
               int owner = owners.nearest(time, reach);
               return owner >= 0 && (long) owners.value(owner) == job.rawId();
             };
-        emit(job, place, series, s -> s.between(part.first(), part.last()).where(owned), sink);
+        emit(
+            job,
+            place,
+            series,
+            s -> s.between(part.first(), part.last()).where(owned),
+            job.resized(),
+            sink);
       }
     }
   }
 
   private Map<Place, List<Series>> byPlace(List<Series> all) {
     Map<Place, List<Series>> places = new HashMap<>();
-    String nodeLabel = exporter.nodeLabel().orElse(nodeNames.label());
     for (Series series : all) {
-      String card = series.label(exporter.gpuLabels().number());
-      String slice = series.label(exporter.gpuLabels().slice());
-      Place place =
-          new Place(nodeNames.of(series, nodeLabel), slice.isEmpty() ? card : card + "." + slice);
-      places.computeIfAbsent(place, _ -> new ArrayList<>()).add(series);
+      places
+          .computeIfAbsent(exporter.placeOf(series, nodeNames), _ -> new ArrayList<>())
+          .add(series);
     }
     return places;
   }
 
   private void emit(
-      Job job, Place place, List<Series> series, UnaryOperator<Samples> own, Consumer<Track> sink) {
+      Job job,
+      Place place,
+      List<Series> series,
+      UnaryOperator<Samples> own,
+      boolean inherited,
+      Consumer<Track> sink) {
     String model = series.getFirst().label(exporter.gpuLabels().model());
-    for (Map.Entry<Quantity, List<Metric>> entry : exporter.metrics().entrySet()) {
-      Quantity quantity = entry.getKey();
-      if (!wanted.contains(quantity)
-          || place.node().isEmpty()
-          || quantity.ofGpu() == place.gpu().isEmpty()) {
-        continue;
-      }
-      List<List<Series>> parts = new ArrayList<>();
-      for (Metric metric : entry.getValue()) {
-        List<Series> copies = new ArrayList<>();
-        for (Series one : series) {
-          if (exporter.isNamed(one, metric)) {
-            copies.add(
-                new Series(
-                    one.name(),
-                    one.labels(),
-                    own.apply(one.samples()).scaled(metric.scale(), quantity.most())));
-          }
-        }
-        parts.add(copies);
-      }
-      Samples samples = quantity.averaged() ? bestOf(parts) : sumOf(parts, entry.getValue());
-      if (!samples.isEmpty()) {
-        sink.accept(
-            new Track(job, exporter.name(), place.node(), place.gpu(), model, quantity, samples));
+    for (Quantity quantity : wanted) {
+      Samples samples =
+          quantity.ofGpu() == place.isGpu() ? samples(quantity, series, own) : Samples.NONE;
+      if (!samples.isEmpty() && !place.node().isEmpty()) {
+        sink.accept(new Track(job, exporter.name(), place, model, quantity, samples, inherited));
       }
     }
+  }
+
+  private Samples samples(Quantity quantity, List<Series> series, UnaryOperator<Samples> own) {
+    List<Metric> metrics = exporter.metrics().getOrDefault(quantity, List.of());
+    List<List<Series>> parts = new ArrayList<>();
+    for (Metric metric : metrics) {
+      List<Series> copies = new ArrayList<>();
+      for (Series one : series) {
+        if (exporter.isNamed(one, metric)) {
+          copies.add(
+              new Series(
+                  one.name(),
+                  one.labels(),
+                  own.apply(one.samples()).scaled(metric.scale(), quantity.most())));
+        }
+      }
+      parts.add(copies);
+    }
+    // In a mean, a second replica's samples would count twice.
+    return quantity.reducer() == Quantity.Reducer.MEAN || parts.isEmpty()
+        ? bestOf(parts)
+        : sumOf(parts, metrics);
   }
 
   private Samples bestOf(List<List<Series>> alternatives) {

@@ -49,6 +49,17 @@ public record Exporter(
         .toList();
   }
 
+  public String nodeLabel(NodeNames names) {
+    return nodeLabel.orElse(names.label());
+  }
+
+  public Place placeOf(Series series, NodeNames names) {
+    String card = series.label(gpuLabels.number());
+    String slice = series.label(gpuLabels.slice());
+    return new Place(
+        names.of(series, nodeLabel(names)), slice.isEmpty() ? card : card + "." + slice);
+  }
+
   boolean isNamed(Series series, Metric metric) {
     String full = series.name();
     return full.endsWith(metric.name())

@@ -7,42 +7,66 @@ import java.util.Set;
 
 /** What an exporter can measure, in cores, seconds, bytes, percent and watts. */
 public enum Quantity {
-  CPUS(1e6),
-  CPU_SECONDS(Double.MAX_VALUE),
+  CPUS(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 1e6),
+  CPU_SECONDS(Scope.NODE, Reducer.INCREASE, Need.REQUIRED, 1e15),
   /** A cgroup without a limit exports -1, or a number just under 2^63. */
-  MEMORY_LIMIT(0x1p62),
-  MEMORY_USED(Double.MAX_VALUE),
-  GPU_LOAD(100.5),
-  GPU_MEMORY_USED(0x1p62),
-  GPU_MEMORY_TOTAL(0x1p62),
-  GPU_POWER(1e5);
+  MEMORY_LIMIT(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 0x1p62),
+  MEMORY_USED(Scope.NODE, Reducer.PEAK, Need.REQUIRED, 0x1p62),
+  GPU_LOAD(Scope.GPU, Reducer.MEAN, Need.REQUIRED, 100.5),
+  GPU_MEMORY_USED(Scope.GPU, Reducer.PEAK, Need.REQUIRED, 0x1p62),
+  GPU_MEMORY_TOTAL(Scope.GPU, Reducer.PEAK, Need.OPTIONAL, 0x1p62),
+  GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e5);
+
+  /** What has one series of a quantity. */
+  private enum Scope {
+    NODE,
+    GPU
+  }
+
+  /** How its samples become one figure. */
+  public enum Reducer {
+    PEAK,
+    MEAN,
+    INCREASE
+  }
+
+  /** Whether a hole in its series is a hole in the job's data. */
+  private enum Need {
+    REQUIRED,
+    OPTIONAL
+  }
 
   /** What a summary is made of. */
   public static final Set<Quantity> SUMMARISED =
       Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GPU_POWER)));
 
+  private final Scope scope;
+  private final Reducer reducer;
+  private final Need need;
   private final double most;
 
-  Quantity(double most) {
+  Quantity(Scope scope, Reducer reducer, Need need, double most) {
+    this.scope = scope;
+    this.reducer = reducer;
+    this.need = need;
     this.most = most;
   }
 
-  /** Above this, a sample is a marker for "no value". */
-  double most() {
-    return most;
-  }
-
   public boolean ofGpu() {
-    return compareTo(GPU_LOAD) >= 0;
+    return scope == Scope.GPU;
   }
 
-  public boolean changes() {
-    return this != CPUS && this != MEMORY_LIMIT && this != GPU_MEMORY_TOTAL;
+  public Reducer reducer() {
+    return reducer;
   }
 
-  /** Whether it is averaged, so that a second replica's samples would count twice. */
-  boolean averaged() {
-    return this == GPU_LOAD || this == GPU_POWER;
+  public boolean isOptional() {
+    return need == Need.OPTIONAL;
+  }
+
+  /** Above this, or below 0, a sample is a marker for "no value". */
+  public double most() {
+    return most;
   }
 
   /** Its key in the configuration. */

@@ -3,16 +3,16 @@ package jobstats.core.series;
 import jobstats.core.job.Job;
 
 /**
- * A stretch of one quantity of one job on one node or GPU, in our units. It is never empty.
+ * A stretch of one quantity of one job in one place, in our units. It is never empty.
  *
- * @param gpu the GPU's key, or empty for a quantity of the node
  * @param model the GPU's name, if the exporter gives one
+ * @param inherited whether the place's counters were counting before the job began
  */
 public record Track(
     Job job,
     String exporter,
-    String node,
-    String gpu,
+    Place place,
     String model,
     Quantity quantity,
-    Samples samples) {}
+    Samples samples,
+    boolean inherited) {}

@@ -9,41 +9,50 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.SpillBuffer;
 
 /**
  * Splits sacct's output. It escapes nothing, so rows are found by counting a delimiter that no
  * job's owner can know, never by line breaks.
+ *
+ * @param delimiter ends every field, and its first character is its own
  */
-final class SacctOutput {
+record SacctOutput(String delimiter, List<Field> fields) {
   private static final int MAX_FIELD = 32 << 20;
 
-  private SacctOutput() {}
-
-  /** Reads rows in which {@code delimiter}, whose first character is its own, ends every field. */
-  static void read(InputStream in, String delimiter, List<Field> fields, Consumer<SacctRow> sink)
+  /** Gives {@code sink} each row with its {@code wanted} fields, and {@code copy} every byte. */
+  void read(InputStream in, Set<Field> wanted, Optional<SpillBuffer> copy, Consumer<SacctRow> sink)
       throws IOException {
     byte[] mark = delimiter.getBytes(US_ASCII);
     byte[] buffer = new byte[1 << 16];
     int filled = 0;
     int scanned = 0;
+    int column = 0;
     Map<Field, String> row = new EnumMap<>(Field.class);
     for (int count; (count = in.read(buffer, filled, buffer.length - filled)) >= 0; ) {
+      if (copy.isPresent()) {
+        copy.get().write(buffer, filled, count);
+      }
       filled += count;
       int start = 0;
       for (; scanned + mark.length <= filled; scanned++) {
         if (buffer[scanned] == mark[0]
             && Arrays.equals(buffer, scanned, scanned + mark.length, mark, 0, mark.length)) {
-          String value = new String(buffer, start, scanned - start, UTF_8);
-          // The line break that ended the last row stands before a row's first field, which is an
-          // id.
-          row.put(
-              fields.get(row.size()),
-              row.isEmpty() ? value.substring(value.lastIndexOf('\n') + 1) : value);
-          if (row.size() == fields.size()) {
+          if (wanted.contains(fields.get(column))) {
+            String value = new String(buffer, start, scanned - start, UTF_8);
+            // The line break that ended the last row stands before a row's first field, an id.
+            row.put(
+                fields.get(column),
+                column == 0 ? value.substring(value.lastIndexOf('\n') + 1) : value);
+          }
+          if (++column == fields.size()) {
             sink.accept(new SacctRow(row));
             row = new EnumMap<>(Field.class);
+            column = 0;
           }
           start = scanned + mark.length;
           scanned = start - 1;
@@ -60,7 +69,7 @@ final class SacctOutput {
       }
     }
     String rest = new String(buffer, 0, filled, UTF_8);
-    if (!row.isEmpty() || !rest.isBlank()) {
+    if (column > 0 || !rest.isBlank()) {
       throw new IOException("it does not end with a whole row: " + Printable.quoted(rest));
     }
   }

@@ -6,24 +6,27 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
+import jobstats.core.job.Row;
 import jobstats.core.job.Sluid;
 import jobstats.core.job.SlurmAmount;
+import jobstats.core.job.SlurmCounts;
 
 /** One line of sacct. A field that was not asked for is empty. */
-public record SacctRow(Map<Field, String> fields) {
-  private static final Pattern CPU_TIME =
+record SacctRow(Map<Field, String> fields) {
+  private static final Pattern CLOCK =
       Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,2}):(\\d{1,2}(?:\\.\\d{1,6})?)");
 
-  public String get(Field field) {
+  String get(Field field) {
     return fields.getOrDefault(field, "");
   }
 
   /** The digits that the field starts with; 0 for Unknown, None and the like. */
-  public long number(Field field) {
+  long number(Field field) {
     String text = get(field);
     int digits = 0;
     while (digits < Math.min(18, text.length())
@@ -34,73 +37,106 @@ public record SacctRow(Map<Field, String> fields) {
     return digits == 0 ? 0 : Long.parseLong(text, 0, digits, 10);
   }
 
-  public long rawId() {
+  long rawId() {
     return number(Field.RAW_ID);
   }
 
-  public JobState state() {
+  JobState state() {
     return JobState.parse(get(Field.STATE));
   }
 
   /** A pending job can show an expected start, and one cancelled while pending the time of that. */
-  public boolean hasStarted() {
+  boolean hasStarted() {
     return number(Field.START) > 0
         && state() != JobState.PENDING
         && !get(Field.NODE_LIST).equals("None assigned");
   }
 
-  public boolean hasEnded() {
+  boolean hasEnded() {
     return number(Field.END) > 0;
   }
 
-  /** The job of a row that has started. */
-  public Job job(Instant now, boolean resized) {
-    boolean running = !hasEnded();
-    return new Job(
-        get(Field.CLUSTER),
-        rawId(),
-        get(Field.JOB_ID),
-        Sluid.parse(get(Field.SLUID)),
-        number(Field.START),
-        running ? now.getEpochSecond() : number(Field.END),
-        running,
-        resized,
-        Allocation.parse(get(Field.TRES), (int) SlurmAmount.count(get(Field.NODES)).orElse(1)),
-        get(Field.NODE_LIST));
+  boolean isStep() {
+    return get(Field.RAW_ID).indexOf('.') >= 0;
   }
 
-  /** The details of a row that has started. Fields that were not asked for stay unknown. */
-  public JobDetails details(Instant now, boolean resized) {
-    Job job = job(now, resized);
-    long minutes = number(Field.TIME_LIMIT);
+  /** Whether {@code later}, the next row with this raw id, is of the same job. */
+  boolean goesOnIn(SacctRow later) {
+    return get(Field.USER).equals(later.get(Field.USER))
+        && state()
+            .goesOnAfter(
+                later.number(Field.SUBMIT) - Math.max(number(Field.SUBMIT), number(Field.END)));
+  }
+
+  /** When this row ended, if that was a resize which {@code later} continues; else 0. */
+  long resizedAt(SacctRow later) {
+    long begins = Math.min(later.number(Field.START), later.number(Field.SUBMIT));
+    return state() == JobState.RESIZING && number(Field.END) + 1 >= begins ? number(Field.END) : 0;
+  }
+
+  /** This row, which has started. {@code resizedAt} is 0 unless it continues another. */
+  Row row(Instant now, long resizedAt, boolean newest) {
+    Job job =
+        new Job(
+            get(Field.CLUSTER),
+            rawId(),
+            get(Field.JOB_ID),
+            Sluid.parse(get(Field.SLUID)),
+            Math.max(resizedAt, number(Field.START)),
+            hasEnded() ? number(Field.END) : now.getEpochSecond(),
+            (long) seconds(Field.SUSPENDED),
+            !hasEnded(),
+            resizedAt > 0,
+            allocation(),
+            get(Field.NODE_LIST));
+    return new Row(
+        job, OptionalLong.empty(), state(), get(Field.COMMENT), newest, number(Field.START));
+  }
+
+  Allocation allocation() {
+    return Allocation.parse(get(Field.TRES), (int) SlurmAmount.count(get(Field.NODES)).orElse(1));
+  }
+
+  /** Fields that were not asked for stay unknown. */
+  JobDetails details() {
     return new JobDetails(
-        job,
         get(Field.USER),
         get(Field.ACCOUNT),
         get(Field.NAME),
-        state(),
         get(Field.PARTITION),
         get(Field.QOS),
-        minutes > 0 && minutes < Integer.MAX_VALUE
-            ? OptionalLong.of(minutes * 60)
-            : OptionalLong.empty(),
-        requestedMemory(job.allocation()),
-        cpuSeconds(),
-        SlurmAmount.bytes(get(Field.MAX_RSS), 1));
+        JobDetails.limitOf(number(Field.TIME_LIMIT)),
+        requestedMemory());
   }
 
-  /** TotalCPU, which is {@code [[D-]HH:]MM:SS[.mmm]}. Slurm prints 0 when it does not know. */
-  public OptionalDouble cpuSeconds() {
-    String text = get(Field.CPU_TIME);
-    if (text.isEmpty()) {
-      return OptionalDouble.empty();
+  /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */
+  SlurmCounts counts() {
+    return new SlurmCounts(seconds(Field.CPU_TIME), peakBytes());
+  }
+
+  /** The sum of the tasks' peaks. Failing that, each node is taken to have had the largest task. */
+  double peakBytes() {
+    return get(Field.USAGE).isEmpty() && get(Field.MAX_RSS).isEmpty()
+        ? 0
+        : Stream.of(get(Field.USAGE).split(",", -1))
+            .filter(entry -> entry.startsWith("mem="))
+            .flatMapToDouble(
+                entry -> SlurmAmount.bytes(entry.substring("mem=".length()), 1).stream())
+            .findFirst()
+            .orElseGet(
+                () -> SlurmAmount.bytes(get(Field.MAX_RSS), 1).orElse(0) * allocation().nodes());
+  }
+
+  /** A field of the form {@code [[D-]HH:]MM:SS[.mmm]}; 0 if it has another. */
+  private double seconds(Field field) {
+    String text = get(field);
+    if (text.isEmpty() || text.equals("00:00:00")) {
+      return 0;
     }
-    Matcher time = CPU_TIME.matcher(text);
-    double seconds =
-        time.matches()
-            ? ((part(time, 1) * 24 + part(time, 2)) * 60 + part(time, 3)) * 60 + part(time, 4)
-            : 0;
-    return seconds > 0 ? OptionalDouble.of(seconds) : OptionalDouble.empty();
+    Matcher time = CLOCK.matcher(text);
+    return time.matches()
+        ? ((part(time, 1) * 24 + part(time, 2)) * 60 + part(time, 3)) * 60 + part(time, 4)
+        : 0;
   }
 
   private static double part(Matcher time, int group) {
@@ -108,10 +144,10 @@ public record SacctRow(Map<Field, String> fields) {
   }
 
   /** Before Slurm 21.08, a last letter says whether the size is per core or per node. */
-  private OptionalDouble requestedMemory(Allocation allocation) {
+  private OptionalDouble requestedMemory() {
     String text = get(Field.REQUESTED_MEMORY);
     int times =
-        text.endsWith("c") ? allocation.cpus() : text.endsWith("n") ? allocation.nodes() : 1;
+        text.endsWith("c") ? allocation().cpus() : text.endsWith("n") ? allocation().nodes() : 1;
     double bytes = SlurmAmount.bytes(text, SlurmAmount.MEBIBYTE).orElse(0) * times;
     return bytes > 0 ? OptionalDouble.of(bytes) : OptionalDouble.empty();
   }

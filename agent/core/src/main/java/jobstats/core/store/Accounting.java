@@ -1,11 +1,34 @@
 package jobstats.core.store;
 
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
+import jobstats.core.slurm.Slurm;
 
 /** Slurm's record of jobs. */
 public interface Accounting {
   /** Every attempt of these raw ids that has started, running ones too. */
   List<Row> attempts(String cluster, Collection<Long> rawIds);
+
+  /** For a site that gives us no database account. */
+  static Accounting throughSacct(Slurm slurm, InstantSource clock) {
+    return (cluster, rawIds) -> {
+      Set<Long> wanted = Set.copyOf(rawIds);
+      List<Row> rows = new ArrayList<>();
+      JobSource source = new JobSource(slurm, Optional.of(cluster), clock);
+      try (Listing listing =
+          source.named(wanted.stream().map(JobId::of).toList(), Field.MEASURABLE)) {
+        listing.forEach(job -> rows.addAll(wanted.contains(job.rawId()) ? job.rows() : List.of()));
+      }
+      return rows;
+    };
+  }
 }

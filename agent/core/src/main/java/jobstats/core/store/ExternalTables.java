@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.stream.LongStream;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
@@ -127,7 +128,12 @@ public final class ExternalTables {
     return row.newest()
         && !job.running()
         && entry.written() >= Math.max(job.start(), job.end() - CLOCK_SLACK)
-        && (lengthUnknown || Math.abs(entry.seconds() - (double) job.seconds()) <= RUN_TIME_SLACK);
+        && (lengthUnknown
+            || LongStream.of(job.start(), row.recordedStart())
+                .anyMatch(
+                    start ->
+                        Math.abs(entry.seconds() - (double) (job.end() - start))
+                            <= RUN_TIME_SLACK));
   }
 
   /** Replaces the entries of these jobs, which have distinct ids, in one transaction. */
@@ -143,7 +149,7 @@ public final class ExternalTables {
       Job job = write.row().job();
       Summary summary =
           write.comment().isMarker()
-              ? new Summary(Map.of(), job.seconds(), job.allocation().gpus(), false)
+              ? Summary.empty(job)
               : SummaryJson.read(write.comment().document());
       summaries.put(job.rawId(), summary);
       heads.add(

@@ -60,20 +60,20 @@ public final class JobTable implements Accounting {
   /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
   public List<Row> select(String cluster, String condition, List<?> parameters) {
     String table = nameOf(cluster);
-    String sameId =
-        "EXISTS (SELECT 1 FROM " + table + " o WHERE o.id_job = j.id_job AND o.time_submit ";
+    String sameId = " FROM " + table + " o WHERE o.id_job = j.id_job AND o.time_submit ";
     String sql =
         "SELECT j.job_db_inx, j.id_job, j.id_array_job, j.id_array_task, j.het_job_id,"
             + " j.het_job_offset, j.time_start, j.time_end, j.state, j.nodes_alloc, j.nodelist,"
-            + " j.tres_alloc, j.admin_comment, "
+            + " j.tres_alloc, j.admin_comment, EXISTS (SELECT 1"
             + sameId
-            + "> j.time_submit AND o.deleted = 0), "
+            + "> j.time_submit AND o.deleted = 0), (SELECT MAX(o.time_end)"
             + sameId
-            + "< j.time_submit AND o.time_end = j.time_start AND o.state & "
+            + "< j.time_submit AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state"
+            + " & "
             + JobState.RESIZING.code()
             + "), "
             + (hasSluids(cluster) ? "j.sluid" : "0")
-            + " FROM "
+            + ", j.time_suspended FROM "
             + table
             + " j WHERE "
             + STARTED
@@ -138,6 +138,7 @@ public final class JobTable implements Accounting {
       throws SQLException {
     long rawId = result.getLong(2);
     long end = result.getLong(8);
+    long resizedAt = result.getLong(15);
     Job job =
         new Job(
             cluster,
@@ -145,10 +146,11 @@ public final class JobTable implements Accounting {
             label(
                 rawId, result.getLong(3), result.getLong(4), result.getLong(5), result.getLong(6)),
             Sluid.of(Long.parseUnsignedLong(result.getString(16))),
-            result.getLong(7),
+            Math.max(resizedAt, result.getLong(7)),
             end == 0 ? now : end,
+            result.getLong(17),
             end == 0,
-            result.getBoolean(15),
+            resizedAt > 0,
             allocation(text(result, 12), (int) result.getLong(10), connection),
             text(result, 11));
     return new Row(
@@ -156,7 +158,8 @@ public final class JobTable implements Accounting {
         OptionalLong.of(Long.parseUnsignedLong(result.getString(1))),
         JobState.ofCode(result.getLong(9)),
         text(result, 13),
-        !result.getBoolean(14));
+        !result.getBoolean(14),
+        result.getLong(7));
   }
 
   private static String label(long rawId, long array, long task, long het, long offset) {

@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,8 +17,9 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.slurm.Field;
-import jobstats.core.slurm.Sacct;
-import jobstats.core.slurm.SacctRow;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.slurm.SlurmVersion;
 
@@ -35,12 +38,12 @@ public final class SacctmgrWriter implements CommentStore.Writer {
   private static final Duration REQUEUE_DELAY = Duration.ofMinutes(1);
 
   private final Slurm slurm;
-  private final Sacct sacct;
+
   private final InstantSource clock;
 
   public SacctmgrWriter(Slurm slurm, InstantSource clock) {
     this.slurm = slurm;
-    this.sacct = new Sacct(slurm);
+
     this.clock = clock;
   }
 
@@ -71,9 +74,11 @@ public final class SacctmgrWriter implements CommentStore.Writer {
   }
 
   private List<Outcome> writeFew(List<Write> writes) {
-    List<SacctRow> before = targets(writes);
+    Map<Write, List<JobRecord>> before = targets(writes);
     List<Optional<Outcome>> obstacles =
-        writes.stream().map(write -> obstacle(write.row(), hitBy(write, before))).toList();
+        writes.stream()
+            .map(write -> obstacle(write.row(), before.getOrDefault(write, List.of())))
+            .toList();
     List<Write> clear =
         IntStream.range(0, writes.size())
             .filter(i -> obstacles.get(i).isEmpty())
@@ -84,41 +89,49 @@ public final class SacctmgrWriter implements CommentStore.Writer {
             clear.stream()
                 .map(write -> statement(write.row().job(), write.comment().toString()))
                 .toList());
-    List<SacctRow> after = clear.isEmpty() ? List.of() : targets(clear);
+    Map<Write, List<JobRecord>> after = targets(clear);
     return IntStream.range(0, writes.size())
         .mapToObj(
             i ->
                 obstacles
                     .get(i)
-                    .orElseGet(() -> confirm(writes.get(i), hitBy(writes.get(i), after), said)))
+                    .orElseGet(
+                        () ->
+                            confirm(
+                                writes.get(i), after.getOrDefault(writes.get(i), List.of()), said)))
         .toList();
   }
 
-  /** sacctmgr changes the rows that sacct lists for the same id. */
-  private List<SacctRow> targets(List<Write> writes) {
-    List<JobId> ids = writes.stream().map(write -> new JobId(write.row().job().label())).toList();
-    return sacct.jobs(
-        Optional.of(writes.getFirst().row().job().cluster()), ids, false, Sacct.BRIEF);
+  /** The jobs that each write's id names or leads. sacctmgr changes their newest rows. */
+  private Map<Write, List<JobRecord>> targets(List<Write> writes) {
+    Map<Write, List<JobRecord>> targets = new HashMap<>();
+    if (!writes.isEmpty()) {
+      JobSource source =
+          new JobSource(slurm, Optional.of(writes.getFirst().row().job().cluster()), clock);
+      try (Listing listing =
+          source.named(writes.stream().map(SacctmgrWriter::id).toList(), Field.BRIEF)) {
+        for (Write write : writes) {
+          listing.forEachPart(
+              id(write), targets.computeIfAbsent(write, _ -> new ArrayList<>())::add);
+        }
+      }
+    }
+    return targets;
   }
 
-  private static List<SacctRow> hitBy(Write write, List<SacctRow> rows) {
-    String label = write.row().job().label();
-    return rows.stream()
-        .filter(
-            row -> {
-              String id = row.get(Field.JOB_ID);
-              return id.equals(label) || id.startsWith(label + "_") || id.startsWith(label + "+");
-            })
-        .toList();
+  private static JobId id(Write write) {
+    return new JobId(write.row().job().label());
   }
 
-  private Optional<Outcome> obstacle(Row row, List<SacctRow> hit) {
-    if (hit.size() != 1 || !isAttempt(hit.getFirst(), row.job())) {
+  private Optional<Outcome> obstacle(Row row, List<JobRecord> hit) {
+    Optional<Row> present =
+        newestRows(hit).filter(one -> one.job().sameAttempt(row.job())).findFirst();
+    if (hit.size() != 1 || present.isEmpty() || row.job().resized()) {
       return Optional.of(
           new Outcome.Refused(
               "sacctmgr would also or instead change another attempt; the sql store would not"));
     }
-    if (!hit.getFirst().get(Field.COMMENT).equals(row.comment())) {
+    if (!present.get().comment().equals(row.comment())) {
       return Optional.of(Outcome.OVERTAKEN);
     }
     boolean mayRequeue = row.state() == JobState.NODE_FAIL || row.state() == JobState.PREEMPTED;
@@ -129,10 +142,10 @@ public final class SacctmgrWriter implements CommentStore.Writer {
     return Optional.empty();
   }
 
-  private Outcome confirm(Write write, List<SacctRow> hit, String said) {
-    for (SacctRow row : hit) {
-      if (row.get(Field.COMMENT).equals(write.comment().toString())) {
-        if (isAttempt(row, write.row().job())) {
+  private Outcome confirm(Write write, List<JobRecord> hit, String said) {
+    for (JobRecord job : hit) {
+      if (job.comment().equals(write.comment().toString())) {
+        if (newestRows(List.of(job)).anyMatch(row -> row.job().sameAttempt(write.row().job()))) {
           return Outcome.STORED;
         }
         run(List.of(statement(write.row().job(), "")));
@@ -143,8 +156,8 @@ public final class SacctmgrWriter implements CommentStore.Writer {
         "sacctmgr did not store it: " + Printable.excerpt(said.strip(), 200));
   }
 
-  private boolean isAttempt(SacctRow row, Job job) {
-    return row.hasStarted() && row.job(clock.instant(), false).sameAttempt(job);
+  private static Stream<Row> newestRows(List<JobRecord> jobs) {
+    return jobs.stream().flatMap(job -> job.rows().stream()).filter(Row::newest);
   }
 
   private static List<String> statement(Job job, String comment) {

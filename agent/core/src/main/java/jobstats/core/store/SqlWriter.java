@@ -87,7 +87,7 @@ public final class SqlWriter implements CommentStore.Writer {
       parameters.add(
           row.job().rawId()
               + " "
-              + row.job().start()
+              + row.recordedStart()
               + " "
               + row.job().end()
               + " "

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Log;
-import jobstats.core.slurm.Sacct;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 
@@ -30,8 +29,7 @@ public final class Storage implements AutoCloseable {
     Optional<Database> slurmDatabase = config.database().map(connect);
     slurmDatabase.ifPresent(databases::add);
     jobTable = slurmDatabase.map(database -> new JobTable(database, clock));
-    accounting =
-        jobTable.isPresent() ? jobTable.get() : new SacctAccounting(new Sacct(slurm), clock);
+    accounting = jobTable.isPresent() ? jobTable.get() : Accounting.throughSacct(slurm, clock);
     CommentStore.Writer writer =
         config.throughSql()
             ? new SqlWriter(slurmDatabase.orElseThrow())

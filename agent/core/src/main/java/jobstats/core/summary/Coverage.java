@@ -1,12 +1,17 @@
 package jobstats.core.summary;
 
 /**
- * How much of a job its samples cover.
+ * How far a job's samples reach.
  *
  * @param nodes the nodes with a sample within three sampling periods of the job's end
  * @param gpus the same for GPUs
- * @param complete whether those are as many as were allocated
+ * @param reachesEnd whether those are as many as were allocated
  * @param last whether, besides, every one has its last possible sample, so that no more can come
- * @param whole whether, besides being complete, no series starts late or has a hole
+ * @param seen the share of the run time that has samples, on the node or GPU where it is least
  */
-public record Coverage(int nodes, int gpus, boolean complete, boolean last, boolean whole) {}
+public record Coverage(int nodes, int gpus, boolean reachesEnd, boolean last, double seen) {
+  /** Whether no series is missing, starts late, ends early or has a hole. */
+  public boolean whole() {
+    return reachesEnd && seen == 1;
+  }
+}

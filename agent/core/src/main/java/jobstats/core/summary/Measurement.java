@@ -24,7 +24,7 @@ public sealed interface Measurement {
      * Whether waiting can add nothing: the last samples are in, or late ones have had their time.
      */
     public boolean settled(Instant askedAt, Duration settle) {
-      return coverage.complete()
+      return coverage.reachesEnd()
           && (coverage.last() || !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle)));
     }
 
@@ -39,7 +39,10 @@ public sealed interface Measurement {
           + job.allocation().nodes()
           + " nodes"
           + gpus
-          + " have samples near its end";
+          + " have samples near its end"
+          + (coverage.seen() < Seen.ENOUGH
+              ? ", and one has them for only " + (int) (100 * coverage.seen()) + "% of its time"
+              : "");
     }
   }
 }

@@ -1,11 +1,23 @@
 package jobstats.core.summary;
 
 import java.util.Map;
+import jobstats.core.job.Job;
 
 /**
  * What one job used.
  *
  * @param seconds the job's end less its start
- * @param incomplete whether some of the job's nodes or GPUs lack data at its end
+ * @param suspended those of them in which it did not run, and which its GPUs' means leave out
  */
-public record Summary(Map<String, NodeUsage> nodes, long seconds, int gpus, boolean incomplete) {}
+public record Summary(
+    Map<String, NodeUsage> nodes, long seconds, long suspended, int gpus, Seen seen) {
+  /** Of a job that was not measured. */
+  public static Summary empty(Job job) {
+    return new Summary(Map.of(), job.span(), 0, job.allocation().gpus(), Seen.ALL);
+  }
+
+  /** What a node's CPU time is to be divided by. */
+  public double countedSeconds(String node) {
+    return seen.cpuSeconds().getOrDefault(node, (double) (seconds - suspended));
+  }
+}

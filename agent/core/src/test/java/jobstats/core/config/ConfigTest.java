@@ -26,7 +26,8 @@ class ConfigTest {
 
   @Test
   void theExampleShowsTheDefaults() {
-    assertThat(sections(Config.load(Optional.of(EXAMPLE)))).isEqualTo(sections(parse("database:")));
+    assertThat(sections(Config.load(Optional.of(EXAMPLE))))
+        .isEqualTo(sections(parse("database:\nprometheus: {timeout: 30s}")));
   }
 
   @Test
@@ -113,6 +114,6 @@ epilog:
   start_worker:
 store:
 """)))
-        .isEqualTo(sections(parse("")));
+        .isEqualTo(sections(parse("prometheus: {timeout: 30s}")));
   }
 }

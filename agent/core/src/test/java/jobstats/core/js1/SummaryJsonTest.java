@@ -9,6 +9,7 @@ import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -36,7 +37,15 @@ class SummaryJsonTest {
             known(4),
             Map.of("0.3", new GpuUsage(UNKNOWN, UNKNOWN, known(98.64))));
     assertThat(
-            JsonWriter.compact(SummaryJson.write(new Summary(Map.of("n1", node), 90, 1, true)))
+            JsonWriter.compact(
+                    SummaryJson.write(
+                        new Summary(
+                            Map.of("n1", node),
+                            90,
+                            0,
+                            1,
+                            new Seen(
+                                true, OptionalDouble.empty(), OptionalDouble.empty(), Map.of()))))
                 .replace('"', '\''))
         .isEqualTo(
             "{'nodes':{'n1':{'total_memory':2000000000000,'used_memory':1000000000,'total_time':60,'cpus':4,'gpu_utilization':{'0.3':98.6}}},'total_time':90,'gpus':1,'incomplete':true}");
@@ -59,8 +68,9 @@ class SummaryJsonTest {
             new Summary(
                 Map.of("g1.example.org", new NodeUsage(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, gpus)),
                 70,
+                0,
                 2,
-                false));
+                Seen.ALL));
   }
 
   @Test
@@ -95,7 +105,13 @@ class SummaryJsonTest {
             known(tenths / 10.0),
             known(2),
             Map.of("1", new GpuUsage(size, size, known((tenths % 1001) / 10.0))));
-    Summary summary = new Summary(Map.of("n1", node), tenths, 1, incomplete);
+    Summary summary =
+        new Summary(
+            Map.of("n1", node),
+            tenths,
+            0,
+            1,
+            new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), Map.of()));
     assertThat(SummaryJson.read(Js1.of(SummaryJson.write(summary)).document())).isEqualTo(summary);
   }
 }

@@ -19,6 +19,7 @@ import jobstats.core.json.Json;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.summary.Coverage;
 import jobstats.core.summary.Measurement;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,7 @@ class PipelineTest {
           Optional.empty(),
           0,
           600,
+          0,
           false,
           false,
           Allocation.parse("cpu=1", 1),
@@ -38,7 +40,7 @@ class PipelineTest {
   private static final List<Measurement> MEASURED =
       List.of(
           new Measurement.Measured(
-              JOB, new Summary(Map.of(), 600, 0, false), new Coverage(1, 0, true, true, true)));
+              JOB, new Summary(Map.of(), 600, 0, 0, Seen.ALL), new Coverage(1, 0, true, true, 1)));
 
   @Test
   void addsTheSupplement() {

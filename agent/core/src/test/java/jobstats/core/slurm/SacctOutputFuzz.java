@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import jobstats.core.job.JobDetails;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobState;
 
 /** Whatever sacct prints is rows that make jobs, or an error. */
 public final class SacctOutputFuzz {
@@ -16,16 +19,26 @@ public final class SacctOutputFuzz {
   public static void fuzzerTestOneInput(byte[] input) {
     List<SacctRow> rows = new ArrayList<>();
     try {
-      SacctOutput.read(new ByteArrayInputStream(input), "|", List.of(Field.values()), rows::add);
+      new SacctOutput("|", List.of(Field.values()))
+          .read(
+              new ByteArrayInputStream(input), Set.of(Field.values()), Optional.empty(), rows::add);
     } catch (IOException _) {
       return;
     }
-    assertThat(Sacct.rows(rows, Instant.EPOCH)).hasSizeLessThanOrEqualTo(rows.size());
-    for (SacctRow row : rows) {
-      JobDetails details = row.details(Instant.EPOCH, false);
-      assertThat(details.job().seconds()).isNotNegative();
-      assertThat(details.timeLimit().orElse(0)).isNotNegative();
-      assertThat(details.memory().orElse(0) + details.cpuSeconds().orElse(0))
+    List<Attempt> attempts =
+        JobRecord.of(rows, Instant.EPOCH).stream().flatMap(job -> job.attempts().stream()).toList();
+    assertThat(attempts.stream().mapToLong(attempt -> attempt.rows().size()).sum())
+        .isEqualTo(
+            rows.stream()
+                .filter(row -> row.hasStarted() && row.state() != JobState.REVOKED)
+                .count());
+    for (Attempt attempt : attempts) {
+      assertThat(attempt.job().runSeconds()).isBetween(0L, attempt.job().span());
+      assertThat(attempt.details().timeLimit().orElse(0)).isNotNegative();
+      assertThat(
+              attempt.memory().orElse(0)
+                  + attempt.counts().cpuSeconds()
+                  + attempt.counts().peakBytes())
           .isFinite()
           .isNotNegative();
     }

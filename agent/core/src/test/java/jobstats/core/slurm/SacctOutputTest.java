@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -30,8 +32,12 @@ class SacctOutputTest {
           }
         };
     List<String> rows = new ArrayList<>();
-    SacctOutput.read(
-        pipe, END, FIELDS, row -> rows.add(row.get(Field.RAW_ID) + "=" + row.get(Field.COMMENT)));
+    new SacctOutput(END, FIELDS)
+        .read(
+            pipe,
+            Set.copyOf(FIELDS),
+            Optional.empty(),
+            row -> rows.add(row.get(Field.RAW_ID) + "=" + row.get(Field.COMMENT)));
     return rows;
   }
 

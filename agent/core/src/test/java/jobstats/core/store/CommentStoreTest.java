@@ -38,8 +38,18 @@ class CommentStoreTest {
   private static Row row(String comment, boolean newest) {
     Job job =
         new Job(
-            "lab", 7, "7", Optional.empty(), 100, 200, false, false, Allocation.parse("", 1), "n1");
-    return new Row(job, OptionalLong.empty(), JobState.COMPLETED, comment, newest);
+            "lab",
+            7,
+            "7",
+            Optional.empty(),
+            100,
+            200,
+            0,
+            false,
+            false,
+            Allocation.parse("", 1),
+            "n1");
+    return new Row(job, OptionalLong.empty(), JobState.COMPLETED, comment, newest, job.start());
   }
 
   @Test

@@ -13,6 +13,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
@@ -28,6 +29,7 @@ class TallyTest {
             Optional.empty(),
             1000,
             1300,
+            0,
             false,
             resized,
             Allocation.parse(tres, 1),
@@ -49,11 +51,11 @@ class TallyTest {
         new Track(
             tally.result().job(),
             quantity.ofGpu() ? "nvidia" : "cgroup",
-            node,
-            quantity.ofGpu() ? "0" : "",
+            new Place(node, quantity.ofGpu() ? "0" : ""),
             "",
             quantity,
-            samples.take()));
+            samples.take(),
+            tally.result().job().resized()));
   }
 
   private static Measurement.Measured measured(Tally tally) {
@@ -110,10 +112,10 @@ class TallyTest {
         .forEach(
             (early, expected) -> {
               Tally tally = tally("cpu=1", "n1", false);
-              add(tally, "n1", Quantity.CPU_SECONDS, early, 10);
+              add(tally, "n1", Quantity.CPU_SECONDS, early, 1, 2, 3, 4, 5, 6, 7);
               assertThat(
                       List.of(
-                          !measured(tally).summary().incomplete(),
+                          !measured(tally).summary().seen().incomplete(),
                           measured(tally)
                               .settled(Instant.ofEpochSecond(1301), Duration.ofMinutes(2))))
                   .as("%d s early", early)
@@ -126,8 +128,8 @@ class TallyTest {
     Tally tally = tally("cpu=1,gres/gpu=1", "n1", false);
     assertThat(tally.result()).isInstanceOf(Measurement.NoData.class);
     add(tally, "n1", Quantity.CPU_SECONDS, 0, 10);
-    assertThat(measured(tally).summary().incomplete()).isTrue();
+    assertThat(measured(tally).summary().seen().incomplete()).isTrue();
     assertThat(measured(tally).extent())
-        .isEqualTo("1 of 1 nodes and 0 of 1 GPUs have samples near its end");
+        .startsWith("1 of 1 nodes and 0 of 1 GPUs have samples near its end");
   }
 }

@@ -52,6 +52,7 @@ final class CsvGrid implements Grid {
   private final InstantSource clock;
   private IntensitySeries timeline = new IntensitySeries();
   private Optional<FileTime> modified = Optional.empty();
+  private Optional<Failure> fault = Optional.empty();
   private Instant nextLook = Instant.MIN;
 
   CsvGrid(Path file, ZoneId zone, InstantSource clock) {
@@ -63,12 +64,21 @@ final class CsvGrid implements Grid {
   @Override
   public synchronized List<Period> periods(long start, long end) {
     if (clock.instant().isAfter(nextLook)) {
-      Optional<FileTime> now = Optional.of(modified());
-      if (!now.equals(modified)) {
-        timeline = read(CsvTable.read(file, TIME, INTENSITY));
-        modified = now;
-      }
       nextLook = clock.instant().plusSeconds(60);
+      try {
+        Optional<FileTime> now = Optional.of(modified());
+        if (!now.equals(modified)) {
+          timeline = read(CsvTable.read(file, TIME, INTENSITY));
+          modified = now;
+        }
+        fault = Optional.empty();
+      } catch (Failure e) {
+        fault = Optional.of(e);
+        nextLook = clock.instant().plusSeconds(2);
+      }
+    }
+    if (fault.isPresent()) {
+      throw fault.get();
     }
     return timeline.within(start, end);
   }

@@ -15,6 +15,8 @@ public final class CpuProfiles {
   /** One with no nodes matches all. */
   private record Rule(CpuProfile profile, Set<String> nodes) {}
 
+  public static final CpuProfiles NONE = new CpuProfiles(List.of());
+
   private final List<Rule> rules;
 
   private CpuProfiles(List<Rule> rules) {

@@ -1,34 +1,46 @@
 package jobstats.insight.energy;
 
+import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
-import jobstats.core.json.Json;
+import jobstats.core.process.Deadline;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.Slurm;
 import jobstats.insight.carbon.Carbon;
+import jobstats.insight.carbon.Intensity;
 import jobstats.insight.carbon.Load;
+import jobstats.insight.gpu.Inventories;
 
 /**
- * Gives jobs' energy and carbon without Prometheus: from a stored summary, else from accounting.
- * Make one and keep it; it is thread-safe.
+ * Works out jobs' energy and carbon. What a failed source would have told is unknown. Thread-safe.
  */
 public final class Energy {
+  /** About as much as one call of the carbon API gives, in seconds. */
+  private static final long BLOCK = Duration.ofDays(12).toSeconds();
+
+  private final EnergyConfig config;
   private final EnergyCalculator calculator;
   private final Optional<Carbon> carbon;
-
-  private Energy(EnergyCalculator calculator, Optional<Carbon> carbon) {
-    this.calculator = calculator;
-    this.carbon = carbon;
-  }
+  private final Inventories inventories;
+  private final Log log;
+  private final Map<Long, Boolean> fetchedBlocks = new ConcurrentHashMap<>();
 
   /** Fails if the {@code energy}, {@code gpus} or {@code carbon} section is broken. */
-  public static Energy of(Config config, Log log, InstantSource clock) {
-    return new Energy(
-        EnergyCalculator.of(config, EnergyConfig.of(config), log), Carbon.of(config, log, clock));
+  public Energy(Config site, Log log, InstantSource clock) {
+    this.config = EnergyConfig.of(site);
+    this.inventories = new Inventories(new Slurm(site.slurm(), log));
+    this.calculator = EnergyCalculator.of(site, inventories);
+    this.carbon = Carbon.of(site, log, clock);
+    this.log = log.withoutRepeats(clock);
   }
 
   /** The site's source of intensities, if it has one. */
@@ -36,45 +48,63 @@ public final class Energy {
     return carbon;
   }
 
-  /** What the job's summary holds, with estimates for what it lacks or if there is none. */
-  public JobEnergy energy(Job job, Optional<Json.Obj> document) {
-    return document
-        .flatMap(EnergyJson::read)
-        .map(stored -> calculator.completed(job, stored))
-        .orElseGet(() -> calculator.estimated(job));
+  public Inventories inventories() {
+    return inventories;
   }
 
-  /** What was measured, with estimates for the rest. */
-  public JobEnergy energy(PowerProfile profile) {
-    return calculator.measured(profile);
+  public PowerMeter meter(Metrics prometheus) {
+    return new PowerMeter(prometheus, config);
   }
 
-  /** As {@link #energy(Job, Optional)}, with the intensity weighted by time. */
-  public EnergyBill bill(Job job, Optional<Json.Obj> document) {
-    return new EnergyBill(
-        job, energy(job, document), carbon.flatMap(grid -> grid.over(job.start(), job.end())));
+  /** Gets the intensities around the job's start in few calls, ahead of many bills. */
+  public void prefetch(Job job) {
+    fetchedBlocks.computeIfAbsent(
+        job.start() / BLOCK,
+        block ->
+            intensity(grid -> grid.over(block * BLOCK, (block + 1) * BLOCK), Deadline.NONE)
+                .isPresent());
   }
 
-  /** The bill for {@code energy}, with the intensity weighted by the job's power over time. */
-  public EnergyBill bill(JobEnergy energy, PowerProfile profile) {
-    Job job = profile.job();
-    double[] watts = profile.watts();
-    // What was not measured is taken to be drawn evenly.
-    double rest =
-        Math.max(
-            0,
-            energy.parts().values().stream().mapToDouble(Part::joules).sum()
-                    / (double) Math.max(1, job.seconds())
-                - Arrays.stream(watts).average().orElse(0));
-    List<Load> loads =
-        IntStream.range(0, watts.length)
-            .mapToObj(
-                i ->
-                    new Load(
-                        job.start() + job.seconds() * i / watts.length,
-                        job.start() + job.seconds() * (i + 1) / watts.length,
-                        watts[i] + rest))
-            .toList();
-    return new EnergyBill(job, energy, carbon.flatMap(grid -> grid.over(loads)));
+  /** From what is stored, else from what was measured, with estimates for the rest. */
+  public EnergyBill bill(
+      Job job, Optional<JobEnergy> stored, Optional<PowerProfile> measured, Deadline deadline) {
+    JobEnergy energy;
+    try {
+      energy =
+          deadline.less(Duration.ofMillis(100)).await(() -> calculator.of(job, stored, measured));
+    } catch (Failure e) {
+      log.warn(
+          "energy is not estimated, as threads cannot be told from cores: " + Failure.reason(e));
+      energy = calculator.withoutInventory().of(job, stored, measured);
+    }
+    List<Integer> shape = energy.shape();
+    return EnergyBill.of(
+        job,
+        energy,
+        intensity(
+            grid ->
+                shape.isEmpty() ? grid.over(job.start(), job.end()) : grid.over(loads(job, shape)),
+            deadline));
+  }
+
+  private Optional<Intensity> intensity(
+      Function<Carbon, Optional<Intensity>> question, Deadline deadline) {
+    try {
+      return carbon.flatMap(grid -> deadline.await(() -> question.apply(grid)));
+    } catch (Failure e) {
+      log.warn("carbon is unknown: " + Failure.reason(e));
+      return Optional.empty();
+    }
+  }
+
+  private static List<Load> loads(Job job, List<Integer> shape) {
+    return IntStream.range(0, shape.size())
+        .mapToObj(
+            i ->
+                new Load(
+                    job.start() + job.span() * i / shape.size(),
+                    job.start() + job.span() * (i + 1) / shape.size(),
+                    shape.get(i)))
+        .toList();
   }
 }

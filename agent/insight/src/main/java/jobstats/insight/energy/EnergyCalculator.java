@@ -1,6 +1,7 @@
 package jobstats.insight.energy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,12 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import jobstats.core.config.Config;
-import jobstats.core.fault.Log;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.slurm.Slurm;
 import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.Inventory;
+import jobstats.insight.gpu.Inventories;
 
 /** Makes a job's energy from what was measured, and from ratings for the rest. */
 final class EnergyCalculator {
@@ -23,35 +22,42 @@ final class EnergyCalculator {
   /** With readings for less of its time than this, a node's rating is the better guess. */
   private static final double USABLE = 0.25;
 
+  /** Power that never falls below this share of its peak counts as even. */
+  private static final double EVEN = 0.95;
+
   private final Ratings ratings;
-  private final double pue;
+  private final EnergyConfig config;
 
-  EnergyCalculator(Ratings ratings, double pue) {
+  EnergyCalculator(Ratings ratings, EnergyConfig config) {
     this.ratings = ratings;
-    this.pue = pue;
+    this.config = config;
   }
 
-  static EnergyCalculator of(Config config, EnergyConfig energy, Log log) {
-    Hardware hardware =
-        new Hardware(
-            cluster -> Inventory.read(new Slurm(config.slurm(), log), Optional.of(cluster)), log);
+  static EnergyCalculator of(Config site, Inventories inventories) {
+    EnergyConfig config = EnergyConfig.of(site);
     return new EnergyCalculator(
-        new Ratings(energy.cpuProfiles(), GpuCatalogue.of(config), hardware), energy.pue());
+        new Ratings(config.cpuProfiles(), GpuCatalogue.of(site), inventories), config);
   }
 
-  JobEnergy estimated(Job job) {
-    return new JobEnergy(
-        cpu(job, Map.of()), Optional.empty(), gpu(job, List.of(), ""), pue, Map.of());
+  EnergyCalculator withoutInventory() {
+    return new EnergyCalculator(ratings.withoutInventory(), config);
   }
 
-  /** {@code stored}, with estimates for the parts that it lacks. */
-  JobEnergy completed(Job job, JobEnergy stored) {
+  /** What is stored, else what was measured, with estimates for the parts that it lacks. */
+  JobEnergy of(Job job, Optional<JobEnergy> stored, Optional<PowerProfile> profile) {
+    if (stored.isEmpty() && profile.isPresent()) {
+      return measured(profile.get());
+    }
+    JobEnergy known =
+        stored.orElseGet(() -> new JobEnergy(Map.of(), config.pue(), Map.of(), List.of()));
     return new JobEnergy(
-        stored.cpu().or(() -> cpu(job, Map.of())),
-        stored.dram(),
-        stored.gpu().or(() -> gpu(job, List.of(), "")),
-        stored.pue(),
-        stored.gpuWatts());
+        JobEnergy.parts(
+            known.part("cpu").or(() -> cpu(job, Map.of())),
+            known.part("dram"),
+            known.part("gpu").or(() -> gpu(job, List.of(), ""))),
+        known.pue(),
+        known.gpuWatts(),
+        known.shape());
   }
 
   JobEnergy measured(PowerProfile profile) {
@@ -82,9 +88,40 @@ final class EnergyCalculator {
                 traces ->
                     new Part(
                         joules(traces),
-                        memories.size() >= job.allocation().nodes() && cover(traces, MEASURED)));
+                        Basis.of(
+                            memories.size() >= job.allocation().nodes()
+                                && cover(traces, MEASURED))));
+    Map<String, Part> parts =
+        JobEnergy.parts(cpu(job, packages), dram, gpu(job, gpus, profile.gpuModel()));
     return new JobEnergy(
-        cpu(job, packages), dram, gpu(job, gpus, profile.gpuModel()), pue, gpuWatts);
+        parts,
+        config.pue(),
+        gpuWatts,
+        shape(profile, parts.values().stream().mapToDouble(Part::joules).sum()));
+  }
+
+  /** What was not measured is taken to be drawn evenly. */
+  private List<Integer> shape(PowerProfile profile, double joules) {
+    int steps = Math.min(profile.steps(), config.shapeSteps(profile.job()));
+    if (steps == 1) {
+      return List.of();
+    }
+    double[] watts = profile.watts();
+    double rest =
+        Math.max(
+            0, joules / (double) profile.job().span() - Arrays.stream(watts).average().orElse(0));
+    double[] means = new double[steps];
+    Arrays.setAll(
+        means,
+        i ->
+            rest
+                + Arrays.stream(watts, i * watts.length / steps, (i + 1) * watts.length / steps)
+                    .average()
+                    .orElse(0));
+    double most = Arrays.stream(means).max().orElse(0);
+    return Arrays.stream(means).allMatch(mean -> mean >= EVEN * most)
+        ? List.of()
+        : Arrays.stream(means).mapToObj(mean -> (int) Math.round(99 * mean / most)).toList();
   }
 
   private Optional<Part> cpu(Job job, Map<String, List<Trace>> packages) {
@@ -97,14 +134,14 @@ final class EnergyCalculator {
       OptionalDouble rating =
           cover(sockets, USABLE) ? OptionalDouble.empty() : ratings.cpuWatts(job, node);
       joules +=
-          rating.isPresent() ? rating.getAsDouble() * (double) job.seconds() : joules(sockets);
+          rating.isPresent() ? rating.getAsDouble() * (double) job.runSeconds() : joules(sockets);
       known += rating.isPresent() || !sockets.isEmpty() ? 1 : 0;
       measured &= cover(sockets, MEASURED);
     }
     // A node with neither readings nor a profile is taken to be like the others.
     return known == 0
         ? Optional.empty()
-        : Optional.of(new Part(joules * nodes.size() / known, measured));
+        : Optional.of(new Part(joules * nodes.size() / known, Basis.of(measured)));
   }
 
   private Optional<Part> gpu(Job job, List<Trace> gpus, String deviceName) {
@@ -112,7 +149,7 @@ final class EnergyCalculator {
     if (unseen <= 0) {
       return gpus.isEmpty()
           ? Optional.empty()
-          : Optional.of(new Part(joules(gpus), cover(gpus, MEASURED)));
+          : Optional.of(new Part(joules(gpus), Basis.of(cover(gpus, MEASURED))));
     }
     OptionalDouble rating = ratings.gpuWatts(job, deviceName);
     if (rating.isEmpty() && gpus.isEmpty()) {
@@ -120,9 +157,9 @@ final class EnergyCalculator {
     }
     double each =
         rating.isPresent()
-            ? rating.getAsDouble() * (double) job.seconds()
+            ? rating.getAsDouble() * (double) job.runSeconds()
             : joules(gpus) / gpus.size();
-    return Optional.of(new Part(joules(gpus) + unseen * each, false));
+    return Optional.of(new Part(joules(gpus) + unseen * each, Basis.ESTIMATED));
   }
 
   private static double joules(List<Trace> traces) {

@@ -1,8 +1,11 @@
 package jobstats.insight.energy;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import jobstats.core.job.Job;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 
@@ -15,18 +18,24 @@ public final class EnergyJson {
 
   private EnergyJson() {}
 
-  static Json write(JobEnergy energy) {
+  static Json write(JobEnergy energy, Job job) {
     Fields fields = Json.object();
     energy
         .parts()
         .forEach(
             (name, part) ->
                 fields.put(
-                    part.measured() ? name : name + ESTIMATED,
+                    part.basis() == Basis.MEASURED ? name : name + ESTIMATED,
                     part.joules(),
                     part.joules() < 1000 ? 1 : 0));
     if (energy.pue() != 1) {
       fields.put("pue", energy.pue(), 4);
+    }
+    if (job.suspended() > 0) {
+      fields.put("run_s", job.runSeconds());
+    }
+    if (!energy.shape().isEmpty()) {
+      fields.put("shape", Json.array(energy.shape().stream().map(level -> Json.of(level))));
     }
     return fields.putIfAny("gpu_w", gpuWatts(energy)).build();
   }
@@ -45,9 +54,29 @@ public final class EnergyJson {
     return nodes;
   }
 
-  /** The energy that a summary holds, if any. A value that makes no sense is unknown. */
-  public static Optional<JobEnergy> read(Json.Obj document) {
+  /**
+   * The energy that the job's summary holds, if any. A value that makes no sense is unknown.
+   *
+   * @param share how much of the summary's time is the job's own
+   */
+  public static Optional<JobEnergy> read(Json.Obj document, Job job, double share) {
     Json stored = document.at(KEY);
+    if (stored == Json.Word.NULL) {
+      return Optional.empty();
+    }
+    // The first release estimated over a suspension too.
+    double ran =
+        stored.at("run_s") == Json.Word.NULL && job.suspended() > 0
+            ? (double) job.runSeconds() / job.span()
+            : 1;
+    Function<String, Optional<Part>> part =
+        name ->
+            amount(stored.at(name))
+                .map(joules -> new Part(joules * share, Basis.MEASURED))
+                .or(
+                    () ->
+                        amount(stored.at(name + ESTIMATED))
+                            .map(joules -> new Part(joules * share * ran, Basis.ESTIMATED)));
     Map<String, Map<String, Double>> watts = new LinkedHashMap<>();
     stored
         .at("gpu_w")
@@ -67,16 +96,17 @@ public final class EnergyJson {
         amount(stored.at("pue"))
             .filter(value -> value >= 1 && value <= EnergyConfig.MOST_PUE)
             .orElse(1.0);
+    List<Integer> shape =
+        stored.at("shape").elements().stream()
+            .map(level -> amount(level).orElse(0.0).intValue())
+            .toList();
     return Optional.of(
             new JobEnergy(
-                part(stored, "cpu"), part(stored, "dram"), part(stored, "gpu"), pue, watts))
+                JobEnergy.parts(part.apply("cpu"), part.apply("dram"), part.apply("gpu")),
+                pue,
+                watts,
+                shape))
         .filter(energy -> energy.kwh().isPresent());
-  }
-
-  private static Optional<Part> part(Json stored, String name) {
-    return amount(stored.at(name))
-        .map(joules -> new Part(joules, true))
-        .or(() -> amount(stored.at(name + ESTIMATED)).map(joules -> new Part(joules, false)));
   }
 
   private static Optional<Double> amount(Json value) {

@@ -1,5 +1,6 @@
 package jobstats.insight.energy;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,9 @@ import jobstats.core.json.Json;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.pipeline.Supplement;
 import jobstats.core.prometheus.Metrics;
-import jobstats.insight.usage.Figures;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.text.Figures;
+import jobstats.insight.gpu.Inventories;
 
 /** Adds each job's energy to its summary. */
 public final class EnergyPipeline implements Supplement {
@@ -34,13 +37,13 @@ public final class EnergyPipeline implements Supplement {
       return new Pipeline(prometheus);
     }
     try {
-      EnergyConfig energy = EnergyConfig.of(config);
+
       return new Pipeline(
           prometheus,
           Optional.of(
               new EnergyPipeline(
-                  new PowerMeter(prometheus, energy),
-                  EnergyCalculator.of(config, energy, log),
+                  new PowerMeter(prometheus, EnergyConfig.of(config)),
+                  EnergyCalculator.of(config, new Inventories(new Slurm(config.slurm(), log))),
                   log)),
           log);
     } catch (Failure e) {
@@ -55,33 +58,36 @@ public final class EnergyPipeline implements Supplement {
   }
 
   /**
-   * A job whose queries failed gets no value: a stored estimate would pass for the best there is.
+   * A job whose queries or estimate failed gets no value, which would pass for the best there is.
    */
   @Override
   public Map<Job, Json> values(List<Job> jobs) {
-    PowerMeter.Batch batch = meter.measure(jobs, 1);
+    PowerMeter.Batch batch = meter.measure(jobs);
     if (Thread.currentThread().isInterrupted()) {
       return Map.of();
     }
-    batch.failures().values().stream()
-        .findFirst()
-        .ifPresent(
-            cause ->
-                log.warn(
-                    "going on without energy for "
-                        + Figures.count(batch.failures().size(), "job")
-                        + ", which `jobstats-ingest --redo energy` adds later: "
-                        + Failure.reason(cause)));
+    List<Failure> failures = new ArrayList<>(batch.failures().values());
     Map<Job, Json> values = new HashMap<>();
     batch
         .profiles()
         .forEach(
             (job, profile) -> {
-              JobEnergy energy = calculator.measured(profile);
-              if (energy.kwh().isPresent()) {
-                values.put(job, EnergyJson.write(energy));
+              try {
+                JobEnergy energy = calculator.measured(profile);
+                if (energy.kwh().isPresent()) {
+                  values.put(job, EnergyJson.write(energy, job));
+                }
+              } catch (Failure e) {
+                failures.add(e);
               }
             });
+    if (!failures.isEmpty()) {
+      log.warn(
+          "going on without energy for "
+              + Figures.count(failures.size(), "job")
+              + ", which `jobstats-ingest --redo energy` adds later: "
+              + Failure.reason(failures.getFirst()));
+    }
     return values;
   }
 }

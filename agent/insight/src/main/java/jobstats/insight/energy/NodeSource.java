@@ -3,6 +3,7 @@ package jobstats.insight.energy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
@@ -98,7 +98,7 @@ abstract class NodeSource implements Source {
     for (Job stretch :
         stretches.keySet().stream()
             .sorted(
-                Comparator.comparingInt((Job job) -> Long.numberOfLeadingZeros(job.seconds()) / 2)
+                Comparator.comparingInt((Job job) -> Long.numberOfLeadingZeros(job.span()) / 2)
                     .thenComparingLong(Job::end))
             .toList()) {
       Window own = padded(Window.of(stretch));
@@ -164,30 +164,39 @@ abstract class NodeSource implements Source {
     }
   }
 
-  final Selector on(
-      String cluster, List<Visit> visits, String nodeLabel, Collection<String> metrics) {
+  /** Series that are the nodes' own, and no job's. */
+  final Selector on(String cluster, List<Visit> visits, Collection<String> metrics) {
     return config
         .within(cluster, Selector.named(metrics))
-        .matches(
-            nodeLabel,
-            config.nodeNames().regex(visits.stream().map(Visit::node).collect(Collectors.toSet())));
+        .matches(config.nodeNames().label(), regex(visits));
   }
 
   /**
-   * The tracks of every job on the visits' nodes, by short node name. A track's job has only its
-   * label.
+   * The tracks of every job on the visits' nodes, by short node name, from each node's first
+   * exporter that has {@code needed}. A track's job has only its label.
    */
   final Map<String, List<Track>> everyone(
+      String cluster, List<Visit> visits, Window window, Quantity needed, Quantity besides) {
+    Map<String, List<Track>> byNode = new HashMap<>();
+    for (Exporter exporter : config.exporters()) {
+      if (exporter.metrics().containsKey(needed)) {
+        everyone(cluster, visits, window, exporter, EnumSet.of(needed, besides))
+            .forEach(byNode::putIfAbsent);
+      }
+    }
+    return byNode;
+  }
+
+  private String regex(List<Visit> visits) {
+    return config.nodeNames().regex(visits.stream().map(Visit::node).collect(Collectors.toSet()));
+  }
+
+  private Map<String, List<Track>> everyone(
       String cluster, List<Visit> visits, Window window, Exporter exporter, Set<Quantity> wanted) {
     Selector selector =
-        on(
-            cluster,
-            visits,
-            exporter.nodeLabel().orElse(config.nodeNames().label()),
-            exporter.metricNames(wanted));
-    for (Map.Entry<String, String> match : new TreeMap<>(exporter.match()).entrySet()) {
-      selector = selector.is(match.getKey(), match.getValue());
-    }
+        config
+            .seriesOf(cluster, exporter, exporter.metricNames(wanted))
+            .matches(exporter.nodeLabel(config.nodeNames()), regex(visits));
     List<Series> answer = prometheus.samples(selector, window);
     List<Job> users =
         answer.stream()
@@ -213,7 +222,8 @@ abstract class NodeSource implements Source {
             window,
             track ->
                 byNode
-                    .computeIfAbsent(HostList.shortName(track.node()), _ -> new ArrayList<>())
+                    .computeIfAbsent(
+                        HostList.shortName(track.place().node()), _ -> new ArrayList<>())
                     .add(track));
     return byNode;
   }
@@ -251,8 +261,9 @@ abstract class NodeSource implements Source {
         Optional.of(id),
         start,
         end,
+        0,
         false,
-        false,
+        true,
         new Allocation(1, 0, OptionalDouble.empty(), 0, Map.of(), false),
         node);
   }

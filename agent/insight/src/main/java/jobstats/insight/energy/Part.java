@@ -1,19 +1,19 @@
 package jobstats.insight.energy;
 
-/**
- * The energy of one kind of device over a whole job, before PUE.
- *
- * @param measured whether it comes from the devices' own readings, and not from a rating
- */
-public record Part(double joules, boolean measured) {
-  static final double JOULES_PER_KWH = 3.6e6;
+import jobstats.core.text.Figures;
 
+/** The energy of one kind of device, before PUE. */
+public record Part(double joules, Basis basis) {
   public double kwh() {
-    return joules / JOULES_PER_KWH;
+    return joules / 3.6e6;
   }
 
-  /** {@code measured} or {@code estimated}. */
-  public String basis() {
-    return measured ? "measured" : "estimated";
+  /** Such as {@code 360 Wh (estimated)}. */
+  public String text() {
+    return Figures.energy(kwh()) + " (" + basis.words() + ")";
+  }
+
+  Part plus(Part other) {
+    return new Part(joules + other.joules, basis.and(other.basis));
   }
 }

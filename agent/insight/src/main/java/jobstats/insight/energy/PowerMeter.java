@@ -1,23 +1,20 @@
 package jobstats.insight.energy;
 
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exporter;
+import jobstats.core.series.JobPlaces;
 import jobstats.core.series.Quantity;
-import jobstats.core.series.Track;
 
 /** Measures jobs' power from Prometheus. */
 public final class PowerMeter {
@@ -25,27 +22,21 @@ public final class PowerMeter {
   private static final int MAX_POINTS = 2_000_000;
 
   private final Metrics prometheus;
-  private final boolean systemLoad;
+  private final EnergyConfig config;
   private final long period;
 
   /** The profiles of the jobs whose queries all went well, and why the others have none. */
-  record Batch(Map<Job, PowerProfile> profiles, Map<Job, Failure> failures) {}
+  public record Batch(Map<Job, PowerProfile> profiles, Map<Job, Failure> failures) {}
 
   public PowerMeter(Metrics prometheus, EnergyConfig config) {
     this.prometheus = prometheus;
-    this.systemLoad = config.systemLoad();
+    this.config = config;
     this.period = prometheus.config().samplingPeriod().toMillis();
   }
 
   /** The job's power in up to {@code maxSteps} steps, none shorter than a sampling period. */
   public PowerProfile profile(Job job, int maxSteps) {
-    long devices = 4L * job.allocation().nodes() + job.allocation().gpus();
-    int steps =
-        Math.clamp(
-            Math.min(job.seconds() * 1000 / period, MAX_POINTS / devices),
-            1,
-            Math.max(1, maxSteps));
-    Batch batch = measure(List.of(job), steps);
+    Batch batch = plan(new Fetch(prometheus), List.of(job), _ -> maxSteps).get();
     Failure failure = batch.failures().get(job);
     if (failure != null) {
       throw failure;
@@ -53,53 +44,72 @@ public final class PowerMeter {
     return Objects.requireNonNull(batch.profiles().get(job));
   }
 
-  Batch measure(List<Job> jobs, int steps) {
-    Map<Job, PowerProfile> profiles = new LinkedHashMap<>();
-    jobs.forEach(job -> profiles.put(job, new PowerProfile(job, steps)));
-    Map<String, Map<Job, PowerProfile>> gpusByExporter = new ConcurrentHashMap<>();
-    Fetch fetch =
-        new Fetch(prometheus)
-            .tracks(
-                profiles.keySet().stream().filter(job -> job.allocation().usesGpu()).toList(),
-                Set.of(Quantity.GPU_POWER),
-                track ->
-                    read(
-                        track,
-                        gpusByExporter
-                            .computeIfAbsent(track.exporter(), _ -> new ConcurrentHashMap<>())
-                            .computeIfAbsent(track.job(), job -> new PowerProfile(job, steps))));
-    Map<Job, Failure> failures =
-        run(new RaplSource(prometheus, profiles.values(), systemLoad), fetch);
+  Batch measure(List<Job> jobs) {
+    return plan(new Fetch(prometheus), jobs).get();
+  }
 
-    Map<PowerProfile, Set<Device>> shared = new LinkedHashMap<>();
-    profiles.forEach(
-        (job, profile) ->
-            gpus(job, gpusByExporter)
-                .forEach(
-                    (gpu, trace) -> {
-                      profile.nameGpus(trace.model());
-                      if (SharedCardSource.isShared(job, gpu)) {
-                        shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
-                      } else {
-                        profile.put(gpu, trace);
-                      }
-                    }));
-    List<Job> unnamed =
-        profiles.values().stream()
-            .filter(
-                profile -> profile.job().allocation().gpus() > 0 && profile.gpuModel().isEmpty())
-            .map(PowerProfile::job)
-            .toList();
-    if (failures.size() < profiles.size() && !(shared.isEmpty() && unnamed.isEmpty())) {
-      Fetch names =
-          new Fetch(prometheus)
-              .tracks(
-                  unnamed,
-                  Set.of(Quantity.GPU_MEMORY_TOTAL),
-                  track ->
-                      Objects.requireNonNull(profiles.get(track.job())).nameGpus(track.model()));
-      failures.putAll(run(new SharedCardSource(prometheus, shared), names));
+  /**
+   * Adds the GPUs' power to {@code fetch}. The supplier runs that, if nobody has, and asks for the
+   * rest.
+   */
+  public Supplier<Batch> plan(Fetch fetch, List<Job> jobs) {
+    return plan(fetch, jobs, config::shapeSteps);
+  }
+
+  private Supplier<Batch> plan(Fetch fetch, List<Job> jobs, ToIntFunction<Job> maxSteps) {
+    Map<PowerProfile, JobPlaces<Trace>> gpus = new LinkedHashMap<>();
+    for (Job job : new LinkedHashSet<>(jobs)) {
+      long devices = 4L * job.allocation().nodes() + job.allocation().gpus();
+      int steps =
+          Math.clamp(
+              Math.min(job.span() * 1000 / period, MAX_POINTS / devices),
+              1,
+              maxSteps.applyAsInt(job));
+      JobPlaces<Trace> places = new JobPlaces<>(job, prometheus.config().exporters());
+      gpus.put(new PowerProfile(job, steps), places);
+      fetch.tracks(
+          job,
+          Set.of(Quantity.GPU_POWER),
+          track ->
+              places
+                  .at(track.exporter(), track.place(), () -> new Trace(job, steps, track.model()))
+                  .addReadings(track.samples(), period));
     }
+    return () -> finish(fetch, gpus);
+  }
+
+  private Batch finish(Fetch fetch, Map<PowerProfile, JobPlaces<Trace>> gpus) {
+    Map<Job, Failure> failures =
+        run(new RaplSource(prometheus, gpus.keySet(), config.systemLoad()), fetch);
+    Map<Job, PowerProfile> profiles = new LinkedHashMap<>();
+    Map<PowerProfile, Set<Device>> shared = new LinkedHashMap<>();
+    Fetch names = new Fetch(prometheus);
+    gpus.forEach(
+        (profile, places) -> {
+          Job job = profile.job();
+          profiles.put(job, profile);
+          if (failures.containsKey(job)) {
+            return;
+          }
+          places
+              .chosen()
+              .forEach(
+                  (place, trace) -> {
+                    Device gpu = new Device(place.node(), Device.Kind.GPU, place.gpu());
+                    profile.nameGpus(trace.model());
+                    if (SharedCardSource.isShared(job, gpu)) {
+                      shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
+                    } else {
+                      profile.put(gpu, trace);
+                    }
+                  });
+          if (job.allocation().gpus() > 0 && profile.gpuModel().isEmpty()) {
+            names.tracks(
+                job, Set.of(Quantity.GPU_MEMORY_TOTAL), track -> profile.nameGpus(track.model()));
+          }
+        });
+    failures.putAll(run(new SharedCardSource(prometheus, shared), names));
+    failures.keySet().retainAll(profiles.keySet());
     profiles.keySet().removeAll(failures.keySet());
     return new Batch(profiles, failures);
   }
@@ -108,51 +118,7 @@ public final class PowerMeter {
     source.plan(fetch);
     Map<Job, Failure> found = fetch.run();
     Map<Job, Failure> failures = source.blame(found);
-    found.forEach(
-        (job, failure) -> {
-          if (job.rawId() >= 0) {
-            failures.put(job, failure);
-          }
-        });
+    failures.putAll(found);
     return failures;
-  }
-
-  private void read(Track track, PowerProfile profile) {
-    Trace trace =
-        profile.trace(new Device(track.node(), Device.Kind.GPU, track.gpu()), track.model());
-    for (int i = 0; i < track.samples().size(); i++) {
-      trace.addReading(track.samples().time(i), period, track.samples().value(i));
-    }
-  }
-
-  /** As in the summary, a node's first exporter counts, and nodes that the job lacks do not. */
-  private Map<Device, Trace> gpus(Job job, Map<String, Map<Job, PowerProfile>> byExporter) {
-    Map<Device, Trace> gpus = new HashMap<>();
-    for (Exporter exporter : prometheus.config().exporters()) {
-      PowerProfile read = byExporter.getOrDefault(exporter.name(), Map.of()).get(job);
-      if (read != null) {
-        Set<String> taken = nodes(gpus.keySet());
-        read.traces()
-            .forEach(
-                (gpu, trace) -> {
-                  if (!taken.contains(HostList.shortName(gpu.node()))) {
-                    gpus.put(gpu, trace);
-                  }
-                });
-      }
-    }
-    if (gpus.size() > job.allocation().gpus()) {
-      Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
-      if (!Collections.disjoint(own, nodes(gpus.keySet()))) {
-        gpus.keySet().removeIf(gpu -> !own.contains(HostList.shortName(gpu.node())));
-      }
-    }
-    return gpus;
-  }
-
-  private static Set<String> nodes(Set<Device> devices) {
-    return devices.stream()
-        .map(device -> HostList.shortName(device.node()))
-        .collect(Collectors.toSet());
   }
 }

@@ -7,7 +7,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import jobstats.core.job.Job;
-import jobstats.core.series.Window;
 
 /**
  * A job's measured power over time, by device and before PUE. Its size does not grow with run time.
@@ -33,7 +32,7 @@ public final class PowerProfile {
   }
 
   public double stepSeconds() {
-    return (double) job.seconds() / steps;
+    return (double) job.span() / steps;
   }
 
   /** Every device of which something was measured, by node, kind and index. */
@@ -56,7 +55,7 @@ public final class PowerProfile {
   }
 
   Trace trace(Device device, String model) {
-    return traces.computeIfAbsent(device, _ -> new Trace(Window.of(job), steps, model));
+    return traces.computeIfAbsent(device, _ -> new Trace(job, steps, model));
   }
 
   /** What the exporter calls the job's GPUs, even if it has no power for them; else empty. */

@@ -4,11 +4,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Selector;
@@ -26,8 +24,6 @@ final class RaplSource extends NodeSource {
           "ceems_rapl_package_joules_total",
           "ceems_rapl_dram_joules_total");
 
-  private static final Set<Quantity> USE = Set.of(Quantity.CPU_SECONDS, Quantity.MEMORY_USED);
-
   private final boolean systemLoad;
 
   /** With {@code systemLoad}, CPU time outside jobs takes its share too. */
@@ -39,7 +35,7 @@ final class RaplSource extends NodeSource {
   @Override
   void fetch(String cluster, List<Visit> all, Window window) {
     Map<String, List<Series>> counters =
-        byNode(prometheus.samples(on(cluster, all, config.nodeNames().label(), COUNTERS), window));
+        byNode(prometheus.samples(on(cluster, all, COUNTERS), window));
     List<Visit> visits =
         all.stream()
             .filter(visit -> counters.containsKey(HostList.shortName(visit.node())))
@@ -47,12 +43,8 @@ final class RaplSource extends NodeSource {
     if (visits.isEmpty()) {
       return;
     }
-    Map<String, List<Track>> use = new HashMap<>();
-    for (Exporter exporter : config.exporters()) {
-      if (!exporter.metricNames(USE).isEmpty()) {
-        everyone(cluster, visits, window, exporter, USE).forEach(use::putIfAbsent);
-      }
-    }
+    Map<String, List<Track>> use =
+        everyone(cluster, visits, window, Quantity.CPU_SECONDS, Quantity.MEMORY_USED);
     Map<String, List<Series>> busy =
         systemLoad ? byNode(busyCores(cluster, visits, window)) : Map.of();
     for (Visit visit : visits) {
@@ -121,8 +113,7 @@ final class RaplSource extends NodeSource {
   private List<Series> busyCores(String cluster, List<Visit> visits, Window window) {
     String label = config.nodeNames().label();
     Selector selector =
-        on(cluster, visits, label, List.of("node_cpu_seconds_total"))
-            .matches("mode", "user|nice|system");
+        on(cluster, visits, List.of("node_cpu_seconds_total")).matches("mode", "user|nice|system");
     return prometheus.query(
         "sum by ("
             + label

@@ -10,34 +10,34 @@ import jobstats.insight.cpu.CpuProfiles;
 import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.gpu.GpuModel;
 import jobstats.insight.gpu.Gres;
+import jobstats.insight.gpu.Inventories;
+import jobstats.insight.gpu.Inventory;
 
 /** What a job's CPUs and GPUs draw by their makers' figures. */
 final class Ratings {
   private final CpuProfiles cpus;
   private final GpuCatalogue gpus;
-  private final Hardware hardware;
+  private final Inventories inventories;
 
-  Ratings(CpuProfiles cpus, GpuCatalogue gpus, Hardware hardware) {
+  Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
     this.cpus = cpus;
     this.gpus = gpus;
-    this.hardware = hardware;
+    this.inventories = inventories;
   }
 
-  /** GUILT's formula on one node. Accounting does not say how CPUs are spread, so evenly. */
+  /**
+   * Only the ratings that need no word from the controller: those of GPUs with a name or a type.
+   */
+  Ratings withoutInventory() {
+    return new Ratings(CpuProfiles.NONE, gpus, new Inventories(_ -> Inventory.parse("")));
+  }
+
+  /** GUILT's formula on one node. */
   OptionalDouble cpuWatts(Job job, String node) {
-    double allocated = (double) job.allocation().cpus() / job.allocation().nodes();
     Optional<CpuProfile> profile = cpus.forNode(node);
-    if (profile.isEmpty() || allocated == 0) {
-      return OptionalDouble.empty();
-    }
-    return OptionalDouble.of(
-        profile
-            .get()
-            .watts(
-                hardware
-                    .node(job.cluster(), node)
-                    .map(known -> known.cores(allocated))
-                    .orElse(allocated)));
+    return profile.isEmpty() || job.allocation().cpus() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(profile.get().watts(inventories.of(job.cluster()).cores(job, node)));
   }
 
   /**
@@ -50,7 +50,7 @@ final class Ratings {
     Map<String, Integer> types = new HashMap<>(job.allocation().gpuTypes());
     if (types.isEmpty()) {
       job.nodes().stream()
-          .flatMap(node -> hardware.node(job.cluster(), node).stream())
+          .flatMap(node -> inventories.of(job.cluster()).node(node).stream())
           .flatMap(node -> node.gpus().stream())
           .forEach(gres -> types.merge(gres.cwName(), gres.number(), Integer::sum));
     }

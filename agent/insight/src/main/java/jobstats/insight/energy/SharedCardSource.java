@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
@@ -19,7 +18,6 @@ import jobstats.core.series.Window;
  * power; slices share it by their memory, and shards alike.
  */
 final class SharedCardSource extends NodeSource {
-  private static final Set<Quantity> WANTED = Set.of(Quantity.GPU_POWER, Quantity.GPU_MEMORY_TOTAL);
 
   private final Map<PowerProfile, Set<Device>> held;
 
@@ -34,15 +32,11 @@ final class SharedCardSource extends NodeSource {
 
   @Override
   void fetch(String cluster, List<Visit> visits, Window window) {
-    Map<String, List<Track>> byNode = new HashMap<>();
-    for (Exporter exporter : config.exporters()) {
-      if (exporter.metrics().containsKey(Quantity.GPU_POWER)) {
-        everyone(cluster, visits, window, exporter, WANTED).forEach(byNode::putIfAbsent);
-      }
-    }
+    Map<String, List<Track>> byNode =
+        everyone(cluster, visits, window, Quantity.GPU_POWER, Quantity.GPU_MEMORY_TOTAL);
     for (Visit visit : visits) {
       byNode.getOrDefault(HostList.shortName(visit.node()), List.of()).stream()
-          .collect(Collectors.groupingBy(track -> card(track.gpu())))
+          .collect(Collectors.groupingBy(track -> card(track.place().gpu())))
           .forEach((card, tracks) -> book(visit, card, tracks));
     }
   }
@@ -88,7 +82,7 @@ final class SharedCardSource extends NodeSource {
   }
 
   private static String user(Track track) {
-    return isSlice(track.gpu()) ? track.gpu() : track.job().label();
+    return isSlice(track.place().gpu()) ? track.place().gpu() : track.job().label();
   }
 
   private static boolean isSlice(String key) {

@@ -3,17 +3,21 @@ package jobstats.insight.energy;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import jobstats.core.job.Job;
+import jobstats.core.series.Samples;
 import jobstats.core.series.Window;
 
 /** A job's share of one device's power, in a fixed number of equal steps over the job's time. */
 public final class Trace {
   private final Window window;
+  private final long runSeconds;
   private final String model;
   private final double[] joules;
   private final double[] seconds;
 
-  Trace(Window window, int steps, String model) {
-    this.window = window;
+  Trace(Job job, int steps, String model) {
+    this.window = Window.of(job);
+    this.runSeconds = job.runSeconds();
     this.model = model;
     this.joules = new double[steps];
     this.seconds = new double[steps];
@@ -30,9 +34,11 @@ public final class Trace {
     }
   }
 
-  /** Adds a reading that stands for {@code millis}, so that the mean is that of the readings. */
-  void addReading(long time, long millis, double watts) {
-    count(stepAt(time), millis / 1000.0, watts);
+  /** Adds readings that each stand for {@code millis}, so that the mean is theirs. */
+  void addReadings(Samples watts, long millis) {
+    for (int i = 0; i < watts.size(); i++) {
+      count(stepAt(watts.time(i)), millis / 1000.0, watts.value(i));
+    }
   }
 
   /** The device's name, if its exporter gives one; else empty. */
@@ -56,9 +62,10 @@ public final class Trace {
     return Arrays.stream(joules).sum() / Arrays.stream(seconds).sum();
   }
 
-  /** The energy over the job's whole time, with holes filled at the mean power. */
+  /** The energy over the job's time. Holes are filled at the mean power, but for a suspension. */
   public double joules() {
-    return meanWatts() * window.millis() / 1000;
+    return meanWatts()
+        * Math.clamp(Arrays.stream(seconds).sum(), (double) runSeconds, window.millis() / 1000.0);
   }
 
   /** The power in each step, with holes at the mean power. */
@@ -75,9 +82,9 @@ public final class Trace {
     return Arrays.stream(levels).map(level -> level * scale).toArray();
   }
 
-  /** How much of the job's time was measured, from 0 to 1. */
+  /** How much of the job's run time was measured, from 0 to 1. */
   public double coverage() {
-    return Math.min(1, Arrays.stream(seconds).sum() * 1000 / Math.max(1, window.millis()));
+    return Math.min(1, Arrays.stream(seconds).sum() / (double) Math.max(1, runSeconds));
   }
 
   private void count(int step, double time, double watts) {

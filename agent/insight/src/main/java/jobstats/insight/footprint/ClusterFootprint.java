@@ -68,17 +68,18 @@ public final class ClusterFootprint {
     double cards = Fleet.cards(job.allocation());
     double kilowatts =
         kwh.isPresent()
-            ? kwh.getAsDouble() * HOUR / (double) Math.max(1, job.seconds())
+            ? kwh.getAsDouble() * HOUR / (double) Math.max(1, job.runSeconds())
             : cards * fleet.server().watts() * fleet.server().pue() / 1000;
     double kgPerHour = cards * fleet.kgPerGpuHour(job);
-    jobs++;
-    jobsWithoutEnergy += kwh.isEmpty() ? 1 : 0;
+    jobs += job.resized() ? 0 : 1;
+    jobsWithoutEnergy += kwh.isEmpty() && !job.resized() ? 1 : 0;
     Group group = groups.computeIfAbsent(groupName, name -> new Group(name, intensity.length));
     busyDays -= group.busyDays();
     for (Group target : List.of(group, used)) {
       target.add(Group.Measure.STARTS, hourOf(from), startsHere && !job.resized() ? 1 : 0);
       for (int hour = hourOf(from); from < to && hour <= hourOf(to - 1); hour++) {
-        double part = part(hour, from, to);
+        // When it was suspended is not known, so each hour loses its share.
+        double part = part(hour, from, to) * (double) job.runSeconds() / (double) job.span();
         target.add(Group.Measure.CONCURRENCY, hour, part);
         charge(target, hour, cards * part, kilowatts * part, kgPerHour * part);
       }
@@ -111,12 +112,12 @@ public final class ClusterFootprint {
 
   /** The most GPU-hours first. */
   public List<Group> groups() {
-    Map<Group, Double> gpuHours =
+    Map<Group, Double> cardHours =
         groups.values().stream()
             .collect(
-                Collectors.toMap(group -> group, group -> group.total(Group.Measure.GPU_HOURS)));
+                Collectors.toMap(group -> group, group -> group.total(Group.Measure.CARD_HOURS)));
     return groups.values().stream()
-        .sorted(Comparator.comparingDouble(group -> -gpuHours.getOrDefault(group, 0.0)))
+        .sorted(Comparator.comparingDouble(group -> -cardHours.getOrDefault(group, 0.0)))
         .toList();
   }
 
@@ -137,13 +138,13 @@ public final class ClusterFootprint {
 
   /** Jobs can hold more than today's capacity if nodes have left since; then none was idle. */
   private Group withIdle(Group target) {
-    double[] gpuHours = used.hourly(Group.Measure.GPU_HOURS);
+    double[] cardHours = used.hourly(Group.Measure.CARD_HOURS);
     double[] kg = used.hourly(Group.Measure.FABRICATION_KG);
     int gpus = fleet.gpus();
     double kgPerHour = fleet.kgPerHour();
     for (int hour = 0; hour < intensity.length; hour++) {
       double part = part(hour, start, end);
-      double idle = Math.max(0, gpus * part - gpuHours[hour]);
+      double idle = Math.max(0, gpus * part - cardHours[hour]);
       charge(
           target,
           hour,
@@ -154,8 +155,8 @@ public final class ClusterFootprint {
     return target;
   }
 
-  private void charge(Group target, int hour, double gpuHours, double kwh, double fabricationKg) {
-    target.add(Group.Measure.GPU_HOURS, hour, gpuHours);
+  private void charge(Group target, int hour, double cardHours, double kwh, double fabricationKg) {
+    target.add(Group.Measure.CARD_HOURS, hour, cardHours);
     target.add(Group.Measure.ENERGY_KWH, hour, kwh);
     target.add(Group.Measure.USAGE_KG, hour, kwh > 0 ? kwh * intensity[hour] / 1000 : 0);
     target.add(Group.Measure.FABRICATION_KG, hour, fabricationKg);

@@ -69,7 +69,7 @@ public final class Fleet {
   public OptionalDouble embodiedKg(Job job) {
     double cards = cards(job.allocation());
     return cards > 0
-        ? OptionalDouble.of(cards * (double) job.seconds() / 3600 * kgPerGpuHour(job))
+        ? OptionalDouble.of(cards * (double) job.runSeconds() / 3600 * kgPerGpuHour(job))
         : OptionalDouble.empty();
   }
 }

@@ -14,7 +14,8 @@ public final class Group {
   public enum Measure {
     STARTS,
     CONCURRENCY,
-    GPU_HOURS,
+    /** Of whole cards, of which a MIG slice is a part. */
+    CARD_HOURS,
     ENERGY_KWH,
     /** NaN where there is energy but no known intensity. */
     USAGE_KG,

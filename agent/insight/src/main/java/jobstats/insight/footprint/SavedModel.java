@@ -1,22 +1,21 @@
 package jobstats.insight.footprint;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
 
-/** Writes a history as a model, in which each group keeps its starts and its GPU-hours. */
+/** Writes a footprint as a model, in which each group keeps its starts and its GPU-hours. */
 public final class SavedModel {
   private SavedModel() {}
 
-  public static String of(ClusterFootprint history) {
+  public static String of(ClusterFootprint footprint) {
     List<Group> groups =
-        history.groups().stream()
-            .filter(group -> group.total(Group.Measure.GPU_HOURS) > 0)
+        footprint.groups().stream()
+            .filter(group -> group.total(Group.Measure.CARD_HOURS) > 0)
             .toList();
     if (groups.isEmpty()) {
       throw new Failure("no job held a GPU in that time, so there is no model to save");
@@ -31,8 +30,9 @@ public final class SavedModel {
                     * 3600
                     / groups.stream().mapToDouble(group -> Hours.total(starts(group))).sum()));
     double gpus =
-        groups.stream().mapToDouble(group -> group.total(Group.Measure.GPU_HOURS)).sum() / jobHours;
-    Fleet fleet = history.fleet();
+        groups.stream().mapToDouble(group -> group.total(Group.Measure.CARD_HOURS)).sum()
+            / jobHours;
+    Fleet fleet = footprint.fleet();
     Server server = fleet.server();
     StringBuilder text =
         new StringBuilder(
@@ -59,7 +59,7 @@ public final class SavedModel {
             usage_patterns:
             """
                 .formatted(
-                    history.firstHour(),
+                    footprint.firstHour(),
                     fleet.nodes() == 0
                         ? server.gpus()
                         : Math.round((double) fleet.gpus() / fleet.nodes()),
@@ -69,7 +69,7 @@ public final class SavedModel {
                     plain(server.restKg()),
                     server.lifespan().toHours(),
                     plain(server.pue()),
-                    plain(history.meanIntensity().orElse(server.intensity())),
+                    plain(footprint.meanIntensity().orElse(server.intensity())),
                     seconds,
                     plain(gpus)));
     for (Group group : groups) {
@@ -85,7 +85,7 @@ public final class SavedModel {
           .append("s, calls: ")
           .append(
               plain(
-                  group.total(Group.Measure.GPU_HOURS)
+                  group.total(Group.Measure.CARD_HOURS)
                       * 3600
                       / (Hours.total(starts) * (double) seconds * gpus)))
           .append("}]\n    hourly_starts: ")
@@ -105,6 +105,6 @@ public final class SavedModel {
   }
 
   private static String plain(double number) {
-    return new BigDecimal(number).round(new MathContext(10)).stripTrailingZeros().toPlainString();
+    return Figures.significant(number, 10);
   }
 }

@@ -36,13 +36,7 @@ public record GpuModel(
     Fields spec = Json.object().put("name", name).put("vendor", vendor);
     FIGURES.stream()
         .filter(key -> !key.equals("tdp"))
-        .forEach(
-            key ->
-                spec.put(
-                    key,
-                    figure(key).isPresent()
-                        ? Json.of(figure(key).getAsDouble(), 4)
-                        : Json.Word.NULL));
+        .forEach(key -> spec.putOrNull(key, figure(key), 4));
     return spec.build();
   }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jobstats.core.job.Job;
 import jobstats.core.job.SlurmAmount;
 import jobstats.core.slurm.Slurm;
 
@@ -65,5 +66,14 @@ public final class Inventory {
 
   public Optional<Node> node(String name) {
     return Optional.ofNullable(nodes.get(name));
+  }
+
+  /**
+   * The physical cores that a job has on a node. Accounting does not say how its CPUs are spread,
+   * so evenly. On a node that has left the cluster, each CPU counts as a core.
+   */
+  public double cores(Job job, String node) {
+    double cpus = (double) job.allocation().cpus() / job.allocation().nodes();
+    return node(node).map(known -> known.cores(cpus)).orElse(cpus);
   }
 }

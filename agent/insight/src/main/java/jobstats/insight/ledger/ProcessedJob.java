@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.insight.carbon.Intensity;
 import jobstats.insight.table.TimeColumn;
 
 /**
@@ -74,8 +74,7 @@ public record ProcessedJob(
   }
 
   Json json() {
-    Fields fuels = Json.object();
-    mix.forEach((fuel, percent) -> fuels.put(fuel, percent, 3));
+
     return Json.object()
         .put("job_id", id)
         .put("cpu_profile_name", cpuProfile)
@@ -83,7 +82,7 @@ public record ProcessedJob(
         .put("end_time", end.toString())
         .put("energy", kwh, 12)
         .put("emissions", grams, 9)
-        .put("generation_mix", fuels)
+        .put("generation_mix", Intensity.json(mix))
         .build();
   }
 }

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,22 +12,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
-import jobstats.core.job.JobState;
-import jobstats.core.slurm.SacctRow;
+import jobstats.core.job.Row;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
 
 /**
  * One pass that turns ended jobs into processed ones. A job that cannot be does not stop the rest.
  */
 public final class Processing {
-  private static final Set<JobState> GOING_ON =
-      EnumSet.of(
-          JobState.PENDING,
-          JobState.RUNNING,
-          JobState.SUSPENDED,
-          JobState.REQUEUED,
-          JobState.RESIZING);
+  private static final List<Field> FIELDS =
+      Field.plus(Field.BRIEF, Field.TRES).stream().filter(field -> field != Field.COMMENT).toList();
 
   /**
    * What a pass did.
@@ -41,7 +40,8 @@ public final class Processing {
       List<ProcessedJob> added, int unfinished, int withGpus, Map<String, List<String>> problems) {}
 
   private final Ledger ledger;
-  private final History history;
+  private final JobSource source;
+  private final String user;
   private final Estimator estimator;
   private final Optional<String> defaultProfile;
   private final Set<ProcessedJob.Key> recorded;
@@ -52,11 +52,16 @@ public final class Processing {
   private int unfinished;
   private int withGpus;
 
-  /** {@code defaultProfile} is for the jobs that name none. */
+  /** Takes only the jobs of {@code user}. {@code defaultProfile} is for those that name none. */
   public Processing(
-      Ledger ledger, History history, Estimator estimator, Optional<String> defaultProfile) {
+      Ledger ledger,
+      JobSource source,
+      String user,
+      Estimator estimator,
+      Optional<String> defaultProfile) {
     this.ledger = ledger;
-    this.history = history;
+    this.source = source;
+    this.user = user;
     this.estimator = estimator;
     this.defaultProfile = defaultProfile;
     this.recorded =
@@ -66,34 +71,48 @@ public final class Processing {
   }
 
   public void takeQueued() {
-    Map<QueuedJob, List<SacctRow>> found = history.of(ledger.queued());
-    prefetch(found.values().stream().flatMap(List::stream).toList());
-    found.forEach(
-        (queued, rows) -> {
-          boolean complete = true;
-          for (Job job : missing(rows)) {
-            complete &= take(job, queued.cluster(), queued.cpuProfile().or(() -> defaultProfile));
-          }
-          Map<Long, JobState> latest = new HashMap<>();
-          rows.forEach(row -> latest.put(row.rawId(), row.state()));
-          if (rows.isEmpty()) {
-            leave(
-                queued.id().text(),
-                "not among your jobs in Slurm's accounting. A new job takes a few seconds to"
-                    + " appear.");
-          } else if (latest.values().stream().anyMatch(GOING_ON::contains)) {
-            unfinished++;
-          } else if (complete) {
-            settled.add(queued);
-          }
-        });
+    ledger.queued().stream()
+        .collect(Collectors.groupingBy(QueuedJob::cluster, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (cluster, all) ->
+                all.stream()
+                    .gather(Gatherers.windowFixed(JobSource.MAX_IDS))
+                    .forEach(some -> takeQueued(cluster, some)));
+  }
+
+  private void takeQueued(Optional<String> cluster, List<QueuedJob> queue) {
+    String ids = queue.stream().map(job -> job.id().text()).collect(Collectors.joining(","));
+    List<JobRecord> records =
+        read(new JobSource(source.slurm(), cluster, source.clock()), "--jobs=" + ids);
+    Map<String, List<JobRecord>> byName = new HashMap<>();
+    for (JobRecord job : records) {
+      Stream.of(job.label(), Long.toString(job.rawId()), job.label().replaceFirst("[_+].*", ""))
+          .distinct()
+          .forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(job));
+    }
+    for (QueuedJob queued : queue) {
+      List<JobRecord> own = byName.getOrDefault(queued.id().text(), List.of());
+      boolean complete = true;
+      for (Job job : missing(own)) {
+        complete &= take(job, queued.cpuProfile().or(() -> defaultProfile));
+      }
+      if (own.isEmpty()) {
+        leave(
+            queued.id().text(),
+            "not among your jobs in Slurm's accounting. A new job takes a few seconds to appear.");
+      } else if (own.stream().anyMatch(job -> job.isCurrent() && !job.hasEnded())) {
+        unfinished++;
+      } else if (complete) {
+        settled.add(queued);
+      }
+    }
   }
 
   /** Takes the jobs of the last {@code span}, or all, however they were submitted. */
   public void takePast(Optional<Duration> span) {
-    List<SacctRow> rows = history.past(span);
-    prefetch(rows);
-    missing(rows).forEach(job -> take(job, Optional.empty(), defaultProfile));
+    String since = span.map(length -> "now-" + length.toSeconds()).orElse("1970-01-03");
+    missing(read(source, "--starttime=" + since, "--endtime=now"))
+        .forEach(job -> take(job, defaultProfile));
   }
 
   /** Writes the ledger, which is locked for this step alone. */
@@ -105,11 +124,23 @@ public final class Processing {
         problems);
   }
 
-  /** The ended attempts that the ledger lacks. GUILT can have recorded one by its raw id. */
-  private List<Job> missing(List<SacctRow> rows) {
-    return rows.stream()
-        .filter(row -> row.hasStarted() && row.hasEnded())
-        .map(row -> row.job(Instant.EPOCH, false))
+  private List<JobRecord> read(JobSource cluster, String... options) {
+    List<JobRecord> jobs = new ArrayList<>();
+    try (Listing listing =
+        cluster.selected(
+            Stream.concat(Stream.of("--user=" + user), Stream.of(options)).toList(), FIELDS)) {
+      listing.forEach(jobs::add);
+    }
+    prefetch(jobs);
+    return jobs;
+  }
+
+  /** The ended rows that the ledger lacks. GUILT can have recorded one by its raw id. */
+  private List<Job> missing(List<JobRecord> jobs) {
+    return jobs.stream()
+        .flatMap(job -> job.rows().stream())
+        .map(Row::job)
+        .filter(job -> !job.running())
         .filter(
             job ->
                 !recorded.contains(key(job.label(), job))
@@ -117,8 +148,9 @@ public final class Processing {
         .toList();
   }
 
-  private void prefetch(List<SacctRow> rows) {
-    List<Job> jobs = missing(rows).stream().sorted(Comparator.comparingLong(Job::start)).toList();
+  private void prefetch(List<JobRecord> records) {
+    List<Job> jobs =
+        missing(records).stream().sorted(Comparator.comparingLong(Job::start)).toList();
     // Jobs within a week of each other share their calls to the API.
     for (int i = 0; i < jobs.size(); ) {
       long start = jobs.get(i).start();
@@ -130,12 +162,12 @@ public final class Processing {
     }
   }
 
-  private boolean take(Job job, Optional<String> cluster, Optional<String> profile) {
+  private boolean take(Job job, Optional<String> profile) {
     if (!tried.add(key(job.label(), job))) {
       return false;
     }
     try {
-      ProcessedJob processed = estimator.estimate(job, cluster, profile);
+      ProcessedJob processed = estimator.estimate(job, profile);
       estimated.add(processed);
       recorded.add(processed.key());
       withGpus += job.allocation().usesGpu() ? 1 : 0;

@@ -3,21 +3,22 @@ package jobstats.insight.notes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.EnumMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
-import jobstats.insight.usage.Efficiency;
-import jobstats.insight.usage.Evidence;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Share;
-import jobstats.insight.usage.Unused;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.assessment.Evidence;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.Unused;
 
 /** The values of one job. One that is unknown is absent. */
 public final class Facts {
@@ -25,33 +26,32 @@ public final class Facts {
   private static final double GIBIBYTE = 1 << 30;
   private static final double HEADROOM = 1.2;
 
-  /** Up to one period at a job's end goes unsampled, which is then at most a tenth of it. */
+  /** With fewer samples than this, a short burst can decide a mean. */
   private static final int CONCLUSIVE_PERIODS = 10;
 
   private final Map<Value, Double> numbers = new EnumMap<>(Value.class);
   private final Map<Value, String> texts = new EnumMap<>(Value.class);
 
-  public Facts(JobDetails details, Optional<Summary> summary, Duration samplingPeriod) {
-    Evidence evidence = Evidence.of(details, summary);
+  public Facts(Assessment job, Duration samplingPeriod) {
     // Slurm loses the CPU time of processes that it had to kill.
     boolean trusted =
-        evidence == Evidence.COMPLETE
-            || (evidence == Evidence.SLURM && details.state() == JobState.COMPLETED);
+        job.evidence() == Evidence.COMPLETE
+            || (job.evidence() == Evidence.SLURM && job.attempt().state() == JobState.COMPLETED);
     boolean longEnough =
-        details.job().seconds() * 1000 >= CONCLUSIVE_PERIODS * samplingPeriod.toMillis();
-    texts.put(Value.DATA, evidence.name().toLowerCase(Locale.ROOT));
+        job.job().runSeconds() * 1000 >= CONCLUSIVE_PERIODS * samplingPeriod.toMillis();
+    texts.put(Value.DATA, job.evidence().key());
     texts.put(Value.CONCLUSIVE, trusted && longEnough ? "yes" : "no");
-    identity(details);
-    allocation(details);
-    Efficiency efficiency = Efficiency.of(details, summary);
-    efficiency(efficiency);
-    time(efficiency);
-    summary.ifPresent(
-        measured -> {
-          peakMemory(measured);
-          unusedNodes(measured);
-          unusedGpus(measured, details.job().allocation());
-        });
+    identity(job.attempt());
+    allocation(job.attempt());
+    efficiency(job);
+    time(job);
+    job.summary()
+        .ifPresent(
+            measured -> {
+              peakMemory(measured);
+              unusedNodes(measured);
+              unusedGpus(measured, job.job().allocation());
+            });
   }
 
   Optional<Double> number(Value value) {
@@ -63,8 +63,9 @@ public final class Facts {
     return Optional.ofNullable(texts.get(value));
   }
 
-  private void identity(JobDetails details) {
-    Job job = details.job();
+  private void identity(Attempt attempt) {
+    Job job = attempt.job();
+    JobDetails details = attempt.details();
     texts.put(Value.JOB_ID, job.label());
     texts.put(Value.USER, details.user());
     texts.put(Value.ACCOUNT, details.account());
@@ -72,21 +73,21 @@ public final class Facts {
     texts.put(Value.CLUSTER, job.cluster());
     texts.put(Value.PARTITION, details.partition());
     texts.put(Value.QOS, details.qos());
-    texts.put(Value.STATE, details.state().name());
+    texts.put(Value.STATE, attempt.state().name());
     count(Value.RAW_ID, job.rawId());
     count(Value.START_MS, job.start() * 1000);
     count(Value.END_MS, job.end() * 1000);
   }
 
-  private void allocation(JobDetails details) {
-    Allocation allocation = details.job().allocation();
+  private void allocation(Attempt attempt) {
+    Allocation allocation = attempt.job().allocation();
     count(Value.NODES, allocation.nodes());
     count(Value.GPUS, allocation.gpus());
     if (allocation.cpus() > 0) {
       count(Value.CORES, allocation.cpus());
       amount(Value.CORES_PER_NODE, (double) allocation.cpus() / allocation.nodes());
     }
-    details
+    attempt
         .memory()
         .ifPresent(
             bytes -> {
@@ -95,28 +96,32 @@ public final class Facts {
             });
   }
 
-  private void efficiency(Efficiency efficiency) {
+  private void efficiency(Assessment job) {
+    Efficiency efficiency = job.efficiency();
     percent(Value.CPU_UTILIZATION, efficiency.cpu());
     percent(Value.MEMORY_USAGE, efficiency.memory());
     percent(Value.GPU_UTILIZATION, efficiency.gpu());
     percent(Value.GPU_MEMORY_USAGE, efficiency.gpuMemory());
-    long seconds = efficiency.details().job().seconds();
-    efficiency
-        .cpu()
-        .filter(_ -> seconds > 0)
-        .ifPresent(cpu -> amount(Value.BUSY_CORES, cpu.used() / seconds));
-    efficiency.wastedCoreHours().ifPresent(hours -> amount(Value.WASTED_CORE_HOURS, hours));
-    efficiency.wastedGpuHours().ifPresent(hours -> amount(Value.WASTED_GPU_HOURS, hours));
+    double cores =
+        job.summary()
+            .map(
+                summary ->
+                    summary.nodes().values().stream()
+                        .mapToDouble(node -> node.cpus().orElse(0))
+                        .sum())
+            .orElse((double) job.job().allocation().cpus());
+    efficiency.cpu().ifPresent(cpu -> amount(Value.BUSY_CORES, cores * cpu.percent() / 100));
+    job.hours().cores().wasted().ifPresent(hours -> amount(Value.WASTED_CORE_HOURS, hours));
+    job.hours().gpus().wasted().ifPresent(hours -> amount(Value.WASTED_GPU_HOURS, hours));
   }
 
-  private void time(Efficiency efficiency) {
-    long seconds = efficiency.details().job().seconds();
+  private void time(Assessment job) {
+    long seconds = job.job().runSeconds();
     long suggested = Math.max(1, (long) Math.ceil(seconds * HEADROOM / 300)) * 300;
     duration(Value.RUN_TIME, seconds);
-    percent(Value.TIME_USAGE, efficiency.time());
+    percent(Value.TIME_USAGE, job.time());
     duration(Value.SUGGESTED_TIME, suggested);
-    efficiency
-        .details()
+    job.details()
         .timeLimit()
         .ifPresent(
             limit -> {
@@ -145,7 +150,10 @@ public final class Facts {
   private void unusedNodes(Summary summary) {
     Collection<NodeUsage> nodes = summary.nodes().values();
     if (nodes.stream().anyMatch(node -> node.cpuSeconds().isPresent())) {
-      long unused = nodes.stream().filter(node -> Unused.node(node, summary.seconds())).count();
+      long unused =
+          summary.nodes().entrySet().stream()
+              .filter(node -> Unused.node(summary, node.getKey(), node.getValue()))
+              .count();
       count(Value.UNUSED_NODES, unused);
       if (unused < nodes.size()) {
         count(Value.SUGGESTED_NODES, nodes.size() - unused);

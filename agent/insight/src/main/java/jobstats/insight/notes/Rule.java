@@ -2,8 +2,6 @@ package jobstats.insight.notes;
 
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -63,24 +61,22 @@ record Rule(
   }
 
   /** All tasks share one script, so its lines are given only if the rule applies to them all. */
-  Note noteOfArray(List<Facts> concerned, int tasks) {
-    Facts neediest =
-        Collections.max(
-            concerned,
-            Comparator.comparingDouble(
-                task -> paste.stream().mapToDouble(line -> line.demand(task)).sum()));
+  Note noteOfArray(Facts neediest, long concerned, long tasks) {
     Note note = note(neediest);
     String id = neediest.text(Value.JOB_ID).orElseThrow();
     String which =
-        concerned.size() == 1
-            ? "Task " + id
-            : concerned.size() + " of " + tasks + " tasks, such as " + id;
+        concerned == 1 ? "Task " + id : concerned + " of " + tasks + " tasks, such as " + id;
     return new Note(
         name,
         severity,
         which + ": " + note.message(),
-        concerned.size() == tasks ? note.paste() : List.of(),
+        concerned == tasks ? note.paste() : List.of(),
         note.link());
+  }
+
+  /** Grows with what the lines to paste ask of Slurm for this job. */
+  double demand(Facts facts) {
+    return paste.stream().mapToDouble(line -> line.demand(facts)).sum();
   }
 
   private static Severity severity(Setting setting) {

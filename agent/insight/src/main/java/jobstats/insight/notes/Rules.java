@@ -17,6 +17,7 @@ import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.fault.Spelling;
 
 /**
@@ -40,6 +41,16 @@ public final class Rules {
     return changedBy(section.entries());
   }
 
+  /** The same, but an administrator's slip must not cost every user their report. */
+  public static Rules orBuiltIn(Config config, Log log) {
+    try {
+      return of(config);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "\nGiving the built-in notes only.");
+      return builtIn();
+    }
+  }
+
   public static Rules builtIn() {
     return changedBy(Map.of());
   }
@@ -57,20 +68,7 @@ public final class Rules {
         .toList();
   }
 
-  /** An array's notes: each rule's once, from the task that needs the most. */
-  public List<Note> notesOfArray(List<Facts> tasks) {
-    Map<Rule, List<Facts>> byRule = new LinkedHashMap<>();
-    tasks.forEach(
-        task ->
-            applying(task)
-                .forEach(rule -> byRule.computeIfAbsent(rule, _ -> new ArrayList<>()).add(task)));
-    return byRule.entrySet().stream()
-        .map(entry -> entry.getKey().noteOfArray(entry.getValue(), tasks.size()))
-        .sorted(Comparator.comparing(Note::severity))
-        .toList();
-  }
-
-  private List<Rule> applying(Facts facts) {
+  List<Rule> applying(Facts facts) {
     Set<String> groups = new HashSet<>();
     List<Rule> applying = new ArrayList<>();
     for (Rule rule : rules) {

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
-import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
@@ -18,6 +18,7 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.insight.carbon.Carbon;
 import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.insight.gpu.Inventories;
 import jobstats.insight.gpu.Inventory;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -33,19 +34,23 @@ class EnergyCalculatorTest {
   void guiltsExample() {
     Job job = job("cpu=48");
     EnergyBill bill =
-        new EnergyBill(
+        EnergyBill.of(
             job,
-            calculator(EPYC, "").estimated(job),
+            calculator(EPYC, "").of(job, Optional.empty(), Optional.empty()),
             Carbon.fixed(200).over(job.start(), job.end()));
-    assertThat(bill.json().at("energy_kwh")).isEqualTo(new Json.Num("0.36"));
-    assertThat(bill.json().at("emissions_g")).isEqualTo(new Json.Num("72"));
+    assertThat(bill.kwh().orElseThrow()).isCloseTo(0.36, within(1e-9));
+    assertThat(bill.grams().orElseThrow()).isCloseTo(72, within(1e-9));
     assertThat(bill.energyText()).isEqualTo("360 Wh (estimated)");
     assertThat(bill.carbonText()).isEqualTo("72 g CO2e at 200 g/kWh");
   }
 
   @Test
   void threadsAreTurnedIntoCores() {
-    assertThat(calculator(EPYC, THREADED).estimated(job("cpu=96")).kwh().orElseThrow())
+    assertThat(
+            calculator(EPYC, THREADED)
+                .of(job("cpu=96"), Optional.empty(), Optional.empty())
+                .kwh()
+                .orElseThrow())
         .isCloseTo(0.36, within(1e-9));
   }
 
@@ -53,9 +58,11 @@ class EnergyCalculatorTest {
   void withNeitherCountersNorProfileNothingIsKnown() {
     Job job = job("cpu=4");
     EnergyBill bill =
-        new EnergyBill(job, calculator("energy:", "").estimated(job), Carbon.fixed(200).over(0, 1));
-    assertThat(List.of(bill.json().at("energy_kwh"), bill.json().at("emissions_g")))
-        .containsOnly(Json.Word.NULL);
+        EnergyBill.of(
+            job,
+            calculator("energy:", "").of(job, Optional.empty(), Optional.empty()),
+            Carbon.fixed(200).over(0, 1));
+    assertThat(List.of(bill.kwh(), bill.grams())).containsOnly(OptionalDouble.empty());
   }
 
   @Test
@@ -63,48 +70,69 @@ class EnergyCalculatorTest {
     EnergyCalculator calculator = calculator("energy: {pue: 1.5}", THREADED);
     PowerProfile named = new PowerProfile(job("gres/gpu:h100=1"), 1);
     named.nameGpus("NVIDIA H100 PCIe");
-    assertThat(calculator.measured(named).gpu()).contains(new Part(350 * 7200, false));
-    assertThat(calculator.estimated(job("gres/gpu:a100=2")).gpu())
-        .contains(new Part(2 * 400 * 7200, false));
-    JobEnergy untyped = calculator.estimated(job("gres/gpu=1"));
-    assertThat(new EnergyBill(named.job(), untyped, Optional.empty()).energyText())
+    assertThat(calculator.measured(named).part("gpu"))
+        .contains(new Part(350 * 7200, Basis.ESTIMATED));
+    assertThat(
+            calculator.of(job("gres/gpu:a100=2"), Optional.empty(), Optional.empty()).part("gpu"))
+        .contains(new Part(2 * 400 * 7200, Basis.ESTIMATED));
+    JobEnergy untyped = calculator.of(job("gres/gpu=1"), Optional.empty(), Optional.empty());
+    assertThat(EnergyBill.of(named.job(), untyped, Optional.empty()).energyText())
         .isEqualTo("2.1 kWh (estimated, without CPU, with PUE 1.5)");
   }
 
   @Test
   void fewReadingsAreNotCalledMeasured() {
-    assertThat(cpuMeasuredFor(7000)).contains(new Part(100 * 7200, true));
-    assertThat(cpuMeasuredFor(3600)).contains(new Part(100 * 7200, false));
-    assertThat(cpuMeasuredFor(60)).contains(new Part(180 * 7200, false));
+    assertThat(cpuMeasuredFor(7000)).contains(new Part(100 * 7200, Basis.MEASURED));
+    assertThat(cpuMeasuredFor(3600)).contains(new Part(100 * 7200, Basis.ESTIMATED));
+    assertThat(cpuMeasuredFor(60)).contains(new Part(180 * 7200, Basis.ESTIMATED));
   }
 
   @Property(seed = "7", tries = 200)
   void whatIsStoredIsReadBack(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     Supplier<Optional<Part>> part =
-        () -> Optional.of(new Part(random.nextInt(1 << 30), random.nextBoolean()));
+        () -> Optional.of(new Part(random.nextInt(1 << 30), Basis.of(random.nextBoolean())));
     JobEnergy energy =
         new JobEnergy(
-            part.get(),
-            part.get().filter(Part::measured),
-            part.get().filter(Part::measured),
+            JobEnergy.parts(
+                part.get(),
+                part.get().filter(_ -> random.nextBoolean()),
+                part.get().filter(_ -> random.nextBoolean())),
             random.nextInt(100, 300) / 100.0,
-            Map.of("n1", Map.of("0.3", random.nextInt(70_000) / 100.0)));
+            Map.of("n1", Map.of("0.3", random.nextInt(70_000) / 100.0)),
+            random.ints(random.nextInt(25), 0, 100).boxed().toList());
+    Job job =
+        new Job(
+            "lab",
+            7,
+            "7",
+            Optional.empty(),
+            10_000,
+            17_200,
+            random.nextInt(2) * 600L,
+            false,
+            false,
+            Allocation.parse("cpu=1", 1),
+            "n1");
     assertThat(
             EnergyJson.read(
                 Js1.of(
                         Json.object()
                             .put("nodes", Json.object())
-                            .put(EnergyJson.KEY, EnergyJson.write(energy))
+                            .put(EnergyJson.KEY, EnergyJson.write(energy, job))
                             .build())
-                    .document()))
+                    .document(),
+                job,
+                1))
         .contains(energy);
   }
 
   @Test
   void storedNonsenseIsUnknown() {
     for (String value : List.of("7", "null", "{\"cpu\":-1,\"gpu\":\"x\",\"dram\":1e300}")) {
-      assertThat(EnergyJson.read((Json.Obj) JsonReader.read("{\"energy\":" + value + "}", "it")))
+      assertThat(
+              EnergyJson.read(
+                  (Json.Obj) JsonReader.read("{\"energy\":" + value + "}", "it"), job("cpu=1"), 1))
           .isEmpty();
     }
   }
@@ -114,7 +142,7 @@ class EnergyCalculatorTest {
     profile
         .trace(new Device("n1.example.org", Device.Kind.PACKAGE, "0"), "")
         .add(0, seconds * 1000L, 100);
-    return calculator(EPYC, "").measured(profile).cpu();
+    return calculator(EPYC, "").measured(profile).part("cpu");
   }
 
   private static EnergyCalculator calculator(String yaml, String nodes) {
@@ -124,12 +152,12 @@ class EnergyCalculatorTest {
         new Ratings(
             config.cpuProfiles(),
             GpuCatalogue.builtIn(),
-            new Hardware(_ -> Inventory.parse(nodes), Log.SILENT)),
-        config.pue());
+            new Inventories(_ -> Inventory.parse(nodes))),
+        config);
   }
 
   private static Job job(String tres) {
     return new Job(
-        "lab", 7, "7", Optional.empty(), 0, 7200, false, false, Allocation.parse(tres, 1), "n1");
+        "lab", 7, "7", Optional.empty(), 0, 7200, 0, false, false, Allocation.parse(tres, 1), "n1");
   }
 }

@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Window;
 import net.jqwik.api.ForAll;
@@ -19,6 +23,19 @@ import org.junit.jupiter.api.Test;
 class SplitTest {
   private static final long PERIOD = 30_000;
   private static final Window HOUR = new Window(0, 3_600_000);
+  private static final Job JOB =
+      new Job(
+          "lab",
+          7,
+          "7",
+          Optional.empty(),
+          0,
+          3600,
+          0,
+          false,
+          false,
+          new Allocation(1, 1, OptionalDouble.empty(), 0, Map.of(), false),
+          "n1");
 
   @Property(seed = "7", tries = 300)
   void sharesNeverAddUpToMoreThanTheDevice(@ForAll long seed) {
@@ -46,7 +63,7 @@ class SplitTest {
     jobs.forEach(
         (job, window) -> {
           Intervals grid = Intervals.over(window, PERIOD);
-          Trace trace = new Trace(HOUR, 120, "");
+          Trace trace = new Trace(JOB, 120, "");
           new Split(grid, users)
               .share(job, window.first(), window.last())
               .orElseThrow()
@@ -96,7 +113,7 @@ class SplitTest {
   }
 
   private static double watts(Split split, String job) {
-    Trace trace = new Trace(HOUR, 1, "");
+    Trace trace = new Trace(JOB, 1, "");
     split
         .share(job, HOUR.first(), HOUR.last())
         .orElseThrow()

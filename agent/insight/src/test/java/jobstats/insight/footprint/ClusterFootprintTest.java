@@ -27,6 +27,7 @@ class ClusterFootprintTest {
         Optional.empty(),
         start,
         end,
+        0,
         false,
         false,
         Allocation.parse("cpu=1,gres/gpu=" + gpus, 1),
@@ -43,7 +44,7 @@ class ClusterFootprintTest {
     assertThat(history.groups()).hasSize(1);
     assertThat(a.hourly(Group.Measure.STARTS)).containsExactly(0, 1, 0);
     assertThat(a.hourly(Group.Measure.CONCURRENCY)).containsExactly(1, 0.5, 0.5);
-    assertThat(a.hourly(Group.Measure.GPU_HOURS)).containsExactly(2, 0.5, 0.5);
+    assertThat(a.hourly(Group.Measure.CARD_HOURS)).containsExactly(2, 0.5, 0.5);
     assertThat(a.hourly(Group.Measure.USAGE_KG))
         .containsExactly(new double[] {0.3, 0.048, 0.048}, within(1e-12));
     assertThat(a.total(Group.Measure.FABRICATION_KG)).isCloseTo(3 * 0.01473, within(2e-5));
@@ -90,7 +91,7 @@ class ClusterFootprintTest {
       assertThat(parts).isCloseTo(history.total().total(measure), within(1e-7));
     }
     double hours = (double) (end - start) / 3600;
-    assertThat(history.total().total(Group.Measure.GPU_HOURS)).isCloseTo(12 * hours, within(1e-7));
+    assertThat(history.total().total(Group.Measure.CARD_HOURS)).isCloseTo(12 * hours, within(1e-7));
     assertThat(history.total().total(Group.Measure.FABRICATION_KG))
         .isCloseTo((3100 + 3700) * hours / (6 * 8766), within(1e-7));
 
@@ -99,7 +100,7 @@ class ClusterFootprintTest {
             ModelFile.parse(SavedModel.of(history), "saved.yaml", GpuCatalogue::builtIn));
     for (Group group : history.groups()) {
       assertThat(model.jobHoursByPattern().get(group.name()) * model.model().job().gpus())
-          .isCloseTo(group.total(Group.Measure.GPU_HOURS), within(1e-5));
+          .isCloseTo(group.total(Group.Measure.CARD_HOURS), within(1e-5));
     }
   }
 }

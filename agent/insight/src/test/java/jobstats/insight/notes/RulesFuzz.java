@@ -3,6 +3,8 @@ package jobstats.insight.notes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -11,9 +13,15 @@ import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
+import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Finding;
+import jobstats.insight.energy.EnergyBill;
 
 /** A configuration's rules either run on a job, or are refused with the file's name. */
 public final class RulesFuzz {
@@ -25,23 +33,14 @@ public final class RulesFuzz {
           Optional.empty(),
           1000,
           9000,
+          0,
           false,
           false,
           Allocation.parse("cpu=4,mem=8G,gres/gpu=1", 1),
           "n1");
   private static final JobDetails DETAILS =
       new JobDetails(
-          JOB,
-          "u",
-          "a",
-          "name",
-          JobState.COMPLETED,
-          "main",
-          "normal",
-          OptionalLong.of(86_400),
-          OptionalDouble.of(8e9),
-          OptionalDouble.of(90),
-          OptionalDouble.of(1e6));
+          "u", "a", "name", "main", "normal", OptionalLong.of(86_400), OptionalDouble.of(8e9));
 
   private RulesFuzz() {}
 
@@ -54,7 +53,20 @@ public final class RulesFuzz {
       assertThat(e.getMessage()).contains("/c.yaml");
       return;
     }
-    assertThat(rules.notes(new Facts(DETAILS, Optional.empty(), Duration.ofSeconds(30))))
-        .hasSizeLessThanOrEqualTo(rules.size());
+    Attempt attempt =
+        Attempt.of(
+            DETAILS,
+            List.of(new Row(JOB, OptionalLong.empty(), JobState.COMPLETED, "", true, JOB.start())),
+            SlurmCounts.NONE);
+    Assessment job =
+        Assessment.of(
+            attempt,
+            Map.of(JOB, new Finding.Missing(Finding.Cause.NO_DATA, "")),
+            new SlurmCounts(90, 1e6),
+            EnergyBill.UNKNOWN,
+            false);
+    List<Note> notes = rules.notes(new Facts(job, Duration.ofSeconds(30)));
+    assertThat(notes).map(Note::rule).doesNotHaveDuplicates();
+    assertThat(notes).map(Note::severity).isSorted();
   }
 }

@@ -20,12 +20,20 @@ import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
+import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Finding;
+import jobstats.insight.energy.EnergyBill;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +89,10 @@ class RulesTest {
             .mapToObj(gigabytes -> facts(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
             .toList();
 
-    assertThat(Rules.builtIn().notesOfArray(tasks.subList(0, 3)))
+    assertThat(notesOfArray(tasks.subList(0, 3)))
         .flatMap(Note::paste)
         .containsExactly("#SBATCH --mem=12G");
-    assertThat(Rules.builtIn().notesOfArray(tasks))
+    assertThat(notesOfArray(tasks))
         .singleElement()
         .matches(note -> note.paste().isEmpty() && note.message().startsWith("3 of 4 tasks"));
   }
@@ -229,23 +237,39 @@ class RulesTest {
             gpus.size(),
             Map.of(),
             false);
-    Job job = new Job("lab", 7, "7", Optional.empty(), 1000, 4600, false, false, allocation, "n0");
+    Job job =
+        new Job("lab", 7, "7", Optional.empty(), 1000, 4600, 0, false, false, allocation, "n0");
     JobDetails details =
         new JobDetails(
-            job,
             "user1",
             "physics",
             "a&b {user} $1",
-            state,
             "main",
             "normal",
             OptionalLong.of(limit),
-            OptionalDouble.empty(),
-            OptionalDouble.empty(),
             OptionalDouble.empty());
+    Row row = new Row(job, OptionalLong.empty(), state, "", true, job.start());
+    Summary summary =
+        new Summary(
+            nodes,
+            3600,
+            0,
+            gpus.size(),
+            new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), Map.of()));
+    Finding found = new Finding.Found(SummaryJson.write(summary), summary, Optional.empty());
     return new Facts(
-        details,
-        Optional.of(new Summary(nodes, 3600, gpus.size(), incomplete)),
+        Assessment.of(
+            Attempt.of(details, List.of(row), SlurmCounts.NONE),
+            Map.of(job, found),
+            SlurmCounts.NONE,
+            EnergyBill.UNKNOWN,
+            true),
         Duration.ofSeconds(30));
+  }
+
+  private static List<Note> notesOfArray(List<Facts> tasks) {
+    ArrayNotes notes = new ArrayNotes(Rules.builtIn());
+    tasks.forEach(notes::add);
+    return notes.notes();
   }
 }

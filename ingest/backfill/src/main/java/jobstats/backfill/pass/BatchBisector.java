@@ -7,17 +7,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import jobstats.backfill.goal.Goal;
 import jobstats.backfill.goal.Verdict;
+import jobstats.core.fault.Failure;
 import jobstats.core.job.Row;
+import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.QueryFailure;
-import jobstats.core.series.Series;
 
 /**
  * Gets a goal's verdicts on batches. A failed query takes its whole batch with it, so while the
@@ -123,19 +120,12 @@ public final class BatchBisector {
 
   private boolean serverAnswers() {
     // A constant would not do: Thanos answers that without asking its stores.
-    FutureTask<List<Series>> probe =
-        new FutureTask<>(() -> prometheus.query("count(up)", clock.instant().getEpochSecond()));
-    Thread.startVirtualThread(probe);
     try {
-      probe.get(PROBE.toMillis(), TimeUnit.MILLISECONDS);
+      Deadline.after(PROBE)
+          .await(() -> prometheus.query("count(up)", clock.instant().getEpochSecond()));
       return true;
-    } catch (ExecutionException | TimeoutException _) {
+    } catch (Failure _) {
       return false;
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      return false;
-    } finally {
-      probe.cancel(true);
     }
   }
 }

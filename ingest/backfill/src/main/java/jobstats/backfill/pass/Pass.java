@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.scan.Candidate;
-import jobstats.backfill.scan.EndedJobs;
+import jobstats.backfill.scan.JobScan;
 import jobstats.backfill.scan.Span;
 
 /** Walks back in time. While one batch is written, the next ones are read and asked about. */
@@ -27,14 +27,14 @@ public final class Pass {
 
   private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
 
-  private final EndedJobs jobs;
+  private final JobScan jobs;
   private final BatchBisector bisector;
   private final VerdictRecorder recorder;
   private final Limits limits;
   private final Deque<Candidate> queue = new ArrayDeque<>();
   private final Deque<Batch> underWay = new ArrayDeque<>();
 
-  public Pass(EndedJobs jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
+  public Pass(JobScan jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
     this.jobs = jobs;
     this.bisector = bisector;
     this.recorder = recorder;

@@ -12,7 +12,7 @@ import jobstats.core.store.JobTable;
  * One cluster's table, read through the index on {@code time_end} and without a lock. Keys are in
  * no order of time.
  */
-public final class EndedJobs {
+public final class EndedJobs implements JobScan {
   /** So many rows cost the server some tens of milliseconds, however large the table is. */
   private static final int SLICE_ROWS = 10_000;
 
@@ -47,9 +47,7 @@ public final class EndedJobs {
     return cluster;
   }
 
-  /**
-   * The newest part of {@code span} that holds a slice's worth of rows. It never splits a second.
-   */
+  @Override
   public Span firstSlice(Span span) {
     return table
         .database()
@@ -62,7 +60,7 @@ public final class EndedJobs {
         .orElse(span);
   }
 
-  /** The started jobs of {@code slice} that meet {@code condition}, newest first. */
+  @Override
   public List<Candidate> candidates(Span slice, String condition) {
     return candidates(slice, condition, "");
   }
@@ -80,9 +78,7 @@ public final class EndedJobs {
         candidates(span, "j.time_end >= j.time_start + " + runTime.toSeconds(), " LIMIT " + count));
   }
 
-  /**
-   * The rows as they are now, newest first. One that was deleted or restarted since is left out.
-   */
+  @Override
   public List<Row> rows(List<Candidate> candidates) {
     if (candidates.isEmpty()) {
       return List.of();

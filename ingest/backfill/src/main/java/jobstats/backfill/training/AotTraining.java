@@ -92,6 +92,7 @@ public final class AotTraining {
                         Optional.empty(),
                         1000,
                         1000 + 30 * SAMPLES,
+                        0,
                         false,
                         false,
                         allocation,

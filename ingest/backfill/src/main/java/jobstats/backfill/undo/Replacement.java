@@ -5,6 +5,7 @@ import jobstats.backfill.goal.Verdict;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.Job;
+import jobstats.core.job.Row;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
@@ -14,7 +15,12 @@ record Replacement(String cluster, long rawId, long start, long end, String old,
   static Replacement of(Verdict.Put put) {
     Job job = put.row().job();
     return new Replacement(
-        job.cluster(), job.rawId(), job.start(), job.end(), put.old(), put.comment().toString());
+        job.cluster(),
+        job.rawId(),
+        put.row().recordedStart(),
+        job.end(),
+        put.old(),
+        put.comment().toString());
   }
 
   /** Reads a line, which errors call {@code where}. */
@@ -43,7 +49,7 @@ record Replacement(String cluster, long rawId, long start, long end, String old,
         + "\n";
   }
 
-  boolean isOf(Job job) {
-    return job.rawId() == rawId && job.start() == start && job.end() == end;
+  boolean isOf(Row row) {
+    return row.job().rawId() == rawId && row.recordedStart() == start && row.job().end() == end;
   }
 }

@@ -69,7 +69,7 @@ public final class Restore {
     for (Row row : rows) {
       String current = stored.next().map(Js1::toString).orElse("");
       batch.stream()
-          .filter(line -> line.isOf(row.job()) && line.fresh().equals(current))
+          .filter(line -> line.isOf(row) && line.fresh().equals(current))
           .findFirst()
           .ifPresent(
               line -> {

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.Part;
 import jobstats.insight.energy.PowerProfile;
 import jobstats.insight.energy.Trace;
 import jobstats.insight.footprint.Fleet;
@@ -63,18 +62,18 @@ public record Acquisition(
   public record Stretch(double start, double stop) {}
 
   public Job job() {
-    return details.job();
+    return profile.job();
   }
 
   /** Measured and estimated. */
   public double joules() {
-    return bill.energy().parts().values().stream().mapToDouble(Part::joules).sum();
+    return bill.energy().sum().joules();
   }
 
   /** With the rest of the servers: boards, fans and power supplies. */
   public double serverJoules() {
     return joules()
-        + (double) job().seconds()
+        + (double) job().runSeconds()
             * (WATTS_PER_SOCKET * sockets + WATTS_PER_GPU * Fleet.cards(job().allocation()));
   }
 
@@ -158,8 +157,8 @@ public record Acquisition(
   }
 
   private Bundle.Phase phase(String name, double from, double to, double[] joulesByStep) {
-    double start = Math.clamp(from - (double) job().start(), 0, (double) job().seconds());
-    double stop = Math.clamp(to - (double) job().start(), start, (double) job().seconds());
+    double start = Math.clamp(from - (double) job().start(), 0, (double) job().span());
+    double stop = Math.clamp(to - (double) job().start(), start, (double) job().span());
     double step = profile.stepSeconds();
     double joules =
         IntStream.range(0, joulesByStep.length)

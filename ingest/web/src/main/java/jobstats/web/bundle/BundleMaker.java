@@ -14,22 +14,19 @@ import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
-import jobstats.core.job.JobDetails;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
+import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.slurm.Slurm;
 import jobstats.core.summary.Measurement;
 import jobstats.insight.cpu.CpuProfiles;
 import jobstats.insight.energy.Energy;
 import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.EnergyConfig;
-import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.energy.PowerProfile;
 import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.Inventory;
 
 /** Makes the energy bundle of an ended job from what Prometheus has of it. */
 public final class BundleMaker {
@@ -52,18 +49,19 @@ public final class BundleMaker {
     }
   }
 
-  public BundleMaker(Config config, Metrics prometheus, Log log, InstantSource clock) {
+  public BundleMaker(
+      Config config, Metrics prometheus, Energy energy, Log log, InstantSource clock) {
     this.config = config;
     this.prometheus = prometheus;
     this.log = log;
     this.clock = clock;
-    this.energy = Energy.of(config, log, clock);
+    this.energy = energy;
   }
 
   /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
-  public byte[] make(JobDetails details, List<Tag> tags) {
-    Acquisition run = acquire(details, tags);
-    String id = details.job().label();
+  public byte[] make(Attempt attempt, List<Tag> tags) {
+    Acquisition run = acquire(attempt, tags);
+    String id = attempt.job().label();
     DataFiles data = new DataFiles(run, clock.instant());
     Map<String, byte[]> files = new LinkedHashMap<>();
     files.put(
@@ -89,10 +87,9 @@ public final class BundleMaker {
     return BundleArchive.write(inDirectory, clock.instant());
   }
 
-  private Acquisition acquire(JobDetails details, List<Tag> tags) {
-    Job job = details.job();
-    PowerProfile profile =
-        new PowerMeter(prometheus, EnergyConfig.of(config)).profile(job, MAX_STEPS);
+  private Acquisition acquire(Attempt attempt, List<Tag> tags) {
+    Job job = attempt.job();
+    PowerProfile profile = energy.meter(prometheus).profile(job, MAX_STEPS);
     if (profile.traces().isEmpty()
         && new Pipeline(prometheus).measure(List.of(job)).getFirst()
             instanceof Measurement.NoData) {
@@ -102,7 +99,7 @@ public final class BundleMaker {
               + ": "
               + new Absence(prometheus).of(job, clock.instant()).explanation());
     }
-    EnergyBill bill = energy.bill(energy.energy(profile), profile);
+    EnergyBill bill = energy.bill(job, Optional.empty(), Optional.of(profile), Deadline.NONE);
     if (bill.kwh().isEmpty()) {
       throw new Expired(
           "job "
@@ -110,24 +107,20 @@ public final class BundleMaker {
               + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to"
               + " estimate from.");
     }
-    Units units = new Units(job, CpuProfiles.of(config), GpuCatalogue.of(config), inventory(job));
+    Units units =
+        new Units(
+            job,
+            CpuProfiles.of(config),
+            GpuCatalogue.of(config),
+            energy.inventories().orNone(job.cluster()));
     return new Acquisition(
-        details,
+        attempt.details(),
         profile,
         bill,
         units.of(profile),
         units.sockets(),
         tags,
         config.prometheus().samplingPeriod());
-  }
-
-  private Inventory inventory(Job job) {
-    try {
-      return Inventory.read(new Slurm(config.slurm(), log), Optional.of(job.cluster()));
-    } catch (Failure e) {
-      log.warn("the bundle of " + job + " counts one socket for each node: " + Failure.reason(e));
-      return Inventory.parse("");
-    }
   }
 
   /**

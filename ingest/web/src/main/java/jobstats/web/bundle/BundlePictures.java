@@ -54,7 +54,7 @@ final class BundlePictures {
   BundlePictures(Acquisition run) {
     this.run = run;
     this.phases = run.phases().stream().skip(2).limit(MAX_PHASES).toList();
-    long seconds = run.job().seconds();
+    long seconds = run.job().span();
     this.unitSeconds = seconds > 3 * 3600 ? 3600 : seconds > 300 ? 60 : 1;
   }
 
@@ -99,7 +99,7 @@ final class BundlePictures {
     }
     DefaultXYDataset data = new DefaultXYDataset();
     lines.forEach((name, traces) -> data.addSeries(name, steps(traces)));
-    double end = (double) run.job().seconds() / unitSeconds;
+    double end = (double) run.job().span() / unitSeconds;
     tdp.ifPresent(watts -> data.addSeries("TDP", new double[][] {{0, end}, {watts, watts}}));
     JFreeChart chart =
         ChartFactory.createXYLineChart(

@@ -45,7 +45,7 @@ final class DataFiles {
     JobEnergy energy = run.bill().energy();
     long sockets = run.units().stream().filter(unit -> !unit.gpu()).count();
     OptionalDouble processors =
-        Stream.of(energy.cpu(), energy.gpu())
+        Stream.of(energy.part("cpu"), energy.part("gpu"))
             .flatMap(Optional::stream)
             .mapToDouble(Part::joules)
             .reduce(Double::sum);
@@ -56,7 +56,9 @@ final class DataFiles {
             (name, part) ->
                 basis.put(
                     name,
-                    Json.object().put("joule(J)", part.joules(), 0).put("basis", part.basis())));
+                    Json.object()
+                        .put("joule(J)", part.joules(), 0)
+                        .put("basis", part.basis().words())));
     Fields data =
         Json.object()
             .put(
@@ -70,7 +72,8 @@ final class DataFiles {
             .put("node_list", Json.array(job.nodes().stream().map(Json::of)))
             .put(
                 "joule(J)",
-                joules(processors, energy.dram().stream().mapToDouble(Part::joules).findFirst()))
+                joules(
+                    processors, energy.part("dram").stream().mapToDouble(Part::joules).findFirst()))
             .put("parts", basis)
             .put(
                 "energy_est",
@@ -83,7 +86,7 @@ final class DataFiles {
                     .put("etotal_pue(kWh)", run.serverKwhWithPue(), 6))
             .put(
                 "acquisition_period",
-                Json.object().put("start", time(0)).put("stop", time((double) job.seconds())))
+                Json.object().put("start", time(0)).put("stop", time((double) job.span())))
             .put("acquisition_quality", run.quality());
     run.bill()
         .intensity()
@@ -136,7 +139,7 @@ final class DataFiles {
     return Json.object()
         .put("date", TIME.format(now).substring(0, 19))
         .put("pgm", "jobstats")
-        .put("duration(sec)", job.seconds())
+        .put("duration(sec)", job.span())
         .put("dateofrun", time(0))
         .put(
             "from_appli",

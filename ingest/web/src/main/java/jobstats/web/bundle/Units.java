@@ -53,7 +53,7 @@ final class Units {
                 cpu.stream()
                     .mapToDouble(
                         known ->
-                            known.watts(cores(node))
+                            known.watts(inventory.cores(job, node))
                                 / (double) packages.getOrDefault(device.node(), 1L))
                     .findFirst();
             units.add(
@@ -105,10 +105,6 @@ final class Units {
             .map(tdp -> tdp * share)
             .filter(tdp -> tdp > 0)
             .findFirst());
-  }
-
-  private double cores(String node) {
-    return inventory.node(node).map(known -> known.cores(cpusPerNode())).orElse(cpusPerNode());
   }
 
   private double cpusPerNode() {

@@ -4,7 +4,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,16 +13,15 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.core.js1.Js1;
+import jobstats.core.job.SlurmCounts;
 import jobstats.core.sql.Database;
-import jobstats.core.store.ExternalTables;
 import jobstats.core.store.JobTable;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Passwd;
@@ -31,11 +31,11 @@ import jobstats.web.identity.Viewer;
 public final class Jobs {
   private static final String COLUMNS =
       "j.job_db_inx, j.time_end, j.time_eligible, j.id_user, j.account, j.job_name, j.`partition`,"
-          + " j.id_qos, j.timelimit";
+          + " j.id_qos, j.timelimit, j.time_submit";
   private static final int SCAN_ROWS = 500;
 
   private final JobTable table;
-  private final Optional<ExternalTables> external;
+
   private final Passwd passwd;
   private final QosNames qosNames;
   private final InstantSource clock;
@@ -48,7 +48,8 @@ public final class Jobs {
       String name,
       String partition,
       long qos,
-      long limitMinutes) {
+      long limitMinutes,
+      long submitted) {
     static Head of(ResultSet row) throws SQLException {
       return new Head(
           new Cursor(row.getLong(2), row.getLong(3), Long.parseUnsignedLong(row.getString(1))),
@@ -57,7 +58,8 @@ public final class Jobs {
           text(row, 6),
           text(row, 7),
           row.getLong(8),
-          row.getLong(9));
+          row.getLong(9),
+          row.getLong(10));
     }
 
     private static String text(ResultSet row, int column) throws SQLException {
@@ -65,10 +67,9 @@ public final class Jobs {
     }
   }
 
-  public Jobs(
-      Database slurm, Optional<Database> external, Passwd passwd, InstantSource clock, Log log) {
+  public Jobs(Database slurm, Passwd passwd, InstantSource clock, Log log) {
     this.table = new JobTable(slurm, clock);
-    this.external = external.map(ExternalTables::new);
+
     this.passwd = passwd;
     this.qosNames = new QosNames(slurm, log);
     this.clock = clock;
@@ -90,20 +91,33 @@ public final class Jobs {
 
   /** Like {@link #find}, without the refusal. */
   public Optional<VisibleJob> attempt(Viewer viewer, String cluster, JobId id, OptionalLong start) {
-    SqlCondition condition = SqlCondition.of(id).and(JobTable.STARTED);
-    return entries(
-            cluster,
-            visible(
-                    viewer,
-                    cluster,
-                    start.isPresent()
-                        ? condition.and("j.time_start = ?", start.getAsLong())
-                        : condition)
-                .stream()
-                .limit(1)
-                .toList())
-        .stream()
-        .findFirst();
+    List<Head> heads =
+        visible(viewer, cluster, SqlCondition.of(id).and(SqlCondition.LAST_OF_ATTEMPT));
+    List<VisibleJob> all = entries(cluster, heads);
+    int at = 0;
+    while (at < all.size()
+        && start.isPresent()
+        && all.get(at).attempt().rows().stream()
+            .noneMatch(row -> row.job().start() == start.getAsLong())) {
+      at++;
+    }
+    List<Attempt> earlier = new ArrayList<>();
+    for (int i = at + 1;
+        i < all.size()
+            && all.get(i).uid() == all.get(at).uid()
+            && all.get(i)
+                .attempt()
+                .state()
+                .goesOnAfter(
+                    Math.min(heads.get(i - 1).submitted(), all.get(i - 1).job().start())
+                        - all.get(i).job().end());
+        i++) {
+      earlier.addFirst(all.get(i).attempt());
+    }
+    return all.stream()
+        .skip(at)
+        .findFirst()
+        .map(job -> new VisibleJob(job.attempt(), earlier, job.uid(), job.place()));
   }
 
   public static Refusal unknown(String cluster, JobId id) {
@@ -188,6 +202,7 @@ public final class Jobs {
             Head::of);
   }
 
+  /** The attempts whose last rows these are. */
   private List<VisibleJob> entries(String cluster, List<Head> heads) {
     if (heads.isEmpty()) {
       return List.of();
@@ -197,43 +212,40 @@ public final class Jobs {
             cluster,
             "j.job_db_inx IN " + Database.placeholders(heads.size()),
             heads.stream().map(head -> Database.unsigned(head.place().key())).toList());
-    List<Optional<Js1>> outside =
-        external
-            .map(tables -> tables.read(rows))
-            .orElse(Collections.nCopies(rows.size(), Optional.empty()));
-    Map<Long, Integer> byKey =
-        IntStream.range(0, rows.size())
-            .boxed()
-            .collect(Collectors.toMap(i -> rows.get(i).key().orElseThrow(), i -> i));
+    Map<Long, List<Row>> byLastKey = new HashMap<>();
+    rows.forEach(row -> byLastKey.put(row.key().orElseThrow(), List.of(row)));
+    List<Long> resized = rows.stream().map(Row::job).filter(Job::resized).map(Job::rawId).toList();
+    if (!resized.isEmpty()) {
+      Comparator<Row> order =
+          Comparator.comparingLong((Row row) -> row.job().rawId())
+              .thenComparingLong(row -> row.job().start())
+              .thenComparingLong(row -> row.job().end());
+      Attempt.group(table.attempts(cluster, resized).stream().sorted(order).toList())
+          .forEach(own -> byLastKey.put(own.getLast().key().orElseThrow(), own));
+    }
     passwd.prefetch(heads.stream().map(Head::uid).toList());
     return heads.stream()
         .flatMap(
             head ->
-                Stream.ofNullable(byKey.get(head.place().key()))
-                    .map(i -> entry(head, rows.get(i), outside.get(i))))
+                Stream.ofNullable(byLastKey.get(head.place().key()))
+                    .map(
+                        own ->
+                            new VisibleJob(
+                                Attempt.of(details(head), own, SlurmCounts.NONE),
+                                List.of(),
+                                head.uid(),
+                                head.place())))
         .toList();
   }
 
-  private VisibleJob entry(Head head, Row row, Optional<Js1> outside) {
-    boolean limited = head.limitMinutes() > 0 && head.limitMinutes() < Integer.MAX_VALUE;
-    JobDetails details =
-        new JobDetails(
-            row.job(),
-            passwd.withId(head.uid()).name(),
-            head.account(),
-            head.name(),
-            row.state(),
-            head.partition(),
-            qosNames.of(head.qos()),
-            limited ? OptionalLong.of(head.limitMinutes() * 60) : OptionalLong.empty(),
-            row.job().allocation().memory(),
-            OptionalDouble.empty(),
-            OptionalDouble.empty());
-    // A requeued job's row can hold the summary of the attempt before.
-    return new VisibleJob(
-        details,
-        head.uid(),
-        Js1.in(row.comment()).or(() -> outside).filter(_ -> !row.job().running()),
-        head.place());
+  private JobDetails details(Head head) {
+    return new JobDetails(
+        passwd.withId(head.uid()).name(),
+        head.account(),
+        head.name(),
+        head.partition(),
+        qosNames.of(head.qos()),
+        JobDetails.limitOf(head.limitMinutes()),
+        OptionalDouble.empty());
   }
 }

@@ -10,13 +10,17 @@ import jobstats.core.store.JobTable;
 
 /** Part of a WHERE clause on the job table {@code j}, whose values stay parameters. */
 record SqlCondition(String sql, List<Object> parameters) {
+  /** A resized job is listed once, under its last row. */
+  static final String LAST_OF_ATTEMPT =
+      JobTable.STARTED + " AND j.state & " + JobState.RESIZING.code() + " = 0";
+
   static SqlCondition of(String sql, Object... parameters) {
     return new SqlCondition(sql, List.of(parameters));
   }
 
   /** All of a search but its time. */
   static SqlCondition of(Search search) {
-    SqlCondition all = of(JobTable.STARTED);
+    SqlCondition all = of(LAST_OF_ATTEMPT);
     if (search.uid().isPresent()) {
       all = all.and("j.id_user = ?", search.uid().getAsLong());
     }

@@ -9,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
+import jobstats.core.job.Row;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.web.fault.Refusal;
@@ -86,7 +87,14 @@ public final class Tags {
     long last = entry.job().end() * 1000;
     Map<String, Integer> uses = new HashMap<>();
     List<Phase> phases = new ArrayList<>();
-    for (Mark mark : read(Owner.of(entry))) {
+    // The first release kept a resized job's marks by row.
+    for (Mark mark :
+        entry.attempt().rows().stream()
+            .map(Row::job)
+            .flatMap(
+                row ->
+                    read(new Owner(entry.uid(), row.cluster(), row.rawId(), row.start())).stream())
+            .toList()) {
       int use = uses.merge(mark.name(), 1, Integer::sum);
       long start = Math.clamp(mark.start(), first, last);
       phases.add(

@@ -7,8 +7,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.notes.Note;
-import jobstats.insight.usage.Efficiency;
 import jobstats.web.usage.Review;
 import jobstats.web.usage.UsageJson;
 
@@ -16,12 +16,12 @@ import jobstats.web.usage.UsageJson;
 public record JobPage(Review review, long refreshSeconds) {
   /** The summary's nodes, by name. */
   public SortedMap<String, NodeUsage> nodes() {
-    return new TreeMap<>(review.assessed().summary().map(Summary::nodes).orElse(Map.of()));
+    return new TreeMap<>(review.job().summary().map(Summary::nodes).orElse(Map.of()));
   }
 
-  public OptionalDouble cpuPercent(NodeUsage node) {
+  public OptionalDouble cpuPercent(String name, NodeUsage node) {
     return UsageJson.percent(
-        Efficiency.cpuOf(node, review.assessed().summary().map(Summary::seconds).orElse(0L)));
+        review.job().summary().flatMap(summary -> Efficiency.cpuOf(summary, name, node)));
   }
 
   /** A rule's link, unless following it would run a script. */

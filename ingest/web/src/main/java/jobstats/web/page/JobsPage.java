@@ -2,20 +2,20 @@ package jobstats.web.page;
 
 import java.util.List;
 import java.util.Optional;
+import jobstats.insight.assessment.Assessment;
 import jobstats.web.http.Query;
-import jobstats.web.usage.Assessed;
 import jobstats.web.usage.SearchTotals;
 
 /**
  * A page of the job list.
  *
- * @param breakdown empty while it is being counted
+ * @param totals empty while it is being counted
  * @param next the query of the following page
  */
 public record JobsPage(
     Filters filters,
-    List<Assessed> jobs,
-    Optional<SearchTotals> breakdown,
+    List<Assessment> jobs,
+    Optional<SearchTotals> totals,
     Optional<Query> next,
     boolean first) {
   public boolean everyone() {

@@ -1,30 +1,29 @@
 package jobstats.web.page;
 
-import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
-import java.util.function.Function;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.usage.Figures;
-import jobstats.insight.usage.Share;
-import jobstats.web.usage.Totals;
+import jobstats.web.usage.UsageJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
 public final class Show {
   private static final String UNKNOWN = "–";
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
+
+  private static final String LACKING = "> ";
+  private static final String ESTIMATED = "≈ ";
 
   private Show() {}
 
   public static String time(long seconds) {
-    return TIME.format(Instant.ofEpochSecond(seconds));
+    return Figures.minute(seconds, ZoneId.systemDefault());
   }
 
   public static String zone() {
@@ -43,8 +42,8 @@ public final class Show {
     return known(hours, Show::hours);
   }
 
-  public static String percent(OptionalDouble percent) {
-    return known(percent, Figures::percent);
+  public static String percent(Optional<Share> share) {
+    return known(UsageJson.percent(share), Figures::percent);
   }
 
   public static String size(OptionalDouble bytes) {
@@ -62,12 +61,8 @@ public final class Show {
         .orElse("not measured");
   }
 
-  private static String kwh(OptionalDouble kwh) {
-    return known(kwh, EnergyBill::kwhText);
-  }
-
   public static String joules(OptionalDouble joules) {
-    return known(joules, value -> EnergyBill.kwhText(value / 3.6e6));
+    return known(joules, value -> Figures.energy(value / 3.6e6));
   }
 
   public static String watts(OptionalDouble watts) {
@@ -75,28 +70,22 @@ public final class Show {
   }
 
   public static String grams(OptionalDouble grams) {
-    return known(grams, EnergyBill::gramsText);
+    return known(grams, Figures::mass);
   }
 
   public static String energy(EnergyBill bill) {
-    return marked(bill.kwh(), Show::kwh, bill);
+    return known(bill.kwh(), kwh -> bill.mark(LACKING, ESTIMATED) + Figures.energy(kwh));
   }
 
   public static String carbon(EnergyBill bill) {
-    return marked(bill.grams(), Show::grams, bill);
+    return known(bill.grams(), grams -> bill.mark(LACKING, ESTIMATED) + Figures.mass(grams));
   }
 
-  public static String energy(Totals totals) {
-    return marked(
-        totals.kwh(), Show::kwh, totals.withEnergy() == totals.jobs(), totals.estimated());
-  }
-
-  public static String carbon(Totals totals) {
-    return marked(
-        totals.grams(),
-        Show::grams,
-        Math.min(totals.withEnergy(), totals.withCarbon()) == totals.jobs(),
-        totals.estimated());
+  public static String carbon(UsageTotals totals) {
+    EnergyBill bill = totals.energy().bill();
+    return totals.energy().withCarbon() < totals.jobs()
+        ? known(bill.grams(), grams -> LACKING + Figures.mass(grams))
+        : carbon(bill);
   }
 
   public static String state(JobState state) {
@@ -109,8 +98,7 @@ public final class Show {
     return switch (state) {
       case COMPLETED -> "good";
       case RUNNING -> "busy";
-      case FAILED, TIMEOUT, NODE_FAIL, BOOT_FAIL, DEADLINE, OUT_OF_MEMORY -> "bad";
-      default -> "plain";
+      default -> state.isFailure() ? "bad" : "plain";
     };
   }
 
@@ -128,24 +116,5 @@ public final class Show {
   /** A bundle's time of day, without its fraction of a second. */
   public static String started(String text) {
     return text(text.replaceFirst("\\.\\d+$", ""));
-  }
-
-  private static String marked(
-      OptionalDouble value, Function<OptionalDouble, String> format, EnergyBill bill) {
-    return marked(
-        value,
-        format,
-        bill.energy().missing(bill.job()).isEmpty(),
-        !bill.energy().basis().equals("measured"));
-  }
-
-  private static String marked(
-      OptionalDouble value,
-      Function<OptionalDouble, String> format,
-      boolean whole,
-      boolean estimated) {
-    return value.isEmpty()
-        ? UNKNOWN
-        : (!whole ? "> " : estimated ? "≈ " : "") + format.apply(value);
   }
 }

@@ -3,5 +3,5 @@ package jobstats.web.page;
 import java.util.Optional;
 import jobstats.web.usage.SearchTotals;
 
-/** The managers' view; {@code breakdown} is empty while it is being counted. */
-public record UsagePage(Filters filters, Optional<SearchTotals> breakdown) {}
+/** The managers' view; {@code totals} is empty while it is being counted. */
+public record UsagePage(Filters filters, Optional<SearchTotals> totals) {}

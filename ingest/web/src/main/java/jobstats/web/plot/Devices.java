@@ -2,41 +2,44 @@ package jobstats.web.plot;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import jobstats.core.job.HostList;
-import jobstats.insight.usage.Timeline;
+import jobstats.core.job.Job;
+import jobstats.core.series.Place;
+import jobstats.insight.timeline.Curve;
+import jobstats.insight.timeline.Timeline;
 
 /** One kind on each of a job's nodes or GPUs. {@code start} and {@code step} are in seconds. */
 record Devices(PlotKind kind, double start, double step, OptionalDouble limit, List<One> all) {
   /** More lines than this cannot be told apart. */
   private static final int MOST_LINES = 8;
 
-  /** {@code gpu} is empty for a node. */
-  record One(String node, String gpu, Points mean, Points peak) {
+  record One(Place place, Points mean, Points peak) {
     String name() {
-      return HostList.shortName(node) + (gpu.isEmpty() ? "" : " GPU " + gpu);
+      return HostList.shortName(place.node()) + (place.isGpu() ? " GPU " + place.gpu() : "");
     }
   }
 
-  static Devices of(PlotKind kind, Timeline timeline) {
-    List<Timeline.Line> lines = timeline.lines(kind.resource);
+  static Devices of(PlotKind kind, Job job, Timeline timeline) {
+    Map<Place, Curve> curves = timeline.curves(kind.resource);
+    List<One> all = new ArrayList<>();
+    curves.forEach(
+        (place, curve) ->
+            all.add(
+                new One(
+                    place,
+                    new Points(curve.size(), curve::mean),
+                    new Points(curve.size(), curve::peak))));
     return new Devices(
         kind,
-        timeline.time(0) / 1000.0,
-        (timeline.time(timeline.size()) - timeline.time(0)) / 1000.0 / timeline.size(),
-        lines.stream().flatMapToDouble(line -> line.curve().capacity().stream()).max(),
-        lines.stream()
-            .map(
-                line ->
-                    new One(
-                        line.node(),
-                        line.gpu(),
-                        new Points(timeline.size(), line.curve()::mean),
-                        new Points(timeline.size(), line.curve()::peak)))
-            .toList());
+        (double) job.start(),
+        (double) job.span() / timeline.size(),
+        curves.values().stream().flatMapToDouble(curve -> curve.capacity().stream()).max(),
+        all);
   }
 
   int points() {
@@ -50,16 +53,18 @@ record Devices(PlotKind kind, double start, double step, OptionalDouble limit, L
             .filter(
                 one ->
                     node.map(
-                            name -> HostList.shortName(name).equals(HostList.shortName(one.node())))
+                            name ->
+                                HostList.shortName(name)
+                                    .equals(HostList.shortName(one.place().node())))
                         .orElse(true))
             .toList();
     if (shown.isEmpty()) {
       return Optional.empty();
     }
-    Function<One, Points> usual = kind.hasMean() ? One::mean : One::peak;
-    String style = kind.hasMean() ? "mean" : "peak";
+    Function<One, Points> usual = kind.resource.hasMean() ? One::mean : One::peak;
+    String style = kind.resource.hasMean() ? "mean" : "peak";
     List<Plot.Line> lines = new ArrayList<>();
-    if (kind.hasMean() || shown.size() > MOST_LINES) {
+    if (kind.resource.hasMean() || shown.size() > MOST_LINES) {
       lines.add(
           new Plot.Line(
               "peak",
@@ -72,7 +77,7 @@ record Devices(PlotKind kind, double start, double step, OptionalDouble limit, L
       List<Points> each = shown.stream().map(usual).toList();
       lines.add(
           new Plot.Line(
-              "mean of " + shown.size() + (kind.use.ofGpu() ? " GPUs" : " nodes"),
+              "mean of " + shown.size() + (kind.resource.use().ofGpu() ? " GPUs" : " nodes"),
               style,
               Points.across(each, DoubleStream::average)));
       lines.add(new Plot.Line("lowest", style, Points.across(each, DoubleStream::min)));

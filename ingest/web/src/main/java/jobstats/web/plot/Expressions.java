@@ -1,9 +1,7 @@
 package jobstats.web.plot;
 
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,26 +10,29 @@ import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Metric;
 import jobstats.core.series.Quantity;
-import jobstats.core.series.Selector;
-import jobstats.core.series.Series;
 
 /** PromQL for one exporter's view of one job, with one series for each node or GPU. */
 final class Expressions {
   private final PrometheusConfig config;
   private final Exporter exporter;
   private final Job job;
-  private final String nodeLabel;
+
   private final String labels;
   private final long period;
+  private final OptionalDouble most;
 
-  Expressions(PrometheusConfig config, Exporter exporter, Job job) {
+  /**
+   * With {@code most}, samples above it or below 0 are left out, which makes a query much slower.
+   */
+  Expressions(PrometheusConfig config, Exporter exporter, Job job, OptionalDouble most) {
+    this.most = most;
     this.config = config;
     this.exporter = exporter;
     this.job = job;
-    this.nodeLabel = exporter.nodeLabel().orElse(config.nodeNames().label());
+
     this.labels =
         Stream.of(
-                nodeLabel,
+                exporter.nodeLabel(config.nodeNames()),
                 "Hostname",
                 "hostname",
                 exporter.gpuLabels().number(),
@@ -42,22 +43,11 @@ final class Expressions {
     this.period = Math.max(1, config.samplingPeriod().toSeconds());
   }
 
-  String node(Series series) {
-    return config.nodeNames().of(series, nodeLabel);
-  }
-
-  String gpu(Series series) {
-    String slice = series.label(exporter.gpuLabels().slice());
-    return series.label(exporter.gpuLabels().number()) + (slice.isEmpty() ? "" : "." + slice);
-  }
-
   /** The mean over the last {@code step} seconds. */
   String mean(Quantity quantity, List<Metric> metrics, long step) {
-    return quantity == Quantity.CPU_SECONDS
+    return quantity.reducer() == Quantity.Reducer.INCREASE
         ? join(
-            metrics,
-            " + ",
-            metric -> grouped(metric, "rate(" + selector(metric) + "[" + (step + period) + "s])"))
+            metrics, " + ", metric -> grouped(metric, "rate(" + range(metric, step + period) + ")"))
         : join(
             metrics,
             " or ",
@@ -66,8 +56,8 @@ final class Expressions {
 
   /** The highest sample of the last {@code step} seconds. Parts are added before it is taken. */
   String peak(Quantity quantity, List<Metric> metrics, long step) {
-    boolean alternatives = quantity == Quantity.GPU_LOAD || quantity == Quantity.GPU_POWER;
-    if (quantity != Quantity.CPU_SECONDS && (alternatives || metrics.size() == 1)) {
+    boolean counter = quantity.reducer() == Quantity.Reducer.INCREASE;
+    if (!counter && (quantity.reducer() == Quantity.Reducer.MEAN || metrics.size() == 1)) {
       return join(
           metrics, " or ", metric -> grouped(metric, "max_over_time(" + range(metric, step) + ")"));
     }
@@ -77,9 +67,7 @@ final class Expressions {
             metric ->
                 scaled(
                     metric,
-                    quantity == Quantity.CPU_SECONDS
-                        ? "irate(" + selector(metric) + "[" + 3 * period + "s])"
-                        : instant(metric)));
+                    counter ? "irate(" + range(metric, 3 * period) + ")" : instant(metric)));
     return "max by (" + labels + ") (max_over_time((" + each + ")[" + step + "s:" + period + "s]))";
   }
 
@@ -123,17 +111,21 @@ final class Expressions {
     return instant(metric)
         + "["
         + step
-        + (exporter.ownerMetric().isPresent() ? "s:" + period : "")
+        + (exporter.ownerMetric().isPresent() || most.isPresent() ? "s:" + period : "")
         + "s]";
   }
 
   private String instant(Metric metric) {
+    String plausible =
+        most.isEmpty()
+            ? selector(metric)
+            : "(" + selector(metric) + " >= 0 <= " + most.getAsDouble() / metric.scale() + ")";
     return exporter
         .ownerMetric()
         .map(
             owner ->
                 "("
-                    + selector(metric)
+                    + plausible
                     + " and on ("
                     + labels
                     + ") ("
@@ -141,7 +133,7 @@ final class Expressions {
                     + " == "
                     + job.rawId()
                     + "))")
-        .orElseGet(() -> selector(metric));
+        .orElse(plausible);
   }
 
   private String selector(Metric metric) {
@@ -149,16 +141,6 @@ final class Expressions {
   }
 
   private String selector(List<String> names) {
-    Selector selector = config.within(job.cluster(), Selector.named(names));
-    for (Map.Entry<String, String> match : new TreeMap<>(exporter.match()).entrySet()) {
-      selector = selector.is(match.getKey(), match.getValue());
-    }
-    return (exporter.ownerMetric().isPresent()
-            ? selector.matches(nodeLabel, config.nodeNames().regex(Set.copyOf(job.nodes())))
-            : selector.oneOf(
-                exporter.jobLabel(),
-                Stream.concat(Stream.of(Long.toString(job.rawId())), job.sluid().stream())
-                    .toList()))
-        .toString();
+    return config.seriesOf(List.of(job), exporter, names).toString();
   }
 }

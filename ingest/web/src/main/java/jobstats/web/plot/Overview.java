@@ -1,29 +1,34 @@
 package jobstats.web.plot;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.JobPlaces;
 import jobstats.core.series.Metric;
+import jobstats.core.series.Place;
+import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Series;
 
-/** A kind with too many samples to fetch: the server takes each stretch's mean and peak. */
+/** A plot with too many samples to fetch: the server takes each stretch's mean and peak. */
 final class Overview {
+  /** No node has more cores. */
+  private static final double MOST_CORES = 4096;
+
   private final Metrics prometheus;
   private final Job job;
   private final PlotKind kind;
+  private final Quantity use;
   private final long step;
   private final long start;
   private final int size;
@@ -32,60 +37,64 @@ final class Overview {
     this.prometheus = prometheus;
     this.job = job;
     this.kind = kind;
+    this.use = kind.resource.use();
     long period = Math.max(1, prometheus.config().samplingPeriod().toSeconds());
-    step = Math.max(2, Math.ceilDiv(job.seconds(), points * period)) * period;
+    step = Math.max(2, Math.ceilDiv(job.span(), points * period)) * period;
     // A subquery is evaluated at the multiples of its step.
     start = Math.floorDiv(job.start() - 1, step) * step;
     size = (int) Math.ceilDiv(job.end() - start, step);
   }
 
   Devices fetch() {
-    SortedMap<String, Devices.One> devices = new TreeMap<>();
+    PrometheusConfig config = prometheus.config();
+    JobPlaces<Devices.One> places = new JobPlaces<>(job, config.exporters());
     OptionalDouble limit = kind == PlotKind.GPU ? OptionalDouble.of(100) : OptionalDouble.empty();
-    for (Exporter exporter : prometheus.config().exporters()) {
-      List<Metric> metrics = exporter.metrics().getOrDefault(kind.use, List.of());
-      if (!metrics.isEmpty()) {
-        Expressions expressions = new Expressions(prometheus.config(), exporter, job);
-        Set<String> taken =
-            devices.values().stream()
-                .map(one -> HostList.shortName(one.node()))
-                .collect(Collectors.toSet());
-        devices(expressions, metrics).stream()
-            .filter(one -> !taken.contains(HostList.shortName(one.node())))
-            .forEach(one -> devices.put(one.name(), one));
-        limit = limit.isPresent() ? limit : limit(expressions, exporter);
+    for (Exporter exporter : config.exporters()) {
+      if (exporter.metrics().containsKey(use)) {
+        Expressions plain = new Expressions(config, exporter, job, OptionalDouble.empty());
+        List<Devices.One> devices = devices(exporter, plain);
+        if (devices.stream().anyMatch(this::isSpoilt)) {
+          devices =
+              devices(
+                  exporter, new Expressions(config, exporter, job, OptionalDouble.of(use.most())));
+        }
+        devices.forEach(one -> places.at(exporter.name(), one.place(), () -> one));
+        limit = limit.isPresent() ? limit : limit(plain, exporter);
       }
     }
-    return new Devices(kind, (double) start, (double) step, limit, List.copyOf(devices.values()));
+    List<Devices.One> chosen = new ArrayList<>();
+    places
+        .chosen()
+        .forEach((place, one) -> chosen.add(new Devices.One(place, one.mean(), one.peak())));
+    return new Devices(kind, (double) start, (double) step, limit, chosen);
   }
 
-  private List<Devices.One> devices(Expressions expressions, List<Metric> all) {
+  private List<Devices.One> devices(Exporter exporter, Expressions expressions) {
     // Adding parts at every instant is slow, and most sites lack the optional ones.
     List<Metric> metrics =
-        all.stream()
+        exporter.metrics().getOrDefault(use, List.of()).stream()
             .filter(
                 metric ->
                     !metric.optional()
                         || !prometheus
-                            .query(expressions.used(metric, job.seconds() + 1), job.end())
+                            .query(expressions.used(metric, job.span() + 1), job.end())
                             .isEmpty())
             .toList();
-    CompletableFuture<Map<List<String>, Points>> means =
+    CompletableFuture<Map<Place, Points>> means =
         CompletableFuture.supplyAsync(
             () ->
-                kind.hasMean()
-                    ? steps(expressions, expressions.mean(kind.use, metrics, step))
+                kind.resource.hasMean()
+                    ? steps(exporter, expressions.mean(use, metrics, step))
                     : Map.of(),
             Thread::startVirtualThread);
-    Map<List<String>, Points> peaks = steps(expressions, expressions.peak(kind.use, metrics, step));
+    Map<Place, Points> peaks = steps(exporter, expressions.peak(use, metrics, step));
     try {
       Points none = new Points(size, _ -> Double.NaN);
       return peaks.entrySet().stream()
           .map(
               entry ->
                   new Devices.One(
-                      entry.getKey().getFirst(),
-                      entry.getKey().getLast(),
+                      entry.getKey(),
                       means.join().getOrDefault(entry.getKey(), none),
                       entry.getValue()))
           .toList();
@@ -94,45 +103,45 @@ final class Overview {
     }
   }
 
-  /** By node and GPU. */
-  private Map<List<String>, Points> steps(Expressions expressions, String expression) {
-    Map<List<String>, Points> found = new HashMap<>();
+  private Map<Place, Points> steps(Exporter exporter, String expression) {
+    Map<Place, Points> found = new HashMap<>();
     for (Series series :
         prometheus.query(
             "(" + expression + ")[" + (size * step - 1) + "s:" + step + "s]",
             start + size * step)) {
       Samples samples = series.samples();
       found.put(
-          List.of(expressions.node(series), expressions.gpu(series)),
+          exporter.placeOf(series, prometheus.config().nodeNames()),
           new Points(
               size,
               i -> {
                 int index = samples.nearest((start + (i + 1) * step) * 1000, step * 500 - 1);
-                return index >= 0 && isPlausible(samples.value(index))
-                    ? samples.value(index)
-                    : Double.NaN;
+                return index >= 0 ? samples.value(index) : Double.NaN;
               }));
     }
     return found;
   }
 
-  /** Exporters mark a missing reading with a negative or a huge number. */
-  private boolean isPlausible(double value) {
-    return value >= 0
-        && value
-            <= switch (kind) {
-              case GPU -> 100.5;
-              case CPU, GPU_POWER -> 1e5;
-              case MEMORY, GPU_MEMORY -> 1e18;
-            };
+  /** Whether a stretch holds an exporter's marker for a missing reading: negative, huge or NaN. */
+  private boolean isSpoilt(Devices.One one) {
+    double most = kind == PlotKind.CPU ? MOST_CORES : use.most();
+    boolean averaged = use.reducer() == Quantity.Reducer.MEAN;
+    return IntStream.range(0, size)
+        .anyMatch(
+            i ->
+                one.peak().at(i) > most
+                    || one.peak().at(i) < 0
+                    || one.mean().at(i) < 0
+                    || (averaged
+                        && Double.isNaN(one.peak().at(i)) != Double.isNaN(one.mean().at(i))));
   }
 
   private OptionalDouble limit(Expressions expressions, Exporter exporter) {
-    return kind.capacity.map(exporter.metrics()::get).stream()
+    return kind.resource.capacity().map(exporter.metrics()::get).stream()
         .flatMap(
             metrics ->
                 prometheus
-                    .query(expressions.capacity(metrics), job.start() + job.seconds() / 2)
+                    .query(expressions.capacity(metrics), job.start() + job.span() / 2)
                     .stream())
         .filter(series -> !series.samples().isEmpty())
         .mapToDouble(series -> series.samples().value(0))

@@ -16,13 +16,12 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.insight.energy.Device;
 import jobstats.insight.energy.PowerMeter;
 import jobstats.insight.energy.PowerProfile;
 import jobstats.insight.energy.Trace;
-import jobstats.insight.usage.Timeline;
+import jobstats.insight.timeline.Timeline;
 import jobstats.web.state.ConcurrencyLimit;
 
 /** Makes a job's plots: from raw samples where they are few, else from an {@link Overview}. */
@@ -56,7 +55,7 @@ public final class Plots {
   public static List<String> keys(Job job) {
     return Stream.concat(
             Stream.of(PlotKind.values())
-                .filter(kind -> !kind.use.ofGpu() || job.allocation().usesGpu())
+                .filter(kind -> !kind.resource.use().ofGpu() || job.allocation().usesGpu())
                 .map(PlotKind::key),
             Stream.of(POWER))
         .toList();
@@ -64,20 +63,8 @@ public final class Plots {
 
   /** One plot between two times, in seconds since 1970; empty if there is no data. */
   public Optional<Plot> plot(Job job, String key, long from, long to, Optional<String> node) {
-    long first = Math.clamp(from, job.start(), job.end());
-    Job part =
-        new Job(
-            job.cluster(),
-            job.rawId(),
-            job.label(),
-            job.sluid(),
-            first,
-            Math.clamp(to, first, job.end()),
-            job.running(),
-            job.resized(),
-            job.allocation(),
-            job.nodeList());
-    if (part.seconds() == 0) {
+    Job part = job.between(from, to);
+    if (part.span() == 0) {
       return Optional.empty();
     }
     if (key.equals(POWER)) {
@@ -99,25 +86,17 @@ public final class Plots {
 
   private Devices fetch(Job part, PlotKind kind) {
     int devices =
-        Math.max(part.allocation().nodes(), kind.use.ofGpu() ? part.allocation().gpus() : 0);
+        Math.max(
+            part.allocation().nodes(), kind.resource.use().ofGpu() ? part.allocation().gpus() : 0);
     int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
     if (!isSmall(part, devices)) {
       return new Overview(prometheus, part, kind, points).fetch();
     }
-    Timeline timeline = new Timeline(part, prometheus.config(), points);
-    Failure failure =
-        new Fetch(prometheus)
-            .tracks(List.of(part), kind.quantities(), timeline::add)
-            .run()
-            .get(part);
-    if (failure != null) {
-      throw failure;
-    }
-    return Devices.of(kind, timeline);
+    return Devices.of(kind, part, Timeline.fetch(prometheus, part, points, kind.resource));
   }
 
   private boolean isSmall(Job part, long series) {
-    return series * (part.seconds() * 1000 / prometheus.config().samplingPeriod().toMillis())
+    return series * (part.span() * 1000 / prometheus.config().samplingPeriod().toMillis())
         <= MOST_RAW_SAMPLES;
   }
 

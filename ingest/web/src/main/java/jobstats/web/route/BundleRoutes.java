@@ -3,6 +3,8 @@ package jobstats.web.route;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import jobstats.core.fault.Failure;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
@@ -14,7 +16,12 @@ import jobstats.web.state.ConcurrencyLimit;
 
 /** Hands out the energy bundle of a job that has ended. */
 public record BundleRoutes(
-    JobLookup lookup, RunningJobs running, BundleMaker maker, Tags tags, ConcurrencyLimit limit) {
+    JobLookup lookup,
+    RunningJobs running,
+    BundleMaker maker,
+    Assessments assessments,
+    Tags tags,
+    ConcurrencyLimit limit) {
   public List<Route> routes() {
     return List.of(Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download));
   }
@@ -33,11 +40,13 @@ public record BundleRoutes(
     try {
       exchange.download(
           "energyscopium_result_" + label + ".tar.gz",
-          new ByteArrayInputStream(limit.take(() -> maker.make(entry.details(), phases))));
+          new ByteArrayInputStream(limit.take(() -> maker.make(entry.attempt(), phases))));
     } catch (BundleMaker.Expired e) {
       // A stored summary proves that there once were samples, which only a query can tell from
       // none.
-      boolean hadSamples = entry.document().isPresent() && Failure.reason(e).startsWith("no data");
+      boolean hadSamples =
+          assessments.of(entry.attempt(), Effort.STORED).summary().isPresent()
+              && Failure.reason(e).startsWith("no data");
       throw new Refusal(
           410,
           hadSamples

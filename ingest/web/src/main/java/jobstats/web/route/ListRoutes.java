@@ -4,6 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.job.Cursor;
@@ -13,18 +16,16 @@ import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobsPage;
 import jobstats.web.page.UsagePage;
-import jobstats.web.usage.Assessed;
-import jobstats.web.usage.Assessor;
 import jobstats.web.usage.SearchCounter;
 import jobstats.web.usage.UsageJson;
 
 /** Many jobs: the list, and the managers' totals. */
 public record ListRoutes(
-    Searches searches, Jobs jobs, Assessor assessor, SearchCounter breakdowns) {
+    Searches searches, Jobs jobs, Assessments assessments, SearchCounter counter) {
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
 
-  private record Found(List<Assessed> jobs, Optional<Cursor> next) {}
+  private record Found(List<Assessment> jobs, Optional<Cursor> next) {}
 
   public List<Route> routes() {
     return List.of(
@@ -43,7 +44,7 @@ public record ListRoutes(
         new JobsPage(
             filters,
             found.jobs(),
-            breakdowns.of(exchange.viewer(), search),
+            counter.of(exchange.viewer(), search),
             found.next().map(cursor -> filters.query().with("after", cursor.text())),
             exchange.argument("after").isEmpty()));
   }
@@ -68,17 +69,16 @@ public record ListRoutes(
         "usage",
         new UsagePage(
             filters,
-            breakdowns.of(
-                exchange.viewer(), searches.search(exchange, filters, Optional.of("*")))));
+            counter.of(exchange.viewer(), searches.search(exchange, filters, Optional.of("*")))));
   }
 
   private Found find(Exchange exchange, Search search, int limit) {
     List<VisibleJob> entries =
         jobs.list(
             exchange.viewer(), search, exchange.argument("after").map(Cursor::parse), limit + 1);
-    return entries.size() > limit
-        ? new Found(
-            assessor.stored(entries.subList(0, limit)), Optional.of(entries.get(limit - 1).place()))
-        : new Found(assessor.stored(entries), Optional.empty());
+    return new Found(
+        assessments.of(
+            entries.stream().limit(limit).map(VisibleJob::attempt).toList(), Effort.STORED),
+        entries.size() > limit ? Optional.of(entries.get(limit - 1).place()) : Optional.empty());
   }
 }

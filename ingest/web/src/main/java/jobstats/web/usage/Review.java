@@ -2,13 +2,18 @@ package jobstats.web.usage;
 
 import java.util.List;
 import java.util.Optional;
+import jobstats.insight.assessment.Assessment;
 import jobstats.insight.notes.Note;
 
 /**
  * All that is said of one job.
  *
- * @param caveat why the figures are missing or partial
+ * @param earlier its earlier attempts, oldest first
  * @param measuring whether asking again soon will give more
  */
 public record Review(
-    Assessed assessed, List<Note> notes, Optional<String> caveat, boolean measuring) {}
+    Assessment job, List<Assessment> earlier, List<Note> notes, boolean measuring) {
+  public Optional<String> caveat() {
+    return measuring ? Optional.of("The job is being measured.") : job.caveat();
+  }
+}

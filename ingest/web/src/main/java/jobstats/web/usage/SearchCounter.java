@@ -5,6 +5,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
 import jobstats.web.identity.Viewer;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
@@ -21,11 +23,11 @@ public final class SearchCounter implements AutoCloseable {
       new Background<>(1, Duration.ofMillis(80));
 
   private final Jobs jobs;
-  private final Assessor assessor;
+  private final Assessments assessments;
 
-  public SearchCounter(Jobs jobs, Assessor assessor) {
+  public SearchCounter(Jobs jobs, Assessments assessments) {
     this.jobs = jobs;
-    this.assessor = assessor;
+    this.assessments = assessments;
   }
 
   /** Empty while it is being counted. */
@@ -37,8 +39,9 @@ public final class SearchCounter implements AutoCloseable {
             () ->
                 SearchTotals.of(
                     scan.get()
+                        .map(VisibleJob::attempt)
                         .gather(Gatherers.windowFixed(500))
-                        .flatMap(some -> assessor.stored(some).stream())));
+                        .flatMap(some -> assessments.of(some, Effort.STORED).stream())));
   }
 
   @Override

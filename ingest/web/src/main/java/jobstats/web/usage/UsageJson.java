@@ -7,14 +7,16 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.insight.usage.Efficiency;
-import jobstats.insight.usage.Share;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.Share;
 
 /** Jobs and totals as the API gives them. What is unknown is left out. */
 public final class UsageJson {
   private UsageJson() {}
 
-  public static Fields brief(Assessed assessed) {
+  public static Fields brief(Assessment assessed) {
     JobDetails details = assessed.details();
     Job job = assessed.job();
     Efficiency efficiency = assessed.efficiency();
@@ -27,13 +29,15 @@ public final class UsageJson {
             .put("user", details.user())
             .put("account", details.account())
             .put("partition", details.partition())
-            .put("state", details.state().name())
+            .put("state", assessed.attempt().state().name())
             .put("start", job.start());
     if (!job.running()) {
       fields.put("end", job.end());
     }
     return fields
-        .put("seconds", job.seconds())
+        .put("seconds", job.runSeconds())
+        .put("suspended_seconds", job.suspended())
+        .put("data", assessed.evidence().key())
         .put("nodes", job.allocation().nodes())
         .put("cpus", job.allocation().cpus())
         .put("gpus", job.allocation().gpus())
@@ -42,15 +46,20 @@ public final class UsageJson {
         .put("gpu_percent", percent(efficiency.gpu()), 1)
         .put("gpu_memory_percent", percent(efficiency.gpuMemory()), 1)
         .put("energy_kwh", assessed.bill().kwh(), 9)
-        .put("energy_basis", assessed.bill().energy().basis())
+        .put("energy_basis", assessed.bill().basis().words())
         .put("emissions_g", assessed.bill().grams(), 6);
   }
 
   public static Fields whole(Review review) {
-    Fields fields = brief(review.assessed()).put("node_list", review.assessed().job().nodeList());
-    review.assessed().document().ifPresent(document -> fields.put("summary", document));
+    Fields fields = brief(review.job()).put("node_list", review.job().job().nodeList());
+    if (review.job().finding() instanceof Finding.Found found) {
+      fields.put("summary", found.document());
+    }
     review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
     return fields
+        .put(
+            "earlier_attempts",
+            Json.array(review.earlier().stream().map(attempt -> brief(attempt).build())))
         .put("measuring", Json.of(review.measuring()))
         .put(
             "notes",

@@ -1,0 +1,149 @@
+package jobstats.cli.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.ResourceHours;
+import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.notes.ArrayNotes;
+import jobstats.insight.notes.Facts;
+import jobstats.insight.notes.Rules;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers an array's tasks, of which it keeps a few numbers each, and writes their report. */
+final class ArrayReport {
+  private final JobId id;
+  private final ArrayNotes notes;
+  private final UsageTotals totals = new UsageTotals();
+  private final List<TaskRow> tasks = new ArrayList<>();
+  private final List<String> waiting = new ArrayList<>();
+  private @Nullable Attempt first;
+  private int requeued;
+  private boolean gpus;
+
+  ArrayReport(JobId id, Rules rules) {
+    this.id = id;
+    this.notes = new ArrayNotes(rules);
+  }
+
+  /** Takes note of a task, or of several that have not started. */
+  void note(JobRecord task) {
+    requeued += task.earlierAttempts() > 0 ? task.attempts().size() - 1 : 0;
+    if (!task.hasStarted()) {
+      waiting.add(task.label());
+    }
+  }
+
+  void add(Assessment task, Facts facts) {
+    first = first == null || task.job().start() < first.job().start() ? task.attempt() : first;
+    gpus |= task.usesGpu();
+    totals.add(task);
+    tasks.add(TaskRow.of(task));
+    notes.add(facts);
+  }
+
+  boolean isEmpty() {
+    return tasks.isEmpty();
+  }
+
+  String text(Page page, BiConsumer<Page, Job> script) {
+    Attempt earliest = Objects.requireNonNull(first);
+    tasks.sort(Comparator.comparingLong(TaskRow::index));
+    head(page, earliest);
+    JobReport.meters(page, totals.efficiency(), gpus);
+    TaskSection.write(page, id, tasks, gpus);
+    failed(page);
+    if (page.look().timeline()) {
+      TimelineSection.without(
+          page, "Each task has its own. Try: jobstats " + earliest.job().label() + " --timeline");
+    }
+    JobReport.energy(page, totals.energy().bill());
+    totals.energyGaps().forEach(gap -> page.paragraph("  ", "The " + gap, Ink.FAIR));
+    script.accept(page, earliest.job());
+    NotesSection.write(page, notes.notes());
+    return page.toString();
+  }
+
+  private void head(Page page, Attempt earliest) {
+    page.heading("Slurm Job Statistics");
+    page.field("Job ID", id + " (array)", Ink.BOLD);
+    JobSection.owner(page, earliest.details());
+    page.field(
+        "State",
+        tasks.stream()
+            .collect(Collectors.groupingBy(TaskRow::state, TreeMap::new, Collectors.counting()))
+            .entrySet()
+            .stream()
+            .map(state -> state.getValue() + " " + state.getKey())
+            .collect(Collectors.joining(", ")));
+    if (!waiting.isEmpty()) {
+      page.field("Not Started", String.join(", ", waiting));
+    }
+    if (requeued > 0) {
+      page.field(
+          "Requeued",
+          Figures.count(requeued, "earlier attempt") + " left out; `jobstats list -D` has all");
+    }
+    JobSection.place(page, earliest);
+    page.field("Start Time", JobSection.time(earliest.job().start(), page.look().zone()));
+    page.field(
+        "Run Time",
+        Figures.duration(totals.runSeconds()) + " over " + Figures.count(tasks.size(), "task"));
+    page.field("Core-hours", hours(totals.hours().cores()));
+    if (totals.hours().gpus().held() > 0) {
+      page.field("GPU-hours", hours(totals.hours().gpus()));
+    }
+  }
+
+  private static String hours(ResourceHours hours) {
+    return Figures.fixed(hours.held(), 2)
+        + (hours.idle().isEmpty()
+            ? ""
+            : ", of which "
+                + (hours.seen() < 0.999 * hours.held() ? "at least " : "")
+                + Figures.fixed(hours.idle().getAsDouble(), 2)
+                + " unused");
+  }
+
+  private void failed(Page page) {
+    long[] indexes =
+        tasks.stream().filter(task -> task.state().isFailure()).mapToLong(TaskRow::index).toArray();
+    if (indexes.length > 0) {
+      page.line("");
+      page.line(
+          "  "
+              + Figures.count(indexes.length, "task")
+              + " failed. To run "
+              + (indexes.length == 1 ? "it" : "them")
+              + " again, give sbatch:");
+      page.line("      " + page.paint(Ink.BOLD, "--array=" + ranges(indexes)));
+    }
+  }
+
+  /** Such as {@code 3,7-9,20-40:10}, for indexes in ascending order. */
+  static String ranges(long[] indexes) {
+    StringJoiner text = new StringJoiner(",");
+    for (int from = 0, to; from < indexes.length; from = to + 1) {
+      long step = from + 1 < indexes.length ? indexes[from + 1] - indexes[from] : 0;
+      to = from;
+      while (to + 1 < indexes.length && indexes[to + 1] - indexes[to] == step) {
+        to++;
+      }
+      to = step == 1 || to - from >= 3 ? to : from;
+      text.add(
+          indexes[from] + (to == from ? "" : "-" + indexes[to] + (step == 1 ? "" : ":" + step)));
+    }
+    return text.toString();
+  }
+}

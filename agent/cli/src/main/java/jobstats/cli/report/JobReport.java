@@ -1,0 +1,99 @@
+package jobstats.cli.report;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import jobstats.core.text.Figures;
+import jobstats.core.text.TextTable;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.notes.Note;
+
+/** Puts one job's sections in order. */
+final class JobReport {
+  private static final int MOST_ATTEMPTS = 10;
+
+  private JobReport() {}
+
+  /** The two sections that need a server are written by the caller. */
+  static String text(
+      Page page,
+      Assessment job,
+      List<Assessment> earlier,
+      List<Note> notes,
+      Consumer<Page> timeline,
+      Consumer<Page> script) {
+    JobSection.write(page, job.attempt());
+    meters(page, job.efficiency(), job.usesGpu());
+    job.caveat()
+        .ifPresent(
+            caveat -> {
+              page.line("");
+              page.paragraph("  ", caveat, Ink.FAIR);
+            });
+    timeline.accept(page);
+    DetailSection.write(page, job);
+    energy(page, job.bill());
+    attempts(page, earlier);
+    script.accept(page);
+    NotesSection.write(page, notes);
+    return page.toString();
+  }
+
+  static void meters(Page page, Efficiency efficiency, boolean gpus) {
+    page.heading("Overall Utilization");
+    Meter.write(page, "CPU utilization", efficiency.cpu(), Ink::ofCpu);
+    Meter.write(page, "CPU memory usage", efficiency.memory(), _ -> Ink.PLAIN);
+    if (gpus) {
+      Meter.write(page, "GPU utilization", efficiency.gpu(), Ink::ofGpu);
+      Meter.write(page, "GPU memory usage", efficiency.gpuMemory(), _ -> Ink.PLAIN);
+    }
+  }
+
+  static void energy(Page page, EnergyBill bill) {
+    if (bill.kwh().isEmpty()) {
+      return;
+    }
+    page.heading("Energy");
+    page.field("Energy", bill.energyText(), Ink.BOLD);
+    if (bill.energy().parts().size() > 1) {
+      bill.energy()
+          .parts()
+          .forEach((name, part) -> page.field(name.toUpperCase(Locale.ROOT), part.text()));
+    }
+    if (bill.grams().isPresent()) {
+      page.field("Carbon", bill.carbonText(), Ink.BOLD);
+    }
+  }
+
+  private static void attempts(Page page, List<Assessment> earlier) {
+    if (earlier.isEmpty()) {
+      return;
+    }
+    page.heading("Earlier Attempts");
+    page.paragraph(
+        "  ",
+        "The job was requeued. The figures above leave out its "
+            + Figures.count(earlier.size(), "earlier attempt")
+            + (earlier.size() > MOST_ATTEMPTS ? "; `jobstats list -D` has them all." : "."),
+        Ink.PLAIN);
+    page.line("");
+    boolean gpus = earlier.stream().anyMatch(Assessment::usesGpu);
+    TextTable table =
+        new TextTable(gpus ? "llrrrrr" : "llrr-r-")
+            .add("Start", "State", "Run Time", "Core-h", "GPU-h", "CPU", "GPU");
+    for (Assessment one :
+        earlier.subList(Math.max(0, earlier.size() - MOST_ATTEMPTS), earlier.size())) {
+      table.add(
+          Figures.minute(one.job().start(), page.look().zone()),
+          one.attempt().state().name(),
+          Figures.duration(one.job().runSeconds()),
+          Figures.fixed(one.hours().cores().held(), 1),
+          Figures.fixed(one.hours().gpus().held(), 1),
+          Meter.percent(one.efficiency().cpu()),
+          Meter.percent(one.efficiency().gpu()));
+    }
+    page.table(table);
+  }
+}

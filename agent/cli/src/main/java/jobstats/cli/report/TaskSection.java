@@ -1,0 +1,137 @@
+package jobstats.cli.report;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import jobstats.core.job.JobId;
+import jobstats.core.text.Figures;
+import jobstats.core.text.TextTable;
+import jobstats.insight.assessment.Evidence;
+import jobstats.insight.assessment.Share;
+
+/** An array's tasks: every one, or the spread and the outliers of very many. */
+final class TaskSection {
+  private static final int MAX_ROWS = 32;
+  private static final int OUTLIERS = 2;
+
+  /** One figure of a task. An outlier has little of a load, and much of anything else. */
+  private record Figure(
+      String name,
+      ToDoubleFunction<TaskRow> value,
+      DoubleFunction<String> spelling,
+      boolean load) {}
+
+  private static final List<Figure> FIGURES =
+      List.of(
+          new Figure(
+              "Run Time", TaskRow::seconds, seconds -> Figures.duration((long) seconds), false),
+          new Figure("CPU", TaskRow::cpu, Figures::percent, true),
+          new Figure("Memory", TaskRow::memory, Figures::percent, false),
+          new Figure("GPU", TaskRow::gpu, Figures::percent, true),
+          new Figure("GPU mem", TaskRow::gpuMemory, Figures::percent, false));
+
+  private TaskSection() {}
+
+  /** {@code tasks} are in the order of their indexes. */
+  static void write(Page page, JobId array, List<TaskRow> tasks, boolean gpus) {
+    page.heading("Detailed Utilization");
+    List<TaskRow> shown = tasks;
+    if (tasks.size() > MAX_ROWS && !page.look().allTasks()) {
+      shown = spread(page, tasks);
+      page.line("");
+      page.line(
+          "  "
+              + (shown.isEmpty() ? "No task stands out" : "These tasks stand out")
+              + "; --all-tasks shows all "
+              + tasks.size()
+              + ".");
+    }
+    if (shown.isEmpty()) {
+      return;
+    }
+    TextTable table =
+        new TextTable(gpus ? "llrrrrrl" : "llrrr--l")
+            .add("Task", "State", "Run Time", "CPU", "Memory", "GPU", "GPU mem");
+    for (TaskRow task : shown) {
+      table.addSafe(
+          String.join(
+              "\t",
+              array + "_" + task.index(),
+              page.paint(JobSection.ink(task.state()), task.state().name()),
+              Figures.duration(task.seconds()),
+              cell(page, task.cpu(), Ink::ofCpu),
+              cell(page, task.memory(), _ -> Ink.PLAIN),
+              cell(page, task.gpu(), Ink::ofGpu),
+              cell(page, task.gpuMemory(), _ -> Ink.PLAIN),
+              task.evidence() == Evidence.SLURM
+                  ? "s"
+                  : task.evidence() == Evidence.INCOMPLETE ? "i" : ""));
+    }
+    page.table(table);
+    Set<Evidence> seen = shown.stream().map(TaskRow::evidence).collect(Collectors.toSet());
+    if (!seen.equals(Set.of(Evidence.COMPLETE)) || gpus) {
+      page.line("");
+      page.line(
+          page.paint(
+              Ink.FAINT,
+              "  ? unknown"
+                  + (seen.contains(Evidence.SLURM) ? "   s from Slurm's own counts" : "")
+                  + (seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "")));
+    }
+  }
+
+  /** Writes each figure's spread, and returns the tasks at its far end. */
+  private static List<TaskRow> spread(Page page, List<TaskRow> tasks) {
+    TextTable table =
+        new TextTable("lrrrrr").add("", "Minimum", "Median", "95th percentile", "Maximum", "Tasks");
+    Set<TaskRow> outliers = new TreeSet<>(Comparator.comparingLong(TaskRow::index));
+    for (Figure figure : FIGURES) {
+      List<TaskRow> known =
+          tasks.stream()
+              .filter(task -> !Double.isNaN(figure.value().applyAsDouble(task)))
+              .sorted(Comparator.comparingDouble(figure.value()))
+              .toList();
+      if (!known.isEmpty()) {
+        DoubleFunction<String> at =
+            rank ->
+                figure
+                    .spelling()
+                    .apply(
+                        figure
+                            .value()
+                            .applyAsDouble(
+                                known.get(Math.max(0, (int) Math.ceil(rank * known.size()) - 1))));
+        table.add(
+            figure.name(),
+            at.apply(0),
+            at.apply(0.5),
+            at.apply(0.95),
+            at.apply(1),
+            Integer.toString(known.size()));
+        (figure.load() ? known : known.reversed())
+            .stream()
+                .limit(OUTLIERS)
+                .filter(
+                    task ->
+                        !figure
+                            .spelling()
+                            .apply(figure.value().applyAsDouble(task))
+                            .equals(at.apply(0.5)))
+                .forEach(outliers::add);
+      }
+    }
+    page.table(table);
+    return List.copyOf(outliers);
+  }
+
+  private static String cell(Page page, float percent, Function<Share, Ink> ink) {
+    return Float.isNaN(percent)
+        ? page.paint(Ink.FAINT, "?")
+        : page.paint(ink.apply(new Share(percent, 100)), Figures.percent(percent));
+  }
+}

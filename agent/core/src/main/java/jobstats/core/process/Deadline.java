@@ -1,0 +1,60 @@
+package jobstats.core.process;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import jobstats.core.config.Durations;
+import jobstats.core.fault.Failure;
+
+/** A moment after which work is no longer waited for. */
+public final class Deadline {
+  /** For a caller that waits as long as each server's own timeout. */
+  public static final Deadline NONE = new Deadline(0, Duration.ZERO);
+
+  private final long nanos;
+  private final Duration length;
+
+  private Deadline(long nanos, Duration length) {
+    this.nanos = nanos;
+    this.length = length;
+  }
+
+  public static Deadline after(Duration length) {
+    return new Deadline(System.nanoTime() + length.toNanos(), length);
+  }
+
+  /** A deadline that leaves {@code reserve} for what follows. */
+  public Deadline less(Duration reserve) {
+    return this == NONE ? this : new Deadline(nanos - reserve.toNanos(), length.minus(reserve));
+  }
+
+  /** The result of {@code work}, else a {@link Failure}. Work that is late is interrupted. */
+  public <T> T await(Supplier<T> work) {
+    if (this == NONE) {
+      return work.get();
+    }
+    if (System.nanoTime() - nanos > 0) {
+      throw new Failure("no answer within " + Durations.format(length));
+    }
+    FutureTask<T> task = new FutureTask<>(work::get);
+    Thread.ofPlatform().daemon().start(task);
+    try {
+      return task.get(nanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Failure failure
+          ? failure
+          : new Failure(Failure.reason(Objects.requireNonNullElse(e.getCause(), e)), e);
+    } catch (TimeoutException e) {
+      throw new Failure("no answer within " + Durations.format(length), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("stopped while waiting for an answer", e);
+    } finally {
+      task.cancel(true);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package jobstats.core.slurm;
+
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
+import jobstats.core.process.Command;
+
+/** Reads jobs through sacct, so that a user sees only what Slurm lets them see. */
+public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clock) {
+  /** Linux allows one argument 128 KiB. */
+  public static final int MAX_IDS = 5000;
+
+  /** The jobs that {@code ids} name or lead. */
+  public Listing named(Collection<JobId> ids, List<Field> fields) {
+    String list = ids.stream().map(JobId::text).distinct().collect(Collectors.joining(","));
+    return read(List.of("--jobs=" + list), Set.copyOf(ids), fields);
+  }
+
+  /** The jobs that sacct's own options select. */
+  public Listing selected(List<String> options, List<Field> fields) {
+    return read(options, Set.of(), fields);
+  }
+
+  /** What {@code sacct -B} prints for the job: a title, a rule and the script. */
+  public String script(Job job) {
+    return sacct(List.of("--batch-script", "--jobs=" + job.label())).run();
+  }
+
+  private Listing read(List<String> selection, Set<JobId> ids, List<Field> wanted) {
+    List<Field> fields =
+        wanted.stream()
+            .filter(field -> field != Field.SLUID || slurm.version().hasSluids())
+            .toList();
+    String delimiter =
+        "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|";
+    List<String> arguments =
+        new ArrayList<>(List.of("-n", "-p", "-D", "--noconvert", "--delimiter=" + delimiter));
+    arguments.add(
+        "--format=" + fields.stream().map(Field::spelling).collect(Collectors.joining(",")));
+    if (!fields.contains(Field.USAGE)) {
+      arguments.add("-X");
+    }
+    arguments.addAll(selection);
+    Listing listing = new Listing(new SacctOutput(delimiter, fields), ids, this);
+    try {
+      sacct(arguments).run("", listing::fill);
+      return listing;
+    } catch (Failure e) {
+      listing.close();
+      throw e;
+    }
+  }
+
+  private Command sacct(List<String> arguments) {
+    return slurm.command(
+        "sacct",
+        Stream.concat(arguments.stream(), cluster.map(name -> "--clusters=" + name).stream())
+            .toList());
+  }
+}

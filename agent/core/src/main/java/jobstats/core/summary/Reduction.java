@@ -1,0 +1,134 @@
+package jobstats.core.summary;
+
+import jobstats.core.job.Job;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Track;
+
+/** One quantity in one place, reduced as its samples come in order of time. */
+final class Reduction {
+  /** A counter that rises by less than this in a second stands still. */
+  private static final double STILL = 0.01;
+
+  private final Job job;
+  private final Quantity.Reducer reducer;
+  private final boolean inherited;
+  private final long period;
+  private double total;
+  private double last;
+  private long count;
+  private long zeros;
+  private long firstTime;
+  private long lastTime;
+  private long lastCounted;
+  private long holeMillis;
+  private long stillMillis;
+  private boolean endsStill;
+
+  Reduction(Track first, long periodMillis) {
+    job = first.job();
+    reducer = first.quantity().reducer();
+    inherited = first.inherited();
+    period = periodMillis;
+    lastTime = job.start() * 1000;
+  }
+
+  void add(Samples samples) {
+    for (int i = 0; i < samples.size(); i++) {
+      double value = samples.value(i);
+      long gap = samples.time(i) - lastTime;
+      lastTime = samples.time(i);
+      // Two lost scrapes leave three periods, and a little more if the next is late.
+      boolean hole = gap > period * 7 / 2;
+      holeMillis += hole ? gap - period : 0;
+      switch (reducer) {
+        case PEAK -> total = Math.max(total, value);
+        case MEAN -> total += value;
+        case INCREASE -> count(value, hole ? 0 : gap);
+      }
+      firstTime = count++ == 0 ? lastTime : firstTime;
+      zeros += value == 0 ? 1 : 0;
+    }
+  }
+
+  /** The peak, the mean while the job ran, or the sum of the increases. */
+  double value() {
+    if (reducer != Quantity.Reducer.MEAN) {
+      return total;
+    }
+    // Which samples fell in a suspension is not known, but those are idle ones.
+    double seenSuspended = (double) Math.max(0, job.suspended() * 1000 - suspendedUnseen());
+    return total
+        / Math.max(1, (double) count - Math.min((double) zeros, seenSuspended / millisPerSample()));
+  }
+
+  /** The seconds of the run that a counter has counted: from its origin to its last sample. */
+  double countedSeconds() {
+    long tail = job.end() * 1000 - lastTime;
+    long suspendedTail =
+        tailHole() > 0
+            ? Math.min(tail, suspendedUnseen())
+            : job.suspended() > 0 && endsStill ? tail : 0;
+    long lead = inherited ? firstTime - job.start() * 1000 : 0;
+    return Math.max(0, job.runSeconds() * 1000 - lead - tail + suspendedTail) / 1000.0;
+  }
+
+  /** The share of the run time that has samples, from 0 to 1. */
+  double seen() {
+    long unseen = holeMillis + tailHole() - suspendedUnseen();
+    return Math.max(0, 1 - unseen / (1000.0 * (double) Math.max(1, job.runSeconds())));
+  }
+
+  long lastTime() {
+    return lastTime;
+  }
+
+  private void count(double value, long gap) {
+    if (count == 0) {
+      total = inherited ? 0 : value;
+    } else if (value >= last) {
+      total += value - last;
+      endsStill = value - last < STILL * (double) gap / 1000;
+      stillMillis += endsStill ? gap : 0;
+    } else if (startedAgain(value)) {
+      total += value;
+    } else {
+      return;
+    }
+    last = value;
+    lastCounted = lastTime;
+  }
+
+  /** Otherwise the fall is between two replicas' samples, which can be out of order by a hair. */
+  private boolean startedAgain(double value) {
+    long millis = lastTime - lastCounted;
+    return value <= last / 2
+        || (millis >= period / 2 && value <= job.allocation().cpus() * millis / 1000.0);
+  }
+
+  private long tailHole() {
+    long tail = job.end() * 1000 - lastTime;
+    return tail > 3 * period ? tail - period : 0;
+  }
+
+  /**
+   * How much of the holes is the suspension, in which some exporters report nothing: all, if they
+   * are about as long, and else what the idle samples do not explain.
+   */
+  private long suspendedUnseen() {
+    long holes = holeMillis + tailHole();
+    long suspended = job.suspended() * 1000;
+    if (suspended > 0 && Math.abs(holes - suspended) <= 2 * period + suspended / 20) {
+      return holes;
+    }
+    long idle =
+        reducer == Quantity.Reducer.MEAN
+            ? Math.round((double) zeros * millisPerSample())
+            : stillMillis;
+    return Math.clamp(suspended - idle, 0, holes);
+  }
+
+  private double millisPerSample() {
+    return (double) Math.max(1, job.span() * 1000 - holeMillis - tailHole()) / (double) count;
+  }
+}

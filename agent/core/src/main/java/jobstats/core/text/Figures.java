@@ -1,0 +1,108 @@
+package jobstats.core.text;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+
+/** Numbers as people read them, the same in every locale. */
+public final class Figures {
+  private static final List<String> UNITS = List.of("B", "KB", "MB", "GB", "TB", "PB", "EB");
+
+  private static final long[] SCALES = {1, 10, 100, 1_000, 10_000, 100_000, 1_000_000};
+
+  private Figures() {}
+
+  /** Such as {@code 1.5GB}, in Slurm's steps of 1024. */
+  public static String size(double bytes) {
+    double value = bytes;
+    int unit = 0;
+    while (value >= 1023.95 && unit < UNITS.size() - 1) {
+      value /= 1024;
+      unit++;
+    }
+    return brief(value) + UNITS.get(unit);
+  }
+
+  /** As Slurm prints and reads it: {@code 01:02:03} or {@code 2-01:02:03}. */
+  public static String duration(long seconds) {
+    long time = Math.max(0, seconds);
+    return (time >= 86_400 ? time / 86_400 + "-" : "")
+        + twoDigits(time / 3600 % 24)
+        + ":"
+        + twoDigits(time / 60 % 60)
+        + ":"
+        + twoDigits(time % 60);
+  }
+
+  /** With exactly {@code places} digits after the point, at most six. */
+  public static String fixed(double value, int places) {
+    long scale = SCALES[places];
+    if (value < 0 || value * (double) scale >= 1e15) {
+      return BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_UP).toPlainString();
+    }
+    // A long list has millions of these.
+    long scaled = Math.round(value * (double) scale);
+    return places == 0
+        ? Long.toString(scaled)
+        : scaled / scale + "." + Long.toString(scale + scaled % scale).substring(1);
+  }
+
+  /** To so many significant digits, and all that stand before the point. */
+  public static String significant(double value, int digits) {
+    return Math.abs(value) >= Math.pow(10, digits)
+        ? fixed(value, 0)
+        : new BigDecimal(value, new MathContext(digits)).stripTrailingZeros().toPlainString();
+  }
+
+  /** Three digits, in Wh, kWh or MWh. */
+  public static String energy(double kwh) {
+    return inThousands(kwh * 1000, List.of("Wh", "kWh", "MWh"));
+  }
+
+  /** Three digits, in g, kg or t. */
+  public static String mass(double grams) {
+    return inThousands(grams, List.of("g", "kg", "t"));
+  }
+
+  /** Such as {@code 2026-01-31 08:05}. */
+  public static String minute(long epochSecond, ZoneId zone) {
+    LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochSecond(epochSecond), zone);
+    return time.toLocalDate() + " " + twoDigits(time.getHour()) + ":" + twoDigits(time.getMinute());
+  }
+
+  /** To one place, which is left out if it is 0. */
+  public static String brief(double value) {
+    String text = fixed(value, 1);
+    return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
+  }
+
+  /** Such as {@code 75%}. */
+  public static String percent(double percent) {
+    return Math.round(percent) + "%";
+  }
+
+  /** Such as {@code 1 node} or {@code 2 nodes}. */
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  private static String inThousands(double amount, List<String> units) {
+    if (amount > 0 && amount < 0.001) {
+      return "under 0.001 " + units.getFirst();
+    }
+    double value = amount;
+    int unit = 0;
+    for (; value >= 999.5 && unit < units.size() - 1; unit++) {
+      value /= 1000;
+    }
+    return significant(value, 3) + " " + units.get(unit);
+  }
+
+  private static String twoDigits(long value) {
+    return (value < 10 ? "0" : "") + value;
+  }
+}

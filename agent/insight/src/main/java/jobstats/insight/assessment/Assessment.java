@@ -1,0 +1,175 @@
+package jobstats.insight.assessment;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.summary.Summary;
+import jobstats.core.text.Figures;
+import jobstats.insight.energy.EnergyBill;
+
+/**
+ * All that can be said of one attempt, and what that rests on.
+ *
+ * @param stored whether all of it is from the store, so that more effort would add nothing
+ */
+public record Assessment(
+    Attempt attempt,
+    Finding finding,
+    Evidence evidence,
+    Efficiency efficiency,
+    Consumption hours,
+    EnergyBill bill,
+    boolean stored) {
+  /** From what was found for each of the attempt's rows, else from Slurm's counts. */
+  public static Assessment of(
+      Attempt attempt,
+      Map<Job, Finding> byRow,
+      SlurmCounts counts,
+      EnergyBill bill,
+      boolean stored) {
+    Finding finding = Finding.of(attempt, byRow);
+    Optional<Summary> whole = finding.withNodes();
+    Efficiency efficiency =
+        whole.isPresent() ? Efficiency.of(whole.get()) : Efficiency.of(attempt, counts);
+    boolean resized = attempt.rows().size() > 1;
+    boolean incomplete = whole.isPresent() && whole.get().seen().incomplete();
+    Consumption hours = Consumption.NONE;
+    for (Row row : attempt.rows()) {
+      Optional<Summary> own =
+          resized ? Objects.requireNonNull(byRow.get(row.job())).withNodes() : whole;
+      if (own.isPresent()) {
+        incomplete |= Evidence.lacksDevices(row.job(), own.get());
+        hours =
+            hours.plus(
+                Consumption.of(
+                    row.job(), own.get(), resized ? Efficiency.of(own.get()) : efficiency));
+      } else {
+        hours =
+            hours.plus(
+                Consumption.of(
+                    row.job(),
+                    whole.isPresent() ? Efficiency.of(attempt, SlurmCounts.NONE) : efficiency));
+      }
+    }
+    if (resized) {
+      // A GPU that the job gave back counts only for the time that it had it.
+      efficiency =
+          new Efficiency(
+              efficiency.cpu(),
+              efficiency.memory(),
+              hours.gpus().usedShare(),
+              efficiency.gpuMemory());
+    }
+    boolean counted = efficiency.cpu().isPresent() || efficiency.memory().isPresent();
+    Evidence evidence =
+        whole.isPresent()
+            ? (incomplete ? Evidence.INCOMPLETE : Evidence.COMPLETE)
+            : counted ? Evidence.SLURM : Evidence.NONE;
+    return new Assessment(attempt, finding, evidence, efficiency, hours, bill, stored);
+  }
+
+  public Job job() {
+    return attempt.job();
+  }
+
+  public JobDetails details() {
+    return attempt.details();
+  }
+
+  public Optional<Summary> summary() {
+    return finding.withNodes();
+  }
+
+  public boolean lacksSummaryAs(Finding.Cause cause) {
+    return finding instanceof Finding.Missing missing && missing.cause() == cause;
+  }
+
+  /** The run time, of the time limit. */
+  public Optional<Share> time() {
+    return Share.of((double) job().runSeconds(), (double) details().timeLimit().orElse(0));
+  }
+
+  public boolean usesGpu() {
+    return job().allocation().usesGpu()
+        || efficiency.gpu().isPresent()
+        || efficiency.gpuMemory().isPresent();
+  }
+
+  /** Sentences on what the figures rest on, unless that is a complete summary. */
+  public Optional<String> caveat() {
+    return switch (evidence) {
+      case COMPLETE -> Optional.empty();
+      case INCOMPLETE ->
+          Optional.of(
+              "The data is incomplete: "
+                  + extent()
+                  + ". The job may have used more than is shown.");
+      case SLURM ->
+          Optional.of(
+              "These figures are Slurm's own counts, as the job has no summary. Memory is the sum"
+                  + " of the tasks' peaks, in which newer Slurm counts page cache too. "
+                  + whyNoSummary());
+      case NONE ->
+          Optional.of("The job has no summary, and Slurm has no counts for it. " + whyNoSummary());
+    };
+  }
+
+  private String extent() {
+    if (hours.cores().seen() == 0 && hours.gpus().seen() == 0) {
+      return "it lacks some of the job's nodes or GPUs, or its end";
+    }
+    // A MIG slice has samples, but no load.
+    boolean gpus =
+        hours.gpus().held() > 0
+            && (efficiency.gpu().isPresent() || efficiency.gpuMemory().isEmpty());
+    return "its samples cover "
+        + seen(hours.cores())
+        + " of the job's core-hours"
+        + (gpus ? " and " + seen(hours.gpus()) + " of its GPU-hours" : "");
+  }
+
+  private static String seen(ResourceHours hours) {
+    double percent = hours.seenShare().map(Share::percent).orElse(0.0);
+    return Figures.percent(percent < 100 ? Math.min(99, percent) : 100);
+  }
+
+  private String whyNoSummary() {
+    if (!(finding instanceof Finding.Missing(Finding.Cause cause, String detail))) {
+      return "Its summary is empty.";
+    }
+    return switch (cause) {
+      case NOT_STORED -> "None is stored.";
+      case TOO_SHORT ->
+          job().running()
+              ? "It has only just started; try again in a few minutes."
+              : "It was too short to be sampled.";
+      case NO_DATA ->
+          "Prometheus has no data for it"
+              + (detail.isEmpty() ? "." : ": " + detail.replace('\n', ' '));
+      case CORRUPT -> "What is stored cannot be read: " + detail + ".";
+      case FAILED -> "Asking Prometheus failed: " + detail.replace('\n', ' ');
+    };
+  }
+
+  /**
+   * This with the reason why Prometheus has no data for the job, which takes a dozen queries to
+   * find.
+   */
+  public Assessment explained(Metrics prometheus, Instant now) {
+    if (!lacksSummaryAs(Finding.Cause.NO_DATA)) {
+      return this;
+    }
+    Finding reason =
+        new Finding.Missing(
+            Finding.Cause.NO_DATA, new Absence(prometheus).of(job(), now).explanation());
+    return new Assessment(attempt, reason, evidence, efficiency, hours, bill, stored);
+  }
+}

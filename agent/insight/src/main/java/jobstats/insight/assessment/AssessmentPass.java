@@ -1,0 +1,142 @@
+package jobstats.insight.assessment;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.CountsReader;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.EnergyJson;
+import jobstats.insight.energy.EnergyTotals;
+import jobstats.insight.energy.JobEnergy;
+import jobstats.insight.energy.PowerMeter;
+import jobstats.insight.energy.PowerProfile;
+
+/**
+ * The batches of one request, which share what they learn of a failed server and of Slurm's counts.
+ */
+record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, CountsReader counts) {
+  List<Assessment> assess(List<Attempt> attempts) {
+    List<Row> rows = attempts.stream().flatMap(attempt -> attempt.rows().stream()).toList();
+    Map<Job, Finding> found =
+        effort == Effort.FRESH
+            ? new HashMap<>()
+            : site.summaries().stored(rows, effort == Effort.STORED);
+    Map<Job, JobEnergy> storedEnergy = new HashMap<>();
+    found.forEach(
+        (job, finding) ->
+            energyIn(job, finding).ifPresent(energy -> storedEnergy.put(job, energy)));
+
+    Map<Job, PowerProfile> power =
+        effort == Effort.STORED ? Map.of() : measure(rows, found, storedEnergy.keySet());
+    if (effort != Effort.STORED) {
+      readCounts(
+          attempts.stream()
+              .filter(
+                  attempt ->
+                      !attempt.job().running() && Finding.of(attempt, found).withNodes().isEmpty())
+              .map(Attempt::job)
+              .toList());
+    }
+
+    List<Assessment> assessments = new ArrayList<>();
+    for (Attempt attempt : attempts) {
+      List<EnergyBill> bills = new ArrayList<>();
+      boolean stored = true;
+      for (Row row : attempt.rows()) {
+        Job job = row.job();
+        Optional<JobEnergy> own = Optional.ofNullable(storedEnergy.get(job));
+        stored &=
+            found.get(job) instanceof Finding.Found summary
+                && summary.stored().isPresent()
+                && (own.isPresent() || !site.estimates());
+        bills.add(
+            bill(
+                job,
+                own,
+                power.isEmpty() ? Optional.empty() : Optional.ofNullable(power.get(job)),
+                attempts.size() > 3));
+      }
+      assessments.add(
+          Assessment.of(
+              attempt,
+              found,
+              effort == Effort.STORED ? attempt.counts() : counts.of(attempt.job()),
+              EnergyTotals.sum(bills),
+              stored));
+    }
+    return assessments;
+  }
+
+  private static Optional<JobEnergy> energyIn(Job job, Finding finding) {
+    return finding instanceof Finding.Found found
+        ? EnergyJson.read(
+            found.document(),
+            job,
+            Summaries.ownShare(job, found.document().at("total_time").number().orElse(0)))
+        : Optional.empty();
+  }
+
+  /**
+   * Adds the missing summaries to {@code found}, and returns the power of the jobs that need it.
+   */
+  private Map<Job, PowerProfile> measure(
+      List<Row> rows, Map<Job, Finding> found, Set<Job> withEnergy) {
+    found.forEach(
+        (job, finding) -> {
+          if (finding instanceof Finding.Missing(Finding.Cause cause, String detail)
+              && cause == Finding.Cause.CORRUPT) {
+            site.log().warn("job " + job.label() + ": " + detail + ". Asking Prometheus instead.");
+          }
+        });
+    Fetch fetch = new Fetch(prometheus);
+    List<Job> unmetered =
+        rows.stream()
+            .map(Row::job)
+            .filter(job -> site.estimates() && !withEnergy.contains(job))
+            .toList();
+    Optional<Supplier<PowerMeter.Batch>> power =
+        site.energy().map(energy -> energy.meter(prometheus).plan(fetch, unmetered));
+    found.putAll(SummaryFinder.measured(Finding.open(rows, found), prometheus, fetch));
+    Optional<PowerMeter.Batch> batch = power.map(Supplier::get);
+    batch
+        .flatMap(some -> some.failures().values().stream().findAny())
+        .ifPresent(
+            cause ->
+                site.log()
+                    .write(
+                        prometheus.config().isNamed() ? Log.Level.WARNING : Log.Level.DEBUG,
+                        Failure.reason(cause)
+                            + "\nEstimating energy from Slurm's accounting instead."));
+    return batch.map(PowerMeter.Batch::profiles).orElse(Map.of());
+  }
+
+  private void readCounts(List<Job> jobs) {
+    try {
+      counts.read(jobs);
+    } catch (Failure e) {
+      site.log().warn(Failure.reason(e) + "\nGoing on without Slurm's own counts.");
+    }
+  }
+
+  private EnergyBill bill(
+      Job job, Optional<JobEnergy> stored, Optional<PowerProfile> power, boolean many) {
+    if (site.energy().isEmpty() || (stored.isEmpty() && !site.estimates())) {
+      return EnergyBill.UNKNOWN;
+    }
+    if (many) {
+      site.energy().get().prefetch(job);
+    }
+    return site.energy().get().bill(job, stored, power, site.deadline());
+  }
+}

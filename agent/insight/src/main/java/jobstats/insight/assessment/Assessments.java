@@ -1,0 +1,121 @@
+package jobstats.insight.assessment;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
+import jobstats.core.process.Deadline;
+import jobstats.core.prometheus.ImpatientMetrics;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.CountsReader;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.Slurm;
+import jobstats.insight.energy.Energy;
+import jobstats.insight.energy.EnergyConfig;
+
+/**
+ * Makes every assessment, for every surface. Thread-safe.
+ *
+ * @param energy empty if its sections are broken
+ * @param estimates whether a job gets its energy even if none is stored
+ */
+public record Assessments(
+    SummaryFinder summaries,
+    Metrics prometheus,
+    Slurm slurm,
+    Optional<Energy> energy,
+    boolean estimates,
+    Deadline deadline,
+    InstantSource clock,
+    Log log) {
+  /** What is left for estimates and carbon when Prometheus is late. */
+  private static final Duration RESERVE = Duration.ofMillis(400);
+
+  /** Decoding takes longer than sacct takes to print, but a login node has other users too. */
+  private static final int DECODERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+
+  /**
+   * With energy where it is stored, or the site has an {@code energy} or {@code carbon} section.
+   */
+  public static Assessments of(
+      Config config, Metrics prometheus, SummaryFinder summaries, InstantSource clock, Log log) {
+    Optional<Energy> energy = Optional.empty();
+    try {
+      energy = Optional.of(new Energy(config, log, clock));
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "\nGoing on without energy and carbon.");
+    }
+
+    return new Assessments(
+        summaries,
+        prometheus,
+        new Slurm(config.slurm(), log),
+        energy,
+        EnergyConfig.isOn(config) || config.root().get("carbon").isSet(),
+        Deadline.NONE,
+        clock,
+        log.withoutRepeats(clock));
+  }
+
+  /** These, with every job's energy from {@code source}. */
+  public Assessments withEnergy(Energy source) {
+    return new Assessments(
+        summaries, prometheus, slurm, Optional.of(source), true, deadline, clock, log);
+  }
+
+  /** These, doing without whichever source has not answered in time. */
+  public Assessments until(Deadline limit) {
+    return new Assessments(summaries, prometheus, slurm, energy, estimates, limit, clock, log);
+  }
+
+  public Assessment of(Attempt attempt, Effort effort) {
+    return of(List.of(attempt), effort).getFirst();
+  }
+
+  /** One for each of some attempts of one cluster, in the same order. */
+  public List<Assessment> of(List<Attempt> attempts, Effort effort) {
+    return pass(effort).assess(attempts);
+  }
+
+  /**
+   * Assesses any number of jobs in bounded memory. {@code select} and {@code prepare} run on
+   * several threads, and {@code sink} on the caller's, in order.
+   */
+  public <T> void forEach(
+      Consumer<Consumer<JobRecord>> jobs,
+      Function<JobRecord, List<Attempt>> select,
+      Effort effort,
+      Function<Assessment, T> prepare,
+      Consumer<T> sink) {
+    AssessmentPass pass = pass(effort);
+    boolean stored = effort == Effort.STORED;
+    try (OrderedBatches<JobRecord, T> batches =
+        new OrderedBatches<>(
+            stored ? 100 : 500,
+            stored ? DECODERS : 2,
+            some ->
+                pass
+                    .assess(some.stream().flatMap(job -> select.apply(job).stream()).toList())
+                    .stream()
+                    .map(prepare)
+                    .toList(),
+            sink)) {
+      jobs.accept(batches::add);
+      batches.finish();
+    }
+  }
+
+  private AssessmentPass pass(Effort effort) {
+    return new AssessmentPass(
+        this,
+        effort,
+        new ImpatientMetrics(prometheus, deadline.less(RESERVE)),
+        new CountsReader(slurm, clock));
+  }
+}

@@ -1,0 +1,139 @@
+package jobstats.insight.assessment;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.function.DoubleBinaryOperator;
+import java.util.stream.DoubleStream;
+import jobstats.core.job.Job;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
+import jobstats.core.summary.Summary;
+
+/** Makes summaries true to their jobs, by what only Slurm knows. */
+final class Summaries {
+  /** Princeton's epilog takes the present as the end of a job whose row is still open. */
+  private static final int SLACK_SECONDS = 10;
+
+  private Summaries() {}
+
+  /**
+   * How much of a summary's {@code seconds} is the row's own. Other writers summarise a resized
+   * job's later row from the whole job's start, where Slurm records that.
+   */
+  static double ownShare(Job row, double seconds) {
+    return row.resized() && seconds > (double) (row.span() + SLACK_SECONDS)
+        ? (double) row.span() / seconds
+        : 1;
+  }
+
+  /** The summary of the row's own run, if its writer did not know of a suspension or a resize. */
+  static Summary corrected(Job row, Summary summary) {
+    double share = ownShare(row, (double) summary.seconds());
+    if (share == 1 && (row.suspended() == 0 || summary.suspended() > 0)) {
+      return summary;
+    }
+    // GPUs idle during a suspension. A load that cannot be stretched so had no samples in it.
+    double stretch = (double) row.span() / Math.max(1, row.runSeconds());
+    boolean diluted =
+        summary.nodes().values().stream()
+            .flatMap(node -> node.gpus().values().stream())
+            .allMatch(gpu -> gpu.utilization().orElse(0) * stretch <= 110);
+    Map<String, NodeUsage> nodes = new LinkedHashMap<>();
+    summary
+        .nodes()
+        .forEach(
+            (name, node) -> {
+              Map<String, GpuUsage> gpus = new TreeMap<>(node.gpus());
+              gpus.replaceAll(
+                  (_, gpu) ->
+                      new GpuUsage(
+                          gpu.totalMemory(),
+                          gpu.usedMemory(),
+                          gpu.utilization().stream()
+                              .map(load -> diluted ? Math.min(100, load * stretch) : load)
+                              .findAny()));
+              nodes.put(
+                  name,
+                  new NodeUsage(
+                      node.totalMemory(),
+                      node.usedMemory(),
+                      node.cpuSeconds().stream().map(seconds -> seconds * share).findAny(),
+                      node.cpus(),
+                      gpus));
+            });
+    Seen seen = summary.seen();
+    return new Summary(
+        nodes,
+        row.span(),
+        row.suspended(),
+        summary.gpus(),
+        new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()));
+  }
+
+  /** One summary for the rows of a resized job: the highest peaks, and the times added up. */
+  static Summary joined(Job whole, List<Summary> rows) {
+    Map<String, NodeUsage> nodes = new LinkedHashMap<>();
+    Map<String, Double> coreSeconds = new HashMap<>();
+    Map<String, Double> runSeconds = new HashMap<>();
+    for (Summary row : rows) {
+      row.nodes()
+          .forEach(
+              (name, node) -> {
+                double run = (double) (row.seconds() - row.suspended());
+                double laterShare = run / Math.max(1, runSeconds.merge(name, run, Double::sum));
+                coreSeconds.merge(
+                    name, node.cpus().orElse(0) * row.countedSeconds(name), Double::sum);
+                nodes.merge(name, node, (earlier, later) -> joined(earlier, later, laterShare));
+              });
+    }
+    Map<String, Double> counted = new HashMap<>();
+    nodes.forEach(
+        (name, node) ->
+            counted.put(name, coreSeconds.getOrDefault(name, 0.0) / node.cpus().orElse(1)));
+    boolean incomplete =
+        rows.stream().anyMatch(row -> row.seen().incomplete())
+            || (double) rows.stream().mapToLong(Summary::seconds).sum()
+                < Seen.ENOUGH * (double) whole.span();
+    return new Summary(
+        nodes,
+        whole.span(),
+        whole.suspended(),
+        rows.stream().mapToInt(Summary::gpus).max().orElse(0),
+        new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), counted));
+  }
+
+  private static NodeUsage joined(NodeUsage earlier, NodeUsage later, double laterShare) {
+    Map<String, GpuUsage> gpus = new TreeMap<>(earlier.gpus());
+    later
+        .gpus()
+        .forEach(
+            (key, gpu) ->
+                gpus.merge(
+                    key,
+                    gpu,
+                    (a, b) ->
+                        new GpuUsage(
+                            both(a.totalMemory(), b.totalMemory(), Math::max),
+                            both(a.usedMemory(), b.usedMemory(), Math::max),
+                            both(
+                                a.utilization(),
+                                b.utilization(),
+                                (first, second) -> first + (second - first) * laterShare))));
+    return new NodeUsage(
+        both(earlier.totalMemory(), later.totalMemory(), Math::max),
+        both(earlier.usedMemory(), later.usedMemory(), Math::max),
+        both(earlier.cpuSeconds(), later.cpuSeconds(), Double::sum),
+        both(earlier.cpus(), later.cpus(), Math::max),
+        gpus);
+  }
+
+  private static OptionalDouble both(
+      OptionalDouble first, OptionalDouble second, DoubleBinaryOperator join) {
+    return DoubleStream.concat(first.stream(), second.stream()).reduce(join);
+  }
+}

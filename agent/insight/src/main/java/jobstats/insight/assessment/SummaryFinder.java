@@ -1,0 +1,92 @@
+package jobstats.insight.assessment;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.store.ExternalTables;
+import jobstats.core.summary.Measurement;
+
+/** Finds rows' summaries: in AdminComment, in the external database, or from Prometheus. */
+public record SummaryFinder(Optional<ExternalTables> external, Log log) {
+  /**
+   * What is stored for each row, of one cluster.
+   *
+   * @param needed whether a fault of the external database is thrown, as nothing will be measured
+   */
+  public Map<Job, Finding> stored(List<Row> rows, boolean needed) {
+    Map<Job, Finding> found = new HashMap<>();
+    List<Row> bare = new ArrayList<>();
+    for (Row row : rows) {
+      // A requeued job's running row can hold the summary of the attempt before.
+      Optional<Js1> comment = row.job().running() ? Optional.empty() : Js1.in(row.comment());
+      found.put(row.job(), read(row.job(), comment));
+      if (comment.isEmpty() && !row.job().running()) {
+        bare.add(row);
+      }
+    }
+    try {
+      external
+          .map(tables -> tables.read(bare).iterator())
+          .ifPresent(
+              entries ->
+                  bare.forEach(row -> found.put(row.job(), read(row.job(), entries.next()))));
+    } catch (Failure e) {
+      if (needed) {
+        throw e;
+      }
+      log.warn(Failure.reason(e) + "\nAsking Prometheus instead.");
+    }
+    return found;
+  }
+
+  /** What Prometheus has now for each job. {@code fetch} may have other readers too. */
+  public static Map<Job, Finding> measured(List<Job> jobs, Metrics prometheus, Fetch fetch) {
+    Map<Job, Finding> found = new HashMap<>();
+    for (Measurement measurement : new Pipeline(prometheus).measure(jobs, fetch)) {
+      found.put(
+          measurement.job(),
+          switch (measurement) {
+            case Measurement.TooShort _ -> new Finding.Missing(Finding.Cause.TOO_SHORT);
+            case Measurement.NoData _ -> new Finding.Missing(Finding.Cause.NO_DATA);
+            case Measurement.Failed failed ->
+                new Finding.Missing(Finding.Cause.FAILED, Failure.reason(failed.cause()));
+            // Through its JSON, so that it is rounded as it will be once it is stored.
+            case Measurement.Measured measured ->
+                found(measured.job(), SummaryJson.write(measured.summary()), Optional.empty());
+          });
+    }
+    return found;
+  }
+
+  private static Finding read(Job job, Optional<Js1> comment) {
+    if (comment.isEmpty()) {
+      return new Finding.Missing(Finding.Cause.NOT_STORED);
+    }
+    if (comment.get().isMarker()) {
+      return new Finding.Missing(
+          comment.get().equals(Js1.SHORT) ? Finding.Cause.TOO_SHORT : Finding.Cause.NO_DATA);
+    }
+    try {
+      return found(job, comment.get().document(), comment);
+    } catch (Failure e) {
+      return new Finding.Missing(Finding.Cause.CORRUPT, Failure.reason(e));
+    }
+  }
+
+  private static Finding found(Job job, Json.Obj document, Optional<Js1> stored) {
+    return new Finding.Found(
+        document, Summaries.corrected(job, SummaryJson.read(document)), stored);
+  }
+}

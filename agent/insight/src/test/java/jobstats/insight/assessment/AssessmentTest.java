@@ -1,0 +1,170 @@
+package jobstats.insight.assessment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.SplittableRandom;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobState;
+import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.js1.Js1;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.insight.carbon.Intensity;
+import jobstats.insight.energy.Basis;
+import jobstats.insight.energy.EnergyBill;
+import jobstats.insight.energy.JobEnergy;
+import jobstats.insight.energy.Part;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class AssessmentTest {
+  private static Assessment assess(String tres, int nodes, String comment, double slurmSeconds) {
+    Job job =
+        new Job(
+            "lab",
+            7,
+            "7",
+            Optional.empty(),
+            10_000,
+            17_200,
+            0,
+            false,
+            false,
+            Allocation.parse(tres, nodes),
+            "n1");
+    List<Row> rows =
+        List.of(new Row(job, OptionalLong.empty(), JobState.COMPLETED, comment, true, job.start()));
+    JobDetails details =
+        new JobDetails(
+            "u", "a", "x", "main", "normal", OptionalLong.empty(), OptionalDouble.empty());
+    return Assessment.of(
+        Attempt.of(details, rows, SlurmCounts.NONE),
+        new SummaryFinder(Optional.empty(), Log.SILENT).stored(rows, true),
+        new SlurmCounts(slurmSeconds, 0),
+        EnergyBill.UNKNOWN,
+        true);
+  }
+
+  private static Assessment stored(
+      String tres, int nodes, double cpuSeconds, double load, String more) {
+    String json =
+        "{'nodes':{'n1':{'total_time':%s,'cpus':4,'gpu_utilization':{'0':%s}}},'total_time':7200%s}"
+            .formatted(cpuSeconds, load, more);
+    return assess(
+        tres,
+        nodes,
+        Js1.of((Json.Obj) JsonReader.read(json.replace('\'', '"'), "it")).toString(),
+        0);
+  }
+
+  @Test
+  void wasteIsTheUnusedPartOfTheAllocation() {
+    Assessment job = stored("cpu=4,gres/gpu=1", 1, 7200, 25, "");
+
+    assertThat(job.hours().cores().wasted()).hasValue(6);
+    assertThat(job.hours().gpus().wasted()).hasValue(1.5);
+    assertThat(job.efficiency().memory()).isEmpty();
+    assertThat(job.caveat()).isEmpty();
+  }
+
+  @Test
+  void nothingIsBookedForNodesGpusOrTimeThatWereNotSeen() {
+    Assessment job =
+        stored("cpu=16,gres/gpu=4", 4, 0, 0, ",'incomplete':true,'seen':{'cpu':1,'gpu':0.5}");
+
+    assertThat(job.hours().cores().wasted()).hasValue(8);
+    assertThat(job.hours().gpus().wasted()).hasValue(1);
+    assertThat(job.caveat().orElseThrow())
+        .contains("25% of the job's core-hours and 13% of its GPU-hours");
+    assertThat(stored("cpu=4", 1, 0, 0, ",'incomplete':true").hours().cores().wasted()).isEmpty();
+  }
+
+  @Test
+  void aSliceIsOneGpuAndASeventhOfACardAndAShardIsNeither() {
+    Consumption slice = stored("cpu=4,gres/gpu:1g.10gb=1", 1, 0, 0, "").hours();
+    Consumption shard = stored("cpu=4,gres/shard=1", 1, 0, 40, "").hours();
+
+    assertThat(slice.gpus().held()).isEqualTo(2);
+    assertThat(slice.cardHours()).isCloseTo(2.0 / 7, within(1e-9));
+    assertThat(shard.gpus().wasted()).hasValue(0);
+    assertThat(shard.efficiency().gpu().orElseThrow().percent()).isEqualTo(40);
+  }
+
+  @Test
+  void withoutASummarySlurmsTimeCountsAndItsZeroIsUnknown() {
+    assertThat(assess("cpu=4,gres/gpu=1", 1, "", 14_400).hours().cores().wasted()).hasValue(4);
+    assertThat(assess("cpu=4,gres/gpu=1", 1, "", 86_400).hours().cores().wasted()).hasValue(0);
+    assertThat(assess("cpu=4,gres/gpu=1", 1, "", 0).hours().cores().wasted()).isEmpty();
+    assertThat(assess("cpu=4,gres/gpu=1", 1, "", 14_400).hours().gpus().wasted()).isEmpty();
+  }
+
+  @Property(seed = "13", tries = 50)
+  void totalsAreTheSameHoweverTheJobsAreGrouped(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    UsageTotals all = new UsageTotals();
+    List<UsageTotals> groups = List.of(new UsageTotals(), new UsageTotals(), new UsageTotals());
+    for (int i = 0; i < 20; i++) {
+      int nodes = random.nextInt(1, 4);
+      Assessment plain =
+          stored(
+              "cpu=" + 4 * nodes + ",gres/gpu=" + nodes,
+              nodes,
+              random.nextInt(28_800),
+              random.nextInt(100),
+              "");
+      JobEnergy energy =
+          new JobEnergy(
+              Map.of("cpu", new Part(random.nextInt(1 << 20), Basis.MEASURED)),
+              1 + random.nextDouble(),
+              Map.of(),
+              List.of());
+      EnergyBill bill =
+          EnergyBill.of(
+              plain.job(),
+              energy,
+              Optional.of(new Intensity(random.nextInt(500), Map.of()))
+                  .filter(_ -> random.nextBoolean()));
+      Assessment job =
+          new Assessment(
+              plain.attempt(),
+              plain.finding(),
+              plain.evidence(),
+              plain.efficiency(),
+              plain.hours(),
+              bill,
+              true);
+      all.add(job);
+      groups.get(random.nextInt(3)).add(job);
+    }
+
+    assertThat(figures(UsageTotals.merged(groups))).containsExactly(figures(all), within(1e-6));
+    assertThat(all.hours().cores().used() + all.hours().cores().wasted().orElseThrow())
+        .isCloseTo(all.hours().cores().seen(), within(1e-6));
+  }
+
+  private static double[] figures(UsageTotals totals) {
+    EnergyBill bill = totals.energy().bill();
+    return new double[] {
+      (double) totals.jobs(),
+      (double) totals.incomplete(),
+      (double) totals.energy().withCarbon(),
+      totals.efficiency().cpu().orElseThrow().percent(),
+      totals.hours().gpus().wasted().orElseThrow(),
+      bill.kwh().orElseThrow(),
+      bill.grams().orElse(0),
+      bill.intensity().map(Intensity::gramsPerKwh).orElse(0.0)
+    };
+  }
+}
