@@ -119,7 +119,7 @@ public final class JobExporter implements AutoCloseable {
               .distinct()
               .forEach(
                   gpu ->
-                      simulate(Integer.parseInt(gpu), now)
+                      simulate(Integer.parseInt(gpu), now, steps.stream().allMatch(Step::suspended))
                           .forEach(
                               (metric, value) ->
                                   samples.add(
@@ -151,9 +151,9 @@ public final class JobExporter implements AutoCloseable {
   }
 
   /** A sawtooth that differs from card to card, so that a mean and a peak mean something. */
-  private static Map<String, Double> simulate(int minor, long now) {
+  private static Map<String, Double> simulate(int minor, long now, boolean suspended) {
     long phase = now / 1000 % 7;
-    double load = 60.0 + 5 * phase - 10 * minor;
+    double load = suspended ? 0 : 60.0 + 5 * phase - 10 * minor;
     return Map.of(
         "nvidia_gpu_duty_cycle",
         load,

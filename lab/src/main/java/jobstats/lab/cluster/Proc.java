@@ -17,7 +17,14 @@ import java.util.stream.Collectors;
  *
  * @param cpuSeconds its own and those of the children that it has waited for
  */
-public record Proc(long pid, long parent, String name, double cpuSeconds, int nice, long session) {
+public record Proc(
+    long pid,
+    long parent,
+    String name,
+    double cpuSeconds,
+    int nice,
+    long session,
+    boolean stopped) {
   /** USER_HZ, which Linux fixes for every program. */
   private static final double TICKS_PER_SECOND = 100;
 
@@ -41,7 +48,8 @@ public record Proc(long pid, long parent, String name, double cpuSeconds, int ni
             stat.substring(stat.indexOf('(') + 1, nameEnd),
             ticks / TICKS_PER_SECOND,
             Integer.parseInt(fields[16]),
-            Long.parseLong(fields[3])));
+            Long.parseLong(fields[3]),
+            fields[0].equals("T")));
   }
 
   String commandLine() {

@@ -18,7 +18,8 @@ record Step(
     long memoryLimit,
     List<String> gpus,
     double cpuSeconds,
-    long residentBytes) {
+    long residentBytes,
+    boolean suspended) {
   /** A het component's own id is here; its environment has the leader's. */
   private static final Pattern TITLE = Pattern.compile("slurmstepd: \\[(\\d+)\\.");
 
@@ -67,6 +68,7 @@ record Step(
             megabytes << 20,
             gpus,
             tasks.stream().mapToDouble(Proc::cpuSeconds).sum(),
-            tasks.stream().mapToLong(Proc::residentBytes).sum()));
+            tasks.stream().mapToLong(Proc::residentBytes).sum(),
+            tasks.stream().allMatch(Proc::stopped)));
   }
 }

@@ -17,6 +17,7 @@ import jobstats.core.json.Json;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.web.Spike;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -324,8 +325,8 @@ class AwkwardJobsIT {
         .filteredOn(line -> line.contains("GPU: 100 Wh (measured)"))
         .hasSize(4);
     Run list = site.jobstats("list", "--jobs", ids.getFirst());
-    assertThat(list.out()).contains("~0.010");
-    assertThat(list.err()).contains("estimate");
+    assertThat(list.out()).contains(">0.010");
+    assertThat(list.err()).contains("lack");
   }
 
   @Test
@@ -380,6 +381,93 @@ class AwkwardJobsIT {
         .contains(job.node(1))
         .doesNotContain(job.node(9));
     assertThat(site.jobstats("" + job.id, "--timeline").checked()).contains("] max 25%");
+  }
+
+  @Test
+  void anImpossibleSampleLeavesNoHoleInALargePlot() {
+    MadeJob job =
+        MadeJob.lasting(3600)
+            .holding(1, 4, 1)
+            .cgroup(1, 4, t -> t, t -> t == 1807 ? 0x1p64 : GB)
+            .gpu(t -> t == 1807 ? 0x1p32 : 50)
+            // The allocation is what decides that there are too many samples to fetch.
+            .with("tres_alloc", "1=8000,4=1000,1001=1000")
+            .insert();
+
+    assertThat(Spike.peaks(surfaces.browser().get("/api/v1/jobs/" + job.id + "/series").json()))
+        .contains(entry("gpu", 50.0), entry("memory", GB));
+    assertThat(surfaces.browser().get("/api/v1/jobs/" + job.id + "/series").text())
+        .doesNotContainPattern("(50|1073741824),(null,)+(50|1073741824)");
+  }
+
+  @Test
+  void aPlainGpuJobFitsInSacctsUsualWidth() {
+    MadeJob job =
+        MadeJob.lasting(1000)
+            .holding(1, 4, 1)
+            .cgroup(1, 4, t -> 3.217 * t, t -> 3.1416 * GB + t)
+            .gpu(t -> t % 97);
+    try (Site plain = SharedLab.siteForPastJobs()) {
+      plain.epilog(job.insert().id);
+
+      assertThat(SharedLab.awaitComment(job.id)).hasSizeLessThanOrEqualTo(250);
+    }
+  }
+
+  @Test
+  void anArrayIsAllItsTasks() {
+    List<MadeJob> tasks = Stream.generate(() -> MadeJob.lasting(1800)).limit(3).toList();
+    long array = tasks.getLast().id;
+    for (int i = 0; i < tasks.size(); i++) {
+      stored(
+          tasks
+              .get(i)
+              .with("id_array_job", array)
+              .with("id_array_task", i + 1)
+              .cgroup(1, 4, t -> t, _ -> GB));
+    }
+
+    Json bill = json(site.jobstats("energy", "" + array, "-j").checked());
+    assertThat(List.of(bill.at("jobs"), bill.at("energy_kwh"), bill.at("emissions_g")))
+        .containsExactly(Json.of(3), json("0.03"), Json.of(6));
+    assertThat(report(tasks.getLast())).contains("Energy: 30 Wh");
+    Run raw = site.jobstats("" + array, "-j");
+    assertThat(json(raw.out()).at("nodes").members()).containsOnlyKeys(tasks.getLast().node(1));
+    assertThat(raw.err()).contains(array + "_3");
+  }
+
+  @Test
+  void aHugeArrayFitsOnAPage() {
+    long first = SharedLab.pastIds(100_000);
+    long end = Instant.parse("2023-03-01T00:00:00Z").getEpochSecond();
+    lab()
+        .sql(
+            """
+            SET sql_mode = '';
+            INSERT INTO %s (id_job, id_array_job, id_array_task, job_name, account, id_assoc, `partition`,
+              het_job_offset, state, timelimit, time_submit, time_eligible, time_start, time_end,
+              nodes_alloc, nodelist, tres_alloc, admin_comment)
+            SELECT %2$d + seq, %2$d, seq, 'many', 'root', 2, 'main', 4294967294, IF(seq %% 25000 = 7, 5, 3),
+              60, %3$d - 4000, %3$d - 4000, %3$d - 3600, %3$d, 1, 'n', '1=4,2=16000,4=1', '%4$s'
+            FROM seq_0_to_99999\
+            """
+                .formatted(
+                    lab().jobTable(),
+                    first,
+                    end,
+                    pack(
+                        "{'nodes':{'n':{'total_time':7200,'cpus':4}},'total_time':3600,'gpus':0}")));
+    try (Site plain = SharedLab.siteForPastJobs()) {
+      String report = plain.jobstats("" + first).checked();
+
+      assertThat(report)
+          .contains("99996 COMPLETED, 4 FAILED", "95th percentile", "--array=7-75007:25000");
+      assertThat(report.lines()).hasSizeLessThan(100);
+      assertThat(plain.jobstats("" + first, "--all-tasks").checked().lines())
+          .hasSizeGreaterThan(100_000);
+    } finally {
+      lab().sql("DELETE FROM %s WHERE id_array_job = %d".formatted(lab().jobTable(), first));
+    }
   }
 
   /** Each core draws 5 W. */

@@ -3,6 +3,7 @@ package jobstats.lab.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,6 +82,8 @@ class CheckIT {
         "prometheus.sampling_period|10s|fault +sampling .*sampling_period to 30s",
         "prometheus.node_names|{p1: elsewhere}|fault +node names"
             + " .*\"elsewhere\".*prometheus.node_names",
+        "server.listn|x|fault +.*Did you mean listen",
+        "backfill.colour|red|fault +.*backfill.*colour",
         "epilog.spool_dir|absent|fault +spool .*install -d",
         "slurm.bin_dir|absent|fault +slurm .*absent/sacct",
         "database.name|jobstats|fault +database .*jobstats"
@@ -88,6 +91,16 @@ class CheckIT {
   void aWrongSetting(String key, String value, String line) {
     site.set(key, value);
     assertFinds(line);
+  }
+
+  @Test
+  void aFileFromWindowsIsTheSameFile() throws IOException {
+    String text = "# The site’s own – don’t edit\n" + Files.readString(site.configFile());
+    for (String encoding : List.of("windows-1252", "UTF-16")) {
+      Files.writeString(site.configFile(), text.replace("\n", "\r\n"), Charset.forName(encoding));
+      assertThat(site.jobstats("check").checked().lines())
+          .allMatch(line -> line.startsWith("pass "));
+    }
   }
 
   @Test

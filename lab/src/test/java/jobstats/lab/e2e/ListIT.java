@@ -121,6 +121,23 @@ class ListIT {
   }
 
   @Test
+  void runningMeansRunningNow() {
+    update(first, "time_end = 0, state = 1");
+    update(first + 2, "state = 5");
+
+    assertThat(ids(json("-s", "running"))).containsExactly(first);
+    assertThat(ids(json("-s", "R,failed"))).containsExactlyInAnyOrder(first, first + 2);
+    update(first, "time_end = time_start + 120, state = 3");
+  }
+
+  @Test
+  void aUserNarrowsEveryonesJobs() {
+    update(first + 1, "id_user = 65534");
+
+    assertThat(ids(json("-u", "nobody"))).containsExactly(first + 1);
+  }
+
+  @Test
   void aCorruptSummaryCostsOnlyItsOwnFigures() {
     set(first + 2, "admin_comment", "JS1:H4sIAAAA");
 

@@ -33,12 +33,12 @@ record Mailbox(Path directory) {
     return directory.resolve("down");
   }
 
-  /** The mails, with quoted-printable's soft line breaks undone. */
+  /** The mails, with quoted-printable's soft line breaks and full stops undone. */
   List<String> mails() throws IOException {
     List<String> mails = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "*.eml")) {
       for (Path file : files) {
-        mails.add(Files.readString(file).replace("=\n", ""));
+        mails.add(Files.readString(file).replace("=\n", "").replace("=2E", "."));
       }
     }
     return mails;

@@ -2,6 +2,7 @@ package jobstats.lab.e2e;
 
 import static jobstats.lab.e2e.Comments.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.time.LocalTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.DoubleFunction;
 import java.util.regex.Matcher;
@@ -56,14 +58,37 @@ final class Surfaces implements AutoCloseable {
     others.put("the API", ofApi(id));
     others.put("the explorer", ofPage(browser.get("/jobs/" + id).text()));
     others.put("mail", ofReport(mail(id)));
-    others.forEach((surface, figures) -> assertThat(figures).as(surface).isEqualTo(report));
+    others.forEach((surface, figures) -> assertAgree(surface, figures, report));
 
     Json bill = json(site.jobstats("energy", Long.toString(id), "-j").checked());
     Map<String, String> energy = new TreeMap<>();
     put(energy, "seconds", bill.at("seconds"), Surfaces::whole);
     putEnergy(energy, bill);
-    assertThat(report).as("jobstats energy").containsAllEntriesOf(energy);
+    Map<String, String> its = new TreeMap<>(report);
+    its.keySet().retainAll(Set.of("seconds", "energy", "carbon"));
+    assertAgree("jobstats energy", energy, its);
     return report;
+  }
+
+  /** The same figures, but for each surface's rounding. */
+  static void assertAgree(String surface, Map<String, String> figures, Map<String, String> report) {
+    assertThat(figures).as(surface).containsOnlyKeys(report.keySet());
+    report.forEach(
+        (name, expected) -> {
+          if (name.equals("incomplete") || name.equals("seconds")) {
+            assertThat(figures).as(surface).containsEntry(name, expected);
+          } else {
+            double value = Double.parseDouble(expected);
+            assertThat(Double.parseDouble(figures.get(name)))
+                .as("%s in %s", name, surface)
+                .isCloseTo(
+                    value,
+                    within(
+                        name.equals("energy") || name.equals("carbon")
+                            ? 0.001 + value / 100
+                            : 0.5));
+          }
+        });
   }
 
   static Map<String, String> ofBanner(String text) {
@@ -137,7 +162,7 @@ final class Surfaces implements AutoCloseable {
   private static Map<String, String> ofJson(Json job, String suffix, String seconds) {
     Map<String, String> figures = new TreeMap<>();
     for (String name : List.of("cpu", "memory", "gpu")) {
-      put(figures, name, job.at(name + suffix), Surfaces::whole);
+      put(figures, name, job.at(name + suffix), Double::toString);
     }
     put(figures, "seconds", job.at(seconds), Surfaces::whole);
     putEnergy(figures, job);
