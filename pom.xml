@@ -8,6 +8,8 @@
 
   <modules>
     <module>agent/core</module>
+    <module>agent/epilog</module>
+    <module>agent/energy</module>
     <module>agent/insight</module>
     <module>agent/cli</module>
     <module>ingest/service</module>

@@ -32,6 +32,30 @@
       <version>1.62.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>jobstats</groupId>
+      <artifactId>jobstats-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jobstats</groupId>
+      <artifactId>jobstats-backfill</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>jobstats</groupId>
+      <artifactId>jobstats-web</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

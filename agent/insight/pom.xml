@@ -12,13 +12,13 @@
   <dependencies>
     <dependency>
       <groupId>jobstats</groupId>
-      <artifactId>jobstats-core</artifactId>
+      <artifactId>jobstats-energy</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-      <version>${jackson.version}</version>
+      <groupId>org.apache.james</groupId>
+      <artifactId>apache-mime4j-dom</artifactId>
+      <version>0.8.15</version>
     </dependency>
   </dependencies>
 </project>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>jobstats</groupId>
-      <artifactId>jobstats-insight</artifactId>
+      <artifactId>jobstats-energy</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

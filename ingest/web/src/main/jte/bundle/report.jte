@@ -1,7 +1,7 @@
 @import java.time.Instant
 @import java.util.List
 @import jobstats.core.fault.Printable
-@import jobstats.insight.energy.EnergyBill
+@import jobstats.energy.job.EnergyBill
 @import jobstats.core.text.Figures
 @import jobstats.web.bundle.Acquisition
 @import jobstats.web.bundle.EfficiencyLabel

@@ -1,7 +1,8 @@
 package jobstats.cli;
 
-import java.util.List;
-import java.util.Optional;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import jobstats.cli.check.CheckCommand;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
@@ -26,28 +27,49 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Every command of {@code jobstats}. */
 final class Catalogue {
-  private Catalogue() {}
+  /** The name of what runs when no command is named. */
+  static final String MAIN = "";
 
-  /** What runs when no command is named. */
-  static Subcommand main() {
-    return new ShowCommand();
+  private static final Map<String, Supplier<Subcommand>> COMMANDS = new LinkedHashMap<>();
+
+  static {
+    COMMANDS.put("list", ListCommand::new);
+    COMMANDS.put("energy", EnergyCommand::new);
+    COMMANDS.put("banner", BannerCommand::new);
+    COMMANDS.put("gpus", GpusCommand::new);
+    COMMANDS.put("batch", BatchCommand::new);
+    COMMANDS.put("process", ProcessCommand::new);
+    COMMANDS.put("ledger", LedgerCommand::new);
+    COMMANDS.put("forecast", ForecastCommand::new);
+    COMMANDS.put("footprint", FootprintCommand::new);
+    COMMANDS.put("web", WebCommand::new);
+    COMMANDS.put("bundle", BundleCommand::new);
+    COMMANDS.put("tag", TagCommand::new);
+    COMMANDS.put("check", CheckCommand::new);
+    COMMANDS.put("decode", DecodeCommand::new);
+    COMMANDS.put("manual", () -> new ManualCommand(() -> whole().getCommandSpec()));
+    COMMANDS.put("worker", WorkerCommand::new);
   }
 
-  static Optional<Subcommand> find(String name) {
-    return named().stream().filter(command -> command.name().equals(name)).findFirst();
+  private Catalogue() {}
+
+  static boolean has(String name) {
+    return COMMANDS.containsKey(name);
+  }
+
+  static Subcommand command(String name) {
+    return COMMANDS.getOrDefault(name, ShowCommand::new).get();
   }
 
   /** The main command with all others under it, which only help needs. */
   static CommandLine whole() {
-    CommandLine whole = parser(main());
-    named().forEach(command -> whole.addSubcommand(command.name(), parser(command)));
+    CommandLine whole = parser(MAIN);
+    COMMANDS.keySet().forEach(name -> whole.addSubcommand(name, parser(name)));
     return whole;
   }
 
-  static CommandLine parser(Subcommand command) {
-    CommandSpec spec =
-        CommandSpec.create()
-            .name(command.name().equals("jobstats") ? "jobstats" : "jobstats " + command.name());
+  static CommandLine parser(String name) {
+    CommandSpec spec = CommandSpec.create().name(("jobstats " + name).strip());
     spec.usageMessage()
         .sortOptions(false)
         .abbreviateSynopsis(true)
@@ -57,7 +79,7 @@ final class Catalogue {
         .abbreviatedOptionsAllowed(true)
         .overwrittenOptionsAllowed(true);
     Usage usage = new Usage(spec);
-    command.describe(usage);
+    command(name).describe(usage);
     usage
         .option("FILE", "Read this configuration file.", "--config")
         .flag("Say what is done, and show stack traces.", "-d", "--debug");
@@ -69,25 +91,5 @@ final class Catalogue {
             .description("Show the version.")
             .build());
     return new CommandLine(spec);
-  }
-
-  private static List<Subcommand> named() {
-    return List.of(
-        new ListCommand(),
-        new EnergyCommand(),
-        new BannerCommand(),
-        new GpusCommand(),
-        new BatchCommand(),
-        new ProcessCommand(),
-        new LedgerCommand(),
-        new ForecastCommand(),
-        new FootprintCommand(),
-        new WebCommand(),
-        new BundleCommand(),
-        new TagCommand(),
-        new CheckCommand(),
-        new DecodeCommand(),
-        new ManualCommand(() -> whole().getCommandSpec()),
-        new WorkerCommand());
   }
 }

@@ -5,45 +5,27 @@ import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.posix.Syslog;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.epilog.posix.Syslog;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 
 /** Parses the command line, runs one command, and turns its fate into an exit status. */
-public final class Jobstats {
+public record Jobstats(InputStream in, PrintStream out, PrintStream err, InstantSource clock) {
   private static final int FAILED = 1;
   private static final int WRONG_USE = 2;
 
-  private final InputStream in;
-  private final PrintStream out;
-  private final PrintStream err;
-  private final InstantSource clock;
-
-  public Jobstats(InputStream in, PrintStream out, PrintStream err, InstantSource clock) {
-    this.in = in;
-    this.out = out;
-    this.err = err;
-    this.clock = clock;
-  }
-
   public int run(List<String> words) {
     int at = commandPosition(words);
-    Optional<Subcommand> named =
-        at < words.size() ? Catalogue.find(words.get(at)) : Optional.empty();
-    Subcommand command = named.orElseGet(Catalogue::main);
     List<String> rest = new ArrayList<>(words);
-    if (named.isPresent()) {
-      rest.remove(at);
-    }
-    CommandLine parser = Catalogue.parser(command);
+    String name =
+        at < words.size() && Catalogue.has(words.get(at)) ? rest.remove(at) : Catalogue.MAIN;
+    CommandLine parser = Catalogue.parser(name);
     Log log = Log.to(err, "jobstats");
     boolean debug = false;
     try {
@@ -52,20 +34,13 @@ public final class Jobstats {
       log =
           (options.has("--syslog") ? log.and(new Syslog("jobstats")) : log)
               .from(debug ? Log.Level.DEBUG : Log.Level.INFO);
-      return flushed(dispatch(command, options, log));
+      return flushed(dispatch(name, options, log));
     } catch (ParameterException | WrongUse e) {
-      log.warn(
-          e.getMessage()
-              + "\nSee `jobstats "
-              + named.map(c -> c.name() + " ").orElse("")
-              + "--help`.");
+      log.warn(e.getMessage() + "\nSee `" + parser.getCommandName() + " --help`.");
       return WRONG_USE;
     } catch (RuntimeException | OutOfMemoryError e) {
       out.flush();
-      log.warn(
-          e instanceof Failure
-              ? Failure.reason(e)
-              : "internal error: " + e + "\nRun again with -d, and report what it prints.");
+      log.warn(Failure.report(e));
       if (debug) {
         e.printStackTrace(err);
       }
@@ -73,9 +48,9 @@ public final class Jobstats {
     }
   }
 
-  private int dispatch(Subcommand command, Options options, Log log) {
+  private int dispatch(String name, Options options, Log log) {
     if (options.has("--help")) {
-      (command.name().equals("jobstats") ? Catalogue.whole() : Catalogue.parser(command))
+      (name.equals(Catalogue.MAIN) ? Catalogue.whole() : Catalogue.parser(name))
           .usage(out, CommandLine.Help.Ansi.OFF);
       return 0;
     }
@@ -84,7 +59,7 @@ public final class Jobstats {
       return 0;
     }
     try (Site site = new Site(options.path("--config"), in, out, log, clock)) {
-      return command.run(options, site) ? 0 : FAILED;
+      return Catalogue.command(name).run(options, site) ? 0 : FAILED;
     }
   }
 

@@ -9,9 +9,9 @@ import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.List;
 import jobstats.cli.energy.Banner;
-import jobstats.cli.epilog.Epilog;
 import jobstats.cli.mail.MailProg;
-import jobstats.cli.posix.Self;
+import jobstats.epilog.Epilog;
+import jobstats.epilog.posix.Self;
 
 /** Picks the program by the name that the binary was called by. */
 public final class Main {

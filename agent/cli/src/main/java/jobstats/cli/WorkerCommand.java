@@ -6,22 +6,17 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.cli.epilog.Chore;
-import jobstats.cli.epilog.SummaryChore;
-import jobstats.cli.epilog.WorkerProcess;
 import jobstats.cli.mail.MailChore;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
-import jobstats.insight.energy.EnergyPipeline;
+import jobstats.energy.job.EnergyPipeline;
+import jobstats.epilog.Chore;
+import jobstats.epilog.SummaryChore;
+import jobstats.epilog.WorkerProcess;
 
 /** {@code jobstats worker}: what the epilog starts, or systemd keeps running. */
 final class WorkerCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "worker";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage

@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
@@ -16,14 +15,13 @@ import jobstats.core.prometheus.Prometheus;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.store.ExternalTables;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.job.Energy;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
-import jobstats.insight.energy.Energy;
-import jobstats.insight.gpu.GpuCatalogue;
 import jobstats.insight.notes.Rules;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
-import jobstats.web.gpu.Gpus;
 import jobstats.web.http.Gate;
 import jobstats.web.http.Listener;
 import jobstats.web.http.Route;
@@ -88,9 +86,7 @@ final class WebServer implements AutoCloseable {
             .routes());
     routes.addAll(jobRoutes(lookup));
     routes.addAll(
-        new GpuRoutes(
-                new Gpus(GpuCatalogue.of(site), new Slurm(site.slurm(), log), clusters), clusters)
-            .routes());
+        GpuRoutes.of(GpuCatalogue.of(site), new Slurm(site.slurm(), log), clusters).routes());
     config
         .uploads()
         .ifPresent(
@@ -134,27 +130,17 @@ final class WebServer implements AutoCloseable {
     RunningJobs running =
         new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log));
     Tags tags = new Tags(state.child("tags"));
-    return Stream.of(
-            new ListRoutes(
-                    new Searches(lookup.clusters(), passwd, clock),
-                    lookup.jobs(),
-                    assessments,
-                    counter)
-                .routes(),
-            new JobRoutes(
-                    lookup, reviewer, new Plots(prometheus, energy.meter(prometheus)), tags, period)
-                .routes(),
-            new BundleRoutes(
-                    lookup,
-                    running,
-                    new BundleMaker(site, prometheus, energy, log, clock),
-                    assessments,
-                    tags,
-                    new ConcurrencyLimit(2))
-                .routes(),
-            new TagRoutes(lookup, running, tags, clock).routes())
-        .flatMap(List::stream)
-        .toList();
+    Searches searches = new Searches(lookup.clusters(), passwd, clock);
+    Plots plots = new Plots(prometheus, energy.meter(prometheus));
+    BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
+    List<Route> routes = new ArrayList<>();
+    routes.addAll(new ListRoutes(searches, lookup.jobs(), assessments, counter).routes());
+    routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, period).routes());
+    routes.addAll(
+        new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))
+            .routes());
+    routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
+    return routes;
   }
 
   private Database pool(StoreConfig.Login login) {

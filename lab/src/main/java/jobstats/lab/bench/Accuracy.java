@@ -6,7 +6,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.truth.Figures;
+import jobstats.lab.truth.Numbers;
 
 /**
  * How far summaries lie from the true ones. A figure that is missing counts as 0.
@@ -25,10 +25,10 @@ record Accuracy(int exact, double memoryPercent, double gpuPoints) {
     double memoryPercent = 0;
     double gpuPoints = 0;
     for (int i = 0; i < jobs.size(); i++) {
-      Map<String, Double> found = Figures.of(summaries.get(i));
+      Map<String, Double> found = Numbers.of(summaries.get(i));
       boolean right = true;
       for (Map.Entry<String, Double> truth :
-          Figures.of(SummaryJson.classicKeys(SummaryJson.write(jobs.get(i).truth()))).entrySet()) {
+          Numbers.of(SummaryJson.classicKeys(SummaryJson.write(jobs.get(i).truth()))).entrySet()) {
         double error = Math.abs(found.getOrDefault(truth.getKey(), 0.0) - truth.getValue());
         if (error > 0) {
           right = false;

@@ -42,7 +42,7 @@ final class Audit {
   /** Waits for the comments of {@code submitted} jobs, and says what is wrong. */
   List<String> of(int submitted) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
-    List<Attempt> attempts = attempts();
+    List<AuditedJob> attempts = attempts();
     while ((attempts.size() < submitted
             || attempts.stream().anyMatch(attempt -> attempt.comment().isEmpty()))
         && Instant.now().isBefore(deadline)) {
@@ -54,7 +54,7 @@ final class Audit {
       faults.add(
           "Slurm recorded the end of only " + attempts.size() + " of " + submitted + " jobs");
     }
-    for (Attempt attempt : attempts) {
+    for (AuditedJob attempt : attempts) {
       attempt
           .fault(samples(attempt))
           .ifPresent(
@@ -78,7 +78,7 @@ final class Audit {
     return faults;
   }
 
-  private static String outcome(Attempt attempt) {
+  private static String outcome(AuditedJob attempt) {
     return Js1.in(attempt.comment())
         .map(
             js1 ->
@@ -88,7 +88,7 @@ final class Audit {
         .orElse("empty");
   }
 
-  private List<Attempt> attempts() {
+  private List<AuditedJob> attempts() {
     return lab
         .sql(
             "SELECT id_job, time_start, time_end, nodes_alloc, tres_alloc, COALESCE(admin_comment,"
@@ -98,7 +98,7 @@ final class Audit {
         .stream()
         .map(
             row ->
-                new Attempt(
+                new AuditedJob(
                     Long.parseLong(row.get(0)),
                     Long.parseLong(row.get(1)),
                     Long.parseLong(row.get(2)),
@@ -111,7 +111,7 @@ final class Audit {
         .toList();
   }
 
-  private List<Sample> samples(Attempt attempt) throws InterruptedException {
+  private List<Sample> samples(AuditedJob attempt) throws InterruptedException {
     List<Sample> samples = new ArrayList<>();
     for (Json series :
         query(

@@ -8,7 +8,7 @@ import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.truth.Figures;
+import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.Test;
 
 class AccuracyTest {
@@ -24,7 +24,7 @@ class AccuracyTest {
   @Test
   void countsAMissingFigureAsWhollyWrong() {
     double utilization =
-        Figures.of(SummaryJson.write(JOB.truth())).get("nodes/g1/gpu_utilization/0");
+        Numbers.of(SummaryJson.write(JOB.truth())).get("nodes/g1/gpu_utilization/0");
 
     assertThat(Accuracy.of(List.of(JOB), List.of(new Json.Obj(Map.of()))))
         .isEqualTo(new Accuracy(0, 100, utilization));

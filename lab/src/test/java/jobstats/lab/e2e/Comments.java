@@ -21,7 +21,7 @@ import jobstats.core.json.JsonReader;
 import jobstats.lab.cluster.JobRow;
 import jobstats.lab.cluster.Sample;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.truth.Figures;
+import jobstats.lab.truth.Numbers;
 
 /** Packs, unpacks and checks JS1 comments, without the product's codec or arithmetic. */
 final class Comments {
@@ -54,24 +54,33 @@ final class Comments {
 
   /** Every number of a document by its path, such as {@code nodes/n1/cpus}. */
   static Map<String, Double> figures(String document) {
-    return Figures.of(json(document));
+    return Numbers.of(json(document));
   }
 
   /** Checks a real job's comment against what the exporter served while the job ran. */
   static void assertSummarises(JobRow row, List<Sample> served) {
     assertThat(served).as("the samples of %s", row).isNotEmpty();
-    Map<String, Double> expected = Figures.ofNodes(served);
+    Map<String, Double> expected = Numbers.ofNodes(served);
     expected.put(
         "gpus",
         (double) expected.keySet().stream().filter(path -> path.contains("utilization")).count());
     expected.put("total_time", (double) (row.end() - row.start()));
-    assertClose(figures(unpack(row.comment())), expected);
+    Map<String, Double> stored = figures(unpack(row.comment()));
+    Map<String, Double> seen = Numbers.seenTimes(served, row.start());
+    // The exporter notes a scrape a moment after Prometheus does.
+    seen.forEach(
+        (path, seconds) ->
+            assertThat(stored.getOrDefault(path, (double) (row.end() - row.start())))
+                .as(path)
+                .isCloseTo(seconds, within(0.6)));
+    stored.keySet().removeAll(seen.keySet());
+    assertClose(stored, expected);
   }
 
   static void assertSummarises(String comment, SyntheticJob job) {
     assertThat(figures(unpack(comment)))
         .as("job %d", job.id())
-        .isEqualTo(Figures.of(SummaryJson.write(job.truth())));
+        .isEqualTo(Numbers.of(SummaryJson.write(job.truth())));
   }
 
   /** JS1 rounds to one decimal. */

@@ -82,7 +82,7 @@ class ListIT {
         .extracting(job -> job.at("energy_kwh").number().orElseThrow())
         .containsExactly(1.0, 0.04, 0.001333);
     assertThat(json("--by", "account").getFirst().at("emissions_g").number()).hasValue(208.267);
-    assertThat(list().checked()).endsWith(" 1.041  208.3\n");
+    assertThat(list().checked()).endsWith(" ~1.041  ~208.3\n");
   }
 
   @Test

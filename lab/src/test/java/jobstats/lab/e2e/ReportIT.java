@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Map;
+import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.MonitoredLab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -87,7 +89,7 @@ class ReportIT {
   void measuresAJobWithoutASummaryAndDebugsOnStandardError() {
     Run run = site.jobstats(id, "-j", "-d", "-S");
 
-    Comments.assertSummarises(Comments.pack(run.checked()), job);
+    assertPrintsTruth(run);
     assertThat(run.err()).contains("cgroup_");
   }
 
@@ -155,7 +157,7 @@ class ReportIT {
     set(job.id(), "job_name", name.formatted(id));
 
     assertThat(site.jobstats(id, "-j").checked()).isEqualTo(PRINTED);
-    Comments.assertSummarises(Comments.pack(site.jobstats(id, "-j", "-f").checked()), job);
+    assertPrintsTruth(site.jobstats(id, "-j", "-f"));
   }
 
   @Test
@@ -186,5 +188,10 @@ class ReportIT {
     assertThat(run.exit()).isEqualTo(1);
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains(cause).doesNotContain("\tat ");
+  }
+
+  private void assertPrintsTruth(Run run) {
+    assertThat(Comments.figures(run.checked()))
+        .isEqualTo(Numbers.of(SummaryJson.classicKeys(SummaryJson.write(job.truth()))));
   }
 }

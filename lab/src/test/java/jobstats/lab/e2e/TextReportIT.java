@@ -31,7 +31,7 @@ class TextReportIT {
                 assertThat(site.jobstats("" + id, "-B").checked())
                     .contains(
                         "Job Name: a\\x1b[2J|\\nb\n",
-                        "Slurm's own CPU time",
+                        "Slurm's own counts",
                         "CPU Memory: 100MB",
                         "done # the script")
                     .containsPattern("CPU utilization +\\[[| ]+[1-9]\\d*%]")

@@ -17,7 +17,7 @@ import jobstats.lab.cluster.JobExporter;
 import jobstats.lab.cluster.JobRow;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.metrics.MetricsServer;
-import jobstats.lab.truth.Figures;
+import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -104,7 +104,7 @@ class DebIT {
     Json stored = Js1.in(row.comment()).orElseThrow().document();
 
     assertThat(exporter.served(row)).isNotEmpty();
-    assertThat(Figures.of(stored))
+    assertThat(Numbers.of(stored))
         .containsEntry("total_time", (double) (row.end() - row.start()))
         .containsEntry("nodes/n1/total_memory", 100.0 * (1 << 20));
     assertThat(JsonReader.read(debian.shell("jobstats -j " + id), "the output")).isEqualTo(stored);

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import jobstats.core.prometheus.Absence;
-import jobstats.core.prometheus.Absence.Cause;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
 import org.junit.jupiter.api.Test;
@@ -33,13 +32,13 @@ class AbsenceIT {
   @Test
   void aJobFromBeforeAllDataHasExpired() {
     scene.addFrom(2 * DAY - 120, "up", 1);
-    assertCause(Cause.EXPIRED, "expired");
+    assertSays("expired");
   }
 
   @Test
   void aSilenceAfterOlderDataIsAnOutage() {
     scene.addFrom(-DAY, "up", 1).addFrom(2 * DAY - 120, "up", 1);
-    assertCause(Cause.NEVER_SCRAPED, "Prometheus was probably down");
+    assertSays("Prometheus was probably down");
   }
 
   @ParameterizedTest
@@ -50,25 +49,25 @@ class AbsenceIT {
   })
   void aJobAmongOtherDataWasNeverScraped(String series, int value, String why) {
     scene.add(series, value);
-    assertCause(Cause.NEVER_SCRAPED, why);
+    assertSays(why);
   }
 
   @Test
   void anotherValueOfTheClusterLabelIsNamed() {
     scene.cgroup("jobid=7 cluster=ica100");
-    assertCause(Cause.OTHER_LABEL, "cluster_names to {" + scene.cluster() + ": \"ica100\"}");
+    assertSays("cluster_names to {" + scene.cluster() + ": \"ica100\"}");
   }
 
   @Test
   void soIsAMissingLabel() {
     scene.cgroup("jobid=7 cluster=");
-    assertCause(Cause.OTHER_LABEL, "no label cluster");
+    assertSays("no label cluster");
   }
 
   @Test
   void anotherClustersJobOfTheSameIdIsNotTakenForThisOne() {
     scene.cgroup("jobid=7 cluster=other instance=x9:9306").cgroup("jobid=8");
-    assertCause(Cause.NEVER_SCRAPED, "never scraped");
+    assertSays("never scraped");
   }
 
   @ParameterizedTest
@@ -78,35 +77,33 @@ class AbsenceIT {
   })
   void anExporterThatIsNotEnabledIsNamed(String series, String exporter) {
     scene.add(series, 7);
-    assertCause(Cause.OTHER_EXPORTER, exporter + ", which is not enabled");
+    assertSays(exporter + ", which is not enabled");
   }
 
   @Test
   void seriesThatNameNoNodeAreUnusable() {
     scene.cgroup("jobid=7 instance=");
-    assertCause(Cause.UNUSABLE, "prometheus.node_label");
+    assertSays("prometheus.node_label");
   }
 
   @Test
   void aStoreWithNothingIsTheWrongOne() {
-    assertCause(Cause.EMPTY_STORE, "tenant");
+    assertSays("tenant");
   }
 
   @Test
   void aServerThatFailsIsNotTakenForAnEmptyOne() {
     try (FaultyServer server = FaultyServer.failing(Fault.HTML)) {
       assertThat(
-              new Absence(Pipelines.prometheus(server.url()))
-                  .of(scene.job("cpu=1", "n1"), start)
-                  .cause())
-          .isEqualTo(Cause.UNREACHABLE);
+              new Absence(Pipelines.prometheus(server.url())).of(scene.job("cpu=1", "n1"), start))
+          .startsWith("Prometheus at " + server.url() + " answered");
     }
   }
 
-  private void assertCause(Cause cause, String words) {
-    Absence.Diagnosis diagnosis =
-        new Absence(scene.prometheus()).of(scene.job("cpu=1", "n1"), start.plusSeconds(2 * DAY));
-    assertThat(diagnosis.explanation()).contains(words);
-    assertThat(diagnosis.cause()).isEqualTo(cause);
+  private void assertSays(String words) {
+    assertThat(
+            new Absence(scene.prometheus())
+                .of(scene.job("cpu=1", "n1"), start.plusSeconds(2 * DAY)))
+        .contains(words);
   }
 }

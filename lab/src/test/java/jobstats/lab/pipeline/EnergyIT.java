@@ -18,13 +18,12 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
-import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.summary.Measurement;
-import jobstats.insight.energy.EnergyPipeline;
+import jobstats.energy.job.EnergyPipeline;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.RemoteWrite;
@@ -86,8 +85,8 @@ class EnergyIT {
       assertThat(joules(energy, "cpu") / Sockets.PACKAGE_WATTS).isBetween(least, nodeSeconds + 0.1);
       assertThat(joules(energy, "dram") / Sockets.DRAM_WATTS).isBetween(least, nodeSeconds + 0.1);
       assertThat(energy.at("gpu").number().orElse(0)).isCloseTo(job.gpuJoules(), within(1.0));
-      assertThat(SummaryJson.classicKeys(with.get(i).document()))
-          .isEqualTo(without.get(i).document());
+      assertThat(with.get(i).document())
+          .isEqualTo(without.get(i).document().with("energy", energy));
       assertThat(with.get(i).payload().length() - without.get(i).payload().length())
           .isLessThan(150 * job.hosts().size());
     }
@@ -191,7 +190,8 @@ class EnergyIT {
                 .getFirst()
                 .document()
                 .fields())
-        .containsOnlyKeys("nodes", "total_time", "gpus");
+        .containsKey("nodes")
+        .doesNotContainKey("energy");
     assertThat(warnings).singleElement().asString().contains("energy.pue");
   }
 

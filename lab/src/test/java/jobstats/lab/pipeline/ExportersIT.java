@@ -151,11 +151,11 @@ class ExportersIT {
             30,
             20)
         .add("cgroup_cpu_total_seconds jobid=7", 1e-07)
-        .add("cgroup_memory_rss_bytes jobid=7", 1e+21);
+        .add("cgroup_memory_rss_bytes jobid=7", 1e+21, 1e+9);
     NodeUsage usage = scene.usage("cpu=1,mem=1G,gres/gpu=1");
     assertThat(usage.gpus()).isEqualTo(Map.of("0", loadOnly(20)));
     assertThat(usage.cpuSeconds().orElseThrow()).isCloseTo(1e-07, withinPercentage(1e-9));
-    assertThat(usage.usedMemory().orElseThrow()).isCloseTo(1e+21, withinPercentage(1e-9));
+    assertThat(usage.usedMemory().orElseThrow()).isCloseTo(1e+9, withinPercentage(1e-9));
   }
 
   @ParameterizedTest

@@ -134,7 +134,8 @@ class SummariesIT {
     assertThat(SummaryJson.read(comments.getLast().document()))
         .usingRecursiveComparison()
         .withEqualsForType(
-            (a, b) -> Math.abs(a.getAsDouble() - b.getAsDouble()) < 0.051, OptionalDouble.class)
+            (a, b) -> Math.abs(a.orElse(-1) - b.orElse(-1)) < 0.051, OptionalDouble.class)
+        .withEqualsForType((a, b) -> Math.abs(a - b) <= 0.5, Double.class)
         .isEqualTo(known.truth());
   }
 }

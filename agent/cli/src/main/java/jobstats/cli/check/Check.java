@@ -5,8 +5,6 @@ import jobstats.core.fault.Failure;
 
 /** One thing that can be wrong with an installation. A check changes nothing. */
 interface Check {
-  /** A word or two for the second column. */
-  String subject();
 
   /** None if the check does not apply to this site. A {@link Failure} counts as a fault. */
   List<CheckResult> run(Inspection inspection);

@@ -2,6 +2,7 @@ package jobstats.cli.check;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
@@ -12,11 +13,6 @@ import jobstats.core.job.JobId;
 
 /** {@code jobstats check}. */
 public final class CheckCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "check";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage
@@ -40,9 +36,9 @@ public final class CheckCommand implements Subcommand {
     }
     Inspection inspection = new Inspection(site, site.cluster(options), ids);
     boolean sound = true;
-    for (Check check : Checks.all()) {
-      for (CheckResult finding : findings(check, inspection)) {
-        print(site, check.subject(), finding);
+    for (Map.Entry<String, Check> check : Checks.all()) {
+      for (CheckResult finding : findings(check.getValue(), inspection)) {
+        print(site, check.getKey(), finding);
         sound &= finding.level() != CheckResult.Level.FAULT;
       }
     }

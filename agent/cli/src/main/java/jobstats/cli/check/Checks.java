@@ -1,29 +1,60 @@
 package jobstats.cli.check;
 
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Consumer;
+import jobstats.cli.command.Site;
+import jobstats.cli.energy.BannerConfig;
+import jobstats.core.config.BackfillConfig;
+import jobstats.core.config.ServerConfig;
+import jobstats.energy.carbon.Carbon;
+import jobstats.energy.footprint.ServerSettings;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.job.EnergyConfig;
+import jobstats.insight.mail.MailConfig;
+import jobstats.insight.notes.Rules;
 
-/** Every check, in the order in which faults are best mended. */
+/** Every check under its subject, in the order in which faults are best mended. */
 final class Checks {
   private Checks() {}
 
-  static List<Check> all() {
-    List<Check> ofTheSite =
-        List.of(
-            new ConfigCheck(),
-            new SlurmCheck(),
-            new StoreCheck(),
-            new GpuAccountingCheck(),
-            new EpilogCheck(),
-            new SpoolCheck(),
-            new DatabaseCheck(),
-            new ExternalDatabaseCheck(),
-            new SecretsCheck(),
-            new PrometheusCheck(),
-            new ExportersCheck(),
-            new NodeNamesCheck(),
-            new ScrapeIntervalCheck(),
-            new JobCheck());
-    return Stream.concat(ofTheSite.stream(), SectionCheck.all().stream()).toList();
+  static List<Map.Entry<String, Check>> all() {
+    return List.of(
+        Map.entry("config", new ConfigCheck()),
+        Map.entry("slurm", new SlurmCheck()),
+        Map.entry("store", new StoreCheck()),
+        Map.entry("gpus", new GpuAccountingCheck()),
+        Map.entry("epilog", new EpilogCheck()),
+        Map.entry("spool", new SpoolCheck()),
+        Map.entry("database", new DatabaseCheck()),
+        Map.entry("external db", new ExternalDatabaseCheck()),
+        Map.entry("secrets", new SecretsCheck()),
+        Map.entry("prometheus", new PrometheusCheck()),
+        Map.entry("exporters", new ExportersCheck()),
+        Map.entry("node names", new NodeNamesCheck()),
+        Map.entry("sampling", new ScrapeIntervalCheck()),
+        Map.entry("job", new JobCheck()),
+        section("notes", site -> Rules.of(site.config())),
+        section("mail", site -> MailConfig.of(site.config())),
+        section("gpus", site -> GpuCatalogue.of(site.config())),
+        section("energy", site -> EnergyConfig.of(site.config())),
+        section("carbon", site -> Carbon.of(site.config(), site.log(), site.clock())),
+        section("banner", site -> BannerConfig.of(site.config())),
+        section("footprint", site -> ServerSettings.of(site.config())),
+        section("backfill", site -> BackfillConfig.of(site.config())),
+        section("server", site -> ServerConfig.of(site.config())));
+  }
+
+  /** A section that only some commands read, whose faults would otherwise be found by a user. */
+  private static Map.Entry<String, Check> section(String name, Consumer<Site> reader) {
+    return Map.entry(
+        name,
+        inspection -> {
+          if (!inspection.config().root().get(name).isWritten()) {
+            return List.of();
+          }
+          reader.accept(inspection.site());
+          return List.of(CheckResult.pass("the section is valid"));
+        });
   }
 }

@@ -7,11 +7,6 @@ import java.util.Optional;
 /** There is a configuration, and users can read it. */
 final class ConfigCheck implements Check {
   @Override
-  public String subject() {
-    return "config";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Optional<Path> file = inspection.config().file();
     if (file.isEmpty()) {

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jobstats.cli.posix.Self;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.HostList;
 import jobstats.core.slurm.Slurm;
+import jobstats.epilog.posix.Self;
 
 /** The settings that slurmctld runs with, which are not always those in slurm.conf. */
 record Controller(Map<String, List<String>> settings) {

@@ -15,11 +15,6 @@ final class DatabaseCheck implements Check {
   private static final Set<Integer> DENIED = Set.of(1142, 1143);
 
   @Override
-  public String subject() {
-    return "database";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     if (store.database().isEmpty()) {
@@ -35,43 +30,26 @@ final class DatabaseCheck implements Check {
           database.query("SELECT CURRENT_USER()", List.of(), row -> row.getString(1)).getFirst();
       String to = " TO '" + account.replace("@", "'@'") + "';";
       new JobTable(database, inspection.site().clock()).require(cluster);
+      String grant = "%s cannot %s. Run: GRANT %s ON " + login.name() + ".%s%s";
       if (denies(database, "SELECT id, type, name FROM tres_table")) {
         findings.add(
             CheckResult.fault(
-                account
-                    + " cannot read tres_table. Run: GRANT SELECT ON "
-                    + login.name()
-                    + ".tres_table"
-                    + to));
+                grant.formatted(account, "read tres_table", "SELECT", "tres_table", to)));
       }
-      if (writes
-          && denies(
-              database,
-              "UPDATE " + table + " SET admin_comment = '', mod_time = 0 WHERE job_db_inx = 0")) {
+      String update =
+          "UPDATE " + table + " SET admin_comment = '', mod_time = 0 WHERE job_db_inx = 0";
+      if (writes && denies(database, update)) {
+        String columns = "UPDATE (admin_comment, mod_time)";
         findings.add(
-            CheckResult.fault(
-                account
-                    + " cannot store summaries. Run: GRANT UPDATE (admin_comment, mod_time) ON "
-                    + login.name()
-                    + "."
-                    + table
-                    + to));
+            CheckResult.fault(grant.formatted(account, "store summaries", columns, table, to)));
       }
       if (findings.isEmpty()) {
-        findings.add(
-            CheckResult.pass(
-                account
-                    + " can read "
-                    + (writes ? "and comment on " : "")
-                    + "the jobs of "
-                    + cluster));
+        String rights = writes ? " can read and comment on" : " can read";
+        findings.add(CheckResult.pass(account + rights + " the jobs of " + cluster));
       }
       if (Grants.of(database).anyOf(login.name(), "DELETE", "DROP", "ALTER", "INSERT")) {
-        findings.add(
-            CheckResult.warning(
-                account
-                    + " can change more than comments. Use an account with only the grants in"
-                    + " install.md."));
+        String fix = " Use an account with only the grants in install.md.";
+        findings.add(CheckResult.warning(account + " can change more than comments." + fix));
       }
     }
     return findings;

@@ -16,11 +16,6 @@ final class EpilogCheck implements Check {
   private static final Pattern CALL = Pattern.compile("(?m)^[^#\\n]*jobstats[- ]epilog");
 
   @Override
-  public String subject() {
-    return "epilog";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Path ours = ConfigFile.tree().resolve("bin/jobstats-epilog").normalize();
     List<Path> programs =

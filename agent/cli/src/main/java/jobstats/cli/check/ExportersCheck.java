@@ -3,17 +3,13 @@ package jobstats.cli.check;
 import java.util.ArrayList;
 import java.util.List;
 import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.series.Exporter;
 
 /** The exporters that report the trial jobs are enabled. */
 final class ExportersCheck implements Check {
-  @Override
-  public String subject() {
-    return "exporters";
-  }
-
   @Override
   public List<CheckResult> run(Inspection inspection) {
     List<Exporter> enabled = inspection.config().prometheus().exporters();
@@ -35,25 +31,27 @@ final class ExportersCheck implements Check {
       if (row.job().allocation().usesGpu()
           && !all.isEmpty()
           && all.stream().noneMatch(s -> s.exporter().watchesGpus())) {
-        findings.add(
-            enabled.stream().anyMatch(Exporter::watchesGpus)
-                ? CheckResult.fault(
-                    "no exporter reports the GPUs of "
-                        + row.job()
-                        + ", so such jobs never get a summary. Have the GPU exporter label its"
-                        + " series with the job's id, or take it out of prometheus.exporters.")
-                : CheckResult.warning(
-                    "no exporter reports the GPUs of "
-                        + row.job()
-                        + ", so summaries have no GPU figures. Install one, and add it to"
-                        + " prometheus.exporters."));
+        findings.add(withoutGpus(row.job(), enabled));
       }
     }
     return findings;
   }
 
+  private static CheckResult withoutGpus(Job job, List<Exporter> enabled) {
+    String lack = "no exporter reports the GPUs of " + job;
+    return enabled.stream().anyMatch(Exporter::watchesGpus)
+        ? CheckResult.fault(
+            lack
+                + ", so such jobs never get a summary. Have the GPU exporter label its series with"
+                + " the job's id, or take it out of prometheus.exporters.")
+        : CheckResult.warning(
+            lack
+                + ", so summaries have no GPU figures. Install one, and add it to"
+                + " prometheus.exporters.");
+  }
+
   private static boolean standsIn(Absence.Sighting used, Absence.Sighting unused) {
-    return HostList.shortName(used.node()).equals(HostList.shortName(unused.node()))
+    return HostList.sameHost(used.node(), unused.node())
         && (used.exporter().watchesGpus() || !unused.exporter().watchesGpus())
         && (used.exporter().watchesNodes() || !unused.exporter().watchesNodes());
   }

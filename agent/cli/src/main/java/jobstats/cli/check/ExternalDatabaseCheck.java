@@ -11,11 +11,6 @@ import jobstats.core.sql.SingleConnection;
 /** The external database lets the worker write, and users only read. */
 final class ExternalDatabaseCheck implements Check {
   @Override
-  public String subject() {
-    return "external db";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Optional<StoreConfig.External> external = inspection.config().store().external();
     if (external.isEmpty()) {
@@ -26,32 +21,27 @@ final class ExternalDatabaseCheck implements Check {
     List<CheckResult> findings = new ArrayList<>();
     if (inspection.controller().isThisHost() && inspection.controller().trustsCaller()) {
       Grants grants = grants(writer);
+      String account = "the account in " + writer.optionFile();
+      String fix = "Unless a role has them, grant it SELECT, INSERT, UPDATE, DELETE and CREATE on ";
       findings.add(
           Stream.of("SELECT", "INSERT", "UPDATE", "DELETE")
                   .allMatch(privilege -> grants.anyOf(writer.name(), privilege))
-              ? CheckResult.pass(
-                  "the account in " + writer.optionFile() + " can write to " + writer.name())
+              ? CheckResult.pass(account + " can write to " + writer.name())
               : CheckResult.warning(
-                  "the account in "
-                      + writer.optionFile()
-                      + " shows too few grants. Unless a role has them, grant it SELECT, INSERT,"
-                      + " UPDATE, DELETE and CREATE on "
-                      + writer.name()
-                      + ".*."));
+                  account + " shows too few grants. " + fix + writer.name() + ".*."));
     }
+    String account = "the account in " + reader.optionFile();
     if (reader.equals(writer)) {
       findings.add(
           CheckResult.warning(
               "users have no account to read summaries with. Set"
                   + " external_database.read_option_file."));
-    } else {
+    } else if (grants(reader).anyOf(reader.name(), "INSERT", "UPDATE", "DELETE", "DROP", "ALTER")) {
       findings.add(
-          grants(reader).anyOf(reader.name(), "INSERT", "UPDATE", "DELETE", "DROP", "ALTER")
-              ? CheckResult.fault(
-                  "the account in "
-                      + reader.optionFile()
-                      + ", which is for every user, can change summaries. Grant it only SELECT.")
-              : CheckResult.pass("the account in " + reader.optionFile() + " can only read"));
+          CheckResult.fault(
+              account + ", which is for every user, can change summaries. Grant it only SELECT."));
+    } else {
+      findings.add(CheckResult.pass(account + " can only read"));
     }
     return findings;
   }

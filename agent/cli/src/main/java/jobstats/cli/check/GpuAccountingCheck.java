@@ -6,11 +6,6 @@ import java.util.stream.Stream;
 /** Slurm records which jobs had GPUs; no GPU series are asked for otherwise. */
 final class GpuAccountingCheck implements Check {
   @Override
-  public String subject() {
-    return "gpus";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Controller controller = inspection.controller();
     List<String> tracked = controller.items("AccountingStorageTRES");

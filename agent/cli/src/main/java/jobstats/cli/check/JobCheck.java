@@ -16,11 +16,6 @@ import jobstats.core.summary.Measurement;
 /** The trial jobs can be summarised, and have been. */
 final class JobCheck implements Check {
   @Override
-  public String subject() {
-    return "job";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Prometheus prometheus = inspection.prometheus();
     Instant now = inspection.site().clock().instant();
@@ -33,20 +28,13 @@ final class JobCheck implements Check {
                 CheckResult.fault(job + ": " + Failure.reason(failed.cause()));
             case Measurement.NoData _ ->
                 CheckResult.fault(
-                    "no data for "
-                        + job
-                        + ": "
-                        + new Absence(prometheus).of(job, now).explanation());
+                    "no data for " + job + ": " + new Absence(prometheus).of(job, now));
             case Measurement.TooShort _ ->
                 CheckResult.warning(job + " is too short to have samples. Name a longer job.");
             case Measurement.Measured measured when measured.summary().seen().incomplete() ->
                 CheckResult.warning(
-                    job
-                        + " is incomplete: "
-                        + measured.extent()
-                        + ". See that the exporters run on "
-                        + Printable.excerpt(job.nodeList(), 60)
-                        + ".");
+                    "%s is incomplete: %s. See that the exporters run on %s."
+                        .formatted(job, measured.extent(), Printable.excerpt(job.nodeList(), 60)));
             case Measurement.Measured measured -> CheckResult.pass(job + ": " + measured.extent());
           });
       boolean due =

@@ -13,11 +13,6 @@ import jobstats.core.prometheus.Absence;
 /** The series call the trial jobs' nodes what Slurm calls them. */
 final class NodeNamesCheck implements Check {
   @Override
-  public String subject() {
-    return "node names";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     return inspection.rows().stream()
         .flatMap(row -> finding(row.job(), inspection.sightings(row.job())).stream())
@@ -25,7 +20,7 @@ final class NodeNamesCheck implements Check {
   }
 
   private static Optional<CheckResult> finding(Job job, List<Absence.Sighting> sightings) {
-    Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    Set<String> own = job.shortNodes();
     Set<String> seen =
         sightings.stream().map(s -> HostList.shortName(s.node())).collect(Collectors.toSet());
     Optional<String> stranger =
@@ -37,15 +32,12 @@ final class NodeNamesCheck implements Check {
     if (seen.containsAll(own)) {
       return Optional.of(CheckResult.pass("the series name the nodes as Slurm does"));
     }
+    String nodes = Printable.excerpt(job.nodeList(), 60);
     return stranger.map(
         name -> {
           String text =
-              job
-                  + " ran on "
-                  + Printable.excerpt(job.nodeList(), 60)
-                  + ", but its series name "
-                  + Printable.quoted(name)
-                  + ". ";
+              "%s ran on %s, but its series name %s. "
+                  .formatted(job, nodes, Printable.quoted(name));
           String fix = " Set prometheus.node_names, node_pattern or node_label.";
           return Collections.disjoint(own, seen)
               ? CheckResult.warning(text + "Summaries will show that name." + fix)

@@ -9,11 +9,6 @@ import jobstats.core.prometheus.Prometheus;
 /** Prometheus answers a query, with each credential that is meant for this host. */
 final class PrometheusCheck implements Check {
   @Override
-  public String subject() {
-    return "prometheus";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     PrometheusConfig config = inspection.config().prometheus();
     if (config.access().equals(config.userAccess())) {

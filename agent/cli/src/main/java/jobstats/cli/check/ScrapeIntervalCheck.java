@@ -25,11 +25,6 @@ final class ScrapeIntervalCheck implements Check {
   private static final Duration LOOK = Duration.ofHours(1);
 
   @Override
-  public String subject() {
-    return "sampling";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     PrometheusConfig config = inspection.config().prometheus();
     Map<String, Duration> intervals = new TreeMap<>();

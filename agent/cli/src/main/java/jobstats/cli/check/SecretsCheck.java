@@ -14,11 +14,6 @@ import jobstats.core.sql.OptionFile;
 /** Each credential on this host can be read by those who need it, and by no others. */
 final class SecretsCheck implements Check {
   @Override
-  public String subject() {
-    return "secrets";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     PrometheusConfig prometheus = inspection.config().prometheus();
@@ -31,35 +26,26 @@ final class SecretsCheck implements Check {
         secrets(prometheus.access()).stream().filter(file -> !users.contains(file)).toList();
     List<CheckResult> findings = new ArrayList<>();
     for (Path file : writing) {
+      String leak = "everyone can read " + file + ", whose account writes to a database.";
       findings.add(
           isPublic(file) && OptionFile.read(file).containsKey("password")
-              ? CheckResult.fault(
-                  "everyone can read "
-                      + file
-                      + ", whose account writes to a database. Run chmod 600 "
-                      + file
-                      + ", and change the password.")
+              ? CheckResult.fault(leak + " Run chmod 600 " + file + ", and change the password.")
               : forWorker(file, inspection));
     }
     for (Path file : workers) {
+      String leak = "everyone can read " + file + ", which is only for the worker.";
       findings.add(
           isPublic(file)
-              ? CheckResult.warning(
-                  "everyone can read "
-                      + file
-                      + ", which is only for the worker. Run: chmod 600 "
-                      + file)
+              ? CheckResult.warning(leak + " Run: chmod 600 " + file)
               : forWorker(file, inspection));
     }
     for (Path file : users) {
+      String fix =
+          ", so some cannot ask Prometheus. Give them a credential under prometheus.user_auth.";
       findings.add(
           isPublic(file)
               ? CheckResult.pass("users can read " + file)
-              : CheckResult.warning(
-                  "not every user can read "
-                      + file
-                      + ", so some cannot ask Prometheus. Give them a credential under"
-                      + " prometheus.user_auth."));
+              : CheckResult.warning("not every user can read " + file + fix));
     }
     return findings;
   }
@@ -69,13 +55,8 @@ final class SecretsCheck implements Check {
       Controller controller = inspection.localController();
       if (FileRights.of(file).denies(controller.userId(), FileRights.READ)) {
         return CheckResult.fault(
-            controller.userName()
-                + " cannot read "
-                + file
-                + ". Run: chown "
-                + controller.userName()
-                + " "
-                + file);
+            "%s cannot read %s. Run: chown %s %s"
+                .formatted(controller.userName(), file, controller.userName(), file));
       }
     } catch (NotChecked _) {
       // No worker is known to run on this host.

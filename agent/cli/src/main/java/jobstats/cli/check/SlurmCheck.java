@@ -10,11 +10,6 @@ final class SlurmCheck implements Check {
   private static final int OLDEST_YEAR = 22;
 
   @Override
-  public String subject() {
-    return "slurm";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     SlurmVersion version = inspection.version();
     return List.of(

@@ -17,11 +17,6 @@ final class SpoolCheck implements Check {
   private static final Duration STALE = Duration.ofMinutes(10);
 
   @Override
-  public String subject() {
-    return "spool";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     Controller controller = inspection.localController();
     Path spool = inspection.config().epilog().spoolDir();
@@ -47,14 +42,10 @@ final class SpoolCheck implements Check {
         stale == 0
             ? CheckResult.pass(spool.toString())
             : CheckResult.warning(
-                spool
-                    + " has entries that have waited over "
-                    + Durations.format(patience)
-                    + " ("
-                    + stale
-                    + "). Run jobstats worker as "
-                    + controller.userName()
-                    + ", and read its log."));
+                "%s has entries that have waited over %s (%s). "
+                        .formatted(spool, Durations.format(patience), stale)
+                    + "Run jobstats worker as %s, and read its log."
+                        .formatted(controller.userName())));
   }
 
   private static long olderThan(Path spool, Instant limit) {

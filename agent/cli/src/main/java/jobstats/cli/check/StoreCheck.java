@@ -7,11 +7,6 @@ import jobstats.core.store.SacctmgrWriter;
 /** The chosen store works with this Slurm. */
 final class StoreCheck implements Check {
   @Override
-  public String subject() {
-    return "store";
-  }
-
-  @Override
   public List<CheckResult> run(Inspection inspection) {
     StoreConfig store = inspection.config().store();
     if (!store.writesAdminComment()) {

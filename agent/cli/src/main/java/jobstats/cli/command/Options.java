@@ -1,10 +1,12 @@
 package jobstats.cli.command;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -31,14 +33,20 @@ public record Options(ParseResult parsed) {
     Optional<String> value = value(name).map(text -> text.toLowerCase(Locale.ROOT));
     if (value.isPresent() && !List.of(choices).contains(value.get())) {
       throw new WrongUse(
-          name
-              + " cannot be "
-              + Printable.quoted(value.get())
-              + ". Choose one of: "
-              + String.join(", ", choices)
-              + ".");
+          "%s cannot be %s. Choose one of: %s."
+              .formatted(name, Printable.quoted(value.get()), String.join(", ", choices)));
     }
     return value;
+  }
+
+  /** A length of time from a minute to {@code most}, which an error calls {@code expected}. */
+  public Optional<Duration> duration(String name, Duration most, String expected) {
+    Optional<Duration> time = value(name).flatMap(Durations::parse);
+    if (has(name) && time.filter(t -> t.toMinutes() >= 1 && t.compareTo(most) <= 0).isEmpty()) {
+      throw new WrongUse(
+          name + " must be " + expected + ", not " + Printable.quoted(value(name).orElse("")));
+    }
+    return time;
   }
 
   /** The words that are no options. */

@@ -15,9 +15,9 @@ import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.ExternalTables;
+import jobstats.energy.job.Energy;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
-import jobstats.insight.energy.Energy;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made when it is first needed, as most need few. */

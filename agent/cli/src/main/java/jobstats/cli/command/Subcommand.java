@@ -4,7 +4,6 @@ import jobstats.core.fault.Failure;
 
 /** One command of {@code jobstats}. */
 public interface Subcommand {
-  String name();
 
   void describe(Usage usage);
 

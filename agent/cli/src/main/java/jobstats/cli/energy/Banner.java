@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -15,15 +16,16 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.locks.LockSupport;
 import jobstats.cli.command.Site;
-import jobstats.cli.epilog.Hook;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.process.Deadline;
 import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
+import jobstats.epilog.Hook;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -52,17 +54,9 @@ public final class Banner {
       Hook hook = new Hook("jobstats-banner", DEADLINE);
       // Standard output leads nowhere in a TaskEpilog.
       PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-      hook.guard(
-          () ->
-              print(
-                  new Site(
-                      Hook.configOption(arguments),
-                      System.in,
-                      err,
-                      Log.SILENT,
-                      InstantSource.system()),
-                  environment,
-                  until));
+      Optional<Path> config = Hook.configOption(arguments);
+      Site site = new Site(config, System.in, err, Log.SILENT, InstantSource.system());
+      hook.guard(() -> print(site, environment, until));
     }
     Runtime.getRuntime().halt(0);
   }
@@ -92,15 +86,12 @@ public final class Banner {
 
   /** Empty if accounting does not have the job in time, as after a job of a second or two. */
   private static Optional<Attempt> present(Site site, JobId id, Deadline until) {
+    JobSource source = site.jobs(Optional.empty());
+    List<Field> fields = Field.plus(Field.MEASURABLE, Field.REQUESTED_MEMORY);
     try {
       while (true) {
         List<Attempt> found = new ArrayList<>();
-        try (Listing listing =
-            until.await(
-                () ->
-                    site.jobs(Optional.empty())
-                        .named(
-                            List.of(id), Field.plus(Field.MEASURABLE, Field.REQUESTED_MEMORY)))) {
+        try (Listing listing = until.await(() -> source.named(List.of(id), fields))) {
           listing.forEach(
               job ->
                   found.addAll(

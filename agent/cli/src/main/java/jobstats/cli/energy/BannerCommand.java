@@ -11,11 +11,6 @@ import jobstats.cli.command.Usage;
  */
 public final class BannerCommand implements Subcommand {
   @Override
-  public String name() {
-    return "banner";
-  }
-
-  @Override
   public void describe(Usage usage) {
     usage
         .summary(

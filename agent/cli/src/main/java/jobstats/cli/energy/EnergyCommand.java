@@ -1,6 +1,8 @@
 package jobstats.cli.energy;
 
+import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import jobstats.cli.command.Options;
@@ -18,24 +20,21 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
+import jobstats.energy.carbon.Intensity;
+import jobstats.energy.footprint.Fleet;
+import jobstats.energy.footprint.ServerSettings;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.job.Energy;
+import jobstats.energy.job.EnergyBill;
+import jobstats.energy.job.EnergyJson;
+import jobstats.energy.job.Part;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.UsageTotals;
-import jobstats.insight.carbon.Intensity;
-import jobstats.insight.energy.Energy;
-import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.EnergyJson;
-import jobstats.insight.footprint.Fleet;
-import jobstats.insight.footprint.ServerSettings;
 import org.jspecify.annotations.Nullable;
 
 /** {@code jobstats energy}: one job's energy and carbon. */
 public final class EnergyCommand implements Subcommand {
-
-  @Override
-  public String name() {
-    return "energy";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -80,60 +79,38 @@ public final class EnergyCommand implements Subcommand {
     long parts = sum.totals.jobs();
     EnergyBill bill = parts == 1 ? last.bill() : sum.totals.energy().bill();
     String label = parts == 1 ? last.job().label() : id.text();
+    PrintStream out = site.out();
+    long seconds = sum.totals.runSeconds();
     if (options.has("--json")) {
-      Fields head =
-          Json.object()
-              .put("job_id", label)
-              .put("cluster", last.job().cluster())
-              .put("seconds", sum.totals.runSeconds())
-              .put("jobs", parts);
-      site.out()
-          .println(
-              JsonWriter.indented(
-                  json(head, bill).putOrNull("embodied_g", sum.embodied, 6).build()));
+      Fields head = Json.object().put("job_id", label).put("cluster", last.job().cluster());
+      Fields all = json(head.put("seconds", seconds).put("jobs", parts), bill);
+      out.println(JsonWriter.indented(all.putOrNull("embodied_g", sum.embodied, 6).build()));
     } else {
-      site.out()
-          .println(
-              EnergyText.title(label, last.job().cluster(), sum.totals.runSeconds())
-                  + (sum.running ? " so far" : "")
-                  + (parts > 1
-                      ? ", over "
-                          + parts
-                          + (last.job().label().contains("_") ? " tasks" : " components")
-                      : ""));
-      EnergyText.lines(bill).forEach(site.out()::println);
-      sum.embodied.ifPresent(
-          grams ->
-              site.out()
-                  .println(
-                      EnergyText.line(
-                          "Embodied",
-                          Figures.mass(grams) + " CO2e besides, from making its GPU nodes")));
-      energy
-          .carbon()
-          .filter(_ -> bill.intensity().isPresent())
-          .ifPresent(
-              carbon ->
-                  site.out()
-                      .println(
-                          "The intensity is from "
-                              + Printable.excerpt(carbon.source(), 300)
-                              + "."));
+      String noun = last.job().label().contains("_") ? " tasks" : " components";
+      out.println(
+          EnergyText.title(label, last.job().cluster(), seconds)
+              + (sum.running ? " so far" : "")
+              + (parts > 1 ? ", over " + parts + noun : ""));
+      EnergyText.lines(bill).forEach(out::println);
+      if (sum.embodied.isPresent()) {
+        String mass = Figures.mass(sum.embodied.getAsDouble());
+        out.println(EnergyText.line("Embodied", mass + " CO2e besides, from making its GPU nodes"));
+      }
+      if (bill.intensity().isPresent()) {
+        String source = energy.carbon().orElseThrow().source();
+        out.println("The intensity is from " + Printable.excerpt(source, 300) + ".");
+      }
     }
-    site.out().flush();
+    out.flush();
     sum.totals.energyGaps().forEach(gap -> site.log().info("the " + gap));
     for (String part : bill.missing()) {
-      site.log()
-          .info(
-              part.equals("cpu")
-                  ? "CPU energy is unknown: there are no RAPL counters for this job, and no"
-                      + " estimate from energy.cpu_profiles in "
-                      + site.config().where()
-                      + "."
-                  : "GPU energy is unknown: there is no power series for this job, and no TDP for"
-                      + " its GPUs under gpus.models in "
-                      + site.config().where()
-                      + ".");
+      String why =
+          part.equals("cpu")
+              ? "CPU energy is unknown: there are no RAPL counters for this job, and no estimate"
+                  + " from energy.cpu_profiles"
+              : "GPU energy is unknown: there is no power series for this job, and no TDP for its"
+                  + " GPUs under gpus.models";
+      site.log().info(why + " in " + site.config().where() + ".");
     }
     return true;
   }
@@ -141,17 +118,15 @@ public final class EnergyCommand implements Subcommand {
   /** What is unknown is null. */
   private static Fields json(Fields head, EnergyBill bill) {
     Fields parts = Json.object();
-    bill.missing()
-        .forEach(
-            name ->
-                parts.put(name, Json.object().put("kwh", Json.Word.NULL).put("basis", "unknown")));
-    bill.energy()
-        .parts()
-        .forEach(
-            (name, part) ->
-                parts.put(
-                    name,
-                    Json.object().put("kwh", part.kwh(), 9).put("basis", part.basis().words())));
+    for (String name : bill.missing()) {
+      parts.put(name, Json.object().put("kwh", Json.Word.NULL).put("basis", "unknown"));
+    }
+    for (Map.Entry<String, Part> entry : bill.energy().parts().entrySet()) {
+      Part part = entry.getValue();
+      parts.put(
+          entry.getKey(),
+          Json.object().put("kwh", part.kwh(), 9).put("basis", part.basis().words()));
+    }
     return head.putOrNull("energy_kwh", bill.kwh(), 9)
         .put("basis", bill.basis().words())
         .put("pue", bill.energy().pue(), 4)
@@ -187,12 +162,10 @@ public final class EnergyCommand implements Subcommand {
       last = job;
       running |= job.job().running();
       if (job.job().allocation().gpus() > 0) {
-        fleet =
-            fleet != null
-                ? fleet
-                : Fleet.of(
-                    ServerSettings.of(site.config()),
-                    energy.inventories().orNone(job.job().cluster()));
+        if (fleet == null) {
+          Inventory nodes = energy.inventories().orNone(job.job().cluster());
+          fleet = Fleet.of(ServerSettings.of(site.config()), nodes);
+        }
         for (Row row : job.attempt().rows()) {
           embodied =
               OptionalDouble.of(embodied.orElse(0) + 1000 * fleet.embodiedKg(row.job()).orElse(0));

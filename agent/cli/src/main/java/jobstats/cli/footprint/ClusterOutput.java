@@ -6,16 +6,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
-import jobstats.insight.footprint.ClusterFootprint;
-import jobstats.insight.footprint.Group;
-import jobstats.insight.table.CsvCell;
+import jobstats.energy.footprint.ClusterFootprint;
+import jobstats.energy.footprint.Group;
+import jobstats.energy.table.CsvCell;
 
 /** Prints the footprint of real jobs: each group, the idle capacity, and their total. */
-final class ClusterOutput {
+record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
   private static final List<Group.Measure> TOTALLED =
       List.of(
           Group.Measure.STARTS,
@@ -24,33 +23,19 @@ final class ClusterOutput {
           Group.Measure.USAGE_KG,
           Group.Measure.FABRICATION_KG);
 
-  private final ClusterFootprint footprint;
-  private final String by;
-  private final PrintStream out;
-
-  ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
-    this.footprint = footprint;
-    this.by = by;
-    this.out = out;
-  }
-
   void table() {
     Group total = footprint.total();
     Group idle = footprint.idle();
     double[] free = idle.hourly(Group.Measure.CARD_HOURS);
     double[] busy = total.hourly(Group.Measure.CARD_HOURS);
     Arrays.setAll(busy, hour -> Math.max(0, busy[hour] - free[hour]));
-    out.println(
-        Figures.count(busy.length, "hour")
-            + " from "
-            + footprint.firstHour()
-            + ": "
-            + Figures.count(footprint.jobs(), "GPU job")
-            + ", "
-            + Figures.count(footprint.fleet().gpus(), "GPU")
-            + " in "
-            + Figures.count(footprint.fleet().nodes(), "node")
-            + "\n");
+    out.printf(
+        "%s from %s: %s, %s in %s%n%n",
+        Figures.count(busy.length, "hour"),
+        footprint.firstHour(),
+        Figures.count(footprint.jobs(), "GPU job"),
+        Figures.count(footprint.fleet().gpus(), "GPU"),
+        Figures.count(footprint.fleet().nodes(), "node"));
     List<List<String>> rows =
         new ArrayList<>(
             List.of(
@@ -125,17 +110,8 @@ final class ClusterOutput {
    * One row for each group and hour in which it had anything, and for each hour's idle capacity.
    */
   void csv() {
-    SeriesWriter csv =
-        new SeriesWriter(out)
-            .text(
-                "time,"
-                    + by
-                    + ","
-                    + Arrays.stream(Group.Measure.values())
-                        .map(Group.Measure::key)
-                        .collect(Collectors.joining(","))
-                        .replace("card_hours", "gpu_hours")
-                    + ",card_hours\n");
+    String keys = "starts,concurrency,gpu_hours,energy_kwh,usage_kg,fabrication_kg,card_hours";
+    SeriesWriter csv = new SeriesWriter(out).text("time," + by + "," + keys + "\n");
     footprint.groups().forEach(group -> rows(csv, CsvCell.of(group.name()), group));
     rows(csv, "(idle)", footprint.idle());
     csv.flush();

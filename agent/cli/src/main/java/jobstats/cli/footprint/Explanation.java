@@ -1,8 +1,11 @@
 package jobstats.cli.footprint;
 
+import static jobstats.cli.footprint.FootprintText.amount;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -10,9 +13,9 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
-import jobstats.insight.footprint.Attribute;
-import jobstats.insight.footprint.Calculation;
-import jobstats.insight.footprint.Model;
+import jobstats.energy.footprint.Attribute;
+import jobstats.energy.footprint.Calculation;
+import jobstats.energy.footprint.Model;
 
 /** An attribute's formula, its inputs and its first values. */
 final class Explanation {
@@ -24,17 +27,12 @@ final class Explanation {
   private Explanation() {}
 
   static Attribute attribute(String name) {
-    return Arrays.stream(Attribute.values())
-        .filter(attribute -> attribute.key().equalsIgnoreCase(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new WrongUse(
-                    "there is no attribute "
-                        + Printable.quoted(name)
-                        + ". "
-                        + Spelling.hint(
-                            name, Arrays.stream(Attribute.values()).map(Attribute::key).toList())));
+    List<String> keys = Arrays.stream(Attribute.values()).map(Attribute::key).toList();
+    if (!keys.contains(name.toLowerCase(Locale.ROOT))) {
+      throw new WrongUse(
+          "there is no attribute " + Printable.quoted(name) + ". " + Spelling.hint(name, keys));
+    }
+    return Attribute.valueOf(name.toUpperCase(Locale.ROOT));
   }
 
   static String of(Attribute attribute, Calculation calculation) {
@@ -53,9 +51,9 @@ final class Explanation {
                 "request_duration",
                 Durations.format(job.duration()),
                 "data_transferred",
-                FootprintText.amount(job.transferredBytes() / 1000) + " kB",
+                amount(job.transferredBytes() / 1000) + " kB",
                 "data_stored",
-                FootprintText.amount(job.storedBytes() / 1000) + " kB"))
+                amount(job.storedBytes() / 1000) + " kB"))
         .forEach(
             (input, value) -> {
               if (formula.contains(input)) {
@@ -67,20 +65,14 @@ final class Explanation {
           "  "
               + Printable.of(pattern.name())
               + (attribute.key().startsWith("usage")
-                  ? ", carbon_intensity " + FootprintText.amount(pattern.intensity()) + " g/kWh"
+                  ? ", carbon_intensity " + amount(pattern.intensity()) + " g/kWh"
                   : ""));
       lines.add("    hourly_starts: " + first(pattern.hourlyStarts()));
-      pattern
-          .steps()
-          .forEach(
-              step ->
-                  lines.add(
-                      "    "
-                          + Printable.of(step.name())
-                          + ": duration "
-                          + Durations.format(step.duration())
-                          + ", calls "
-                          + FootprintText.amount(step.calls())));
+      for (Model.Step step : pattern.steps()) {
+        String name = Printable.of(step.name());
+        String time = Durations.format(step.duration());
+        lines.add("    " + name + ": duration " + time + ", calls " + amount(step.calls()));
+      }
     }
     lines.addAll(List.of("", "Result"));
     attribute

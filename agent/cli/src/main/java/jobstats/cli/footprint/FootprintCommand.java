@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
@@ -18,26 +18,23 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Listing;
+import jobstats.energy.footprint.Attribute;
+import jobstats.energy.footprint.Calculation;
+import jobstats.energy.footprint.ClusterFootprint;
+import jobstats.energy.footprint.Fleet;
+import jobstats.energy.footprint.ModelFile;
+import jobstats.energy.footprint.SavedModel;
+import jobstats.energy.footprint.ServerSettings;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.job.Energy;
+import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.energy.Energy;
-import jobstats.insight.footprint.Attribute;
-import jobstats.insight.footprint.Calculation;
-import jobstats.insight.footprint.ClusterFootprint;
-import jobstats.insight.footprint.Fleet;
-import jobstats.insight.footprint.ModelFile;
-import jobstats.insight.footprint.SavedModel;
-import jobstats.insight.footprint.ServerSettings;
-import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.Inventory;
 
 /** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
 public final class FootprintCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "footprint";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage
@@ -78,13 +75,11 @@ public final class FootprintCommand implements Subcommand {
   }
 
   private static void fromModel(Options options, Site site, String format) {
-    Stream.of("--starttime", "--endtime", "--by", "--save-model")
-        .filter(options::has)
-        .findFirst()
-        .ifPresent(
-            option -> {
-              throw new WrongUse(option + " is for real jobs, and a model's file was given");
-            });
+    for (String option : List.of("--starttime", "--endtime", "--by", "--save-model")) {
+      if (options.has(option)) {
+        throw new WrongUse(option + " is for real jobs, and a model's file was given");
+      }
+    }
     Optional<Attribute> explained = options.value("--explain").map(Explanation::attribute);
     Calculation calculation =
         new Calculation(
@@ -132,34 +127,33 @@ public final class FootprintCommand implements Subcommand {
     Energy energy = site.energy();
     Fleet fleet = Fleet.of(ServerSettings.of(site.config()), Inventory.read(site.slurm(), cluster));
     ClusterFootprint footprint = new ClusterFootprint(fleet, start, end, energy.carbon());
+    Consumer<Assessment> add =
+        job -> {
+          String group = job.details().get(by);
+          boolean known = !job.bill().missing().contains("gpu");
+          footprint.add(
+              group.isEmpty() ? "(none)" : group,
+              job.job(),
+              known ? job.bill().kwh() : OptionalDouble.empty());
+        };
     // Times before now mean the same in every time zone. The minute more covers sacct's later now.
     long now = site.clock().instant().getEpochSecond();
-    try (Listing listing =
-        site.jobs(cluster)
-            .selected(
-                List.of("-a", "-S", "now-" + (now - start + 60), "-E", "now-" + (now - end)),
-                Field.LISTED)) {
+    List<String> span =
+        List.of("-a", "-S", "now-" + (now - start + 60), "-E", "now-" + (now - end));
+    try (Listing listing = site.jobs(cluster).selected(span, Field.LISTED)) {
       site.assessments()
           .withEnergy(energy)
-          .forEach(
-              listing::forEach,
-              // Row by row, as each size of a resized job has its own hours.
-              job ->
-                  job.attempts().stream()
-                      .flatMap(Attempt::sizes)
-                      .filter(size -> size.job().allocation().usesGpu())
-                      .toList(),
-              Effort.STORED,
-              job -> job,
-              job ->
-                  footprint.add(
-                      job.details().get(by).isEmpty() ? "(none)" : job.details().get(by),
-                      job.job(),
-                      job.bill().missing().contains("gpu")
-                          ? OptionalDouble.empty()
-                          : job.bill().kwh()));
+          .forEach(listing::forEach, FootprintCommand::gpuRows, Effort.STORED, job -> job, add);
     }
     return footprint;
+  }
+
+  /** Row by row, as each size of a resized job has its own hours. */
+  private static List<Attempt> gpuRows(JobRecord job) {
+    return job.attempts().stream()
+        .flatMap(Attempt::sizes)
+        .filter(size -> size.job().allocation().usesGpu())
+        .toList();
   }
 
   private static void save(String model, Path file) {

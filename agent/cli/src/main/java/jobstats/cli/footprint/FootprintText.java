@@ -42,13 +42,7 @@ final class FootprintText {
           Arrays.stream(hours, from, Math.min(hours.length, from + stretch)).max().orElse(0);
       bars.append(high > 0 ? BARS.charAt((int) Math.ceil(high / peak * BARS.length()) - 1) : ' ');
     }
-    return title
-        + " (peak "
-        + amount(peak)
-        + "; each bar is "
-        + Figures.count(stretch, "hour")
-        + ")\n  |"
-        + bars
-        + "|\n";
+    return "%s (peak %s; each bar is %s)\n  |%s|\n"
+        .formatted(title, amount(peak), Figures.count(stretch, "hour"), bars);
   }
 }

@@ -1,5 +1,8 @@
 package jobstats.cli.footprint;
 
+import static jobstats.cli.footprint.FootprintText.amount;
+import static jobstats.cli.footprint.FootprintText.share;
+
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import jobstats.core.text.Figures;
-import jobstats.insight.footprint.Attribute;
-import jobstats.insight.footprint.Calculation;
-import jobstats.insight.footprint.Model;
+import jobstats.energy.footprint.Attribute;
+import jobstats.energy.footprint.Calculation;
+import jobstats.energy.footprint.Model;
 
 /** Prints a model's results. */
 final class ModelOutput {
@@ -29,49 +32,32 @@ final class ModelOutput {
     Model model = calculation.model();
     double usage = impact.totalUsageKg();
     double fabrication = impact.totalFabricationKg();
-    out.println(
-        Figures.count(impact.instances().length, "hour")
-            + " from "
-            + model.start()
-            + ", "
-            + model.server().type().key()
-            + "\n");
+    String span = Figures.count(impact.instances().length, "hour");
+    out.println(span + " from " + model.start() + ", " + model.server().type().key() + "\n");
     out.println(
         FootprintText.table(
             List.of(
-                List.of("Energy (kWh)", FootprintText.amount(impact.totalEnergyKwh()), ""),
-                List.of(
-                    "Usage (kg CO2e)",
-                    FootprintText.amount(usage),
-                    FootprintText.share(usage / (usage + fabrication))),
+                List.of("Energy (kWh)", amount(impact.totalEnergyKwh()), ""),
+                List.of("Usage (kg CO2e)", amount(usage), share(usage / (usage + fabrication))),
                 List.of(
                     "Fabrication (kg CO2e)",
-                    FootprintText.amount(fabrication),
-                    FootprintText.share(fabrication / (usage + fabrication))),
-                List.of("Total (kg CO2e)", FootprintText.amount(usage + fabrication), ""))));
+                    amount(fabrication),
+                    share(fabrication / (usage + fabrication))),
+                List.of("Total (kg CO2e)", amount(usage + fabrication), ""))));
     double jobHours =
         calculation.jobHoursByPattern().values().stream().mapToDouble(Double::doubleValue).sum();
     List<List<String>> patterns =
         new ArrayList<>(List.of(List.of("Usage pattern", "Job-hours", "Share")));
-    calculation
-        .jobHoursByPattern()
-        .forEach(
-            (name, hours) ->
-                patterns.add(
-                    List.of(
-                        name, FootprintText.amount(hours), FootprintText.share(hours / jobHours))));
+    for (Map.Entry<String, Double> pattern : calculation.jobHoursByPattern().entrySet()) {
+      double hours = pattern.getValue();
+      patterns.add(List.of(pattern.getKey(), amount(hours), share(hours / jobHours)));
+    }
     out.println(FootprintText.table(patterns));
     List<List<String>> steps =
         new ArrayList<>(List.of(List.of("Step", "Of usage", "Of fabrication")));
-    calculation
-        .stepShares()
-        .forEach(
-            share ->
-                steps.add(
-                    List.of(
-                        share.step(),
-                        FootprintText.share(share.usage()),
-                        FootprintText.share(share.fabrication()))));
+    for (Calculation.StepShare step : calculation.stepShares()) {
+      steps.add(List.of(step.step(), share(step.usage()), share(step.fabrication())));
+    }
     out.println(FootprintText.table(steps));
     out.print(FootprintText.chart("Jobs at once", calculation.average()));
   }

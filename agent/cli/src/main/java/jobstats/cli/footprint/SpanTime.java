@@ -8,7 +8,7 @@ import java.util.Locale;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
-import jobstats.insight.table.TimeColumn;
+import jobstats.energy.table.TimeColumn;
 
 /** The ends of a span, in sacct's usual spellings and in local time unless they say otherwise. */
 final class SpanTime {

@@ -1,38 +1,24 @@
 package jobstats.cli.gpus;
 
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.core.config.Decimal;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.TextTable;
-import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.GpuModel;
-import jobstats.insight.gpu.Gres;
-import jobstats.insight.gpu.Inventory;
-import jobstats.insight.gpu.Node;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.GpuKind;
+import jobstats.energy.gpu.GpuModel;
+import jobstats.energy.gpu.Gres;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
 
 /** {@code jobstats gpus}: each node's GPUs, and the cluster's totals. */
 public final class GpusCommand implements Subcommand {
-  /**
-   * The cluster's GPUs of one type. A MIG slice has no model, as the card's figures are not its
-   * own.
-   */
-  private record Total(String cwName, int nodes, int number, Optional<GpuModel> model) {}
-
-  @Override
-  public String name() {
-    return "gpus";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -57,69 +43,34 @@ public final class GpusCommand implements Subcommand {
     return true;
   }
 
-  private static List<Total> totals(List<Node> nodes, GpuCatalogue catalogue) {
-    Map<String, Total> totals = new TreeMap<>();
-    for (Node node : nodes) {
-      node.gpus().stream()
-          .collect(Collectors.groupingBy(Gres::cwName, Collectors.summingInt(Gres::number)))
-          .forEach(
-              (type, number) ->
-                  totals.merge(
-                      type,
-                      new Total(
-                          type,
-                          1,
-                          number,
-                          Gres.share(type) < 1
-                              ? catalogue.byCwName(type)
-                              : catalogue.byGresType(type)),
-                      (sum, one) ->
-                          new Total(
-                              type, sum.nodes() + 1, sum.number() + one.number(), one.model())));
-    }
-    return List.copyOf(totals.values());
+  static Json json(List<Node> nodes, GpuCatalogue catalogue) {
+    List<GpuKind> kinds = GpuKind.of(nodes, catalogue);
+    Stream<Json> each =
+        nodes.stream().flatMap(node -> node.gpus().stream().map(gres -> json(node, gres)));
+    return Json.object()
+        .put("nodes", Json.array(each))
+        .put("totals", Json.array(kinds.stream().map(GpusCommand::json)))
+        .put("total", kinds.stream().mapToLong(GpuKind::count).sum())
+        .build();
   }
 
-  static Json json(List<Node> nodes, GpuCatalogue catalogue) {
-    List<Total> totals = totals(nodes, catalogue);
+  private static Json json(Node node, Gres gres) {
     return Json.object()
-        .put(
-            "nodes",
-            Json.array(
-                nodes.stream()
-                    .flatMap(
-                        node ->
-                            node.gpus().stream()
-                                .map(
-                                    gres ->
-                                        Json.object()
-                                            .put("node", node.name())
-                                            .put("cw_name", gres.cwName())
-                                            .put("name", gres.name())
-                                            .put("number", gres.number())
-                                            .put(
-                                                "associated_sockets",
-                                                gres.sockets().map(Json::of).orElse(Json.Word.NULL))
-                                            .build()))))
-        .put(
-            "totals",
-            Json.array(
-                totals.stream()
-                    .map(
-                        total ->
-                            Json.object()
-                                .put("cw_name", total.cwName())
-                                .put("nodes", total.nodes())
-                                .put("number", total.number())
-                                .put(
-                                    "spec",
-                                    total.model().<Json>map(GpuModel::spec).orElse(Json.Word.NULL))
-                                .put(
-                                    "tdp_w",
-                                    total.model().map(GpuModel::tdp).orElse(OptionalDouble.empty()),
-                                    1)
-                                .build())))
-        .put("total", totals.stream().mapToLong(Total::number).sum())
+        .put("node", node.name())
+        .put("cw_name", gres.cwName())
+        .put("name", gres.name())
+        .put("number", gres.number())
+        .put("associated_sockets", gres.sockets().map(Json::of).orElse(Json.Word.NULL))
+        .build();
+  }
+
+  private static Json json(GpuKind kind) {
+    return Json.object()
+        .put("cw_name", kind.type())
+        .put("nodes", kind.nodes().size())
+        .put("number", kind.count())
+        .put("spec", kind.model().<Json>map(GpuModel::spec).orElse(Json.Word.NULL))
+        .put("tdp_w", kind.model().map(GpuModel::tdp).orElse(OptionalDouble.empty()), 1)
         .build();
   }
 
@@ -139,27 +90,17 @@ public final class GpusCommand implements Subcommand {
             gres.sockets().orElse("-"));
       }
     }
-    List<Total> totals = totals(nodes, catalogue);
     TextTable sums = new TextTable("lllll").add("cw_name", "nodes", "number", "ram_gb", "tdp_w");
-    for (Total total : totals) {
+    long total = 0;
+    for (GpuKind kind : GpuKind.of(nodes, catalogue)) {
       sums.add(
-          total.cwName(),
-          "" + total.nodes(),
-          "" + total.number(),
-          figure(total, GpuModel::ram),
-          figure(total, GpuModel::tdp));
+          kind.type(),
+          "" + kind.nodes().size(),
+          "" + kind.count(),
+          kind.figure("ram"),
+          kind.figure("tdp"));
+      total += kind.count();
     }
-    return each
-        + "\n\n"
-        + sums.add("Total", "" + nodes.size(), "" + totals.stream().mapToLong(Total::number).sum());
-  }
-
-  private static String figure(Total total, Function<GpuModel, OptionalDouble> figure) {
-    return total
-        .model()
-        .map(figure)
-        .filter(OptionalDouble::isPresent)
-        .map(value -> Decimal.plain(value.getAsDouble()))
-        .orElse("-");
+    return each + "\n\n" + sums.add("Total", "" + nodes.size(), "" + total);
   }
 }

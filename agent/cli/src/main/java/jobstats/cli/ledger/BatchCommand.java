@@ -16,24 +16,18 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.core.process.Command;
-import jobstats.insight.ledger.Ledger;
-import jobstats.insight.ledger.QueuedJob;
+import jobstats.energy.ledger.Ledger;
+import jobstats.energy.ledger.QueuedJob;
 
 /** {@code jobstats batch}: sbatch, with a record in the user's ledger. */
 public final class BatchCommand implements Subcommand {
   private static final int MAX_SCRIPT = 16 << 20;
   private static final Set<String> OWN =
       Set.of("--greenest-within", "--cpu-profile", "--config", "--debug", "--help", "-h");
-
-  @Override
-  public String name() {
-    return "batch";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -78,7 +72,8 @@ public final class BatchCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Optional<Duration> within = options.value("--greenest-within").map(BatchCommand::delay);
+    Optional<Duration> within =
+        options.duration("--greenest-within", Duration.ofDays(2), "from 1m to 48h");
     SbatchWords typed = SbatchWords.of(options.words());
     if (options.words().isEmpty()
         && Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent()) {
@@ -156,15 +151,6 @@ public final class BatchCommand implements Subcommand {
     } catch (Failure e) {
       throw Failure.of("job " + job.id() + " was submitted, but not recorded", e);
     }
-  }
-
-  private static Duration delay(String text) {
-    return Durations.parse(text)
-        .filter(time -> time.toMinutes() >= 1 && time.compareTo(Duration.ofDays(2)) <= 0)
-        .orElseThrow(
-            () ->
-                new WrongUse(
-                    "--greenest-within must be from 1m to 48h, not " + Printable.quoted(text)));
   }
 
   /** The options of interest that sbatch also takes from its environment. */

@@ -1,6 +1,7 @@
 package jobstats.cli.ledger;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -21,22 +22,15 @@ record BatchScript(String text) {
 
   /** The #SBATCH lines, which count up to the first command. */
   SbatchWords directives() {
-    return new SbatchWords(
-        text.lines()
-            .takeWhile(line -> line.isBlank() || line.strip().startsWith("#"))
-            .filter(line -> line.startsWith("#SBATCH"))
-            .flatMap(
-                line ->
-                    SbatchWords.of(
-                        List.of(
-                            line.substring("#SBATCH".length())
-                                .replaceAll("#.*|[\"']", "")
-                                .strip()
-                                .split("\\s+", -1)))
-                        .options()
-                        .stream())
-            .toList(),
-        List.of());
+    List<List<String>> options = new ArrayList<>();
+    for (String line :
+        text.lines().takeWhile(it -> it.isBlank() || it.strip().startsWith("#")).toList()) {
+      if (line.startsWith("#SBATCH")) {
+        String words = line.substring("#SBATCH".length()).replaceAll("#.*|[\"']", "").strip();
+        options.addAll(SbatchWords.of(List.of(words.split("\\s+", -1))).options());
+      }
+    }
+    return new SbatchWords(options, List.of());
   }
 
   /** A time limit in one of Slurm's six forms; empty for any other, such as UNLIMITED. */

@@ -7,8 +7,8 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.text.Figures;
-import jobstats.insight.carbon.Carbon;
-import jobstats.insight.carbon.GreenestStart;
+import jobstats.energy.carbon.Carbon;
+import jobstats.energy.carbon.GreenestStart;
 
 /** What {@code --greenest-within} decided: an option for sbatch, if a wait pays, and the reason. */
 record Delay(Optional<String> option, String explanation) {
@@ -40,18 +40,17 @@ record Delay(Optional<String> option, String explanation) {
     }
     // A time from now means the same in every time zone.
     long wait = Math.max(0, best.start() - site.clock().instant().getEpochSecond());
+    String saving =
+        "%s%%, at %s g/kWh in place of %s"
+            .formatted(
+                Math.round(100 * best.saving()),
+                Math.round(best.gramsThen()),
+                Math.round(best.gramsNow()));
+    String start = Figures.minute(best.start(), ZoneId.systemDefault());
+    String end =
+        limit.isPresent() ? "." : ", for a run of one hour. Give --time for a better choice.";
     return new Delay(
         Optional.of("--begin=now+" + wait),
-        "Delayed until "
-            + Figures.minute(best.start(), ZoneId.systemDefault())
-            + ". Expected saving: "
-            + Math.round(100 * best.saving())
-            + "%, at "
-            + Math.round(best.gramsThen())
-            + " g/kWh in place of "
-            + Math.round(best.gramsNow())
-            + (limit.isPresent()
-                ? "."
-                : ", for a run of one hour. Give --time for a better choice."));
+        "Delayed until " + start + ". Expected saving: " + saving + end);
   }
 }

@@ -6,7 +6,6 @@ import java.time.ZoneId;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.cli.command.Options;
@@ -15,22 +14,18 @@ import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.Figures;
-import jobstats.insight.carbon.Carbon;
-import jobstats.insight.carbon.Intensity;
-import jobstats.insight.carbon.IntensitySeries;
-import jobstats.insight.carbon.Period;
+import jobstats.energy.carbon.Carbon;
+import jobstats.energy.carbon.Intensity;
+import jobstats.energy.carbon.IntensitySeries;
+import jobstats.energy.carbon.Period;
 
 /** {@code jobstats forecast}: the grid's next 48 hours. */
 public final class ForecastCommand implements Subcommand {
   private static final long HOUR = 3600;
-
-  @Override
-  public String name() {
-    return "forecast";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -49,8 +44,7 @@ public final class ForecastCommand implements Subcommand {
           "there is no forecast: " + carbon.source() + " has no figures for the next 48 hours.");
     }
     if (options.has("--json")) {
-      site.out()
-          .println(JsonWriter.indented(Json.array(periods.stream().map(ForecastCommand::json))));
+      site.out().println(JsonWriter.indented(Json.objects(periods, ForecastCommand::json)));
     } else {
       site.out().println("Carbon intensity in g/kWh, from " + Printable.of(carbon.source()));
       print(periods, now, site.out());
@@ -58,13 +52,12 @@ public final class ForecastCommand implements Subcommand {
     return true;
   }
 
-  private static Json json(Period period) {
+  private static Fields json(Period period) {
     return Json.object()
         .put("from", Instant.ofEpochSecond(period.start()).toString())
         .put("to", Instant.ofEpochSecond(period.end()).toString())
         .put("intensity_g_per_kwh", period.intensity().gramsPerKwh(), 3)
-        .put("generation_mix", Intensity.json(period.intensity().mix()))
-        .build();
+        .put("generation_mix", Intensity.json(period.intensity().mix()));
   }
 
   private static void print(List<Period> periods, long now, PrintStream out) {
@@ -79,20 +72,19 @@ public final class ForecastCommand implements Subcommand {
             .mapToDouble(grams -> grams)
             .summaryStatistics();
     boolean varies = range.getMax() - range.getMin() >= 1;
-    hours.forEach(
-        (hour, known) ->
-            out.println(
-                Figures.minute(hour, ZoneId.systemDefault())
-                    + known
-                        .map(
-                            grams ->
-                                String.format(
-                                        Locale.ROOT,
-                                        " %8.0f  %s%s",
-                                        grams,
-                                        Amounts.bar(grams / Math.max(1, range.getMax())),
-                                        varies && grams <= range.getMin() ? "  lowest" : "")
-                                    .stripTrailing())
-                        .orElse("  unknown")));
+    for (Map.Entry<Long, Optional<Double>> hour : hours.entrySet()) {
+      double grams = hour.getValue().orElse(0.0);
+      String figure = Figures.fixed(grams, 0);
+      String bar = Amounts.bar(grams / Math.max(1, range.getMax()));
+      String line =
+          " ".repeat(9 - figure.length())
+              + figure
+              + "  "
+              + bar
+              + (varies && grams <= range.getMin() ? "  lowest" : "");
+      out.println(
+          Figures.minute(hour.getKey(), ZoneId.systemDefault())
+              + (hour.getValue().isEmpty() ? "  unknown" : line.stripTrailing()));
+    }
   }
 }

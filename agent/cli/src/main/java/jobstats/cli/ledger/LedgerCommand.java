@@ -2,6 +2,7 @@ package jobstats.cli.ledger;
 
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
@@ -11,18 +12,13 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
-import jobstats.insight.carbon.Intensity;
-import jobstats.insight.ledger.Ledger;
-import jobstats.insight.ledger.LedgerTotals;
-import jobstats.insight.ledger.ProcessedJob;
+import jobstats.energy.carbon.Intensity;
+import jobstats.energy.ledger.Ledger;
+import jobstats.energy.ledger.LedgerTotals;
+import jobstats.energy.ledger.ProcessedJob;
 
 /** {@code jobstats ledger}: what the processed jobs add up to. */
 public final class LedgerCommand implements Subcommand {
-
-  @Override
-  public String name() {
-    return "ledger";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -87,14 +83,10 @@ public final class LedgerCommand implements Subcommand {
     out.println(
         all.mix().isEmpty() ? "\nThe generation mix is unknown." : "\nGeneration mix, by energy");
     TextTable fuels = new TextTable("llrl");
-    Intensity.largestFirst(all.mix())
-        .forEach(
-            fuel ->
-                fuels.add(
-                    "",
-                    fuel.getKey(),
-                    Figures.fixed(fuel.getValue(), 1) + "%",
-                    Amounts.bar(fuel.getValue() / 100)));
+    for (Map.Entry<String, Double> fuel : Intensity.largestFirst(all.mix())) {
+      double percent = fuel.getValue();
+      fuels.add("", fuel.getKey(), Figures.fixed(percent, 1) + "%", Amounts.bar(percent / 100));
+    }
     fuels.lines().forEach(out::println);
   }
 

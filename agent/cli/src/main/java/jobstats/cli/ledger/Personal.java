@@ -7,10 +7,10 @@ import jobstats.core.config.Home;
 import jobstats.core.config.Setting;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
-import jobstats.insight.carbon.Carbon;
-import jobstats.insight.cpu.CpuProfiles;
-import jobstats.insight.ledger.CpuChoice;
-import jobstats.insight.ledger.Ledger;
+import jobstats.energy.carbon.Carbon;
+import jobstats.energy.cpu.CpuProfiles;
+import jobstats.energy.ledger.CpuChoice;
+import jobstats.energy.ledger.Ledger;
 
 /**
  * A user's ledger and settings. A section of ~/.guilt/config.yaml takes the place of the site's.

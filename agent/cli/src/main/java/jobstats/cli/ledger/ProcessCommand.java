@@ -1,31 +1,27 @@
 package jobstats.cli.ledger;
 
+import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.cli.command.WrongUse;
-import jobstats.cli.posix.Self;
-import jobstats.core.config.Durations;
-import jobstats.core.fault.Printable;
+import jobstats.core.fault.Log;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
-import jobstats.insight.gpu.Inventories;
-import jobstats.insight.ledger.CpuChoice;
-import jobstats.insight.ledger.Estimator;
-import jobstats.insight.ledger.LedgerTotals;
-import jobstats.insight.ledger.Processing;
+import jobstats.energy.gpu.Inventories;
+import jobstats.energy.ledger.CpuChoice;
+import jobstats.energy.ledger.Estimator;
+import jobstats.energy.ledger.LedgerTotals;
+import jobstats.energy.ledger.ProcessedJob;
+import jobstats.energy.ledger.Processing;
+import jobstats.epilog.posix.Self;
 
 /** {@code jobstats process}: turns the ledger's ended jobs into processed ones. */
 public final class ProcessCommand implements Subcommand {
   private static final int MAX_LISTED = 20;
-
-  @Override
-  public String name() {
-    return "process";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -42,17 +38,7 @@ public final class ProcessCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     Optional<Duration> since =
-        options
-            .value("--since")
-            .map(
-                text ->
-                    Durations.parse(text)
-                        .filter(time -> time.toMinutes() >= 1 && time.toDays() <= 50 * 365)
-                        .orElseThrow(
-                            () ->
-                                new WrongUse(
-                                    "--since must be a length of time, such as 90d, not "
-                                        + Printable.quoted(text))));
+        options.duration("--since", Duration.ofDays(50 * 365), "a length of time, such as 90d");
     boolean past = options.has("--past") || since.isPresent();
     Personal personal = new Personal(site);
     if (personal.ledger().queued().isEmpty() && !past) {
@@ -76,59 +62,39 @@ public final class ProcessCommand implements Subcommand {
     if (past) {
       pass.takePast(since);
     }
-    Processing.Outcome outcome = pass.finish();
-    print(outcome, site);
+    Processing.Result outcome = pass.finish();
+    print(outcome, site.out(), site.log());
     return outcome.problems().isEmpty();
   }
 
-  private static void print(Processing.Outcome outcome, Site site) {
-    if (outcome.added().size() <= MAX_LISTED) {
-      TextTable table = new TextTable("lrrl");
-      outcome
-          .added()
-          .forEach(
-              job ->
-                  table.add(
-                      job.id(),
-                      Amounts.energy(job.kwh()),
-                      Amounts.emissions(job.grams()),
-                      job.cpuProfile()));
-      table.lines().forEach(site.out()::println);
+  private static void print(Processing.Result outcome, PrintStream out, Log log) {
+    TextTable table = new TextTable("lrrl");
+    for (ProcessedJob job :
+        outcome.added().size() <= MAX_LISTED ? outcome.added() : List.<ProcessedJob>of()) {
+      table.add(
+          job.id(), Amounts.energy(job.kwh()), Amounts.emissions(job.grams()), job.cpuProfile());
     }
+    table.lines().forEach(out::println);
     LedgerTotals totals = LedgerTotals.of(outcome.added());
-    site.out()
-        .println(
-            "Processed "
-                + Figures.count(totals.jobs(), "job")
-                + (totals.jobs() == 0
-                    ? "."
-                    : ": "
-                        + Amounts.energy(totals.kwh())
-                        + ", "
-                        + Amounts.emissions(totals.grams())
-                        + ".")
-                + (outcome.unfinished() == 0
-                    ? ""
-                    : " Not yet ended: " + Figures.count(outcome.unfinished(), "job") + "."));
+    String sums = ": " + Amounts.energy(totals.kwh()) + ", " + Amounts.emissions(totals.grams());
+    String waiting = " Not yet ended: " + Figures.count(outcome.unfinished(), "job") + ".";
+    out.print("Processed " + Figures.count(totals.jobs(), "job"));
+    out.println(
+        (totals.jobs() == 0 ? "" : sums) + "." + (outcome.unfinished() == 0 ? "" : waiting));
     if (outcome.withGpus() > 0) {
-      site.out()
-          .println(
-              "The ledger counts CPUs alone. For the GPUs of "
-                  + Figures.count(outcome.withGpus(), "job")
-                  + ", see `jobstats energy ID`.");
+      String jobs = Figures.count(outcome.withGpus(), "job");
+      out.println(
+          "The ledger counts CPUs alone. For the GPUs of " + jobs + ", see `jobstats energy ID`.");
     }
-    site.out().flush();
+    out.flush();
     outcome
         .problems()
-        .forEach(
-            (reason, ids) ->
-                site.log()
-                    .warn(
-                        "not processed, "
-                            + (ids.size() == 1 ? "job " : "jobs ")
-                            + String.join(", ", ids.subList(0, Math.min(5, ids.size())))
-                            + (ids.size() > 5 ? " and " + (ids.size() - 5) + " more" : "")
-                            + ": "
-                            + reason));
+        .forEach((reason, ids) -> log.warn("not processed, " + some(ids) + ": " + reason));
+  }
+
+  private static String some(List<String> ids) {
+    return (ids.size() == 1 ? "job " : "jobs ")
+        + String.join(", ", ids.subList(0, Math.min(5, ids.size())))
+        + (ids.size() > 5 ? " and " + (ids.size() - 5) + " more" : "");
   }
 }

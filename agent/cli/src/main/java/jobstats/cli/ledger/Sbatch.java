@@ -11,7 +11,7 @@ import jobstats.cli.command.Site;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
-import jobstats.insight.ledger.QueuedJob;
+import jobstats.energy.ledger.QueuedJob;
 
 /**
  * Runs sbatch in the caller's own environment, which the job inherits, and lets its messages

@@ -2,8 +2,8 @@ package jobstats.cli.list;
 
 import java.util.Optional;
 import java.util.OptionalDouble;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
-import jobstats.insight.energy.EnergyBill;
 
 /** One value of a list, before a format spells it. */
 sealed interface Cell {

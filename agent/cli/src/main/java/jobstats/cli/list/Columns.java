@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jobstats.cli.list.Cell.Unit;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Consumption;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.UsageTotals;
-import jobstats.insight.energy.EnergyBill;
 
 /** The columns of a list of jobs, and of a list of totals. */
 final class Columns {

@@ -5,8 +5,8 @@ import java.io.Writer;
 import java.util.List;
 import java.util.stream.Collectors;
 import jobstats.core.text.Figures;
+import jobstats.energy.table.CsvCell;
 import jobstats.insight.assessment.UsageTotals;
-import jobstats.insight.table.CsvCell;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
 final class CsvFormat implements Format {

@@ -13,23 +13,19 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.UsageTotals;
-import jobstats.insight.energy.EnergyBill;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
   private long leftOut;
-
-  @Override
-  public String name() {
-    return "list";
-  }
 
   @Override
   public void describe(Usage usage) {
@@ -80,11 +76,8 @@ public final class ListCommand implements Subcommand {
     sheet.print(options.has("--reverse"), all, site.out());
     site.out().flush();
     if (leftOut > 0) {
-      site.log()
-          .info(
-              "left out "
-                  + Figures.count(leftOut, "earlier attempt")
-                  + " of requeued jobs; -D lists every attempt.");
+      String attempts = Figures.count(leftOut, "earlier attempt");
+      site.log().info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
     }
     if (format instanceof TableFormat) {
       explain(all, options.has("--steps"), site.log());
@@ -95,23 +88,16 @@ public final class ListCommand implements Subcommand {
   private <T> void read(
       Options options, Site site, Function<Assessment, T> prepare, Consumer<T> sink) {
     boolean every = options.has("--duplicates");
+    List<Field> fields = options.has("--steps") ? Field.withCounts(Field.LISTED) : Field.LISTED;
     for (List<String> selection : Selection.calls(options)) {
-      try (Listing listing =
-          site.jobs(site.cluster(options))
-              .selected(
-                  selection,
-                  options.has("--steps") ? Field.withCounts(Field.LISTED) : Field.LISTED)) {
+      try (Listing listing = site.jobs(site.cluster(options)).selected(selection, fields)) {
+        Consumer<JobRecord> count =
+            job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
+        Function<JobRecord, List<Attempt>> select =
+            every ? JobRecord::attempts : JobRecord::presentAttempt;
         site.assessments()
             .forEach(
-                jobs ->
-                    listing.forEach(
-                        jobs.andThen(
-                            job ->
-                                leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts())),
-                every ? JobRecord::attempts : JobRecord::presentAttempt,
-                Effort.STORED,
-                prepare,
-                sink);
+                jobs -> listing.forEach(jobs.andThen(count)), select, Effort.STORED, prepare, sink);
       }
     }
   }

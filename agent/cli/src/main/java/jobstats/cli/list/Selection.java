@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.posix.Self;
+import jobstats.epilog.posix.Self;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Which jobs to list, in sacct's own options, whose values only sacct interprets. */

@@ -10,12 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import jobstats.cli.epilog.Chore;
-import jobstats.cli.epilog.SpoolEntry;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
+import jobstats.epilog.Chore;
+import jobstats.epilog.SpoolEntry;
+import jobstats.insight.mail.Letter;
+import jobstats.insight.mail.MailConfig;
+import jobstats.insight.mail.Notice;
 import org.jspecify.annotations.Nullable;
 
 /** Sends spooled mail. It shares the worker with the summaries, so it works in short turns. */

@@ -6,9 +6,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import jobstats.cli.epilog.Hook;
 import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
+import jobstats.epilog.Hook;
+import jobstats.insight.mail.Letter;
+import jobstats.insight.mail.MailConfig;
+import jobstats.insight.mail.Notice;
 
 /** Slurm's MailProg. It leaves the mail to the worker, or sends it plain if it cannot. */
 public final class MailProg {

@@ -2,6 +2,8 @@ package jobstats.cli.mail;
 
 import java.util.List;
 import java.util.Map;
+import jobstats.insight.mail.Letter;
+import jobstats.insight.mail.Notice;
 
 /** Where mail gets its reports. */
 interface ReportSource {

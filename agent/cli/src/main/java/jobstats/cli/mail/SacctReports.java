@@ -28,6 +28,8 @@ import jobstats.core.slurm.Listing;
 import jobstats.core.store.CommentStore;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.Finding;
+import jobstats.insight.mail.Letter;
+import jobstats.insight.mail.Notice;
 
 /** Makes the reports that {@code jobstats ID} would, once accounting has the jobs' summaries. */
 final class SacctReports implements ReportSource {
@@ -70,22 +72,7 @@ final class SacctReports implements ReportSource {
     try (site;
         Listing listing = site.jobs(cluster).named(ids, Field.plus(Field.BRIEF, Field.USER))) {
       Map<String, Progress> progress = new HashMap<>();
-      listing.forEach(
-          job -> {
-            if (job.isCurrent()) {
-              Progress own =
-                  new Progress(
-                      job.user(),
-                      job.label(),
-                      job.hasStarted(),
-                      job.hasEnded(),
-                      job.hasEnded() && isSummarised(job));
-              progress.merge(job.label().replaceFirst("_.*", "") + "_", own, Progress::and);
-              if (ids.contains(JobId.of(job.rawId()))) {
-                progress.put(Long.toString(job.rawId()), own);
-              }
-            }
-          });
+      listing.forEach(job -> note(job, ids, progress));
       for (Request request : requests) {
         Notice notice = request.notice();
         JobId id = notice.job().orElseThrow();
@@ -111,6 +98,22 @@ final class SacctReports implements ReportSource {
       }
     }
     return letters;
+  }
+
+  private void note(JobRecord job, Set<JobId> ids, Map<String, Progress> progress) {
+    if (!job.isCurrent()) {
+      return;
+    }
+    boolean done = job.hasEnded() && isSummarised(job);
+    Progress own = new Progress(job.user(), job.label(), job.hasStarted(), job.hasEnded(), done);
+    if (ids.contains(JobId.of(job.rawId()))) {
+      progress.put(Long.toString(job.rawId()), own);
+    }
+    // If a task's end reaches slurmdbd before its start, its row does not yet name the array.
+    Progress task =
+        new Progress(
+            job.user(), job.label(), own.started(), own.ended(), done && job.label().contains("_"));
+    progress.merge(job.label().replaceFirst("_.*", "") + "_", task, Progress::and);
   }
 
   /**

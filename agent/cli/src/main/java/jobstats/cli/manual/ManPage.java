@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import jobstats.core.config.Version;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** jobstats(1), in roff. */
 final class ManPage {
@@ -59,34 +60,23 @@ final class ManPage {
   }
 
   private static String synopsis(String name, CommandSpec spec) {
-    return "\\fB"
-        + text(name)
-        + "\\fR [\\fIOPTION\\fR]..."
-        + spec.positionalParameters().stream()
-            .map(
-                words -> {
-                  String label = "\\fI" + text(words.paramLabel()) + "\\fR";
-                  return " "
-                      + (words.arity().min() == 0 ? "[" + label + "]" : label)
-                      + (words.arity().max() > 1 ? "..." : "");
-                })
-            .collect(Collectors.joining());
+    StringBuilder line = new StringBuilder("\\fB" + text(name) + "\\fR [\\fIOPTION\\fR]...");
+    for (PositionalParamSpec words : spec.positionalParameters()) {
+      String label = "\\fI" + text(words.paramLabel()) + "\\fR";
+      line.append(words.arity().min() == 0 ? " [" + label + "]" : " " + label);
+      line.append(words.arity().max() > 1 ? "..." : "");
+    }
+    return line.toString();
   }
 
   private void describe(Topic topic) {
     topic.paragraphs().stream()
         .filter(paragraph -> !paragraph.isBlank())
         .forEach(paragraph -> line(".PP\n" + text(paragraph)));
-    topic
-        .spec()
-        .positionalParameters()
-        .forEach(
-            words ->
-                line(
-                    ".TP\n\\fI"
-                        + text(words.paramLabel())
-                        + "\\fR\n"
-                        + text(String.join(" ", words.description()))));
+    for (PositionalParamSpec words : topic.spec().positionalParameters()) {
+      line(".TP\n\\fI" + text(words.paramLabel()) + "\\fR");
+      line(text(String.join(" ", words.description())));
+    }
     topic.spec().options().stream()
         .filter(option -> !COMMON.contains(option.longestName()))
         .forEach(this::option);

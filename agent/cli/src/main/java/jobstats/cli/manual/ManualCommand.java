@@ -10,17 +10,7 @@ import jobstats.core.fault.Printable;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code jobstats manual}: the files that a package installs beside the program. */
-public final class ManualCommand implements Subcommand {
-  private final Supplier<CommandSpec> commands;
-
-  public ManualCommand(Supplier<CommandSpec> commands) {
-    this.commands = commands;
-  }
-
-  @Override
-  public String name() {
-    return "manual";
-  }
+public record ManualCommand(Supplier<CommandSpec> commands) implements Subcommand {
 
   @Override
   public void describe(Usage usage) {

@@ -107,13 +107,11 @@ final class ArrayReport {
   }
 
   private static String hours(ResourceHours hours) {
-    return Figures.fixed(hours.held(), 2)
-        + (hours.idle().isEmpty()
-            ? ""
-            : ", of which "
-                + (hours.seen() < 0.999 * hours.held() ? "at least " : "")
-                + Figures.fixed(hours.idle().getAsDouble(), 2)
-                + " unused");
+    String held = Figures.fixed(hours.held(), 2);
+    String idle =
+        (hours.seen() < 0.999 * hours.held() ? "at least " : "")
+            + Figures.fixed(hours.idle().orElse(0), 2);
+    return hours.idle().isEmpty() ? held : held + ", of which " + idle + " unused";
   }
 
   private void failed(Page page) {
@@ -121,9 +119,10 @@ final class ArrayReport {
         tasks.stream().filter(task -> task.state().isFailure()).mapToLong(TaskRow::index).toArray();
     if (indexes.length > 0) {
       page.line("");
+      String count = Figures.count(indexes.length, "task");
       page.line(
           "  "
-              + Figures.count(indexes.length, "task")
+              + count
               + " failed. To run "
               + (indexes.length == 1 ? "it" : "them")
               + " again, give sbatch:");

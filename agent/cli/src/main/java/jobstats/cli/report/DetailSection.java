@@ -9,6 +9,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
@@ -59,19 +61,13 @@ final class DetailSection {
   private static void gpus(Page page, Summary summary) {
     Breakdown load = new Breakdown(page, "GPU", _ -> "", Ink::ofGpu);
     Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, _ -> Ink.PLAIN);
-    inOrder(summary.nodes())
-        .forEach(
-            (name, node) ->
-                inOrder(node.gpus())
-                    .forEach(
-                        (key, gpu) -> {
-                          load.add(
-                              shown(name) + " (GPU " + key + ")",
-                              Efficiency.loadOf(gpu),
-                              Unused.gpu(gpu));
-                          memory.add(
-                              shown(name) + " (GPU " + key + ")", Efficiency.memoryOf(gpu), false);
-                        }));
+    for (Map.Entry<String, NodeUsage> node : inOrder(summary.nodes()).entrySet()) {
+      for (Map.Entry<String, GpuUsage> gpu : inOrder(node.getValue().gpus()).entrySet()) {
+        String name = shown(node.getKey()) + " (GPU " + gpu.getKey() + ")";
+        load.add(name, Efficiency.loadOf(gpu.getValue()), Unused.gpu(gpu.getValue()));
+        memory.add(name, Efficiency.memoryOf(gpu.getValue()), false);
+      }
+    }
     page.line("");
     load.write("GPU utilization per node (mean over the run time)");
     page.line("");

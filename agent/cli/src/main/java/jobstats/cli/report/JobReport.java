@@ -5,9 +5,9 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
-import jobstats.insight.energy.EnergyBill;
 import jobstats.insight.notes.Note;
 
 /** Puts one job's sections in order. */

@@ -70,17 +70,13 @@ final class JobSection {
   /** Such as {@code Fri Mar 4, 2022 at 1:56 AM}, without the locale data that a formatter loads. */
   static String time(long epochSecond, ZoneId zone) {
     ZonedDateTime time = Instant.ofEpochSecond(epochSecond).atZone(zone);
-    return shortName(time.getDayOfWeek().name())
-        + " "
-        + shortName(time.getMonth().name())
-        + " "
-        + time.getDayOfMonth()
-        + ", "
-        + time.getYear()
+    String day = shortName(time.getDayOfWeek().name()) + " " + shortName(time.getMonth().name());
+    String date = day + " " + time.getDayOfMonth() + ", " + time.getYear();
+    String minute = (time.getMinute() < 10 ? ":0" : ":") + time.getMinute();
+    return date
         + " at "
         + ((time.getHour() + 11) % 12 + 1)
-        + (time.getMinute() < 10 ? ":0" : ":")
-        + time.getMinute()
+        + minute
         + (time.getHour() < 12 ? " AM" : " PM");
   }
 

@@ -65,17 +65,13 @@ public final class Reports {
     }
     List<Attempt> all = jobs.values().stream().flatMap(List::stream).flatMap(List::stream).toList();
     Iterator<Assessment> assessed = assessments.of(all, effort).iterator();
-    jobs.forEach(
-        (id, components) -> {
-          StringJoiner text = new StringJoiner("\n");
-          components.forEach(
-              attempts ->
-                  text.add(
-                      job(
-                          attempts.stream().map(_ -> assessed.next()).toList(),
-                          jobs.size() <= FEW)));
-          texts.put(id, text.toString());
-        });
+    for (Map.Entry<JobId, List<List<Attempt>>> entry : jobs.entrySet()) {
+      StringJoiner text = new StringJoiner("\n");
+      for (List<Attempt> attempts : entry.getValue()) {
+        text.add(job(attempts.stream().map(_ -> assessed.next()).toList(), jobs.size() <= FEW));
+      }
+      texts.put(entry.getKey(), text.toString());
+    }
     return texts;
   }
 
@@ -121,17 +117,8 @@ public final class Reports {
   private void timeline(Page page, Job job) {
     try {
       if (look.timeline()) {
-        TimelineSection.write(
-            page,
-            job,
-            Timeline.fetch(
-                site.prometheus(),
-                job,
-                Meter.WIDE,
-                Resource.CPU,
-                Resource.MEMORY,
-                Resource.GPU,
-                Resource.GPU_MEMORY));
+        Resource[] shown = {Resource.CPU, Resource.MEMORY, Resource.GPU, Resource.GPU_MEMORY};
+        TimelineSection.write(page, job, Timeline.fetch(site.prometheus(), job, Meter.WIDE, shown));
       }
     } catch (Failure e) {
       TimelineSection.without(

@@ -21,10 +21,11 @@ final class TaskSection {
 
   /** One figure of a task. An outlier has little of a load, and much of anything else. */
   private record Figure(
-      String name,
-      ToDoubleFunction<TaskRow> value,
-      DoubleFunction<String> spelling,
-      boolean load) {}
+      String name, ToDoubleFunction<TaskRow> value, DoubleFunction<String> spelling, boolean load) {
+    String text(TaskRow task) {
+      return spelling.apply(value.applyAsDouble(task));
+    }
+  }
 
   private static final List<Figure> FIGURES =
       List.of(
@@ -98,30 +99,14 @@ final class TaskSection {
               .toList();
       if (!known.isEmpty()) {
         DoubleFunction<String> at =
-            rank ->
-                figure
-                    .spelling()
-                    .apply(
-                        figure
-                            .value()
-                            .applyAsDouble(
-                                known.get(Math.max(0, (int) Math.ceil(rank * known.size()) - 1))));
+            rank -> figure.text(known.get(Math.max(0, (int) Math.ceil(rank * known.size()) - 1)));
+        String median = at.apply(0.5);
         table.add(
-            figure.name(),
-            at.apply(0),
-            at.apply(0.5),
-            at.apply(0.95),
-            at.apply(1),
-            Integer.toString(known.size()));
+            figure.name(), at.apply(0), median, at.apply(0.95), at.apply(1), "" + known.size());
         (figure.load() ? known : known.reversed())
             .stream()
                 .limit(OUTLIERS)
-                .filter(
-                    task ->
-                        !figure
-                            .spelling()
-                            .apply(figure.value().applyAsDouble(task))
-                            .equals(at.apply(0.5)))
+                .filter(task -> !figure.text(task).equals(median))
                 .forEach(outliers::add);
       }
     }

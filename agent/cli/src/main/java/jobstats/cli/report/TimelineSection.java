@@ -1,12 +1,11 @@
 package jobstats.cli.report;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.stream.IntStream;
 import jobstats.core.job.Job;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Share;
@@ -85,19 +84,15 @@ final class TimelineSection {
   private static List<Optional<Share>> shares(
       Timeline timeline, Resource resource, double usualCapacity) {
     Collection<Curve> curves = timeline.curves(resource).values();
-    return IntStream.range(0, timeline.size())
-        .mapToObj(
-            i ->
-                curves.stream()
-                    .filter(curve -> curve.has(i))
-                    .flatMap(
-                        curve ->
-                            Share.of(
-                                OptionalDouble.of(
-                                    resource.hasMean() ? curve.mean(i) : curve.peak(i)),
-                                OptionalDouble.of(curve.capacity().orElse(usualCapacity)))
-                                .stream())
-                    .reduce(Share::plus))
-        .toList();
+    List<Optional<Share>> shares = new ArrayList<>();
+    for (int i = 0; i < timeline.size(); i++) {
+      Optional<Share> sum = Optional.empty();
+      for (Curve curve : curves) {
+        double used = resource.hasMean() ? curve.mean(i) : curve.peak(i);
+        sum = Share.sum(sum, Share.of(used, curve.capacity().orElse(usualCapacity)));
+      }
+      shares.add(sum);
+    }
+    return shares;
   }
 }

@@ -24,11 +24,6 @@ public final class DecodeCommand implements Subcommand {
   private static final int MAX_WORD = 16 << 20;
 
   @Override
-  public String name() {
-    return "decode";
-  }
-
-  @Override
   public void describe(Usage usage) {
     usage
         .summary(

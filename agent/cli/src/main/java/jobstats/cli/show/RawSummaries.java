@@ -96,15 +96,11 @@ final class RawSummaries {
           Attempt attempt = listing.attempts(id).getLast();
           attempts.put(id, attempt);
           if (listing.hasParts(id) && measure == force) {
-            site.log()
-                .info(
-                    "job "
-                        + id
-                        + (listing.isArray(id)
-                            ? " is an array, and this is its task "
-                            : " has several components, and this is ")
-                        + attempt.job().label()
-                        + " alone.");
+            String part =
+                listing.isArray(id)
+                    ? " is an array, and this is its task "
+                    : " has several components, and this is ";
+            site.log().info("job " + id + part + attempt.job().label() + " alone.");
           }
         } catch (Failure e) {
           failures.put(id, e);
@@ -122,13 +118,7 @@ final class RawSummaries {
     return switch (finding) {
       case Finding.Found found -> {
         if (found.stored().isEmpty() && found.summary().seen().incomplete()) {
-          site.log()
-              .warn(
-                  "the data of job "
-                      + id
-                      + " is incomplete. `jobstats "
-                      + id
-                      + "` says how much was seen.");
+          site.log().warn("the data of job " + id + " is incomplete, as its report shows.");
         }
         yield Optional.of(
             base64
@@ -146,13 +136,8 @@ final class RawSummaries {
                     .filter(_ -> base64 || measured);
             case NO_DATA, NOT_STORED -> {
               if (measured && !base64) {
-                throw new Failure(
-                    "no data for job "
-                        + id
-                        + ": "
-                        + new Absence(site.prometheus())
-                            .of(job, site.clock().instant())
-                            .explanation());
+                String why = new Absence(site.prometheus()).of(job, site.clock().instant());
+                throw new Failure("no data for job " + id + ": " + why);
               }
               yield Optional.of(Js1.NONE.payload())
                   .filter(_ -> base64 && cause == Finding.Cause.NO_DATA);

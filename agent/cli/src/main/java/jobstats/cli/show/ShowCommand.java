@@ -7,19 +7,14 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.cli.posix.Terminal;
 import jobstats.cli.report.Look;
 import jobstats.cli.report.Reports;
 import jobstats.core.job.JobId;
+import jobstats.epilog.posix.Terminal;
 import jobstats.insight.assessment.Effort;
 
 /** {@code jobstats ID...}: what jobs used. */
 public final class ShowCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "jobstats";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage

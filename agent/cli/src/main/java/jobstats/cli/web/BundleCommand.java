@@ -1,6 +1,5 @@
 package jobstats.cli.web;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -16,14 +15,10 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
+import jobstats.core.job.JobId;
 
 /** {@code jobstats bundle}: saves a job's energy data. The file is whole or absent. */
 public final class BundleCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "bundle";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage
@@ -41,15 +36,14 @@ public final class BundleCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     List<String> words = options.words();
-    String id = OneJob.in(words).orElseThrow(() -> new WrongUse("give a job id"));
+    JobId id = WrongUse.unless(() -> new JobId(words.getFirst()));
     Path directory = Path.of(words.size() > 1 ? words.get(1) : ".");
     if (!Files.isDirectory(directory)) {
+      String name = Printable.of(directory.toString());
       throw new Failure(
           Files.exists(directory)
-              ? Printable.of(directory.toString()) + " is not a directory."
-              : "the directory "
-                  + Printable.of(directory.toString())
-                  + " does not exist. Make it first.");
+              ? name + " is not a directory."
+              : "the directory " + name + " does not exist. Make it first.");
     }
     Path file = directory.resolve("energyscopium_result_" + id + ".tar.gz");
     if (!Files.isWritable(directory)) {
@@ -57,20 +51,16 @@ public final class BundleCommand implements Subcommand {
     }
     WebClient server = new WebClient(site.config());
     String target =
-        WebClient.target(OneJob.path(id) + "/bundle", Map.of("cluster", site.cluster(options)));
-    try {
-      AtomicFile.replace(
-          file,
-          draft -> {
-            site.log().debug("received " + server.download(target, draft) + " bytes");
-            // The client takes a connection that breaks for the end of the body; gzip knows better.
-            try (InputStream whole = new GZIPInputStream(Files.newInputStream(draft))) {
-              whole.transferTo(OutputStream.nullOutputStream());
-            }
-          });
-    } catch (IOException e) {
-      throw Failure.of("cannot save " + file, e);
-    }
+        WebClient.target(WebClient.path(id) + "/bundle", Map.of("cluster", site.cluster(options)));
+    AtomicFile.replace(
+        file,
+        draft -> {
+          site.log().debug("received " + server.download(target, draft) + " bytes");
+          // The client takes a connection that breaks for the end of the body; gzip knows better.
+          try (InputStream whole = new GZIPInputStream(Files.newInputStream(draft))) {
+            whole.transferTo(OutputStream.nullOutputStream());
+          }
+        });
     site.out().println(file);
     return true;
   }

@@ -8,14 +8,10 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.job.JobId;
 
 /** {@code jobstats tag}: a job marks where one of its phases starts or stops. */
 public final class TagCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "tag";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage
@@ -34,22 +30,23 @@ public final class TagCommand implements Subcommand {
     if (words.size() != 2 || !words.getFirst().matches("start|stop")) {
       throw new WrongUse("give start or stop, and the phase's name");
     }
-    String id =
-        OneJob.in(options.value("--job").or(() -> variable("SLURM_JOB_ID")).stream().toList())
+    JobId id =
+        options
+            .value("--job")
+            .or(() -> variable("SLURM_JOB_ID"))
+            .map(text -> WrongUse.unless(() -> new JobId(text)))
             .orElseThrow(() -> new WrongUse("this is not within a job. Name one with --job."));
     Optional<String> cluster = site.cluster(options).or(() -> variable("SLURM_CLUSTER_NAME"));
 
-    new WebClient(site.config())
-        .post(
-            WebClient.target(
-                OneJob.path(id) + "/tags",
-                Map.of(
-                    "mark",
-                    Optional.of(words.getFirst()),
-                    "name",
-                    Optional.of(words.get(1)),
-                    "cluster",
-                    cluster)));
+    Map<String, Optional<String>> arguments =
+        Map.of(
+            "mark",
+            Optional.of(words.getFirst()),
+            "name",
+            Optional.of(words.get(1)),
+            "cluster",
+            cluster);
+    new WebClient(site.config()).post(WebClient.target(WebClient.path(id) + "/tags", arguments));
     return true;
   }
 

@@ -25,6 +25,7 @@ import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.http.Http;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.process.Command;
@@ -44,6 +45,11 @@ final class WebClient {
           "this site runs no jobstats-web: " + config.where() + " has no server section.");
     }
     url = ServerUrl.of(section);
+  }
+
+  /** A job's place in the API. */
+  static String path(JobId id) {
+    return "/jobs/" + id.text().replace("+", "%2B");
   }
 
   /** A path with those of the arguments that have a value. */
@@ -74,13 +80,8 @@ final class WebClient {
 
   private <T> T call(String method, String target, Http.Reading<T> reading) {
     Access access =
-        new Access(
+        Access.trusting(
             section.get("ca_file").optionalFile(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
             Map.of("Authorization", "Munge " + credential(ServerUrl.claim(url, method, target))));
     Http http = new Http(access, target.contains("/bundle") ? TIMEOUT : Duration.ofSeconds(30));
     Http.Reading<T> checked =
@@ -96,34 +97,21 @@ final class WebClient {
           ? http.get(address, checked)
           : http.post(address, Map.of(), checked);
     } catch (ConnectException | UnknownHostException e) {
-      throw new Failure(
-          "cannot reach jobstats-web at "
-              + url
-              + ": "
-              + Failure.reason(e)
-              + ". Check that it runs, and server.url.",
-          e);
+      String fix = ". Check that it runs, and server.url.";
+      throw new Failure("cannot reach jobstats-web at " + url + ": " + Failure.reason(e) + fix, e);
     } catch (SSLHandshakeException e) {
-      throw new Failure(
-          "cannot trust jobstats-web at "
-              + url
-              + ": "
-              + Failure.reason(e)
-              + ". Check server.ca_file.",
-          e);
+      String fix = ". Check server.ca_file.";
+      throw new Failure("cannot trust jobstats-web at " + url + ": " + Failure.reason(e) + fix, e);
     } catch (IOException e) {
       throw Failure.of("the call to jobstats-web at " + url + " failed", e);
     }
   }
 
   private String credential(String claim) {
+    String lack = "cannot find munge, which proves to the server who you are. ";
     Path munge =
         Command.find("munge")
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        "cannot find munge, which proves to the server who you are. Run this on a"
-                            + " host of the cluster."));
+            .orElseThrow(() -> new Failure(lack + "Run this on a host of the cluster."));
     List<String> command = new ArrayList<>(List.of(munge.toString(), "--ttl=60"));
     section
         .get("munge_socket")

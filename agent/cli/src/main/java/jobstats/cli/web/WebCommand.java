@@ -10,15 +10,12 @@ import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
+import jobstats.core.text.Figures;
 
 /** {@code jobstats web}: a sign-in link, or API keys. */
 public final class WebCommand implements Subcommand {
-  @Override
-  public String name() {
-    return "web";
-  }
-
   @Override
   public void describe(Usage usage) {
     usage
@@ -35,7 +32,8 @@ public final class WebCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Optional<String> job = OneJob.in(options.words());
+    Optional<String> job =
+        options.words().stream().findFirst().map(id -> WrongUse.unless(() -> new JobId(id)).text());
     if (Stream.of("--api-key", "--keys", "--revoke").filter(options::has).count()
             + (job.isPresent() ? 1 : 0)
         > 1) {
@@ -47,33 +45,22 @@ public final class WebCommand implements Subcommand {
       Json made = server.post("/api/v1/keys");
       site.out().println(text(made, "key"));
       site.out().flush();
+      String user = text(made, "user");
       site.log()
           .info(
-              "this key is shown only now. Use it as the password of "
-                  + text(made, "user")
-                  + " in HTTP Basic.");
+              "this key is shown only now. Use it as the password of " + user + " in HTTP Basic.");
     } else if (options.has("--keys")) {
-      server
-          .get("/api/v1/keys")
-          .elements()
-          .forEach(key -> site.out().println(text(key, "id") + "  " + text(key, "created")));
+      for (Json key : server.get("/api/v1/keys").elements()) {
+        site.out().println(text(key, "id") + "  " + text(key, "created"));
+      }
     } else if (revoked.isPresent()) {
-      long count =
-          (long)
-              server
-                  .post("/api/v1/keys/" + revoked.get() + "/revoke")
-                  .at("revoked")
-                  .number()
-                  .orElse(0);
-      site.log().info("revoked " + count + (count == 1 ? " key" : " keys"));
+      Json answer = server.post("/api/v1/keys/" + revoked.get() + "/revoke");
+      site.log()
+          .info("revoked " + Figures.count((long) answer.at("revoked").number().orElse(0), "key"));
     } else {
-      site.out()
-          .println(
-              text(
-                  server.post(
-                      WebClient.target(
-                          "/links", Map.of("job", job, "cluster", site.cluster(options)))),
-                  "url"));
+      String target =
+          WebClient.target("/links", Map.of("job", job, "cluster", site.cluster(options)));
+      site.out().println(text(server.post(target), "url"));
     }
     return true;
   }

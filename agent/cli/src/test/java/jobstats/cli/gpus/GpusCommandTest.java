@@ -2,8 +2,8 @@ package jobstats.cli.gpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.Inventory;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.Inventory;
 import org.junit.jupiter.api.Test;
 
 class GpusCommandTest {

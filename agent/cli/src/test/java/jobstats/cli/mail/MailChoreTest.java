@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import jobstats.cli.epilog.SpoolEntry;
 import jobstats.core.job.JobId;
+import jobstats.epilog.SpoolEntry;
+import jobstats.insight.mail.MailConfig;
+import jobstats.insight.mail.Notice;
 import org.junit.jupiter.api.Test;
 
 class MailChoreTest {

@@ -20,9 +20,9 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Finding;
-import jobstats.insight.energy.EnergyBill;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
 

@@ -14,6 +14,12 @@ public record Access(
     Optional<Path> bearerTokenFile,
     Map<String, String> headers) {
 
+  /** For a server that needs no secret from a file. */
+  public static Access trusting(Optional<Path> caFile, Map<String, String> headers) {
+    Optional<Path> none = Optional.empty();
+    return new Access(caFile, none, none, Optional.empty(), none, none, headers);
+  }
+
   static Access of(Setting server, Setting auth) {
     auth.withKeys("username", "password_file", "bearer_token_file", "cert_file", "key_file");
     if (auth.get("username").isSet() != auth.get("password_file").isSet()) {

@@ -38,10 +38,14 @@ public final class ConfigFile {
   /** The installed tree: the JVM's launchers name it, and the native binary lies in its bin. */
   public static Path tree() {
     String named = System.getProperty("jobstats.tree");
+    return named != null ? Path.of(named) : binary().resolve("../..").normalize();
+  }
+
+  /** This program's path. After an upgrade that is the new binary. */
+  public static Path binary() {
     try {
-      return named != null
-          ? Path.of(named)
-          : Files.readSymbolicLink(Path.of("/proc/self/exe")).resolve("../..").normalize();
+      return Path.of(
+          Files.readSymbolicLink(Path.of("/proc/self/exe")).toString().replace(" (deleted)", ""));
     } catch (IOException e) {
       throw Failure.of("cannot find this program through /proc/self/exe", e);
     }

@@ -24,6 +24,13 @@ public class Failure extends RuntimeException {
     return new Failure(what + ": " + reason(cause), cause);
   }
 
+  /** What a program says of the fault that ends it. */
+  public static String report(Throwable fault) {
+    return fault instanceof Failure
+        ? reason(fault)
+        : "internal error: " + fault + "\nRun again with --debug, and report what it prints.";
+  }
+
   /** Why {@code fault} happened, without Java's class names where plain words exist. */
   public static String reason(Throwable fault) {
     String message = fault.getMessage();

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.ThreadLocalRandom;
+import jobstats.core.fault.Failure;
 
 /** Replaces a file so that a reader sees the old content or the new, even after a power cut. */
 public final class AtomicFile {
@@ -17,12 +18,20 @@ public final class AtomicFile {
 
   private AtomicFile() {}
 
-  public static void replace(Path file, String text) throws IOException {
+  public static void replace(Path file, String text) {
     replace(file, draft -> Files.writeString(draft, text));
   }
 
   /** A link is followed, and a file that exists keeps its permissions. */
-  public static void replace(Path file, Content content) throws IOException {
+  public static void replace(Path file, Content content) {
+    try {
+      write(file, content);
+    } catch (IOException e) {
+      throw Failure.of("cannot write " + file, e);
+    }
+  }
+
+  private static void write(Path file, Content content) throws IOException {
     boolean exists = Files.exists(file);
     Path target = exists ? file.toRealPath() : file.toAbsolutePath();
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());

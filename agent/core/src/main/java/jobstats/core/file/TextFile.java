@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import jobstats.core.fault.Failure;
 import org.mozilla.universalchardet.ReaderFactory;
 
@@ -22,6 +23,15 @@ public final class TextFile {
   /** A file that a program wrote. */
   public static String readUtf8(Path file, int maxBytes) {
     return new String(bytes(file, maxBytes), UTF_8);
+  }
+
+  /** A file that is part of the program, beside {@code owner}. */
+  public static String resource(Class<?> owner, String name) {
+    try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw Failure.of("cannot read the built-in " + name, e);
+    }
   }
 
   /** The one line of a file that holds a password or a token. */

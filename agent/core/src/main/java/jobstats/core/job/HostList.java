@@ -36,6 +36,10 @@ public final class HostList {
         : host.substring(0, dot);
   }
 
+  public static boolean sameHost(String one, String other) {
+    return shortName(one).equals(shortName(other));
+  }
+
   /** Splits at the commas that are not between {@code open} and {@code close}. */
   public static List<String> splitOutside(String text, char open, char close) {
     List<String> parts = new ArrayList<>();

@@ -2,6 +2,8 @@ package jobstats.core.job;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,6 +49,11 @@ public record Job(
 
   public List<String> nodes() {
     return HostList.expand(nodeList);
+  }
+
+  /** Its nodes without their domains. */
+  public Set<String> shortNodes() {
+    return nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
   }
 
   /** What exporters may call it. */

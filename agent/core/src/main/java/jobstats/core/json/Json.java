@@ -3,11 +3,13 @@ package jobstats.core.json;
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A JSON value. Numbers keep their spelling, so that what was stored is printed as it was. */
@@ -61,6 +63,11 @@ public sealed interface Json {
 
   static Json array(Stream<? extends Json> values) {
     return new Arr(values.<Json>map(value -> value).toList());
+  }
+
+  /** An array with an object for each item. */
+  static <T> Json objects(Collection<T> items, Function<T, Fields> fields) {
+    return array(items.stream().map(fields).map(Fields::build));
   }
 
   static Fields object() {

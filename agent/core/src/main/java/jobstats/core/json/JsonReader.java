@@ -62,7 +62,8 @@ public final class JsonReader {
     }
   }
 
-  private static Json value(JsonParser parser) throws IOException {
+  /** The value at which {@code parser} stands. */
+  public static Json value(JsonParser parser) throws IOException {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
         Map<String, Json> fields = new LinkedHashMap<>();

@@ -37,27 +37,6 @@ public final class Absence {
   private final Metrics prometheus;
   private final PrometheusConfig config;
 
-  /** Why there is no data. */
-  public enum Cause {
-    /** The server does not answer, or refuses us. */
-    UNREACHABLE,
-    /** The job is older than anything that the server holds. */
-    EXPIRED,
-    /** The server holds that time, but nothing of this job. */
-    NEVER_SCRAPED,
-    /** The job's series have another value of the cluster label, or none. */
-    OTHER_LABEL,
-    /** The job's series come from an exporter that is not enabled. */
-    OTHER_EXPORTER,
-    /** The server holds no exporter's series, then or now. */
-    EMPTY_STORE,
-    /** The job has series, but they do not make a summary. */
-    UNUSABLE
-  }
-
-  /** A cause, with sentences that may follow "no data for job 7: ". They are safe to print. */
-  public record Diagnosis(Cause cause, String explanation) {}
-
   /** Series that carry a job's id, with their value of the cluster label and their node. */
   public record Sighting(Exporter exporter, String cluster, String node) {}
 
@@ -66,12 +45,12 @@ public final class Absence {
     this.config = prometheus.config();
   }
 
-  /** Never fails: a server that does is the diagnosis. */
-  public Diagnosis of(Job job, Instant now) {
+  /** Sentences that may follow "no data for job 7: ", safe to print. It never fails. */
+  public String of(Job job, Instant now) {
     try {
       return misfiled(job).orElseGet(() -> missing(job, now.getEpochSecond()));
     } catch (Failure e) {
-      return new Diagnosis(Cause.UNREACHABLE, Failure.reason(e));
+      return Failure.reason(e);
     }
   }
 
@@ -119,7 +98,7 @@ public final class Absence {
         + ")";
   }
 
-  private Optional<Diagnosis> misfiled(Job job) {
+  private Optional<String> misfiled(Job job) {
     List<Sighting> all = sightings(job);
     List<Exporter> here =
         all.stream().filter(s -> inCluster(s, job)).map(Sighting::exporter).distinct().toList();
@@ -127,24 +106,20 @@ public final class Absence {
         here.stream().filter(e -> !config.exporters().contains(e)).findFirst();
     if (disabled.isPresent()) {
       return Optional.of(
-          new Diagnosis(
-              Cause.OTHER_EXPORTER,
-              "its series come from the exporter "
-                  + Printable.of(disabled.get().name())
-                  + ", which is not enabled. Add it to prometheus.exporters."));
+          "its series come from the exporter "
+              + Printable.of(disabled.get().name())
+              + ", which is not enabled. Add it to prometheus.exporters.");
     }
     if (!here.isEmpty()) {
       return Optional.of(
-          new Diagnosis(
-              Cause.UNUSABLE,
-              "Prometheus has series for it, but they make no summary. They may have only just"
-                  + " arrived, or lack the label "
-                  + config.nodeNames().label()
-                  + " (prometheus.node_label)."));
+          "Prometheus has series for it, but they make no summary. They may have only just"
+              + " arrived, or lack the label "
+              + config.nodeNames().label()
+              + " (prometheus.node_label).");
     }
     // The same id under another value is as likely another cluster's job, unless the nodes agree or
     // the expected value is not in use at all.
-    Set<String> nodes = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    Set<String> nodes = job.shortNodes();
     return all.stream()
         .filter(s -> nodes.contains(HostList.shortName(s.node())))
         .findFirst()
@@ -156,52 +131,39 @@ public final class Absence {
         .map(s -> otherLabel(job, s.cluster()));
   }
 
-  private Diagnosis otherLabel(Job job, String found) {
+  private String otherLabel(Job job, String found) {
     String label = config.clusterLabel().orElseThrow();
-    return new Diagnosis(
-        Cause.OTHER_LABEL,
-        found.isEmpty()
-            ? "series with its id have no label "
-                + label
-                + ". Set prometheus.cluster_label to the label that names the cluster, or to \"\""
-                + " if there is none."
-            : "series with its id have "
-                + label
-                + "="
-                + Printable.quoted(found)
-                + ", not "
-                + Printable.quoted(config.labelValue(job.cluster()))
-                + ". If that is this cluster, set prometheus.cluster_names to {"
-                + job.cluster()
-                + ": "
-                + Printable.quoted(found)
-                + "}.");
+    if (found.isEmpty()) {
+      return "series with its id have no label "
+          + label
+          + ". Set prometheus.cluster_label to the label that names the cluster, or to \"\" if"
+          + " there is none.";
+    }
+    String value = Printable.quoted(found);
+    String expected = Printable.quoted(config.labelValue(job.cluster()));
+    return "series with its id have %s=%s, not %s. ".formatted(label, value, expected)
+        + "If that is this cluster, set prometheus.cluster_names to {%s: %s}."
+            .formatted(job.cluster(), value);
   }
 
-  private Diagnosis missing(Job job, long now) {
+  private String missing(Job job, long now) {
     if (holds(signsOfLife(), job.end())) {
-      return new Diagnosis(Cause.NEVER_SCRAPED, "it was never scraped. " + scrapesOfItsNodes(job));
+      return "it was never scraped. " + scrapesOfItsNodes(job);
     }
     if (DAYS_BEFORE.stream()
         .anyMatch(days -> holds(signsOfLife(), job.end() - Duration.ofDays(days).toSeconds()))) {
-      return new Diagnosis(
-          Cause.NEVER_SCRAPED,
-          "it was never scraped. Prometheus holds older data but none from when it ended, so"
-              + " Prometheus was probably down.");
+      return "it was never scraped. Prometheus holds older data but none from when it ended, so"
+          + " Prometheus was probably down.";
     }
     if (holds(signsOfLife(), now)) {
-      return new Diagnosis(
-          Cause.EXPIRED,
-          "its data has expired, or it ran before scraping began. It ended "
-              + Instant.ofEpochSecond(job.end())
-              + ", and Prometheus holds nothing that old.");
+      return "its data has expired, or it ran before scraping began. It ended "
+          + Instant.ofEpochSecond(job.end())
+          + ", and Prometheus holds nothing that old.";
     }
-    return new Diagnosis(
-        Cause.EMPTY_STORE,
-        "Prometheus at "
-            + config.url()
-            + " holds no exporter's series, from then or from now. Check prometheus.url, any tenant"
-            + " header, and the server's scrape targets.");
+    return "Prometheus at "
+        + config.url()
+        + " holds no exporter's series, from then or from now. Check prometheus.url, any tenant"
+        + " header, and the server's scrape targets.";
   }
 
   private String scrapesOfItsNodes(Job job) {

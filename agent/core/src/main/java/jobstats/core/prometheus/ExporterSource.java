@@ -70,7 +70,9 @@ final class ExporterSource implements Source {
   @Override
   public void fetch(List<Job> jobs, Window window) {
     // The scrape before a job's start shows whether its cgroup is an earlier attempt's.
-    long lookBack = exporter.watchesNodes() ? config.samplingPeriod().toMillis() * 3 / 2 : 0;
+    boolean starts = jobs.stream().anyMatch(job -> job.start() * 1000 >= window.first());
+    long lookBack =
+        starts && exporter.watchesNodes() ? config.samplingPeriod().toMillis() * 3 / 2 : 0;
     Window asked = new Window(window.first() - lookBack, window.last());
     attribution.attribute(
         prometheus.samples(config.seriesOf(jobs, exporter, names), asked), jobs, window, sink);

@@ -50,11 +50,6 @@ public final class Prometheus implements Metrics {
     return config;
   }
 
-  @Override
-  public List<Series> query(String expression, long time) {
-    return ask("query", Map.of("query", expression, "time", Long.toString(time)));
-  }
-
   public long queries() {
     return queries.sum();
   }
@@ -63,8 +58,10 @@ public final class Prometheus implements Metrics {
     return Duration.ofNanos(queryNanos.sum());
   }
 
-  private List<Series> ask(String endpoint, Map<String, String> parameters) {
-    Map<String, String> form = new TreeMap<>(parameters);
+  @Override
+  public List<Series> query(String expression, long time) {
+    Map<String, String> form =
+        new TreeMap<>(Map.of("query", expression, "time", Long.toString(time)));
     log.debug("asking Prometheus: " + Printable.excerpt(form.toString(), 600));
     form.put("partial_response", "false"); // Thanos
     form.put("deny_partial_response", "1"); // VictoriaMetrics
@@ -72,7 +69,7 @@ public final class Prometheus implements Metrics {
     try {
       for (int attempt = 0; ; attempt++) {
         try {
-          return askOnce(endpoint, form);
+          return askOnce(form);
         } catch (QueryFailure e) {
           if (e.remedy() != QueryFailure.Remedy.RETRY || attempt == RETRY_PAUSES.size()) {
             throw e;
@@ -86,12 +83,11 @@ public final class Prometheus implements Metrics {
     }
   }
 
-  private List<Series> askOnce(String endpoint, Map<String, String> form)
-      throws InterruptedException {
+  private List<Series> askOnce(Map<String, String> form) throws InterruptedException {
     slots.acquire();
     long began = System.nanoTime();
     try {
-      return http.post(URI.create(config.url() + "/api/v1/" + endpoint), form, this::read);
+      return http.post(URI.create(config.url() + "/api/v1/query"), form, this::read);
     } catch (SocketTimeoutException e) {
       throw failure(QueryFailure.Remedy.NONE, "gave " + e.getMessage() + " (prometheus.timeout)");
     } catch (ConnectException | UnknownHostException | NoRouteToHostException e) {

@@ -43,28 +43,21 @@ public final class Attribution {
       List<Series> own = new ArrayList<>(byId.getOrDefault(Long.toString(job.rawId()), List.of()));
       job.sluid().ifPresent(sluid -> own.addAll(byId.getOrDefault(sluid, List.of())));
       Window part = window.overlap(Window.of(job));
-      byPlace(own)
-          .forEach(
-              (place, series) -> {
-                Window telling = CounterOrigin.telling(job, 2 * reach);
-                Samples counter =
-                    place.isGpu() || job.resized()
-                        ? Samples.NONE
-                        : samples(
-                            Quantity.CPU_SECONDS,
-                            series,
-                            s -> s.between(telling.first(), telling.last()));
-                CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
-                long first = Math.max(part.first(), origin.first());
-                emit(
-                    job,
-                    place,
-                    series,
-                    s -> s.between(first, part.last()),
-                    origin.inherited(),
-                    sink);
-              });
+      byPlace(own).forEach((place, series) -> byLabel(place, series, job, part, sink));
     }
+  }
+
+  private void byLabel(
+      Place place, List<Series> series, Job job, Window part, Consumer<Track> sink) {
+    Window telling = CounterOrigin.telling(job, 2 * reach);
+    Samples counter =
+        place.isGpu() || job.resized()
+            ? Samples.NONE
+            : samples(
+                Quantity.CPU_SECONDS, series, s -> s.between(telling.first(), telling.last()));
+    CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
+    long first = Math.max(part.first(), origin.first());
+    emit(job, place, series, s -> s.between(first, part.last()), origin.inherited(), sink);
   }
 
   private void byOwner(

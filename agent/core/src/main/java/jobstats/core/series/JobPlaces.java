@@ -38,22 +38,18 @@ public final class JobPlaces<T> {
     for (boolean gpus : List.of(false, true)) {
       Map<String, String> exporterOf = new HashMap<>();
       for (Exporter exporter : exporters) {
-        byExporter
-            .getOrDefault(exporter.name(), Map.of())
-            .forEach(
-                (place, value) -> {
-                  String node = HostList.shortName(place.node());
-                  if (place.isGpu() != gpus
-                      || !exporterOf
-                          .computeIfAbsent(node, _ -> exporter.name())
-                          .equals(exporter.name())) {
-                    return;
-                  }
-                  // One exporter may be scraped as n1, and the other as n1.example.org.
-                  String first = spellings.computeIfAbsent(node, _ -> place.node());
-                  boolean asItIs = !gpus || chosen.containsKey(new Place(place.node(), ""));
-                  chosen.put(asItIs ? place : new Place(first, place.gpu()), value);
-                });
+        for (Map.Entry<Place, T> entry :
+            byExporter.getOrDefault(exporter.name(), Map.of()).entrySet()) {
+          Place place = entry.getKey();
+          String node = HostList.shortName(place.node());
+          if (place.isGpu() == gpus
+              && exporterOf.computeIfAbsent(node, _ -> exporter.name()).equals(exporter.name())) {
+            // One exporter may be scraped as n1, and the other as n1.example.org.
+            String first = spellings.computeIfAbsent(node, _ -> place.node());
+            boolean asItIs = !gpus || chosen.containsKey(new Place(place.node(), ""));
+            chosen.put(asItIs ? place : new Place(first, place.gpu()), entry.getValue());
+          }
+        }
       }
     }
     // A leftover cgroup, or another cluster's job where no label tells clusters apart. Names are
@@ -70,7 +66,7 @@ public final class JobPlaces<T> {
 
   /** Those of {@code names} that Slurm lists for the job. */
   public Set<String> ownAmong(Set<String> names) {
-    Set<String> own = job.nodes().stream().map(HostList::shortName).collect(Collectors.toSet());
+    Set<String> own = job.shortNodes();
     return names.stream()
         .filter(name -> own.contains(HostList.shortName(name)))
         .collect(Collectors.toSet());

@@ -39,12 +39,8 @@ public final class Endpoint {
         || !port.matches("\\d{1,5}")
         || Integer.parseInt(port) > 65_535) {
       throw new Failure(
-          login.optionFile()
-              + ": host "
-              + Printable.quoted(host)
-              + " and port "
-              + Printable.quoted(port)
-              + " are not an address");
+          "%s: host %s and port %s are not an address"
+              .formatted(login.optionFile(), Printable.quoted(host), Printable.quoted(port)));
     }
     Optional<String> socket = socket(host, options);
     String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
@@ -110,7 +106,15 @@ public final class Endpoint {
         options.getOrDefault(name, Boolean.toString(fallback)).toLowerCase(Locale.ROOT));
   }
 
-  public Connection connect() throws SQLException {
+  public String url() {
+    return url;
+  }
+
+  public Properties properties() {
+    return properties;
+  }
+
+  Connection connect() throws SQLException {
     return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
   }
 
@@ -132,13 +136,8 @@ public final class Endpoint {
                   : "";
         };
     return new Failure(
-        "the database "
-            + login.name()
-            + " at "
-            + place
-            + " failed: "
-            + message.replaceFirst("\\.?$", ".")
-            + remedy,
+        "the database %s at %s failed: %s%s"
+            .formatted(login.name(), place, message.replaceFirst("\\.?$", "."), remedy),
         fault);
   }
 }

@@ -12,7 +12,7 @@ import jobstats.core.js1.Js1;
 /**
  * The rules of AdminComment, whichever way it is written: others' text stays, and nothing is cut.
  */
-public final class CommentStore implements Store {
+public record CommentStore(Writer writer, boolean overwriteForeign, Log log) implements Store {
   /** A way to set AdminComment. */
   public interface Writer {
     /** Whether the row can be named at all. */
@@ -20,16 +20,6 @@ public final class CommentStore implements Store {
 
     /** Writes comments that fit the column. */
     List<Outcome> write(List<Write> writes);
-  }
-
-  private final Writer writer;
-  private final boolean overwriteForeign;
-  private final Log log;
-
-  public CommentStore(Writer writer, boolean overwriteForeign, Log log) {
-    this.writer = writer;
-    this.overwriteForeign = overwriteForeign;
-    this.log = log;
   }
 
   /** Whether the comment is a site's own text. */

@@ -15,14 +15,7 @@ import jobstats.core.js1.Js1;
  * The external database, which keeps each id's newest attempt, and AdminComment as its mirror if
  * wanted.
  */
-final class ExternalStore implements Store {
-  private final ExternalTables tables;
-  private final Optional<Store> mirror;
-
-  ExternalStore(ExternalTables tables, Optional<Store> mirror) {
-    this.tables = tables;
-    this.mirror = mirror;
-  }
+record ExternalStore(ExternalTables tables, Optional<Store> mirror) implements Store {
 
   @Override
   public List<Row> lacking(List<Row> rows) {

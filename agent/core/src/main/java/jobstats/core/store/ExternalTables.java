@@ -18,6 +18,7 @@ import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.sql.Database;
+import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 
@@ -194,48 +195,39 @@ public final class ExternalTables {
     String ofThese = " FROM job_nodes WHERE job_summary_id IN " + Database.placeholders(ids.size());
     Database.update(connection, "DELETE" + ofThese, ids);
     List<List<?>> nodes = new ArrayList<>();
-    byId.forEach(
-        (id, summary) ->
-            summary
-                .nodes()
-                .forEach(
-                    (name, node) ->
-                        nodes.add(
-                            List.of(
-                                id,
-                                name,
-                                node.cpus(),
-                                node.totalMemory(),
-                                node.usedMemory(),
-                                node.cpuSeconds()))));
+    for (Map.Entry<Long, Summary> job : byId.entrySet()) {
+      for (Map.Entry<String, NodeUsage> node : job.getValue().nodes().entrySet()) {
+        NodeUsage use = node.getValue();
+        nodes.add(
+            List.of(
+                job.getKey(),
+                node.getKey(),
+                use.cpus(),
+                use.totalMemory(),
+                use.usedMemory(),
+                use.cpuSeconds()));
+      }
+    }
     insert(
         connection,
         "job_nodes (job_summary_id, node_name, cpus, total_memory, used_memory, total_time)",
         Database.placeholders(6),
         nodes,
         "");
-    record Node(long id, long summary, String name) {}
+    record StoredNode(long id, long summary, String name) {}
     List<List<?>> gpus = new ArrayList<>();
-    for (Node node :
+    for (StoredNode node :
         Database.query(
             connection,
             "SELECT id, job_summary_id, node_name" + ofThese,
             ids,
-            r -> new Node(r.getLong(1), r.getLong(2), r.getString(3)))) {
+            r -> new StoredNode(r.getLong(1), r.getLong(2), r.getString(3)))) {
       NodeUsage usage = Objects.requireNonNull(byId.get(node.summary())).nodes().get(node.name());
-      if (usage != null) {
-        usage
-            .gpus()
-            .forEach(
-                (key, gpu) ->
-                    gpus.add(
-                        List.of(
-                            node.id(),
-                            key,
-                            gpu.utilization(),
-                            gpu.usedMemory(),
-                            gpu.totalMemory())));
-      }
+      Map<String, GpuUsage> own = usage == null ? Map.of() : usage.gpus();
+      own.forEach(
+          (key, gpu) ->
+              gpus.add(
+                  List.of(node.id(), key, gpu.utilization(), gpu.usedMemory(), gpu.totalMemory())));
     }
     insert(
         connection,

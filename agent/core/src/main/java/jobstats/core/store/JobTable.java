@@ -59,26 +59,25 @@ public final class JobTable implements Accounting {
 
   /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
   public List<Row> select(String cluster, String condition, List<?> parameters) {
-    String table = nameOf(cluster);
-    String sameId = " FROM " + table + " o WHERE o.id_job = j.id_job AND o.time_submit ";
+    boolean sluids =
+        hasSluids.computeIfAbsent(cluster, _ -> database.call(link -> hasSluids(cluster, link)));
     String sql =
-        "SELECT j.job_db_inx, j.id_job, j.id_array_job, j.id_array_task, j.het_job_id,"
-            + " j.het_job_offset, j.time_start, j.time_end, j.state, j.nodes_alloc, j.nodelist,"
-            + " j.tres_alloc, j.admin_comment, EXISTS (SELECT 1"
-            + sameId
-            + "> j.time_submit AND o.deleted = 0), (SELECT MAX(o.time_end)"
-            + sameId
-            + "< j.time_submit AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state"
-            + " & "
-            + JobState.RESIZING.code()
-            + "), "
-            + (hasSluids(cluster) ? "j.sluid" : "0")
-            + ", j.time_suspended FROM "
-            + table
-            + " j WHERE "
-            + STARTED
-            + " AND "
-            + condition;
+        """
+        SELECT j.job_db_inx, j.id_job, j.id_array_job, j.id_array_task, j.het_job_id, j.het_job_offset,
+          j.time_start, j.time_end, j.state, j.nodes_alloc, j.nodelist, j.tres_alloc, j.admin_comment,
+          EXISTS (SELECT 1 FROM %1$s o
+            WHERE o.id_job = j.id_job AND o.time_submit > j.time_submit AND o.deleted = 0),
+          (SELECT MAX(o.time_end) FROM %1$s o WHERE o.id_job = j.id_job AND o.time_submit < j.time_submit
+            AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state & %2$s),
+          %3$s, j.time_suspended
+        FROM %1$s j WHERE %4$s AND %5$s\
+        """
+            .formatted(
+                nameOf(cluster),
+                JobState.RESIZING.code(),
+                sluids ? "j.sluid" : "0",
+                STARTED,
+                condition);
     long now = clock.instant().getEpochSecond();
     return database.call(
         connection ->
@@ -104,34 +103,21 @@ public final class JobTable implements Accounting {
         r -> r.getString(1).replaceFirst("_job_table$", ""));
   }
 
-  private boolean hasSluids(String cluster) {
-    return hasSluids.computeIfAbsent(
-        cluster,
-        _ ->
-            database.call(
-                connection -> {
-                  try {
-                    return !Database.query(
-                            connection,
-                            "SHOW COLUMNS FROM " + nameOf(cluster) + " LIKE 'sluid'",
-                            List.of(),
-                            _ -> true)
-                        .isEmpty();
-                  } catch (SQLException e) {
-                    if (e.getErrorCode() != NO_SUCH_TABLE) {
-                      throw e;
-                    }
-                    List<String> known = clusters(connection);
-                    throw new Failure(
-                        "Slurm's database has no cluster "
-                            + cluster
-                            + ". "
-                            + (known.isEmpty()
-                                ? "It has no job table at all: check database.name."
-                                : Spelling.hint(cluster, known)),
-                        e);
-                  }
-                }));
+  private static boolean hasSluids(String cluster, Connection connection) throws SQLException {
+    String sql = "SHOW COLUMNS FROM " + nameOf(cluster) + " LIKE 'sluid'";
+    try {
+      return !Database.query(connection, sql, List.of(), _ -> true).isEmpty();
+    } catch (SQLException e) {
+      if (e.getErrorCode() != NO_SUCH_TABLE) {
+        throw e;
+      }
+      List<String> known = clusters(connection);
+      String hint =
+          known.isEmpty()
+              ? "It has no job table at all: check database.name."
+              : Spelling.hint(cluster, known);
+      throw new Failure("Slurm's database has no cluster " + cluster + ". " + hint, e);
+    }
   }
 
   private Row row(String cluster, ResultSet result, long now, Connection connection)

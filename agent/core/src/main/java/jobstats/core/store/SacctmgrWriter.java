@@ -27,7 +27,7 @@ import jobstats.core.slurm.SlurmVersion;
  * Sets AdminComment through sacctmgr, which can name only the newest row of an id and cannot make a
  * write conditional. So each row is checked just before, and read back just after.
  */
-public final class SacctmgrWriter implements CommentStore.Writer {
+public record SacctmgrWriter(Slurm slurm, InstantSource clock) implements CommentStore.Writer {
   /** Without readline, sacctmgr reads lines of up to 4,096 bytes. */
   private static final int MAX_LINE = 4000;
 
@@ -36,16 +36,6 @@ public final class SacctmgrWriter implements CommentStore.Writer {
 
   /** A job that lost its node or was preempted may be requeued; by then its next row is there. */
   private static final Duration REQUEUE_DELAY = Duration.ofMinutes(1);
-
-  private final Slurm slurm;
-
-  private final InstantSource clock;
-
-  public SacctmgrWriter(Slurm slurm, InstantSource clock) {
-    this.slurm = slurm;
-
-    this.clock = clock;
-  }
 
   /** Fails on a Slurm whose sacctmgr would destroy a summary. */
   public static void requireUsable(SlurmVersion version) {

@@ -12,15 +12,9 @@ import jobstats.core.job.Row;
 import jobstats.core.sql.Database;
 
 /** Sets AdminComment in exactly one row of Slurm's job table, if that row has not changed. */
-public final class SqlWriter implements CommentStore.Writer {
+public record SqlWriter(Database database) implements CommentStore.Writer {
   /** Keeps a statement far below max_allowed_packet, and its row locks brief. */
   private static final int MAX_CHARACTERS = 1 << 20;
-
-  private final Database database;
-
-  public SqlWriter(Database database) {
-    this.database = database;
-  }
 
   /** A new comment for a row that must still be as it was read. */
   public record Change(Row row, String comment) {}

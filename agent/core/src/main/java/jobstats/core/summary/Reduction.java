@@ -54,7 +54,7 @@ final class Reduction {
   /** The peak, the mean while the job ran, or the sum of the increases. */
   double value() {
     if (reducer != Quantity.Reducer.MEAN) {
-      return total;
+      return total + last;
     }
     // Which samples fell in a suspension is not known, but those are idle ones.
     double seenSuspended = (double) Math.max(0, job.suspended() * 1000 - suspendedUnseen());
@@ -83,15 +83,15 @@ final class Reduction {
     return lastTime;
   }
 
+  /** The total is kept apart from the last value, so that a plain counter's sum is exact. */
   private void count(double value, long gap) {
     if (count == 0) {
-      total = inherited ? 0 : value;
+      total = inherited ? -value : 0;
     } else if (value >= last) {
-      total += value - last;
       endsStill = value - last < STILL * (double) gap / 1000;
       stillMillis += endsStill ? gap : 0;
     } else if (startedAgain(value)) {
-      total += value;
+      total += last;
     } else {
       return;
     }

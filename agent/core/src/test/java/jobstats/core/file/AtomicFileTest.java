@@ -39,7 +39,7 @@ class AtomicFileTest {
                       Files.writeString(draft, "half");
                       throw new IOException("the disk is full");
                     }))
-        .hasMessage("the disk is full");
+        .hasMessage("cannot write " + file + ": the disk is full");
 
     assertThat(file).hasContent("old");
     assertThat(directory.toFile().list()).containsExactly("file");

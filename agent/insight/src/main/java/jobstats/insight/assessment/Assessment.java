@@ -13,7 +13,7 @@ import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.summary.Summary;
 import jobstats.core.text.Figures;
-import jobstats.insight.energy.EnergyBill;
+import jobstats.energy.job.EnergyBill;
 
 /**
  * All that can be said of one attempt, and what that rests on.
@@ -45,28 +45,22 @@ public record Assessment(
     for (Row row : attempt.rows()) {
       Optional<Summary> own =
           resized ? Objects.requireNonNull(byRow.get(row.job())).withNodes() : whole;
-      if (own.isPresent()) {
-        incomplete |= Evidence.lacksDevices(row.job(), own.get());
-        hours =
-            hours.plus(
-                Consumption.of(
-                    row.job(), own.get(), resized ? Efficiency.of(own.get()) : efficiency));
-      } else {
-        hours =
-            hours.plus(
-                Consumption.of(
-                    row.job(),
-                    whole.isPresent() ? Efficiency.of(attempt, SlurmCounts.NONE) : efficiency));
-      }
+      Efficiency its =
+          resized && whole.isPresent()
+              ? own.map(Efficiency::of).orElse(Efficiency.UNKNOWN)
+              : efficiency;
+      incomplete |= own.isPresent() && Evidence.lacksDevices(row.job(), own.get());
+      hours =
+          hours.plus(
+              own.isPresent()
+                  ? Consumption.of(row.job(), own.get(), its)
+                  : Consumption.of(row.job(), its));
     }
     if (resized) {
       // A GPU that the job gave back counts only for the time that it had it.
+      Optional<Share> load = hours.gpus().usedShare();
       efficiency =
-          new Efficiency(
-              efficiency.cpu(),
-              efficiency.memory(),
-              hours.gpus().usedShare(),
-              efficiency.gpuMemory());
+          new Efficiency(efficiency.cpu(), efficiency.memory(), load, efficiency.gpuMemory());
     }
     boolean counted = efficiency.cpu().isPresent() || efficiency.memory().isPresent();
     Evidence evidence =
@@ -168,8 +162,7 @@ public record Assessment(
       return this;
     }
     Finding reason =
-        new Finding.Missing(
-            Finding.Cause.NO_DATA, new Absence(prometheus).of(job(), now).explanation());
+        new Finding.Missing(Finding.Cause.NO_DATA, new Absence(prometheus).of(job(), now));
     return new Assessment(attempt, reason, evidence, efficiency, hours, bill, stored);
   }
 }

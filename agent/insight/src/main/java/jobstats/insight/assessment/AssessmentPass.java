@@ -7,20 +7,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.CountsReader;
-import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.EnergyJson;
-import jobstats.insight.energy.EnergyTotals;
-import jobstats.insight.energy.JobEnergy;
-import jobstats.insight.energy.PowerMeter;
-import jobstats.insight.energy.PowerProfile;
+import jobstats.energy.job.EnergyBill;
+import jobstats.energy.job.EnergyJson;
+import jobstats.energy.job.EnergyTotals;
+import jobstats.energy.job.JobEnergy;
+import jobstats.energy.job.PowerMeter;
+import jobstats.energy.job.PowerProfile;
 
 /**
  * The batches of one request, which share what they learn of a failed server and of Slurm's counts.
@@ -34,19 +36,15 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
             : site.summaries().stored(rows, effort == Effort.STORED);
     Map<Job, JobEnergy> storedEnergy = new HashMap<>();
     found.forEach(
-        (job, finding) ->
-            energyIn(job, finding).ifPresent(energy -> storedEnergy.put(job, energy)));
+        (job, its) -> energyIn(job, its).ifPresent(energy -> storedEnergy.put(job, energy)));
 
     Map<Job, PowerProfile> power =
         effort == Effort.STORED ? Map.of() : measure(rows, found, storedEnergy.keySet());
     if (effort != Effort.STORED) {
       readCounts(
           attempts.stream()
-              .filter(
-                  attempt ->
-                      !attempt.job().running() && Finding.of(attempt, found).withNodes().isEmpty())
-              .map(Attempt::job)
-              .toList());
+              .filter(one -> Finding.of(one, found).withNodes().isEmpty())
+              .map(Attempt::job));
     }
 
     List<Assessment> assessments = new ArrayList<>();
@@ -60,20 +58,12 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
             found.get(job) instanceof Finding.Found summary
                 && summary.stored().isPresent()
                 && (own.isPresent() || !site.estimates());
-        bills.add(
-            bill(
-                job,
-                own,
-                power.isEmpty() ? Optional.empty() : Optional.ofNullable(power.get(job)),
-                attempts.size() > 3));
+        Optional<PowerProfile> measured =
+            Optional.ofNullable(power.isEmpty() ? null : power.get(job));
+        bills.add(bill(job, own, measured, attempts.size() > 3));
       }
-      assessments.add(
-          Assessment.of(
-              attempt,
-              found,
-              effort == Effort.STORED ? attempt.counts() : counts.of(attempt.job()),
-              EnergyTotals.sum(bills),
-              stored));
+      SlurmCounts counted = effort == Effort.STORED ? attempt.counts() : counts.of(attempt.job());
+      assessments.add(Assessment.of(attempt, found, counted, EnergyTotals.sum(bills), stored));
     }
     return assessments;
   }
@@ -105,25 +95,23 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
             .map(Row::job)
             .filter(job -> site.estimates() && !withEnergy.contains(job))
             .toList();
-    Optional<Supplier<PowerMeter.Batch>> power =
-        site.energy().map(energy -> energy.meter(prometheus).plan(fetch, unmetered));
+    Supplier<PowerMeter.Batch> power =
+        site.energy()
+            .map(energy -> energy.meter(prometheus).plan(fetch, unmetered))
+            .orElse(() -> new PowerMeter.Batch(Map.of(), Map.of()));
     found.putAll(SummaryFinder.measured(Finding.open(rows, found), prometheus, fetch));
-    Optional<PowerMeter.Batch> batch = power.map(Supplier::get);
-    batch
-        .flatMap(some -> some.failures().values().stream().findAny())
-        .ifPresent(
-            cause ->
-                site.log()
-                    .write(
-                        prometheus.config().isNamed() ? Log.Level.WARNING : Log.Level.DEBUG,
-                        Failure.reason(cause)
-                            + "\nEstimating energy from Slurm's accounting instead."));
-    return batch.map(PowerMeter.Batch::profiles).orElse(Map.of());
+    PowerMeter.Batch batch = power.get();
+    if (!batch.failures().isEmpty()) {
+      String reason = Failure.reason(batch.failures().values().iterator().next());
+      Log.Level level = prometheus.config().isNamed() ? Log.Level.WARNING : Log.Level.DEBUG;
+      site.log().write(level, reason + "\nEstimating energy from Slurm's accounting instead.");
+    }
+    return batch.profiles();
   }
 
-  private void readCounts(List<Job> jobs) {
+  private void readCounts(Stream<Job> jobs) {
     try {
-      counts.read(jobs);
+      counts.read(jobs.filter(job -> !job.running()).toList());
     } catch (Failure e) {
       site.log().warn(Failure.reason(e) + "\nGoing on without Slurm's own counts.");
     }

@@ -16,8 +16,8 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.CountsReader;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Slurm;
-import jobstats.insight.energy.Energy;
-import jobstats.insight.energy.EnergyConfig;
+import jobstats.energy.job.Energy;
+import jobstats.energy.job.EnergyConfig;
 
 /**
  * Makes every assessment, for every surface. Thread-safe.
@@ -95,17 +95,13 @@ public record Assessments(
       Consumer<T> sink) {
     AssessmentPass pass = pass(effort);
     boolean stored = effort == Effort.STORED;
+    Function<List<JobRecord>, List<T>> work =
+        some -> {
+          List<Attempt> attempts = some.stream().map(select).flatMap(List::stream).toList();
+          return pass.assess(attempts).stream().map(prepare).toList();
+        };
     try (OrderedBatches<JobRecord, T> batches =
-        new OrderedBatches<>(
-            stored ? 100 : 500,
-            stored ? DECODERS : 2,
-            some ->
-                pass
-                    .assess(some.stream().flatMap(job -> select.apply(job).stream()).toList())
-                    .stream()
-                    .map(prepare)
-                    .toList(),
-            sink)) {
+        new OrderedBatches<>(stored ? 100 : 500, stored ? DECODERS : 2, work, sink)) {
       jobs.accept(batches::add);
       batches.finish();
     }

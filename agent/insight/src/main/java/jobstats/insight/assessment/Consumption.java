@@ -5,7 +5,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
-import jobstats.insight.footprint.Fleet;
+import jobstats.energy.footprint.Fleet;
 
 /**
  * What was held and used, by the hour of run time. Memory is in byte-hours, at its peak.

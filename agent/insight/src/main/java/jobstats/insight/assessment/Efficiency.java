@@ -20,6 +20,9 @@ import jobstats.core.summary.Summary;
  */
 public record Efficiency(
     Optional<Share> cpu, Optional<Share> memory, Optional<Share> gpu, Optional<Share> gpuMemory) {
+  static final Efficiency UNKNOWN =
+      new Efficiency(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+
   static Efficiency of(Summary summary) {
     Optional<Share> cpu = Optional.empty();
     Optional<Share> memory = Optional.empty();

@@ -14,7 +14,7 @@ public record Share(double used, double available) {
         : Optional.empty();
   }
 
-  static Optional<Share> of(double used, double available) {
+  public static Optional<Share> of(double used, double available) {
     return of(OptionalDouble.of(used), OptionalDouble.of(available));
   }
 
@@ -28,7 +28,7 @@ public record Share(double used, double available) {
   }
 
   /** The sum of those that are known. */
-  static Optional<Share> sum(Optional<Share> total, Optional<Share> part) {
+  public static Optional<Share> sum(Optional<Share> total, Optional<Share> part) {
     return total.isPresent() && part.isPresent()
         ? Optional.of(total.get().plus(part.get()))
         : total.isPresent() ? total : part;

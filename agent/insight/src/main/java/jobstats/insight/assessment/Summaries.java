@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import jobstats.core.job.Job;
 import jobstats.core.summary.GpuUsage;
@@ -44,28 +46,8 @@ final class Summaries {
             .flatMap(node -> node.gpus().values().stream())
             .allMatch(gpu -> gpu.utilization().orElse(0) * stretch <= 110);
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
-    summary
-        .nodes()
-        .forEach(
-            (name, node) -> {
-              Map<String, GpuUsage> gpus = new TreeMap<>(node.gpus());
-              gpus.replaceAll(
-                  (_, gpu) ->
-                      new GpuUsage(
-                          gpu.totalMemory(),
-                          gpu.usedMemory(),
-                          gpu.utilization().stream()
-                              .map(load -> diluted ? Math.min(100, load * stretch) : load)
-                              .findAny()));
-              nodes.put(
-                  name,
-                  new NodeUsage(
-                      node.totalMemory(),
-                      node.usedMemory(),
-                      node.cpuSeconds().stream().map(seconds -> seconds * share).findAny(),
-                      node.cpus(),
-                      gpus));
-            });
+    DoubleUnaryOperator load = mean -> diluted ? Math.min(100, mean * stretch) : mean;
+    summary.nodes().forEach((name, node) -> nodes.put(name, corrected(node, share, load)));
     Seen seen = summary.seen();
     return new Summary(
         nodes,
@@ -75,21 +57,32 @@ final class Summaries {
         new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()));
   }
 
+  private static NodeUsage corrected(NodeUsage node, double share, DoubleUnaryOperator load) {
+    Map<String, GpuUsage> gpus = new TreeMap<>(node.gpus());
+    gpus.replaceAll(
+        (_, gpu) ->
+            new GpuUsage(
+                gpu.totalMemory(),
+                gpu.usedMemory(),
+                gpu.utilization().stream().map(load).findAny()));
+    OptionalDouble seconds = node.cpuSeconds().stream().map(all -> all * share).findAny();
+    return new NodeUsage(node.totalMemory(), node.usedMemory(), seconds, node.cpus(), gpus);
+  }
+
   /** One summary for the rows of a resized job: the highest peaks, and the times added up. */
   static Summary joined(Job whole, List<Summary> rows) {
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> coreSeconds = new HashMap<>();
     Map<String, Double> runSeconds = new HashMap<>();
     for (Summary row : rows) {
-      row.nodes()
-          .forEach(
-              (name, node) -> {
-                double run = (double) (row.seconds() - row.suspended());
-                double laterShare = run / Math.max(1, runSeconds.merge(name, run, Double::sum));
-                coreSeconds.merge(
-                    name, node.cpus().orElse(0) * row.countedSeconds(name), Double::sum);
-                nodes.merge(name, node, (earlier, later) -> joined(earlier, later, laterShare));
-              });
+      double run = (double) (row.seconds() - row.suspended());
+      for (Map.Entry<String, NodeUsage> entry : row.nodes().entrySet()) {
+        String name = entry.getKey();
+        double laterShare = run / Math.max(1, runSeconds.merge(name, run, Double::sum));
+        coreSeconds.merge(
+            name, entry.getValue().cpus().orElse(0) * row.countedSeconds(name), Double::sum);
+        nodes.merge(name, entry.getValue(), (earlier, later) -> joined(earlier, later, laterShare));
+      }
     }
     Map<String, Double> counted = new HashMap<>();
     nodes.forEach(
@@ -109,21 +102,13 @@ final class Summaries {
 
   private static NodeUsage joined(NodeUsage earlier, NodeUsage later, double laterShare) {
     Map<String, GpuUsage> gpus = new TreeMap<>(earlier.gpus());
-    later
-        .gpus()
-        .forEach(
-            (key, gpu) ->
-                gpus.merge(
-                    key,
-                    gpu,
-                    (a, b) ->
-                        new GpuUsage(
-                            both(a.totalMemory(), b.totalMemory(), Math::max),
-                            both(a.usedMemory(), b.usedMemory(), Math::max),
-                            both(
-                                a.utilization(),
-                                b.utilization(),
-                                (first, second) -> first + (second - first) * laterShare))));
+    BinaryOperator<GpuUsage> join =
+        (a, b) ->
+            new GpuUsage(
+                both(a.totalMemory(), b.totalMemory(), Math::max),
+                both(a.usedMemory(), b.usedMemory(), Math::max),
+                both(a.utilization(), b.utilization(), (x, y) -> x + (y - x) * laterShare));
+    later.gpus().forEach((key, gpu) -> gpus.merge(key, gpu, join));
     return new NodeUsage(
         both(earlier.totalMemory(), later.totalMemory(), Math::max),
         both(earlier.usedMemory(), later.usedMemory(), Math::max),

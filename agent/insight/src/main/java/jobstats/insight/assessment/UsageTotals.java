@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
-import jobstats.insight.energy.EnergyTotals;
+import jobstats.energy.job.EnergyTotals;
 
 /** The sum of some assessments. Each figure is over only the jobs for which it is known. */
 public final class UsageTotals {
@@ -87,12 +87,7 @@ public final class UsageTotals {
   }
 
   private String covers(String what, long known) {
-    return "total of "
-        + what
-        + " covers "
-        + known
-        + " of "
-        + Figures.count(jobs, "job")
-        + "; the rest is unknown.";
+    return "total of %s covers %s of %s; the rest is unknown."
+        .formatted(what, known, Figures.count(jobs, "job"));
   }
 }

@@ -1,8 +1,5 @@
 package jobstats.insight.notes;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -10,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import jobstats.core.config.Config;
@@ -19,6 +15,7 @@ import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Spelling;
+import jobstats.core.file.TextFile;
 
 /**
  * The built-in rules, as the site's {@code notes} section changes them, and then the site's own.
@@ -55,11 +52,6 @@ public final class Rules {
     return changedBy(Map.of());
   }
 
-  /** How many are enabled. */
-  public int size() {
-    return rules.size();
-  }
-
   /** The job's notes, the gravest first. */
   public List<Note> notes(Facts facts) {
     return applying(facts).stream()
@@ -80,7 +72,9 @@ public final class Rules {
   }
 
   private static Rules changedBy(Map<String, Setting> changes) {
-    Map<String, Setting> builtIn = resource().entries();
+    Map<String, Setting> builtIn =
+        YamlFile.parse(TextFile.resource(Rules.class, "rules.yaml"), "the built-in rules")
+            .entries();
     Map<String, Setting> all = new LinkedHashMap<>(builtIn);
     Set<String> seen = new HashSet<>();
     changes.forEach(
@@ -106,14 +100,5 @@ public final class Rules {
           }
         });
     return new Rules(rules);
-  }
-
-  private static Setting resource() {
-    try (InputStream in = Objects.requireNonNull(Rules.class.getResourceAsStream("rules.yaml"))) {
-      return YamlFile.parse(
-          new String(in.readAllBytes(), StandardCharsets.UTF_8), "the built-in rules");
-    } catch (IOException e) {
-      throw Failure.of("cannot read the built-in rules", e);
-    }
   }
 }

@@ -19,9 +19,9 @@ import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Finding;
-import jobstats.insight.energy.EnergyBill;
 
 /** A configuration's rules either run on a job, or are refused with the file's name. */
 public final class RulesFuzz {

@@ -39,7 +39,7 @@ import jobstats.core.store.Outcome;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Store;
 import jobstats.core.store.Write;
-import jobstats.insight.energy.EnergyPipeline;
+import jobstats.energy.job.EnergyPipeline;
 import jobstats.service.program.Invocation;
 import jobstats.service.sql.PooledDatabase;
 

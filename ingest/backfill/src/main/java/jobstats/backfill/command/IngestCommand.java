@@ -18,8 +18,9 @@ import jobstats.core.config.BackfillConfig;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.AtomicFile;
 import jobstats.core.store.Storage;
-import jobstats.insight.energy.EnergyConfig;
+import jobstats.energy.job.EnergyConfig;
 import jobstats.service.program.Invocation;
 import jobstats.service.program.Program;
 import jobstats.service.program.Shutdown;
@@ -155,7 +156,7 @@ public final class IngestCommand implements Program.Task {
   private boolean round(Backfill backfill, BooleanSupplier stopping) throws InterruptedException {
     boolean succeeded = backfill.round(stopping);
     if (textfile != null) {
-      backfill.gauges().writeTextfile(textfile);
+      AtomicFile.replace(textfile, backfill.gauges().text());
     }
     return succeeded;
   }

@@ -17,7 +17,7 @@ import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.store.Store;
-import jobstats.insight.energy.EnergyJson;
+import jobstats.energy.job.EnergyJson;
 
 /** Adds the energy key to stored summaries that lack it, and changes nothing else. */
 public record AddEnergy(Store store, Pipeline pipeline, Metrics prometheus, Config config)
@@ -33,13 +33,10 @@ public record AddEnergy(Store store, Pipeline pipeline, Metrics prometheus, Conf
     Map<Row, Js1> bare = new LinkedHashMap<>();
     Iterator<Optional<Js1>> entries = store.stored(rows).iterator();
     for (Row row : rows) {
-      entries
-          .next()
-          .filter(stored -> !stored.isMarker())
-          .ifPresent(
-              stored ->
-                  objection(row, stored)
-                      .ifPresentOrElse(verdicts::add, () -> bare.put(row, stored)));
+      Js1 stored = entries.next().orElse(Js1.NONE);
+      if (!stored.isMarker()) {
+        objection(row, stored).ifPresentOrElse(verdicts::add, () -> bare.put(row, stored));
+      }
     }
     Map<Job, Js1> byJob = new HashMap<>();
     bare.forEach((row, stored) -> byJob.put(row.job(), stored));

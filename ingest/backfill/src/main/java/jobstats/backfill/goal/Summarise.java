@@ -22,7 +22,9 @@ import jobstats.core.summary.Measurement;
  * Stores the summaries that are missing, and those of the stored ones that its {@link Reach}
  * covers.
  */
-public final class Summarise implements Goal {
+public record Summarise(
+    Reach reach, Store store, Pipeline pipeline, Config config, Duration grace, InstantSource clock)
+    implements Goal {
   /** Which stored summaries may be replaced. */
   public enum Reach {
     MISSING,
@@ -39,28 +41,6 @@ public final class Summarise implements Goal {
     String old() {
       return stored.map(Js1::toString).orElse(row.comment());
     }
-  }
-
-  private final Reach reach;
-  private final Store store;
-  private final Pipeline pipeline;
-  private final Config config;
-  private final Duration grace;
-  private final InstantSource clock;
-
-  public Summarise(
-      Reach reach,
-      Store store,
-      Pipeline pipeline,
-      Config config,
-      Duration grace,
-      InstantSource clock) {
-    this.reach = reach;
-    this.store = store;
-    this.pipeline = pipeline;
-    this.config = config;
-    this.grace = grace;
-    this.clock = clock;
   }
 
   @Override

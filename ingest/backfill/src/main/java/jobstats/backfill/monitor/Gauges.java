@@ -7,7 +7,6 @@ import io.prometheus.client.exporter.common.TextFormat;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -19,8 +18,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import jobstats.backfill.goal.Fate;
 import jobstats.backfill.pass.PassResult;
-import jobstats.core.fault.Failure;
-import jobstats.core.file.AtomicFile;
 
 /**
  * The backfill's own metrics. Each has the label {@code cluster}, so that several textfiles can lie
@@ -78,7 +75,7 @@ public final class Gauges {
     return List.copyOf(faults.values());
   }
 
-  String text() {
+  public String text() {
     StringWriter text = new StringWriter();
     try {
       TextFormat.write004(
@@ -87,14 +84,6 @@ public final class Gauges {
       throw new UncheckedIOException(e);
     }
     return text.toString();
-  }
-
-  public void writeTextfile(Path file) {
-    try {
-      AtomicFile.replace(file, text());
-    } catch (IOException e) {
-      throw Failure.of("cannot write " + file, e);
-    }
   }
 
   private Counter counter(String name, String help) {

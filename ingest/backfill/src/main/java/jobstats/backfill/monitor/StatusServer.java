@@ -29,13 +29,8 @@ public final class StatusServer implements AutoCloseable {
               0);
     } catch (IOException e) {
       throw new Failure(
-          "cannot listen on "
-              + address.getHostString()
-              + ":"
-              + address.getPort()
-              + ": "
-              + Failure.reason(e)
-              + ". Check backfill.listen.",
+          "cannot listen on %s:%s: %s. Check backfill.listen."
+              .formatted(address.getHostString(), address.getPort(), Failure.reason(e)),
           e);
     }
     server.setExecutor(Thread::startVirtualThread);

@@ -31,13 +31,8 @@ public final class BookmarkFiles {
     try {
       Files.createDirectories(directory);
       AtomicFile.replace(file(cluster), of(cluster).text());
-    } catch (IOException e) {
-      log.warn(
-          "cannot write "
-              + file(cluster)
-              + ": "
-              + Failure.reason(e)
-              + ". The next run starts history anew; check backfill.state_dir.");
+    } catch (IOException | Failure e) {
+      log.warn("the next run starts history anew. Check backfill.state_dir: " + Failure.reason(e));
     }
   }
 

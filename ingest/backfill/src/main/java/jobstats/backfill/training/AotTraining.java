@@ -9,14 +9,15 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import jobstats.backfill.command.IngestCommand;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
@@ -24,14 +25,20 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
-import jobstats.insight.energy.EnergyPipeline;
+import jobstats.energy.job.EnergyPipeline;
 import jobstats.service.program.Program;
 
 /** Goes through as much of a pass as needs no database, and loads the classes of the rest. */
 public final class AotTraining {
   private static final Pattern WANTED =
       Pattern.compile(
-          "(jobstats/(core|service|backfill|insight/energy)|org/mariadb/jdbc|com/zaxxer/hikari)/[^-]*\\.class");
+          "(jobstats/(core|service|backfill|energy/job)|org/mariadb/jdbc|com/zaxxer/hikari)/[^-]*\\.class");
+  private static final String METRICS =
+      """
+      cgroup_cpus cgroup_cpu_total_seconds cgroup_memory_rss_bytes cgroup_memory_total_bytes
+      nvidia_gpu_duty_cycle nvidia_gpu_memory_used_bytes nvidia_gpu_memory_total_bytes
+      nvidia_gpu_power_usage_milliwatts node_rapl_package_joules_total node_rapl_dram_joules_total\
+      """;
   private static final int JOBS = 100;
   private static final int ROUNDS = 10;
   private static final int SAMPLES = 40;
@@ -61,7 +68,7 @@ public final class AotTraining {
       Path file =
           Files.writeString(
               scratch.resolve("config.yaml"),
-              "prometheus:\n  url: http://127.0.0.1:%d\ndatabase:\n  option_file: '%s'\nbackfill:\n  state_dir: '%s'\nenergy:\n  pue: 1.2\n"
+              "slurm:\n  bin_dir: .\nprometheus:\n  url: http://127.0.0.1:%d\ndatabase:\n  option_file: '%s'\nbackfill:\n  state_dir: '%s'\nenergy:\n  pue: 1.2\n"
                   .formatted(server.getAddress().getPort(), options, scratch));
       PrintStream nowhere =
           new PrintStream(OutputStream.nullOutputStream(), true, StandardCharsets.UTF_8);
@@ -81,23 +88,23 @@ public final class AotTraining {
         new Prometheus(config.prometheus(), config.prometheus().access(), Log.SILENT);
     Pipeline pipeline = EnergyPipeline.of(config, prometheus, Log.SILENT);
     Allocation allocation = Allocation.parse("cpu=4,mem=4G,node=1,gres/gpu=1", 1, name -> name);
-    List<Job> jobs =
-        IntStream.rangeClosed(1, JOBS)
-            .mapToObj(
-                id ->
-                    new Job(
-                        "c",
-                        id,
-                        "" + id,
-                        Optional.empty(),
-                        1000,
-                        1000 + 30 * SAMPLES,
-                        0,
-                        false,
-                        false,
-                        allocation,
-                        "n" + id))
-            .toList();
+    long end = 1000 + 30 * SAMPLES;
+    List<Job> jobs = new ArrayList<>();
+    for (int id = 1; id <= JOBS; id++) {
+      jobs.add(
+          new Job(
+              "c",
+              id,
+              "" + id,
+              Optional.empty(),
+              1000,
+              end,
+              0,
+              false,
+              false,
+              allocation,
+              "n" + id));
+    }
     for (int round = 0; round < ROUNDS; round++) {
       pipeline.comments(pipeline.measure(jobs));
     }
@@ -108,37 +115,16 @@ public final class AotTraining {
         IntStream.range(0, SAMPLES)
             .mapToObj(i -> "[" + (1010 + 30 * i) + ".125,\"" + (1 + i * 1000.5) + "\"]")
             .collect(Collectors.joining(","));
-    return IntStream.rangeClosed(1, JOBS)
-        .boxed()
-        .flatMap(
-            id ->
-                Stream.of(
-                        "cgroup_cpus",
-                        "cgroup_cpu_total_seconds",
-                        "cgroup_memory_rss_bytes",
-                        "cgroup_memory_total_bytes",
-                        "nvidia_gpu_duty_cycle",
-                        "nvidia_gpu_memory_used_bytes",
-                        "nvidia_gpu_memory_total_bytes",
-                        "nvidia_gpu_power_usage_milliwatts",
-                        "node_rapl_package_joules_total",
-                        "node_rapl_dram_joules_total")
-                    .map(
-                        name ->
-                            "{\"metric\":{\"__name__\":\""
-                                + name
-                                + "\",\"cluster\":\"c\",\"instance\":\"n"
-                                + id
-                                + ":9306\",\"minor_number\":\"0\",\"jobid\":\""
-                                + id
-                                + "\"},\"values\":["
-                                + values
-                                + "]}"))
-        .collect(
-            Collectors.joining(
-                ",",
-                "{\"status\":\"success\",\"data\":{\"resultType\":\"matrix\",\"result\":[",
-                "]}}"));
+    StringJoiner answer = new StringJoiner(",", "{'status':'success','data':{'result':[", "]}}");
+
+    for (int id = 1; id <= JOBS; id++) {
+      for (String name : METRICS.split("\\s+", -1)) {
+        answer.add(
+            "{'metric':{'__name__':'%s','cluster':'c','instance':'n%d:9306','minor_number':'0','jobid':'%d'},'values':[%s]}"
+                .formatted(name, id, id, values));
+      }
+    }
+    return answer.toString().replace('\'', '"');
   }
 
   private static void load(String jar) throws IOException {

@@ -47,14 +47,8 @@ public final class Restore {
             batch.stream()
                 .collect(Collectors.groupingBy(Replacement::cluster))
                 .forEach(this::restore));
-    out.println(
-        restored
-            + " restored, "
-            + kept
-            + " kept, "
-            + failed
-            + " failed"
-            + (dryRun ? " (dry run)" : ""));
+    out.printf(
+        "%s restored, %s kept, %s failed%s%n", restored, kept, failed, dryRun ? " (dry run)" : "");
     return failed == 0;
   }
 

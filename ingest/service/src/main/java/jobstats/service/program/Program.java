@@ -17,7 +17,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** Parses a command line, runs one {@link Task}, and turns its fate into an exit status. */
-public final class Program {
+public record Program(Task task, PrintStream out, PrintStream err) {
   private static final int FAILED = 1;
   private static final int WRONG_USE = 2;
 
@@ -25,16 +25,6 @@ public final class Program {
   public interface Task {
     /** Whether the work succeeded. A {@link ParameterException} is wrong use. */
     boolean run(Invocation invocation) throws InterruptedException;
-  }
-
-  private final Task task;
-  private final PrintStream out;
-  private final PrintStream err;
-
-  public Program(Task task, PrintStream out, PrintStream err) {
-    this.task = task;
-    this.out = out;
-    this.err = err;
   }
 
   /** Runs {@code task} as the whole process, in UTF-8 whatever the locale. */
@@ -70,10 +60,7 @@ public final class Program {
       log.warn(e.getMessage() + "\nSee `" + name + " --help`.");
       return WRONG_USE;
     } catch (RuntimeException | InterruptedException | OutOfMemoryError e) {
-      log.warn(
-          e instanceof Failure
-              ? Failure.reason(e)
-              : "internal error: " + e + "\nRun again with --debug, and report what it prints.");
+      log.warn(Failure.report(e));
       if (debug) {
         e.printStackTrace(err);
       }

@@ -10,6 +10,7 @@ import jobstats.core.config.StoreConfig;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.Endpoint;
 import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Driver;
 
 /** A pool of connections, opened when first needed. It outlives a restart of the server. */
 public final class PooledDatabase implements Database {
@@ -51,7 +52,9 @@ public final class PooledDatabase implements Database {
       Endpoint endpoint = new Endpoint(login);
       HikariConfig config = new HikariConfig();
       config.setPoolName(login.name());
-      config.setDataSource(new EndpointSource(endpoint));
+      config.setDriverClassName(Driver.class.getName());
+      config.setJdbcUrl(endpoint.url());
+      config.setDataSourceProperties(endpoint.properties());
       config.setMaximumPoolSize(size);
       config.setMinimumIdle(0);
       config.setConnectionTimeout(WAIT.toMillis());

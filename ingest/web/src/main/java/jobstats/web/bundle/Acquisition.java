@@ -14,10 +14,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
-import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.PowerProfile;
-import jobstats.insight.energy.Trace;
-import jobstats.insight.footprint.Fleet;
+import jobstats.energy.footprint.Fleet;
+import jobstats.energy.job.EnergyBill;
+import jobstats.energy.job.PowerProfile;
+import jobstats.energy.job.Trace;
+import jobstats.web.job.Tags;
 
 /**
  * All that a bundle tells of one job. Energies are the job's own share, before PUE.
@@ -30,7 +31,7 @@ public record Acquisition(
     EnergyBill bill,
     List<Unit> units,
     double sockets,
-    List<BundleMaker.Tag> tags,
+    List<Tags.Phase> tags,
     Duration samplingPeriod) {
   private static final double WATTS_PER_SOCKET = 30;
   private static final double WATTS_PER_GPU = 50;
@@ -140,7 +141,7 @@ public record Acquisition(
                 phase("es_total", 0, Double.MAX_VALUE, byStep),
                 phase("es_appli_total", 0, Double.MAX_VALUE, byStep)));
     Set<String> names = new HashSet<>(Set.of("es_total", "es_appli_total"));
-    for (BundleMaker.Tag tag : tags) {
+    for (Tags.Phase tag : tags) {
       // A phase that is run again gets a number, as the file has one entry for each name.
       String name = tag.name();
       for (int round = 2; !names.add(name); round++) {

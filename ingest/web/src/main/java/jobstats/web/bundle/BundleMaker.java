@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,11 +21,12 @@ import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.summary.Measurement;
-import jobstats.insight.cpu.CpuProfiles;
-import jobstats.insight.energy.Energy;
-import jobstats.insight.energy.EnergyBill;
-import jobstats.insight.energy.PowerProfile;
-import jobstats.insight.gpu.GpuCatalogue;
+import jobstats.energy.cpu.CpuProfiles;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.job.Energy;
+import jobstats.energy.job.EnergyBill;
+import jobstats.energy.job.PowerProfile;
+import jobstats.web.job.Tags;
 
 /** Makes the energy bundle of an ended job from what Prometheus has of it. */
 public final class BundleMaker {
@@ -38,9 +38,6 @@ public final class BundleMaker {
   private final InstantSource clock;
   private final Energy energy;
   private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
-
-  /** A phase that the job marked itself. */
-  public record Tag(String name, Instant start, Instant stop) {}
 
   /** Prometheus answered, and has nothing of the job. */
   public static final class Expired extends Failure {
@@ -59,7 +56,7 @@ public final class BundleMaker {
   }
 
   /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
-  public byte[] make(Attempt attempt, List<Tag> tags) {
+  public byte[] make(Attempt attempt, List<Tags.Phase> tags) {
     Acquisition run = acquire(attempt, tags);
     String id = attempt.job().label();
     DataFiles data = new DataFiles(run, clock.instant());
@@ -87,7 +84,7 @@ public final class BundleMaker {
     return BundleArchive.write(inDirectory, clock.instant());
   }
 
-  private Acquisition acquire(Attempt attempt, List<Tag> tags) {
+  private Acquisition acquire(Attempt attempt, List<Tags.Phase> tags) {
     Job job = attempt.job();
     PowerProfile profile = energy.meter(prometheus).profile(job, MAX_STEPS);
     if (profile.traces().isEmpty()
@@ -97,7 +94,7 @@ public final class BundleMaker {
           "no data for job "
               + job.label()
               + ": "
-              + new Absence(prometheus).of(job, clock.instant()).explanation());
+              + new Absence(prometheus).of(job, clock.instant()));
     }
     EnergyBill bill = energy.bill(job, Optional.empty(), Optional.of(profile), Deadline.NONE);
     if (bill.kwh().isEmpty()) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import jobstats.core.fault.Printable;
-import jobstats.insight.energy.Trace;
+import jobstats.energy.job.Trace;
 import org.jfree.chart.ChartFactory;
 import org.jfree.chart.ChartUtils;
 import org.jfree.chart.JFreeChart;
@@ -65,19 +65,12 @@ final class BundlePictures {
       pictures.put(
           "global", picture("Job " + run.job().label(), run.units(), OptionalDouble.empty()));
     }
-    run.units().stream()
-        .limit(MAX_DEVICES)
-        .forEach(
-            unit ->
-                pictures.put(
-                    (unit.node() + "-" + unit.name()).replaceAll("[^A-Za-z0-9_.-]", "_"),
-                    picture(
-                        unit.node()
-                            + ", "
-                            + (unit.gpu() ? unit.name() : "socket " + unit.name())
-                            + (unit.model().isEmpty() ? "" : " (" + unit.model() + ")"),
-                        List.of(unit),
-                        unit.tdp())));
+    for (Acquisition.Unit unit : run.units().stream().limit(MAX_DEVICES).toList()) {
+      String name = (unit.node() + "-" + unit.name()).replaceAll("[^A-Za-z0-9_.-]", "_");
+      String title = unit.node() + ", " + (unit.gpu() ? "" : "socket ") + unit.name();
+      String model = unit.model().isEmpty() ? "" : " (" + unit.model() + ")";
+      pictures.put(name, picture(title + model, List.of(unit), unit.tdp()));
+    }
     return pictures;
   }
 

@@ -18,9 +18,10 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.insight.energy.JobEnergy;
-import jobstats.insight.energy.Part;
-import jobstats.insight.energy.Trace;
+import jobstats.energy.carbon.Intensity;
+import jobstats.energy.job.JobEnergy;
+import jobstats.energy.job.Part;
+import jobstats.energy.job.Trace;
 
 /** Writes the estat and eprofile files in EnergyScopium's nesting. Times are in UTC. */
 final class DataFiles {
@@ -50,62 +51,40 @@ final class DataFiles {
             .mapToDouble(Part::joules)
             .reduce(Double::sum);
     Fields basis = Json.object();
-    energy
-        .parts()
-        .forEach(
-            (name, part) ->
-                basis.put(
-                    name,
-                    Json.object()
-                        .put("joule(J)", part.joules(), 0)
-                        .put("basis", part.basis().words())));
+    for (Map.Entry<String, Part> entry : energy.parts().entrySet()) {
+      Part part = entry.getValue();
+      basis.put(
+          entry.getKey(),
+          Json.object().put("joule(J)", part.joules(), 0).put("basis", part.basis().words()));
+    }
+    Fields total =
+        Json.object()
+            .put("node", job.allocation().nodes())
+            .put("phy", Math.max(sockets, (long) Math.ceil(run.sockets())))
+            .put("phy_share", run.sockets(), 4)
+            .put("core", job.allocation().cpus())
+            .put("gpu", job.allocation().gpus());
+    Fields estimate =
+        Json.object()
+            .put("etotal(J)", run.serverJoules(), 0)
+            .put("etotal(kWh)", run.serverJoules() / 3.6e6, 6)
+            .put(
+                "model",
+                "30 W per socket held, 50 W per GPU and pue=" + Decimal.plain(energy.pue()))
+            .put("etotal_pue(kWh)", run.serverKwhWithPue(), 6);
+    OptionalDouble dram = energy.part("dram").stream().mapToDouble(Part::joules).findFirst();
+    Fields period = Json.object().put("start", time(0)).put("stop", time((double) job.span()));
     Fields data =
         Json.object()
-            .put(
-                "total",
-                Json.object()
-                    .put("node", job.allocation().nodes())
-                    .put("phy", Math.max(sockets, (long) Math.ceil(run.sockets())))
-                    .put("phy_share", run.sockets(), 4)
-                    .put("core", job.allocation().cpus())
-                    .put("gpu", job.allocation().gpus()))
+            .put("total", total)
             .put("node_list", Json.array(job.nodes().stream().map(Json::of)))
-            .put(
-                "joule(J)",
-                joules(
-                    processors, energy.part("dram").stream().mapToDouble(Part::joules).findFirst()))
+            .put("joule(J)", joules(processors, dram))
             .put("parts", basis)
-            .put(
-                "energy_est",
-                Json.object()
-                    .put("etotal(J)", run.serverJoules(), 0)
-                    .put("etotal(kWh)", run.serverJoules() / 3.6e6, 6)
-                    .put(
-                        "model",
-                        "30 W per socket held, 50 W per GPU and pue=" + Decimal.plain(energy.pue()))
-                    .put("etotal_pue(kWh)", run.serverKwhWithPue(), 6))
-            .put(
-                "acquisition_period",
-                Json.object().put("start", time(0)).put("stop", time((double) job.span())))
+            .put("energy_est", estimate)
+            .put("acquisition_period", period)
             .put("acquisition_quality", run.quality());
-    run.bill()
-        .intensity()
-        .ifPresent(
-            intensity ->
-                data.put(
-                    "carbon",
-                    Json.object()
-                        .put("carbon(gCO2)", intensity.grams(run.serverKwhWithPue()), 3)
-                        .put("intensity(gCO2/kWh)", intensity.gramsPerKwh(), 3)
-                        .put("model", "etotal_pue(kWh) times the intensity")));
-    run.efficiency()
-        .ifPresent(
-            ratio ->
-                data.put(
-                    "efficiency",
-                    Json.object()
-                        .put("ratio(%)", 100 * ratio, 1)
-                        .put("label", EfficiencyLabel.of(ratio).name())));
+    run.bill().intensity().ifPresent(intensity -> data.put("carbon", carbon(intensity)));
+    run.efficiency().ifPresent(ratio -> data.put("efficiency", efficiency(ratio)));
     return head().put("arch", tree(data, this::nodeStat, this::unitStat)).build();
   }
 
@@ -132,6 +111,19 @@ final class DataFiles {
     return head()
         .put("data", tree(power(data, run.units()), power, unit -> power.apply(List.of(unit))))
         .build();
+  }
+
+  private Fields carbon(Intensity intensity) {
+    return Json.object()
+        .put("carbon(gCO2)", intensity.grams(run.serverKwhWithPue()), 3)
+        .put("intensity(gCO2/kWh)", intensity.gramsPerKwh(), 3)
+        .put("model", "etotal_pue(kWh) times the intensity");
+  }
+
+  private static Fields efficiency(double ratio) {
+    return Json.object()
+        .put("ratio(%)", 100 * ratio, 1)
+        .put("label", EfficiencyLabel.of(ratio).name());
   }
 
   private Fields head() {
@@ -181,14 +173,12 @@ final class DataFiles {
         .put("acquisition(ms)", Json.object().put("mean", run.samplingPeriod().toMillis()))
         .put(
             "acquisition_hole",
-            Json.array(
-                run.holes(units).stream()
-                    .map(
-                        hole ->
-                            Json.object()
-                                .put("start(sec)", hole.start(), 1)
-                                .put("stop(sec)", hole.stop(), 1)
-                                .build())))
+            Json.objects(
+                run.holes(units),
+                hole ->
+                    Json.object()
+                        .put("start(sec)", hole.start(), 1)
+                        .put("stop(sec)", hole.stop(), 1)))
         .put(
             "power(W)",
             Json.object()

@@ -3,6 +3,7 @@ package jobstats.web.bundle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
@@ -10,29 +11,18 @@ import java.util.stream.Collectors;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.insight.cpu.CpuProfile;
-import jobstats.insight.cpu.CpuProfiles;
-import jobstats.insight.energy.Device;
-import jobstats.insight.energy.PowerProfile;
-import jobstats.insight.energy.Trace;
-import jobstats.insight.footprint.Fleet;
-import jobstats.insight.gpu.GpuCatalogue;
-import jobstats.insight.gpu.GpuModel;
-import jobstats.insight.gpu.Inventory;
+import jobstats.energy.cpu.CpuProfile;
+import jobstats.energy.cpu.CpuProfiles;
+import jobstats.energy.footprint.Fleet;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.GpuModel;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.job.Device;
+import jobstats.energy.job.PowerProfile;
+import jobstats.energy.job.Trace;
 
 /** Groups a job's traces into sockets and GPUs, each with the job's share of its TDP. */
-final class Units {
-  private final Job job;
-  private final CpuProfiles cpus;
-  private final GpuCatalogue gpus;
-  private final Inventory inventory;
-
-  Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) {
-    this.job = job;
-    this.cpus = cpus;
-    this.gpus = gpus;
-    this.inventory = inventory;
-  }
+record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) {
 
   List<Acquisition.Unit> of(PowerProfile profile) {
     SortedMap<Device, Trace> traces = profile.traces();
@@ -41,32 +31,26 @@ final class Units {
             .filter(device -> device.kind() == Device.Kind.PACKAGE)
             .collect(Collectors.groupingBy(Device::node, Collectors.counting()));
     List<Acquisition.Unit> units = new ArrayList<>();
-    traces.forEach(
-        (device, trace) -> {
-          if (device.kind() == Device.Kind.GPU) {
-            units.add(gpu(device, trace));
-          } else if (device.kind() == Device.Kind.PACKAGE
-              || !traces.containsKey(beside(device, Device.Kind.PACKAGE))) {
-            String node = HostList.shortName(device.node());
-            Optional<CpuProfile> cpu = cpus.forNode(node);
-            OptionalDouble tdp =
-                cpu.stream()
-                    .mapToDouble(
-                        known ->
-                            known.watts(inventory.cores(job, node))
-                                / (double) packages.getOrDefault(device.node(), 1L))
-                    .findFirst();
-            units.add(
-                new Acquisition.Unit(
-                    device.node(),
-                    device.index(),
-                    false,
-                    cpu.map(CpuProfile::name).orElse(""),
-                    Optional.ofNullable(traces.get(beside(device, Device.Kind.PACKAGE))),
-                    Optional.ofNullable(traces.get(beside(device, Device.Kind.DRAM))),
-                    tdp));
-          }
-        });
+    for (Device device : traces.keySet()) {
+      Optional<Trace> processor =
+          Optional.ofNullable(traces.get(beside(device, Device.Kind.PACKAGE)));
+      if (device.kind() == Device.Kind.GPU) {
+        units.add(gpu(device, Objects.requireNonNull(traces.get(device))));
+      } else if (device.kind() == Device.Kind.PACKAGE || processor.isEmpty()) {
+        String node = HostList.shortName(device.node());
+        Optional<CpuProfile> cpu = cpus.forNode(node);
+        double sockets = (double) packages.getOrDefault(device.node(), 1L);
+        OptionalDouble tdp =
+            cpu.stream()
+                .mapToDouble(it -> it.watts(inventory.cores(job, node)) / sockets)
+                .findFirst();
+        Optional<Trace> dram = Optional.ofNullable(traces.get(beside(device, Device.Kind.DRAM)));
+        String model = cpu.map(CpuProfile::name).orElse("");
+        units.add(
+            new Acquisition.Unit(
+                device.node(), device.index(), false, model, processor, dram, tdp));
+      }
+    }
     return units;
   }
 

@@ -59,25 +59,14 @@ public final class Exchange {
   }
 
   public long number(String name, long fallback, long least, long most) {
-    return argument(name)
-        .map(
-            text -> {
-              if (!text.matches("\\d{1,18}")
-                  || Long.parseLong(text) < least
-                  || Long.parseLong(text) > most) {
-                throw Refusal.badRequest(
-                    name
-                        + " must be a whole number from "
-                        + least
-                        + " to "
-                        + most
-                        + ", not "
-                        + Printable.quoted(text)
-                        + ".");
-              }
-              return Long.parseLong(text);
-            })
-        .orElse(fallback);
+    String text = argument(name).orElse("");
+    long number = text.matches("\\d{1,18}") ? Long.parseLong(text) : -1;
+    if (!text.isEmpty() && (number < least || number > most)) {
+      throw Refusal.badRequest(
+          "%s must be a whole number from %d to %d, not %s."
+              .formatted(name, least, most, Printable.quoted(text)));
+    }
+    return text.isEmpty() ? fallback : number;
   }
 
   /** Those of {@code names} that the query has. */
@@ -99,17 +88,10 @@ public final class Exchange {
 
   /** A lifetime of zero ends the browser's session. */
   public void setSession(String secret, Duration lifetime) {
-    context.header(
-        "Set-Cookie",
-        cookieName()
-            + "="
-            + secret
-            + "; Path="
-            + config.basePath()
-            + "/; Max-Age="
-            + lifetime.toSeconds()
-            + "; HttpOnly; SameSite=Lax"
-            + (config.isHttps() ? "; Secure" : ""));
+    String cookie =
+        "%s=%s; Path=%s/; Max-Age=%s; HttpOnly; SameSite=Lax"
+            .formatted(cookieName(), secret, config.basePath(), lifetime.toSeconds());
+    context.header("Set-Cookie", cookie + (config.isHttps() ? "; Secure" : ""));
   }
 
   public Exchange status(int status) {

@@ -19,7 +19,7 @@ import jobstats.web.identity.Caller;
  * What stands between every request and its route: who asks, whether they may, and what a fault
  * shows.
  */
-public final class Gate {
+public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
   /** Clockwork's words, which its clients may compare. */
   private static final String NO_CREDENTIALS = "Authorization error.";
 
@@ -33,16 +33,6 @@ public final class Gate {
           "Referrer-Policy", "no-referrer",
           "Cross-Origin-Resource-Policy", "same-origin",
           "Cache-Control", "no-store");
-
-  private final ServerConfig config;
-  private final Authenticator authenticator;
-  private final Log log;
-
-  public Gate(ServerConfig config, Authenticator authenticator, Log log) {
-    this.config = config;
-    this.authenticator = authenticator;
-    this.log = log;
-  }
 
   /** The most that the body of any request may hold. */
   long largestBody() {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
 import jobstats.core.http.Tls;
 import jobstats.web.fault.Refusal;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -55,16 +56,7 @@ public final class Listener implements AutoCloseable {
               setup.jetty.multipartConfig.maxTotalRequestSize(gate.largestBody(), SizeUnit.BYTES);
               routes.forEach(route -> add(setup, gate, route));
               for (String method : List.of("GET", "POST")) {
-                add(
-                    setup,
-                    gate,
-                    new Route(
-                        method,
-                        "/*",
-                        Route.Audience.ANYONE,
-                        _ -> {
-                          throw Refusal.notFound("there is nothing at this address.");
-                        }));
+                add(setup, gate, new Route(method, "/*", Route.Audience.ANYONE, Listener::absent));
               }
             });
     try {
@@ -87,6 +79,10 @@ public final class Listener implements AutoCloseable {
   @Override
   public void close() {
     javalin.stop();
+  }
+
+  private static void absent(Exchange exchange) {
+    throw Refusal.notFound("there is nothing at " + Printable.quoted(exchange.path()) + ".");
   }
 
   private static void add(JavalinConfig setup, Gate gate, Route route) {

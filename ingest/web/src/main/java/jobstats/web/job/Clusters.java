@@ -26,13 +26,8 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
   /** Those that are configured, else all whose job table can be read. */
   public static Clusters find(
       List<String> configured, Database database, SlurmConfig config, Log log) {
-    List<String> names = new ArrayList<>(configured);
-    if (names.isEmpty()) {
-      names.addAll(
-          database.query(
-              "SHOW TABLES LIKE '%\\_job\\_table'",
-              List.of(), row -> row.getString(1).replaceFirst("_job_table$", "")));
-    }
+    JobTable table = new JobTable(database, InstantSource.system());
+    List<String> names = new ArrayList<>(configured.isEmpty() ? table.clusters() : configured);
     if (names.isEmpty()) {
       throw new Failure("Slurm's database shows no job table. Check database.name and the grants.");
     }
@@ -43,7 +38,7 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
       String usual = local.find() ? ClusterName.checked(local.group(1)) : "";
       names.sort(Comparator.comparing(name -> !name.equals(usual)));
     }
-    names.forEach(new JobTable(database, InstantSource.system())::require);
+    names.forEach(table::require);
     return new Clusters(List.copyOf(names), config);
   }
 

@@ -185,21 +185,10 @@ public final class Jobs {
   }
 
   private List<Head> heads(String cluster, String index, SqlCondition condition, String order) {
-    return table
-        .database()
-        .query(
-            "SELECT "
-                + COLUMNS
-                + " FROM "
-                + JobTable.nameOf(cluster)
-                + " j"
-                + index
-                + " WHERE "
-                + condition.sql()
-                + " ORDER BY "
-                + order,
-            condition.parameters(),
-            Head::of);
+    String sql =
+        "SELECT %s FROM %s j%s WHERE %s ORDER BY %s"
+            .formatted(COLUMNS, JobTable.nameOf(cluster), index, condition.sql(), order);
+    return table.database().query(sql, condition.parameters(), Head::of);
   }
 
   /** The attempts whose last rows these are. */

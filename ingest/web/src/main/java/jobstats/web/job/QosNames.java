@@ -16,22 +16,17 @@ final class QosNames {
     names =
         Caffeine.newBuilder()
             .expireAfterWrite(Duration.ofMinutes(10))
-            .build(
-                id -> {
-                  try {
-                    return database
-                        .query(
-                            "SELECT name FROM qos_table WHERE id = ?",
-                            List.of(id),
-                            row -> row.getString(1))
-                        .stream()
-                        .findFirst()
-                        .orElse("");
-                  } catch (Failure e) {
-                    log.warn("jobs are shown without their QOS: " + Failure.reason(e));
-                    return "";
-                  }
-                });
+            .build(id -> read(id, database, log));
+  }
+
+  private static String read(long id, Database database, Log log) {
+    try {
+      String sql = "SELECT name FROM qos_table WHERE id = ?";
+      return String.join("", database.query(sql, List.of(id), row -> row.getString(1)));
+    } catch (Failure e) {
+      log.warn("jobs are shown without their QOS: " + Failure.reason(e));
+      return "";
+    }
   }
 
   String of(long id) {

@@ -1,7 +1,7 @@
 package jobstats.web.page;
 
 import java.util.List;
-import jobstats.web.gpu.Gpus;
+import jobstats.energy.gpu.GpuKind;
 
 /** One cluster's GPUs. */
-public record GpusPage(String cluster, List<String> clusters, List<Gpus.Kind> kinds) {}
+public record GpusPage(String cluster, List<String> clusters, List<GpuKind> kinds) {}

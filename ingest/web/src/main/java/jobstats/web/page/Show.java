@@ -8,9 +8,9 @@ import java.util.function.DoubleFunction;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
 import jobstats.core.text.Figures;
+import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.UsageTotals;
-import jobstats.insight.energy.EnergyBill;
 import jobstats.web.usage.UsageJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */

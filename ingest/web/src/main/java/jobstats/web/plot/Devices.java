@@ -11,10 +11,11 @@ import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.series.Place;
 import jobstats.insight.timeline.Curve;
+import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 
 /** One kind on each of a job's nodes or GPUs. {@code start} and {@code step} are in seconds. */
-record Devices(PlotKind kind, double start, double step, OptionalDouble limit, List<One> all) {
+record Devices(Resource kind, double start, double step, OptionalDouble limit, List<One> all) {
   /** More lines than this cannot be told apart. */
   private static final int MOST_LINES = 8;
 
@@ -24,8 +25,8 @@ record Devices(PlotKind kind, double start, double step, OptionalDouble limit, L
     }
   }
 
-  static Devices of(PlotKind kind, Job job, Timeline timeline) {
-    Map<Place, Curve> curves = timeline.curves(kind.resource);
+  static Devices of(Resource kind, Job job, Timeline timeline) {
+    Map<Place, Curve> curves = timeline.curves(kind);
     List<One> all = new ArrayList<>();
     curves.forEach(
         (place, curve) ->
@@ -50,21 +51,15 @@ record Devices(PlotKind kind, double start, double step, OptionalDouble limit, L
   Optional<Plot> plot(Optional<String> node) {
     List<One> shown =
         all.stream()
-            .filter(
-                one ->
-                    node.map(
-                            name ->
-                                HostList.shortName(name)
-                                    .equals(HostList.shortName(one.place().node())))
-                        .orElse(true))
+            .filter(one -> node.isEmpty() || HostList.sameHost(node.get(), one.place().node()))
             .toList();
     if (shown.isEmpty()) {
       return Optional.empty();
     }
-    Function<One, Points> usual = kind.resource.hasMean() ? One::mean : One::peak;
-    String style = kind.resource.hasMean() ? "mean" : "peak";
+    Function<One, Points> usual = kind.hasMean() ? One::mean : One::peak;
+    String style = kind.hasMean() ? "mean" : "peak";
     List<Plot.Line> lines = new ArrayList<>();
-    if (kind.resource.hasMean() || shown.size() > MOST_LINES) {
+    if (kind.hasMean() || shown.size() > MOST_LINES) {
       lines.add(
           new Plot.Line(
               "peak",
@@ -77,7 +72,7 @@ record Devices(PlotKind kind, double start, double step, OptionalDouble limit, L
       List<Points> each = shown.stream().map(usual).toList();
       lines.add(
           new Plot.Line(
-              "mean of " + shown.size() + (kind.resource.use().ofGpu() ? " GPUs" : " nodes"),
+              "mean of " + shown.size() + (kind.use().ofGpu() ? " GPUs" : " nodes"),
               style,
               Points.across(each, DoubleStream::average)));
       lines.add(new Plot.Line("lowest", style, Points.across(each, DoubleStream::min)));

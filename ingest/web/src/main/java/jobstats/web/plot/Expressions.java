@@ -84,13 +84,8 @@ final class Expressions {
   private static String sum(List<Metric> metrics, Function<Metric, String> term) {
     String total = term.apply(metrics.getFirst());
     for (Metric metric : metrics.subList(1, metrics.size())) {
-      total =
-          "("
-              + total
-              + " + "
-              + term.apply(metric)
-              + (metric.optional() ? " or " + total : "")
-              + ")";
+      String orAlone = metric.optional() ? " or " + total : "";
+      total = "(" + total + " + " + term.apply(metric) + orAlone + ")";
     }
     return total;
   }
@@ -120,20 +115,11 @@ final class Expressions {
         most.isEmpty()
             ? selector(metric)
             : "(" + selector(metric) + " >= 0 <= " + most.getAsDouble() / metric.scale() + ")";
-    return exporter
-        .ownerMetric()
-        .map(
-            owner ->
-                "("
-                    + plausible
-                    + " and on ("
-                    + labels
-                    + ") ("
-                    + selector(List.of(owner))
-                    + " == "
-                    + job.rawId()
-                    + "))")
-        .orElse(plausible);
+    if (exporter.ownerMetric().isEmpty()) {
+      return plausible;
+    }
+    String owner = selector(List.of(exporter.ownerMetric().get()));
+    return "(%s and on (%s) (%s == %s))".formatted(plausible, labels, owner, job.rawId());
   }
 
   private String selector(Metric metric) {

@@ -19,6 +19,7 @@ import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Series;
+import jobstats.insight.timeline.Resource;
 
 /** A plot with too many samples to fetch: the server takes each stretch's mean and peak. */
 final class Overview {
@@ -27,17 +28,17 @@ final class Overview {
 
   private final Metrics prometheus;
   private final Job job;
-  private final PlotKind kind;
+  private final Resource kind;
   private final Quantity use;
   private final long step;
   private final long start;
   private final int size;
 
-  Overview(Metrics prometheus, Job job, PlotKind kind, int points) {
+  Overview(Metrics prometheus, Job job, Resource kind, int points) {
     this.prometheus = prometheus;
     this.job = job;
     this.kind = kind;
-    this.use = kind.resource.use();
+    this.use = kind.use();
     long period = Math.max(1, prometheus.config().samplingPeriod().toSeconds());
     step = Math.max(2, Math.ceilDiv(job.span(), points * period)) * period;
     // A subquery is evaluated at the multiples of its step.
@@ -48,7 +49,7 @@ final class Overview {
   Devices fetch() {
     PrometheusConfig config = prometheus.config();
     JobPlaces<Devices.One> places = new JobPlaces<>(job, config.exporters());
-    OptionalDouble limit = kind == PlotKind.GPU ? OptionalDouble.of(100) : OptionalDouble.empty();
+    OptionalDouble limit = kind == Resource.GPU ? OptionalDouble.of(100) : OptionalDouble.empty();
     for (Exporter exporter : config.exporters()) {
       if (exporter.metrics().containsKey(use)) {
         Expressions plain = new Expressions(config, exporter, job, OptionalDouble.empty());
@@ -82,22 +83,16 @@ final class Overview {
             .toList();
     CompletableFuture<Map<Place, Points>> means =
         CompletableFuture.supplyAsync(
-            () ->
-                kind.resource.hasMean()
-                    ? steps(exporter, expressions.mean(use, metrics, step))
-                    : Map.of(),
+            () -> kind.hasMean() ? steps(exporter, expressions.mean(use, metrics, step)) : Map.of(),
             Thread::startVirtualThread);
     Map<Place, Points> peaks = steps(exporter, expressions.peak(use, metrics, step));
     try {
       Points none = new Points(size, _ -> Double.NaN);
-      return peaks.entrySet().stream()
-          .map(
-              entry ->
-                  new Devices.One(
-                      entry.getKey(),
-                      means.join().getOrDefault(entry.getKey(), none),
-                      entry.getValue()))
-          .toList();
+      List<Devices.One> all = new ArrayList<>();
+      peaks.forEach(
+          (place, peak) ->
+              all.add(new Devices.One(place, means.join().getOrDefault(place, none), peak)));
+      return all;
     } catch (CompletionException e) {
       throw e.getCause() instanceof Failure failure ? failure : e;
     }
@@ -124,7 +119,7 @@ final class Overview {
 
   /** Whether a stretch holds an exporter's marker for a missing reading: negative, huge or NaN. */
   private boolean isSpoilt(Devices.One one) {
-    double most = kind == PlotKind.CPU ? MOST_CORES : use.most();
+    double most = kind == Resource.CPU ? MOST_CORES : use.most();
     boolean averaged = use.reducer() == Quantity.Reducer.MEAN;
     return IntStream.range(0, size)
         .anyMatch(
@@ -137,7 +132,7 @@ final class Overview {
   }
 
   private OptionalDouble limit(Expressions expressions, Exporter exporter) {
-    return kind.resource.capacity().map(exporter.metrics()::get).stream()
+    return kind.capacity().map(exporter.metrics()::get).stream()
         .flatMap(
             metrics ->
                 prometheus

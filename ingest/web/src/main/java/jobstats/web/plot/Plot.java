@@ -2,6 +2,7 @@ package jobstats.web.plot;
 
 import java.util.List;
 import java.util.OptionalDouble;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 
 /**
@@ -20,7 +21,11 @@ public record Plot(
     OptionalDouble limit,
     List<Line> lines) {
   /** {@code kind} is mean or peak for a line, and envelope for the peak of all lines. */
-  public record Line(String name, String kind, Points points) {}
+  public record Line(String name, String kind, Points points) {
+    Fields json() {
+      return Json.object().put("name", name).put("kind", kind).put("values", points.json());
+    }
+  }
 
   public Json json() {
     return Json.object()
@@ -30,17 +35,7 @@ public record Plot(
         .put("start", start, 3)
         .put("step", step, 6)
         .put("limit", limit, 3)
-        .put(
-            "lines",
-            Json.array(
-                lines.stream()
-                    .map(
-                        line ->
-                            Json.object()
-                                .put("name", line.name())
-                                .put("kind", line.kind())
-                                .put("values", line.points().json())
-                                .build())))
+        .put("lines", Json.objects(lines, Line::json))
         .build();
   }
 }

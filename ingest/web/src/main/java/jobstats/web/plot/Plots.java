@@ -12,15 +12,17 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
-import jobstats.insight.energy.Device;
-import jobstats.insight.energy.PowerMeter;
-import jobstats.insight.energy.PowerProfile;
-import jobstats.insight.energy.Trace;
+import jobstats.energy.job.Device;
+import jobstats.energy.job.PowerMeter;
+import jobstats.energy.job.PowerProfile;
+import jobstats.energy.job.Trace;
+import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import jobstats.web.state.ConcurrencyLimit;
 
@@ -33,7 +35,7 @@ public final class Plots {
   /** Over all devices of one plot. A wider job gets fewer stretches. */
   private static final int MOST_POINTS = 150_000;
 
-  private record Key(Job part, PlotKind kind) {}
+  private record Key(Job part, Resource kind) {}
 
   private final Metrics prometheus;
   private final PowerMeter meter;
@@ -54,9 +56,9 @@ public final class Plots {
   /** The plots that the job may have. */
   public static List<String> keys(Job job) {
     return Stream.concat(
-            Stream.of(PlotKind.values())
-                .filter(kind -> !kind.resource.use().ofGpu() || job.allocation().usesGpu())
-                .map(PlotKind::key),
+            Stream.of(Resource.values())
+                .filter(kind -> !kind.use().ofGpu() || job.allocation().usesGpu())
+                .map(Resource::key),
             Stream.of(POWER))
         .toList();
   }
@@ -75,7 +77,7 @@ public final class Plots {
     try {
       return recent
           .get(
-              new Key(part, PlotKind.valueOf(key.toUpperCase(Locale.ROOT))),
+              new Key(part, Resource.valueOf(key.toUpperCase(Locale.ROOT))),
               wanted -> limit.take(() -> fetch(part, wanted.kind())))
           .join()
           .plot(node);
@@ -84,15 +86,14 @@ public final class Plots {
     }
   }
 
-  private Devices fetch(Job part, PlotKind kind) {
+  private Devices fetch(Job part, Resource kind) {
     int devices =
-        Math.max(
-            part.allocation().nodes(), kind.resource.use().ofGpu() ? part.allocation().gpus() : 0);
+        Math.max(part.allocation().nodes(), kind.use().ofGpu() ? part.allocation().gpus() : 0);
     int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
     if (!isSmall(part, devices)) {
       return new Overview(prometheus, part, kind, points).fetch();
     }
-    return Devices.of(kind, part, Timeline.fetch(prometheus, part, points, kind.resource));
+    return Devices.of(kind, part, Timeline.fetch(prometheus, part, points, kind));
   }
 
   private boolean isSmall(Job part, long series) {
@@ -106,36 +107,16 @@ public final class Plots {
   private Optional<Plot> power(Job part, Optional<String> node) {
     PowerProfile profile = meter.profile(part, POINTS);
     Map<Device.Kind, List<Trace>> kinds = new EnumMap<>(Device.Kind.class);
-    profile
-        .traces()
-        .forEach(
-            (device, trace) -> {
-              if (node.map(
-                      name -> HostList.shortName(name).equals(HostList.shortName(device.node())))
-                  .orElse(true)) {
-                kinds.computeIfAbsent(device.kind(), _ -> new ArrayList<>()).add(trace);
-              }
-            });
+    for (Map.Entry<Device, Trace> entry : profile.traces().entrySet()) {
+      if (node.map(name -> HostList.sameHost(name, entry.getKey().node())).orElse(true)) {
+        kinds.computeIfAbsent(entry.getKey().kind(), _ -> new ArrayList<>()).add(entry.getValue());
+      }
+    }
     if (Set.of(Device.Kind.GPU).containsAll(kinds.keySet())) {
       return Optional.empty();
     }
     List<Plot.Line> lines = new ArrayList<>();
-    kinds.forEach(
-        (kind, traces) ->
-            lines.add(
-                new Plot.Line(
-                    switch (kind) {
-                      case PACKAGE -> "processors";
-                      case DRAM -> "memory";
-                      case GPU -> "GPUs";
-                    },
-                    "mean",
-                    new Points(
-                        profile.steps(),
-                        i ->
-                            traces.stream()
-                                .mapToDouble(trace -> trace.watts(i).orElse(Double.NaN))
-                                .sum()))));
+    kinds.forEach((kind, traces) -> lines.add(line(kind, traces, profile.steps())));
     return Optional.of(
         new Plot(
             POWER,
@@ -145,5 +126,17 @@ public final class Plots {
             profile.stepSeconds(),
             OptionalDouble.empty(),
             lines));
+  }
+
+  private static Plot.Line line(Device.Kind kind, List<Trace> traces, int steps) {
+    String name =
+        switch (kind) {
+          case PACKAGE -> "processors";
+          case DRAM -> "memory";
+          case GPU -> "GPUs";
+        };
+    IntToDoubleFunction sum =
+        i -> traces.stream().mapToDouble(trace -> trace.watts(i).orElse(Double.NaN)).sum();
+    return new Plot.Line(name, "mean", new Points(steps, sum));
   }
 }

@@ -1,13 +1,12 @@
 package jobstats.web.route;
 
-import java.io.IOException;
-import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -29,7 +28,8 @@ public final class AssetRoutes {
               OWN + "icon.svg")
           .collect(
               Collectors.toMap(
-                  path -> path.substring(path.lastIndexOf('/') + 1), AssetRoutes::read));
+                  path -> path.substring(path.lastIndexOf('/') + 1),
+                  path -> TextFile.resource(AssetRoutes.class, path).getBytes(UTF_8)));
 
   public List<Route> routes() {
     return List.of(Route.get("/assets/{name}", Route.Audience.ANYONE, this::serve));
@@ -43,14 +43,5 @@ public final class AssetRoutes {
     }
     exchange.asset(
         TYPES.get(name.substring(name.lastIndexOf('.') + 1)) + "; charset=utf-8", content);
-  }
-
-  private static byte[] read(String resource) {
-    try (InputStream in =
-        Objects.requireNonNull(AssetRoutes.class.getResourceAsStream(resource), resource)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw Failure.of("cannot read " + resource, e);
-    }
   }
 }

@@ -33,10 +33,7 @@ public record BundleRoutes(
       throw new Refusal(
           409, "job " + label + " has not ended. Its bundle is ready as soon as it does.");
     }
-    List<BundleMaker.Tag> phases =
-        tags.of(entry).stream()
-            .map(phase -> new BundleMaker.Tag(phase.name(), phase.start(), phase.stop()))
-            .toList();
+    List<Tags.Phase> phases = tags.of(entry);
     try {
       exchange.download(
           "energyscopium_result_" + label + ".tar.gz",
@@ -47,16 +44,10 @@ public record BundleRoutes(
       boolean hadSamples =
           assessments.of(entry.attempt(), Effort.STORED).summary().isPresent()
               && Failure.reason(e).startsWith("no data");
-      throw new Refusal(
-          410,
-          hadSamples
-              ? "the data of job "
-                  + label
-                  + " has expired: Prometheus no longer keeps it. Its summary remains: run jobstats"
-                  + " energy "
-                  + label
-                  + "."
-              : Failure.reason(e));
+      String expired =
+          "the data of job %s has expired: Prometheus no longer keeps it. ".formatted(label);
+      String rest = "Its summary remains: run jobstats energy " + label + ".";
+      throw new Refusal(410, hadSamples ? expired + rest : Failure.reason(e));
     }
   }
 }

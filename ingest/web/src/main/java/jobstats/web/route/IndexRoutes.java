@@ -3,7 +3,10 @@ package jobstats.web.route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 
 /** Lists every route, and who may use it. */
@@ -13,23 +16,16 @@ public final class IndexRoutes {
   /** The routes, and one more that lists them all. */
   public static List<Route> with(List<Route> routes) {
     List<Route> all = new ArrayList<>(routes);
-    all.add(
-        Route.get(
-            "/api/v1/routes",
-            Route.Audience.ANYONE,
-            exchange ->
-                exchange.json(
-                    Json.array(
-                        all.stream()
-                            .map(
-                                route ->
-                                    Json.object()
-                                        .put("method", route.method())
-                                        .put("path", route.path())
-                                        .put(
-                                            "audience",
-                                            route.audience().name().toLowerCase(Locale.ROOT))
-                                        .build())))));
+    Consumer<Exchange> list = exchange -> exchange.json(Json.objects(all, IndexRoutes::json));
+    all.add(Route.get("/api/v1/routes", Route.Audience.ANYONE, list));
     return all;
+  }
+
+  private static Fields json(Route route) {
+    String audience = route.audience().name().toLowerCase(Locale.ROOT);
+    return Json.object()
+        .put("method", route.method())
+        .put("path", route.path())
+        .put("audience", audience);
   }
 }

@@ -2,6 +2,8 @@ package jobstats.web.route;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.json.Json;
 import jobstats.web.fault.Refusal;
@@ -46,32 +48,26 @@ public record JobRoutes(
     if (!Plots.keys(job).containsAll(keys)) {
       throw Refusal.badRequest("plot must be one of " + Plots.keys(job) + ".");
     }
+    Optional<String> node = exchange.argument("node");
+    Stream<Plot> found =
+        keys.stream().flatMap(key -> plots.plot(job, key, from, to, node).stream());
     exchange.json(
         Json.object()
             .put("job_id", job.label())
             .put("from", Math.max(from, job.start()))
             .put("to", Math.min(to, job.end()))
             .put("phases", phases(entry))
-            .put(
-                "plots",
-                Json.array(
-                    keys.stream()
-                        .flatMap(
-                            key ->
-                                plots.plot(job, key, from, to, exchange.argument("node")).stream())
-                        .map(Plot::json)))
+            .put("plots", Json.array(found.map(Plot::json)))
             .build());
   }
 
   private Json phases(VisibleJob entry) {
-    return Json.array(
-        tags.of(entry).stream()
-            .map(
-                phase ->
-                    Json.object()
-                        .put("name", phase.name())
-                        .put("start", phase.start().toEpochMilli() / 1000.0, 3)
-                        .put("stop", phase.stop().toEpochMilli() / 1000.0, 3)
-                        .build()));
+    return Json.objects(
+        tags.of(entry),
+        phase ->
+            Json.object()
+                .put("name", phase.name())
+                .put("start", phase.start().toEpochMilli() / 1000.0, 3)
+                .put("stop", phase.stop().toEpochMilli() / 1000.0, 3));
   }
 }

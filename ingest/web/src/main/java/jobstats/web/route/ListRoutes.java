@@ -55,10 +55,7 @@ public record ListRoutes(
             exchange,
             searches.search(exchange, searches.filters(exchange), Optional.empty()),
             (int) exchange.number("limit", PAGE, 1, LONGEST_PAGE));
-    Fields answer =
-        Json.object()
-            .put(
-                "jobs", Json.array(found.jobs().stream().map(job -> UsageJson.brief(job).build())));
+    Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), UsageJson::brief));
     found.next().ifPresent(cursor -> answer.put("next", cursor.text()));
     exchange.json(answer.build());
   }

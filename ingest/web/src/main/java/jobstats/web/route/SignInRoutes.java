@@ -56,12 +56,9 @@ public record SignInRoutes(URI url, Tickets links, Tickets sessions, ApiKeys key
   }
 
   private void listKeys(Exchange exchange) {
+    List<ApiKeys.Key> own = keys.list(exchange.viewer().user());
     exchange.json(
-        Json.array(
-            keys.list(exchange.viewer().user()).stream()
-                .map(
-                    key ->
-                        Json.object().put("id", key.id()).put("created", key.created()).build())));
+        Json.objects(own, key -> Json.object().put("id", key.id()).put("created", key.created())));
   }
 
   private void makeKey(Exchange exchange) {

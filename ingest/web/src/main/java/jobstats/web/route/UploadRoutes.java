@@ -58,7 +58,7 @@ public record UploadRoutes(Uploads uploads) {
     return new Comparison(
         ids.stream()
             .map(id -> uploads.find(user, id))
-            .map(upload -> new Comparison.Column(upload, uploads.read(user, upload)))
+            .map(upload -> new Comparison.Side(upload, uploads.read(user, upload)))
             .toList());
   }
 

@@ -24,16 +24,16 @@ public final class Background<K, V> implements AutoCloseable {
 
   private final ThreadPoolExecutor workers;
   private final Duration patience;
-  private final Cache<K, Attempt> attempts =
+  private final Cache<K, Computation> computations =
       Caffeine.newBuilder().maximumSize(500).expireAfterAccess(Duration.ofMinutes(15)).build();
 
-  private final class Attempt {
+  private final class Computation {
     private final FutureTask<V> task;
     private final Optional<V> earlier;
     private volatile long staleAt;
     private volatile boolean shown;
 
-    Attempt(Supplier<V> work, Optional<V> earlier) {
+    Computation(Supplier<V> work, Optional<V> earlier) {
       this.earlier = earlier;
       task =
           new FutureTask<>(
@@ -77,8 +77,8 @@ public final class Background<K, V> implements AutoCloseable {
   /** The result, else the one before it, else empty: ask again. A failure of the work is thrown. */
   public Optional<V> get(K key, Supplier<V> work) {
     try {
-      Attempt attempt =
-          attempts
+      Computation computation =
+          computations
               .asMap()
               .compute(
                   key,
@@ -86,7 +86,7 @@ public final class Background<K, V> implements AutoCloseable {
                       old != null && !old.isStale()
                           ? old
                           : start(work, old == null ? Optional.empty() : old.result()));
-      return await(attempt);
+      return await(computation);
     } catch (RejectedExecutionException _) {
       return Optional.empty();
     }
@@ -97,24 +97,24 @@ public final class Background<K, V> implements AutoCloseable {
     workers.shutdownNow();
   }
 
-  private Attempt start(Supplier<V> work, Optional<V> earlier) {
-    Attempt attempt = new Attempt(work, earlier);
-    workers.execute(attempt.task);
-    return attempt;
+  private Computation start(Supplier<V> work, Optional<V> earlier) {
+    Computation computation = new Computation(work, earlier);
+    workers.execute(computation.task);
+    return computation;
   }
 
-  private Optional<V> await(Attempt attempt) {
+  private Optional<V> await(Computation computation) {
     try {
-      V result = attempt.task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-      attempt.shown = true;
+      V result = computation.task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+      computation.shown = true;
       return Optional.of(result);
     } catch (TimeoutException _) {
-      return attempt.earlier;
+      return computation.earlier;
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
-      return attempt.earlier;
+      return computation.earlier;
     } catch (ExecutionException e) {
-      attempt.shown = true;
+      computation.shown = true;
       throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
     }
   }

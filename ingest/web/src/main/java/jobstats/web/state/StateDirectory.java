@@ -1,9 +1,6 @@
 package jobstats.web.state;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -56,24 +53,16 @@ public final class StateDirectory {
   }
 
   public void writeJson(String name, Json content) {
-    write(
-        name,
-        new ByteArrayInputStream(JsonWriter.compact(content).getBytes(StandardCharsets.UTF_8)));
+    write(name, JsonWriter.compact(content).getBytes(StandardCharsets.UTF_8));
   }
 
-  public void write(String name, InputStream content) {
-    try {
-      AtomicFile.replace(
-          directory.resolve(name),
-          draft -> {
-            Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
-            try (OutputStream out = Files.newOutputStream(draft)) {
-              content.transferTo(out);
-            }
-          });
-    } catch (IOException e) {
-      throw Failure.of("cannot write " + directory.resolve(name), e);
-    }
+  public void write(String name, byte[] content) {
+    AtomicFile.replace(
+        directory.resolve(name),
+        draft -> {
+          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
+          Files.write(draft, content);
+        });
   }
 
   public void delete(String name) {

@@ -9,16 +9,16 @@ import jobstats.web.plot.Plot;
 import jobstats.web.plot.Points;
 
 /** Uploaded bundles, side by side. */
-public record Comparison(List<Column> columns) {
+public record Comparison(List<Side> columns) {
   public static final int MOST_COLUMNS = 6;
   private static final int POINTS = 800;
 
   /** One of them. */
-  public record Column(Upload upload, Bundle bundle) {}
+  public record Side(Upload upload, Bundle bundle) {}
 
   /** Power from each run's start: the parts of one bundle, or the totals of several. */
   public Optional<Plot> power() {
-    List<Column> drawn =
+    List<Side> drawn =
         columns.stream()
             .filter(column -> column.bundle().periodSeconds() > 0 && length(column.bundle()) > 0)
             .toList();
@@ -36,7 +36,7 @@ public record Comparison(List<Column> columns) {
                 .orElseThrow());
     int size = (int) Math.round(longest / step);
     List<Plot.Line> lines = new ArrayList<>();
-    for (Column column : drawn) {
+    for (Side column : drawn) {
       for (String part : columns.size() == 1 ? List.of("total", "cpu", "dram") : List.of("total")) {
         List<Double> watts = column.bundle().watts().getOrDefault(part, List.of());
         if (!watts.isEmpty()) {

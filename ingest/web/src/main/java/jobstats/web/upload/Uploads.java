@@ -2,10 +2,10 @@ package jobstats.web.upload;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -114,14 +114,8 @@ public final class Uploads {
   public Bundle read(User user, Upload upload) {
     Bundle bundle = recent.getIfPresent(upload.id());
     if (bundle == null) {
-      bundle =
-          reading.take(
-              () ->
-                  BundleArchive.read(
-                      bytes(
-                          () ->
-                              Files.newInputStream(
-                                  directory(user).path().resolve(upload.id() + CONTENT)))));
+      Path file = directory(user).path().resolve(upload.id() + CONTENT);
+      bundle = reading.take(() -> BundleArchive.read(bytes(() -> Files.newInputStream(file))));
       recent.put(upload.id(), bundle);
     }
     return bundle;
@@ -138,7 +132,7 @@ public final class Uploads {
     requireRoom(user, bytes.length);
     directory(user).writeJson(upload.id() + ENTRY, upload.json());
     try {
-      directory(user).write(upload.id() + CONTENT, new ByteArrayInputStream(bytes));
+      directory(user).write(upload.id() + CONTENT, bytes);
     } catch (Failure e) {
       delete(user, upload);
       throw e;

@@ -11,6 +11,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.notes.Note;
 
 /** Jobs and totals as the API gives them. What is unknown is left out. */
 public final class UsageJson {
@@ -57,21 +58,16 @@ public final class UsageJson {
     }
     review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
     return fields
-        .put(
-            "earlier_attempts",
-            Json.array(review.earlier().stream().map(attempt -> brief(attempt).build())))
+        .put("earlier_attempts", Json.objects(review.earlier(), UsageJson::brief))
         .put("measuring", Json.of(review.measuring()))
-        .put(
-            "notes",
-            Json.array(
-                review.notes().stream()
-                    .map(
-                        note ->
-                            Json.object()
-                                .put("rule", note.rule())
-                                .put("severity", note.severity().name().toLowerCase(Locale.ROOT))
-                                .put("message", note.message())
-                                .build())));
+        .put("notes", Json.objects(review.notes(), UsageJson::note));
+  }
+
+  private static Fields note(Note note) {
+    return Json.object()
+        .put("rule", note.rule())
+        .put("severity", note.severity().name().toLowerCase(Locale.ROOT))
+        .put("message", note.message());
   }
 
   public static OptionalDouble percent(Optional<Share> share) {

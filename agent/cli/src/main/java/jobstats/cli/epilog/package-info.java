@@ -1,5 +1,0 @@
-/** What runs when a job ends: the epilog, its spool, and the worker that drains it. */
-@NullMarked
-package jobstats.cli.epilog;
-
-import org.jspecify.annotations.NullMarked;

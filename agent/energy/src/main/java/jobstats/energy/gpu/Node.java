@@ -1,0 +1,27 @@
+package jobstats.energy.gpu;
+
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * A node as Slurm describes it.
+ *
+ * @param cpus what Slurm allocates: cores or hardware threads
+ * @param memory in bytes
+ */
+public record Node(
+    String name,
+    int cpus,
+    int sockets,
+    int coresPerSocket,
+    int threadsPerCore,
+    OptionalDouble memory,
+    String features,
+    List<Gres> gpus) {
+  /** The physical cores that {@code allocatedCpus} of Slurm's CPUs amount to. */
+  public double cores(double allocatedCpus) {
+    return threadsPerCore > 1 && cpus > sockets * coresPerSocket
+        ? allocatedCpus / threadsPerCore
+        : allocatedCpus;
+  }
+}

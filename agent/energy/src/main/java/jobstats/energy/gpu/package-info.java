@@ -1,0 +1,5 @@
+/** GPU models, and the nodes that have them. */
+@NullMarked
+package jobstats.energy.gpu;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package jobstats.energy.job;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+import jobstats.core.job.Job;
+import jobstats.core.text.Figures;
+import jobstats.energy.carbon.Intensity;
+
+/**
+ * The energy and carbon of a job, or of several.
+ *
+ * @param missing which of {@code cpu} and {@code gpu} was there, but is not in the sum
+ * @param intensity the grid's, weighted by energy
+ * @param grams of CO2 equivalent
+ */
+public record EnergyBill(
+    JobEnergy energy, List<String> missing, Optional<Intensity> intensity, OptionalDouble grams) {
+  public static final EnergyBill UNKNOWN =
+      new EnergyBill(
+          new JobEnergy(Map.of(), 1, Map.of(), List.of()),
+          List.of(),
+          Optional.empty(),
+          OptionalDouble.empty());
+
+  public static EnergyBill of(Job job, JobEnergy energy, Optional<Intensity> intensity) {
+    List<String> missing =
+        new ArrayList<>(job.allocation().usesGpu() ? List.of("cpu", "gpu") : List.of("cpu"));
+    missing.removeIf(energy.parts()::containsKey);
+    OptionalDouble kwh = energy.kwh();
+    return new EnergyBill(
+        energy,
+        missing,
+        intensity,
+        kwh.isPresent() && intensity.isPresent()
+            ? OptionalDouble.of(intensity.get().grams(kwh.getAsDouble()))
+            : OptionalDouble.empty());
+  }
+
+  /** With PUE. */
+  public OptionalDouble kwh() {
+    return energy.kwh();
+  }
+
+  public Basis basis() {
+    return energy.sum().basis();
+  }
+
+  /** What is to stand before one of its figures, unless it is whole and measured. */
+  public String mark(String lacking, String estimated) {
+    return !missing.isEmpty() ? lacking : basis() == Basis.MEASURED ? "" : estimated;
+  }
+
+  /** Percent by fuel; empty if it is not known. */
+  public Map<String, Double> mix() {
+    return intensity.map(Intensity::mix).orElse(Map.of());
+  }
+
+  /** Such as {@code estimated, without GPU, with PUE 1.2}. */
+  public String basisText() {
+    return basis().words()
+        + missing.stream()
+            .map(name -> ", without " + name.toUpperCase(Locale.ROOT))
+            .collect(Collectors.joining())
+        + (energy.pue() == 1 ? "" : ", with PUE " + Figures.significant(energy.pue(), 5));
+  }
+
+  /** Such as {@code 360 Wh (estimated)}. */
+  public String energyText() {
+    return kwh().isEmpty()
+        ? "unknown"
+        : Figures.energy(kwh().getAsDouble()) + " (" + basisText() + ")";
+  }
+
+  /** Such as {@code 72 g CO2e at 200 g/kWh}. */
+  public String carbonText() {
+    return grams.isEmpty()
+        ? "unknown"
+        : Figures.mass(grams.getAsDouble())
+            + " CO2e at "
+            + Figures.brief(intensity.orElseThrow().gramsPerKwh())
+            + " g/kWh";
+  }
+}

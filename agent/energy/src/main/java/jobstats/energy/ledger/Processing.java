@@ -1,0 +1,188 @@
+package jobstats.energy.ledger;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.job.Row;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
+
+/**
+ * One pass that turns ended jobs into processed ones. A job that cannot be does not stop the rest.
+ */
+public final class Processing {
+  private static final List<Field> FIELDS =
+      Field.plus(Field.BRIEF, Field.TRES).stream().filter(field -> field != Field.COMMENT).toList();
+
+  /**
+   * What a pass did.
+   *
+   * @param unfinished how many queued jobs have not ended
+   * @param withGpus how many of the jobs had GPUs, which the estimate leaves out
+   * @param problems the ids of the jobs that were left, by reason
+   */
+  public record Result(
+      List<ProcessedJob> added, int unfinished, int withGpus, Map<String, List<String>> problems) {}
+
+  private final Ledger ledger;
+  private final JobSource source;
+  private final String user;
+  private final Estimator estimator;
+  private final Optional<String> defaultProfile;
+  private final Set<ProcessedJob.Key> recorded;
+  private final Set<ProcessedJob.Key> tried = new HashSet<>();
+  private final List<ProcessedJob> estimated = new ArrayList<>();
+  private final Set<QueuedJob> settled = new HashSet<>();
+  private final Map<String, List<String>> problems = new LinkedHashMap<>();
+  private int unfinished;
+  private int withGpus;
+
+  /** Takes only the jobs of {@code user}. {@code defaultProfile} is for those that name none. */
+  public Processing(
+      Ledger ledger,
+      JobSource source,
+      String user,
+      Estimator estimator,
+      Optional<String> defaultProfile) {
+    this.ledger = ledger;
+    this.source = source;
+    this.user = user;
+    this.estimator = estimator;
+    this.defaultProfile = defaultProfile;
+    this.recorded =
+        ledger.processed().stream()
+            .map(ProcessedJob::key)
+            .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  public void takeQueued() {
+    ledger.queued().stream()
+        .collect(Collectors.groupingBy(QueuedJob::cluster, LinkedHashMap::new, Collectors.toList()))
+        .forEach(
+            (cluster, all) ->
+                all.stream()
+                    .gather(Gatherers.windowFixed(JobSource.MAX_IDS))
+                    .forEach(some -> takeQueued(cluster, some)));
+  }
+
+  private void takeQueued(Optional<String> cluster, List<QueuedJob> queue) {
+    String ids = queue.stream().map(job -> job.id().text()).collect(Collectors.joining(","));
+    List<JobRecord> records =
+        read(new JobSource(source.slurm(), cluster, source.clock()), "--jobs=" + ids);
+    Map<String, List<JobRecord>> byName = new HashMap<>();
+    for (JobRecord job : records) {
+      Stream.of(job.label(), Long.toString(job.rawId()), job.label().replaceFirst("[_+].*", ""))
+          .distinct()
+          .forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(job));
+    }
+    for (QueuedJob queued : queue) {
+      List<JobRecord> own = byName.getOrDefault(queued.id().text(), List.of());
+      boolean complete = true;
+      for (Job job : missing(own)) {
+        complete &= take(job, queued.cpuProfile().or(() -> defaultProfile));
+      }
+      if (own.isEmpty()) {
+        leave(
+            queued.id().text(),
+            "not among your jobs in Slurm's accounting. A new job takes a few seconds to appear.");
+      } else if (own.stream().anyMatch(job -> job.isCurrent() && !job.hasEnded())) {
+        unfinished++;
+      } else if (complete) {
+        settled.add(queued);
+      }
+    }
+  }
+
+  /** Takes the jobs of the last {@code span}, or all, however they were submitted. */
+  public void takePast(Optional<Duration> span) {
+    String since = span.map(length -> "now-" + length.toSeconds()).orElse("1970-01-03");
+    missing(read(source, "--starttime=" + since, "--endtime=now"))
+        .forEach(job -> take(job, defaultProfile));
+  }
+
+  /** Writes the ledger, which is locked for this step alone. */
+  public Result finish() {
+    return new Result(
+        estimated.isEmpty() && settled.isEmpty() ? List.of() : ledger.record(estimated, settled),
+        unfinished,
+        withGpus,
+        problems);
+  }
+
+  private List<JobRecord> read(JobSource cluster, String... options) {
+    List<JobRecord> jobs = new ArrayList<>();
+    try (Listing listing =
+        cluster.selected(
+            Stream.concat(Stream.of("--user=" + user), Stream.of(options)).toList(), FIELDS)) {
+      listing.forEach(jobs::add);
+    }
+    prefetch(jobs);
+    return jobs;
+  }
+
+  /** The ended rows that the ledger lacks. GUILT can have recorded one by its raw id. */
+  private List<Job> missing(List<JobRecord> jobs) {
+    return jobs.stream()
+        .flatMap(job -> job.rows().stream())
+        .map(Row::job)
+        .filter(job -> !job.running())
+        .filter(
+            job ->
+                !recorded.contains(key(job.label(), job))
+                    && !recorded.contains(key(Long.toString(job.rawId()), job)))
+        .toList();
+  }
+
+  private void prefetch(List<JobRecord> records) {
+    List<Job> jobs =
+        missing(records).stream().sorted(Comparator.comparingLong(Job::start)).toList();
+    // Jobs within a week of each other share their calls to the API.
+    for (int i = 0; i < jobs.size(); ) {
+      long start = jobs.get(i).start();
+      long end = start;
+      for (; i < jobs.size() && jobs.get(i).start() <= end + Duration.ofDays(7).toSeconds(); i++) {
+        end = Math.max(end, jobs.get(i).end());
+      }
+      estimator.carbon().prefetch(start, end);
+    }
+  }
+
+  private boolean take(Job job, Optional<String> profile) {
+    if (!tried.add(key(job.label(), job))) {
+      return false;
+    }
+    try {
+      ProcessedJob processed = estimator.estimate(job, profile);
+      estimated.add(processed);
+      recorded.add(processed.key());
+      withGpus += job.allocation().usesGpu() ? 1 : 0;
+      return true;
+    } catch (Failure e) {
+      leave(job.label(), Failure.reason(e));
+      return false;
+    }
+  }
+
+  private void leave(String id, String reason) {
+    problems.computeIfAbsent(reason, _ -> new ArrayList<>()).add(id);
+  }
+
+  private static ProcessedJob.Key key(String id, Job job) {
+    return new ProcessedJob.Key(id, Instant.ofEpochSecond(job.start()));
+  }
+}

@@ -1,0 +1,15 @@
+package jobstats.epilog;
+
+import java.util.List;
+
+/** One kind of task that the worker does. */
+public interface Chore extends AutoCloseable {
+  /** The {@code kind} of its spool entries. */
+  String kind();
+
+  /** Tries the entries, and returns those that are over. In bounded time, every one must be. */
+  List<SpoolEntry> attempt(List<SpoolEntry> entries);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,212 @@
+package jobstats.epilog;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.json.Json;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.CommentStore;
+import jobstats.core.store.Outcome;
+import jobstats.core.store.Storage;
+import jobstats.core.store.Store;
+import jobstats.core.store.Write;
+import jobstats.core.summary.Measurement;
+import org.jspecify.annotations.Nullable;
+
+/** Stores the summaries of spooled jobs. What it cannot store in time, the backfill will. */
+public final class SummaryChore implements Chore {
+  private static final String KIND = "summary";
+
+  /** slurmdbd has usually recorded a job's end within a second of the epilog. */
+  private static final Duration ROW_DELAY = Duration.ofSeconds(10);
+
+  private final Config config;
+  private final Pipeline pipeline;
+  private final InstantSource clock;
+  private final Log log;
+  private final Log faults;
+  private @Nullable Storage storage;
+
+  public SummaryChore(Config config, Pipeline pipeline, InstantSource clock, Log log) {
+    this.config = config;
+    this.pipeline = pipeline;
+    this.clock = clock;
+    this.log = log;
+    this.faults = log.withoutRepeats(clock);
+  }
+
+  static Json.Obj entry(String cluster, long rawId) {
+    return Json.object().put("kind", KIND).put("cluster", cluster).put("job", rawId).build();
+  }
+
+  @Override
+  public String kind() {
+    return KIND;
+  }
+
+  @Override
+  public List<SpoolEntry> attempt(List<SpoolEntry> entries) {
+    List<SpoolEntry> over = new ArrayList<>();
+    entries.stream()
+        .collect(Collectors.groupingBy(SpoolEntry::cluster))
+        .forEach(
+            (cluster, own) -> {
+              Instant now = clock.instant();
+              try {
+                over.addAll(attempt(cluster, own, now));
+              } catch (Failure e) {
+                faults.warn(Failure.reason(e));
+                own.stream()
+                    .filter(entry -> gaveUp(entry, patience(), Failure.reason(e), now))
+                    .forEach(over::add);
+              }
+            });
+    return over;
+  }
+
+  private List<SpoolEntry> attempt(String cluster, List<SpoolEntry> entries, Instant now) {
+    if (storage == null) {
+      storage =
+          new Storage(
+              config.store(), new Slurm(config.slurm(), log), SingleConnection::new, clock, log);
+    }
+    List<Row> rows =
+        storage
+            .accounting()
+            .attempts(cluster, entries.stream().map(SpoolEntry::rawId).distinct().toList());
+    List<Row> lacking =
+        storage.store().lacking(rows.stream().filter(row -> !row.job().running()).toList());
+    Map<Long, String> unfinished = store(lacking, storage.store(), now);
+    Map<Long, List<Row>> byId =
+        rows.stream().collect(Collectors.groupingBy(row -> row.job().rawId()));
+    Set<Row> tried = Set.copyOf(lacking);
+    List<SpoolEntry> over = new ArrayList<>();
+    for (SpoolEntry entry : entries) {
+      List<Row> own = byId.getOrDefault(entry.rawId(), List.of());
+      String reason = unfinished.get(entry.rawId());
+      if (reason != null
+          ? gaveUp(entry, config.prometheus().settle(), reason, now)
+          : endIsRecorded(entry, own, now)) {
+        own.stream()
+            .filter(row -> !row.job().running() && !tried.contains(row))
+            .forEach(this::tellWhyPassedOver);
+        over.add(entry);
+      }
+    }
+    return over;
+  }
+
+  /** Stores what is certain, and returns why each other job must be tried again, by raw id. */
+  private Map<Long, String> store(List<Row> rows, Store store, Instant now) {
+    Map<Long, String> unfinished = new HashMap<>();
+    List<Row> ready = new ArrayList<>();
+    List<Measurement> accepted = new ArrayList<>();
+    Iterator<Measurement> measurements =
+        pipeline.measure(rows.stream().map(Row::job).toList()).iterator();
+    for (Row row : rows) {
+      Measurement measurement = measurements.next();
+      reasonToWait(measurement, now)
+          .ifPresentOrElse(
+              reason -> unfinished.put(row.job().rawId(), reason),
+              () -> {
+                ready.add(row);
+                accepted.add(measurement);
+              });
+    }
+    if (ready.isEmpty()) {
+      return unfinished;
+    }
+    List<String> stored = new ArrayList<>();
+    Iterator<Outcome> outcomes =
+        store.write(Write.of(ready, pipeline.comments(accepted))).iterator();
+    for (Row row : ready) {
+      switch (outcomes.next()) {
+        case Outcome.Stored _ -> stored.add(row.job().label());
+        case Outcome.Overtaken _ -> unfinished.put(row.job().rawId(), "its row keeps changing");
+        case Outcome.RetryLater(String reason) -> unfinished.put(row.job().rawId(), reason);
+        case Outcome.Refused(String reason) -> faults.warn(row.job() + " is not stored: " + reason);
+      }
+    }
+    if (!stored.isEmpty()) {
+      log.info(
+          "stored on " + ready.getFirst().job().cluster() + ": job " + String.join(", ", stored));
+    }
+    return unfinished;
+  }
+
+  private Optional<String> reasonToWait(Measurement measurement, Instant askedAt) {
+    return switch (measurement) {
+      case Measurement.TooShort _ -> Optional.empty();
+      case Measurement.NoData _ -> Optional.of("Prometheus has no data for it");
+      case Measurement.Measured measured ->
+          measured.settled(askedAt, config.prometheus().settle())
+              ? Optional.empty()
+              : Optional.of("its data is incomplete: " + measured.extent());
+      case Measurement.Failed failed -> {
+        faults.warn(Failure.reason(failed.cause()));
+        yield Optional.of(Failure.reason(failed.cause()));
+      }
+    };
+  }
+
+  /** Whether there is no more point in waiting for the row of the attempt that left the entry. */
+  private boolean endIsRecorded(SpoolEntry entry, List<Row> rows, Instant now) {
+    long left = entry.time().getEpochSecond();
+    if (rows.stream()
+            .anyMatch(row -> row.newest() && row.job().running() && row.job().start() <= left)
+        || rows.isEmpty()) {
+      return gaveUp(entry, patience(), "Slurm's database has not recorded its end", now);
+    }
+    // Older rows alone may be an earlier job's, with ours still on its way.
+    return entry.olderThan(ROW_DELAY, now)
+        || rows.stream().anyMatch(row -> row.job().end() >= left - ROW_DELAY.toSeconds());
+  }
+
+  private void tellWhyPassedOver(Row row) {
+    if (config.store().external().isEmpty() && Js1.in(row.comment()).isEmpty()) {
+      log.info(
+          row.job()
+              + (CommentStore.isForeign(row.comment()) && !config.store().overwriteForeign()
+                  ? " has an AdminComment that is not JS1, which is kept (see"
+                      + " overwrite_foreign_comments)"
+                  : " has an attempt that sacctmgr cannot address, which is skipped"));
+    }
+  }
+
+  private boolean gaveUp(SpoolEntry entry, Duration patience, String reason, Instant now) {
+    boolean expired = entry.olderThan(patience, now);
+    if (expired) {
+      log.warn(
+          "job %s on %s is left to the backfill: %s"
+              .formatted(entry.rawId(), entry.cluster(), reason));
+    }
+    return expired;
+  }
+
+  private Duration patience() {
+    return Collections.max(List.of(config.prometheus().settle(), ROW_DELAY));
+  }
+
+  @Override
+  public void close() {
+    if (storage != null) {
+      storage.close();
+    }
+  }
+}

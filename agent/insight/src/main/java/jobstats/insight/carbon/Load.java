@@ -1,4 +1,0 @@
-package jobstats.insight.carbon;
-
-/** A steady draw of power from {@code start} up to {@code end}. */
-public record Load(long start, long end, double watts) {}

@@ -1,4 +1,0 @@
-package jobstats.insight.carbon;
-
-/** The grid's intensity from {@code start} up to {@code end}. */
-public record Period(long start, long end, Intensity intensity) {}

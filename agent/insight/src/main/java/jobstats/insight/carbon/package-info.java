@@ -1,5 +1,0 @@
-/** The carbon intensity of a site's electricity. Times are seconds since 1970. */
-@NullMarked
-package jobstats.insight.carbon;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,116 @@
+package jobstats.insight.mail;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
+import jobstats.core.process.Command;
+import org.apache.james.mime4j.codec.EncoderUtil;
+import org.apache.james.mime4j.dom.Message;
+import org.apache.james.mime4j.message.BodyPartBuilder;
+import org.apache.james.mime4j.message.DefaultMessageWriter;
+import org.apache.james.mime4j.message.MultipartBuilder;
+import org.apache.james.mime4j.stream.RawField;
+
+/** A mail: Slurm's subject alone, or with a report as text and as HTML. */
+public record Letter(Notice notice, Optional<String> report) {
+  private static final String ENCODING = "quoted-printable";
+  private static final int LONGEST_PLAIN_SUBJECT = 900;
+
+  private static final Pattern METER = Pattern.compile("(?<=\\[)\\|++(?= *+\\d+%])");
+
+  public static Letter plain(Notice notice) {
+    return new Letter(notice, Optional.empty());
+  }
+
+  public void send(MailConfig config, Instant now) {
+    List<String> command = new ArrayList<>(config.sendmail());
+    command.add("-oi");
+    command.addAll(recipients(config));
+    new Command(command, Map.of("PATH", "/usr/sbin:/usr/bin:/sbin:/bin"), config.timeout())
+        .run(message(config, now));
+  }
+
+  /** With the line feeds that sendmail takes. */
+  public String message(MailConfig config, Instant now) {
+    Message.Builder message = Message.Builder.of();
+    config.from().ifPresent(from -> message.setField(new RawField("From", from)));
+    message
+        .setField(new RawField("To", String.join(", ", recipients(config))))
+        .setField(new RawField("Subject", encoded(notice.subject())))
+        .setField(
+            new RawField(
+                "Date", DateTimeFormatter.RFC_1123_DATE_TIME.format(now.atOffset(ZoneOffset.UTC))))
+        .setField(new RawField("Auto-Submitted", "auto-generated"));
+    try {
+      if (report.isPresent()) {
+        message.setBody(
+            MultipartBuilder.create("alternative")
+                .addBodyPart(part("plain", report.get()))
+                .addBodyPart(part("html", html(report.get())))
+                .build());
+      } else {
+        message.setBody(lines(notice.subject() + "\n"), UTF_8).setContentTransferEncoding(ENCODING);
+      }
+      return new String(DefaultMessageWriter.asBytes(message.build()), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw Failure.of("cannot put the mail together", e);
+    }
+  }
+
+  private List<String> recipients(MailConfig config) {
+    return notice.recipients().stream()
+        .map(
+            to ->
+                to.contains("@") ? to : to + config.domain().map(domain -> "@" + domain).orElse(""))
+        .toList();
+  }
+
+  /** A job's name that looks like an encoded word must not be decoded. */
+  private static String encoded(String subject) {
+    return subject.contains("=?")
+            || subject.length() > LONGEST_PLAIN_SUBJECT
+            || !subject.matches("[ -~]*")
+        ? EncoderUtil.encodeEncodedWord(
+            subject,
+            EncoderUtil.Usage.TEXT_TOKEN,
+            "Subject: ".length(),
+            UTF_8,
+            EncoderUtil.Encoding.B)
+        : subject;
+  }
+
+  private static BodyPartBuilder part(String type, String text) throws IOException {
+    return BodyPartBuilder.create()
+        .setBody(lines(text), type, UTF_8)
+        .setContentTransferEncoding(ENCODING);
+  }
+
+  private static String lines(String text) {
+    return text.replace("\n", "\r\n");
+  }
+
+  private static String html(String report) {
+    String escaped =
+        report
+            .replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replace("\"", "&quot;");
+    return "<!DOCTYPE html>\n"
+        + "<html lang=\"en\"><body>\n"
+        + "<pre style=\"font: 13px/1.35 Menlo, Consolas, monospace\">\n"
+        + METER
+            .matcher(escaped)
+            .replaceAll("<span style=\"color: #2a78c2; background: #2a78c2\">$0</span>")
+        + "</pre>\n</body></html>\n";
+  }
+}
