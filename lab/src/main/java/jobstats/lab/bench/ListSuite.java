@@ -15,7 +15,10 @@ import jobstats.lab.cluster.Proc;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Workload;
 
-/** What {@code jobstats list} adds to sacct over 100,000 stored jobs, and its peak of memory. */
+/**
+ * What {@code jobstats list} adds to sacct over 100,000 stored jobs, and the memory that they take,
+ * also as an array.
+ */
 final class ListSuite implements Suite {
   private static final int JOBS = 100_000;
   private static final int KINDS = 500;
@@ -76,7 +79,28 @@ final class ListSuite implements Suite {
           Figure.of("  its peak memory", peak / 1_000_000 + " MB")
               .target("under 200 MB", peak > 0 && peak < MOST_BYTES));
     }
+    figures.add(asOneArray(rig.lab(), site, output));
     return figures;
+  }
+
+  /** The report of the same jobs as tasks of one array, of which every 997th failed. */
+  private static Figure asOneArray(Lab lab, Site site, Path output) {
+    long leader = FIRST_ID + KINDS;
+    lab.sql(
+        "UPDATE %s SET id_array_job = %d, id_array_task = id_job - %d, time_submit = 1000, state = IF(id_job %% 997, 3, 5)"
+            .formatted(lab.jobTable(), leader, leader));
+    Trial report =
+        trial(List.of(site.bin("jobstats").toString(), Long.toString(leader)), lab, output);
+    String text = lab.run("cat", output.toString()).checked();
+    if (!text.contains("over " + JOBS + " tasks")) {
+      throw new Failure("the array's report lacks some of its " + JOBS + " tasks");
+    }
+    long lines = text.lines().count();
+    return Figure.of(
+            "the report of an array of " + JOBS,
+            "%d ms, %d MB, %d lines"
+                .formatted(report.time().toMillis(), report.peakBytes() / 1_000_000, lines))
+        .target("under 200 MB and 100 lines", report.peakBytes() < MOST_BYTES && lines < 100);
   }
 
   /** The same few hundred summaries, over and over: the product decodes each row's anew. */

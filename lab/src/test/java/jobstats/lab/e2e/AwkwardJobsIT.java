@@ -215,6 +215,19 @@ class AwkwardJobsIT {
             entry("seconds", "3600"),
             entry("energy", "30"));
     assertThat(listed(narrow, "core_hours")).isEqualTo(6);
+    assertThat(listed(narrow, "core_hours", "-s", "completed", "-S", "now-3days")).isEqualTo(6);
+    assertThat(
+            site.jobstats(
+                    "list",
+                    "--jobs",
+                    "" + wide.id,
+                    "-s",
+                    "failed",
+                    "-S",
+                    "now-3days",
+                    "--format=json")
+                .checked())
+        .isEqualTo("[]\n");
     assertThat(json(site.jobstats("" + wide.id, "-j").checked()).at("nodes").members()).hasSize(2);
   }
 
@@ -485,8 +498,11 @@ class AwkwardJobsIT {
     return job.id;
   }
 
-  private static double listed(MadeJob job, String column) {
-    return json(site.jobstats("list", "--jobs", "" + job.id, "--format=json").checked())
+  private static double listed(MadeJob job, String column, String... options) {
+    Stream<String> words =
+        Stream.concat(
+            Stream.of("list", "--jobs", "" + job.id, "--format=json"), Stream.of(options));
+    return json(site.jobstats(words.toArray(String[]::new)).checked())
         .elements()
         .getFirst()
         .at(column)

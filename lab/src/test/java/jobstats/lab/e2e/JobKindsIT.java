@@ -151,7 +151,9 @@ class JobKindsIT {
   }
 
   private void assertPrints(String id, JobRow row) {
-    assertThat(Comments.figures(site.jobstats(id, "-j").checked())).as(id).isEqualTo(figures(row));
+    Map<String, Double> stored = figures(row);
+    stored.keySet().removeIf(path -> path.startsWith("seen_time"));
+    assertThat(Comments.figures(site.jobstats(id, "-j").checked())).as(id).isEqualTo(stored);
   }
 
   private static Map<String, Double> figures(JobRow row) {

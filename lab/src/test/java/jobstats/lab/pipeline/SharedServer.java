@@ -2,6 +2,7 @@ package jobstats.lab.pipeline;
 
 import java.time.Instant;
 import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.PrometheusKind;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Workload;
 
@@ -9,7 +10,13 @@ import jobstats.lab.synthetic.Workload;
 final class SharedServer {
   static final Instant END = Instant.parse("2026-03-01T12:00:00Z");
   static final Workload MIXED = Workload.mixed("lab", 100_000, 300, END, 1);
-  static final MetricsServer SERVER = MetricsServer.start();
+
+  /** It never compacts, as Prometheus 2.42 can lose old samples that are pushed meanwhile. */
+  static final MetricsServer SERVER =
+      MetricsServer.start(
+          PrometheusKind.PLAIN
+              .with("--storage.tsdb.min-block-duration=10y")
+              .with("--storage.tsdb.max-block-duration=10y"));
 
   static {
     MIXED.load(SERVER, GpuForm.LABEL);

@@ -94,7 +94,9 @@ public final class ListCommand implements Subcommand {
         Consumer<JobRecord> count =
             job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
         Function<JobRecord, List<Attempt>> select =
-            every ? JobRecord::attempts : JobRecord::presentAttempt;
+            job ->
+                (every ? job.attempts() : job.presentAttempt())
+                    .stream().filter(attempt -> !Selection.isStray(attempt, options)).toList();
         site.assessments()
             .forEach(
                 jobs -> listing.forEach(jobs.andThen(count)), select, Effort.STORED, prepare, sink);

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobState;
 import jobstats.epilog.posix.Self;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -79,7 +81,8 @@ final class Selection {
             (present, states) -> {
               List<String> call =
                   present ? new ArrayList<>(arguments) : withWeek(arguments, options);
-              call.add("--state=" + states);
+              // The earlier rows of a resized job keep this state, however it ended.
+              call.add("--state=" + states + (present ? "" : ",resizing"));
               // With a state and no end, sacct looks at one instant only.
               if (!present && !options.has("--endtime")) {
                 call.add("--endtime=now");
@@ -87,6 +90,15 @@ final class Selection {
               calls.add(call);
             });
     return calls;
+  }
+
+  /** Whether the attempt is there only as the first part of a job in another state. */
+  static boolean isStray(Attempt attempt, Options options) {
+    return attempt.state() == JobState.RESIZING
+        && options
+            .value("--state")
+            .filter(states -> !states.matches("(?i).*\\b(rs|resizing)\\b.*"))
+            .isPresent();
   }
 
   private static List<String> withWeek(List<String> arguments, Options options) {
