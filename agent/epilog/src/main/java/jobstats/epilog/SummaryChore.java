@@ -63,20 +63,18 @@ public final class SummaryChore implements Chore {
   @Override
   public List<SpoolEntry> attempt(List<SpoolEntry> entries) {
     List<SpoolEntry> over = new ArrayList<>();
-    entries.stream()
-        .collect(Collectors.groupingBy(SpoolEntry::cluster))
-        .forEach(
-            (cluster, own) -> {
-              Instant now = clock.instant();
-              try {
-                over.addAll(attempt(cluster, own, now));
-              } catch (Failure e) {
-                faults.warn(Failure.reason(e));
-                own.stream()
-                    .filter(entry -> gaveUp(entry, patience(), Failure.reason(e), now))
-                    .forEach(over::add);
-              }
-            });
+    for (List<SpoolEntry> own :
+        entries.stream().collect(Collectors.groupingBy(SpoolEntry::cluster)).values()) {
+      Instant now = clock.instant();
+      try {
+        over.addAll(attempt(own.getFirst().cluster(), own, now));
+      } catch (Failure e) {
+        faults.warn(Failure.reason(e));
+        own.stream()
+            .filter(entry -> gaveUp(entry, patience(), Failure.reason(e), now))
+            .forEach(over::add);
+      }
+    }
     return over;
   }
 

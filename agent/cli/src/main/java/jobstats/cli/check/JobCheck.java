@@ -19,6 +19,7 @@ final class JobCheck implements Check {
   public List<CheckResult> run(Inspection inspection) {
     Prometheus prometheus = inspection.prometheus();
     Instant now = inspection.site().clock().instant();
+    Absence absence = new Absence(prometheus);
     List<CheckResult> findings = new ArrayList<>();
     for (Row row : inspection.rows()) {
       Job job = row.job();
@@ -27,8 +28,7 @@ final class JobCheck implements Check {
             case Measurement.Failed failed ->
                 CheckResult.fault(job + ": " + Failure.reason(failed.cause()));
             case Measurement.NoData _ ->
-                CheckResult.fault(
-                    "no data for " + job + ": " + new Absence(prometheus).of(job, now));
+                CheckResult.fault("no data for " + job + ": " + absence.of(job, now));
             case Measurement.TooShort _ ->
                 CheckResult.warning(job + " is too short to have samples. Name a longer job.");
             case Measurement.Measured measured when measured.summary().seen().incomplete() ->
@@ -37,9 +37,8 @@ final class JobCheck implements Check {
                         .formatted(job, measured.extent(), Printable.excerpt(job.nodeList(), 60)));
             case Measurement.Measured measured -> CheckResult.pass(job + ": " + measured.extent());
           });
-      boolean due =
-          !job.running()
-              && Instant.ofEpochSecond(job.end()).plus(prometheus.config().settle()).isBefore(now);
+      long settled = now.minus(prometheus.config().settle()).getEpochSecond();
+      boolean due = !job.running() && job.end() < settled;
       if (due
           && inspection.config().store().writesAdminComment()
           && Js1.in(row.comment()).isEmpty()) {

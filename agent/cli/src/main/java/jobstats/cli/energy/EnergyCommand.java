@@ -66,8 +66,8 @@ public final class EnergyCommand implements Subcommand {
               sink -> listing.forEachPart(id, sink),
               JobRecord::lastAttempt,
               options.has("--force") ? Effort.FRESH : Effort.MEASURE,
-              job -> job,
-              sum::add);
+              some -> some,
+              some -> some.forEach(sum::add));
       if (sum.totals.jobs() == 0) {
         // This fails with the reason.
         listing.attempts(id);

@@ -143,7 +143,12 @@ public final class FootprintCommand implements Subcommand {
     try (Listing listing = site.jobs(cluster).selected(span, Field.LISTED)) {
       site.assessments()
           .withEnergy(energy)
-          .forEach(listing::forEach, FootprintCommand::gpuRows, Effort.STORED, job -> job, add);
+          .forEach(
+              listing::forEach,
+              FootprintCommand::gpuRows,
+              Effort.STORED,
+              some -> some,
+              some -> some.forEach(add));
     }
     return footprint;
   }

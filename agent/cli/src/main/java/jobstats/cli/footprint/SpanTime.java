@@ -1,10 +1,12 @@
 package jobstats.cli.footprint;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
@@ -18,14 +20,9 @@ final class SpanTime {
     String word = text.strip().toLowerCase(Locale.ROOT);
     ZoneId zone = ZoneId.systemDefault();
     if (word.equals("now") || word.matches("now[-+].+")) {
-      long offset =
-          word.equals("now")
-              ? 0
-              : Durations.parse(word.substring(4))
-                  .orElseThrow(
-                      () ->
-                          new WrongUse(Printable.quoted(text) + " is not a time such as now-7days"))
-                  .toSeconds();
+      Optional<Duration> length = Durations.parse(word.equals("now") ? "0" : word.substring(4));
+      String problem = Printable.quoted(text) + " is not a time such as now-7days";
+      long offset = length.orElseThrow(() -> new WrongUse(problem)).toSeconds();
       return now.getEpochSecond() + (word.startsWith("now-") ? -offset : offset);
     }
     if (word.equals("today")) {

@@ -28,15 +28,13 @@ final class Personal {
   }
 
   Carbon carbon() {
+    String fix =
+        "Write `carbon: {intensity: 200}` or `carbon: {uk: {postcode: RG41}}`, with your own"
+            + " values, in "
+            + directory.resolve("config.yaml")
+            + ".";
     return Carbon.of(section("carbon"), site.log(), site.clock())
-        .orElseThrow(
-            () ->
-                new Failure(
-                    "no source of carbon intensity is set.\n"
-                        + "Write `carbon: {intensity: 200}` or `carbon: {uk: {postcode: RG41}}`,"
-                        + " with your own values, in "
-                        + directory.resolve("config.yaml")
-                        + "."));
+        .orElseThrow(() -> new Failure("no source of carbon intensity is set.\n" + fix));
   }
 
   CpuChoice cpus() {

@@ -1,10 +1,10 @@
 package jobstats.cli.list;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,7 +25,11 @@ import jobstats.insight.assessment.UsageTotals;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
+  private final Map<String, UsageTotals> groups = new TreeMap<>();
   private long leftOut;
+
+  /** All that is kept of a batch, as whole assessments would burden the collector. */
+  private record Digest(Map<String, UsageTotals> totals, List<Sheet.Line> lines) {}
 
   @Override
   public void describe(Usage usage) {
@@ -50,14 +54,12 @@ public final class ListCommand implements Subcommand {
     Format format =
         Format.named(options.choice("--format", "table", "csv", "json").orElse("table"));
     Optional<String> by = options.choice("--by", "user", "account", "partition");
-    Map<String, UsageTotals> groups = new TreeMap<>();
-    BiConsumer<String, Assessment> count =
-        (label, job) -> groups.computeIfAbsent(label, _ -> new UsageTotals()).add(job);
+
     Sheet<?> sheet;
     if (by.isPresent()) {
       Sheet<Map.Entry<String, UsageTotals>> totals =
           new Sheet<>(Columns.ofGroups(by.get()), format, options.value("--sort"));
-      read(options, site, job -> job, job -> count.accept(job.details().get(by.get()), job));
+      read(options, site, some -> new Digest(totals(some, by), List.of()), totals);
       groups.entrySet().forEach(group -> totals.add(totals.line(group)));
       sheet = totals;
     } else {
@@ -65,11 +67,8 @@ public final class ListCommand implements Subcommand {
       read(
           options,
           site,
-          job -> Map.entry(job, jobs.line(job)),
-          line -> {
-            count.accept("", line.getKey());
-            jobs.add(line.getValue());
-          });
+          some -> new Digest(totals(some, by), some.stream().map(jobs::line).toList()),
+          jobs);
       sheet = jobs;
     }
     UsageTotals all = UsageTotals.merged(groups.values());
@@ -85,8 +84,23 @@ public final class ListCommand implements Subcommand {
     return true;
   }
 
-  private <T> void read(
-      Options options, Site site, Function<Assessment, T> prepare, Consumer<T> sink) {
+  private static Map<String, UsageTotals> totals(List<Assessment> jobs, Optional<String> by) {
+    Map<String, UsageTotals> totals = new HashMap<>();
+    for (Assessment job : jobs) {
+      totals
+          .computeIfAbsent(by.map(job.details()::get).orElse(""), _ -> new UsageTotals())
+          .add(job);
+    }
+    return totals;
+  }
+
+  private void read(
+      Options options, Site site, Function<List<Assessment>, Digest> prepare, Sheet<?> sheet) {
+    Consumer<Digest> sink =
+        digest -> {
+          digest.totals().forEach((key, totals) -> groups.merge(key, totals, UsageTotals::merge));
+          digest.lines().forEach(sheet::add);
+        };
     boolean every = options.has("--duplicates");
     List<Field> fields = options.has("--steps") ? Field.withCounts(Field.LISTED) : Field.LISTED;
     for (List<String> selection : Selection.calls(options)) {
@@ -94,9 +108,7 @@ public final class ListCommand implements Subcommand {
         Consumer<JobRecord> count =
             job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
         Function<JobRecord, List<Attempt>> select =
-            job ->
-                (every ? job.attempts() : job.presentAttempt())
-                    .stream().filter(attempt -> !Selection.isStray(attempt, options)).toList();
+            job -> Selection.withoutStrays(every ? job.attempts() : job.presentAttempt(), options);
         site.assessments()
             .forEach(
                 jobs -> listing.forEach(jobs.andThen(count)), select, Effort.STORED, prepare, sink);

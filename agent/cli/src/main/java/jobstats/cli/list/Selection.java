@@ -92,13 +92,13 @@ final class Selection {
     return calls;
   }
 
-  /** Whether the attempt is there only as the first part of a job in another state. */
-  static boolean isStray(Attempt attempt, Options options) {
-    return attempt.state() == JobState.RESIZING
-        && options
-            .value("--state")
-            .filter(states -> !states.matches("(?i).*\\b(rs|resizing)\\b.*"))
-            .isPresent();
+  /** Drops what is there only as the first part of a resized job in another state. */
+  static List<Attempt> withoutStrays(List<Attempt> attempts, Options options) {
+    boolean wanted =
+        attempts.isEmpty()
+            || attempts.getLast().state() != JobState.RESIZING
+            || options.value("--state").orElse("rs").matches("(?i).*\\b(rs|resizing)\\b.*");
+    return wanted ? attempts : attempts.subList(0, attempts.size() - 1);
   }
 
   private static List<String> withWeek(List<String> arguments, Options options) {

@@ -114,16 +114,15 @@ final class Sheet<T> {
   /** The column with that name, or whose name is that and {@code _efficiency}. */
   private static <T> Column<T> column(List<Column<T>> all, String name) {
     String plain = name.toLowerCase(Locale.ROOT).replace('-', '_');
-    return all.stream()
-        .filter(
-            column -> column.name().equals(plain) || column.name().equals(plain + "_efficiency"))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new WrongUse(
-                    "there is no column "
-                        + Printable.quoted(name)
-                        + " to sort by. "
-                        + Spelling.hint(plain, all.stream().map(Column::name).toList())));
+    List<String> names = all.stream().map(Column::name).toList();
+    int index = names.indexOf(names.contains(plain) ? plain : plain + "_efficiency");
+    if (index < 0) {
+      throw new WrongUse(
+          "there is no column "
+              + Printable.quoted(name)
+              + " to sort by. "
+              + Spelling.hint(plain, names));
+    }
+    return all.get(index);
   }
 }

@@ -102,8 +102,8 @@ public final class Reports {
         sink -> listing.forEachPart(id, sink.andThen(report::note)),
         JobRecord::lastAttempt,
         effort,
-        task -> Map.entry(task, facts(task)),
-        task -> report.add(task.getKey(), task.getValue()));
+        some -> some,
+        some -> some.forEach(task -> report.add(task, facts(task))));
     if (report.isEmpty()) {
       throw new Failure("job " + id + " has not started yet, so it has used nothing.");
     }

@@ -82,6 +82,12 @@ public record Job(
     return rawId == other.rawId && start == other.start && end == other.end;
   }
 
+  /** Jobs are the keys of many maps, and the allocation is slow to hash. */
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(rawId << 20 ^ start) + nodeList.hashCode();
+  }
+
   @Override
   public String toString() {
     return "job " + label + " on " + cluster;

@@ -83,6 +83,11 @@ public final class JobRecord {
 
   /** Those that have started, oldest first. */
   public List<Attempt> attempts() {
+    SacctRow first = lines.getFirst();
+    if (lines.size() == 1 && first.hasStarted()) {
+      return List.of(
+          Attempt.of(first.details(), List.of(first.row(now, 0, current)), first.counts()));
+    }
     Iterator<SacctRow> started = lines.stream().filter(SacctRow::hasStarted).iterator();
     List<Attempt> attempts = new ArrayList<>();
     for (List<Row> rows : Attempt.group(rows())) {

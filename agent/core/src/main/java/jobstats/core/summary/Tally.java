@@ -42,12 +42,13 @@ public final class Tally {
 
     /** The least of a figure over the required quantities; 0 if there are none. */
     double least(ToDoubleFunction<Reduction> figure) {
-      return reductions.entrySet().stream()
-          .filter(entry -> !entry.getKey().isOptional())
-          .map(Map.Entry::getValue)
-          .mapToDouble(figure)
-          .min()
-          .orElse(0);
+      double least = Double.MAX_VALUE;
+      for (Map.Entry<Quantity, Reduction> entry : reductions.entrySet()) {
+        if (!entry.getKey().isOptional()) {
+          least = Math.min(least, figure.applyAsDouble(entry.getValue()));
+        }
+      }
+      return least == Double.MAX_VALUE ? 0 : least;
     }
   }
 
@@ -99,15 +100,13 @@ public final class Tally {
     List<Readings> gpus = among(chosen, true);
     Coverage coverage = coverage(hosts, gpus);
     boolean incomplete = !coverage.reachesEnd() || coverage.seen() < Seen.ENOUGH;
+    double enough = NEARLY_ALL * (double) job.runSeconds();
     Seen seen =
         new Seen(
             incomplete,
             incomplete ? shares(hosts).average() : OptionalDouble.empty(),
             incomplete ? shares(gpus).average() : OptionalDouble.empty(),
-            counted.values().stream()
-                    .allMatch(seconds -> seconds >= NEARLY_ALL * (double) job.runSeconds())
-                ? Map.of()
-                : counted);
+            counted.values().stream().allMatch(seconds -> seconds >= enough) ? Map.of() : counted);
     return new Measurement.Measured(
         job, new Summary(nodes, job.span(), job.suspended(), gpuCount, seen), coverage);
   }

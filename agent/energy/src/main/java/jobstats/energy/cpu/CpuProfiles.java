@@ -57,13 +57,9 @@ public final class CpuProfiles {
   }
 
   private static CpuProfile known(Setting item, String name) {
-    return CpuCatalogue.find(name)
-        .orElseThrow(
-            () ->
-                item.error(
-                    "needs cores and tdp, as "
-                        + Printable.quoted(name)
-                        + " is not a CPU known by name"));
+    String problem =
+        "needs cores and tdp, as " + Printable.quoted(name) + " is not a CPU known by name";
+    return CpuCatalogue.find(name).orElseThrow(() -> item.error(problem));
   }
 
   public boolean isEmpty() {

@@ -96,14 +96,11 @@ public final class ServerSettings {
 
   private static GpuModel gpu(Setting setting, GpuCatalogue catalogue) {
     String name = setting.text().strip();
+    List<String> names = catalogue.all().stream().map(GpuModel::cwName).toList();
     return catalogue
-        .byCwName(name.toLowerCase(Locale.ROOT))
+        .byCwName(name)
         .or(() -> catalogue.byDeviceName(name))
         .orElseThrow(
-            () ->
-                setting.error(
-                    "is not in the GPU catalogue. "
-                        + Spelling.hint(
-                            name, catalogue.all().stream().map(GpuModel::cwName).toList())));
+            () -> setting.error("is not in the GPU catalogue. " + Spelling.hint(name, names)));
   }
 }

@@ -139,9 +139,7 @@ public final class GpuCatalogue {
             .filter(
                 model ->
                     words.contains(model.name())
-                        || (model.name().endsWith("l")
-                            && words.contains(
-                                model.name().substring(0, model.name().length() - 1))))
+                        || words.contains(model.name().replaceFirst("l$", "")))
             .toList();
     for (String word : words) {
       Matcher memory = MEMORY.matcher(word);

@@ -64,12 +64,8 @@ final class Split {
                   if (millis[i] > 0 && !Double.isNaN(watts[offset + i])) {
                     double ofInterval = (sums[i] + LEAST_LEVEL * millis[i]) / totals[offset + i];
                     // Nobody gets more than the device drew while they ran.
-                    trace.add(
-                        first,
-                        last,
-                        watts[offset + i]
-                            * Math.min(
-                                1, ofInterval * (double) grid.period() / (double) (last - first)));
+                    double share = ofInterval * (double) grid.period() / (double) (last - first);
+                    trace.add(first, last, watts[offset + i] * Math.min(1, share));
                   }
                 }));
   }

@@ -15,27 +15,19 @@ import jobstats.energy.cpu.CpuProfiles;
  */
 public record CpuChoice(List<CpuProfile> own, CpuProfiles configured) {
   public CpuProfile named(String name) {
+    String fix = " is not known. Add its name, cores and tdp to ~/.guilt/cpu_profiles.json.";
     return own.stream()
         .filter(profile -> profile.isNamed(name))
         .findFirst()
         .or(() -> configured.named(name))
-        .orElseThrow(
-            () ->
-                new Failure(
-                    "the CPU profile "
-                        + Printable.quoted(name)
-                        + " is not known. Add its name, cores and tdp to"
-                        + " ~/.guilt/cpu_profiles.json."));
+        .orElseThrow(() -> new Failure("the CPU profile " + Printable.quoted(name) + fix));
   }
 
   CpuProfile forNode(String node) {
+    String fix = "Name one, as in --cpu-profile \"AMD EPYC 9654\".";
     return configured
         .forNode(node)
         .or(() -> own.size() == 1 ? Optional.of(own.getFirst()) : Optional.empty())
-        .orElseThrow(
-            () ->
-                new Failure(
-                    "no CPU profile fits the nodes. Name one, as in --cpu-profile \"AMD EPYC"
-                        + " 9654\"."));
+        .orElseThrow(() -> new Failure("no CPU profile fits the nodes. " + fix));
   }
 }

@@ -27,15 +27,9 @@ public record Estimator(CpuChoice cpus, Carbon carbon, Inventories inventories) 
       names.add(profile.name());
       kwh += profile.kwh(cores(job, node), job.runSeconds());
     }
-    Intensity intensity =
-        carbon
-            .over(job.start(), job.end())
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        "the carbon intensity is unknown, as "
-                            + carbon.source()
-                            + " has no figures for that time."));
+    String gap =
+        "the carbon intensity is unknown, as " + carbon.source() + " has no figures for that time.";
+    Intensity intensity = carbon.over(job.start(), job.end()).orElseThrow(() -> new Failure(gap));
     return new ProcessedJob(
         job.label(),
         String.join(" + ", names),

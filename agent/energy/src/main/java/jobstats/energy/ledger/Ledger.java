@@ -10,9 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
 import jobstats.energy.cpu.CpuProfile;
@@ -71,9 +69,7 @@ public final class Ledger {
         () -> {
           List<LedgerEntry> entries = queue.read();
           if (!entries.stream().map(QueuedJob::of).toList().contains(job)) {
-            queue.write(
-                Stream.concat(entries.stream().map(LedgerEntry::json), Stream.of(job.json()))
-                    .toList());
+            queue.write(with(entries, Stream.of(job.json())));
           }
           return job;
         });
@@ -93,24 +89,22 @@ public final class Ledger {
                   .map(LedgerEntry::json)
                   .toList();
           List<LedgerEntry> entries = done.read();
-          Set<ProcessedJob.Key> known =
-              ProcessedJob.of(entries).stream()
-                  .map(ProcessedJob::key)
-                  .collect(Collectors.toCollection(HashSet::new));
+          Set<ProcessedJob.Key> known = new HashSet<>();
+          ProcessedJob.of(entries).forEach(job -> known.add(job.key()));
           List<ProcessedJob> added = jobs.stream().filter(job -> known.add(job.key())).toList();
           // In this order, a crash leaves a job in both files, which the next run puts right.
           if (!added.isEmpty()) {
-            done.write(
-                Stream.concat(
-                        entries.stream().map(LedgerEntry::json),
-                        added.stream().map(ProcessedJob::json))
-                    .toList());
+            done.write(with(entries, added.stream().map(ProcessedJob::json)));
           }
           if (left.size() < waiting.size()) {
             queue.write(left);
           }
           return added;
         });
+  }
+
+  private static List<Json> with(List<LedgerEntry> entries, Stream<Json> more) {
+    return Stream.concat(entries.stream().map(LedgerEntry::json), more).toList();
   }
 
   private <T> T locked(Supplier<T> change) {
@@ -125,11 +119,7 @@ public final class Ledger {
           while (lock.tryLock() == null) {
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
               throw new Failure(
-                  "another jobstats has held "
-                      + file
-                      + " for "
-                      + Durations.format(PATIENCE)
-                      + ". Try again when it has ended.");
+                  "another jobstats holds " + file + ". Try again when it has ended.");
             }
             Thread.sleep(20);
           }

@@ -44,7 +44,7 @@ public final class Processing {
   private final String user;
   private final Estimator estimator;
   private final Optional<String> defaultProfile;
-  private final Set<ProcessedJob.Key> recorded;
+  private final Set<ProcessedJob.Key> recorded = new HashSet<>();
   private final Set<ProcessedJob.Key> tried = new HashSet<>();
   private final List<ProcessedJob> estimated = new ArrayList<>();
   private final Set<QueuedJob> settled = new HashSet<>();
@@ -64,23 +64,21 @@ public final class Processing {
     this.user = user;
     this.estimator = estimator;
     this.defaultProfile = defaultProfile;
-    this.recorded =
-        ledger.processed().stream()
-            .map(ProcessedJob::key)
-            .collect(Collectors.toCollection(HashSet::new));
+    ledger.processed().forEach(job -> recorded.add(job.key()));
   }
 
   public void takeQueued() {
-    ledger.queued().stream()
-        .collect(Collectors.groupingBy(QueuedJob::cluster, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (cluster, all) ->
-                all.stream()
-                    .gather(Gatherers.windowFixed(JobSource.MAX_IDS))
-                    .forEach(some -> takeQueued(cluster, some)));
+    Map<Optional<String>, List<QueuedJob>> byCluster = new LinkedHashMap<>();
+    ledger
+        .queued()
+        .forEach(job -> byCluster.computeIfAbsent(job.cluster(), _ -> new ArrayList<>()).add(job));
+    for (List<QueuedJob> all : byCluster.values()) {
+      all.stream().gather(Gatherers.windowFixed(JobSource.MAX_IDS)).forEach(this::takeQueued);
+    }
   }
 
-  private void takeQueued(Optional<String> cluster, List<QueuedJob> queue) {
+  private void takeQueued(List<QueuedJob> queue) {
+    Optional<String> cluster = queue.getFirst().cluster();
     String ids = queue.stream().map(job -> job.id().text()).collect(Collectors.joining(","));
     List<JobRecord> records =
         read(new JobSource(source.slurm(), cluster, source.clock()), "--jobs=" + ids);

@@ -84,22 +84,20 @@ public record Assessments(
   }
 
   /**
-   * Assesses any number of jobs in bounded memory. {@code select} and {@code prepare} run on
-   * several threads, and {@code sink} on the caller's, in order.
+   * Assesses any number of jobs, in batches. {@code select} and {@code prepare} run on several
+   * threads, and {@code sink} on the caller's, in order.
    */
   public <T> void forEach(
       Consumer<Consumer<JobRecord>> jobs,
       Function<JobRecord, List<Attempt>> select,
       Effort effort,
-      Function<Assessment, T> prepare,
+      Function<List<Assessment>, T> prepare,
       Consumer<T> sink) {
     AssessmentPass pass = pass(effort);
     boolean stored = effort == Effort.STORED;
-    Function<List<JobRecord>, List<T>> work =
-        some -> {
-          List<Attempt> attempts = some.stream().map(select).flatMap(List::stream).toList();
-          return pass.assess(attempts).stream().map(prepare).toList();
-        };
+    Function<List<JobRecord>, T> work =
+        some ->
+            prepare.apply(pass.assess(some.stream().map(select).flatMap(List::stream).toList()));
     try (OrderedBatches<JobRecord, T> batches =
         new OrderedBatches<>(stored ? 100 : 500, stored ? DECODERS : 2, work, sink)) {
       jobs.accept(batches::add);

@@ -62,12 +62,12 @@ public sealed interface Finding {
 
   /** That of a whole attempt, given those of its rows. */
   static Finding of(Attempt attempt, Map<Job, Finding> byRow) {
+    if (attempt.rows().size() == 1) {
+      return Objects.requireNonNull(byRow.get(attempt.job()));
+    }
     List<Finding> own =
         attempt.rows().stream().map(row -> Objects.requireNonNull(byRow.get(row.job()))).toList();
-    List<Summary> summaries =
-        own.size() == 1
-            ? List.of()
-            : own.stream().flatMap(one -> one.withNodes().stream()).toList();
+    List<Summary> summaries = own.stream().flatMap(one -> one.withNodes().stream()).toList();
     if (summaries.isEmpty()) {
       return own.getLast();
     }

@@ -16,13 +16,13 @@ import jobstats.core.fault.Failure;
 final class OrderedBatches<I, R> implements AutoCloseable {
   private final int size;
   private final int threads;
-  private final Function<List<I>, List<R>> work;
+  private final Function<List<I>, R> work;
   private final Consumer<R> sink;
   private final ExecutorService pool;
-  private final Deque<CompletableFuture<List<R>>> underWay = new ArrayDeque<>();
+  private final Deque<CompletableFuture<R>> underWay = new ArrayDeque<>();
   private final List<I> batch = new ArrayList<>();
 
-  OrderedBatches(int size, int threads, Function<List<I>, List<R>> work, Consumer<R> sink) {
+  OrderedBatches(int size, int threads, Function<List<I>, R> work, Consumer<R> sink) {
     this.size = size;
     this.threads = threads;
     this.work = work;
@@ -53,7 +53,7 @@ final class OrderedBatches<I, R> implements AutoCloseable {
     underWay.add(CompletableFuture.supplyAsync(() -> work.apply(items), pool));
     try {
       while (underWay.size() > left) {
-        underWay.removeFirst().join().forEach(sink);
+        sink.accept(underWay.removeFirst().join());
       }
     } catch (CompletionException e) {
       throw e.getCause() instanceof Failure failure ? failure : e;

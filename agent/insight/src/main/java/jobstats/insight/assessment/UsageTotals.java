@@ -25,17 +25,20 @@ public final class UsageTotals {
     energy.add(job.bill());
   }
 
-  /** The totals of all of {@code groups}. */
+  /** Adds the other's jobs to these, and returns these. */
+  public UsageTotals merge(UsageTotals other) {
+    jobs += other.jobs;
+    measured += other.measured;
+    incomplete += other.incomplete;
+    runSeconds += other.runSeconds;
+    hours = hours.plus(other.hours);
+    energy.merge(other.energy);
+    return this;
+  }
+
   public static UsageTotals merged(Collection<UsageTotals> groups) {
     UsageTotals all = new UsageTotals();
-    for (UsageTotals group : groups) {
-      all.jobs += group.jobs;
-      all.measured += group.measured;
-      all.incomplete += group.incomplete;
-      all.runSeconds += group.runSeconds;
-      all.hours = all.hours.plus(group.hours);
-      all.energy.merge(group.energy);
-    }
+    groups.forEach(all::merge);
     return all;
   }
 

@@ -39,21 +39,12 @@ public record MailConfig(
   }
 
   private static MailConfig of(Setting section, Duration usualWait) {
+    String address = "([ -~&&[^<>]]{1,100}<[!-~&&[^<>]]{1,254}>|[!-~&&[^<>]]{1,254})";
     return new MailConfig(
         command(section.get("sendmail")),
-        section
-            .get("from")
-            .ifSet(
-                from ->
-                    matching(
-                        from,
-                        "([ -~&&[^<>]]{1,100}<[!-~&&[^<>]]{1,254}>|[!-~&&[^<>]]{1,254})",
-                        "an address in ASCII, such as Slurm <slurm@example.org>")),
-        section
-            .get("domain")
-            .ifSet(
-                domain ->
-                    matching(domain, "[A-Za-z0-9.-]{1,200}", "a domain, such as example.org")),
+        matching(
+            section.get("from"), address, "an address in ASCII, such as Slurm <slurm@example.org>"),
+        matching(section.get("domain"), "[A-Za-z0-9.-]{1,200}", "a domain, such as example.org"),
         section.get("timeout").positiveDuration(TIMEOUT),
         section.get("wait").duration(usualWait),
         section.get("retry_for").duration(RETRY_FOR));
@@ -84,9 +75,9 @@ public record MailConfig(
             .toList();
   }
 
-  private static String matching(Setting setting, String form, String expected) {
-    String text = setting.text().strip();
-    if (!text.matches(form)) {
+  private static Optional<String> matching(Setting setting, String form, String expected) {
+    Optional<String> text = setting.ifSet(Setting::text).map(String::strip);
+    if (text.isPresent() && !text.get().matches(form)) {
       throw setting.expected(expected);
     }
     return text;

@@ -51,13 +51,8 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
   }
 
   public String choose(Optional<String> asked) {
-    return known(asked)
-        .orElseThrow(
-            () ->
-                Refusal.notFound(
-                    "this server has no cluster "
-                        + Printable.quoted(asked.orElse(""))
-                        + ". "
-                        + Spelling.hint(asked.orElse(""), names)));
+    String name = asked.orElse("");
+    String unknown = "this server has no cluster " + Printable.quoted(name) + ". ";
+    return known(asked).orElseThrow(() -> Refusal.notFound(unknown + Spelling.hint(name, names)));
   }
 }

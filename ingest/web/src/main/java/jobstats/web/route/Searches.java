@@ -66,34 +66,25 @@ public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
   }
 
   private static JobState state(String text) {
+    String problem =
+        "state must be one of " + Filters.STATES + ", not " + Printable.quoted(text) + ".";
     return Filters.STATES.stream()
         .filter(state -> state.name().equalsIgnoreCase(text))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.badRequest(
-                    "state must be one of "
-                        + Filters.STATES
-                        + ", not "
-                        + Printable.quoted(text)
-                        + "."));
+        .orElseThrow(() -> Refusal.badRequest(problem));
   }
 
   private static Optional<LocalDate> date(Exchange exchange, String name) {
-    return exchange
-        .argument(name)
-        .map(
-            text -> {
-              try {
-                return LocalDate.parse(text.length() == 10 ? text : "");
-              } catch (DateTimeParseException _) {
-                throw Refusal.badRequest(
-                    name
-                        + " must be a date such as 2026-01-31, not "
-                        + Printable.quoted(text)
-                        + ".");
-              }
-            });
+    Optional<String> text = exchange.argument(name);
+    try {
+      return text.map(date -> LocalDate.parse(date.length() == 10 ? date : ""));
+    } catch (DateTimeParseException _) {
+      throw Refusal.badRequest(
+          name
+              + " must be a date such as 2026-01-31, not "
+              + Printable.quoted(text.orElse(""))
+              + ".");
+    }
   }
 
   private static long midnight(LocalDate day) {
