@@ -100,10 +100,11 @@ final class Columns {
   }
 
   private static String basis(EnergyBill bill) {
-    return bill.kwh().isEmpty()
-        ? "unknown"
-        : bill.missing().stream()
-            .reduce(bill.basis().words(), (basis, part) -> basis + " without " + part);
+    String basis = bill.basis().words();
+    for (String part : bill.missing()) {
+      basis += " without " + part;
+    }
+    return bill.kwh().isEmpty() ? "unknown" : basis;
   }
 
   private static String source(Assessment job) {

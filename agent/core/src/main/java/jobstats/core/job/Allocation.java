@@ -60,7 +60,7 @@ public record Allocation(
       }
     }
     // The untyped count already includes the typed ones.
-    long typed = types.values().stream().mapToLong(Integer::longValue).sum();
+    long typed = types.isEmpty() ? 0 : types.values().stream().mapToLong(Integer::longValue).sum();
     return new Allocation(
         Math.max(1, nodeCount),
         cpus,

@@ -58,7 +58,8 @@ final class Js1Codec {
    * Commons Compress clears 30 kB of buffers for each summary: a third of the time of a long list.
    */
   private static byte[] inflate(byte[] packed) {
-    try (InputStream gzip = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+    try (InputStream gzip =
+        new GZIPInputStream(new ByteArrayInputStream(packed), packed.length + 1)) {
       byte[] json = new byte[Math.min(MAX_INFLATED, 4 * packed.length)];
       int size = 0;
       for (int count; (count = gzip.read(json, size, json.length - size)) >= 0; ) {

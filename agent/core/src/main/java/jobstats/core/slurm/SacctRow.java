@@ -28,13 +28,15 @@ record SacctRow(Map<Field, String> fields) {
   /** The digits that the field starts with; 0 for Unknown, None and the like. */
   long number(Field field) {
     String text = get(field);
-    int digits = 0;
-    while (digits < Math.min(18, text.length())
-        && text.charAt(digits) >= '0'
-        && text.charAt(digits) <= '9') {
-      digits++;
+    long number = 0;
+    for (int i = 0, end = Math.min(18, text.length()); i < end; i++) {
+      int digit = text.charAt(i) - '0';
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      number = 10 * number + digit;
     }
-    return digits == 0 ? 0 : Long.parseLong(text, 0, digits, 10);
+    return number;
   }
 
   long rawId() {

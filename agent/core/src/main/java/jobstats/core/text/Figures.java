@@ -3,6 +3,7 @@ package jobstats.core.text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -45,10 +46,16 @@ public final class Figures {
       return BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_UP).toPlainString();
     }
     // A long list has millions of these.
-    long scaled = Math.round(value * (double) scale);
-    return places == 0
-        ? Long.toString(scaled)
-        : scaled / scale + "." + Long.toString(scale + scaled % scale).substring(1);
+    long rest = Math.round(value * (double) scale);
+    byte[] text = new byte[18];
+    int start = text.length;
+    for (int place = 0; rest > 0 || place <= places; place++, rest /= 10) {
+      if (place == places && places > 0) {
+        text[--start] = '.';
+      }
+      text[--start] = (byte) ('0' + rest % 10);
+    }
+    return new String(text, start, text.length - start, StandardCharsets.ISO_8859_1);
   }
 
   /** To so many significant digits, and all that stand before the point. */
