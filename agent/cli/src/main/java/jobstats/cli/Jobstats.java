@@ -11,6 +11,7 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.file.StandardOutput;
 import jobstats.epilog.posix.Syslog;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -34,7 +35,8 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
       log =
           (options.has("--syslog") ? log.and(new Syslog("jobstats")) : log)
               .from(debug ? Log.Level.DEBUG : Log.Level.INFO);
-      return flushed(dispatch(name, options, log));
+      int status = dispatch(name, options, log);
+      return StandardOutput.arrived(out, log) ? status : FAILED;
     } catch (ParameterException | WrongUse e) {
       log.warn(e.getMessage() + "\nSee `" + parser.getCommandName() + " --help`.");
       return WRONG_USE;
@@ -61,11 +63,6 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
     try (Site site = new Site(options.path("--config"), in, out, log, clock)) {
       return Catalogue.command(name).run(options, site) ? 0 : FAILED;
     }
-  }
-
-  /** Output that was lost to a full disk must not look like success. */
-  private int flushed(int status) {
-    return out.checkError() ? FAILED : status;
   }
 
   /** The options that every command has may stand before its name. */

@@ -2,7 +2,6 @@ package jobstats.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -10,6 +9,7 @@ import java.time.InstantSource;
 import java.util.List;
 import jobstats.cli.energy.Banner;
 import jobstats.cli.mail.MailProg;
+import jobstats.core.file.StandardOutput;
 import jobstats.epilog.Epilog;
 import jobstats.epilog.posix.Self;
 
@@ -37,11 +37,7 @@ public final class Main {
     } else if (!words.isEmpty() && words.getFirst().equals("epilog")) {
       Epilog.run(words.subList(1, words.size()));
     } else {
-      PrintStream out =
-          new PrintStream(
-              new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
-              false,
-              UTF_8);
+      PrintStream out = new StandardOutput(false);
       PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
       System.exit(new Jobstats(System.in, out, err, InstantSource.system()).run(words));
     }

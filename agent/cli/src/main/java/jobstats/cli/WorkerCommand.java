@@ -12,6 +12,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.energy.job.EnergyPipeline;
 import jobstats.epilog.Chore;
+import jobstats.epilog.Summariser;
 import jobstats.epilog.SummaryChore;
 import jobstats.epilog.WorkerProcess;
 
@@ -36,8 +37,10 @@ final class WorkerCommand implements Subcommand {
 
   private static List<Chore> chores(Config config, Log log, InstantSource clock) {
     Prometheus prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
+    Log once = log.withoutRepeats(clock);
+    Summariser summariser =
+        new Summariser(prometheus, metrics -> EnergyPipeline.of(config, metrics, once), clock, log);
     return List.of(
-        new SummaryChore(config, EnergyPipeline.of(config, prometheus, log), clock, log),
-        MailChore.of(config, clock, log));
+        new SummaryChore(config, summariser, clock, log), MailChore.of(config, clock, log));
   }
 }

@@ -10,6 +10,11 @@ public interface Chore extends AutoCloseable {
   /** Tries the entries, and returns those that are over. In bounded time, every one must be. */
   List<SpoolEntry> attempt(List<SpoolEntry> entries);
 
+  /** Whether it has work under way between attempts, which a hand-over would lose. */
+  default boolean isBusy() {
+    return false;
+  }
+
   @Override
   void close();
 }

@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,6 +42,11 @@ final class Spool {
 
   private final Path directory;
   private final int limit;
+
+  /** Those of the last listing, which need no second look. */
+  private Set<Path> listed = Set.of();
+
+  private final Set<Path> stuck = new HashSet<>();
 
   Spool(EpilogConfig config) {
     directory = config.spoolDir();
@@ -77,10 +83,17 @@ final class Spool {
     return false;
   }
 
+  /** Without directories, pipes and the like, and without files that could not be removed. */
   List<Path> files() {
     requirePrivate();
     try (Stream<Path> files = Files.list(directory)) {
-      return files.filter(file -> file.toString().endsWith(SUFFIX)).toList();
+      List<Path> entries =
+          files
+              .filter(file -> file.toString().endsWith(SUFFIX) && !stuck.contains(file))
+              .filter(file -> listed.contains(file) || Files.isRegularFile(file))
+              .toList();
+      listed = new HashSet<>(entries);
+      return entries;
     } catch (IOException | UncheckedIOException e) {
       throw Failure.of("cannot list the spool directory " + directory, e);
     }
@@ -108,6 +121,7 @@ final class Spool {
     try {
       Files.deleteIfExists(file);
     } catch (IOException e) {
+      stuck.add(file);
       throw Failure.of("cannot remove the spool entry " + file, e);
     }
   }

@@ -9,16 +9,16 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
-import jobstats.core.pipeline.Pipeline;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.CommentStore;
@@ -26,7 +26,6 @@ import jobstats.core.store.Outcome;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Store;
 import jobstats.core.store.Write;
-import jobstats.core.summary.Measurement;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the summaries of spooled jobs. What it cannot store in time, the backfill will. */
@@ -36,16 +35,23 @@ public final class SummaryChore implements Chore {
   /** slurmdbd has usually recorded a job's end within a second of the epilog. */
   private static final Duration ROW_DELAY = Duration.ofSeconds(10);
 
+  /** How long a large job may stand in line behind others. */
+  private static final Duration QUEUE_TIME = Duration.ofHours(1);
+
   private final Config config;
-  private final Pipeline pipeline;
+  private final Summariser summariser;
   private final InstantSource clock;
   private final Log log;
   private final Log faults;
   private @Nullable Storage storage;
+  private boolean checked;
 
-  public SummaryChore(Config config, Pipeline pipeline, InstantSource clock, Log log) {
+  /** Why a job must be tried again, and until what age of its entry. */
+  private record Delay(String reason, Duration patience) {}
+
+  public SummaryChore(Config config, Summariser summariser, InstantSource clock, Log log) {
     this.config = config;
-    this.pipeline = pipeline;
+    this.summariser = summariser;
     this.clock = clock;
     this.log = log;
     this.faults = log.withoutRepeats(clock);
@@ -75,7 +81,17 @@ public final class SummaryChore implements Chore {
             .forEach(over::add);
       }
     }
+    Set<Map.Entry<String, Long>> ids =
+        over.stream()
+            .map(entry -> Map.entry(entry.cluster(), entry.rawId()))
+            .collect(Collectors.toSet());
+    summariser.forget(job -> ids.contains(Map.entry(job.cluster(), job.rawId())));
     return over;
+  }
+
+  @Override
+  public boolean isBusy() {
+    return summariser.isBusy();
   }
 
   private List<SpoolEntry> attempt(String cluster, List<SpoolEntry> entries, Instant now) {
@@ -84,22 +100,26 @@ public final class SummaryChore implements Chore {
           new Storage(
               config.store(), new Slurm(config.slurm(), log), SingleConnection::new, clock, log);
     }
+    if (!checked) {
+      storage.danger().ifPresent(log::warn);
+      checked = true;
+    }
     List<Row> rows =
         storage
             .accounting()
             .attempts(cluster, entries.stream().map(SpoolEntry::rawId).distinct().toList());
     List<Row> lacking =
         storage.store().lacking(rows.stream().filter(row -> !row.job().running()).toList());
-    Map<Long, String> unfinished = store(lacking, storage.store(), now);
+    Map<Long, Delay> unfinished = store(lacking, storage.store());
     Map<Long, List<Row>> byId =
         rows.stream().collect(Collectors.groupingBy(row -> row.job().rawId()));
     Set<Row> tried = Set.copyOf(lacking);
     List<SpoolEntry> over = new ArrayList<>();
     for (SpoolEntry entry : entries) {
       List<Row> own = byId.getOrDefault(entry.rawId(), List.of());
-      String reason = unfinished.get(entry.rawId());
-      if (reason != null
-          ? gaveUp(entry, config.prometheus().settle(), reason, now)
+      Delay delay = unfinished.get(entry.rawId());
+      if (delay != null
+          ? gaveUp(entry, delay.patience(), delay.reason(), now)
           : endIsRecorded(entry, own, now)) {
         own.stream()
             .filter(row -> !row.job().running() && !tried.contains(row))
@@ -111,56 +131,42 @@ public final class SummaryChore implements Chore {
   }
 
   /** Stores what is certain, and returns why each other job must be tried again, by raw id. */
-  private Map<Long, String> store(List<Row> rows, Store store, Instant now) {
-    Map<Long, String> unfinished = new HashMap<>();
-    List<Row> ready = new ArrayList<>();
-    List<Measurement> accepted = new ArrayList<>();
-    Iterator<Measurement> measurements =
-        pipeline.measure(rows.stream().map(Row::job).toList()).iterator();
+  private Map<Long, Delay> store(List<Row> rows, Store store) {
+    Duration settle = config.prometheus().settle();
+    Map<Long, Delay> unfinished = new HashMap<>();
+    Map<Job, Progress> progress = summariser.advance(rows.stream().map(Row::job).toList());
+    List<Write> writes = new ArrayList<>();
     for (Row row : rows) {
-      Measurement measurement = measurements.next();
-      reasonToWait(measurement, now)
-          .ifPresentOrElse(
-              reason -> unfinished.put(row.job().rawId(), reason),
-              () -> {
-                ready.add(row);
-                accepted.add(measurement);
-              });
+      long id = row.job().rawId();
+      switch (Objects.requireNonNull(progress.get(row.job()))) {
+        case Progress.Ready(Js1 comment) -> writes.add(new Write(row, comment));
+        case Progress.Waiting(String reason) ->
+            unfinished.putIfAbsent(id, new Delay(reason, settle));
+        case Progress.Queued _ ->
+            unfinished.put(id, new Delay("large jobs take too long to read", QUEUE_TIME));
+      }
     }
-    if (ready.isEmpty()) {
+    if (writes.isEmpty()) {
       return unfinished;
     }
     List<String> stored = new ArrayList<>();
-    Iterator<Outcome> outcomes =
-        store.write(Write.of(ready, pipeline.comments(accepted))).iterator();
-    for (Row row : ready) {
+    Iterator<Outcome> outcomes = store.write(writes).iterator();
+    for (Write write : writes) {
+      Job job = write.row().job();
       switch (outcomes.next()) {
-        case Outcome.Stored _ -> stored.add(row.job().label());
-        case Outcome.Overtaken _ -> unfinished.put(row.job().rawId(), "its row keeps changing");
-        case Outcome.RetryLater(String reason) -> unfinished.put(row.job().rawId(), reason);
-        case Outcome.Refused(String reason) -> faults.warn(row.job() + " is not stored: " + reason);
+        case Outcome.Stored _ -> stored.add(job.label());
+        case Outcome.Overtaken _ ->
+            unfinished.putIfAbsent(job.rawId(), new Delay("its row keeps changing", settle));
+        case Outcome.RetryLater(String reason) ->
+            unfinished.putIfAbsent(job.rawId(), new Delay(reason, settle));
+        case Outcome.Refused(String reason) -> faults.warn(job + " is not stored: " + reason);
       }
     }
     if (!stored.isEmpty()) {
       log.info(
-          "stored on " + ready.getFirst().job().cluster() + ": job " + String.join(", ", stored));
+          "stored on " + rows.getFirst().job().cluster() + ": job " + String.join(", ", stored));
     }
     return unfinished;
-  }
-
-  private Optional<String> reasonToWait(Measurement measurement, Instant askedAt) {
-    return switch (measurement) {
-      case Measurement.TooShort _ -> Optional.empty();
-      case Measurement.NoData _ -> Optional.of("Prometheus has no data for it");
-      case Measurement.Measured measured ->
-          measured.settled(askedAt, config.prometheus().settle())
-              ? Optional.empty()
-              : Optional.of("its data is incomplete: " + measured.extent());
-      case Measurement.Failed failed -> {
-        faults.warn(Failure.reason(failed.cause()));
-        yield Optional.of(Failure.reason(failed.cause()));
-      }
-    };
   }
 
   /** Whether there is no more point in waiting for the row of the attempt that left the entry. */
@@ -203,6 +209,7 @@ public final class SummaryChore implements Chore {
 
   @Override
   public void close() {
+    summariser.close();
     if (storage != null) {
       storage.close();
     }

@@ -57,7 +57,7 @@ final class Worker {
               });
     } catch (Failure e) {
       log.warn(Failure.reason(e) + "; dropping it");
-      spool.remove(file);
+      remove(file);
     }
   }
 
@@ -87,8 +87,16 @@ final class Worker {
     }
     due.forEach(entry -> waiting.put(entry.file(), new Waiting(entry, nextTry(entry))));
     for (SpoolEntry entry : over) {
-      spool.remove(entry.file());
+      remove(entry.file());
       waiting.remove(entry.file());
+    }
+  }
+
+  private void remove(Path file) {
+    try {
+      spool.remove(file);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "; skipping it");
     }
   }
 

@@ -59,7 +59,10 @@ public record WorkerProcess(
     }
   }
 
-  /** Works under one reading of the configuration, for at most {@code epilog.hand_over}. */
+  /**
+   * Works under one reading of the configuration, for {@code epilog.hand_over} and what is then
+   * under way.
+   */
   private void shift(boolean stay, Log system) throws InterruptedException {
     long stamp = configStamp();
     Config config = Config.load(configFile);
@@ -80,7 +83,8 @@ public record WorkerProcess(
     long began = System.nanoTime();
     long lastBusy = began;
     try {
-      while (System.nanoTime() - began < config.epilog().handOver().toNanos()
+      while ((System.nanoTime() - began < config.epilog().handOver().toNanos()
+              || work.stream().anyMatch(Chore::isBusy))
           && configStamp() == stamp) {
         if (worker.round()) {
           lastBusy = System.nanoTime();

@@ -2,6 +2,8 @@ package jobstats.epilog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -99,5 +101,17 @@ class WorkerTest {
 
     assertThat(spool.files()).isEmpty();
     assertThat(String.join("\n", log)).contains("unknown kind", "a bug");
+  }
+
+  @Test
+  void whatIsNoFileIsSkipped() throws InterruptedException, IOException {
+    Files.createFile(Files.createDirectory(directory.resolve("12.task")).resolve("inside"));
+    Files.createSymbolicLink(directory.resolve("13.task"), Path.of("/dev/zero"));
+    now = Instant.now().plusSeconds(60);
+    Worker worker = worker(spool(1), entries -> entries);
+
+    assertThat(List.of(worker.round(), worker.round())).containsExactly(true, false);
+    assertThat(batches).containsExactly(List.of(1L));
+    assertThat(directory.resolve("12.task/inside")).exists();
   }
 }

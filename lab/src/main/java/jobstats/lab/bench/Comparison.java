@@ -36,7 +36,7 @@ final class Comparison implements Suite {
 
   @Override
   public List<Figure> run(Rig rig) {
-    Peer peer = new Peer(checkout, rig.lab(), rig.prometheusUrl());
+    Peer peer = new Peer(checkout, rig.lab(), rig.prometheus().url());
     Site site = rig.install("ours");
     Workload backlog = rig.addJobs(OUR_BACKLOG);
     List<Figure> figures = new ArrayList<>();

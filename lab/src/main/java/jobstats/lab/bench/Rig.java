@@ -1,7 +1,6 @@
 package jobstats.lab.bench;
 
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -61,8 +60,8 @@ final class Rig implements AutoCloseable {
     System.err.println("   ... " + step);
   }
 
-  URI prometheusUrl() {
-    return prometheus.url();
+  MetricsServer prometheus() {
+    return prometheus;
   }
 
   Lab lab() {

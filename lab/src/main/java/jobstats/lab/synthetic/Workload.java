@@ -100,7 +100,12 @@ public record Workload(List<SyntheticJob> jobs) {
    * scraped ones, and a benchmark does not measure its slower out-of-order path.
    */
   public void load(MetricsServer server, GpuForm form) {
-    load(server, form, List.of());
+    load(server, form, List.of(), Instant.EPOCH);
+  }
+
+  /** As {@link #load}, without the samples before {@code since}. */
+  public void loadSince(MetricsServer server, Instant since) {
+    load(server, GpuForm.LABEL, List.of(), since);
   }
 
   /** As {@link #load}, with the GPUs' power and each node's {@link Sockets}. */
@@ -115,11 +120,15 @@ public record Workload(List<SyntheticJob> jobs) {
         form,
         byHost.entrySet().stream()
             .map(entry -> new Sockets(entry.getKey(), entry.getValue()))
-            .toList());
+            .toList(),
+        Instant.EPOCH);
   }
 
-  private void load(MetricsServer server, GpuForm form, List<Sockets> nodes) {
-    long first = jobs.stream().mapToLong(SyntheticJob::start).min().orElseThrow() * 1000;
+  private void load(MetricsServer server, GpuForm form, List<Sockets> nodes, Instant since) {
+    long first =
+        Math.max(
+            since.toEpochMilli(),
+            jobs.stream().mapToLong(SyntheticJob::start).min().orElseThrow() * 1000);
     long last = jobs.stream().mapToLong(SyntheticJob::end).max().orElseThrow() * 1000;
     try (RemoteWrite out = server.writer()) {
       for (long from = first; from <= last; from += LOAD_STEP_MILLIS) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
@@ -18,6 +19,8 @@ import jobstats.lab.metrics.FaultyServer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Energy and the banner on real jobs. It has its own cluster, as it changes slurm.conf. */
 class BannerIT {
@@ -108,6 +111,39 @@ class BannerIT {
     assertThat(Files.readString(out))
         .contains("Wh (estimated)")
         .containsPattern("Carbon: +unknown");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, ''", "false, sinfo .*--nodes=n1 .*"})
+  void theControllerIsAskedOnlyForAnEstimateAndOnlyOfTheJobsNode(boolean measured, String asked)
+      throws IOException {
+    Site site = CLUSTER.install("asking-" + measured).set("energy.cpu_profiles", "[AMD EPYC 9654]");
+    Path calls = Files.createFile(site.tree().resolve("calls"));
+    Path programs = Files.createDirectory(site.tree().resolve("slurm"));
+    Files.createSymbolicLink(programs.resolve("sacct"), Path.of("/usr/bin/sacct"));
+    for (String name : List.of("scontrol", "sinfo")) {
+      Files.writeString(
+          programs.resolve(name),
+          "#!/bin/sh\necho %1$s \"$@\" >>%2$s\nexec /usr/bin/%1$s \"$@\"\n".formatted(name, calls));
+      assertThat(programs.resolve(name).toFile().setExecutable(true)).isTrue();
+    }
+    site.set("slurm.bin_dir", programs);
+    if (!measured) {
+      site.set("prometheus.cluster_names", "{lab: elsewhere}");
+    }
+    Path out = site.tree().resolve("out");
+
+    LAB.awaitEnd(
+        LAB.submit(
+            "sleep 10",
+            "--output=" + out,
+            "--mem=100M",
+            "-w",
+            "n1",
+            "--export=ALL,JOBSTATS_CONFIG=" + site.configFile()));
+
+    assertThat(Files.readString(out)).contains(measured ? "Wh (measured)" : "Wh (estimated)");
+    assertThat(Files.readString(calls).strip()).matches(asked);
   }
 
   @Test

@@ -112,6 +112,28 @@ class CheckIT {
   }
 
   @Test
+  void cgroupsWithMoreCpusThanSlurmAllocated() {
+    String update = "UPDATE " + LAB.jobTable() + " SET tres_alloc = %s WHERE id_job = " + job.id();
+    LAB.sql(update.formatted("CONCAT('1=4', SUBSTRING(tres_alloc, LOCATE(',', tres_alloc)))"));
+    try {
+      assertThat(site.jobstats("check").checked())
+          .containsPattern("warning +cores .*allocated 4 CPUs, but its cgroups have 8");
+    } finally {
+      LAB.sql(update.formatted("CONCAT('1=8', SUBSTRING(tres_alloc, 4))"));
+    }
+  }
+
+  @Test
+  void outputThatCannotBeWrittenIsAFailureWithItsCause() {
+    for (String program : List.of("jobstats", "jobstats-ingest")) {
+      Run run = LAB.run("sh", "-c", site.bin(program) + " --help >/dev/full");
+
+      assertThat(run.exit()).isOne();
+      assertThat(run.err()).containsIgnoringCase("cannot write to standard output: No space left");
+    }
+  }
+
+  @Test
   void aServerThatIsDownIsOneFault() {
     site.set("prometheus.url", "http://127.0.0.1:" + FreePorts.block(1));
     assertThat(assertFinds("fault +prometheus .*unreachable", "warning +job +not checked").lines())

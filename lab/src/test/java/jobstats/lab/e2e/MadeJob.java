@@ -63,9 +63,12 @@ final class MadeJob {
     holding(1, 4, 0);
   }
 
-  /** A job that began a day ago, with 4 cores and 16,000 MB on one node. */
+  /** A job that began a day ago or more, with 4 cores and 16,000 MB on one node. */
   static MadeJob lasting(long seconds) {
-    return new MadeJob(SharedLab.pastIds(1), Instant.now().getEpochSecond() - 86_400, seconds);
+    return new MadeJob(
+        SharedLab.pastIds(1),
+        Instant.now().getEpochSecond() - Math.max(86_400, seconds + 3600),
+        seconds);
   }
 
   /** The same job's next row, which begins {@code pause} seconds after this one's end. */

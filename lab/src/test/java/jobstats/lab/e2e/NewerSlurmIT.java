@@ -164,9 +164,10 @@ class NewerSlurmIT {
     JobRow row = assertOwnSummaries(Long.parseLong(id), 1).getFirst();
     String jobstats = site.bin("jobstats").toString();
 
+    Map<String, Double> classic = Comments.figures(Comments.unpack(row.comment()));
+    classic.remove("seen_time/0");
     for (String flags : List.of("-j", "-jf")) {
-      assertThat(Comments.figures(as(OWNER, jobstats, id, flags).checked()))
-          .isEqualTo(Comments.figures(Comments.unpack(row.comment())));
+      assertThat(Comments.figures(as(OWNER, jobstats, id, flags).checked())).isEqualTo(classic);
       Run denied = as(OTHER, jobstats, id, flags);
       assertThat(denied.exit()).isEqualTo(1);
       assertThat(denied.out()).isEmpty();

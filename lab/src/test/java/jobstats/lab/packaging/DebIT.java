@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.lab.cluster.Checkout;
@@ -101,13 +102,14 @@ class DebIT {
   private static long storesAJob(Chroot debian, Lab lab, JobExporter exporter) {
     long id = lab.submit("sleep 15", "--mem=100M");
     JobRow row = lab.awaitComments(id).getFirst();
-    Json stored = Js1.in(row.comment()).orElseThrow().document();
+    Json.Obj stored = Js1.in(row.comment()).orElseThrow().document();
 
     assertThat(exporter.served(row)).isNotEmpty();
     assertThat(Numbers.of(stored))
         .containsEntry("total_time", (double) (row.end() - row.start()))
         .containsEntry("nodes/n1/total_memory", 100.0 * (1 << 20));
-    assertThat(JsonReader.read(debian.shell("jobstats -j " + id), "the output")).isEqualTo(stored);
+    assertThat(JsonReader.read(debian.shell("jobstats -j " + id), "the output"))
+        .isEqualTo(SummaryJson.classicKeys(stored));
     return id;
   }
 

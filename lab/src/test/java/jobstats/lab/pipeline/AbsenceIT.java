@@ -52,6 +52,29 @@ class AbsenceIT {
     assertSays(why);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "9306, 1, 0, n1:9306 was up",
+    "9306, 0, 1, n1:9306 was down",
+    "9306, 0, 0, n1:9306 was down",
+    "7000, 1, 0, no exporter there reported this job"
+  })
+  void theGpuExporterIsNotBlamedForTheCpuExporter(int port, int cpuIsUp, int gpuIsUp, String why) {
+    scene.add("up instance=n1:" + port, cpuIsUp).add("up instance=n1:1445", gpuIsUp);
+
+    assertSays(why);
+  }
+
+  @Test
+  void aCpuExporterOnAnotherPortIsKnownByWhatItServed() {
+    scene
+        .add("up instance=n1:7000", 0)
+        .add("up instance=n1:9100", 1)
+        .addFrom(-3600, "cgroup_cpu_total_seconds jobid=6 instance=n1:7000", 1);
+
+    assertSays("n1:7000 was down");
+  }
+
   @Test
   void anotherValueOfTheClusterLabelIsNamed() {
     scene.cgroup("jobid=7 cluster=ica100");
@@ -73,7 +96,9 @@ class AbsenceIT {
   @ParameterizedTest
   @CsvSource({
     "ceems_compute_unit_cpus uuid=7, ceems",
-    "nvidia_gpu_jobId minor_number=0, nvidia-legacy"
+    "nvidia_gpu_jobId minor_number=0, nvidia-legacy",
+    "cgroup_cpus cgroup=/slurm/uid_1/job_7, treydock",
+    "slurm_job_memory_rss slurmjobid=7, slurm-job-exporter"
   })
   void anExporterThatIsNotEnabledIsNamed(String series, String exporter) {
     scene.add(series, 7);

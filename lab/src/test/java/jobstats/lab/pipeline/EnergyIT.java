@@ -33,6 +33,8 @@ import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Energy from a real Prometheus. */
 class EnergyIT {
@@ -147,6 +149,103 @@ class EnergyIT {
     assertThat(JsonWriter.compact(energy(job("mig", 1, 0, 1000, "gres/gpu=2"), "")))
         .isEqualTo("{\"gpu\":150000,\"gpu_w\":{\"n1\":{\"0.1\":100,\"0.2\":50}}}");
     assertThat(joules(energy(job("mig", 2, 0, 1000, "gres/gpu=1"), ""), "gpu")).isEqualTo(50_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "own-numbers, true, CPX",
+    "one-number, false, cpx",
+    "no-mode, false, ''",
+    "neither, true, ''"
+  })
+  void amdsPartitionsShareThePowerThatOnlyTheFirstReports(
+      String cluster, boolean numbered, String mode) {
+    for (int part = 0; part < 4; part++) {
+      Map<String, String> labels =
+          new HashMap<>(
+              Map.of(
+                  "serial_number", "69", "gpu_partition_id", "" + part, "job_id", "" + (part + 1)));
+      labels.put("gpu_id", numbered ? "" + part : "0");
+      if (!mode.isEmpty()) {
+        labels.put("gpu_compute_partition_type", mode);
+      }
+      double watts = part == 0 ? 600 : 0;
+      write(cluster, "gpu_power_usage", labels, _ -> watts);
+    }
+
+    for (int id : List.of(1, 3)) {
+      assertThat(joules(energy(job(cluster, id, 0, 1000, "gres/gpu=1"), "exporters: [amd]"), "gpu"))
+          .isEqualTo(150_000);
+    }
+  }
+
+  @Test
+  void aWholeAmdCardHasAPartitionToo() {
+    write(
+        "whole",
+        "gpu_power_usage",
+        Map.of("gpu_id", "3", "gpu_partition_id", "0", "job_id", "1"),
+        _ -> 600);
+
+    assertThat(
+            JsonWriter.compact(energy(job("whole", 1, 0, 1000, "gres/gpu=1"), "exporters: [amd]")))
+        .isEqualTo("{\"gpu\":600000,\"gpu_w\":{\"n1\":{\"3\":600}}}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dead, 0, NA", "alone, 0, 2", "marker, 65535, NA"})
+  void powerThatNoCardDrawsIsNotMeasured(String cluster, double watts, String partition) {
+    write(
+        cluster,
+        "gpu_power_usage",
+        Map.of("gpu_id", "0", "gpu_partition_id", partition, "job_id", "1"),
+        _ -> watts);
+
+    assertThat(energy(job(cluster, 1, 0, 1000, "gres/gpu:mi300x=1"), "exporters: [amd]").members())
+        .containsOnlyKeys("gpu_est");
+  }
+
+  @Test
+  void slicesThatAreNotTheJobsAreNotBilled() {
+    for (String slice : List.of("1", "2", "3")) {
+      write(
+          "strangers",
+          "DCGM_FI_DEV_POWER_USAGE",
+          Map.of("gpu", "0", "GPU_I_ID", slice, "hpc_job", "1"),
+          _ -> 300);
+    }
+
+    assertThat(
+            JsonWriter.compact(
+                energy(job("strangers", 1, 0, 1000, "gres/gpu=1"), "exporters: [dcgm]")))
+        .isEqualTo("{\"gpu_est\":100000}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "zone, node_rapl_joules_total, package",
+    "zone-dies, node_rapl_joules_total, package-0-die-%d",
+    "dies, node_rapl_package_0_die_%d_joules_total, ''",
+    "numbered, node_rapl_package_1%d_joules_total, ''"
+  })
+  void raplIsMeasuredHoweverItIsSpelt(String cluster, String metric, String zone) {
+    write(cluster, "cgroup_cpu_total_seconds", Map.of("jobid", "1"), second -> second);
+    for (int i = 0; i < 2; i++) {
+      for (String path : List.of("intel-rapl:", "intel-rapl-mmio:")) {
+        Map<String, String> labels =
+            new HashMap<>(Map.of("index", zone.equals("package") ? "" + i : "0", "path", path + i));
+        if (!zone.isEmpty()) {
+          labels.put("rapl_zone", zone.formatted(i));
+        }
+        write(cluster, metric.formatted(i), labels, second -> second * 100.0);
+      }
+    }
+    write(cluster, "node_rapl_joules_total", Map.of("rapl_zone", "core"), second -> second * 70.0);
+    write(cluster, "node_rapl_joules_total", Map.of("rapl_zone", "dram"), second -> second * 9.0);
+    write(cluster, "cgroup_memory_rss_bytes", Map.of("jobid", "1"), _ -> 1e9);
+
+    assertThat(JsonWriter.compact(energy(job(cluster, 1, 0, 1000, "cpu=1"), "")))
+        .isEqualTo("{\"cpu\":200000,\"dram\":9000}");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -47,20 +50,29 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 /** Slurm's real tables, through accounts that have only the grants of docs/install.md. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class StoreIT {
   private static final long TOP_BIT = Long.MIN_VALUE;
   private static final AtomicLong IDS = new AtomicLong(1_000_000);
-  private static Lab lab;
+  final Lab lab = start();
 
   private final Database database = connect("jobstats", "slurm_acct_db");
   private final JobTable table = new JobTable(database, InstantSource.system());
   private final SqlWriter writer = new SqlWriter(database);
 
+  Lab start() {
+    return Lab.start();
+  }
+
+  String widestCharacter() {
+    return "😀";
+  }
+
   @BeforeAll
-  static void start() throws IOException {
-    lab = Lab.start();
+  void grant() throws IOException {
     // slurmdbd makes a cluster's tables when the controller registers.
     lab.awaitEnd(lab.submit("true"));
     Pattern.compile("(?s)```sql\n(.*?)```")
@@ -70,7 +82,7 @@ class StoreIT {
   }
 
   @AfterAll
-  static void stop() {
+  void stop() {
     lab.close();
   }
 
@@ -79,7 +91,7 @@ class StoreIT {
     database.close();
   }
 
-  private static StoreConfig.Login login(String user, String password, String name) {
+  StoreConfig.Login login(String user, String password, String name) {
     String text =
         "[client]\nuser=%s\npassword=%s\nsocket=%s\n"
             .formatted(user, password, lab.variable("LAB_DB_SOCKET"));
@@ -91,7 +103,7 @@ class StoreIT {
     }
   }
 
-  private static Database connect(String user, String name) {
+  Database connect(String user, String name) {
     return new SingleConnection(login(user, "PASSWORD", name));
   }
 
@@ -121,7 +133,7 @@ class StoreIT {
     return read(rows.stream().map(row -> row.job().rawId()).toList());
   }
 
-  private static void set(Row row, String assignment) {
+  private void set(Row row, String assignment) {
     lab.sql(
         "SET NAMES utf8mb4; UPDATE "
             + lab.jobTable()
@@ -154,9 +166,108 @@ class StoreIT {
     assertThat(writer.write(numbered(rows))).hasSize(5).containsOnly(Outcome.STORED);
 
     assertThat(rowsRead() - before).isLessThan(100);
+    assertReadByPrimaryKey(rows);
     assertThat(again(rows))
         .extracting(Row::comment)
         .containsExactly("JS1:w0", "JS1:w1", "JS1:w2", "JS1:w3", "JS1:w4");
+  }
+
+  private void assertReadByPrimaryKey(List<Row> rows) {
+    lab.sql("SET GLOBAL log_output = 'TABLE'; SET GLOBAL general_log = 1");
+    List<Row> read =
+        table.withKeys(lab.cluster(), rows.stream().map(row -> row.key().orElseThrow()).toList());
+    String query =
+        lab.sql(
+                "SET GLOBAL general_log = 0; SELECT REPLACE(CONVERT(argument USING utf8mb4), '\\n"
+                    + "', ' ') FROM mysql.general_log WHERE argument LIKE 'SELECT j.job_db_inx%AS"
+                    + " UNSIGNED%'")
+            .getFirst()
+            .getFirst();
+    List<String> plan =
+        database.query(
+            "EXPLAIN " + query,
+            List.of(),
+            row ->
+                row.getString("table") + " " + row.getString("type") + " " + row.getString("key"));
+
+    assertThat(read).hasSameSizeAs(rows);
+    assertThat(plan)
+        .contains("j range PRIMARY")
+        .noneMatch(step -> step.matches("[jo] (ALL|index) .*"));
+  }
+
+  @Test
+  void aRowThatIsHeldCostsOnlyItselfAndWeNeverWaitWhileWeHoldOthers() {
+    List<Row> rows = add(LongStream.range(4000, 4010).toArray());
+    List<Outcome> outcomes = new ArrayList<>();
+    try (Database holder =
+        new SingleConnection(new StoreConfig.Login(lab.optionFile(), "slurm_acct_db"))) {
+      holder.transaction(
+          connection -> {
+            Database.update(
+                connection,
+                "UPDATE " + lab.jobTable() + " SET priority = 2 WHERE job_db_inx = 4009",
+                List.of());
+            CompletableFuture<List<Outcome>> written =
+                CompletableFuture.supplyAsync(() -> writer.write(numbered(rows)));
+            while (!written.isDone()) {
+              assertThat(
+                      lab.sql(
+                          "SELECT 1 FROM information_schema.innodb_trx WHERE trx_state = 'LOCK"
+                              + " WAIT' AND trx_rows_modified > 0"))
+                  .isEmpty();
+              LockSupport.parkNanos(150_000_000);
+            }
+            return outcomes.addAll(written.join());
+          });
+    }
+
+    assertThat(outcomes.subList(0, 9)).containsOnly(Outcome.STORED);
+    assertThat(outcomes.getLast()).isInstanceOf(Outcome.RetryLater.class);
+    assertThat(again(rows)).filteredOn(row -> !row.comment().isEmpty()).hasSize(9);
+    assertThat(writer.write(numbered(rows).subList(9, 10))).containsExactly(Outcome.STORED);
+  }
+
+  @Test
+  void theColumnOfSlurm2605IsNoticedAtOnceAndAnOlderJobIsNamedByItsKey() {
+    List<Row> rows = add(33, 34);
+    assertThat(rows).allMatch(row -> row.job().sluid().isEmpty());
+
+    lab.sql(
+        "SET sql_mode = ''; ALTER TABLE "
+            + lab.jobTable()
+            + " ADD sluid BIGINT UNSIGNED NOT NULL DEFAULT 0");
+    try {
+      set(rows.getLast(), "sluid = 18446744073709551615");
+      assertThat(again(rows))
+          .map(row -> row.job().sluid().orElseThrow())
+          .containsExactly("s0000000000011", "sFZZZZZZZZZZZZ");
+    } finally {
+      lab.sql("ALTER TABLE " + lab.jobTable() + " DROP sluid");
+    }
+  }
+
+  /** The cipher of a connection over TCP with these lines in its option file; empty without TLS. */
+  String cipherWith(String lines) throws IOException {
+    Path file =
+        Files.writeString(
+            Files.createTempFile(lab.directory(), "tls", ".cnf"),
+            Files.readString(lab.optionFile()) + "[client]\n" + lines);
+    try (Database secured = new SingleConnection(new StoreConfig.Login(file, "slurm_acct_db"))) {
+      return secured
+          .query("SHOW SESSION STATUS LIKE 'Ssl_cipher'", List.of(), row -> row.getString(2))
+          .getFirst();
+    }
+  }
+
+  /** This server has no TLS. */
+  @Test
+  void honoursSslMode() throws IOException {
+    assertThat(cipherWith("ssl-mode=PREFERRED")).isEmpty();
+    assertThatThrownBy(() -> cipherWith("ssl_mode = required"))
+        .hasMessageContaining("ssl not enabled");
+    assertThatThrownBy(() -> cipherWith("ssl-mode=yes"))
+        .hasMessageContaining("not one of [DISABLED, PREFERRED");
   }
 
   @Test
@@ -183,11 +294,11 @@ class StoreIT {
   @Test
   void comparesAnOldCommentExactly() {
     List<Row> added = add(1011, 1012);
-    added.forEach(row -> set(row, "admin_comment = 'é😀 ''?\\\\'"));
+    added.forEach(row -> set(row, "admin_comment = 'é" + widestCharacter() + " ''?\\\\'"));
     List<Row> rows = again(added);
-    set(rows.get(1), "admin_comment = 'É😀 ''?\\\\'");
+    set(rows.get(1), "admin_comment = 'É" + widestCharacter() + " ''?\\\\'");
 
-    assertThat(rows).extracting(Row::comment).containsOnly("é😀 '?\\");
+    assertThat(rows).extracting(Row::comment).containsOnly("é" + widestCharacter() + " '?\\");
     assertThat(writer.write(numbered(rows))).containsExactly(Outcome.STORED, Outcome.OVERTAKEN);
   }
 

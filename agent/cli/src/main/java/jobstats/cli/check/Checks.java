@@ -33,6 +33,7 @@ final class Checks {
         Map.entry("exporters", new ExportersCheck()),
         Map.entry("node names", new NodeNamesCheck()),
         Map.entry("sampling", new ScrapeIntervalCheck()),
+        Map.entry("cores", new CoresCheck()),
         Map.entry("job", new JobCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),

@@ -8,6 +8,7 @@ import jobstats.core.config.StoreConfig;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.JobTable;
+import jobstats.core.store.SnapshotIsolation;
 
 /** The account for Slurm's database can do what the worker needs, and little else. */
 final class DatabaseCheck implements Check {
@@ -47,6 +48,9 @@ final class DatabaseCheck implements Check {
         String rights = writes ? " can read and comment on" : " can read";
         findings.add(CheckResult.pass(account + rights + " the jobs of " + cluster));
       }
+      SnapshotIsolation.danger(database)
+          .map(writes ? CheckResult::fault : CheckResult::warning)
+          .ifPresent(findings::add);
       if (Grants.of(database).anyOf(login.name(), "DELETE", "DROP", "ALTER", "INSERT")) {
         String fix = " Use an account with only the grants in install.md.";
         findings.add(CheckResult.warning(account + " can change more than comments." + fix));

@@ -39,7 +39,7 @@ final class ExportersCheck implements Check {
 
   private static CheckResult withoutGpus(Job job, List<Exporter> enabled) {
     String lack = "no exporter reports the GPUs of " + job;
-    return enabled.stream().anyMatch(Exporter::watchesGpus)
+    return enabled.stream().anyMatch(Exporter::owesGpus)
         ? CheckResult.fault(
             lack
                 + ", so such jobs never get a summary. Have the GPU exporter label its series with"

@@ -22,7 +22,9 @@ final class ExternalDatabaseCheck implements Check {
     if (inspection.controller().isThisHost() && inspection.controller().trustsCaller()) {
       Grants grants = grants(writer);
       String account = "the account in " + writer.optionFile();
-      String fix = "Unless a role has them, grant it SELECT, INSERT, UPDATE, DELETE and CREATE on ";
+      String fix =
+          "Unless a role has them, grant it SELECT, INSERT, UPDATE, DELETE, CREATE and REFERENCES"
+              + " on ";
       findings.add(
           Stream.of("SELECT", "INSERT", "UPDATE", "DELETE")
                   .allMatch(privilege -> grants.anyOf(writer.name(), privilege))

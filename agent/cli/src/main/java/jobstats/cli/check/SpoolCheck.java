@@ -52,7 +52,7 @@ final class SpoolCheck implements Check {
     try (Stream<Path> files = Files.list(spool)) {
       // An entry that the worker has just removed has the time 0.
       return files
-          .filter(file -> file.toString().endsWith(".task"))
+          .filter(file -> file.toString().endsWith(".task") && Files.isRegularFile(file))
           .mapToLong(file -> file.toFile().lastModified())
           .filter(time -> time > 0 && time < limit.toEpochMilli())
           .count();

@@ -25,9 +25,11 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
+import jobstats.energy.gpu.Inventories;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.job.Energy;
 import jobstats.epilog.Hook;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.Evidence;
 
@@ -76,12 +78,25 @@ public final class Banner {
               + " use `jobstats energy ID`.");
     }
     if (BannerConfig.of(site.config()).enabled()) {
-      Assessments assessments = site.assessments().withEnergy(site.energy()).until(until);
+      // A fault in its sections is told even to a job that accounting does not have yet.
+      site.energy();
       present(site, new JobId(id), until)
-          .map(attempt -> text(assessments.of(attempt, Effort.MEASURE)))
+          .map(attempt -> text(assess(site, attempt, until)))
           .ifPresent(site.out()::print);
       site.out().flush();
     }
+  }
+
+  /**
+   * Thousands of tasks can end together, so each asks the controller for no more than its own
+   * nodes.
+   */
+  private static Assessment assess(Site site, Attempt attempt, Deadline until) {
+    Inventories own = new Inventories(_ -> Inventory.ofJob(site.slurm(), attempt.job()), DEADLINE);
+    return site.assessments()
+        .withEnergy(new Energy(site.config(), own, site.log(), site.clock()))
+        .until(until)
+        .of(attempt, Effort.MEASURE);
   }
 
   /** Empty if accounting does not have the job in time, as after a job of a second or two. */

@@ -1,9 +1,6 @@
 package jobstats.cli.footprint;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +12,7 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.core.fault.Failure;
+import jobstats.core.file.AtomicFile;
 import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
@@ -113,7 +110,9 @@ public final class FootprintCommand implements Subcommand {
               + " years");
     }
     ClusterFootprint footprint = count(site, site.cluster(options), start, end, by);
-    options.path("--save-model").ifPresent(file -> save(SavedModel.of(footprint), file));
+    options
+        .path("--save-model")
+        .ifPresent(file -> AtomicFile.create(file, SavedModel.of(footprint)));
     ClusterOutput output = new ClusterOutput(footprint, by, site.out());
     switch (format) {
       case "json" -> output.json();
@@ -159,13 +158,5 @@ public final class FootprintCommand implements Subcommand {
         .flatMap(Attempt::sizes)
         .filter(size -> size.job().allocation().usesGpu())
         .toList();
-  }
-
-  private static void save(String model, Path file) {
-    try {
-      Files.writeString(file, model, StandardOpenOption.CREATE_NEW);
-    } catch (IOException e) {
-      throw Failure.of("cannot write the model to " + file, e);
-    }
   }
 }

@@ -11,6 +11,7 @@ import jobstats.energy.carbon.Carbon;
 import jobstats.energy.cpu.CpuProfiles;
 import jobstats.energy.ledger.CpuChoice;
 import jobstats.energy.ledger.Ledger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's ledger and settings. A section of ~/.guilt/config.yaml takes the place of the site's.
@@ -18,13 +19,18 @@ import jobstats.energy.ledger.Ledger;
 final class Personal {
   private final Site site;
   private final Path directory = Home.directory().resolve(".guilt");
+  private @Nullable Ledger ledger;
 
   Personal(Site site) {
     this.site = site;
   }
 
   Ledger ledger() {
-    return new Ledger(directory);
+    if (ledger == null) {
+      ledger = new Ledger(directory);
+      ledger.requireMigrated(site.log());
+    }
+    return ledger;
   }
 
   Carbon carbon() {

@@ -9,22 +9,25 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.GpuLabels;
 import jobstats.core.series.KnownExporters;
 import jobstats.core.series.Metric;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 
 /** Reads {@code prometheus.exporters} and a site's own descriptions of exporters. */
 final class ExporterConfig {
   private static final Pattern LABEL = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final Ownership.Label JOB_LABEL = new Ownership.Label("jobid");
   private static final Exporter BLANK =
       new Exporter(
           "",
-          "jobid",
-          Optional.empty(),
+          JOB_LABEL,
           Map.of(),
           List.of(""),
           Optional.empty(),
-          Exporter.GpuLabels.NONE,
+          List.of("core", "cpu"),
+          GpuLabels.NONE,
           Map.of());
 
   private ExporterConfig() {}
@@ -54,7 +57,8 @@ final class ExporterConfig {
     if (names.items().isEmpty()) {
       throw names.error("must name at least one exporter");
     }
-    return names.items().stream().map(name -> pick(name, byName(available))).distinct().toList();
+    return KnownExporters.withFlagged(
+        names.items().stream().map(name -> pick(name, byName(available))).distinct().toList());
   }
 
   static String label(Setting setting, String fallback) {
@@ -82,6 +86,7 @@ final class ExporterConfig {
         "match",
         "prefix",
         "node_label",
+        "sum_over",
         "gpu_label",
         "slice_label",
         "model_label",
@@ -98,15 +103,19 @@ final class ExporterConfig {
     Exporter exporter =
         new Exporter(
             name,
-            label(section.get("job_label"), base.jobLabel()),
-            section.get("owner_metric").ifSet(Setting::text).or(base::ownerMetric),
+            ownership(section, base.ownership()),
             section.get("match").ifSet(Setting::textsByKey).orElse(base.match()),
             section.get("prefix").ifSet(prefix -> List.of(prefix.text())).orElse(base.prefixes()),
             section.get("node_label").ifSet(s -> label(s, "")).or(base::nodeLabel),
-            new Exporter.GpuLabels(
+            section.get("sum_over").isWritten()
+                ? section.get("sum_over").items().stream().map(item -> label(item, "")).toList()
+                : base.sumOver(),
+            new GpuLabels(
                 label(section.get("gpu_label"), base.gpuLabels().number()),
                 label(section.get("slice_label"), base.gpuLabels().slice()),
-                label(section.get("model_label"), base.gpuLabels().model())),
+                base.gpuLabels().partition(),
+                label(section.get("model_label"), base.gpuLabels().model()),
+                base.gpuLabels().id()),
             metrics(section.get("metrics"), base));
     if (exporter.metrics().isEmpty()) {
       throw section.error("needs metrics, or based_on");
@@ -115,6 +124,19 @@ final class ExporterConfig {
       throw section.error("has GPU metrics, so it needs a gpu_label");
     }
     return exporter;
+  }
+
+  private static Ownership ownership(Setting section, Ownership base) {
+    Optional<String> label = section.get("job_label").ifSet(setting -> label(setting, ""));
+    if (section.get("owner_metric").isSet()) {
+      return new Ownership.Value(section.get("owner_metric").text());
+    }
+    if (label.isEmpty() || base instanceof Ownership.Value) {
+      return base;
+    }
+    return base instanceof Ownership.CgroupPath
+        ? new Ownership.CgroupPath(label.get())
+        : new Ownership.Label(label.get());
   }
 
   private static Map<Quantity, List<Metric>> metrics(Setting section, Exporter base) {
@@ -133,12 +155,12 @@ final class ExporterConfig {
 
   private static Metric metric(Setting setting) {
     if (!setting.isMapping()) {
-      return new Metric(setting.text(), 1, false);
+      return new Metric(setting.text(), 1, Metric.Role.PLAIN);
     }
     setting.withKeys("name", "scale", "optional");
     return new Metric(
         setting.get("name").text(),
         setting.get("scale").number(1, 1e-12, 1e15),
-        setting.get("optional").flag(false));
+        setting.get("optional").flag(false) ? Metric.Role.OPTIONAL : Metric.Role.PLAIN);
   }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.NodeNames;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Selector;
 
 /**
@@ -116,10 +117,8 @@ public record PrometheusConfig(
   /** The same, narrowed to some jobs of one cluster: by their ids, or else by their nodes. */
   public Selector seriesOf(List<Job> jobs, Exporter exporter, Collection<String> names) {
     Selector selector = seriesOf(jobs.getFirst().cluster(), exporter, names);
-    if (exporter.ownerMetric().isEmpty()) {
-      return selector.oneOf(
-          exporter.jobLabel(),
-          jobs.stream().flatMap(job -> job.ids().stream()).distinct().toList());
+    if (exporter.ownership() instanceof Ownership.Labelled label) {
+      return label.narrow(selector, Job.ids(jobs));
     }
     String regex =
         nodeNames.regex(
@@ -128,6 +127,11 @@ public record PrometheusConfig(
     return jobs.size() == 1 && regex.length() > 14_000
         ? selector
         : selector.matches(exporter.nodeLabel(nodeNames), regex);
+  }
+
+  /** How many samples an answer may hold, as replicas and early scrapes give more than planned. */
+  public long mostSamples() {
+    return Math.max(3L * sampleBudget, 10_000);
   }
 
   private static Pattern pattern(Setting setting) {

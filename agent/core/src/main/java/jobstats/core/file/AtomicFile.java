@@ -22,17 +22,26 @@ public final class AtomicFile {
     replace(file, draft -> Files.writeString(draft, text));
   }
 
-  /** A link is followed, and a file that exists keeps its permissions. */
-  public static void replace(Path file, Content content) {
+  /** Like {@link #replace}, for a file that must not exist yet. */
+  public static void create(Path file, String text) {
     try {
-      write(file, content);
+      write(file, draft -> Files.writeString(draft, text), false);
     } catch (IOException e) {
       throw Failure.of("cannot write " + file, e);
     }
   }
 
-  private static void write(Path file, Content content) throws IOException {
-    boolean exists = Files.exists(file);
+  /** A link is followed, and a file that exists keeps its permissions. */
+  public static void replace(Path file, Content content) {
+    try {
+      write(file, content, true);
+    } catch (IOException e) {
+      throw Failure.of("cannot write " + file, e);
+    }
+  }
+
+  private static void write(Path file, Content content, boolean replace) throws IOException {
+    boolean exists = replace && Files.exists(file);
     Path target = exists ? file.toRealPath() : file.toAbsolutePath();
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path draft = Files.createFile(target.resolveSibling("." + unique + ".draft"));
@@ -42,7 +51,11 @@ public final class AtomicFile {
       }
       content.writeTo(draft);
       sync(draft);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      if (replace) {
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        Files.move(draft, target);
+      }
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -74,6 +74,11 @@ public record Allocation(
     return gpus > 0 || sharesGpu;
   }
 
+  /** Whether some of so many GPUs must be another job's. Shards can lie on any number. */
+  public boolean holdsFewerThan(int seen) {
+    return gpus > 0 && !sharesGpu && seen > gpus;
+  }
+
   private static boolean isShare(String name) {
     int type = name.indexOf(':');
     String kind = type < 0 ? name : name.substring(0, type);

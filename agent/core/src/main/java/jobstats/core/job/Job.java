@@ -1,5 +1,6 @@
 package jobstats.core.job;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,6 +60,10 @@ public record Job(
   /** What exporters may call it. */
   public List<String> ids() {
     return Stream.concat(Stream.of(Long.toString(rawId)), sluid.stream()).toList();
+  }
+
+  public static List<String> ids(Collection<Job> jobs) {
+    return jobs.stream().flatMap(job -> job.ids().stream()).distinct().toList();
   }
 
   /** A stretch of its time. */

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 /** The id that Slurm 26.05 names cgroups by: {@code s} and 13 digits of Crockford's base 32. */
 public final class Sluid {
   private static final String DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  private static final Pattern FORM = Pattern.compile("s[" + DIGITS + "]{13}");
+  private static final Pattern FORM = Pattern.compile("s(?!0{13})[" + DIGITS + "]{13}");
 
   private Sluid() {}
 
@@ -22,7 +22,7 @@ public final class Sluid {
     return Optional.of(text.toString());
   }
 
-  /** From sacct's field. */
+  /** From sacct's field, where 0 is none too. */
   public static Optional<String> parse(String text) {
     return !text.isEmpty() && FORM.matcher(text).matches() ? Optional.of(text) : Optional.empty();
   }

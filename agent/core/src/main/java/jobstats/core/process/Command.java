@@ -82,14 +82,16 @@ public record Command(List<String> arguments, Map<String, String> environment, D
     Process process = start();
     try {
       FutureTask<String> errors = background(() -> drain(process.getErrorStream()));
+      TimedOutput output = new TimedOutput(process.getInputStream());
       FutureTask<Integer> status =
           background(
               () -> {
-                reading.read(process.getInputStream());
+                reading.read(output);
+                output.startWaiting();
                 return process.waitFor();
               });
       feed(process, input);
-      int exit = status.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+      int exit = await(status, output);
       if (exit != 0) {
         throw new Failure(name() + " failed with exit status " + exit + quote(errors));
       }
@@ -107,6 +109,21 @@ public record Command(List<String> arguments, Map<String, String> environment, D
       if (process.isAlive()) {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.toHandle().destroyForcibly();
+      }
+    }
+  }
+
+  /** The time that we take to digest the output is not the program's. */
+  private int await(FutureTask<Integer> status, TimedOutput output)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    long end = System.nanoTime() + deadline.toNanos();
+    while (true) {
+      try {
+        return status.get(end + output.busyNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+      } catch (TimeoutException e) {
+        if (end + output.busyNanos() - System.nanoTime() <= 0) {
+          throw e;
+        }
       }
     }
   }

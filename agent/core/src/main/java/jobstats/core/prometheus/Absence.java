@@ -7,13 +7,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -24,15 +25,13 @@ import jobstats.core.series.Series;
  */
 public final class Absence {
   /** How much of a job's end is looked at, in seconds. */
-  private static final long JOB_LOOK = 3600;
+  static final long JOB_LOOK = 3600;
 
   /** The same, for questions about all jobs' series. */
   private static final long STORE_LOOK = 600;
 
   /** Data this many days before a silence shows that the silence is not the end of retention. */
   private static final List<Integer> DAYS_BEFORE = List.of(1, 7);
-
-  private static final int MAX_NODES_ASKED = 200;
 
   private final Metrics prometheus;
   private final PrometheusConfig config;
@@ -57,7 +56,7 @@ public final class Absence {
   /** Where the job's id is in its last hour: in any exporter's series, of any cluster. */
   public List<Sighting> sightings(Job job) {
     List<Sighting> sightings = new ArrayList<>();
-    for (Exporter exporter : config.available()) {
+    for (Exporter exporter : known()) {
       String nodeLabel = exporter.nodeLabel(config.nodeNames());
       String labels =
           config.clusterLabel().map(label -> label + ",").orElse("")
@@ -81,21 +80,30 @@ public final class Absence {
         || sighting.cluster().equals(config.labelValue(job.cluster()));
   }
 
-  private String ofJob(Exporter exporter, Job job) {
-    String range = "[" + Math.clamp(job.span(), 1, JOB_LOOK) + "s]";
-    if (exporter.ownerMetric().isPresent()) {
-      return "max_over_time("
-          + Selector.named(List.of(exporter.ownerMetric().get()))
-          + range
-          + ") == "
-          + job.rawId();
-    }
+  /** The exporters that have a description, and those that CEEMS's flags tie to jobs. */
+  private List<Exporter> known() {
+    return Stream.concat(config.available().stream(), config.exporters().stream())
+        .distinct()
+        .toList();
+  }
 
-    return "last_over_time("
-        + Selector.named(exporter.metricNames(Quantity.SUMMARISED))
-            .oneOf(exporter.jobLabel(), job.ids())
-        + range
-        + ")";
+  private String ofJob(Exporter exporter, Job job) {
+    String range = "[" + Math.clamp(job.span(), 1, JOB_LOOK) + "s])";
+    Selector named = Selector.named(exporter.metricNames(Quantity.SUMMARISED));
+    return switch (exporter.ownership()) {
+      case Ownership.Labelled label -> "last_over_time(" + label.narrow(named, job.ids()) + range;
+      case Ownership.Value(String metric) ->
+          "max_over_time(" + Selector.named(List.of(metric)) + range + " == " + job.rawId();
+      // The flags, if the exporter has any series on the job's nodes.
+      case Ownership.Flag(String metric, Ownership.Label label) ->
+          "last_over_time(%s%s and on () count(last_over_time(%s%s)"
+              .formatted(
+                  label.narrow(Selector.named(List.of(metric)), job.ids()),
+                  range,
+                  config.seriesOf(
+                      List.of(job), exporter, exporter.metricNames(Quantity.SUMMARISED)),
+                  range);
+    };
   }
 
   private Optional<String> misfiled(Job job) {
@@ -148,7 +156,7 @@ public final class Absence {
 
   private String missing(Job job, long now) {
     if (holds(signsOfLife(), job.end())) {
-      return "it was never scraped. " + scrapesOfItsNodes(job);
+      return "it was never scraped. " + new ScrapeTargets(prometheus, job).explain(now);
     }
     if (DAYS_BEFORE.stream()
         .anyMatch(days -> holds(signsOfLife(), job.end() - Duration.ofDays(days).toSeconds()))) {
@@ -164,25 +172,6 @@ public final class Absence {
         + config.url()
         + " holds no exporter's series, from then or from now. Check prometheus.url, any tenant"
         + " header, and the server's scrape targets.";
-  }
-
-  private String scrapesOfItsNodes(Job job) {
-    Set<String> nodes = job.nodes().stream().limit(MAX_NODES_ASKED).collect(Collectors.toSet());
-    String label = config.nodeNames().label();
-    Selector up = Selector.named(List.of("up")).matches(label, config.nodeNames().regex(nodes));
-    List<Series> targets =
-        prometheus.query(
-            "max_over_time(" + up + "[" + Math.clamp(job.span(), 1, JOB_LOOK) + "s])", job.end());
-    if (targets.isEmpty()) {
-      return "Prometheus holds other data from that time, but shows no scrape target on "
-          + Printable.excerpt(job.nodeList(), 60)
-          + ".";
-    }
-    return targets.stream()
-        .filter(target -> !target.samples().isEmpty() && target.samples().value(0) == 0)
-        .findFirst()
-        .map(down -> "The exporter at " + Printable.excerpt(down.label(label), 60) + " was down.")
-        .orElse("Its nodes were scraped, but no exporter there reported this job.");
   }
 
   /** A store that is pushed to has no {@code up}, so one metric of each exporter counts too. */

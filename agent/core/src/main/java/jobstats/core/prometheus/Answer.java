@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import jobstats.core.fault.Printable;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Series;
@@ -30,6 +31,10 @@ final class Answer {
 
   /** A series' labels take about as much memory as this many samples. */
   private static final int SERIES_WEIGHT = 30;
+
+  /** PromQL's remarks on a query, which Thanos and Prometheus 2.48 to 2.53 send as warnings. */
+  private static final Pattern ANNOTATION =
+      Pattern.compile("^(PromQL (info|warning):|\\d+ more (\\w+ )?annotations omitted)");
 
   private final JsonParser parser;
   private final Samples.Builder samples = new Samples.Builder(1024);
@@ -68,8 +73,10 @@ final class Answer {
           }
         }
         case "warnings" -> {
-          if (token == JsonToken.START_ARRAY && parser.nextToken() != JsonToken.END_ARRAY) {
-            throw partial(": " + Printable.excerpt(parser.getText(), 200));
+          while (token == JsonToken.START_ARRAY && parser.nextToken() != JsonToken.END_ARRAY) {
+            if (!ANNOTATION.matcher(parser.getText()).find()) {
+              throw partial(": " + Printable.excerpt(parser.getText(), 200));
+            }
           }
         }
         case "isPartial" -> {

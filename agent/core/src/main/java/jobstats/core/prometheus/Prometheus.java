@@ -116,8 +116,7 @@ public final class Prometheus implements Metrics {
       throw refusal(status, new String(body.readNBytes(4096), UTF_8));
     }
     try {
-      // Replicas and a scrape interval under the sampling period give more samples than planned.
-      return Answer.read(body, Math.max(3L * config.sampleBudget(), 10_000));
+      return Answer.read(body, config.mostSamples());
     } catch (QueryFailure e) {
       throw failure(e.remedy(), Failure.reason(e));
     }

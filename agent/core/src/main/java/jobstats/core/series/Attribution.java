@@ -6,10 +6,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 
 /** Turns the series of one exporter into each job's own tracks, with every sample counted once. */
@@ -17,6 +20,7 @@ public final class Attribution {
   private final Exporter exporter;
   private final Set<Quantity> wanted;
   private final NodeNames nodeNames;
+  private final Combination combination;
 
   /** Two samples that are nearer than this, in milliseconds, are of one scrape round. */
   private final long reach;
@@ -27,152 +31,182 @@ public final class Attribution {
     this.wanted = wanted;
     this.nodeNames = nodeNames;
     this.reach = samplingPeriod.toMillis() / 2;
+    this.combination = new Combination(exporter, reach);
   }
 
   /** Gives {@code sink} what {@code answer} holds of each job within {@code window}. */
   public void attribute(List<Series> answer, List<Job> jobs, Window window, Consumer<Track> sink) {
-    if (exporter.ownerMetric().isPresent()) {
-      byPlace(answer).forEach((place, series) -> byOwner(place, series, jobs, window, sink));
-      return;
-    }
-    Map<String, List<Series>> byId = new HashMap<>();
-    for (Series series : answer) {
-      byId.computeIfAbsent(series.label(exporter.jobLabel()), _ -> new ArrayList<>()).add(series);
-    }
-    for (Job job : jobs) {
-      List<Series> own = new ArrayList<>(byId.getOrDefault(Long.toString(job.rawId()), List.of()));
-      job.sluid().ifPresent(sluid -> own.addAll(byId.getOrDefault(sluid, List.of())));
-      Window part = window.overlap(Window.of(job));
-      byPlace(own).forEach((place, series) -> byLabel(place, series, job, part, sink));
+    switch (exporter.ownership()) {
+      case Ownership.Labelled label -> {
+        Map<String, List<Series>> byId = byId(answer, label);
+        for (Job job : jobs) {
+          Window part = window.overlap(Window.of(job));
+          withoutSlicedCards(places(own(job, byId)))
+              .forEach(place -> byLabel(place, job, part, sink));
+        }
+      }
+      case Ownership.Value(String metric) ->
+          withoutSlicedCards(places(answer))
+              .forEach(gpu -> byValue(gpu, metric, jobs, window, sink));
+      case Ownership.Flag flag -> byFlags(answer, flag, jobs, window, sink);
     }
   }
 
-  private void byLabel(
-      Place place, List<Series> series, Job job, Window part, Consumer<Track> sink) {
+  private void byLabel(Scraped place, Job job, Window part, Consumer<Track> sink) {
     Window telling = CounterOrigin.telling(job, 2 * reach);
     Samples counter =
-        place.isGpu() || job.resized()
+        place.place().isGpu() || job.resized()
             ? Samples.NONE
             : samples(
-                Quantity.CPU_SECONDS, series, s -> s.between(telling.first(), telling.last()));
+                Quantity.CPU_SECONDS, job, place, s -> s.between(telling.first(), telling.last()));
     CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
     long first = Math.max(part.first(), origin.first());
-    emit(job, place, series, s -> s.between(first, part.last()), origin.inherited(), sink);
+    emit(job, place, s -> s.between(first, part.last()), origin.inherited(), sink);
   }
 
-  private void byOwner(
-      Place place, List<Series> series, List<Job> jobs, Window window, Consumer<Track> sink) {
-    List<Samples> copies =
-        series.stream()
-            .filter(s -> s.name().equals(exporter.ownerMetric().orElseThrow()))
-            .map(Series::samples)
-            .toList();
-    Samples owners = Samples.merged(copies, 0);
+  private void byValue(
+      Scraped gpu, String metric, List<Job> jobs, Window window, Consumer<Track> sink) {
+    Samples owners =
+        Samples.merged(
+            gpu.series().stream()
+                .filter(s -> s.name().equals(metric))
+                .map(Series::samples)
+                .toList(),
+            0);
     Set<Long> ids = new HashSet<>();
     for (int i = 0; i < owners.size(); i++) {
       ids.add((long) owners.value(i));
     }
     for (Job job : jobs) {
       if (ids.contains(job.rawId())) {
-        Window part = window.overlap(Window.of(job));
         LongPredicate owned =
             time -> {
               int owner = owners.nearest(time, reach);
               return owner >= 0 && (long) owners.value(owner) == job.rawId();
             };
-        emit(
-            job,
-            place,
-            series,
-            s -> s.between(part.first(), part.last()).where(owned),
-            job.resized(),
-            sink);
+        emitWhile(owned, job, gpu, window, sink);
       }
     }
   }
 
-  private Map<Place, List<Series>> byPlace(List<Series> all) {
-    Map<Place, List<Series>> places = new HashMap<>();
-    for (Series series : all) {
-      places
-          .computeIfAbsent(exporter.placeOf(series, nodeNames), _ -> new ArrayList<>())
-          .add(series);
+  private void byFlags(
+      List<Series> answer,
+      Ownership.Flag flag,
+      List<Job> jobs,
+      Window window,
+      Consumer<Track> sink) {
+    Map<Boolean, List<Series>> isFlag =
+        answer.stream()
+            .collect(Collectors.partitioningBy(series -> series.name().equals(flag.metric())));
+    Map<String, List<Series>> flags = byId(isFlag.getOrDefault(true, List.of()), flag.job());
+    Map<String, List<Scraped>> byNode =
+        places(isFlag.getOrDefault(false, List.of())).stream()
+            .collect(Collectors.groupingBy(gpu -> HostList.shortName(gpu.place().node())));
+    for (Job job : jobs) {
+      Map<Scraped, List<Samples>> held = new HashMap<>();
+      for (Series one : own(job, flags)) {
+        String node = HostList.shortName(nodeNames.of(one, nodeNames.label()));
+        flagged(one, byNode.getOrDefault(node, List.of()))
+            .ifPresent(gpu -> held.computeIfAbsent(gpu, _ -> new ArrayList<>()).add(one.samples()));
+      }
+      held.forEach(
+          (gpu, copies) -> {
+            Samples raised = Samples.merged(copies, 0);
+            // The two exporters are scraped at different moments.
+            LongPredicate owned =
+                time -> {
+                  int near = raised.nearest(time, 2 * reach);
+                  return near >= 0 && raised.value(near) > 0;
+                };
+            emitWhile(owned, job, gpu, window, sink);
+          });
     }
-    return places;
+  }
+
+  /** By its UUID where the exporter knows that, as CEEMS numbers slices and cards in one row. */
+  private Optional<Scraped> flagged(Series flag, List<Scraped> gpus) {
+    GpuLabels labels = exporter.gpuLabels();
+    // Older releases put the slice after the UUID.
+    String[] id = GpuLabels.CEEMS.idOf(flag).split("/", 2);
+    String part = id.length > 1 ? id[1] : GpuLabels.CEEMS.sliceOf(flag);
+    List<Scraped> card =
+        gpus.stream()
+            .filter(gpu -> !id[0].isEmpty() && labels.idOf(gpu.series().getFirst()).equals(id[0]))
+            .toList();
+    if (card.isEmpty()) {
+      String index = flag.label(GpuLabels.CEEMS.number());
+      card =
+          gpus.stream()
+              .filter(gpu -> gpu.series().getFirst().label(labels.number()).equals(index))
+              .toList();
+    }
+    return card.size() == 1 && !card.getFirst().place().isPart()
+        ? Optional.of(card.getFirst())
+        : card.stream()
+            .filter(gpu -> labels.partOf(gpu.series().getFirst()).equals(part))
+            .findFirst();
+  }
+
+  private List<Scraped> places(List<Series> series) {
+    return Scraped.of(series, exporter, nodeNames);
+  }
+
+  /**
+   * In MIG mode the card has series too, and they can carry the id of a job on one of its slices.
+   */
+  private List<Scraped> withoutSlicedCards(List<Scraped> places) {
+    if (places.size() < 2 || exporter.gpuLabels().slice().isEmpty()) {
+      return places;
+    }
+    Set<Place> sliced =
+        places.stream()
+            .filter(one -> one.card().divided())
+            .map(one -> new Place(one.place().node(), one.card().id()))
+            .collect(Collectors.toSet());
+    return places.stream().filter(one -> !sliced.contains(one.place())).toList();
+  }
+
+  private static Map<String, List<Series>> byId(List<Series> all, Ownership.Labelled label) {
+    Map<String, List<Series>> byId = new HashMap<>();
+    for (Series series : all) {
+      byId.computeIfAbsent(label.idOf(series), _ -> new ArrayList<>()).add(series);
+    }
+    return byId;
+  }
+
+  private static List<Series> own(Job job, Map<String, List<Series>> byId) {
+    List<Series> own = new ArrayList<>(byId.getOrDefault(Long.toString(job.rawId()), List.of()));
+    job.sluid().ifPresent(sluid -> own.addAll(byId.getOrDefault(sluid, List.of())));
+    return own;
+  }
+
+  private void emitWhile(
+      LongPredicate owned, Job job, Scraped gpu, Window window, Consumer<Track> sink) {
+    Window part = window.overlap(Window.of(job));
+    emit(job, gpu, s -> s.between(part.first(), part.last()).where(owned), job.resized(), sink);
   }
 
   private void emit(
       Job job,
-      Place place,
-      List<Series> series,
+      Scraped scraped,
       UnaryOperator<Samples> own,
       boolean inherited,
       Consumer<Track> sink) {
-    String model = series.getFirst().label(exporter.gpuLabels().model());
+    Place place = scraped.place();
     for (Quantity quantity : wanted) {
       Samples samples =
-          quantity.ofGpu() == place.isGpu() ? samples(quantity, series, own) : Samples.NONE;
+          quantity.ofGpu() == place.isGpu() ? samples(quantity, job, scraped, own) : Samples.NONE;
       if (!samples.isEmpty() && !place.node().isEmpty()) {
-        sink.accept(new Track(job, exporter.name(), place, model, quantity, samples, inherited));
+        sink.accept(
+            new Track(job, exporter.name(), place, scraped.card(), quantity, samples, inherited));
       }
     }
   }
 
-  private Samples samples(Quantity quantity, List<Series> series, UnaryOperator<Samples> own) {
-    List<Metric> metrics = exporter.metrics().getOrDefault(quantity, List.of());
-    List<List<Series>> parts = new ArrayList<>();
-    for (Metric metric : metrics) {
-      List<Series> copies = new ArrayList<>();
-      for (Series one : series) {
-        if (exporter.isNamed(one, metric)) {
-          copies.add(
-              new Series(
-                  one.name(),
-                  one.labels(),
-                  own.apply(one.samples()).scaled(metric.scale(), quantity.most())));
-        }
-      }
-      parts.add(copies);
-    }
-    // In a mean, a second replica's samples would count twice.
-    return quantity.reducer() == Quantity.Reducer.MEAN || parts.isEmpty()
-        ? bestOf(parts)
-        : sumOf(parts, metrics);
-  }
-
-  private Samples bestOf(List<List<Series>> alternatives) {
-    Samples best = Samples.NONE;
-    for (List<Series> copies : alternatives) {
-      if (!copies.isEmpty()) {
-        best = best.filledFrom(merged(copies), reach);
-      }
-    }
-    return best;
-  }
-
-  /**
-   * Parts are added within each replica, and every replica's sums are kept: any may hold the peak.
-   */
-  private Samples sumOf(List<List<Series>> parts, List<Metric> metrics) {
-    List<Samples> sums = new ArrayList<>();
-    for (Series first : parts.getFirst()) {
-      Samples sum = first.samples();
-      for (int i = 1; i < parts.size(); i++) {
-        List<Series> copies = parts.get(i);
-        List<Series> twin =
-            copies.size() < 2
-                ? copies
-                : copies.stream().filter(s -> s.labels().equals(first.labels())).toList();
-        sum = sum.plus(merged(twin.isEmpty() ? copies : twin), reach, metrics.get(i).optional());
-      }
-      sums.add(sum);
-    }
-    return Samples.merged(sums, 0);
-  }
-
-  private Samples merged(List<Series> copies) {
-    return copies.size() == 1
-        ? copies.getFirst().samples()
-        : Samples.merged(copies.stream().map(Series::samples).toList(), reach);
+  private Samples samples(Quantity quantity, Job job, Scraped scraped, UnaryOperator<Samples> own) {
+    Samples samples = combination.of(quantity, scraped, own);
+    return quantity == Quantity.CPU_SECONDS
+        ? CounterGlitches.without(samples, job.allocation().cpus())
+        : samples;
   }
 }

@@ -8,26 +8,24 @@ import java.util.Set;
 /**
  * The names, labels and units of one exporter.
  *
- * @param jobLabel the label that holds the job's id, unless there is an owner metric
- * @param ownerMetric a metric whose value is the id of the job that holds a GPU
  * @param match labels that the whole job's series have, as against a step's
  * @param prefixes what may stand before each metric's name
  * @param nodeLabel the label that names the node, if it is not the site's usual one
+ * @param sumOver labels that tell apart the parts of a node's figure, such as its cores
  * @param metrics several for a load or a power are alternatives, best first; others are added up
  */
 public record Exporter(
     String name,
-    String jobLabel,
-    Optional<String> ownerMetric,
+    Ownership ownership,
     Map<String, String> match,
     List<String> prefixes,
     Optional<String> nodeLabel,
+    List<String> sumOver,
     GpuLabels gpuLabels,
     Map<Quantity, List<Metric>> metrics) {
 
-  /** The labels that hold a GPU's number, its MIG slice and its model. */
-  public record GpuLabels(String number, String slice, String model) {
-    public static final GpuLabels NONE = new GpuLabels("", "", "");
+  public Exporter tiedBy(String newName, Ownership other) {
+    return new Exporter(newName, other, match, prefixes, nodeLabel, sumOver, gpuLabels, metrics);
   }
 
   public boolean watchesNodes() {
@@ -36,6 +34,11 @@ public record Exporter(
 
   public boolean watchesGpus() {
     return metrics.keySet().stream().anyMatch(Quantity::ofGpu);
+  }
+
+  /** Whether a job's data lacks something without its GPUs. Nobody has named a flagged exporter. */
+  public boolean owesGpus() {
+    return watchesGpus() && !(ownership instanceof Ownership.Flag);
   }
 
   /** The full names of the metrics behind {@code wanted}, sorted. */
@@ -54,10 +57,7 @@ public record Exporter(
   }
 
   public Place placeOf(Series series, NodeNames names) {
-    String card = series.label(gpuLabels.number());
-    String slice = series.label(gpuLabels.slice());
-    return new Place(
-        names.of(series, nodeLabel(names)), slice.isEmpty() ? card : card + "." + slice);
+    return new Place(names.of(series, nodeLabel(names)), gpuLabels.key(series));
   }
 
   boolean isNamed(Series series, Metric metric) {

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
@@ -60,6 +61,29 @@ public final class JobPlaces<T> {
       chosen
           .keySet()
           .removeIf(place -> own.size() >= job.allocation().nodes() && !own.contains(place.node()));
+    }
+    return chosen;
+  }
+
+  /**
+   * {@link #chosen}, without the GPUs beyond the job's number that have far fewer samples than its
+   * own: an earlier attempt's, scraped once more.
+   */
+  public synchronized SortedMap<Place, T> chosen(ToDoubleFunction<T> samples) {
+    SortedMap<Place, T> chosen = chosen();
+    int held = job.allocation().gpus();
+    if (held > 0 && chosen.size() > held) {
+      double[] counts =
+          chosen.entrySet().stream()
+              .filter(entry -> entry.getKey().isGpu())
+              .mapToDouble(entry -> samples.applyAsDouble(entry.getValue()))
+              .sorted()
+              .toArray();
+      double least = counts.length > held ? counts[counts.length - held] / 2 : 0;
+      chosen
+          .entrySet()
+          .removeIf(
+              entry -> entry.getKey().isGpu() && samples.applyAsDouble(entry.getValue()) < least);
     }
     return chosen;
   }

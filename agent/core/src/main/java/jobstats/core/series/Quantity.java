@@ -7,15 +7,18 @@ import java.util.Set;
 
 /** What an exporter can measure, in cores, seconds, bytes, percent and watts. */
 public enum Quantity {
-  CPUS(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 1e6),
-  CPU_SECONDS(Scope.NODE, Reducer.INCREASE, Need.REQUIRED, 1e15),
+  CPUS(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 16_384),
+  /** Under 2^63 nanoseconds, which a wrapped counter shows. */
+  CPU_SECONDS(Scope.NODE, Reducer.INCREASE, Need.REQUIRED, 9e9),
   /** A cgroup without a limit exports -1, or a number just under 2^63. */
-  MEMORY_LIMIT(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 0x1p62),
-  MEMORY_USED(Scope.NODE, Reducer.PEAK, Need.REQUIRED, 0x1p62),
+  MEMORY_LIMIT(Scope.NODE, Reducer.PEAK, Need.OPTIONAL, 0x1p47),
+  MEMORY_USED(Scope.NODE, Reducer.PEAK, Need.REQUIRED, 0x1p47),
   GPU_LOAD(Scope.GPU, Reducer.MEAN, Need.REQUIRED, 100.5),
-  GPU_MEMORY_USED(Scope.GPU, Reducer.PEAK, Need.REQUIRED, 0x1p62),
-  GPU_MEMORY_TOTAL(Scope.GPU, Reducer.PEAK, Need.OPTIONAL, 0x1p62),
-  GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e5);
+  /** DCGM's least marker is nearly 2^31 MiB. */
+  GPU_MEMORY_USED(Scope.GPU, Reducer.PEAK, Need.REQUIRED, 0x1p42),
+  GPU_MEMORY_TOTAL(Scope.GPU, Reducer.PEAK, Need.OPTIONAL, 0x1p42),
+  /** AMD's marker is 65,535. */
+  GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e4);
 
   /** What has one series of a quantity. */
   private enum Scope {
@@ -64,7 +67,7 @@ public enum Quantity {
     return need == Need.OPTIONAL;
   }
 
-  /** Above this, or below 0, a sample is a marker for "no value". */
+  /** Above this, or below 0, a sample is impossible: a marker for "no value", or a fault. */
   public double most() {
     return most;
   }

@@ -118,6 +118,26 @@ public final class Samples {
     return kept.take();
   }
 
+  /** These times, each with {@code value}. */
+  Samples constant(double value) {
+    double[] same = new double[size()];
+    Arrays.fill(same, value);
+    return new Samples(Arrays.copyOfRange(times, from, to), same, 0, size());
+  }
+
+  Samples negated() {
+    return new Samples(
+        Arrays.copyOfRange(times, from, to),
+        Arrays.stream(values, from, to).map(value -> -value).toArray(),
+        0,
+        size());
+  }
+
+  /** The highest value; 0 if there is none. */
+  public double peak() {
+    return Arrays.stream(values, from, to).max().orElse(0);
+  }
+
   Samples where(LongPredicate atTime) {
     Builder kept = new Builder(size());
     for (int i = 0; i < size(); i++) {

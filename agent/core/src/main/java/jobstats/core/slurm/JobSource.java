@@ -38,7 +38,10 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
   private Listing read(List<String> selection, Set<JobId> ids, List<Field> wanted) {
     List<Field> fields =
         wanted.stream()
-            .filter(field -> field != Field.SLUID || slurm.version().hasSluids())
+            .filter(
+                field ->
+                    (field != Field.SLUID && field != Field.ROW_SLUID)
+                        || slurm.version().hasSluids())
             .toList();
     String delimiter =
         "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|";

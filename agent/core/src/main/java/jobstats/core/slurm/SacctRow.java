@@ -83,7 +83,7 @@ record SacctRow(Map<Field, String> fields) {
             get(Field.CLUSTER),
             rawId(),
             get(Field.JOB_ID),
-            Sluid.parse(get(Field.SLUID)),
+            Sluid.parse(get(Field.SLUID)).or(() -> Sluid.parse(get(Field.ROW_SLUID))),
             Math.max(resizedAt, number(Field.START)),
             hasEnded() ? number(Field.END) : now.getEpochSecond(),
             (long) seconds(Field.SUSPENDED),

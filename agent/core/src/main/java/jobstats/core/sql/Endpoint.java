@@ -5,11 +5,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -20,7 +18,7 @@ import org.mariadb.jdbc.Configuration;
 public final class Endpoint {
   private static final List<String> USUAL_SOCKETS =
       List.of("/run/mysqld/mysqld.sock", "/var/lib/mysql/mysql.sock");
-  private static final Set<String> OFF = Set.of("false", "off", "0");
+
   private static final int CONNECT_MILLIS = 10_000;
   private static final int EXCHANGE_MILLIS = 30_000;
 
@@ -28,6 +26,7 @@ public final class Endpoint {
   private final Properties properties = new Properties();
   private final String url;
   private final String place;
+  private final TlsMode tls;
 
   /** Opens the login's option file. */
   public Endpoint(StoreConfig.Login login) {
@@ -59,9 +58,11 @@ public final class Endpoint {
     // No gap locks, which could delay slurmdbd, and no long wait for slurmdbd's own locks.
     properties.setProperty("transactionIsolation", "READ-COMMITTED");
     properties.setProperty("sessionVariables", "innodb_lock_wait_timeout=5,lock_wait_timeout=5");
+    tls = socket.isPresent() ? TlsMode.DISABLED : TlsMode.of(options, login.optionFile());
     if (socket.isPresent()) {
       properties.setProperty("socketFactory", UnixSocketFactory.class.getName());
-      properties.setProperty(UnixSocketFactory.PATH, socket.get());
+      // This also tells the driver that MySQL counts the connection as secure, and wants no RSA.
+      properties.setProperty("localSocket", socket.get());
     } else {
       secure(options);
     }
@@ -86,36 +87,38 @@ public final class Endpoint {
               + ": ssl-cert and ssl-key are not supported. Use a password, with ssl-ca.");
     }
     String ca = options.get("ssl-ca");
-    if (isOn(options, "ssl", ca != null || isOn(options, "ssl-verify-server-cert", false))) {
+    properties.setProperty("sslMode", tls.driverName());
+    if (ca != null && tls != TlsMode.DISABLED) {
       properties.setProperty(
-          "sslMode",
-          isOn(options, "ssl-verify-server-cert", false)
-              ? "verify-full"
-              : ca != null ? "verify-ca" : "trust");
-      if (ca != null) {
-        properties.setProperty(
-            "serverSslCert",
-            TextFile.read(Path.of(ca), 4 << 20).replaceFirst("(?s)^.*?(?=-----BEGIN)", ""));
-        properties.setProperty("fallbackToSystemTrustStore", "false");
-      }
+          "serverSslCert",
+          TextFile.read(Path.of(ca), 4 << 20).replaceFirst("(?s)^.*?(?=-----BEGIN)", ""));
+      properties.setProperty("fallbackToSystemTrustStore", "false");
     }
-  }
-
-  private static boolean isOn(Map<String, String> options, String name, boolean fallback) {
-    return !OFF.contains(
-        options.getOrDefault(name, Boolean.toString(fallback)).toLowerCase(Locale.ROOT));
   }
 
   public String url() {
     return url;
   }
 
-  public Properties properties() {
+  /** For a pool. If TLS is only preferred, the server is asked whether it has any. */
+  public Properties properties() throws SQLException {
+    if (tls == TlsMode.PREFERRED) {
+      connect().close();
+    }
     return properties;
   }
 
   Connection connect() throws SQLException {
-    return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
+    try {
+      return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
+    } catch (SQLException e) {
+      if (tls != TlsMode.PREFERRED
+          || !String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+        throw e;
+      }
+      properties.setProperty("sslMode", TlsMode.DISABLED.driverName());
+      return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
+    }
   }
 
   /** The fault in words, with its remedy. */

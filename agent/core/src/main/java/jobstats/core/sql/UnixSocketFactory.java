@@ -8,13 +8,12 @@ import org.mariadb.jdbc.util.ConfigurableSocketFactory;
 
 /** Gives Connector/J a Unix socket without JNA, which a native image cannot hold. */
 public final class UnixSocketFactory extends ConfigurableSocketFactory {
-  static final String PATH = "unixSocketPath";
 
   private String path = "";
 
   @Override
   public void setConfiguration(Configuration configuration, String host) {
-    path = configuration.nonMappedOptions().getProperty(PATH, "");
+    path = configuration.localSocket();
   }
 
   @Override

@@ -10,9 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Spelling;
 import jobstats.core.job.Allocation;
@@ -34,7 +34,7 @@ public final class JobTable implements Accounting {
 
   private final Database database;
   private final InstantSource clock;
-  private final Map<String, Boolean> hasSluids = new ConcurrentHashMap<>();
+
   private volatile Map<String, String> tresNames = Map.of();
 
   public JobTable(Database database, InstantSource clock) {
@@ -57,32 +57,40 @@ public final class JobTable implements Accounting {
         cluster, "j.id_job IN " + Database.placeholders(rawIds.size()), List.copyOf(rawIds));
   }
 
+  /** The rows of started jobs that have these values of {@code job_db_inx}, which are not none. */
+  public List<Row> withKeys(String cluster, List<Long> keys) {
+    RowKeys list = new RowKeys(keys);
+    return select(cluster, "j.job_db_inx IN (" + list.sql() + ")", list.parameters());
+  }
+
   /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
-  public List<Row> select(String cluster, String condition, List<?> parameters) {
-    boolean sluids =
-        hasSluids.computeIfAbsent(cluster, _ -> database.call(link -> hasSluids(cluster, link)));
+  private List<Row> select(String cluster, String condition, List<?> parameters) {
+    // Until an upgrade to 26.05 adds the column sluid, that name means the outer NULL.
     String sql =
         """
         SELECT j.job_db_inx, j.id_job, j.id_array_job, j.id_array_task, j.het_job_id, j.het_job_offset,
           j.time_start, j.time_end, j.state, j.nodes_alloc, j.nodelist, j.tres_alloc, j.admin_comment,
-          EXISTS (SELECT 1 FROM %1$s o
-            WHERE o.id_job = j.id_job AND o.time_submit > j.time_submit AND o.deleted = 0),
+          EXISTS (SELECT 1 FROM %1$s o WHERE o.id_job = j.id_job AND o.time_submit > j.time_submit AND o.deleted = 0),
           (SELECT MAX(o.time_end) FROM %1$s o WHERE o.id_job = j.id_job AND o.time_submit < j.time_submit
             AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state & %2$s),
-          %3$s, j.time_suspended
-        FROM %1$s j WHERE %4$s AND %5$s\
+          (SELECT (SELECT sluid FROM %1$s o WHERE o.job_db_inx = j.job_db_inx) FROM (SELECT NULL AS sluid) absent),
+          j.time_suspended
+        FROM %1$s j WHERE %3$s AND %4$s\
         """
-            .formatted(
-                nameOf(cluster),
-                JobState.RESIZING.code(),
-                sluids ? "j.sluid" : "0",
-                STARTED,
-                condition);
+            .formatted(nameOf(cluster), JobState.RESIZING.code(), STARTED, condition);
     long now = clock.instant().getEpochSecond();
     return database.call(
-        connection ->
-            Database.query(
-                connection, sql, parameters, result -> row(cluster, result, now, connection)));
+        connection -> {
+          try {
+            return Database.query(
+                connection, sql, parameters, result -> row(cluster, result, now, connection));
+          } catch (SQLException e) {
+            if (e.getErrorCode() == NO_SUCH_TABLE) {
+              throw unknown(cluster, clusters(connection), e);
+            }
+            throw e;
+          }
+        });
   }
 
   /** Fails with a clear message unless the cluster's table can be read. */
@@ -103,21 +111,12 @@ public final class JobTable implements Accounting {
         r -> r.getString(1).replaceFirst("_job_table$", ""));
   }
 
-  private static boolean hasSluids(String cluster, Connection connection) throws SQLException {
-    String sql = "SHOW COLUMNS FROM " + nameOf(cluster) + " LIKE 'sluid'";
-    try {
-      return !Database.query(connection, sql, List.of(), _ -> true).isEmpty();
-    } catch (SQLException e) {
-      if (e.getErrorCode() != NO_SUCH_TABLE) {
-        throw e;
-      }
-      List<String> known = clusters(connection);
-      String hint =
-          known.isEmpty()
-              ? "It has no job table at all: check database.name."
-              : Spelling.hint(cluster, known);
-      throw new Failure("Slurm's database has no cluster " + cluster + ". " + hint, e);
-    }
+  private static Failure unknown(String cluster, List<String> known, SQLException cause) {
+    String hint =
+        known.isEmpty()
+            ? "It has no job table at all: check database.name."
+            : Spelling.hint(cluster, known);
+    return new Failure("Slurm's database has no cluster " + cluster + ". " + hint, cause);
   }
 
   private Row row(String cluster, ResultSet result, long now, Connection connection)
@@ -125,13 +124,19 @@ public final class JobTable implements Accounting {
     long rawId = result.getLong(2);
     long end = result.getLong(8);
     long resizedAt = result.getLong(15);
+    long key = Long.parseUnsignedLong(result.getString(1));
+    // A job that was queued before the upgrade has 0, and its cgroup is named by its key.
+    Optional<String> sluid =
+        Optional.ofNullable(result.getString(16))
+            .map(Long::parseUnsignedLong)
+            .flatMap(own -> Sluid.of(own == 0 ? key : own));
     Job job =
         new Job(
             cluster,
             rawId,
             label(
                 rawId, result.getLong(3), result.getLong(4), result.getLong(5), result.getLong(6)),
-            Sluid.of(Long.parseUnsignedLong(result.getString(16))),
+            sluid,
             Math.max(resizedAt, result.getLong(7)),
             end == 0 ? now : end,
             result.getLong(17),
@@ -141,7 +146,7 @@ public final class JobTable implements Accounting {
             text(result, 11));
     return new Row(
         job,
-        OptionalLong.of(Long.parseUnsignedLong(result.getString(1))),
+        OptionalLong.of(key),
         JobState.ofCode(result.getLong(9)),
         text(result, 13),
         !result.getBoolean(14),

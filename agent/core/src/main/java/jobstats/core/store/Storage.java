@@ -16,6 +16,7 @@ public final class Storage implements AutoCloseable {
   private final Optional<JobTable> jobTable;
   private final Accounting accounting;
   private final Store store;
+  private final Optional<Database> written;
 
   public Storage(
       StoreConfig config,
@@ -28,6 +29,7 @@ public final class Storage implements AutoCloseable {
     }
     Optional<Database> slurmDatabase = config.database().map(connect);
     slurmDatabase.ifPresent(databases::add);
+    written = slurmDatabase.filter(_ -> config.throughSql() && config.writesAdminComment());
     jobTable = slurmDatabase.map(database -> new JobTable(database, clock));
     accounting = jobTable.isPresent() ? jobTable.get() : Accounting.throughSacct(slurm, clock);
     CommentStore.Writer writer =
@@ -57,6 +59,11 @@ public final class Storage implements AutoCloseable {
 
   public Store store() {
     return store;
+  }
+
+  /** What makes it unsafe for Slurm that this store writes to its database. */
+  public Optional<String> danger() {
+    return written.flatMap(SnapshotIsolation::danger);
   }
 
   @Override

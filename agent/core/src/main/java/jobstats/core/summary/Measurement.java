@@ -42,6 +42,9 @@ public sealed interface Measurement {
           + " have samples near its end"
           + (coverage.seen() < Seen.ENOUGH
               ? ", and one has them for only " + (int) (100 * coverage.seen()) + "% of its time"
+              : "")
+          + (job.allocation().holdsFewerThan(coverage.gpus())
+              ? ", so the GPU exporter puts its id on other jobs' GPUs"
               : "");
     }
   }

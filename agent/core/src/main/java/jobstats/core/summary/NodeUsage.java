@@ -6,7 +6,7 @@ import java.util.OptionalDouble;
 /**
  * What a job used on one node. Sizes are in bytes.
  *
- * @param gpus by minor number, or {@code card.slice} for a MIG slice
+ * @param gpus by minor number, or {@code card.slice} for a MIG slice or a partition
  */
 public record NodeUsage(
     OptionalDouble totalMemory,

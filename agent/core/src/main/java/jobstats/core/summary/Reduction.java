@@ -79,6 +79,10 @@ final class Reduction {
     return Math.max(0, 1 - unseen / (1000.0 * (double) Math.max(1, job.runSeconds())));
   }
 
+  long count() {
+    return count;
+  }
+
   long lastTime() {
     return lastTime;
   }

@@ -20,4 +20,17 @@ public record Summary(
   public double countedSeconds(String node) {
     return seen.cpuSeconds().getOrDefault(node, (double) (seconds - suspended));
   }
+
+  public Summary withNodes(Map<String, NodeUsage> others) {
+    return new Summary(others, seconds, suspended, gpus, seen);
+  }
+
+  /** How many GPUs have figures. */
+  public int gpusSeen() {
+    int count = 0;
+    for (NodeUsage node : nodes.values()) {
+      count += node.gpus().size();
+    }
+    return count;
+  }
 }

@@ -68,7 +68,7 @@ public final class Tally {
   }
 
   public synchronized Measurement result() {
-    SortedMap<Place, Readings> chosen = places.chosen();
+    SortedMap<Place, Readings> chosen = places.chosen(readings -> readings.least(Reduction::count));
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> counted = new HashMap<>();
     chosen.forEach(
@@ -99,16 +99,22 @@ public final class Tally {
     List<Readings> hosts = among(chosen, false);
     List<Readings> gpus = among(chosen, true);
     Coverage coverage = coverage(hosts, gpus);
-    boolean incomplete = !coverage.reachesEnd() || coverage.seen() < Seen.ENOUGH;
+    boolean strangers = job.allocation().holdsFewerThan(gpus.size());
+    boolean incomplete = strangers || !coverage.reachesEnd() || coverage.seen() < Seen.ENOUGH;
     double enough = NEARLY_ALL * (double) job.runSeconds();
     Seen seen =
         new Seen(
             incomplete,
             incomplete ? shares(hosts).average() : OptionalDouble.empty(),
-            incomplete ? shares(gpus).average() : OptionalDouble.empty(),
+            incomplete
+                ? shares(gpus).map(share -> strangers ? 0 : share).average()
+                : OptionalDouble.empty(),
             counted.values().stream().allMatch(seconds -> seconds >= enough) ? Map.of() : counted);
     return new Measurement.Measured(
-        job, new Summary(nodes, job.span(), job.suspended(), gpuCount, seen), coverage);
+        job,
+        new Summary(
+            Allotment.fitted(nodes, job.allocation()), job.span(), job.suspended(), gpuCount, seen),
+        coverage);
   }
 
   private NodeUsage node(Readings node) {
@@ -164,7 +170,7 @@ public final class Tally {
     Allocation allocation = job.allocation();
     int nodesWanted = exporters.stream().anyMatch(Exporter::watchesNodes) ? allocation.nodes() : 0;
     int gpusWanted =
-        allocation.usesGpu() && exporters.stream().anyMatch(Exporter::watchesGpus)
+        allocation.usesGpu() && exporters.stream().anyMatch(Exporter::owesGpus)
             ? Math.max(1, allocation.gpus())
             : 0;
     int nodesAtEnd = near(nodes, 3);

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Metric;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import org.junit.jupiter.api.Test;
 
@@ -32,9 +33,9 @@ class ConfigurationPageTest {
             .exporters()
             .getLast();
 
-    assertThat(ours.jobLabel()).isEqualTo("slurm_job");
+    assertThat(ours.ownership()).isEqualTo(new Ownership.Label("slurm_job"));
     assertThat(ours.metrics().get(Quantity.GPU_LOAD))
-        .containsExactly(new Metric("gpu_busy_ratio", 100, false));
+        .containsExactly(new Metric("gpu_busy_ratio", 100, Metric.Role.PLAIN));
     assertThat(ours.metricNames(Set.of(Quantity.GPU_POWER)))
         .containsExactly("DCGM_FI_DEV_POWER_USAGE");
   }

@@ -44,4 +44,15 @@ class AtomicFileTest {
     assertThat(file).hasContent("old");
     assertThat(directory.toFile().list()).containsExactly("file");
   }
+
+  @Test
+  void aNewFileNeverReplacesOne(@TempDir Path empty) {
+    Path file = empty.resolve("model.yaml");
+    AtomicFile.create(file, "first");
+
+    assertThatThrownBy(() -> AtomicFile.create(file, "second"))
+        .hasMessageContaining("cannot write " + file);
+    assertThat(file).hasContent("first");
+    assertThat(empty.toFile().list()).containsExactly("model.yaml");
+  }
 }

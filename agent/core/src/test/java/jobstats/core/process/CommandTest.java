@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +47,22 @@ class CommandTest {
             new Command(List.of("/nowhere/sacct"), Map.of(), Duration.ofSeconds(60))::run)
         .isInstanceOf(Failure.class)
         .hasMessageStartingWith("cannot run /nowhere/sacct");
+  }
+
+  @Test
+  void ourOwnTimeDoesNotCountAgainstIt() {
+    List<Integer> sizes = new ArrayList<>();
+
+    shell("head -c 500000 /dev/zero", Duration.ofSeconds(2))
+        .run(
+            "",
+            output -> {
+              sizes.add(output.readNBytes(1000).length);
+              shell("sleep 3").run();
+              sizes.add(output.readAllBytes().length);
+            });
+
+    assertThat(sizes).containsExactly(1000, 499_000);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -42,7 +43,7 @@ class ReductionTest {
     Samples samples = builder.take();
     Reduction reduction =
         new Reduction(
-            new Track(job, "x", new Place("n1", ""), "", quantity, samples, false), 30_000);
+            new Track(job, "x", new Place("n1", ""), Card.NONE, quantity, samples, false), 30_000);
     reduction.add(samples);
     return reduction;
   }

@@ -13,6 +13,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.series.Card;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -52,7 +53,7 @@ class TallyTest {
             tally.result().job(),
             quantity.ofGpu() ? "nvidia" : "cgroup",
             new Place(node, quantity.ofGpu() ? "0" : ""),
-            "",
+            Card.NONE,
             quantity,
             samples.take(),
             tally.result().job().resized()));

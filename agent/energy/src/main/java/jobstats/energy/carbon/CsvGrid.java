@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
 import jobstats.energy.table.CsvColumn;
 import jobstats.energy.table.CsvTable;
 
@@ -32,7 +33,9 @@ final class CsvGrid implements Grid {
           ".*intensity.*(life ?-?cycle|lca).*",
           "(carbon ?)?intensity( ?\\(?g.*)?",
           ".*intensity.*",
-          "g ?(co.{1,4})? ?(/|per)? ?kwh");
+          "g ?(co.{1,4})? ?(/|per)? ?kwh",
+          ".*co[2₂].*(/|per) ?([kmg]?wh|[mg]j).*",
+          "[a-z]+ ?/ ?[kmg]?wh");
   private static final List<String> FUELS =
       List.of(
           "biomass",
@@ -94,6 +97,14 @@ final class CsvGrid implements Grid {
   private IntensitySeries read(CsvTable table) {
     List<Instant> times = table.times(TIME, zone);
     List<OptionalDouble> grams = table.numbers(INTENSITY);
+    String heading = (table.heading(INTENSITY) + " " + table.unit(INTENSITY)).strip();
+    double unit =
+        IntensityUnit.gramsPerKwh(heading)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        "%s: the unit of %s is not known. Give the intensity in g, kg, t or lb for each kWh or MWh, as in gCO2e/kWh."
+                            .formatted(file, Printable.quoted(heading))));
     Map<String, List<OptionalDouble>> fuels = new LinkedHashMap<>();
     for (String fuel : FUELS) {
       CsvColumn column = CsvColumn.named(fuel, fuel + " ?\\(?(%|perc|percent)\\)?");
@@ -104,7 +115,7 @@ final class CsvGrid implements Grid {
     Map<Long, Intensity> rows = new HashMap<>();
     for (int row = 0; row < table.size(); row++) {
       if (grams.get(row).isPresent()) {
-        Intensity intensity = new Intensity(grams.get(row).getAsDouble(), mix(fuels, row));
+        Intensity intensity = new Intensity(unit * grams.get(row).getAsDouble(), mix(fuels, row));
         if (intensity.gramsPerKwh() < 0 || intensity.gramsPerKwh() > Carbon.MAX_INTENSITY) {
           throw table.error(
               row, "an intensity must be from 0 to " + Carbon.MAX_INTENSITY + " g/kWh");

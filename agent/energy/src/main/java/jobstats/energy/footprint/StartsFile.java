@@ -28,10 +28,20 @@ final class StartsFile {
       CsvColumn.named("time", "(date ?)?time.*", "date.*", "hour( \\(?utc\\)?)?");
   private static final Pattern BARE_HEADING = Pattern.compile("(?i)(hourly[_ ])?starts\n");
 
+  /** How a program writes a missing value among the numbers of a single column. */
+  private static final Pattern EMPTY_CELL =
+      Pattern.compile("(?m)^[\\d.]+\n\"\"(?=(?:\n\"\"){0,1000}+\n[\\d.]+$)");
+
   private StartsFile() {}
 
   static double[] read(Path file, String pattern, Instant start) {
     String text = TextFile.read(file, ModelFile.MAX_BYTES);
+    Matcher gap = EMPTY_CELL.matcher(text);
+    if (text.contains("\"\"") && gap.find()) {
+      long line = text.substring(0, gap.end()).lines().count();
+      throw new Failure(
+          file + ":" + line + ": the starts must be a number that is 0 or more, not an empty cell");
+    }
     Matcher heading = BARE_HEADING.matcher(text);
     return PlainNumbers.read(text, heading.lookingAt() ? heading.end() : 0, text.length(), '\n')
         .orElseGet(() -> fromTable(text, file, pattern, start));
@@ -44,7 +54,9 @@ final class StartsFile {
             Pattern.quote(pattern.toLowerCase(Locale.ROOT).replaceAll("[\\s_]+", " ")),
             "(hourly )?starts",
             "journeys|visits|count|value");
-    if (text.lines().allMatch(line -> line.matches("[-+\\d.,;\"\\s]*"))) {
+    if (text.lines()
+        .allMatch(
+            line -> CsvTable.ERROR_CELL.matcher(line).replaceAll("").matches("[-+\\d.,;\"\\s]*"))) {
       return numbers(bare(text, file, starts), starts);
     }
     CsvTable table = CsvTable.parse(text, file.toString(), starts);
@@ -53,7 +65,8 @@ final class StartsFile {
       return values;
     }
     boolean counted =
-        table.texts(TIME).stream().allMatch(cell -> cell.matches("\\d{1,6}"))
+        !table.hasDateAndClock()
+            && table.texts(TIME).stream().allMatch(cell -> cell.matches("\\d{1,6}"))
             && table.heading(TIME).equalsIgnoreCase("hour");
     List<Instant> times =
         counted ? countedHours(table.texts(TIME), start) : table.times(TIME, ZoneOffset.UTC);

@@ -24,6 +24,33 @@ public final class Inventory {
     return parse(slurm.command("scontrol", arguments).run());
   }
 
+  /**
+   * Only the nodes of a job on this cluster. Whatever scontrol is asked for, slurmctld sends it
+   * every node; sinfo gets a single node alone.
+   */
+  public static Inventory ofJob(Slurm slurm, Job job) {
+    if (job.allocation().nodes() > 1) {
+      return parse(
+          slurm
+              .command("scontrol", List.of("--all", "--oneliner", "show", "nodes", job.nodeList()))
+              .run());
+    }
+    String format =
+        "NodeName=%N CPUTot=%c Sockets=%X CoresPerSocket=%Y ThreadsPerCore=%Z RealMemory=%m Gres=%G"
+            + " AvailableFeatures=%f";
+    return parse(
+        slurm
+            .command(
+                "sinfo",
+                List.of(
+                    "--all",
+                    "--noheader",
+                    "--Node",
+                    "--nodes=" + job.nodeList(),
+                    "--format=" + format))
+            .run());
+  }
+
   /** Reads the output of {@code scontrol --oneliner show nodes}. */
   public static Inventory parse(String output) {
     Inventory inventory = new Inventory();

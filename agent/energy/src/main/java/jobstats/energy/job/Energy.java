@@ -36,8 +36,12 @@ public final class Energy {
 
   /** Fails if the {@code energy}, {@code gpus} or {@code carbon} section is broken. */
   public Energy(Config site, Log log, InstantSource clock) {
+    this(site, new Inventories(new Slurm(site.slurm(), log)), log, clock);
+  }
+
+  public Energy(Config site, Inventories inventories, Log log, InstantSource clock) {
     this.config = EnergyConfig.of(site);
-    this.inventories = new Inventories(new Slurm(site.slurm(), log));
+    this.inventories = inventories;
     this.calculator = EnergyCalculator.of(site, inventories);
     this.carbon = Carbon.of(site, log, clock);
     this.log = log.withoutRepeats(clock);

@@ -71,6 +71,9 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
       }
     }
     Job job = profile.job();
+    if (job.allocation().holdsFewerThan(gpus.size())) {
+      gpuWatts.clear();
+    }
     List<Trace> drams = memories.values().stream().flatMap(List::stream).toList();
     Basis basis = Basis.of(memories.size() >= job.allocation().nodes() && cover(drams, MEASURED));
     Optional<Part> dram = Optional.of(new Part(joules(drams), basis)).filter(_ -> !drams.isEmpty());
@@ -128,6 +131,10 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
   }
 
   private Optional<Part> gpu(Job job, List<Trace> gpus, String deviceName) {
+    if (job.allocation().holdsFewerThan(gpus.size())) {
+      return Optional.of(
+          new Part(joules(gpus) * job.allocation().gpus() / gpus.size(), Basis.ESTIMATED));
+    }
     int unseen = job.allocation().gpus() - gpus.size();
     if (unseen <= 0) {
       return gpus.isEmpty()

@@ -24,6 +24,7 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
 import jobstats.core.series.Attribution;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -158,10 +159,8 @@ abstract class NodeSource implements Source {
   }
 
   /** Series that are the nodes' own, and no job's. */
-  final Selector on(String cluster, List<Visit> visits, Collection<String> metrics) {
-    return config
-        .within(cluster, Selector.named(metrics))
-        .matches(config.nodeNames().label(), regex(visits));
+  final Selector on(String cluster, List<Visit> visits, Selector selector) {
+    return config.within(cluster, selector).matches(config.nodeNames().label(), regex(visits));
   }
 
   /**
@@ -191,24 +190,22 @@ abstract class NodeSource implements Source {
             .seriesOf(cluster, exporter, exporter.metricNames(wanted))
             .matches(exporter.nodeLabel(config.nodeNames()), regex(visits));
     List<Series> answer = prometheus.samples(selector, window);
+    // Series without a job's id are all one user's, whose name is empty.
+    Ownership.Labelled label =
+        exporter.ownership() instanceof Ownership.Labelled own ? own : new Ownership.Label("");
     List<Job> users =
         answer.stream()
-            .map(series -> series.label(exporter.jobLabel()))
+            .map(label::idOf)
             .distinct()
             .map(id -> standIn(cluster, id, window.first() / 1000, window.last() / 1000 + 1, ""))
             .toList();
-    Exporter unowned =
-        new Exporter(
-            exporter.name(),
-            exporter.jobLabel(),
-            Optional.empty(),
-            exporter.match(),
-            exporter.prefixes(),
-            exporter.nodeLabel(),
-            exporter.gpuLabels(),
-            exporter.metrics());
+
     Map<String, List<Track>> byNode = new HashMap<>();
-    new Attribution(unowned, wanted, config.nodeNames(), config.samplingPeriod())
+    new Attribution(
+            exporter.tiedBy(exporter.name(), label),
+            wanted,
+            config.nodeNames(),
+            config.samplingPeriod())
         .attribute(
             answer,
             users,

@@ -73,7 +73,7 @@ public final class PowerMeter {
           Set.of(Quantity.GPU_POWER),
           track ->
               places
-                  .at(track.exporter(), track.place(), () -> new Trace(job, steps, track.model()))
+                  .at(track.exporter(), track.place(), () -> new Trace(job, steps, track.card()))
                   .addReadings(track.samples(), period));
     }
     return () -> finish(fetch, gpus);
@@ -90,10 +90,15 @@ public final class PowerMeter {
       Job job = profile.job();
       profiles.put(job, profile);
       if (!failures.containsKey(job)) {
-        entry.getValue().chosen().forEach((place, trace) -> keep(profile, place, trace, shared));
+        entry
+            .getValue()
+            .chosen(Trace::coverage)
+            .forEach((place, trace) -> keep(profile, place, trace, shared));
         if (job.allocation().gpus() > 0 && profile.gpuModel().isEmpty()) {
           names.tracks(
-              job, Set.of(Quantity.GPU_MEMORY_TOTAL), track -> profile.nameGpus(track.model()));
+              job,
+              Set.of(Quantity.GPU_MEMORY_TOTAL),
+              track -> profile.nameGpus(track.card().model()));
         }
       }
     }
@@ -107,9 +112,10 @@ public final class PowerMeter {
       PowerProfile profile, Place place, Trace trace, Map<PowerProfile, Set<Device>> shared) {
     Device gpu = new Device(place.node(), Device.Kind.GPU, place.gpu());
     profile.nameGpus(trace.model());
-    if (SharedCardSource.isShared(profile.job(), gpu)) {
+    if (profile.job().allocation().sharesGpu() || trace.card().divided()) {
       shared.computeIfAbsent(profile, _ -> new HashSet<>()).add(gpu);
-    } else {
+    } else if (trace.meanWatts() > 0) {
+      // A card that is on draws power, so 0 W is a sensor that is missing.
       profile.put(gpu, trace);
     }
   }

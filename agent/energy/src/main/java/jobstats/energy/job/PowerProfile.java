@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 
 /**
  * A job's measured power over time, by device and before PUE. Its size does not grow with run time.
@@ -54,8 +55,8 @@ public final class PowerProfile {
     return sums;
   }
 
-  Trace trace(Device device, String model) {
-    return traces.computeIfAbsent(device, _ -> new Trace(job, steps, model));
+  Trace trace(Device device, Card card) {
+    return traces.computeIfAbsent(device, _ -> new Trace(job, steps, card));
   }
 
   /** What the exporter calls the job's GPUs, even if it has no power for them; else empty. */

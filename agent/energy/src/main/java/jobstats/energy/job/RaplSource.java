@@ -1,5 +1,6 @@
 package jobstats.energy.job;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.series.Card;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Selector;
@@ -16,13 +18,6 @@ import jobstats.core.series.Window;
 
 /** Splits each socket's package energy by CPU time, and its DRAM energy by memory in use. */
 final class RaplSource extends NodeSource {
-  /** Where a node has both exporters' counters, the first counts. */
-  private static final List<String> COUNTERS =
-      List.of(
-          "node_rapl_package_joules_total",
-          "node_rapl_dram_joules_total",
-          "ceems_rapl_package_joules_total",
-          "ceems_rapl_dram_joules_total");
 
   private final boolean systemLoad;
 
@@ -34,8 +29,12 @@ final class RaplSource extends NodeSource {
 
   @Override
   void fetch(String cluster, List<Visit> all, Window window) {
+    Selector zones =
+        new Selector(List.of())
+            .matches("__name__", RaplZone.NAMES)
+            .matches(RaplZone.LABEL, RaplZone.LABELS);
     Map<String, List<Series>> counters =
-        byNode(prometheus.samples(on(cluster, all, COUNTERS), window));
+        byNode(prometheus.samples(on(cluster, all, zones), window));
     List<Visit> visits =
         all.stream()
             .filter(visit -> counters.containsKey(HostList.shortName(visit.node())))
@@ -68,7 +67,8 @@ final class RaplSource extends NodeSource {
           .share(split, profile.job())
           .ifPresent(
               share ->
-                  sockets.forEach((socket, watts) -> share.book(watts, profile.trace(socket, ""))));
+                  sockets.forEach(
+                      (socket, watts) -> share.book(watts, profile.trace(socket, Card.NONE))));
     }
   }
 
@@ -87,23 +87,24 @@ final class RaplSource extends NodeSource {
   }
 
   private Map<Device, double[]> sockets(List<Series> counters, Device.Kind kind, Intervals grid) {
-    String zone = kind == Device.Kind.DRAM ? "_dram_" : "_package_";
+    Map<RaplZone, List<Series>> zones = new HashMap<>();
+    for (Series counter : counters) {
+      RaplZone.of(counter)
+          .filter(zone -> zone.kind() == kind)
+          .ifPresent(zone -> zones.computeIfAbsent(zone, _ -> new ArrayList<>()).add(counter));
+    }
+    int best = zones.keySet().stream().mapToInt(RaplZone::rank).min().orElse(0);
     Map<Device, double[]> sockets = new HashMap<>();
-    for (String name : COUNTERS) {
-      Map<String, List<Series>> byIndex =
-          counters.stream()
-              .filter(
-                  series -> name.contains(zone) && sockets.isEmpty() && series.name().equals(name))
-              .collect(Collectors.groupingBy(series -> series.label("index")));
-      byIndex.forEach(
-          (index, copies) -> {
+    zones.forEach(
+        (zone, copies) -> {
+          if (zone.rank() == best) {
             Samples joules =
                 Samples.merged(copies.stream().map(Series::samples).toList(), period / 2);
-            Device socket =
-                new Device(nodeOf(copies.getFirst()), kind, index.isEmpty() ? "0" : index);
-            sockets.put(socket, Rapl.watts(joules, kind, period).means(grid));
-          });
-    }
+            sockets.put(
+                new Device(nodeOf(copies.getFirst()), kind, zone.index()),
+                Rapl.watts(joules, kind, period).means(grid));
+          }
+        });
     return sockets;
   }
 
@@ -111,7 +112,8 @@ final class RaplSource extends NodeSource {
   private List<Series> busyCores(String cluster, List<Visit> visits, Window window) {
     String label = config.nodeNames().label();
     Selector selector =
-        on(cluster, visits, List.of("node_cpu_seconds_total")).matches("mode", "user|nice|system");
+        on(cluster, visits, Selector.named(List.of("node_cpu_seconds_total")))
+            .matches("mode", "user|nice|system");
     return prometheus.query(
         "sum by (%s) (max by (%s,cpu,mode) (irate(%s[%sms])))[%sms:%sms]"
             .formatted(

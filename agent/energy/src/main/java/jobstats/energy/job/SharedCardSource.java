@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.job.HostList;
-import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.series.Card;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
@@ -15,19 +15,15 @@ import jobstats.core.series.Window;
 
 /**
  * Splits a card that several jobs use. Each MIG slice and each shard repeats the whole card's
- * power; slices share it by their memory, and shards alike.
+ * power, and of AMD's partitions only the first has it. Parts share it by their memory, and shards
+ * alike.
  */
 final class SharedCardSource extends NodeSource {
-
   private final Map<PowerProfile, Set<Device>> held;
 
   SharedCardSource(Metrics prometheus, Map<PowerProfile, Set<Device>> held) {
     super(prometheus, held.keySet());
     this.held = held;
-  }
-
-  static boolean isShared(Job job, Device gpu) {
-    return job.allocation().sharesGpu() || isSlice(gpu.index());
   }
 
   @Override
@@ -36,44 +32,55 @@ final class SharedCardSource extends NodeSource {
         everyone(cluster, visits, window, Quantity.GPU_POWER, Quantity.GPU_MEMORY_TOTAL);
     for (Visit visit : visits) {
       byNode.getOrDefault(HostList.shortName(visit.node()), List.of()).stream()
-          .collect(Collectors.groupingBy(track -> card(track.place().gpu())))
-          .forEach((card, tracks) -> book(visit, card, tracks));
+          .collect(Collectors.groupingBy(track -> track.card().id()))
+          .values()
+          .forEach(tracks -> book(visit, tracks));
     }
   }
 
-  private void book(Visit visit, String card, List<Track> tracks) {
+  private void book(Visit visit, List<Track> card) {
     Intervals grid = visit.grid(period);
     List<Track> power =
-        tracks.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
-    double[] watts = Levels.ofGauge(merged(power), period).means(grid);
+        card.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
+    double[] watts =
+        Levels.ofGauge(
+                merged(power.stream().filter(track -> track.samples().peak() > 0).toList()), period)
+            .means(grid);
+    Split split = new Split(grid, users(card));
+    Map<String, Card> parts = new HashMap<>();
+    power.forEach(track -> parts.put(track.place().gpu(), track.card()));
+    for (PowerProfile profile : visit.profiles()) {
+      for (Device gpu : held.getOrDefault(profile, Set.of())) {
+        Card own = parts.get(gpu.index());
+        if (own != null && HostList.sameHost(gpu.node(), visit.node())) {
+          (own.divided()
+                  ? visit.share(split, gpu.index(), profile.job())
+                  : visit.share(split, profile.job()))
+              .ifPresent(share -> share.book(watts, profile.trace(gpu, own)));
+        }
+      }
+    }
+  }
+
+  private Map<String, Levels> users(List<Track> card) {
     Map<String, Double> memory =
-        tracks.stream()
+        card.stream()
             .filter(track -> track.quantity() == Quantity.GPU_MEMORY_TOTAL)
             .collect(
                 Collectors.toMap(
-                    SharedCardSource::user, track -> track.samples().value(0), Math::max));
+                    SharedCardSource::user, track -> track.samples().peak(), Math::max));
     Map<String, List<Track>> byUser =
-        power.stream().collect(Collectors.groupingBy(SharedCardSource::user));
+        card.stream().collect(Collectors.groupingBy(SharedCardSource::user));
     // A card that no job holds is still reported, without a job's id.
     byUser.remove("");
-    boolean sized = memory.keySet().containsAll(byUser.keySet());
+    boolean sized = byUser.keySet().stream().allMatch(user -> memory.getOrDefault(user, 0.0) > 0);
     Map<String, Levels> users = new HashMap<>();
     byUser.forEach(
         (user, own) -> {
           double size = sized ? memory.getOrDefault(user, 1.0) : 1;
           users.put(user, Levels.of(merged(own), period, _ -> size));
         });
-    Split split = new Split(grid, users);
-    for (PowerProfile profile : visit.profiles()) {
-      for (Device gpu : held.getOrDefault(profile, Set.of())) {
-        if (card(gpu.index()).equals(card) && HostList.sameHost(gpu.node(), visit.node())) {
-          (isSlice(gpu.index())
-                  ? visit.share(split, gpu.index(), profile.job())
-                  : visit.share(split, profile.job()))
-              .ifPresent(share -> share.book(watts, profile.trace(gpu, tracks.getFirst().model())));
-        }
-      }
-    }
+    return users;
   }
 
   private Samples merged(List<Track> tracks) {
@@ -81,14 +88,6 @@ final class SharedCardSource extends NodeSource {
   }
 
   private static String user(Track track) {
-    return isSlice(track.place().gpu()) ? track.place().gpu() : track.job().label();
-  }
-
-  private static boolean isSlice(String key) {
-    return key.indexOf('.') >= 0;
-  }
-
-  private static String card(String key) {
-    return isSlice(key) ? key.substring(0, key.indexOf('.')) : key;
+    return track.card().divided() ? track.place().gpu() : track.job().label();
   }
 }

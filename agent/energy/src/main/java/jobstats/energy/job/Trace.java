@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Window;
 
@@ -11,14 +12,14 @@ import jobstats.core.series.Window;
 public final class Trace {
   private final Window window;
   private final long runSeconds;
-  private final String model;
+  private final Card card;
   private final double[] joules;
   private final double[] seconds;
 
-  Trace(Job job, int steps, String model) {
+  Trace(Job job, int steps, Card card) {
     this.window = Window.of(job);
     this.runSeconds = job.runSeconds();
-    this.model = model;
+    this.card = card;
     this.joules = new double[steps];
     this.seconds = new double[steps];
   }
@@ -43,7 +44,11 @@ public final class Trace {
 
   /** The device's name, if its exporter gives one; else empty. */
   public String model() {
-    return model;
+    return card.model();
+  }
+
+  Card card() {
+    return card;
   }
 
   public int steps() {

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.json.Json;
 import jobstats.energy.cpu.CpuProfile;
 
@@ -19,6 +20,7 @@ import jobstats.energy.cpu.CpuProfile;
  * GUILT's directory. Changes are made under a lock, and keep other entries as they were written.
  */
 public final class Ledger {
+  private static final String LOCK = ".lock";
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final Path directory;
@@ -29,6 +31,23 @@ public final class Ledger {
     this.directory = directory;
     this.queue = new LedgerFile(directory.resolve("unprocessed_jobs.json"));
     this.done = new LedgerFile(directory.resolve("processed_jobs.json"));
+  }
+
+  /**
+   * Refuses an older GUILT's files. A ledger that this program has already used only gets a
+   * warning.
+   */
+  public void requireMigrated(Log log) {
+    if (OlderGuilt.wrote(directory, queue)) {
+      String advice =
+          directory
+              + " has the files of GUILT 1.2 or older. Migrate them with `guilt migrate` of GUILT"
+              + " 1.3.";
+      if (Files.notExists(directory.resolve(LOCK))) {
+        throw new Failure(advice);
+      }
+      log.warn(advice);
+    }
   }
 
   public List<QueuedJob> queued() {
@@ -108,7 +127,7 @@ public final class Ledger {
   }
 
   private <T> T locked(Supplier<T> change) {
-    Path file = directory.resolve(".lock");
+    Path file = directory.resolve(LOCK);
     // A file lock keeps out other processes, but not this one's threads.
     synchronized (Ledger.class) {
       try {

@@ -30,7 +30,17 @@ public final class CsvTable {
   private static final int MAX_ROWS = 1_000_000;
   private static final int MAX_COLUMNS = 1000;
 
-  private static final Pattern UNIT = Pattern.compile("(?i)|-|%|utc|[(\\[].*[)\\]]|g.*/ ?kwh");
+  private static final Pattern UNIT =
+      Pattern.compile("(?i)|-|%|utc|[(\\[].*[)\\]]|[a-z].*/ ?([kmg]?wh|[mg]j)");
+
+  /** What a spreadsheet writes in place of a value, in any language. It is no comment. */
+  public static final Pattern ERROR_CELL = Pattern.compile("#([^\\s#a-z]+[!?]|N/?[ABDV]|I/T|Н/Д)");
+
+  private static final String ZONE = "( ?[(\\[].*[)\\]]| (utc|gmt))?";
+  private static final CsvColumn DATE = CsvColumn.named("date", "(date|day)" + ZONE);
+  private static final CsvColumn CLOCK =
+      CsvColumn.named("time of day", "(start )?time( of day)?" + ZONE, "hour" + ZONE);
+  private static final Pattern CLOCK_CELL = Pattern.compile("(?i)\\d{1,2}([:.]\\d\\d.*| ?[ap]m)?");
   private static final Pattern FOOTER = Pattern.compile("(?i)((grand )?total|sum|average|mean):?");
 
   private record Line(int number, List<String> cells) {}
@@ -38,9 +48,12 @@ public final class CsvTable {
   private final String source;
   private final char separator;
   private final List<String> header;
+  private final List<String> units;
   private final List<Line> rows;
 
-  private CsvTable(String source, char separator, List<String> header, List<Line> rows) {
+  private CsvTable(
+      String source, char separator, List<String> header, List<String> units, List<Line> rows) {
+    this.units = units;
     this.source = source;
     this.separator = separator;
     this.header = header;
@@ -120,7 +133,9 @@ public final class CsvTable {
         while (!cells.isEmpty() && cells.getLast().isEmpty()) {
           cells.removeLast();
         }
-        if (!cells.isEmpty() && !cells.getFirst().startsWith("#")) {
+        if (!cells.isEmpty()
+            && (!cells.getFirst().startsWith("#")
+                || ERROR_CELL.matcher(cells.getFirst()).matches())) {
           lines.add(new Line(number, cells));
         }
       }
@@ -133,13 +148,13 @@ public final class CsvTable {
     // Exports that were joined end to end repeat their header.
     List<Line> rows =
         new ArrayList<>(lines.stream().filter(line -> !line.cells().equals(header)).toList());
-    if (!rows.isEmpty() && rows.getFirst().cells().stream().allMatch(UNIT.asMatchPredicate())) {
-      rows.removeFirst();
-    }
+    boolean hasUnits =
+        !rows.isEmpty() && rows.getFirst().cells().stream().allMatch(UNIT.asMatchPredicate());
+    List<String> units = hasUnits ? rows.removeFirst().cells() : List.of();
     while (!rows.isEmpty() && FOOTER.matcher(rows.getLast().cells().getFirst()).matches()) {
       rows.removeLast();
     }
-    CsvTable table = new CsvTable(source, separator, header, rows);
+    CsvTable table = new CsvTable(source, separator, header, units, rows);
     for (int row = 0; row < table.size(); row++) {
       if (table.rows.get(row).cells().size() > header.size()) {
         throw table.error(
@@ -165,6 +180,11 @@ public final class CsvTable {
     return header.get(place(column));
   }
 
+  /** What a row of units under the header says of the column; else empty. */
+  public String unit(CsvColumn column) {
+    return place(column) < units.size() ? units.get(place(column)) : "";
+  }
+
   public List<String> texts(CsvColumn column) {
     int place = place(column);
     return rows.stream()
@@ -185,10 +205,42 @@ public final class CsvTable {
     return new NumberColumn(cells, separator, this::error).read();
   }
 
-  /** The column's times. One with no offset is in {@code zone}, unless the heading says UTC. */
+  /**
+   * The column's times, or those of a column of dates and one of times of day together. One with no
+   * offset is in {@code zone}, unless a heading says UTC.
+   */
   public List<Instant> times(CsvColumn column, ZoneId zone) {
-    boolean utc = heading(column).toUpperCase(Locale.ROOT).contains("UTC");
-    return new TimeColumn(texts(column), utc ? ZoneOffset.UTC : zone, this::error).read();
+    boolean apart = hasDateAndClock();
+    String heading = apart ? heading(DATE) + heading(CLOCK) : heading(column);
+    boolean utc = heading.toUpperCase(Locale.ROOT).matches("(?s).*(UTC|GMT(?! ?[+-])).*");
+    return new TimeColumn(
+            apart ? joinedTimes() : texts(column), utc ? ZoneOffset.UTC : zone, this::error)
+        .read();
+  }
+
+  public boolean hasDateAndClock() {
+    return has(DATE) && has(CLOCK) && texts(CLOCK).stream().anyMatch(CLOCK_CELL.asMatchPredicate());
+  }
+
+  /** Bare hours that include 24 count from 1. */
+  private List<String> joinedTimes() {
+    List<String> dates = texts(DATE);
+    List<String> clocks = texts(CLOCK);
+    boolean fromOne =
+        clocks.contains("24") && clocks.stream().allMatch(cell -> cell.matches("0?[1-9]|[12]\\d"));
+    List<String> times = new ArrayList<>();
+    for (int row = 0; row < size(); row++) {
+      if (clocks.get(row).isEmpty()) {
+        throw error(row, "has no time of day");
+      }
+      times.add(
+          dates.get(row)
+              + " "
+              + (fromOne
+                  ? Integer.toString(Integer.parseInt(clocks.get(row)) - 1)
+                  : clocks.get(row)));
+    }
+    return times;
   }
 
   /** An error that gives the file and the line of {@code row}, which counts from 0. */

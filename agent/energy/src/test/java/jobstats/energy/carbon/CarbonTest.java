@@ -19,6 +19,7 @@ import jobstats.core.fault.Log;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CarbonTest {
@@ -90,6 +91,68 @@ class CarbonTest {
                 + word
                 + ")\r\n2025-01-01 12:00:00,France,FR,9.5,21.25\r\n");
     assertThat(carbon.over(NOON, NOON)).map(Intensity::gramsPerKwh).contains(21.25);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "kgCO2e/kWh|0.25",
+        "Carbon intensity (kg CO₂eq/kWh)|0.25",
+        "intensity_kg_per_kwh|0.25",
+        "intensity [kgCO2e / MWh]|250",
+        "tCO2/MWh|0.25",
+        "intensity (tonnes of CO2 per GWh)|250",
+        "intensity lbs/MWh|551.1557",
+        "intensity gCO2e/MJ|69.44444",
+        "carbon_intensity_gco2_kwh|250",
+        "intensity kg kWh-1|0.25",
+        "gCO2eq/kWh|250",
+        "Intensity (direct/LCA)|250"
+      })
+  void convertsTheUsualUnits(String heading, String value) throws IOException {
+    assertThat(
+            csv("time," + heading + "\n2025-01-01 12:00," + value)
+                .over(NOON, NOON)
+                .orElseThrow()
+                .gramsPerKwh())
+        .isCloseTo(250, within(1e-3));
+  }
+
+  @Test
+  void aRowOfUnitsCountsToo() throws IOException {
+    assertThat(csv("time,intensity\nUTC,kg/kWh\n2025-01-01 12:00,0.25").over(NOON, NOON))
+        .map(Intensity::gramsPerKwh)
+        .contains(250.0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "intensity (oz/kWh)",
+        "intensity kg/MMBtu",
+        "intensity (kg)",
+        "intensity %",
+        "intensity tons/MWh"
+      })
+  void refusesOtherUnits(String heading) throws IOException {
+    Carbon carbon = csv("time," + heading + "\n2025-01-01 12:00,1");
+
+    assertThatThrownBy(() -> carbon.over(NOON, NOON))
+        .hasMessageContainingAll("the unit of", heading);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "date,time,intensity\n2025-01-01,11:00,1\n2025-01-01,12:00,250",
+        "Time (UTC);Date;Intensity\n11:00:00;01.01.2025;1\n12:00:00;01.01.2025;250",
+        "date,start time,intensity\n1/1/2025,11:00 AM,1\n1/1/2025,12:00 PM,250",
+        "date,hour,intensity\n2025-01-01,0,1\n2025-01-01,12,250",
+        "date,hour,intensity\n2025-01-01,13,250\n2025-01-01,24,1"
+      })
+  void readsDatesAndTimesFromTwoColumns(String text) throws IOException {
+    assertThat(csv(text).over(NOON, NOON + 60)).map(Intensity::gramsPerKwh).contains(250.0);
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import jobstats.core.config.Decimal;
@@ -100,6 +101,22 @@ class ModelFileTest {
       })
   void aCsvReadsTheSameHoweverItWasSaved(String csv) throws IOException {
     assertThat(fromCsv(csv)).containsExactly(2, 0, 1.5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"#N/A", "#DIV/0!", "#NAME?", "#NV", "#WERT!", "\"\""})
+  void aMissingValueNeverShiftsTheLaterHours(String cell) {
+    for (String heading : List.of("", "starts\n")) {
+      assertThatThrownBy(() -> fromCsv(heading + "1\n" + cell + "\n2\n"))
+          .hasMessageContaining("s.csv:")
+          .hasMessageContaining("a number");
+    }
+  }
+
+  @Test
+  void datesAndHoursMayBeApart() throws IOException {
+    assertThat(fromCsv("date,hour,starts\n# Planned\n2025-01-01,0,2\n2025-01-01,2,1.5\n"))
+        .containsExactly(2, 0, 1.5);
   }
 
   @Test

@@ -17,6 +17,7 @@ import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
+import jobstats.core.series.Card;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.Inventories;
@@ -141,7 +142,7 @@ class EnergyCalculatorTest {
   private static Optional<Part> cpuMeasuredFor(int seconds) {
     PowerProfile profile = new PowerProfile(job("cpu=48"), 1);
     profile
-        .trace(new Device("n1.example.org", Device.Kind.PACKAGE, "0"), "")
+        .trace(new Device("n1.example.org", Device.Kind.PACKAGE, "0"), Card.NONE)
         .add(0, seconds * 1000L, 100);
     return calculator(EPYC, "").measured(profile).part("cpu");
   }

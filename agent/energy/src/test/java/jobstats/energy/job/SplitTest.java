@@ -14,6 +14,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Window;
 import net.jqwik.api.ForAll;
@@ -63,7 +64,7 @@ class SplitTest {
     jobs.forEach(
         (job, window) -> {
           Intervals grid = Intervals.over(window, PERIOD);
-          Trace trace = new Trace(JOB, 120, "");
+          Trace trace = new Trace(JOB, 120, Card.NONE);
           new Split(grid, users)
               .share(job, window.first(), window.last())
               .orElseThrow()
@@ -113,7 +114,7 @@ class SplitTest {
   }
 
   private static double watts(Split split, String job) {
-    Trace trace = new Trace(JOB, 1, "");
+    Trace trace = new Trace(JOB, 1, Card.NONE);
     split
         .share(job, HOUR.first(), HOUR.last())
         .orElseThrow()

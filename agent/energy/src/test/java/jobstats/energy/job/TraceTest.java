@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Random;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 import jobstats.core.series.Samples;
 import jobstats.core.text.Figures;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class TraceTest {
   void stepsAddUpToTheWholeWhateverReadingsEachHolds() {
     Random random = new Random(1);
     for (int round = 0; round < 200; round++) {
-      Trace trace = new Trace(JOB, 1 + random.nextInt(20), "");
+      Trace trace = new Trace(JOB, 1 + random.nextInt(20), Card.NONE);
       for (int left = 1 + random.nextInt(30); left > 0; left--) {
         Samples.Builder reading = new Samples.Builder(1);
         reading.add(random.nextInt(60_000), random.nextInt(4) * 100);

@@ -8,16 +8,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.job.JobId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LedgerTest {
@@ -118,5 +121,26 @@ class LedgerTest {
         .isEqualTo(
             new LedgerTotals(2, 4, OptionalDouble.of(5), 1, Map.of("gas", 75.0, "wind", 25.0)));
     assertThat(LedgerTotals.of(List.of(large)).grams()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "user_data/processed_jobs.json|[]",
+        "last_written_version|1.2.0",
+        "unprocessed_jobs.json|[{'job_id':'6','cpu_profile_name':'Own'}]"
+      })
+  void theFilesOfAnOlderGuiltAreToBeMigratedFirst(String name, String text) throws IOException {
+    Files.createDirectories(directory.resolve(name).getParent());
+    write(name, text);
+    List<String> warnings = new ArrayList<>();
+
+    assertThatThrownBy(() -> ledger().requireMigrated(Log.SILENT))
+        .hasMessageContaining("`guilt migrate`");
+    ledger().add(queued(7));
+    ledger().requireMigrated((_, line) -> warnings.add(line));
+    assertThat(warnings).singleElement().asString().contains("`guilt migrate`");
   }
 }

@@ -9,6 +9,7 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.summary.Summary;
@@ -117,6 +118,12 @@ public record Assessment(
   }
 
   private String extent() {
+    int reported =
+        finding instanceof Finding.Found found ? SummaryJson.read(found.document()).gpusSeen() : 0;
+    if (attempt.rows().size() == 1 && job().allocation().holdsFewerThan(reported)) {
+      return "the exporter gives this job %s, but Slurm gave it %s, so its GPU use is not known"
+          .formatted(Figures.count(reported, "GPU"), job().allocation().gpus());
+    }
     if (hours.cores().seen() == 0 && hours.gpus().seen() == 0) {
       return "it lacks some of the job's nodes or GPUs, or its end";
     }

@@ -22,11 +22,10 @@ public enum Evidence {
    */
   static boolean lacksDevices(Job job, Summary summary) {
     int withCpu = 0;
-    int gpus = 0;
     for (NodeUsage node : summary.nodes().values()) {
       withCpu += node.cpuSeconds().isPresent() ? 1 : 0;
-      gpus += node.gpus().size();
     }
+    int gpus = summary.gpusSeen();
     // No data of a kind at all is a site without that exporter.
     Allocation allocation = job.allocation();
     return summary.nodes().size() < allocation.nodes()

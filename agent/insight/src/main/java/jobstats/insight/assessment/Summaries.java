@@ -11,6 +11,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import jobstats.core.job.Job;
+import jobstats.core.summary.Allotment;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
@@ -33,8 +34,35 @@ final class Summaries {
         : 1;
   }
 
-  /** The summary of the row's own run, if its writer did not know of a suspension or a resize. */
-  static Summary corrected(Job row, Summary summary) {
+  /** The summary as it would be, had its writer known all that Slurm does. */
+  static Summary corrected(Job row, Summary written) {
+    Map<String, NodeUsage> nodes = Allotment.fitted(written.nodes(), row.allocation());
+    if (!row.allocation().holdsFewerThan(written.gpusSeen())) {
+      return ofOwnRun(row, written.withNodes(nodes));
+    }
+    // Nothing tells the job's own GPUs from the others.
+    Map<String, NodeUsage> bare = new LinkedHashMap<>(nodes);
+    bare.replaceAll(
+        (_, node) ->
+            new NodeUsage(
+                node.totalMemory(), node.usedMemory(), node.cpuSeconds(), node.cpus(), Map.of()));
+    Seen seen = written.seen();
+    return ofOwnRun(
+        row,
+        new Summary(
+            bare,
+            written.seconds(),
+            written.suspended(),
+            written.gpus(),
+            new Seen(
+                true,
+                OptionalDouble.of(seen.cpu().orElse(1)),
+                OptionalDouble.of(0),
+                seen.cpuSeconds())));
+  }
+
+  /** Without a suspension, and without the rows before a resize. */
+  private static Summary ofOwnRun(Job row, Summary summary) {
     double share = ownShare(row, (double) summary.seconds());
     if (share == 1 && (row.suspended() == 0 || summary.suspended() > 0)) {
       return summary;

@@ -92,6 +92,29 @@ class AssessmentTest {
   }
 
   @Test
+  void gpusBeyondTheAllocationAreFlaggedAndNotBlamed() {
+    String json =
+        "{'nodes':{'n1':{'total_time':7200,'cpus':4,'gpu_utilization':{'0.1':90,'0.2':0,'0.3':0}}},'total_time':7200}";
+    Assessment job =
+        assess(
+            "cpu=4,gres/gpu=1",
+            1,
+            Js1.of((Json.Obj) JsonReader.read(json.replace('\'', '"'), "it")).toString(),
+            0);
+
+    assertThat(job.efficiency().gpu()).isEmpty();
+    assertThat(job.hours().gpus().wasted()).isEmpty();
+    assertThat(job.hours().cores().wasted()).hasValue(6);
+    assertThat(job.caveat().orElseThrow()).contains("gives this job 3 GPUs, but Slurm gave it 1");
+  }
+
+  @Test
+  void anotherWritersCpusAreHeldToTheAllocation() {
+    assertThat(stored("cpu=2", 1, 7200, 0, "").efficiency().cpu().orElseThrow().percent())
+        .isEqualTo(50);
+  }
+
+  @Test
   void aSliceIsOneGpuAndASeventhOfACardAndAShardIsNeither() {
     Consumption slice = stored("cpu=4,gres/gpu:1g.10gb=1", 1, 0, 0, "").hours();
     Consumption shard = stored("cpu=4,gres/shard=1", 1, 0, 40, "").hours();

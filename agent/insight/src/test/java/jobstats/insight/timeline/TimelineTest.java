@@ -9,6 +9,7 @@ import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
+import jobstats.core.series.Card;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -76,6 +77,6 @@ class TimelineTest {
     }
     timeline.add(
         quantity == Quantity.CPU_SECONDS ? Resource.CPU : Resource.MEMORY,
-        new Track(JOB, exporter, new Place("n1", ""), "", quantity, samples.take(), false));
+        new Track(JOB, exporter, new Place("n1", ""), Card.NONE, quantity, samples.take(), false));
   }
 }

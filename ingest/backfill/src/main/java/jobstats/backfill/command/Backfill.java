@@ -106,6 +106,7 @@ final class Backfill {
           // Each further cluster would wait for the same timeout.
           outage.ifPresent(result::breakDown);
           if (outage.isEmpty()) {
+            storage.danger().filter(told::add).ifPresent(log::warn);
             pass(storage, goal, bisector, result, marks, stopping);
           }
         } catch (Failure e) {

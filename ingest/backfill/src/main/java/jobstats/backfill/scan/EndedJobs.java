@@ -1,11 +1,9 @@
 package jobstats.backfill.scan;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import jobstats.core.job.Row;
-import jobstats.core.sql.Database;
 import jobstats.core.store.JobTable;
 
 /**
@@ -83,14 +81,7 @@ public final class EndedJobs implements JobScan {
     if (candidates.isEmpty()) {
       return List.of();
     }
-    // MariaDB scans the whole table for a list that mixes signed and unsigned literals.
-    String keys = String.join(",", Collections.nCopies(candidates.size(), "CAST(? AS UNSIGNED)"));
-    return table
-        .select(
-            cluster,
-            "j.job_db_inx IN (" + keys + ")",
-            candidates.stream().map(candidate -> Database.unsigned(candidate.key())).toList())
-        .stream()
+    return table.withKeys(cluster, candidates.stream().map(Candidate::key).toList()).stream()
         .filter(row -> !row.job().running())
         .sorted(Comparator.comparingLong((Row row) -> row.job().end()).reversed())
         .toList();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.file.StandardOutput;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -29,7 +30,12 @@ public record Program(Task task, PrintStream out, PrintStream err) {
 
   /** Runs {@code task} as the whole process, in UTF-8 whatever the locale. */
   public static void launch(Task task, String... words) {
-    System.exit(new Program(task, utf8(FileDescriptor.out), utf8(FileDescriptor.err)).run(words));
+    PrintStream err =
+        new PrintStream(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.err)),
+            true,
+            StandardCharsets.UTF_8);
+    System.exit(new Program(task, new StandardOutput(true), err).run(words));
   }
 
   public int run(String... words) {
@@ -42,11 +48,11 @@ public record Program(Task task, PrintStream out, PrintStream err) {
       debug = parsed.hasMatchedOption("--debug");
       if (parsed.isUsageHelpRequested()) {
         parser.usage(out, CommandLine.Help.Ansi.OFF);
-        return 0;
+        return StandardOutput.arrived(out, log) ? 0 : FAILED;
       }
       if (parsed.isVersionHelpRequested()) {
         out.println(name + " " + Version.current());
-        return 0;
+        return StandardOutput.arrived(out, log) ? 0 : FAILED;
       }
       Optional<Path> config =
           Optional.ofNullable(parsed.matchedOption("--config"))
@@ -55,7 +61,7 @@ public record Program(Task task, PrintStream out, PrintStream err) {
           task.run(
               new Invocation(
                   parser, config, out, err, log.from(debug ? Log.Level.DEBUG : Log.Level.INFO)));
-      return done && !out.checkError() ? 0 : FAILED;
+      return StandardOutput.arrived(out, log) && done ? 0 : FAILED;
     } catch (ParameterException e) {
       log.warn(e.getMessage() + "\nSee `" + name + " --help`.");
       return WRONG_USE;
@@ -91,10 +97,5 @@ public record Program(Task task, PrintStream out, PrintStream err) {
             .description("Show the version.")
             .build());
     return new CommandLine(spec).setExpandAtFiles(false);
-  }
-
-  private static PrintStream utf8(FileDescriptor stream) {
-    return new PrintStream(
-        new BufferedOutputStream(new FileOutputStream(stream)), true, StandardCharsets.UTF_8);
   }
 }

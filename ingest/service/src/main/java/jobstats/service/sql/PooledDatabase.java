@@ -54,12 +54,15 @@ public final class PooledDatabase implements Database {
       config.setPoolName(login.name());
       config.setDriverClassName(Driver.class.getName());
       config.setJdbcUrl(endpoint.url());
-      config.setDataSourceProperties(endpoint.properties());
+
       config.setMaximumPoolSize(size);
       config.setMinimumIdle(0);
       config.setConnectionTimeout(WAIT.toMillis());
       try {
+        config.setDataSourceProperties(endpoint.properties());
         pool = new Pool(endpoint, new HikariDataSource(config));
+      } catch (SQLException e) {
+        throw endpoint.explain(e);
       } catch (HikariPool.PoolInitializationException e) {
         throw e.getCause() instanceof SQLException cause ? endpoint.explain(cause) : e;
       }

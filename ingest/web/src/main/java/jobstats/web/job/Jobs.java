@@ -197,10 +197,7 @@ public final class Jobs {
       return List.of();
     }
     List<Row> rows =
-        table.select(
-            cluster,
-            "j.job_db_inx IN " + Database.placeholders(heads.size()),
-            heads.stream().map(head -> Database.unsigned(head.place().key())).toList());
+        table.withKeys(cluster, heads.stream().map(head -> head.place().key()).toList());
     Map<Long, List<Row>> byLastKey = new HashMap<>();
     rows.forEach(row -> byLastKey.put(row.key().orElseThrow(), List.of(row)));
     List<Long> resized = rows.stream().map(Row::job).filter(Job::resized).map(Job::rawId).toList();

@@ -9,6 +9,7 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Metric;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 
 /** PromQL for one exporter's view of one job, with one series for each node or GPU. */
@@ -36,7 +37,8 @@ final class Expressions {
                 "Hostname",
                 "hostname",
                 exporter.gpuLabels().number(),
-                exporter.gpuLabels().slice())
+                exporter.gpuLabels().slice(),
+                exporter.gpuLabels().partition())
             .filter(label -> !label.isEmpty())
             .distinct()
             .collect(Collectors.joining(","));
@@ -106,7 +108,7 @@ final class Expressions {
     return instant(metric)
         + "["
         + step
-        + (exporter.ownerMetric().isPresent() || most.isPresent() ? "s:" + period : "")
+        + (exporter.ownership() instanceof Ownership.Value || most.isPresent() ? "s:" + period : "")
         + "s]";
   }
 
@@ -115,10 +117,10 @@ final class Expressions {
         most.isEmpty()
             ? selector(metric)
             : "(" + selector(metric) + " >= 0 <= " + most.getAsDouble() / metric.scale() + ")";
-    if (exporter.ownerMetric().isEmpty()) {
+    if (!(exporter.ownership() instanceof Ownership.Value(String ownerMetric))) {
       return plausible;
     }
-    String owner = selector(List.of(exporter.ownerMetric().get()));
+    String owner = selector(List.of(ownerMetric));
     return "(%s and on (%s) (%s == %s))".formatted(plausible, labels, owner, job.rawId());
   }
 

@@ -15,6 +15,7 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.JobPlaces;
 import jobstats.core.series.Metric;
+import jobstats.core.series.Ownership;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
@@ -44,6 +45,17 @@ final class Overview {
     // A subquery is evaluated at the multiples of its step.
     start = Math.floorDiv(job.start() - 1, step) * step;
     size = (int) Math.ceilDiv(job.end() - start, step);
+  }
+
+  /** Whether the site's series need no more than these expressions do. */
+  static boolean suits(PrometheusConfig config, Resource kind) {
+    return config.exporters().stream()
+        .filter(exporter -> exporter.metrics().containsKey(kind.use()))
+        .allMatch(
+            exporter ->
+                !(exporter.ownership() instanceof Ownership.Flag
+                        || exporter.ownership() instanceof Ownership.CgroupPath)
+                    && (kind.use().ofGpu() || exporter.sumOver().isEmpty()));
   }
 
   Devices fetch() {

@@ -90,8 +90,12 @@ public final class Plots {
     int devices =
         Math.max(part.allocation().nodes(), kind.use().ofGpu() ? part.allocation().gpus() : 0);
     int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
-    if (!isSmall(part, devices)) {
-      return new Overview(prometheus, part, kind, points).fetch();
+    if (!isSmall(part, devices) && Overview.suits(prometheus.config(), kind)) {
+      Devices overview = new Overview(prometheus, part, kind, points).fetch();
+      // Only raw samples show which of a slice's loads is stuck.
+      if (overview.all().stream().noneMatch(one -> one.place().isPart())) {
+        return overview;
+      }
     }
     return Devices.of(kind, part, Timeline.fetch(prometheus, part, points, kind));
   }

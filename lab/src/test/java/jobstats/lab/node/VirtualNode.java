@@ -1,0 +1,109 @@
+package jobstats.lab.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import jobstats.core.process.Command;
+import jobstats.lab.cluster.Checkout;
+import jobstats.lab.cluster.FreePorts;
+import org.awaitility.Awaitility;
+
+/** The virtual machine of scripts/lab/vm. It needs root. */
+final class VirtualNode implements AutoCloseable {
+  private static final Duration DEADLINE = Duration.ofMinutes(25);
+
+  private final Path directory = Files.createTempDirectory(Path.of("/tmp"), "jobstats-vm");
+  private final Thread reaper = new Thread(this::remove);
+
+  VirtualNode() throws IOException {
+    Runtime.getRuntime().addShutdownHook(reaper);
+    vm("up", Integer.toString(FreePorts.block(1))).run();
+  }
+
+  /** The output of a script that has to succeed, as root. */
+  String shell(String script) {
+    return as("root", script);
+  }
+
+  String as(String user, String script) {
+    // Through a file, so that no command of the script reads the rest of it.
+    return vm(
+            "run",
+            "f=$(mktemp) && cat >$f && chmod 644 $f && cd /tmp && runuser -u "
+                + user
+                + " -- timeout 300 bash -euo pipefail $f </dev/null")
+        .run(script)
+        .strip();
+  }
+
+  String sql(String statements) {
+    return vm("run", "mariadb --batch --skip-column-names slurm_acct_db").run(statements).strip();
+  }
+
+  void write(String file, String owner, String mode, String text) {
+    vm("run", "install -D -o %s -m %s /dev/stdin %s".formatted(owner, mode, file)).run(text);
+  }
+
+  /** Packs the built product, and leaves its .deb in the guest's /tmp. */
+  void receivePackage() {
+    String script =
+        """
+        . "$1/scripts/lib/tools.sh"
+        . "$1/scripts/lib/packages.sh"
+        lay_out "$2" "$3/deb"
+        package_deb "$3/deb" 1.0.0 1 "$3"
+        "$1/scripts/lab/vm" run "$3" 'cat >/tmp/jobstats_1.0.0-1.deb' <"$3"/*.deb
+        """;
+    new Command(
+            List.of(
+                "/bin/bash",
+                "-euc",
+                script,
+                "test",
+                Checkout.root().toString(),
+                Checkout.dist().toString(),
+                directory.toString()),
+            System.getenv(),
+            DEADLINE)
+        .run();
+  }
+
+  /** Waits until the script's output has a match of {@code regex}, and returns that output. */
+  String await(String script, String regex) {
+    AtomicReference<String> last = new AtomicReference<>("");
+    Awaitility.await(script)
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofSeconds(3))
+        .pollInSameThread()
+        .untilAsserted(
+            () ->
+                assertThat(last.updateAndGet(_ -> shell("(" + script + ") 2>&1 || true")))
+                    .containsPattern(regex));
+    return last.get();
+  }
+
+  @Override
+  public void close() {
+    Runtime.getRuntime().removeShutdownHook(reaper);
+    remove();
+  }
+
+  private void remove() {
+    vm("down").run();
+    new Command(List.of("/bin/rm", "-rf", directory.toString()), Map.of(), DEADLINE).run();
+  }
+
+  private Command vm(String action, String... arguments) {
+    List<String> command =
+        new ArrayList<>(List.of(Checkout.root() + "/scripts/lab/vm", action, directory.toString()));
+    command.addAll(List.of(arguments));
+    return new Command(command, System.getenv(), DEADLINE);
+  }
+}
