@@ -179,7 +179,7 @@ class RealNodeIT {
 
     assertThat(answers).containsSubsequence("node1", "HTTP 200", "not yours", "HTTP 404");
     assertThat(node.shell("tar -tzf energyscopium_result_" + alices + ".tar.gz")).isNotEmpty();
-    assertThat(node.shell("systemctl --failed --no-legend 'jobstats*'")).isEmpty();
+    assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
   }
 
   @Test
@@ -216,7 +216,8 @@ class RealNodeIT {
         SLURM_JOB_ID=%2$s SLURM_CLUSTER_NAME=lab runuser -u slurm jobstats-epilog
         until mariadb slurm_acct_db -e 'SELECT admin_comment FROM lab_job_table WHERE id_job = %2$s' | grep -q JS1; do sleep 1; done
         echo 'ROLLBACK;' >&${holder[1]}
-        wait $! || sleep 5
+        wait $! || true
+        sleep 10
         systemctl is-active slurmdbd || true
         """
             .formatted(alices, bobs, isolation));
