@@ -44,13 +44,13 @@ public enum Field {
           JOB_ID, RAW_ID, CLUSTER, SUBMIT, START, END, SUSPENDED, STATE, NODES, NODE_LIST, COMMENT);
 
   /** And what the pipeline needs. */
-  public static final List<Field> MEASURABLE = plus(BRIEF, TRES, SLUID, ROW_SLUID);
+  public static final List<Field> MEASURABLE = plus(BRIEF, TRES, SLUID);
 
   /** All of {@link JobDetails} that costs no further exchange. */
   public static final List<Field> LISTED =
       plus(BRIEF, TRES, USER, ACCOUNT, NAME, PARTITION, TIME_LIMIT);
 
-  public static final List<Field> DETAILED = plus(LISTED, SLUID, ROW_SLUID, QOS, REQUESTED_MEMORY);
+  public static final List<Field> DETAILED = plus(LISTED, SLUID, QOS, REQUESTED_MEMORY);
 
   private final String spelling;
 

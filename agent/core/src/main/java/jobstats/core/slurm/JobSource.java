@@ -38,10 +38,7 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
   private Listing read(List<String> selection, Set<JobId> ids, List<Field> wanted) {
     List<Field> fields =
         wanted.stream()
-            .filter(
-                field ->
-                    (field != Field.SLUID && field != Field.ROW_SLUID)
-                        || slurm.version().hasSluids())
+            .filter(field -> field != Field.SLUID || slurm.version().hasSluids())
             .toList();
     String delimiter =
         "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|";
@@ -56,11 +53,17 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
     Listing listing = new Listing(new SacctOutput(delimiter, fields), ids, this);
     try {
       sacct(arguments).run("", listing::fill);
-      return listing;
     } catch (Failure e) {
       listing.close();
       throw e;
     }
+    if (fields.contains(Field.SLUID)
+        && !fields.contains(Field.ROW_SLUID)
+        && listing.lacksSluids()) {
+      listing.close();
+      return read(selection, ids, Field.plus(fields, Field.ROW_SLUID));
+    }
+    return listing;
   }
 
   private Command sacct(List<String> arguments) {

@@ -18,6 +18,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.file.SpillBuffer;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
+import jobstats.core.job.Sluid;
 
 /**
  * The answer of one call of sacct. A job's rows lie far apart in it, so it is read twice: once as
@@ -38,6 +39,7 @@ public final class Listing implements AutoCloseable {
 
   private final Set<String> waitingArrays = new HashSet<>();
   private Instant now = Instant.EPOCH;
+  private boolean lacksSluids;
 
   Listing(SacctOutput output, Set<JobId> ids, JobSource source) {
     this.output = output;
@@ -49,7 +51,9 @@ public final class Listing implements AutoCloseable {
   void fill(InputStream sacct) throws IOException {
     LongStream.Builder keys = LongStream.builder();
     Set<Field> wanted =
-        ids.isEmpty() ? EnumSet.of(Field.RAW_ID, Field.CLUSTER) : EnumSet.allOf(Field.class);
+        ids.isEmpty()
+            ? EnumSet.of(Field.RAW_ID, Field.CLUSTER, Field.SLUID)
+            : EnumSet.allOf(Field.class);
     output.read(
         sacct,
         wanted,
@@ -57,6 +61,7 @@ public final class Listing implements AutoCloseable {
         row -> {
           if (!row.isStep()) {
             keys.add(key(row));
+            lacksSluids = lacksSluids || Sluid.parse(row.get(Field.SLUID)).isEmpty();
             note(row);
           }
         });
@@ -93,6 +98,11 @@ public final class Listing implements AutoCloseable {
       throw Failure.of("cannot read the output of sacct again", e);
     }
     folder.flush();
+  }
+
+  /** Whether some job has none, as one that was queued before an upgrade to 26.05. */
+  boolean lacksSluids() {
+    return lacksSluids;
   }
 
   public boolean isArray(JobId id) {
