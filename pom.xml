@@ -11,6 +11,7 @@
     <module>agent/epilog</module>
     <module>agent/energy</module>
     <module>agent/insight</module>
+    <module>agent/node</module>
     <module>agent/cli</module>
     <module>ingest/service</module>
     <module>ingest/backfill</module>

@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>jobstats</groupId>
+      <artifactId>jobstats-node</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>jobstats</groupId>
       <artifactId>jobstats-insight</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -4,7 +4,7 @@
 %global _build_id_links none
 %global _binary_payload w3.gzdio
 
-Name: jobstats
+Name: %{package_name}
 Version: %{tree_version}
 Release: %{tree_release}
 Summary: Tells each Slurm user what their job used
@@ -13,6 +13,7 @@ License: Unspecified
 AutoReqProv: no
 Requires: glibc >= %{glibc_floor}
 Requires: libz.so.1()(64bit)
+Conflicts: %{rival_name}
 Requires(post): /usr/sbin/useradd
 
 %description

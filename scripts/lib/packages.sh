@@ -3,6 +3,8 @@
 # All three use gzip, which every old dpkg and rpm reads, at a level that is quick.
 
 package_prefix=/opt/jobstats
+package_name=jobstats
+rival_name=jobstats-node
 
 # lay_out TREE DIR: the files of an installed package, under DIR.
 lay_out() {
@@ -13,7 +15,7 @@ lay_out() {
   for program in "$1"/bin/*; do
     ln -s "../..$package_prefix/bin/${program##*/}" "$2/usr/bin"
   done
-  cp "$1"/share/systemd/*.{service,timer} "$2/usr/lib/systemd/system"
+  find "$1/share/systemd" \( -name '*.service' -o -name '*.timer' \) -exec cp -t "$2/usr/lib/systemd/system" {} +
   cp -r "$1"/share/{man,bash-completion,zsh} "$2/usr/share"
   gzip -n "$2"/usr/share/man/man1/*
   chmod -R u=rwX,go=rX "$2"
@@ -22,7 +24,7 @@ lay_out() {
 # package_tar LAYOUT VERSION RELEASE OUT
 package_tar() {
   tar -C "$1${package_prefix%/*}" --owner=0 --group=0 --numeric-owner --sort=name -c jobstats |
-    gzip -n -3 >"$4/jobstats-$2-$3.$(uname -m).tar.gz"
+    gzip -n -3 >"$4/$package_name-$2-$3.$(uname -m).tar.gz"
 }
 
 # package_deb LAYOUT VERSION RELEASE OUT
@@ -34,8 +36,8 @@ package_deb() {
   install -d -m 755 "$1/DEBIAN"
   install -m 755 "$root"/packaging/deb/{postinst,prerm} "$1/DEBIAN"
   sed "s/@VERSION@/$2-$3/; s/@ARCHITECTURE@/$architecture/; s/@GLIBC@/$(<"$1$package_prefix/GLIBC")/
-    s/@SIZE@/$(du -sk "$1" | cut -f1)/" "$root/packaging/deb/control" >"$1/DEBIAN/control"
-  dpkg-deb --root-owner-group -Zgzip -z3 --build "$1" "$4/jobstats_$2-$3_$architecture.deb" >/dev/null
+    s/@NAME@/$package_name/; s/@RIVAL@/$rival_name/; s/@SIZE@/$(du -sk "$1" | cut -f1)/" "$root/packaging/deb/control" >"$1/DEBIAN/control"
+  dpkg-deb --root-owner-group -Zgzip -z3 --build "$1" "$4/${package_name}_$2-$3_$architecture.deb" >/dev/null
 }
 
 # package_rpm LAYOUT VERSION RELEASE OUT
@@ -43,6 +45,7 @@ package_rpm() {
   mkdir -p "$1.build"
   rpmbuild -bb --quiet --define "_topdir $1.build" --define "_tmppath $1.build" --define "_dbpath $1.build/db" \
     --define "_rpmdir $4" --define '_rpmfilename %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm' \
+    --define "package_name $package_name" --define "rival_name $rival_name" \
     --define "layout $1" --define "tree_version $2" --define "tree_release $3" \
     --define "glibc_floor $(<"$1$package_prefix/GLIBC")" "$root/packaging/rpm/jobstats.spec"
 }
@@ -73,4 +76,16 @@ make_packages() {
   for pid in "${pids[@]}"; do wait "$pid" || failed=yes; done
   rm -rf "$work"
   [[ -z $failed ]] || die "a package could not be made"
+}
+
+# make_node_packages TREE VERSION RELEASE OUT: the same without the services and their runtime.
+make_node_packages() {
+  local package_name=jobstats-node rival_name=jobstats tree=$4/tree
+  rm -rf "$tree"
+  mkdir -p "$tree"
+  cp -al "$1"/{bin,lib,share,VERSION,GLIBC} "$tree"
+  rm -rf "$tree"/lib/{runtime,jars,backfill.aot} "$tree"/bin/{ingest_jobstats,jobstats-ingest,jobstats-web} \
+    "$tree"/share/systemd/jobstats-{ingest,web}*
+  make_packages "$tree" "$2" "$3" "$4"
+  rm -rf "$tree"
 }

@@ -5,14 +5,14 @@
 @param Frame frame
 @param JobPage page
 !{var assessed = page.review().job(); var details = assessed.details(); var job = assessed.job();}
-@template.layout(frame = frame, title = "Job " + job.label(), plots = true, refresh = page.refreshSeconds(), body = @`
+@template.layout(frame = frame, title = "Job " + job.label(), plots = page.plots(), refresh = page.refreshSeconds(), body = @`
   <section id="head" data-live>
     <div class="heading">
       <h1>${Show.text(details.name())} <span class="none">${job.label()}</span></h1>
       <span class="badge ${Show.tone(assessed.attempt().state())}">${Show.state(assessed.attempt().state())}</span>
       <span class="actions">
         <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
-        @if(!job.running())
+        @if(!job.running() && page.plots())
           <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "/bundle")}">Energy bundle</a>
         @endif
       </span>
@@ -30,6 +30,13 @@
       <p class="card note INFO" role="status">${page.review().caveat().get()}</p>
     @endif
     @template.figures(assessed = assessed)
+    @if(!page.symptoms().isEmpty())
+      <dl class="facts">
+        @for(var one : page.symptoms().entrySet())
+          <div title="${one.getKey().meaning()}"><dt>${one.getKey().title()}</dt><dd>${one.getKey().spell(one.getValue())}</dd></div>
+        @endfor
+      </dl>
+    @endif
     @for(var note : page.review().notes())
       <div class="card note ${note.severity().name()}">
         <p>${note.message()}
@@ -49,14 +56,16 @@
       </div>
     @endif
   </section>
-  <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-zone="${Show.zone()}">
-    @template.zoom(title = "Over time", nodes = job.nodes())
-    <div class="plots">
-      @for(String key : Plots.keys(job))
-        <figure class="card" data-plot="${key}" hidden="${key.equals("power")}"></figure>
-      @endfor
-    </div>
-  </section>
+  @if(page.plots())
+    <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-zone="${Show.zone()}">
+      @template.zoom(title = "Over time", nodes = job.nodes())
+      <div class="plots">
+        @for(String key : Plots.keys(job))
+          <figure class="card" data-plot="${key}" hidden="${key.equals("power")}"></figure>
+        @endfor
+      </div>
+    </section>
+  @endif
   <section id="nodes" data-live>
     @if(!page.nodes().isEmpty())
       @template.nodes(page = page)

@@ -31,7 +31,8 @@ class ArchitectureTest {
     "epilog, core",
     "energy, core",
     "insight, core energy",
-    "cli, core epilog energy insight",
+    "node, core",
+    "cli, core epilog energy insight node",
     "service, core",
     "backfill, core service energy",
     "web, core service energy insight"

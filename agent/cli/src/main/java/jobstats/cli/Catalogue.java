@@ -16,6 +16,7 @@ import jobstats.cli.ledger.LedgerCommand;
 import jobstats.cli.ledger.ProcessCommand;
 import jobstats.cli.list.ListCommand;
 import jobstats.cli.manual.ManualCommand;
+import jobstats.cli.setup.SetupCommand;
 import jobstats.cli.show.DecodeCommand;
 import jobstats.cli.show.ShowCommand;
 import jobstats.cli.web.BundleCommand;
@@ -45,10 +46,12 @@ final class Catalogue {
     COMMANDS.put("web", WebCommand::new);
     COMMANDS.put("bundle", BundleCommand::new);
     COMMANDS.put("tag", TagCommand::new);
+    COMMANDS.put("setup", SetupCommand::new);
     COMMANDS.put("check", CheckCommand::new);
     COMMANDS.put("decode", DecodeCommand::new);
     COMMANDS.put("manual", () -> new ManualCommand(() -> whole().getCommandSpec()));
     COMMANDS.put("worker", WorkerCommand::new);
+    COMMANDS.put("node", NodeCommand::new);
   }
 
   private Catalogue() {}

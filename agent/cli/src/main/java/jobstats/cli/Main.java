@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.stream.Stream;
 import jobstats.cli.energy.Banner;
 import jobstats.cli.mail.MailProg;
 import jobstats.core.file.StandardOutput;
@@ -18,8 +19,12 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    List<String> words = List.of(arguments);
     String name = Self.calledAs();
+    List<String> words =
+        Stream.concat(
+                name.equals("jobstats-node") ? Stream.of("node") : Stream.empty(),
+                Stream.of(arguments))
+            .toList();
     // A site may link the binary under any name; only slurmctld gives a job's id and no PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
     if (name.equals("jobstats-banner")) {

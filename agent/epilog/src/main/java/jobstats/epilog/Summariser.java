@@ -140,7 +140,10 @@ public final class Summariser implements AutoCloseable {
 
   private Optional<Progress.Waiting> waiting(Measurement measurement, Instant askedAt) {
     return switch (measurement) {
-      case Measurement.TooShort _ -> Optional.empty();
+      case Measurement.TooShort brief ->
+          brief.settled(askedAt, config.settle())
+              ? Optional.empty()
+              : Optional.of(new Progress.Waiting("its node has not been scraped since its end"));
       case Measurement.NoData _ -> Optional.of(NO_DATA);
       case Measurement.Measured measured ->
           measured.settled(askedAt, config.settle())

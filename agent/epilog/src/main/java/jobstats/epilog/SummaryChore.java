@@ -68,6 +68,9 @@ public final class SummaryChore implements Chore {
 
   @Override
   public List<SpoolEntry> attempt(List<SpoolEntry> entries) {
+    if (config.prometheus().isOff()) {
+      return entries;
+    }
     List<SpoolEntry> over = new ArrayList<>();
     for (List<SpoolEntry> own :
         entries.stream().collect(Collectors.groupingBy(SpoolEntry::cluster)).values()) {

@@ -58,6 +58,12 @@ class CloneIT {
             Run.of(List.of(work + "/tar/jobstats/bin/jobstats-ingest", "--help"), Map.of(), "")
                 .checked())
         .contains("cluster");
+    assertThat(Chroot.onHost("dpkg-deb -c \"$1\"/clone/target/node/*.deb", work.toString()))
+        .contains("usr/bin/jobstats-node", "jobstats-node.service")
+        .doesNotContain("lib/runtime", ".jar");
+    assertThat(work.resolve("clone/target/node").toFile().listFiles())
+        .hasSize(3)
+        .allMatch(file -> file.length() < 25_000_000);
     assertThat(Chroot.onHost("git -C \"$1/clone\" status --porcelain", work.toString())).isEmpty();
   }
 }

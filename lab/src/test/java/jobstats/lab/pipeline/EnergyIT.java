@@ -180,6 +180,20 @@ class EnergyIT {
   }
 
   @Test
+  void raplFromTwoExportersCountsOnce() {
+    write("twice", "cgroup_cpu_total_seconds", Map.of("jobid", "1"), second -> second);
+    write(
+        "twice", "node_rapl_package_joules_total", Map.of("index", "0"), second -> second * 100.0);
+    write(
+        "twice",
+        "jobstats_rapl_joules_total",
+        Map.of("index", "1", "rapl_zone", "package"),
+        second -> second * 100.0);
+
+    assertThat(joules(energy(job("twice", 1, 0, 1000, "cpu=1"), ""), "cpu")).isEqualTo(100_000);
+  }
+
+  @Test
   void aWholeAmdCardHasAPartitionToo() {
     write(
         "whole",

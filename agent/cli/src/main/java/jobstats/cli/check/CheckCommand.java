@@ -3,6 +3,8 @@ package jobstats.cli.check;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
@@ -27,14 +29,18 @@ public final class CheckCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    List<JobId> ids = options.jobIds();
+    return check(site, () -> site.cluster(options), options.jobIds());
+  }
+
+  /** Prints every check's findings, and returns whether there was no fault. */
+  public static boolean check(Site site, Supplier<Optional<String>> cluster, List<JobId> ids) {
     try {
       site.config();
     } catch (Failure e) {
       print(site, "config", CheckResult.fault(Failure.reason(e)));
       return false;
     }
-    Inspection inspection = new Inspection(site, site.cluster(options), ids);
+    Inspection inspection = new Inspection(site, cluster.get(), ids);
     boolean sound = true;
     for (Map.Entry<String, Check> check : Checks.all()) {
       for (CheckResult finding : findings(check.getValue(), inspection)) {

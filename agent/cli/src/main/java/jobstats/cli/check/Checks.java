@@ -18,23 +18,29 @@ import jobstats.insight.notes.Rules;
 final class Checks {
   private Checks() {}
 
+  /** For a part that a site without Prometheus does not need. */
+  private static Check ofSummaries(Check check) {
+    return inspection ->
+        inspection.config().prometheus().isOff() ? List.of() : check.run(inspection);
+  }
+
   static List<Map.Entry<String, Check>> all() {
     return List.of(
         Map.entry("config", new ConfigCheck()),
         Map.entry("slurm", new SlurmCheck()),
-        Map.entry("store", new StoreCheck()),
+        Map.entry("store", ofSummaries(new StoreCheck())),
         Map.entry("gpus", new GpuAccountingCheck()),
-        Map.entry("epilog", new EpilogCheck()),
-        Map.entry("spool", new SpoolCheck()),
-        Map.entry("database", new DatabaseCheck()),
+        Map.entry("epilog", ofSummaries(new EpilogCheck())),
+        Map.entry("spool", ofSummaries(new SpoolCheck())),
+        Map.entry("database", ofSummaries(new DatabaseCheck())),
         Map.entry("external db", new ExternalDatabaseCheck()),
         Map.entry("secrets", new SecretsCheck()),
-        Map.entry("prometheus", new PrometheusCheck()),
-        Map.entry("exporters", new ExportersCheck()),
-        Map.entry("node names", new NodeNamesCheck()),
-        Map.entry("sampling", new ScrapeIntervalCheck()),
-        Map.entry("cores", new CoresCheck()),
-        Map.entry("job", new JobCheck()),
+        Map.entry("prometheus", ofSummaries(new PrometheusCheck())),
+        Map.entry("exporters", ofSummaries(new ExportersCheck())),
+        Map.entry("node names", ofSummaries(new NodeNamesCheck())),
+        Map.entry("sampling", ofSummaries(new ScrapeIntervalCheck())),
+        Map.entry("cores", ofSummaries(new CoresCheck())),
+        Map.entry("job", ofSummaries(new JobCheck())),
         section("notes", site -> Rules.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
         section("gpus", site -> GpuCatalogue.of(site.config())),

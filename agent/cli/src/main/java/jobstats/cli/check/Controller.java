@@ -1,6 +1,5 @@
 package jobstats.cli.check;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,18 +10,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
-import jobstats.core.file.TextFile;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.HostList;
 import jobstats.core.slurm.Slurm;
 import jobstats.epilog.posix.Self;
 
 /** The settings that slurmctld runs with, which are not always those in slurm.conf. */
-record Controller(Map<String, List<String>> settings) {
+public record Controller(Map<String, List<String>> settings) {
   private static final Pattern SETTING = Pattern.compile("(\\w+)(?:\\[\\d+])?\\s*= (.*)");
   private static final Pattern USER = Pattern.compile("(.*)\\((\\d{1,10})\\)");
 
-  static Controller ask(Slurm slurm, Optional<String> cluster) {
+  public static Controller ask(Slurm slurm, Optional<String> cluster) {
     List<String> arguments = new ArrayList<>(List.of("show", "config"));
     cluster.ifPresent(name -> arguments.addFirst("--clusters=" + name));
     return parse(slurm.command("scontrol", arguments).run());
@@ -42,7 +40,7 @@ record Controller(Map<String, List<String>> settings) {
     return new Controller(settings);
   }
 
-  List<String> all(String key) {
+  public List<String> all(String key) {
     return settings.getOrDefault(key, List.of());
   }
 
@@ -51,11 +49,11 @@ record Controller(Map<String, List<String>> settings) {
     return all(key).stream().flatMap(value -> Arrays.stream(value.split(",", -1))).toList();
   }
 
-  String cluster() {
+  public String cluster() {
     return ClusterName.checked(one("ClusterName"));
   }
 
-  String userName() {
+  public String userName() {
     return user().group(1);
   }
 
@@ -67,9 +65,8 @@ record Controller(Map<String, List<String>> settings) {
     return Self.uid() == 0 || Self.uid() == userId();
   }
 
-  boolean isThisHost() {
-    String here =
-        HostList.shortName(TextFile.readUtf8(Path.of("/proc/sys/kernel/hostname"), 1024).strip());
+  public boolean isThisHost() {
+    String here = Self.hostName();
     return all("SlurmctldHost").stream()
         .map(host -> HostList.shortName(host.replaceFirst("\\(.*", "")))
         .anyMatch(host -> host.equalsIgnoreCase(here) || host.equals("localhost"));

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import jobstats.core.config.Durations;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
@@ -45,7 +44,6 @@ final class ScrapeIntervalCheck implements Check {
         .toList();
   }
 
-  /** The median gap within the node's series, which replicas and missed scrapes do not move. */
   private static Optional<Duration> interval(
       Prometheus prometheus, Job job, Absence.Sighting sighting) {
     PrometheusConfig config = prometheus.config();
@@ -58,18 +56,7 @@ final class ScrapeIntervalCheck implements Check {
                 exporter.nodeLabel(config.nodeNames()),
                 config.nodeNames().regex(Set.of(sighting.node())));
     long end = job.end() * 1000;
-    long[] gaps =
-        prometheus.samples(selector, new Window(end - LOOK.toMillis(), end)).stream()
-            .map(Series::samples)
-            .flatMapToLong(
-                samples ->
-                    IntStream.range(1, samples.size())
-                        .mapToLong(i -> samples.time(i) - samples.time(i - 1)))
-            .sorted()
-            .toArray();
-    return gaps.length == 0
-        ? Optional.empty()
-        : Optional.of(Duration.ofSeconds(Math.max(1, Math.round(gaps[gaps.length / 2] / 1000.0))));
+    return Series.usualGap(prometheus.samples(selector, new Window(end - LOOK.toMillis(), end)));
   }
 
   private static CheckResult finding(String exporter, Duration interval, Duration period) {

@@ -38,7 +38,7 @@ final class SlurmCheck implements Check {
 
   private static CheckResult accounting(Inspection inspection) {
     try {
-      return inspection.recentRows().isEmpty()
+      return inspection.recentRows().isEmpty() && !inspection.config().prometheus().isOff()
           ? CheckResult.warning(
               "sacct shows no job of the last week that ran for "
                   + Durations.format(TrialJobs.shortest(inspection.config().prometheus()))

@@ -79,9 +79,13 @@ public final class ListCommand implements Subcommand {
       site.log().info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
     }
     if (format instanceof TableFormat) {
-      explain(all, options.has("--steps"), site.log());
+      explain(all, withSteps(options, site), site.log());
     }
     return true;
+  }
+
+  private static boolean withSteps(Options options, Site site) {
+    return options.has("--steps") || site.config().prometheus().isOff();
   }
 
   private static Map<String, UsageTotals> totals(List<Assessment> jobs, Optional<String> by) {
@@ -102,7 +106,7 @@ public final class ListCommand implements Subcommand {
           digest.lines().forEach(sheet::add);
         };
     boolean every = options.has("--duplicates");
-    List<Field> fields = options.has("--steps") ? Field.withCounts(Field.LISTED) : Field.LISTED;
+    List<Field> fields = withSteps(options, site) ? Field.withCounts(Field.LISTED) : Field.LISTED;
     for (List<String> selection : Selection.calls(options)) {
       try (Listing listing = site.jobs(site.cluster(options)).selected(selection, fields)) {
         Consumer<JobRecord> count =

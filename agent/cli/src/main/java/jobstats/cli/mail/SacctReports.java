@@ -117,13 +117,14 @@ final class SacctReports implements ReportSource {
   }
 
   /**
-   * Whether its summary is stored, or never will be: it did not run, or the site's own comment is
-   * kept.
+   * Whether its summary is stored, or never will be: it did not run, the site has no Prometheus, or
+   * its own comment is kept.
    */
   private boolean isSummarised(JobRecord job) {
     StoreConfig store = site.config().store();
     List<Row> newest = job.rows().stream().filter(Row::newest).toList();
-    return (store.external().isEmpty()
+    return site.config().prometheus().isOff()
+        || (store.external().isEmpty()
             && !store.overwriteForeign()
             && CommentStore.isForeign(job.comment()))
         || Js1.in(job.comment()).isPresent()

@@ -2,7 +2,9 @@ package jobstats.cli.report;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
+import jobstats.core.summary.Symptom;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
 import jobstats.energy.job.EnergyBill;
@@ -34,6 +36,7 @@ final class JobReport {
             });
     timeline.accept(page);
     DetailSection.write(page, job);
+    job.summary().ifPresent(summary -> symptoms(page, summary.symptoms()));
     energy(page, job.bill());
     attempts(page, earlier);
     script.accept(page);
@@ -64,6 +67,15 @@ final class JobReport {
     }
     if (bill.grams().isPresent()) {
       page.field("Carbon", bill.carbonText(), Ink.BOLD);
+    }
+  }
+
+  private static void symptoms(Page page, Map<Symptom, Double> symptoms) {
+    if (!symptoms.isEmpty()) {
+      page.heading("What Limited It");
+      symptoms.forEach(
+          (symptom, value) ->
+              page.field(symptom.title(), symptom.spell(value) + " (" + symptom.meaning() + ")"));
     }
   }
 

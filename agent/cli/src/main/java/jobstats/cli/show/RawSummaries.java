@@ -130,6 +130,11 @@ final class RawSummaries {
             case CORRUPT ->
                 throw new Failure("job " + id + ": " + detail + ". Use -f to compute it afresh.");
             case FAILED -> throw new Failure("no summary for job " + id + ": " + detail);
+            case NOT_MONITORED ->
+                throw new Failure(
+                    "this site stores no summaries. `jobstats "
+                        + id
+                        + "` shows Slurm's own counts.");
             case TOO_SHORT ->
                 Optional.of(
                         base64 ? Js1.SHORT.payload() : json(SummaryJson.write(Summary.empty(job))))

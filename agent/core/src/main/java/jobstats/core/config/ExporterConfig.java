@@ -54,9 +54,7 @@ final class ExporterConfig {
           .filter(e -> e.name().equals("cgroup") || e.name().equals("nvidia"))
           .toList();
     }
-    if (names.items().isEmpty()) {
-      throw names.error("must name at least one exporter");
-    }
+
     return KnownExporters.withFlagged(
         names.items().stream().map(name -> pick(name, byName(available))).distinct().toList());
   }

@@ -93,6 +93,16 @@ public record PrometheusConfig(
             : access);
   }
 
+  /** Whether the site does without Prometheus, and so has only Slurm's own counts. */
+  public boolean isOff() {
+    return exporters.isEmpty();
+  }
+
+  /** jobstats-node serves them beside the series of the exporter {@code cgroup}. */
+  public boolean readsExactValues() {
+    return exporters.stream().anyMatch(exporter -> exporter.name().equals("cgroup"));
+  }
+
   /** The value of the cluster label for Slurm's {@code cluster}. */
   public String labelValue(String cluster) {
     return clusterNames.getOrDefault(cluster, cluster);

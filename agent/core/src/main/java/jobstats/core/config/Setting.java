@@ -268,7 +268,7 @@ public final class Setting {
             + problem);
   }
 
-  private static String plain(String key) {
+  static String plain(String key) {
     return key.strip().toLowerCase(Locale.ROOT).replace('-', '_');
   }
 }

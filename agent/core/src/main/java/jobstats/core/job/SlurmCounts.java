@@ -4,11 +4,17 @@ package jobstats.core.job;
  * What Slurm itself counted in a job's steps. Each is 0 if it is unknown, as in Slurm.
  *
  * @param peakBytes the sum of the peaks of the tasks that ran together
+ * @param gpuLoad the sum over its GPUs, in percent, in its busiest step
+ * @param gpuBytes the same for their memory
  */
-public record SlurmCounts(double cpuSeconds, double peakBytes) {
-  public static final SlurmCounts NONE = new SlurmCounts(0, 0);
+public record SlurmCounts(double cpuSeconds, double peakBytes, double gpuLoad, double gpuBytes) {
+  public static final SlurmCounts NONE = new SlurmCounts(0, 0, 0, 0);
 
   public SlurmCounts then(SlurmCounts later) {
-    return new SlurmCounts(cpuSeconds + later.cpuSeconds, Math.max(peakBytes, later.peakBytes));
+    return new SlurmCounts(
+        cpuSeconds + later.cpuSeconds,
+        Math.max(peakBytes, later.peakBytes),
+        Math.max(gpuLoad, later.gpuLoad),
+        Math.max(gpuBytes, later.gpuBytes));
   }
 }

@@ -1,5 +1,6 @@
 package jobstats.core.js1;
 
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.core.summary.Symptom;
 
 /** Between a {@link Summary} and the JSON of JS1. What is unknown has no key. */
 public final class SummaryJson {
@@ -46,7 +48,9 @@ public final class SummaryJson {
       top.put("incomplete", Json.of(true))
           .putIfAny("seen", Json.object().put("cpu", seen.cpu(), 3).put("gpu", seen.gpu(), 3));
     }
-    return top.build();
+    Fields symptoms = Json.object();
+    summary.symptoms().forEach((symptom, value) -> symptoms.put(symptom.key(), value, 0));
+    return top.putIfAny("why", symptoms).build();
   }
 
   private static Fields write(NodeUsage node) {
@@ -94,7 +98,19 @@ public final class SummaryJson {
         seconds,
         Math.min(seconds, (long) amount(document.at("suspended")).orElse(0)),
         (int) gpus,
-        seen);
+        seen,
+        symptoms(document.at("why")));
+  }
+
+  private static Map<Symptom, Double> symptoms(Json stored) {
+    if (stored == Json.Word.NULL) {
+      return Map.of();
+    }
+    Map<Symptom, Double> symptoms = new EnumMap<>(Symptom.class);
+    for (Symptom symptom : Symptom.values()) {
+      amount(stored.at(symptom.key())).ifPresent(value -> symptoms.put(symptom, value));
+    }
+    return symptoms;
   }
 
   /** The names are not repeated, as a wide job's summary has no room for that. */

@@ -1,11 +1,13 @@
 package jobstats.core.pipeline;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -67,15 +69,46 @@ public final class Pipeline {
     PrometheusConfig config = prometheus.config();
     Map<Job, Tally> tallies = new HashMap<>();
     for (Job job : jobs) {
-      if (job.span() * 1000 >= 2 * config.samplingPeriod().toMillis()
-          && !tallies.containsKey(job)) {
+      if (!tallies.containsKey(job)) {
         Tally tally = new Tally(job, config.samplingPeriod(), config.exporters());
         tallies.put(job, tally);
-        fetch.tracks(job, Quantity.SUMMARISED, tally::add);
+        if (!tally.isShort()) {
+          fetch.tracks(job, Quantity.SUMMARISED, tally::add);
+        }
       }
     }
+    ExactSource exact = new ExactSource(prometheus, tallies);
+    if (config.readsExactValues()) {
+      fetch.from(exact, List.copyOf(tallies.keySet()));
+    }
     Map<Job, Failure> failures = fetch.run();
-    return jobs.stream().map(job -> measurement(job, tallies.get(job), failures.get(job))).toList();
+    List<Job> unseen = new ArrayList<>();
+    tallies.forEach(
+        (job, tally) -> {
+          if (config.readsExactValues()
+              && tally.isShort()
+              && !job.running()
+              && tally.exact().isEmpty()
+              && !failures.containsKey(job)) {
+            unseen.add(job);
+          }
+        });
+    Set<Job> early = unscraped(exact, unseen);
+    return jobs.stream()
+        .map(
+            job ->
+                early.contains(job)
+                    ? new Measurement.TooShort(job, true)
+                    : measurement(job, Objects.requireNonNull(tallies.get(job)), failures.get(job)))
+        .toList();
+  }
+
+  private static Set<Job> unscraped(ExactSource exact, List<Job> jobs) {
+    try {
+      return exact.unscraped(jobs);
+    } catch (Failure _) {
+      return Set.of();
+    }
   }
 
   /** The comment for each measurement, none of which has failed, in the same order. */
@@ -154,13 +187,15 @@ public final class Pipeline {
     };
   }
 
-  private static Measurement measurement(
-      Job job, @Nullable Tally tally, @Nullable Failure failure) {
-    if (failure != null && tally != null) {
-      return new Measurement.Failed(job, failure);
+  /** A short job stays that if the server fails, as it is at most sites. */
+  private static Measurement measurement(Job job, Tally tally, @Nullable Failure failure) {
+    if (failure != null) {
+      return tally.isShort()
+          ? new Measurement.TooShort(job, false)
+          : new Measurement.Failed(job, failure);
     }
     try {
-      return tally == null ? new Measurement.TooShort(job) : tally.result();
+      return tally.result();
     } catch (Failure e) {
       return new Measurement.Failed(job, e);
     }

@@ -38,13 +38,19 @@ public final class KnownExporters {
           Map.of(
               // Despite its name, the second runs from 0 to 1.
               Quantity.GPU_LOAD,
-                  List.of(
-                      new Metric("nvidia_gpu_duty_cycle", 1, Metric.Role.OF_CARD),
-                      Metric.scaled("nvidia_gpu_graphics_util_percent", 100)),
-              Quantity.GPU_MEMORY_USED, List.of(Metric.of("nvidia_gpu_memory_used_bytes")),
-              Quantity.GPU_MEMORY_TOTAL, List.of(Metric.of("nvidia_gpu_memory_total_bytes")),
+              List.of(
+                  new Metric("nvidia_gpu_duty_cycle", 1, Metric.Role.OF_CARD),
+                  Metric.scaled("nvidia_gpu_graphics_util_percent", 100)),
+              Quantity.GPU_SM_ACTIVITY,
+              List.of(Metric.scaled("nvidia_gpu_sm_util_percent", 100)),
+              Quantity.GPU_TENSOR_ACTIVITY,
+              List.of(Metric.scaled("nvidia_gpu_any_tensor_util_percent", 100)),
+              Quantity.GPU_MEMORY_USED,
+              List.of(Metric.of("nvidia_gpu_memory_used_bytes")),
+              Quantity.GPU_MEMORY_TOTAL,
+              List.of(Metric.of("nvidia_gpu_memory_total_bytes")),
               Quantity.GPU_POWER,
-                  List.of(Metric.scaled("nvidia_gpu_power_usage_milliwatts", 0.001))));
+              List.of(Metric.scaled("nvidia_gpu_power_usage_milliwatts", 0.001))));
 
   private static final Exporter DCGM =
       ofGpus(
@@ -54,16 +60,22 @@ public final class KnownExporters {
           new GpuLabels("gpu", "GPU_I_ID", "", "modelName", "UUID"),
           Map.of(
               Quantity.GPU_LOAD,
-                  List.of(
-                      new Metric("DCGM_FI_DEV_GPU_UTIL", 1, Metric.Role.OF_CARD),
-                      Metric.scaled("DCGM_FI_PROF_GR_ENGINE_ACTIVE", 100)),
-              Quantity.GPU_MEMORY_USED, List.of(Metric.scaled("DCGM_FI_DEV_FB_USED", MEBIBYTE)),
+              List.of(
+                  new Metric("DCGM_FI_DEV_GPU_UTIL", 1, Metric.Role.OF_CARD),
+                  Metric.scaled("DCGM_FI_PROF_GR_ENGINE_ACTIVE", 100)),
+              Quantity.GPU_MEMORY_USED,
+              List.of(Metric.scaled("DCGM_FI_DEV_FB_USED", MEBIBYTE)),
               Quantity.GPU_MEMORY_TOTAL,
-                  List.of(
-                      Metric.scaled("DCGM_FI_DEV_FB_USED", MEBIBYTE),
-                      Metric.scaled("DCGM_FI_DEV_FB_FREE", MEBIBYTE),
-                      new Metric("DCGM_FI_DEV_FB_RESERVED", MEBIBYTE, Metric.Role.OPTIONAL)),
-              Quantity.GPU_POWER, List.of(Metric.of("DCGM_FI_DEV_POWER_USAGE"))));
+              List.of(
+                  Metric.scaled("DCGM_FI_DEV_FB_USED", MEBIBYTE),
+                  Metric.scaled("DCGM_FI_DEV_FB_FREE", MEBIBYTE),
+                  new Metric("DCGM_FI_DEV_FB_RESERVED", MEBIBYTE, Metric.Role.OPTIONAL)),
+              Quantity.GPU_SM_ACTIVITY,
+              List.of(Metric.scaled("DCGM_FI_PROF_SM_ACTIVE", 100)),
+              Quantity.GPU_TENSOR_ACTIVITY,
+              List.of(Metric.scaled("DCGM_FI_PROF_PIPE_TENSOR_ACTIVE", 100)),
+              Quantity.GPU_POWER,
+              List.of(Metric.of("DCGM_FI_DEV_POWER_USAGE"))));
 
   private static final Exporter AMD =
       ofGpus(

@@ -17,6 +17,8 @@ public enum Quantity {
   /** DCGM's least marker is nearly 2^31 MiB. */
   GPU_MEMORY_USED(Scope.GPU, Reducer.PEAK, Need.REQUIRED, 0x1p42),
   GPU_MEMORY_TOTAL(Scope.GPU, Reducer.PEAK, Need.OPTIONAL, 0x1p42),
+  GPU_SM_ACTIVITY(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
+  GPU_TENSOR_ACTIVITY(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
   /** AMD's marker is 65,535. */
   GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e4);
 

@@ -1,11 +1,34 @@
 package jobstats.core.series;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A series as the server has it; {@code labels} are all but its name. */
 public record Series(String name, Map<String, String> labels, Samples samples) {
   /** The label's value; empty if there is none, as in PromQL. */
   public String label(String label) {
     return labels.getOrDefault(label, "");
+  }
+
+  /**
+   * The median gap within each series, in whole seconds, which replicas and missed scrapes do not
+   * move.
+   */
+  public static Optional<Duration> usualGap(List<Series> all) {
+    long[] gaps =
+        all.stream()
+            .map(Series::samples)
+            .flatMapToLong(
+                samples ->
+                    IntStream.range(1, samples.size())
+                        .mapToLong(i -> samples.time(i) - samples.time(i - 1)))
+            .sorted()
+            .toArray();
+    return gaps.length == 0
+        ? Optional.empty()
+        : Optional.of(Duration.ofSeconds(Math.max(1, Math.round(gaps[gaps.length / 2] / 1000.0))));
   }
 }

@@ -18,6 +18,9 @@ import jobstats.core.job.SlurmCounts;
 
 /** One line of sacct. A field that was not asked for is empty. */
 record SacctRow(Map<Field, String> fields) {
+  static final String GPU_LOAD = "gres/gpuutil=";
+  static final String GPU_MEMORY = "gres/gpumem=";
+
   private static final Pattern CLOCK =
       Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,2}):(\\d{1,2}(?:\\.\\d{1,6})?)");
 
@@ -113,20 +116,30 @@ record SacctRow(Map<Field, String> fields) {
 
   /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */
   SlurmCounts counts() {
-    return new SlurmCounts(seconds(Field.CPU_TIME), peakBytes());
+    return new SlurmCounts(
+        seconds(Field.CPU_TIME),
+        peakBytes(),
+        usage(GPU_LOAD).orElse(0),
+        usage(GPU_MEMORY).orElse(0));
   }
 
   /** The sum of the tasks' peaks. Failing that, each node is taken to have had the largest task. */
   double peakBytes() {
     return get(Field.USAGE).isEmpty() && get(Field.MAX_RSS).isEmpty()
         ? 0
-        : Stream.of(get(Field.USAGE).split(",", -1))
-            .filter(entry -> entry.startsWith("mem="))
-            .flatMapToDouble(
-                entry -> SlurmAmount.bytes(entry.substring("mem=".length()), 1).stream())
-            .findFirst()
+        : usage("mem=")
             .orElseGet(
                 () -> SlurmAmount.bytes(get(Field.MAX_RSS), 1).orElse(0) * allocation().nodes());
+  }
+
+  /** The amount after {@code key} in its usage. */
+  OptionalDouble usage(String key) {
+    return get(Field.USAGE).isEmpty()
+        ? OptionalDouble.empty()
+        : Stream.of(get(Field.USAGE).split(",", -1))
+            .filter(entry -> entry.startsWith(key))
+            .flatMapToDouble(entry -> SlurmAmount.bytes(entry.substring(key.length()), 1).stream())
+            .findFirst();
   }
 
   /** A field of the form {@code [[D-]HH:]MM:SS[.mmm]}; 0 if it has another. */

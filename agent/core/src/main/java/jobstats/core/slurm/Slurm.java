@@ -34,6 +34,7 @@ public final class Slurm {
                 key.startsWith("SACCT")
                     || key.startsWith("SCONTROL_")
                     || key.startsWith("SINFO_")
+                    || key.startsWith("SQUEUE_")
                     || key.equals("SLURM_CLUSTERS"));
     environment.put("SLURM_TIME_FORMAT", "%s");
     environment.put("SLURM_BITSTR_LEN", "0");

@@ -7,7 +7,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Passes on each job's row with the memory of its steps, which follow it in sacct's output. */
+/**
+ * Passes on each job's row with the memory and GPU use of its steps, which follow it in sacct's
+ * output.
+ */
 final class StepFolder {
   private record Step(long start, long end, double bytes) {}
 
@@ -15,6 +18,8 @@ final class StepFolder {
   private final List<Step> steps = new ArrayList<>();
   private @Nullable SacctRow job;
   private double largest;
+  private double gpuLoad;
+  private double gpuBytes;
 
   StepFolder(Consumer<SacctRow> sink) {
     this.sink = sink;
@@ -27,6 +32,8 @@ final class StepFolder {
       return;
     }
     largest = Math.max(largest, row.peakBytes());
+    gpuLoad = Math.max(gpuLoad, row.usage(SacctRow.GPU_LOAD).orElse(0));
+    gpuBytes = Math.max(gpuBytes, row.usage(SacctRow.GPU_MEMORY).orElse(0));
     // The batch and extern steps last all along, but have their peaks between the others.
     if (row.get(Field.RAW_ID).matches(".*\\.\\d+")
         && row.number(Field.END) > row.number(Field.START)) {
@@ -36,16 +43,28 @@ final class StepFolder {
 
   void flush() {
     if (job != null) {
-      if (largest > 0) {
+      if (largest + gpuLoad + gpuBytes > 0) {
         double together = together();
         // Peaks that exceed the allocation together cannot have come together.
         boolean fits = together <= job.allocation().memory().orElse(Double.MAX_VALUE);
-        job.fields().put(Field.USAGE, "mem=" + (long) Math.max(largest, fits ? together : 0));
+        job.fields()
+            .put(
+                Field.USAGE,
+                "mem="
+                    + (long) Math.max(largest, fits ? together : 0)
+                    + ","
+                    + SacctRow.GPU_LOAD
+                    + (long) gpuLoad
+                    + ","
+                    + SacctRow.GPU_MEMORY
+                    + (long) gpuBytes);
       }
       sink.accept(job);
     }
     job = null;
     largest = 0;
+    gpuLoad = 0;
+    gpuBytes = 0;
     steps.clear();
   }
 

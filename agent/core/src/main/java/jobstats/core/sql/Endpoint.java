@@ -30,8 +30,11 @@ public final class Endpoint {
 
   /** Opens the login's option file. */
   public Endpoint(StoreConfig.Login login) {
+    this(login, OptionFile.read(login.optionFile()));
+  }
+
+  public Endpoint(StoreConfig.Login login, Map<String, String> options) {
     this.login = login;
-    Map<String, String> options = OptionFile.read(login.optionFile());
     String host = options.getOrDefault("host", "localhost");
     String port = options.getOrDefault("port", "3306");
     if (!host.matches("[A-Za-z0-9_.:-]+")
@@ -108,7 +111,7 @@ public final class Endpoint {
     return properties;
   }
 
-  Connection connect() throws SQLException {
+  public Connection connect() throws SQLException {
     try {
       return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
     } catch (SQLException e) {

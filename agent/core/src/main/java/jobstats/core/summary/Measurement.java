@@ -9,8 +9,16 @@ import jobstats.core.job.Job;
 public sealed interface Measurement {
   Job job();
 
-  /** The job ran for less than two sampling periods, so nothing was asked. */
-  record TooShort(Job job) implements Measurement {}
+  /**
+   * The job ran for less than two sampling periods, and has no exact values.
+   *
+   * @param early whether jobstats-node may still serve them
+   */
+  record TooShort(Job job, boolean early) implements Measurement {
+    public boolean settled(Instant askedAt, Duration settle) {
+      return !early || !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle));
+    }
+  }
 
   /** The server answered in full, and has nothing. */
   record NoData(Job job) implements Measurement {}

@@ -10,7 +10,16 @@ import jobstats.core.job.Job;
  * @param suspended those of them in which it did not run, and which its GPUs' means leave out
  */
 public record Summary(
-    Map<String, NodeUsage> nodes, long seconds, long suspended, int gpus, Seen seen) {
+    Map<String, NodeUsage> nodes,
+    long seconds,
+    long suspended,
+    int gpus,
+    Seen seen,
+    Map<Symptom, Double> symptoms) {
+  public Summary(Map<String, NodeUsage> nodes, long seconds, long suspended, int gpus, Seen seen) {
+    this(nodes, seconds, suspended, gpus, seen, Map.of());
+  }
+
   /** Of a job that was not measured. */
   public static Summary empty(Job job) {
     return new Summary(Map.of(), job.span(), 0, job.allocation().gpus(), Seen.ALL);
@@ -22,7 +31,7 @@ public record Summary(
   }
 
   public Summary withNodes(Map<String, NodeUsage> others) {
-    return new Summary(others, seconds, suspended, gpus, seen);
+    return new Summary(others, seconds, suspended, gpus, seen, symptoms);
   }
 
   /** How many GPUs have figures. */

@@ -1,19 +1,19 @@
 package jobstats.core.summary;
 
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.JobPlaces;
@@ -29,53 +29,44 @@ public final class Tally {
   private final Job job;
   private final long periodMillis;
   private final List<Exporter> exporters;
-  private final JobPlaces<Readings> places;
-
-  /** The quantities of one node or one GPU. */
-  private static final class Readings {
-    private final Map<Quantity, Reduction> reductions = new EnumMap<>(Quantity.class);
-
-    OptionalDouble value(Quantity quantity) {
-      Reduction reduction = reductions.get(quantity);
-      return reduction == null ? OptionalDouble.empty() : OptionalDouble.of(reduction.value());
-    }
-
-    /** The least of a figure over the required quantities; 0 if there are none. */
-    double least(ToDoubleFunction<Reduction> figure) {
-      double least = Double.MAX_VALUE;
-      for (Map.Entry<Quantity, Reduction> entry : reductions.entrySet()) {
-        if (!entry.getKey().isOptional()) {
-          least = Math.min(least, figure.applyAsDouble(entry.getValue()));
-        }
-      }
-      return least == Double.MAX_VALUE ? 0 : least;
-    }
-  }
+  private final JobPlaces<DeviceReadings> places;
+  private final ExactTally exact;
 
   public Tally(Job job, Duration samplingPeriod, List<Exporter> exporters) {
     this.job = job;
     this.periodMillis = samplingPeriod.toMillis();
     this.exporters = exporters;
     this.places = new JobPlaces<>(job, exporters);
+    this.exact = new ExactTally(job, periodMillis);
+  }
+
+  public ExactTally exact() {
+    return exact;
+  }
+
+  /** Whether the job ran for less than two sampling periods, so that only exact values can tell. */
+  public boolean isShort() {
+    return job.span() * 1000 < 2 * periodMillis;
   }
 
   public synchronized void add(Track track) {
-    places
-        .at(track.exporter(), track.place(), Readings::new)
-        .reductions
-        .computeIfAbsent(track.quantity(), _ -> new Reduction(track, periodMillis))
-        .add(track.samples());
+    places.at(track.exporter(), track.place(), this::blank).add(track);
   }
 
   public synchronized Measurement result() {
-    SortedMap<Place, Readings> chosen = places.chosen(readings -> readings.least(Reduction::count));
+    SortedMap<Place, DeviceReadings> chosen = places.chosen(DeviceReadings::samples);
+    if (!exact.isEmpty()) {
+      refine(chosen);
+    }
+    if (isShort() && among(chosen, false).size() < job.allocation().nodes()) {
+      return new Measurement.TooShort(job, exact.isPending());
+    }
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> counted = new HashMap<>();
     chosen.forEach(
         (place, readings) -> {
           NodeUsage node =
-              nodes.computeIfAbsent(
-                  place.node(), _ -> node(place.isGpu() ? new Readings() : readings));
+              nodes.computeIfAbsent(place.node(), _ -> node(place.isGpu() ? blank() : readings));
           if (place.isGpu()) {
             gpu(readings).ifPresent(gpu -> node.gpus().put(place.gpu(), gpu));
           } else if (node.cpuSeconds().isPresent()) {
@@ -96,8 +87,8 @@ public final class Tally {
     // Where some names are the job's own, a stranger must not stand in for a node that is late.
     Set<String> own = places.ownAmong(nodes.keySet());
     chosen.keySet().removeIf(place -> !own.isEmpty() && !own.contains(place.node()));
-    List<Readings> hosts = among(chosen, false);
-    List<Readings> gpus = among(chosen, true);
+    List<DeviceReadings> hosts = among(chosen, false);
+    List<DeviceReadings> gpus = among(chosen, true);
     Coverage coverage = coverage(hosts, gpus);
     boolean strangers = job.allocation().holdsFewerThan(gpus.size());
     boolean incomplete = strangers || !coverage.reachesEnd() || coverage.seen() < Seen.ENOUGH;
@@ -113,11 +104,51 @@ public final class Tally {
     return new Measurement.Measured(
         job,
         new Summary(
-            Allotment.fitted(nodes, job.allocation()), job.span(), job.suspended(), gpuCount, seen),
+            Allotment.fitted(nodes, job.allocation()),
+            job.span(),
+            job.suspended(),
+            gpuCount,
+            seen,
+            Symptoms.of(job, hosts, strangers ? List.of() : gpus)),
         coverage);
   }
 
-  private NodeUsage node(Readings node) {
+  /** Where jobstats-node has seen a node's GPUs to their end, it says which they were. */
+  private void refine(SortedMap<Place, DeviceReadings> chosen) {
+    Map<Place, ExactUse> uses = exact.byPlace();
+    Map<String, String> spellings = new HashMap<>();
+    chosen
+        .keySet()
+        .forEach(place -> spellings.putIfAbsent(HostList.shortName(place.node()), place.node()));
+    Set<String> own =
+        places.ownAmong(uses.keySet().stream().map(Place::node).collect(Collectors.toSet()));
+    Set<Place> gpus = new HashSet<>();
+    uses.forEach(
+        (place, use) -> {
+          Place known =
+              new Place(
+                  spellings.getOrDefault(HostList.shortName(place.node()), place.node()),
+                  place.gpu());
+          if (chosen.containsKey(known)
+              || (use.ended() && (own.isEmpty() || own.contains(place.node())))) {
+            chosen.computeIfAbsent(known, _ -> blank()).refine(use);
+            if (use.ended() && place.isGpu()) {
+              gpus.add(known);
+            }
+          }
+        });
+    Set<String> settled = gpus.stream().map(Place::node).collect(Collectors.toSet());
+    chosen
+        .keySet()
+        .removeIf(
+            place -> place.isGpu() && settled.contains(place.node()) && !gpus.contains(place));
+  }
+
+  private DeviceReadings blank() {
+    return new DeviceReadings(job, periodMillis);
+  }
+
+  private NodeUsage node(DeviceReadings node) {
     Allocation allocation = job.allocation();
     OptionalDouble limit =
         positiveOr(
@@ -135,7 +166,7 @@ public final class Tally {
         new LinkedHashMap<>());
   }
 
-  private static Optional<GpuUsage> gpu(Readings gpu) {
+  private static Optional<GpuUsage> gpu(DeviceReadings gpu) {
     OptionalDouble total = positiveOr(gpu.value(Quantity.GPU_MEMORY_TOTAL), 0);
     OptionalDouble peak = gpu.value(Quantity.GPU_MEMORY_USED);
     return Optional.of(
@@ -147,11 +178,9 @@ public final class Tally {
    * Where a suspension lay is a guess, but the cores cannot have worked for less time than they
    * counted.
    */
-  private double countedSeconds(Readings readings, NodeUsage node) {
+  private double countedSeconds(DeviceReadings readings, NodeUsage node) {
     double least = job.suspended() > 0 ? node.cpuSeconds().orElse(0) / node.cpus().orElse(1) : 0;
-    double counted =
-        Objects.requireNonNull(readings.reductions.get(Quantity.CPU_SECONDS)).countedSeconds();
-    return Math.min((double) job.runSeconds(), Math.max(least, counted));
+    return Math.min((double) job.runSeconds(), Math.max(least, readings.countedSeconds()));
   }
 
   private static OptionalDouble positiveOr(OptionalDouble value, double fallback) {
@@ -166,7 +195,7 @@ public final class Tally {
     return partner.isPresent() ? value : OptionalDouble.empty();
   }
 
-  private Coverage coverage(List<Readings> nodes, List<Readings> gpus) {
+  private Coverage coverage(List<DeviceReadings> nodes, List<DeviceReadings> gpus) {
     Allocation allocation = job.allocation();
     int nodesWanted = exporters.stream().anyMatch(Exporter::watchesNodes) ? allocation.nodes() : 0;
     int gpusWanted =
@@ -179,20 +208,20 @@ public final class Tally {
         nodesAtEnd,
         gpusAtEnd,
         nodesAtEnd >= nodesWanted && gpusAtEnd >= gpusWanted,
-        near(nodes, 1) >= nodesWanted && near(gpus, 1) >= gpusWanted,
+        near(nodes, 1) >= nodesWanted && near(gpus, 1) >= gpusWanted && !exact.isPending(),
         DoubleStream.concat(shares(nodes), shares(gpus)).min().orElse(0));
   }
 
-  private int near(List<Readings> some, int periods) {
+  private int near(List<DeviceReadings> some, int periods) {
     double since = (double) (job.end() * 1000 - periods * periodMillis);
-    return (int) some.stream().filter(one -> one.least(Reduction::lastTime) >= since).count();
+    return (int) some.stream().filter(one -> one.lastTime() >= since).count();
   }
 
-  private static DoubleStream shares(List<Readings> some) {
-    return some.stream().mapToDouble(one -> one.least(Reduction::seen));
+  private static DoubleStream shares(List<DeviceReadings> some) {
+    return some.stream().mapToDouble(DeviceReadings::seen);
   }
 
-  private static List<Readings> among(Map<Place, Readings> chosen, boolean gpus) {
+  private static List<DeviceReadings> among(Map<Place, DeviceReadings> chosen, boolean gpus) {
     return chosen.entrySet().stream()
         .filter(entry -> entry.getKey().isGpu() == gpus)
         .map(Map.Entry::getValue)

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -42,7 +41,7 @@ public final class PowerMeter {
     if (failure != null) {
       throw failure;
     }
-    return Objects.requireNonNull(batch.profiles().get(job));
+    return batch.profiles().getOrDefault(job, new PowerProfile(job, 1));
   }
 
   Batch measure(List<Job> jobs) {
@@ -80,6 +79,9 @@ public final class PowerMeter {
   }
 
   private Batch finish(Fetch fetch, Map<PowerProfile, JobPlaces<Trace>> gpus) {
+    if (prometheus.config().isOff()) {
+      return new Batch(Map.of(), Map.of());
+    }
     Map<Job, Failure> failures =
         run(new RaplSource(prometheus, gpus.keySet(), config.systemLoad()), fetch);
     Map<Job, PowerProfile> profiles = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package jobstats.energy.job;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,12 +17,13 @@ record RaplZone(Device.Kind kind, String index, int rank) {
    * node_exporter has the zone in the name or in a label, and a socket with several dies has one
    * for each.
    */
-  static final String NAMES = "(node|ceems)_rapl_((package|dram)(_.*)?_)?joules_total";
+  static final String NAMES = "(jobstats|node|ceems)_rapl_((package|dram)(_.*)?_)?joules_total";
 
   static final String LABEL = "rapl_zone";
   static final String LABELS = "|(package|dram).*";
 
-  private static final Pattern NAME = Pattern.compile("(node|ceems)_rapl_(?:(.*)_)?joules_total");
+  private static final Pattern NAME =
+      Pattern.compile("(jobstats|node|ceems)_rapl_(?:(.*)_)?joules_total");
   private static final Pattern ZONE =
       Pattern.compile("(package|dram)(?:[-_](\\d+)(?:[-_]die[-_](\\d+))?)?");
 
@@ -38,8 +40,8 @@ record RaplZone(Device.Kind kind, String index, int rank) {
         Objects.requireNonNullElse(zone.group(2), counter.labels().getOrDefault("index", "0"));
     // The zones that are read through MMIO repeat the others.
     int rank =
-        (counter.label("path").contains("mmio") ? 4 : 0)
-            + (name.group(1).equals("ceems") ? 2 : 0)
+        (counter.label("path").contains("mmio") ? 6 : 0)
+            + 2 * List.of("jobstats", "node", "ceems").indexOf(name.group(1))
             + (name.group(2) == null ? 1 : 0);
     return Optional.of(
         new RaplZone(

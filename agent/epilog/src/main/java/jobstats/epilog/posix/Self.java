@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
+import jobstats.core.job.HostList;
 
 /** This process. */
 public final class Self {
@@ -35,6 +37,11 @@ public final class Self {
   static List<Integer> numbersIn(String procDirectory) {
     String[] names = new File("/proc/self", procDirectory).list();
     return names == null ? List.of() : Arrays.stream(names).map(Integer::valueOf).toList();
+  }
+
+  public static String hostName() {
+    return HostList.shortName(
+        TextFile.readUtf8(Path.of("/proc/sys/kernel/hostname"), 1024).strip());
   }
 
   /** The numeric id of its user, which needs no entry in the password file. */

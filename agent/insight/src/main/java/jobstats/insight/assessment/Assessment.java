@@ -68,7 +68,11 @@ public record Assessment(
         whole.isPresent()
             ? (incomplete ? Evidence.INCOMPLETE : Evidence.COMPLETE)
             : counted ? Evidence.SLURM : Evidence.NONE;
-    return new Assessment(attempt, finding, evidence, efficiency, hours, bill, stored);
+    Attempt withCounts =
+        evidence == Evidence.SLURM
+            ? new Attempt(attempt.job(), attempt.details(), attempt.rows(), counts)
+            : attempt;
+    return new Assessment(withCounts, finding, evidence, efficiency, hours, bill, stored);
   }
 
   public Job job() {
@@ -100,6 +104,7 @@ public record Assessment(
 
   /** Sentences on what the figures rest on, unless that is a complete summary. */
   public Optional<String> caveat() {
+    boolean monitored = !lacksSummaryAs(Finding.Cause.NOT_MONITORED);
     return switch (evidence) {
       case COMPLETE -> Optional.empty();
       case INCOMPLETE ->
@@ -109,12 +114,27 @@ public record Assessment(
                   + ". The job may have used more than is shown.");
       case SLURM ->
           Optional.of(
-              "These figures are Slurm's own counts, as the job has no summary. Memory is the sum"
-                  + " of the tasks' peaks, in which newer Slurm counts page cache too. "
-                  + whyNoSummary());
+              "These figures are Slurm's own counts"
+                  + (monitored ? ", as the job has no summary" : "")
+                  + ". Memory is the sum of the tasks' peaks, in which newer Slurm counts page"
+                  + " cache too."
+                  + countedGpus()
+                  + (monitored ? " " + whyNoSummary() : ""));
       case NONE ->
-          Optional.of("The job has no summary, and Slurm has no counts for it. " + whyNoSummary());
+          Optional.of(
+              monitored
+                  ? "The job has no summary, and Slurm has no counts for it. " + whyNoSummary()
+                  : whyNoSummary());
     };
+  }
+
+  private String countedGpus() {
+    return (efficiency.gpu().isPresent()
+            ? " GPU load is that of the busiest step, which Slurm may take at its peak."
+            : "")
+        + (attempt.counts().gpuBytes() > 0
+            ? " The GPUs held " + Figures.size(attempt.counts().gpuBytes()) + "."
+            : "");
   }
 
   private String extent() {
@@ -148,6 +168,10 @@ public record Assessment(
     }
     return switch (cause) {
       case NOT_STORED -> "None is stored.";
+      case NOT_MONITORED ->
+          job().running()
+              ? "Slurm counts what a job used once it has ended."
+              : "Slurm has no counts for the job.";
       case TOO_SHORT ->
           job().running()
               ? "It has only just started; try again in a few minutes."

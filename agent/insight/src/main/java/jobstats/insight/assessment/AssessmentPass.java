@@ -40,7 +40,12 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
 
     Map<Job, PowerProfile> power =
         effort == Effort.STORED ? Map.of() : measure(rows, found, storedEnergy.keySet());
-    if (effort != Effort.STORED) {
+    // Without Prometheus there is nothing else to show. Rows that sacct gave have their counts.
+    boolean asksSlurm =
+        effort != Effort.STORED
+            || (prometheus.config().isOff()
+                && rows.stream().anyMatch(row -> row.key().isPresent()));
+    if (asksSlurm) {
       readCounts(
           attempts.stream()
               .filter(one -> Finding.of(one, found).withNodes().isEmpty())
@@ -62,7 +67,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
             Optional.ofNullable(power.isEmpty() ? null : power.get(job));
         bills.add(bill(job, own, measured, attempts.size() > 3));
       }
-      SlurmCounts counted = effort == Effort.STORED ? attempt.counts() : counts.of(attempt.job());
+      SlurmCounts counted = asksSlurm ? counts.of(attempt.job()) : attempt.counts();
       assessments.add(Assessment.of(attempt, found, counted, EnergyTotals.sum(bills), stored));
     }
     return assessments;

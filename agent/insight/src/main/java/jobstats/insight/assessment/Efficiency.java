@@ -46,11 +46,13 @@ public record Efficiency(
       coreSeconds += (double) row.job().allocation().cpus() * row.job().runSeconds();
     }
     boolean ended = !attempt.job().running();
+    double gpuPercent = 100.0 * attempt.job().allocation().gpus();
     return new Efficiency(
         Share.of(counts.cpuSeconds(), coreSeconds).filter(share -> ended && share.used() > 0),
         Share.of(counts.peakBytes(), attempt.memory().orElse(0))
             .filter(share -> ended && share.used() > 0),
-        Optional.empty(),
+        Share.of(Math.min(counts.gpuLoad(), gpuPercent), gpuPercent)
+            .filter(share -> ended && share.used() > 0),
         Optional.empty());
   }
 

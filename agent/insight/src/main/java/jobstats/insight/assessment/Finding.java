@@ -33,6 +33,8 @@ public sealed interface Finding {
   /** Why there is none. */
   enum Cause {
     NOT_STORED,
+    /** The site has no Prometheus. */
+    NOT_MONITORED,
     TOO_SHORT,
     NO_DATA,
     CORRUPT,

@@ -82,7 +82,8 @@ final class Summaries {
         row.span(),
         row.suspended(),
         summary.gpus(),
-        new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()));
+        new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()),
+        summary.symptoms());
   }
 
   private static NodeUsage corrected(NodeUsage node, double share, DoubleUnaryOperator load) {

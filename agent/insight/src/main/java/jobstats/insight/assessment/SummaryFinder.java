@@ -54,6 +54,10 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
   /** What Prometheus has now for each job. {@code fetch} may have other readers too. */
   public static Map<Job, Finding> measured(List<Job> jobs, Metrics prometheus, Fetch fetch) {
     Map<Job, Finding> found = new HashMap<>();
+    if (prometheus.config().isOff()) {
+      jobs.forEach(job -> found.put(job, new Finding.Missing(Finding.Cause.NOT_MONITORED)));
+      return found;
+    }
     for (Measurement measurement : new Pipeline(prometheus).measure(jobs, fetch)) {
       found.put(
           measurement.job(),

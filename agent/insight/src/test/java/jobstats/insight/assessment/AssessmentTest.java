@@ -52,7 +52,7 @@ class AssessmentTest {
     return Assessment.of(
         Attempt.of(details, rows, SlurmCounts.NONE),
         new SummaryFinder(Optional.empty(), Log.SILENT).stored(rows, true),
-        new SlurmCounts(slurmSeconds, 0),
+        new SlurmCounts(slurmSeconds, 0, 0, 0),
         EnergyBill.UNKNOWN,
         true);
   }

@@ -62,7 +62,7 @@ public final class RulesFuzz {
         Assessment.of(
             attempt,
             Map.of(JOB, new Finding.Missing(Finding.Cause.NO_DATA, "")),
-            new SlurmCounts(90, 1e6),
+            new SlurmCounts(90, 1e6, 0, 0),
             EnergyBill.UNKNOWN,
             false);
     List<Note> notes = rules.notes(new Facts(job, Duration.ofSeconds(30)));

@@ -134,6 +134,10 @@ public final class IngestCommand implements Program.Task {
             .from(restore, call.out());
       }
     }
+    if (config.prometheus().isOff()) {
+      call.log().info("there is nothing to store, as prometheus.exporters is empty.");
+      return true;
+    }
     Order order = order(mode, config, call);
     requireDatabase(config);
     if (mode == Mode.REDO_ENERGY) {

@@ -148,6 +148,10 @@ public record Summarise(
       case Measurement.Measured _ -> Optional.empty();
       case Measurement.NoData _, Measurement.TooShort _ when precious ->
           Optional.of(kept(row, "there is no data to replace its summary with"));
+      case Measurement.TooShort brief
+          when young && !brief.settled(askedAt, config.prometheus().settle()) ->
+          Optional.of(
+              new Verdict.Leave(row, Fate.WAITING, "its node has not been scraped since its end"));
       case Measurement.NoData _ when subject.stored().isPresent() ->
           Optional.of(new Verdict.Leave(row, Fate.NO_DATA, "there is still none"));
       case Measurement.NoData _ when young ->

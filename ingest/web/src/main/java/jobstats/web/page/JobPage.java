@@ -7,16 +7,21 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
+import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.notes.Note;
 import jobstats.web.usage.Review;
 import jobstats.web.usage.UsageJson;
 
 /** One job. It asks to be reloaded after {@code refreshSeconds}, unless that is 0. */
-public record JobPage(Review review, long refreshSeconds) {
+public record JobPage(Review review, long refreshSeconds, boolean plots) {
   /** The summary's nodes, by name. */
   public SortedMap<String, NodeUsage> nodes() {
     return new TreeMap<>(review.job().summary().map(Summary::nodes).orElse(Map.of()));
+  }
+
+  public Map<Symptom, Double> symptoms() {
+    return review.job().summary().map(Summary::symptoms).orElse(Map.of());
   }
 
   public OptionalDouble cpuPercent(String name, NodeUsage node) {

@@ -53,6 +53,11 @@ public final class Plots {
     this.meter = meter;
   }
 
+  /** False at a site without Prometheus. */
+  public boolean exist() {
+    return !prometheus.config().isOff();
+  }
+
   /** The plots that the job may have. */
   public static List<String> keys(Job job) {
     return Stream.concat(

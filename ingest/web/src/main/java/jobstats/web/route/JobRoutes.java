@@ -31,7 +31,7 @@ public record JobRoutes(
   private void page(Exchange exchange) {
     Review review = reviewer.of(lookup.find(exchange));
     long whileRunning = review.job().job().running() ? Math.max(2, samplingPeriod.toSeconds()) : 0;
-    exchange.page("job", new JobPage(review, review.measuring() ? 2 : whileRunning));
+    exchange.page("job", new JobPage(review, review.measuring() ? 2 : whileRunning, plots.exist()));
   }
 
   private void json(Exchange exchange) {

@@ -1,0 +1,123 @@
+package jobstats.cli;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
+import jobstats.core.http.Tls;
+import jobstats.epilog.posix.Self;
+import jobstats.node.NodeExporter;
+import jobstats.node.NodeSettings;
+
+/** {@code jobstats-node}, which is also {@code jobstats node}. */
+final class NodeCommand implements Subcommand {
+  private static final Pattern ADDRESS = Pattern.compile("\\[?(.*?)]?:(\\d{1,5})");
+
+  /** With this, Slurm asks the driver for its GPUs, and counts them in the driver's order. */
+  private static final Pattern AUTODETECT =
+      Pattern.compile("(?im)^[^#\\n]*AutoDetect=(nvml|nvidia|rsmi)");
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary(
+            "Serve the CPU time, memory, GPUs and energy of this node's jobs to Prometheus.",
+            "This is also the program jobstats-node. It only reads.")
+        .option("HOST:PORT", "For the jobs' series, or off. The default is :9306.", "--listen")
+        .option("HOST:PORT", "For the GPUs' series, or off. The default is :9445.", "--gpu-listen")
+        .option("FILE", "Use TLS, with this certificate in PEM.", "--tls-cert")
+        .option("FILE", "Its key, in PKCS#8.", "--tls-key")
+        .option("FILE", "Ask for this password, under any user name.", "--password-file")
+        .option("DIR", "The default is /sys/fs/cgroup.", "--cgroup-root")
+        .option("DIR", "Where AMD's GPUs and RAPL are. The default is /sys.", "--sys-root")
+        .option("DIR", "The files of a GPU prolog. The default is /run/gpustat.", "--prolog-dir")
+        .option("NAME", "Slurm's name for this node, if it is not the host's.", "--node-name")
+        .option(
+            "pci|file",
+            "How Slurm counts GPUs. The default is pci if gres.conf has AutoDetect.",
+            "--gpu-order")
+        .option("PATH", "Ignored, as Slurm's cgroups are found without it.", "--config.paths");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    if (options.has("--tls-cert") != options.has("--tls-key")) {
+      throw new WrongUse("give both --tls-cert and --tls-key, or neither");
+    }
+    // A password that cannot be read would lock every scrape out.
+    options.path("--password-file").ifPresent(TextFile::secret);
+    NodeSettings settings =
+        new NodeSettings(
+            address(options, "--listen", ":9306"),
+            address(options, "--gpu-listen", ":9445"),
+            options
+                .path("--tls-cert")
+                .map(
+                    cert ->
+                        Tls.context(
+                            Optional.of(cert), Optional.of(cert), options.path("--tls-key"))),
+            options.path("--password-file"),
+            options.path("--cgroup-root").orElse(Path.of("/sys/fs/cgroup")),
+            options.path("--sys-root").orElse(Path.of("/sys")),
+            options.path("--prolog-dir").orElse(Path.of("/run/gpustat")),
+            options.value("--node-name").orElseGet(Self::hostName),
+            options
+                .choice("--gpu-order", "pci", "file")
+                .map("pci"::equals)
+                .orElseGet(() -> autodetects(site)));
+    if (settings.listen().isEmpty() && settings.gpuListen().isEmpty()) {
+      throw new WrongUse("both ports are off, so there is nothing to serve");
+    }
+    if (!Files.isDirectory(settings.cgroupRoot())) {
+      throw new Failure(
+          "there is no directory " + settings.cgroupRoot() + ". Check --cgroup-root.");
+    }
+    try (NodeExporter exporter =
+        new NodeExporter(settings, site.slurm(), site.clock(), site.log())) {
+      exporter.stay();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+    return true;
+  }
+
+  private static Optional<InetSocketAddress> address(Options options, String name, String usual) {
+    String text = options.value(name).orElse(usual);
+    if (text.isEmpty() || text.equalsIgnoreCase("off")) {
+      return Optional.empty();
+    }
+    Matcher parts = ADDRESS.matcher(text);
+    int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
+    if (port < 1 || port > 65_535) {
+      throw new WrongUse(name + " must be HOST:PORT, :PORT or off, not " + Printable.quoted(text));
+    }
+    return Optional.of(
+        parts.group(1).isEmpty()
+            ? new InetSocketAddress(port)
+            : new InetSocketAddress(parts.group(1), port));
+  }
+
+  private static boolean autodetects(Site site) {
+    return Stream.of(
+            site.config().slurm().conf().stream(),
+            Stream.ofNullable(System.getenv("SLURM_CONF")).map(Path::of),
+            Stream.of(Path.of("/etc/slurm/slurm.conf"), Path.of("/run/slurm/conf/slurm.conf")))
+        .flatMap(places -> places)
+        .map(conf -> conf.resolveSibling("gres.conf"))
+        .filter(Files::isReadable)
+        .findFirst()
+        .filter(file -> AUTODETECT.matcher(TextFile.read(file, 4 << 20)).find())
+        .isPresent();
+  }
+}

@@ -1,0 +1,167 @@
+package jobstats.cli.setup;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import jobstats.cli.check.Controller;
+import jobstats.cli.command.Site;
+import jobstats.core.config.Config;
+import jobstats.core.config.Durations;
+import jobstats.core.config.YamlEditor;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
+import jobstats.core.prometheus.Prometheus;
+import jobstats.core.prometheus.QueryFailure;
+import jobstats.core.text.Figures;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
+
+/** Looks at the site, and lists the steps that it lacks. */
+final class Planner {
+  private final Site site;
+  private final ThisHost host;
+  private final Controller controller;
+  private final List<Node> nodes;
+  private final ConfigSetup keys;
+  private final Prometheus prometheus;
+  private Optional<Survey> survey = Optional.empty();
+
+  Planner(Site site, Optional<String> url) {
+    this.site = site;
+    host = new ThisHost(site.clock(), site.log());
+    controller = Controller.ask(site.slurm(), Optional.empty());
+    if (controller.all("AccountingStorageType").stream()
+        .noneMatch(type -> type.endsWith("slurmdbd"))) {
+      throw new Failure(
+          "Slurm keeps no accounts. Set up slurmdbd, with"
+              + " AccountingStorageType=accounting_storage/slurmdbd.");
+    }
+    nodes = Inventory.read(site.slurm(), Optional.empty()).nodes();
+    keys = new ConfigSetup(site.config());
+    Config config = url.map(this::withUrl).orElse(site.config());
+    if (!config.prometheus().url().equals(site.config().prometheus().url())) {
+      keys.set("prometheus.url", ConfigSetup.quoted(config.prometheus().url()));
+    }
+    prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), site.log());
+    try {
+      look();
+    } catch (QueryFailure e) {
+      // A server that the site has named is down, and not absent.
+      if (url.isPresent() || !(keys.isUntouched() || config.prometheus().isOff())) {
+        throw e;
+      }
+    }
+  }
+
+  String findings() {
+    String slurm =
+        "Slurm %s runs the cluster %s, with %s."
+            .formatted(
+                site.slurm().version(), controller.cluster(), Figures.count(nodes.size(), "node"));
+    String server = "\nPrometheus at " + prometheus.config().url();
+    return slurm
+        + survey
+            .map(
+                seen ->
+                    seen.targets().isEmpty()
+                        ? server + " scrapes no exporter of jobs on them yet."
+                        : server
+                            + " scrapes them"
+                            + seen.interval()
+                                .map(gap -> " every " + Durations.format(gap))
+                                .orElse("")
+                            + ".")
+            .orElse(
+                server
+                    + " does not answer, so reports will use Slurm's own counts. If you have one,"
+                    + " name it with --prometheus.");
+  }
+
+  Optional<SetupStep> scrape() {
+    return survey
+        .filter(seen -> seen.targets().isEmpty())
+        .flatMap(
+            _ -> new ScrapeSetup(host, prometheus.config(), controller.cluster(), nodes).step());
+  }
+
+  /** The exporters can be told only from their series. */
+  void awaitTargets(Duration patience) {
+    site.log().info("waiting for the first scrapes.");
+    // Each target has its own moment within the interval.
+    LockSupport.parkNanos(patience.toNanos());
+    look();
+  }
+
+  List<SetupStep> rest() {
+    if (survey.isEmpty()) {
+      if (!site.config().prometheus().isOff()) {
+        keys.set("prometheus.exporters", "[]");
+      }
+      return keys.step(host).stream().toList();
+    }
+    Config config = site.config();
+    Path slurmConf =
+        Path.of(controller.all("SLURM_CONF").stream().findFirst().orElse("/etc/slurm/slurm.conf"));
+    keys.follow(survey.get(), controller.cluster());
+    // slurmctld gives the epilog no environment.
+    if (config.slurm().conf().isEmpty() && !slurmConf.equals(Path.of("/etc/slurm/slurm.conf"))) {
+      keys.set("slurm.conf", ConfigSetup.quoted(slurmConf));
+    }
+    List<SetupStep> steps = new ArrayList<>();
+    boolean withDatabase =
+        config.store().database().isPresent() || !config.root().get("store").isSet();
+    if (withDatabase) {
+      AccountSetup account = new AccountSetup(host, controller, config, slurmConf);
+      steps.addAll(account.steps(site.clock()));
+      if (!config.store().database().equals(Optional.of(account.login()))) {
+        keys.set("database.option_file", ConfigSetup.quoted(account.login().optionFile()));
+        keys.set("database.name", ConfigSetup.quoted(account.login().name()));
+      }
+    }
+    keys.step(host).ifPresent(steps::add);
+    steps.addAll(new EpilogSetup(host, site.slurm(), controller, slurmConf, config).steps());
+    if (withDatabase) {
+      timer().ifPresent(steps::add);
+    }
+    return steps;
+  }
+
+  private Optional<SetupStep> timer() {
+    String unit = "jobstats-ingest@" + controller.cluster() + ".timer";
+    String states =
+        host.hasSystemd()
+            ? host.run(
+                "systemctl",
+                "show",
+                "--property=LoadState,ActiveState",
+                unit,
+                "jobstats-ingest.service")
+            : "";
+    if (states.contains("ActiveState=active")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        SetupStep.of(
+            "Turn on the backfill",
+            "systemctl enable --now " + unit,
+            controller.isThisHost() && states.contains("LoadState=loaded"),
+            () -> host.run("systemctl", "enable", "--now", unit)));
+  }
+
+  private void look() {
+    survey = Optional.of(Survey.of(prometheus, nodes, site.clock().instant().getEpochSecond()));
+  }
+
+  private Config withUrl(String url) {
+    String text = site.configFile().map(file -> TextFile.read(file, 4 << 20)).orElse("");
+    return Config.of(
+        site.configFile(),
+        YamlFile.parse(
+            new YamlEditor(text).set("prometheus.url", ConfigSetup.quoted(url)).text(),
+            site.config().where()));
+  }
+}

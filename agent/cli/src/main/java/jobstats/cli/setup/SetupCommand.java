@@ -1,0 +1,72 @@
+package jobstats.cli.setup;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import jobstats.cli.check.CheckCommand;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.core.fault.Printable;
+
+/** {@code jobstats setup}. */
+public final class SetupCommand implements Subcommand {
+  /**
+   * Prometheus takes some seconds to find new targets, and then up to an interval to scrape them.
+   */
+  private static final Duration DISCOVERY = Duration.ofSeconds(20);
+
+  @Override
+  public void describe(Usage usage) {
+    usage
+        .summary(
+            "Find Slurm, its database and Prometheus, and print what is left to set up.",
+            "Run it on the controller, as root. What cannot be done from there is printed for"
+                + " pasting.")
+        .flag(
+            "Carry the plan out, keep a copy of each file that is changed, and run check.",
+            "-y",
+            "--yes")
+        .option("URL", "Prometheus, if it is not the configuration's.", "--prometheus")
+        .examples("jobstats setup", "jobstats setup --yes");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Planner planner = new Planner(site, options.value("--prometheus"));
+    boolean act = options.has("--yes");
+    site.out().println(planner.findings());
+    Optional<SetupStep> scrape = planner.scrape();
+    scrape.ifPresent(step -> take(step, act, site));
+    if (act && scrape.flatMap(SetupStep::action).isPresent()) {
+      planner.awaitTargets(site.config().prometheus().samplingPeriod().plus(DISCOVERY));
+    }
+    List<SetupStep> steps = planner.rest();
+    steps.forEach(step -> take(step, act, site));
+    if (scrape.isEmpty() && steps.isEmpty()) {
+      site.out().println("\nThere is nothing to change.");
+    } else if (!act) {
+      site.out().println("\nNothing was changed. `jobstats setup --yes` carries this out.");
+    }
+    if (!act) {
+      return true;
+    }
+    site.out().println();
+    try (Site renewed =
+        new Site(site.configFile(), site.in(), site.out(), site.log(), site.clock())) {
+      return CheckCommand.check(renewed, Optional::empty, List.of());
+    }
+  }
+
+  private static void take(SetupStep step, boolean act, Site site) {
+    site.out()
+        .println(
+            "\n" + (step.action().isEmpty() ? "By hand: " : "") + Printable.of(step.title()) + ":");
+    step.text().lines().forEach(line -> site.out().println("    " + Printable.of(line)));
+    site.out().flush();
+    if (act) {
+      step.action().ifPresent(Runnable::run);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package jobstats.core.summary;
+
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+import jobstats.core.job.Job;
+import jobstats.core.series.Exact;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Track;
+
+/**
+ * The quantities of one node or one GPU: from the scraped samples, and where that knows better,
+ * from jobstats-node.
+ */
+final class DeviceReadings {
+  private final Job job;
+  private final long periodMillis;
+  private final Map<Quantity, Reduction> reductions = new EnumMap<>(Quantity.class);
+  private ExactUse exact = ExactUse.NONE;
+
+  DeviceReadings(Job job, long periodMillis) {
+    this.job = job;
+    this.periodMillis = periodMillis;
+  }
+
+  void add(Track track) {
+    reductions
+        .computeIfAbsent(track.quantity(), _ -> new Reduction(track, periodMillis))
+        .add(track.samples());
+  }
+
+  void refine(ExactUse use) {
+    exact = use;
+  }
+
+  ExactUse exact() {
+    return exact;
+  }
+
+  OptionalDouble value(Quantity quantity) {
+    Reduction reduction = reductions.get(quantity);
+    OptionalDouble sampled =
+        reduction == null ? OptionalDouble.empty() : OptionalDouble.of(reduction.value());
+    if (exact.values().isEmpty()) {
+      return sampled;
+    }
+    return switch (quantity) {
+      case CPU_SECONDS -> exact.ended() ? larger(sampled, exact.get(Exact.CPU_SECONDS)) : sampled;
+      case MEMORY_USED, GPU_MEMORY_USED -> larger(sampled, exact.get(Exact.MEMORY_PEAK));
+      case CPUS -> sampled.isPresent() ? sampled : exact.get(Exact.CPUS);
+      case MEMORY_LIMIT, GPU_MEMORY_TOTAL ->
+          sampled.isPresent() ? sampled : exact.get(Exact.MEMORY_LIMIT);
+      case GPU_LOAD -> mean(sampled, Exact.GPU_BUSY);
+      case GPU_SM_ACTIVITY -> mean(sampled, Exact.GPU_SM);
+      case GPU_TENSOR_ACTIVITY -> mean(sampled, Exact.GPU_TENSOR);
+      case GPU_POWER -> sampled;
+    };
+  }
+
+  /** The seconds of the run in which the CPU time was counted. */
+  double countedSeconds() {
+    Reduction counter = reductions.get(Quantity.CPU_SECONDS);
+    return counter == null || (exact.ended() && exact.get(Exact.CPU_SECONDS).isPresent())
+        ? (double) job.runSeconds()
+        : counter.countedSeconds();
+  }
+
+  /** In milliseconds since 1970. */
+  double lastTime() {
+    return exact.ended() ? (double) job.end() * 1000 : least(Reduction::lastTime);
+  }
+
+  /** The share of the run time that was seen. */
+  double seen() {
+    double watched =
+        exact.ended() && wasWatched()
+            ? 1
+            : Math.min(1, exact.watched() / (double) Math.max(1, job.span()));
+    return Math.max(watched, least(Reduction::seen));
+  }
+
+  double samples() {
+    return least(Reduction::count);
+  }
+
+  private OptionalDouble mean(OptionalDouble sampled, Exact seconds) {
+    OptionalDouble own = exact.percent(seconds, job);
+    return own.isPresent() && (sampled.isEmpty() || wasWatched()) ? own : sampled;
+  }
+
+  /** Nearly all of the time, but for the seconds that it takes to find a job. */
+  private boolean wasWatched() {
+    return exact.watched()
+        >= Seen.ENOUGH * (double) job.span() - Math.clamp(job.span() * 0.8, 3, 15);
+  }
+
+  /** The least of a figure over the required quantities; 0 if there are none. */
+  private double least(ToDoubleFunction<Reduction> figure) {
+    double least = Double.MAX_VALUE;
+    for (Map.Entry<Quantity, Reduction> entry : reductions.entrySet()) {
+      if (!entry.getKey().isOptional()) {
+        least = Math.min(least, figure.applyAsDouble(entry.getValue()));
+      }
+    }
+    return least == Double.MAX_VALUE ? 0 : least;
+  }
+
+  private static OptionalDouble larger(OptionalDouble one, OptionalDouble other) {
+    return one.orElse(-1) >= other.orElse(-1) ? one : other;
+  }
+}

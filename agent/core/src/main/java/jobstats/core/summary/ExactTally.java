@@ -1,0 +1,96 @@
+package jobstats.core.summary;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import jobstats.core.job.Job;
+import jobstats.core.series.Exact;
+import jobstats.core.series.Place;
+import jobstats.core.series.Quantity;
+
+/** Gathers what jobstats-node has served of one job, and keeps what is this attempt's. */
+public final class ExactTally {
+  /** By so much a node's clock may be behind the controller's. */
+  private static final long SKEW_SECONDS = 5;
+
+  /**
+   * Slurm removes a cgroup within so long of the job's end. One that stays has gone on counting.
+   */
+  private static final long CLEAN_UP_SECONDS = 30;
+
+  /** One run of the exporter, for one cgroup or GPU. {@code since} is in seconds. */
+  private record Stint(Place place, double since) {}
+
+  private final Job job;
+  private final long periodSeconds;
+  private final Map<Stint, Map<Exact, Double>> stints =
+      new TreeMap<>(Comparator.comparingDouble(Stint::since).thenComparing(Stint::place));
+
+  ExactTally(Job job, long periodMillis) {
+    this.job = job;
+    this.periodSeconds = Math.ceilDiv(periodMillis, 1000);
+  }
+
+  /** Values come in order of time, and the last of each counts. */
+  public synchronized void add(Place place, long sinceMillis, Exact what, double value) {
+    if (sinceMillis <= (job.end() + 2) * 1000
+        && value >= 0
+        && value <= Quantity.MEMORY_USED.most()) {
+      stints
+          .computeIfAbsent(new Stint(place, sinceMillis / 1000.0), _ -> new EnumMap<>(Exact.class))
+          .put(what, value);
+    }
+  }
+
+  public synchronized boolean isEmpty() {
+    return stints.isEmpty();
+  }
+
+  /**
+   * Whether an exporter was there until about the job's end, and has yet to serve the final values.
+   */
+  synchronized boolean isPending() {
+    Map<Place, Map<Exact, Double>> newest = new HashMap<>();
+    stints.forEach((stint, values) -> newest.put(stint.place(), values));
+    return !job.running()
+        && newest.values().stream()
+            .anyMatch(
+                values ->
+                    !hasEnded(values)
+                        && !outlived(values)
+                        && lastSeen(values) >= (double) (job.end() - 3 * periodSeconds));
+  }
+
+  /** None for a resized job's later row, as the values are of all its rows. */
+  synchronized Map<Place, ExactUse> byPlace() {
+    Map<Place, ExactUse> uses = new TreeMap<>();
+    stints.forEach(
+        (stint, values) -> {
+          if (!job.resized()
+              && stint.since() >= (double) (job.start() - SKEW_SECONDS)
+              && lastSeen(values) >= (double) job.start()
+              && !outlived(values)) {
+            Map<Exact, Double> all = new EnumMap<>(Exact.class);
+            all.putAll(uses.getOrDefault(stint.place(), ExactUse.NONE).values());
+            values.forEach(
+                (what, value) -> all.merge(what, value, what.restarts() ? Double::sum : Math::max));
+            uses.put(stint.place(), new ExactUse(all, hasEnded(values)));
+          }
+        });
+    return uses;
+  }
+
+  private boolean outlived(Map<Exact, Double> values) {
+    return lastSeen(values) > (double) (job.end() + CLEAN_UP_SECONDS);
+  }
+
+  private static double lastSeen(Map<Exact, Double> values) {
+    return values.getOrDefault(Exact.LAST_SEEN, 0.0);
+  }
+
+  private static boolean hasEnded(Map<Exact, Double> values) {
+    return values.getOrDefault(Exact.ENDED, 0.0) > 0;
+  }
+}

@@ -1,0 +1,32 @@
+package jobstats.core.summary;
+
+import java.util.Map;
+import java.util.OptionalDouble;
+import jobstats.core.job.Job;
+import jobstats.core.series.Exact;
+
+/**
+ * What jobstats-node saw of a job on one node or GPU, over all its own restarts.
+ *
+ * @param ended whether these are the final values
+ */
+record ExactUse(Map<Exact, Double> values, boolean ended) {
+  static final ExactUse NONE = new ExactUse(Map.of(), false);
+
+  OptionalDouble get(Exact what) {
+    Double value = values.get(what);
+    return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
+  }
+
+  double watched() {
+    return get(Exact.WATCHED).orElse(0);
+  }
+
+  /** Seconds of something, in percent of the watched time in which the job ran. */
+  OptionalDouble percent(Exact what, Job job) {
+    double ran = watched() - (double) job.suspended();
+    return ran > 0
+        ? get(what).stream().map(seconds -> Math.min(100, 100 * seconds / ran)).findAny()
+        : OptionalDouble.empty();
+  }
+}

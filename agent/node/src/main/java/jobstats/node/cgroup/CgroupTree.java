@@ -1,0 +1,123 @@
+package jobstats.node.cgroup;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.core.job.Sluid;
+import jobstats.node.collect.KernelFile;
+
+/** Finds the cgroups of Slurm's jobs, wherever its version and build put them. */
+final class CgroupTree {
+  private static final String SCOPE = "slurmstepd.scope";
+  private static final String JOB = "job_";
+
+  /** In a container, Slurm's slice lies below the container's own cgroup. */
+  private static final int MAX_DEPTH = 7;
+
+  private static final long SEARCH_MILLIS = 30_000;
+
+  private static final Pattern HOLDS_NO_SCOPE =
+      Pattern.compile(
+          "(cgroup|cpu|cpuset|memory|io|pids|hugetlb|rdma|misc)\\..*|.*\\.(service|mount|socket)|user\\.slice");
+
+  /** {@code node} is Slurm's name for this node, if the path has it; else empty. */
+  record Found(String id, String node, JobCgroup cgroup) {}
+
+  private final File root;
+  private List<File> scopes = List.of();
+  private long searchedAt;
+
+  CgroupTree(File root) {
+    this.root = root;
+  }
+
+  List<Found> jobs(long nowMillis) {
+    List<Found> jobs = new ArrayList<>();
+    if (new File(root, "cgroup.controllers").exists()) {
+      addV2(jobs, nowMillis);
+    } else {
+      addV1(jobs);
+    }
+    return jobs;
+  }
+
+  private void addV2(List<Found> jobs, long nowMillis) {
+    if (scopes.isEmpty() || Math.abs(nowMillis - searchedAt) > SEARCH_MILLIS) {
+      scopes = scopesBelow(root, 1).toList();
+      searchedAt = nowMillis;
+    }
+    for (File scope : scopes) {
+      String node =
+          scope.getName().substring(0, Math.max(0, scope.getName().length() - SCOPE.length() - 1));
+      for (String name : KernelFile.namesIn(scope)) {
+        String id =
+            name.startsWith(JOB)
+                ? number(name, JOB)
+                : name.startsWith("s") ? Sluid.parse(name).orElse("") : "";
+        if (!id.isEmpty()) {
+          jobs.add(new Found(id, node, new CgroupV2(new File(scope, name))));
+        }
+      }
+    }
+  }
+
+  private static Stream<File> scopesBelow(File directory, int depth) {
+    return KernelFile.namesIn(directory).stream()
+        .filter(name -> !HOLDS_NO_SCOPE.matcher(name).matches())
+        .map(name -> new File(directory, name))
+        .flatMap(
+            child ->
+                child.getName().endsWith(SCOPE)
+                    ? Stream.of(child)
+                    : depth < MAX_DEPTH ? scopesBelow(child, depth + 1) : Stream.empty());
+  }
+
+  private void addV1(List<Found> jobs) {
+    File cpu =
+        Stream.of("cpuacct", "cpu,cpuacct", "cpuacct,cpu")
+            .map(name -> new File(root, name))
+            .filter(File::isDirectory)
+            .findFirst()
+            .orElse(root);
+    for (String slurm : KernelFile.namesIn(cpu)) {
+      for (String user :
+          slurm.startsWith("slurm")
+              ? KernelFile.namesIn(new File(cpu, slurm))
+              : List.<String>of()) {
+        String uid = number(user, "uid_");
+        for (String job :
+            uid.isEmpty()
+                ? List.<String>of()
+                : KernelFile.namesIn(new File(cpu, slurm + "/" + user))) {
+          String path = slurm + "/" + user + "/" + job;
+          if (!number(job, JOB).isEmpty()) {
+            JobCgroup cgroup =
+                new CgroupV1(
+                    new File(cpu, path),
+                    new File(root, "memory/" + path),
+                    new File(root, "cpuset/" + path),
+                    Long.parseLong(uid));
+            jobs.add(
+                new Found(
+                    number(job, JOB),
+                    slurm.substring(Math.min(slurm.length(), "slurm_".length())),
+                    cgroup));
+          }
+        }
+      }
+    }
+  }
+
+  /** The digits after {@code prefix}, if they are all of the name; else empty. */
+  private static String number(String name, String prefix) {
+    String rest = name.startsWith(prefix) ? name.substring(prefix.length()) : "";
+    for (int i = 0; i < rest.length(); i++) {
+      if (i >= 10 || rest.charAt(i) < '0' || rest.charAt(i) > '9') {
+        return "";
+      }
+    }
+    return rest;
+  }
+}

@@ -1,0 +1,62 @@
+package jobstats.node.cgroup;
+
+import java.io.File;
+import jobstats.node.collect.Exposition;
+import jobstats.node.collect.KernelFile;
+import jobstats.node.collect.Labels;
+
+/** One job's cgroup, in either version. What cannot be read is NaN. */
+sealed interface JobCgroup permits CgroupV1, CgroupV2 {
+  /** The directory that counts its CPU time, and has its steps. */
+  File directory();
+
+  double cpuSeconds(KernelFile file);
+
+  /** Its rss plus shmem. */
+  double heldBytes(KernelFile file);
+
+  double oomKills(KernelFile file);
+
+  /** The seconds in which some task waited for {@code cpu}, {@code memory} or {@code io}. */
+  double waitSeconds(KernelFile file, String resource);
+
+  double cpus(KernelFile file);
+
+  double limitBytes(KernelFile file);
+
+  double uid(KernelFile file);
+
+  /** The rest of Princeton's series. */
+  void write(KernelFile file, Exposition out, Labels labels);
+
+  /** The CPUs in a list such as {@code 0-3,8}. */
+  static double count(String list) {
+    double count = 0;
+    for (String range : list.split(",", -1)) {
+      int dash = range.indexOf('-');
+      try {
+        count +=
+            dash < 0
+                ? Math.min(1, Integer.parseInt(range) + 1)
+                : Integer.parseInt(range.substring(dash + 1))
+                    - Integer.parseInt(range.substring(0, dash))
+                    + 1;
+      } catch (NumberFormatException _) {
+        return Double.NaN;
+      }
+    }
+    return count;
+  }
+
+  /** The CPUs of the nearest directory, from {@code start} upwards, whose file lists any. */
+  static double nearestCpus(KernelFile file, File start, String name) {
+    File directory = start;
+    for (int up = 0; up < 3 && directory != null; up++, directory = directory.getParentFile()) {
+      String list = file.load(directory, name).text();
+      if (!list.isEmpty()) {
+        return count(list);
+      }
+    }
+    return Double.NaN;
+  }
+}

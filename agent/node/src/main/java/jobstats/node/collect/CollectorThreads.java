@@ -1,0 +1,121 @@
+package jobstats.node.collect;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.series.Exact;
+
+/** Gives each collector a thread, so that one that fails or hangs costs only its own series. */
+public final class CollectorThreads implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+  private final Map<String, Lane> lanes = new LinkedHashMap<>();
+  private final InstantSource clock;
+  private final Log log;
+
+  private final class Lane {
+    private final String name;
+    private final ScheduledThreadPoolExecutor thread;
+    private final Collector collector;
+    private volatile long sampledAt = System.nanoTime();
+    private String fault = "";
+
+    Lane(String name, Function<Executor, Collector> maker) {
+      this.name = name;
+      thread =
+          new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name(name).daemon().factory());
+      thread.setRemoveOnCancelPolicy(true);
+      collector = maker.apply(thread);
+    }
+
+    void sample() {
+      try {
+        collector.sample(clock.millis());
+        fault = "";
+      } catch (RuntimeException e) {
+        tell(e);
+      }
+      sampledAt = System.nanoTime();
+    }
+
+    Future<Optional<Exposition>> ask(Exposition own) {
+      // One that has long been stuck is not waited for again.
+      if (System.nanoTime() - sampledAt > 3 * PATIENCE.toNanos()) {
+        return CompletableFuture.completedFuture(Optional.empty());
+      }
+      return thread.submit(
+          () -> {
+            try {
+              collector.write(own, clock.millis());
+              return Optional.of(own).filter(_ -> fault.isEmpty());
+            } catch (RuntimeException e) {
+              tell(e);
+              return Optional.empty();
+            }
+          });
+    }
+
+    private void tell(RuntimeException e) {
+      if (!fault.equals(Failure.reason(e))) {
+        fault = Failure.reason(e);
+        log.warn("the collector " + name + " failed: " + fault);
+      }
+    }
+  }
+
+  public CollectorThreads(InstantSource clock, Log log) {
+    this.clock = clock;
+    this.log = log;
+  }
+
+  /** Starts what {@code maker} makes, given the thread that it will run on. */
+  public void start(String name, Function<Executor, Collector> maker) {
+    Lane lane = new Lane(name, maker);
+    lanes.put(name, lane);
+    Future<?> _ = lane.thread.scheduleWithFixedDelay(lane::sample, 0, 1, TimeUnit.SECONDS);
+  }
+
+  /** Adds the series of every collector that answers in time. */
+  public void scrape(Exposition out) throws InterruptedException {
+    long now = clock.millis();
+    long end = System.nanoTime() + PATIENCE.toNanos();
+    Map<String, Future<Optional<Exposition>>> answers = new LinkedHashMap<>();
+    lanes.forEach((name, lane) -> answers.put(name, lane.ask(out.blank())));
+    for (Map.Entry<String, Future<Optional<Exposition>>> answer : answers.entrySet()) {
+      Optional<Exposition> own;
+      try {
+        own = answer.getValue().get(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+      } catch (ExecutionException | TimeoutException _) {
+        answer.getValue().cancel(false);
+        own = Optional.empty();
+      }
+      own.ifPresent(out::addAll);
+      if (out.wants(Exposition.Part.OWN)) {
+        out.add(
+            "jobstats_node_collector_up",
+            Labels.NONE.with("collector", answer.getKey()),
+            own.isPresent() ? 1 : 0);
+      }
+    }
+    if (out.wants(Exposition.Part.OWN)) {
+      out.add(Exact.NODE_TIME, Labels.NONE, now / 1000.0);
+    }
+  }
+
+  @Override
+  public void close() {
+    lanes.values().forEach(lane -> lane.thread.shutdownNow());
+  }
+}

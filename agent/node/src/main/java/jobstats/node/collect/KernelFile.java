@@ -1,0 +1,94 @@
+package jobstats.node.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Reads the kernel's small files into one buffer, hundreds of times a second. Any of them can
+ * vanish, and a number that is not there is NaN.
+ */
+public final class KernelFile {
+  private final byte[] bytes = new byte[1 << 14];
+  private int length;
+
+  /** The names in a directory; none if it is gone. */
+  public static List<String> namesIn(File directory) {
+    String[] names = directory.list();
+    return names == null ? List.of() : Arrays.asList(names);
+  }
+
+  /** Reads the file, or takes it as empty. */
+  public KernelFile load(File file) {
+    try (InputStream in = new FileInputStream(file)) {
+      length = Math.max(0, in.read(bytes));
+    } catch (IOException _) {
+      length = 0;
+    }
+    return this;
+  }
+
+  public KernelFile load(File directory, String name) {
+    return load(new File(directory, name));
+  }
+
+  public String text() {
+    return new String(bytes, 0, length, UTF_8).strip();
+  }
+
+  /** The number that the file starts with. */
+  public double number() {
+    return numberAt(0);
+  }
+
+  /** The number on the line that starts with {@code key} and a space. */
+  public double field(String key) {
+    for (int line = 0; line < length; line = after('\n', line)) {
+      if (has(key, line) && line + key.length() < length && bytes[line + key.length()] == ' ') {
+        return numberAt(line + key.length() + 1);
+      }
+    }
+    return Double.NaN;
+  }
+
+  /** The number after the first {@code key=}. */
+  public double assigned(String key) {
+    for (int word = 0; word < length; word = after(' ', word)) {
+      if (has(key, word)) {
+        return numberAt(after('=', word));
+      }
+    }
+    return Double.NaN;
+  }
+
+  private int after(char mark, int from) {
+    int at = from;
+    while (at < length && bytes[at] != mark) {
+      at++;
+    }
+    return at + 1;
+  }
+
+  private boolean has(String text, int at) {
+    for (int i = 0; i < text.length(); i++) {
+      if (at + i >= length || bytes[at + i] != text.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private double numberAt(int from) {
+    double number = 0;
+    int at = from;
+    for (; at < length && bytes[at] >= '0' && bytes[at] <= '9'; at++) {
+      number = number * 10 + (bytes[at] - '0');
+    }
+    return at == from ? Double.NaN : number;
+  }
+}

@@ -1,0 +1,83 @@
+package jobstats.node.collect;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.series.Exact;
+
+/** The {@link Exact} values of one job on the node or on one GPU, from when it is first seen. */
+public final class Stint {
+  /** A longer pause between two samples is time that was not watched. */
+  private static final long LONGEST_STEP_MILLIS = 5000;
+
+  private static final int LAST_SCRAPES = 3;
+
+  /** A second scraper must not use up the scrapes of the first. */
+  private static final Duration LEAST_LINGER = Duration.ofMinutes(2);
+
+  private final Labels labels;
+  private final Map<Exact, Double> values = new EnumMap<>(Exact.class);
+  private long lastMillis;
+  private boolean ended;
+  private int scrapesSinceEnd;
+
+  public Stint(String job, Optional<String> gpu, long nowMillis) {
+    Labels own =
+        Labels.NONE.with(Exact.JOB_LABEL, job).with(Exact.SINCE_LABEL, Long.toString(nowMillis));
+    labels = gpu.map(key -> own.with(Exact.GPU_LABEL, key)).orElse(own);
+    lastMillis = nowMillis;
+  }
+
+  /** Notes a sample, and returns the seconds that it stands for. */
+  public double step(long nowMillis) {
+    double seconds = Math.clamp(nowMillis - lastMillis, 0, LONGEST_STEP_MILLIS) / 1000.0;
+    lastMillis = nowMillis;
+    add(Exact.WATCHED, seconds);
+    return seconds;
+  }
+
+  /** Notes that the job is still there, though it could not be read. */
+  public void skip(long nowMillis) {
+    lastMillis = nowMillis;
+  }
+
+  /** NaN if it has none. */
+  public double get(Exact what) {
+    return values.getOrDefault(what, Double.NaN);
+  }
+
+  /** Here and below, NaN is a reading that failed, and changes nothing. */
+  public void raise(Exact what, double value) {
+    if (value >= 0 && (Double.isNaN(get(what)) || value > get(what))) {
+      values.put(what, value);
+    }
+  }
+
+  public void set(Exact what, double value) {
+    if (!Double.isNaN(value)) {
+      values.put(what, value);
+    }
+  }
+
+  public void add(Exact what, double amount) {
+    raise(what, (Double.isNaN(get(what)) ? 0 : get(what)) + amount);
+  }
+
+  public void end() {
+    ended = true;
+  }
+
+  /** Whether its final values have been served for long enough. */
+  public boolean isSpent(long nowMillis) {
+    return nowMillis - lastMillis
+        > (scrapesSinceEnd >= LAST_SCRAPES ? LEAST_LINGER : Exact.LINGER).toMillis();
+  }
+
+  public void write(Exposition out) {
+    set(Exact.LAST_SEEN, lastMillis / 1000.0);
+    set(Exact.ENDED, ended ? 1 : 0);
+    scrapesSinceEnd += ended ? 1 : 0;
+    values.forEach((what, value) -> out.add(what.metric(), labels, value));
+  }
+}

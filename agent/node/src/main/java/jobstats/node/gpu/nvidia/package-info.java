@@ -1,0 +1,5 @@
+/** NVIDIA's GPUs, through NVML. */
+@NullMarked
+package jobstats.node.gpu.nvidia;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,138 @@
+package jobstats.node.cgroup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import jobstats.core.fault.Log;
+import jobstats.node.collect.Exposition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CgroupCollectorTest {
+  private static final String V2 = "system.slice/slurmstepd.scope/job_7";
+
+  @TempDir Path root;
+  private final List<LiveJob> live = new ArrayList<>();
+
+  private CgroupCollector collector() {
+    return new CgroupCollector(root, _ -> {}, live::addAll, InstantSource.system(), Log.SILENT);
+  }
+
+  private void write(String file, String text) throws IOException {
+    Files.createDirectories(root.resolve(file).getParent());
+    Files.writeString(root.resolve(file), text);
+  }
+
+  private void job(String path, long seconds, long anon) throws IOException {
+    write("cgroup.controllers", "cpu memory");
+    write(
+        path + "/cpu.stat", "usage_usec " + seconds * 1_000_000 + "\nuser_usec 1\nsystem_usec 2\n");
+    write(path + "/memory.stat", "anon_thp 5\nanon " + anon + "\nfile 9000\nshmem 10\n");
+  }
+
+  private static String scrape(CgroupCollector collector, long millis) throws IOException {
+    Exposition out = new Exposition(EnumSet.allOf(Exposition.Part.class));
+    collector.write(out, millis);
+    StringWriter text = new StringWriter();
+    out.writeTo(text);
+    return text.toString().replace(",step=\"\",task=\"\"", "").replace(",}", "}").replace("\"", "");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    V2 + ", 7, ''",
+    "system.slice/n1_slurmstepd.scope/job_7, 7, n1",
+    "system.slice/n1_slurmstepd.scope/s2H5MAPH5RQM00, s2H5MAPH5RQM00, n1",
+    "hpc.slice/slurmstepd.scope/job_7, 7, ''",
+    "system.slice/docker-1.scope/system.slice/slurmstepd.scope/job_7, 7, ''"
+  })
+  void findsAJobOnV2(String path, String id, String node) throws IOException {
+    job(path, 3, 100);
+    job(path.replaceFirst("[^/]*$", "system"), 9, 9);
+    write(path + "/memory.max", "max\n");
+    write(path + "/cpuset.cpus.effective", "0-2,8\n");
+
+    assertThat(scrape(collector(), 1000).lines().filter(line -> line.startsWith("cgroup_")))
+        .allMatch(line -> line.contains("{jobid=" + id + "}"))
+        .map(line -> line.replaceFirst("\\{.*}", ""))
+        .contains(
+            "cgroup_cpu_total_seconds 3.0",
+            "cgroup_cpus 4.0",
+            "cgroup_memory_rss_bytes 100.0",
+            "cgroup_memory_total_bytes -1.0");
+    assertThat(live).map(LiveJob::node).containsExactly(node);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "cpuacct, slurm, total_shmem 7, 7",
+    "'cpu,cpuacct', slurm_n1, total_active_file 2, 0"
+  })
+  void findsAJobOnV1WhoseShmemNeverWraps(String controller, String slurm, String more, double shmem)
+      throws IOException {
+    String job = "/" + slurm + "/uid_1000/job_7/";
+    write(controller + job + "cpuacct.usage", "2500000000\n");
+    write(
+        "memory" + job + "memory.stat",
+        "rss 1\ntotal_rss 100\ntotal_cache 50\ntotal_inactive_file 60\n" + more + "\n");
+    write("cpuset" + job + "cpuset.cpus", "\n");
+    write("cpuset" + job + "../cpuset.cpus", "0-7\n");
+
+    assertThat(scrape(collector(), 1000))
+        .contains(
+            "cgroup_cpu_total_seconds{jobid=7} 2.5",
+            "cgroup_cpus{jobid=7} 8.0",
+            "cgroup_uid{jobid=7} 1000.0",
+            "cgroup_memory_shmem_bytes{jobid=7} " + shmem,
+            "jobstats_job_memory_peak_bytes{jobid=7,since=1000} " + (100 + shmem));
+  }
+
+  @Test
+  void keepsThePeakAndTheLastCountersOfAJobThatVanishesInMidRead() throws IOException {
+    CgroupCollector collector = collector();
+    job(V2, 1, 5000);
+    job(V2.replace("job_7", "job_8"), 1, 1);
+    collector.sample(1000);
+    job(V2, 2, 100);
+    collector.sample(2000);
+    Files.delete(root.resolve(V2 + "/cpu.stat"));
+    write(V2 + "/memory.stat", "");
+
+    assertThat(scrape(collector, 3000))
+        .doesNotContain("{jobid=7}")
+        .contains("cgroup_cpu_total_seconds{jobid=8}");
+    Files.delete(root.resolve(V2 + "/memory.stat"));
+    Files.delete(root.resolve(V2));
+    for (long millis : List.of(4000, 100_000, 500_000).stream().map(Long::valueOf).toList()) {
+      assertThat(scrape(collector, millis))
+          .contains(
+              "jobstats_job_ended{jobid=7,since=1000} 1.0",
+              "jobstats_job_cpu_seconds{jobid=7,since=1000} 2.0",
+              "jobstats_job_memory_peak_bytes{jobid=7,since=1000} 5010.0");
+    }
+    assertThat(scrape(collector, 501_000)).doesNotContain("jobid=7");
+  }
+
+  @Test
+  void aCgroupThatIsMadeAgainIsAnotherAttempt() throws IOException {
+    CgroupCollector collector = collector();
+    job(V2, 900, 5000);
+    collector.sample(1000);
+    job(V2, 1, 100);
+
+    assertThat(scrape(collector, 2000))
+        .contains(
+            "ended{jobid=7,since=1000} 1.0",
+            "ended{jobid=7,since=2000} 0.0",
+            "peak_bytes{jobid=7,since=2000} 110.0");
+  }
+}

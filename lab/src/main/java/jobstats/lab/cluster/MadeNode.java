@@ -1,0 +1,168 @@
+package jobstats.lab.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
+import jobstats.core.process.Command;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The real jobstats-node on made files, with a stand-in for NVIDIA's library. Jobs are in cgroup
+ * v2.
+ */
+public final class MadeNode implements AutoCloseable {
+  private static final String SCOPE = "cgroup/system.slice/slurmstepd.scope/job_";
+
+  /** The kernel's file has about this many other lines. */
+  private static final String OTHER_COUNTS =
+      IntStream.range(0, 50)
+          .mapToObj(i -> "other_count_" + i + " 12345678\n")
+          .collect(Collectors.joining());
+
+  private final Path directory;
+  private final int port = FreePorts.block(2);
+  private final Map<String, String> environment;
+  private @Nullable Process process;
+
+  /** {@code slurm} points the exporter's calls of scontrol at a cluster. */
+  public MadeNode(Path directory, Map<String, String> slurm) {
+    this.directory = directory;
+    environment = new HashMap<>(slurm);
+    environment.put("LD_LIBRARY_PATH", standIn().toString());
+    environment.put("NVML_STAND_IN", directory.resolve("gpus").toString());
+    write("cgroup/cgroup.controllers", "cpuset cpu memory\n");
+    write(SCOPE.replace("job_", "system/cpu.stat"), "usage_usec 1\n");
+  }
+
+  /** The directory of libnvidia-ml.so.1, which scripts/lab/nvml.c describes. */
+  public static Path standIn() {
+    return Path.of(
+        new Command(
+                List.of(Checkout.root() + "/scripts/lab/nvml"),
+                System.getenv(),
+                Duration.ofMinutes(9))
+            .run()
+            .strip());
+  }
+
+  public MadeNode start(String... options) {
+    List<String> command = new ArrayList<>(List.of(Checkout.dist() + "/bin/jobstats-node"));
+    command.addAll(
+        List.of(
+            "--listen",
+            target(0),
+            "--gpu-listen",
+            target(1),
+            "--cgroup-root",
+            directory + "/cgroup"));
+    command.addAll(
+        List.of("--sys-root", directory + "/sys", "--prolog-dir", directory + "/gpustat"));
+    command.addAll(List.of(options));
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(directory.resolve("log").toFile());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    try {
+      process = builder.start();
+    } catch (IOException e) {
+      throw Failure.of("cannot start jobstats-node", e);
+    }
+    return this;
+  }
+
+  /** The {@code host:port} of the jobs' series for 0, and of the GPUs' for 1. */
+  public String target(int which) {
+    return "127.0.0.1:" + (port + which);
+  }
+
+  public long pid() {
+    return Objects.requireNonNull(process).pid();
+  }
+
+  public String scrape(int which) {
+    try {
+      URLConnection connection =
+          URI.create("http://" + target(which) + "/metrics").toURL().openConnection();
+      connection.setConnectTimeout(10_000);
+      connection.setReadTimeout(10_000);
+      try (InputStream body = connection.getInputStream()) {
+        return new String(body.readAllBytes(), UTF_8);
+      }
+    } catch (IOException e) {
+      throw new Failure(
+          "the scrape failed: "
+              + Failure.reason(e)
+              + ". "
+              + TextFile.readUtf8(directory.resolve("log"), 1 << 20),
+          e);
+    }
+  }
+
+  /** Makes or changes a job of 2 CPUs and 4 GB. */
+  public void job(long id, double cpuSeconds, long bytes) {
+    String job = SCOPE + id + "/";
+    if (Files.notExists(directory.resolve(job))) {
+      write(job + "cpuset.cpus.effective", "2-3\n");
+      write(job + "memory.max", "4000000000\n");
+      write(job + "memory.current", "3000000000\n");
+      write(job + "memory.events", "low 0\nhigh 0\nmax 0\noom 0\noom_kill 0\n");
+      Stream.of("cpu", "memory", "io").forEach(kind -> pressure(id, kind, 0));
+    }
+    write(
+        job + "memory.stat",
+        "anon %d\nfile 2000000000\nshmem 0\n%s".formatted(bytes, OTHER_COUNTS));
+    write(
+        job + "cpu.stat",
+        "usage_usec %d\nuser_usec %1$d\nsystem_usec 0\n".formatted(Math.round(cpuSeconds * 1e6)));
+  }
+
+  public void pressure(long id, String kind, long seconds) {
+    write(
+        SCOPE + id + "/" + kind + ".pressure",
+        "some avg10=0.00 avg60=0.00 avg300=0.00 total=" + seconds * 1_000_000 + "\n");
+  }
+
+  public void end(long id) {
+    Run.of(List.of("rm", "-r", directory.resolve(SCOPE + id).toString()), Map.of(), "").checked();
+  }
+
+  /** Replaces a file in one step. */
+  public void write(String name, String text) {
+    try {
+      Path file = directory.resolve(name);
+      Files.createDirectories(file.resolveSibling(".").normalize());
+      Files.move(
+          Files.writeString(Files.createTempFile(directory, "draft", ""), text),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw Failure.of("cannot write " + name, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+}

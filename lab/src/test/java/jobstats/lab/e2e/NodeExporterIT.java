@@ -1,0 +1,230 @@
+package jobstats.lab.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobstats.core.series.Exact;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.MadeNode;
+import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.PrometheusKind;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** The native jobstats-node on made cgroups and a stand-in driver, beside the real Slurm. */
+@Execution(ExecutionMode.CONCURRENT)
+class NodeExporterIT {
+  @AutoClose private static final Lab LAB = Lab.start();
+
+  private final Path directory = Files.createTempDirectory(LAB.directory(), "node");
+  @AutoClose private final MadeNode node = new MadeNode(directory, LAB.environment());
+
+  NodeExporterIT() throws IOException {}
+
+  /** Waits for lines of a port, which are given without quotes. */
+  private String awaitLines(int port, String... patterns) {
+    AtomicReference<String> page = new AtomicReference<>();
+    SharedLab.soon()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              page.set(node.scrape(port).replace("\"", ""));
+              for (String pattern : patterns) {
+                assertThat(page.get()).containsPattern("(?m)^" + pattern + "$");
+              }
+            });
+    return page.get();
+  }
+
+  @Test
+  void servesPrincetonsSeriesOfCardsAndSlicesByThePrologsFiles() {
+    node.write("gpus", "1 80 9000 700 0 hopper\n0 60 512 300 2 hopper\n2 10 1 100 0 old\n");
+    node.write("gpustat/GPU-stand-in-0-0", "900001 1000\n");
+    node.write("gpustat/1.8", "900002\n");
+    node.job(900_001, 1, 1);
+    node.start();
+
+    String page =
+        awaitLines(
+            1,
+            "nvidia_gpu_duty_cycle\\{ordinal=0,minor_number=1,uuid=GPU-stand-in-0-0,name=NVIDIA"
+                + " H100 80GB HBM3,GPU_I_ID=,jobid=900001,userid=1000,} 80.0",
+            "nvidia_gpu_memory_used_bytes.*minor_number=1,.* 9.437184E9",
+            "nvidia_gpu_sm_util_percent.*minor_number=1,.* 0.4",
+            "nvidia_gpu_clock_event_reason.*minor_number=1,.*reason=swpowercap,} 4.0",
+            "nvidia_gpu_graphics_util_percent.*minor_number=0,.*GPU_I_ID=8,jobid=900002,userid=,}"
+                + " 0.3",
+            "nvidia_gpu_power_usage_milliwatts.*GPU_I_ID=7,jobid=,.* 300000.0",
+            "nvidia_gpu_clock_event_reason.*minor_number=2,.*reason=none,} 0.0",
+            "jobstats_gpu_energy_joules_total.*minor_number=1,.* 5.0000\\d*E9",
+            "nvidia_gpu_num_devices 3.0");
+
+    assertThat(page)
+        .doesNotContain("cgroup_", "jobstats_job", "fp64", "fanspeed")
+        .doesNotContainPattern("duty_cycle.*minor_number=0|sm_util.*minor_number=2");
+    assertThat(awaitLines(0, "jobstats_job_gpu_throttled_seconds\\{jobid=900001,.*gpu=1,} [1-9].*"))
+        .doesNotContain("nvidia_");
+  }
+
+  @Test
+  void aLostOrHangingDriverCostsOnlyItsOwnSeries() {
+    node.write("gpus", "0 80 9000 300 0 hopper\n1 50 9000 300 0 hopper\n");
+    node.job(900_003, 1, 1);
+    node.start();
+    awaitLines(1, "nvidia_gpu_duty_cycle.* 80.0");
+
+    node.write("gpus", "0 80 9000 300 0 lost\n1 50 9000 300 0 hopper\n");
+    assertThat(awaitLines(1, "nvidia_gpu_last_error.* 15.0", "nvidia_gpu_duty_cycle.* 50.0"))
+        .doesNotContainPattern("duty_cycle.*minor_number=0");
+    node.write("gpus", "0 80 9000 300 0 hung\n");
+    awaitLines(
+        0, "jobstats_node_collector_up\\{collector=nvidia,} 0.0", "cgroup_cpu_total_seconds.* 1.0");
+    node.write("gpus", "0 70 9000 300 0 hopper\n");
+    awaitLines(1, "nvidia_gpu_duty_cycle.* 70.0");
+  }
+
+  @Test
+  void readsAmdsCardsAndUndoesRaplsWrapAround() {
+    String card = "sys/class/drm/card10/device/";
+    Map.of(
+            "uevent",
+            "DRIVER=amdgpu",
+            "gpu_busy_percent",
+            "42",
+            "mem_info_vram_used",
+            "2097152",
+            "hwmon/hwmon3/power1_input",
+            "150000000")
+        .forEach((name, text) -> node.write(card + name, text + "\n"));
+    Map.of(":0", "package-0", ":0:0", "core", "-mmio:0", "package-0")
+        .forEach(
+            (zone, name) -> {
+              node.write("sys/class/powercap/intel-rapl" + zone + "/name", name + "\n");
+              node.write(
+                  "sys/class/powercap/intel-rapl" + zone + "/max_energy_range_uj", "100000000\n");
+              node.write("sys/class/powercap/intel-rapl" + zone + "/energy_uj", "90000000\n");
+            });
+    node.start("--listen", "off");
+    awaitLines(
+        1,
+        "amd_gpu_gfx_activity\\{gpu_id=0,.* 42.0",
+        "amd_gpu_used_vram.* 2.0",
+        "amd_gpu_power_usage.* 150.0",
+        "jobstats_rapl.* 90.0");
+
+    node.write("sys/class/powercap/intel-rapl:0/energy_uj", "5000000\n");
+
+    assertThat(awaitLines(1, "jobstats_rapl_joules_total\\{rapl_zone=package,index=0,} 105.0"))
+        .containsOnlyOnce("rapl_zone");
+    assertThatThrownBy(() -> node.scrape(0)).hasMessageContaining("refused");
+  }
+
+  @Test
+  void asksForThePasswordOverTls() {
+    node.write("password", "sécret\n");
+    String script =
+        "cd %s && openssl req -x509 -nodes -days 2 -newkey rsa:2048 -subj /CN=node -addext"
+            + " subjectAltName=IP:127.0.0.1 -keyout key -out cert";
+    LAB.run("sh", "-c", script.formatted(directory)).checked();
+    node.start(
+        "--tls-cert",
+        directory + "/cert",
+        "--tls-key",
+        directory + "/key",
+        "--password-file",
+        directory + "/password");
+    Function<String, String> ask =
+        login -> {
+          node.write("login", "user = \"" + login + "\"\n");
+          return LAB.run(
+                  "curl",
+                  "-si",
+                  "-K",
+                  directory + "/login",
+                  "--cacert",
+                  directory + "/cert",
+                  "https://" + node.target(0) + "/metrics")
+              .out();
+        };
+
+    SharedLab.soon().until(() -> ask.apply("anyone:sécret").contains(Exact.NODE_TIME));
+    assertThat(ask.apply("anyone:wrong"))
+        .startsWith("HTTP/1.1 401")
+        .doesNotContain(Exact.NODE_TIME);
+  }
+
+  @Test
+  void aShortJobGetsItsOwnGpuFromSlurmAndASummaryFromItsFinalValues() {
+    node.write(
+        "gpus",
+        IntStream.range(0, 4)
+            .mapToObj(gpu -> (3 - gpu) + " " + (20 + 20 * gpu) + " 1024 300 0 hopper\n")
+            .collect(Collectors.joining()));
+    node.start("--node-name", "n1");
+    String scrape =
+        "{job_name: node, scrape_interval: 5s, static_configs: [{targets: ['%s', '%s'], labels: {cluster: lab}}]}"
+            .formatted(node.target(0), node.target(1));
+    try (MetricsServer prometheus =
+        MetricsServer.start(new PrometheusKind(List.of(scrape), List.of()))) {
+      Site site =
+          LAB.install("exact")
+              .configure(prometheus.url(), Duration.ofSeconds(30))
+              .set("prometheus.node_names", "{127.0.0.1: n1}")
+              .asEpilog();
+      long other = LAB.submit("sleep 300", "-w", "n1", "--gres=gpu:1");
+      LAB.awaitStart(other);
+      Path stop = directory.resolve("stop");
+      long id =
+          LAB.submit(
+              "until [[ -e " + stop + " ]]; do sleep 0.1; done",
+              "-w",
+              "n1",
+              "-c2",
+              "--mem=4G",
+              "--gres=gpu:1",
+              "--job-name=x UserId=root(0) Nodes=n1 CPU_IDs=0 Mem=1 GRES=gpu:1(IDX:0)"
+                  + " MinCPUsNode=1");
+      LAB.awaitStart(id);
+      node.job(id, 1, 3_000_000_000L);
+      awaitLines(0, "jobstats_job_gpu_busy_seconds\\{jobid=" + id + ",.*gpu=1,} [6-9].*");
+      node.job(id, 7.5, 1000);
+      node.pressure(id, "io", 3);
+      awaitLines(0, "jobstats_job_cpu_seconds.* 7.5", "jobstats_job_io_wait_seconds.* 3.0");
+      node.write("stop", "");
+      LAB.awaitEnd(id);
+      node.end(id);
+
+      assertThat(Comments.figures(Comments.unpack(LAB.awaitComments(id).getLast().comment())))
+          .containsAllEntriesOf(
+              Map.of(
+                  "nodes/n1/total_time",
+                  7.5,
+                  "nodes/n1/used_memory",
+                  3e9,
+                  "nodes/n1/gpu_utilization/1",
+                  60.0,
+                  "why/sm",
+                  30.0,
+                  "why/tensor",
+                  15.0))
+          .doesNotContainKeys("incomplete", "seen_time/0");
+      assertThat(site.jobstats(Long.toString(id)).checked())
+          .containsPattern("SM activity: 30%")
+          .containsPattern("I/O pressure: \\d+%");
+      LAB.run("scancel", Long.toString(other)).checked();
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package jobstats.lab.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import jobstats.core.job.Job;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.JsonWriter;
+import jobstats.core.pipeline.Pipeline;
+import jobstats.core.series.Exact;
+import jobstats.core.summary.Measurement;
+import jobstats.core.summary.Symptom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What the pipeline makes of jobstats-node's own series, beside scraped samples or without any. */
+@ParameterizedClass
+@EnumSource(MetricsStore.class)
+class ExactIT {
+  private static final long START = SharedServer.END.getEpochSecond() - 3000;
+
+  private final Scene scene;
+
+  ExactIT(MetricsStore store) {
+    scene = new Scene(store, Instant.ofEpochSecond(START));
+  }
+
+  /** One stint, between two seconds of the job, with values such as {@code cpu_seconds=4}. */
+  private void stint(String labels, int from, int to, boolean ended, String values) {
+    String all =
+        "last_seen_seconds=%d watched_seconds=%d ended=%d %s"
+            .formatted(START + to, to - from, ended ? 1 : 0, values);
+    for (String value : all.split(" ", -1)) {
+      String[] pair = value.split("=", 2);
+      double number = Double.parseDouble(pair[1]);
+      scene.addFrom(
+          to,
+          "jobstats_job_" + pair[0] + " jobid=7 since=" + (START + from) * 1000 + labels,
+          number,
+          number);
+    }
+  }
+
+  private Measurement measure(String tres, long seconds) {
+    Job whole = scene.job(tres, "n1");
+    return new Pipeline(scene.prometheus())
+        .measure(List.of(whole.between(START, START + seconds)))
+        .getFirst();
+  }
+
+  private String json(String tres, long seconds) {
+    return JsonWriter.compact(
+            SummaryJson.write(Pipelines.measured(measure(tres, seconds)).summary()))
+        .replace("\"", "");
+  }
+
+  @Test
+  void aJobOfSecondsHasASummary() {
+    stint(
+        "",
+        0,
+        5,
+        true,
+        "cpu_seconds=9.5 cpus=2 memory_peak_bytes=300 memory_limit_bytes=4000 oom_kills=1"
+            + " io_wait_seconds=2 cpu_wait_seconds=0");
+    stint(
+        " gpu=1",
+        1,
+        5,
+        true,
+        "gpu_busy_seconds=3 gpu_sm_seconds=2 gpu_throttled_seconds=1 memory_peak_bytes=7"
+            + " memory_limit_bytes=8");
+
+    assertThat(json("cpu=2,gres/gpu=1", 5))
+        .isEqualTo(
+            "{nodes:{n1:{total_memory:4000,used_memory:300,total_time:9.5,cpus:2,gpu_total_memory:{1:8},gpu_used_memory:{1:7},"
+                + "gpu_utilization:{1:75}}},total_time:5,gpus:1,why:{sm:50,throttled:25,oom_kills:1,io_wait:40}}");
+  }
+
+  @Test
+  void aRestartLosesNoPeakAndAnotherAttemptAddsNone() {
+    scene.cgroup("jobid=7").add("nvidia_gpu_duty_cycle jobid=7 minor_number=0", 0);
+    stint("", -300, 1, true, "cpu_seconds=999 memory_peak_bytes=3.9e9");
+    stint("", 0, 60, false, "cpu_seconds=100 memory_peak_bytes=3e9");
+    stint("", 62, 120, true, "cpu_seconds=230 memory_peak_bytes=2e9");
+    stint("", 140, 200, true, "cpu_seconds=999 memory_peak_bytes=3.9e9");
+    stint(" gpu=0", 0, 60, false, "gpu_busy_seconds=59");
+    stint(" gpu=0", 62, 120, true, "gpu_busy_seconds=0");
+
+    assertThat(json("cpu=2,gres/gpu=1", 120))
+        .contains("used_memory:3000000000,total_time:230", "gpu_utilization:{0:50}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"110, false, false", "120, true, true", "20, false, true", "400, true, true"})
+  void finalValuesAreWaitedForOnlyWhileTheyCanCome(int lastSeen, boolean ended, boolean settled) {
+    scene.cgroup("jobid=7");
+    stint("", 0, lastSeen, ended, "cpu_seconds=" + 2 * lastSeen);
+    Measurement.Measured measured = Pipelines.measured(measure("cpu=2", 120));
+
+    assertThat(measured.coverage().last()).isEqualTo(settled);
+    assertThat(measured.summary().nodes().get("n1").cpuSeconds())
+        .hasValue(lastSeen == 120 ? 240 : 200);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"n1, -10, true", "n1, 20, false", "n2, -10, false"})
+  void aShortJobWaitsForItsNodesNextScrape(String node, int scraped, boolean early) {
+    scene.addFrom(
+        scraped - 30,
+        Exact.NODE_TIME + " instance=" + node + ":9306",
+        START + scraped - 30,
+        START + scraped);
+
+    assertThat(((Measurement.TooShort) measure("cpu=1", 5)).early()).isEqualTo(early);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nvidia, jobid=7 minor_number=0, nvidia_gpu_duty_cycle, nvidia_gpu_sm_util_percent,"
+        + " nvidia_gpu_any_tensor_util_percent",
+    "dcgm, hpc_job=7 gpu=0, DCGM_FI_DEV_GPU_UTIL, DCGM_FI_PROF_SM_ACTIVE,"
+        + " DCGM_FI_PROF_PIPE_TENSOR_ACTIVE"
+  })
+  void otherExportersGiveActivityToo(
+      String exporter, String labels, String load, String sm, String tensor) {
+    scene.add(load + " " + labels, 100).add(sm + " " + labels, 0.25).add(tensor + " " + labels, 0);
+
+    assertThat(
+            scene
+                .summary(scene.job("gres/gpu=1", "n1"), "exporters: [" + exporter + "]")
+                .symptoms())
+        .isEqualTo(Map.of(Symptom.SM, 25.0, Symptom.TENSOR, 0.0));
+  }
+}
