@@ -135,10 +135,14 @@ class NodeExporterIT {
   @Test
   void asksForThePasswordOverTls() {
     node.write("password", "sécret\n");
-    String script =
-        "cd %s && openssl req -x509 -nodes -days 2 -newkey rsa:2048 -subj /CN=node -addext"
-            + " subjectAltName=IP:127.0.0.1 -keyout key -out cert";
-    LAB.run("sh", "-c", script.formatted(directory)).checked();
+    LAB.run(
+            "sh",
+            "-c",
+            "cd "
+                + directory
+                + " && openssl req -x509 -nodes -days 2 -newkey rsa:2048 -subj /CN=node -addext"
+                + " subjectAltName=IP:127.0.0.1 -keyout key -out cert")
+        .checked();
     node.start(
         "--tls-cert",
         directory + "/cert",

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.JsonWriter;
@@ -47,10 +49,20 @@ class ExactIT {
   }
 
   private Measurement measure(String tres, long seconds) {
-    Job whole = scene.job(tres, "n1");
-    return new Pipeline(scene.prometheus())
-        .measure(List.of(whole.between(START, START + seconds)))
-        .getFirst();
+    Job job =
+        new Job(
+            scene.cluster(),
+            7,
+            "7",
+            Optional.empty(),
+            START,
+            START + seconds,
+            0,
+            false,
+            false,
+            Allocation.parse(tres, 1),
+            "n1");
+    return new Pipeline(scene.prometheus()).measure(List.of(job)).getFirst();
   }
 
   private String json(String tres, long seconds) {
@@ -96,6 +108,17 @@ class ExactIT {
         .contains("used_memory:3000000000,total_time:230", "gpu_utilization:{0:50}");
   }
 
+  @Test
+  void aPeakFromBeforeARestartLongAgoIsFound() {
+    stint("", 0, 100, false, "memory_peak_bytes=3e9");
+    stint("", 103, 1200, false, "memory_peak_bytes=1e9");
+    stint("", 1203, 2900, true, "cpu_seconds=9 memory_peak_bytes=2e9");
+
+    assertThat(json("cpu=2,mem=4G", 2900))
+        .contains("used_memory:3000000000,total_time:9")
+        .doesNotContain("incomplete");
+  }
+
   @ParameterizedTest
   @CsvSource({"110, false, false", "120, true, true", "20, false, true", "400, true, true"})
   void finalValuesAreWaitedForOnlyWhileTheyCanCome(int lastSeen, boolean ended, boolean settled) {
@@ -114,8 +137,8 @@ class ExactIT {
     scene.addFrom(
         scraped - 30,
         Exact.NODE_TIME + " instance=" + node + ":9306",
-        START + scraped - 30,
-        START + scraped);
+        (double) (START + scraped - 30),
+        (double) (START + scraped));
 
     assertThat(((Measurement.TooShort) measure("cpu=1", 5)).early()).isEqualTo(early);
   }

@@ -1,11 +1,13 @@
 package jobstats.core.pipeline;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,12 +21,16 @@ import jobstats.core.series.Place;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.series.Window;
+import jobstats.core.summary.ExactTally;
 import jobstats.core.summary.Tally;
 
 /** The last values that jobstats-node has served of some jobs. A site without it has none. */
 final class ExactSource implements Source {
   private static final Map<String, Exact> BY_NAME =
       Stream.of(Exact.values()).collect(Collectors.toMap(Exact::metric, what -> what));
+
+  private static final String ALL_NAMES = "jobstats_job_.+";
+  private static final int MOST_RESTARTS = 8;
 
   private final Metrics prometheus;
   private final PrometheusConfig config;
@@ -36,27 +42,55 @@ final class ExactSource implements Source {
     this.tallies = tallies;
   }
 
-  /** The answer has one value of each series, which takes the room of some tens of samples. */
   @Override
   public long samples(List<Job> jobs) {
-    long devices =
-        jobs.stream()
+    return jobs.size() == 1 ? 1 : room(jobs);
+  }
+
+  /** The answer has one value of each series, which takes the room of some tens of samples. */
+  private static long room(List<Job> jobs) {
+    return jobs.stream()
             .mapToLong(job -> (long) job.allocation().nodes() + job.allocation().gpus())
-            .sum();
-    return jobs.size() == 1 ? 1 : devices * BY_NAME.size() * 10;
+            .sum()
+        * BY_NAME.size()
+        * 20;
   }
 
   @Override
   public int queryLength(List<Job> jobs) {
-    return selector(jobs).toString().length() + 50;
+    return selector(jobs, ALL_NAMES).toString().length() + 50;
   }
 
   @Override
   public void fetch(List<Job> jobs, Window window) {
+    // The values only grow, so the jobs' ends say all, unless an exporter has restarted.
+    long firstEnd = jobs.stream().mapToLong(Job::end).min().orElseThrow();
+    read(
+        jobs,
+        new Window(
+            firstEnd * 1000 - 4 * config.samplingPeriod().toMillis(), Window.around(jobs).last()));
+    for (Job job : jobs) {
+      ExactTally tally = Objects.requireNonNull(tallies.get(job)).exact();
+      OptionalLong restart = tally.restart(Long.MAX_VALUE);
+      for (int looks = 0; restart.isPresent() && looks < MOST_RESTARTS; looks++) {
+        long at = restart.getAsLong();
+        read(List.of(job), new Window((at - Exact.LINGER.toSeconds()) * 1000, at * 1000));
+        restart = tally.restart(at);
+      }
+    }
+  }
+
+  private void read(List<Job> jobs, Window window) {
     Map<String, List<Job>> byId = new HashMap<>();
     jobs.forEach(
         job -> job.ids().forEach(id -> byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(job)));
-    for (Series series : last(selector(jobs), window)) {
+    Collection<String> names =
+        room(jobs) > config.mostSamples() / 2 ? BY_NAME.keySet() : List.of(ALL_NAMES);
+    names.forEach(name -> add(last(selector(jobs, name), window), byId));
+  }
+
+  private void add(List<Series> answer, Map<String, List<Job>> byId) {
+    for (Series series : answer) {
       Exact what = BY_NAME.get(series.name());
       String since = series.label(Exact.SINCE_LABEL);
       if (what != null && since.matches("\\d{1,15}") && !series.samples().isEmpty()) {
@@ -119,11 +153,9 @@ final class ExactSource implements Source {
         "last_over_time(" + selector + "[" + (end - window.first() / 1000 + 1) + "s])", end);
   }
 
-  private Selector selector(List<Job> jobs) {
+  private Selector selector(List<Job> jobs, String names) {
     return config
-        .within(
-            jobs.getFirst().cluster(),
-            new Selector(List.of()).matches("__name__", "jobstats_job_.+"))
+        .within(jobs.getFirst().cluster(), new Selector(List.of()).matches("__name__", names))
         .oneOf(Exact.JOB_LABEL, Job.ids(jobs));
   }
 }

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exact;
@@ -33,14 +34,14 @@ public final class ExactTally {
     this.periodSeconds = Math.ceilDiv(periodMillis, 1000);
   }
 
-  /** Values come in order of time, and the last of each counts. */
+  /** Of several values, the highest is the latest. */
   public synchronized void add(Place place, long sinceMillis, Exact what, double value) {
     if (sinceMillis <= (job.end() + 2) * 1000
         && value >= 0
         && value <= Quantity.MEMORY_USED.most()) {
       stints
           .computeIfAbsent(new Stint(place, sinceMillis / 1000.0), _ -> new EnumMap<>(Exact.class))
-          .put(what, value);
+          .merge(what, value, Math::max);
     }
   }
 
@@ -92,5 +93,18 @@ public final class ExactTally {
 
   private static boolean hasEnded(Map<Exact, Double> values) {
     return values.getOrDefault(Exact.ENDED, 0.0) > 0;
+  }
+
+  /**
+   * The last second before {@code before} at which an exporter first saw the job, long after its
+   * start.
+   */
+  public synchronized OptionalLong restart(long before) {
+    Map<Place, Double> first = new HashMap<>();
+    stints.keySet().forEach(stint -> first.putIfAbsent(stint.place(), stint.since()));
+    return first.values().stream()
+        .mapToLong(Double::longValue)
+        .filter(since -> !job.resized() && since > job.start() + CLEAN_UP_SECONDS && since < before)
+        .max();
   }
 }

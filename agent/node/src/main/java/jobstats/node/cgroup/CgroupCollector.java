@@ -86,6 +86,7 @@ public final class CgroupCollector implements Collector {
   @Override
   public void write(Exposition out, long nowMillis) {
     if (out.wants(Exposition.Part.CGROUP) || out.wants(Exposition.Part.OWN)) {
+      live.values().forEach(job -> job.reopen(file));
       sample(nowMillis);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
@@ -108,7 +109,7 @@ public final class CgroupCollector implements Collector {
   private void end(File directory) {
     WatchedJob job = live.remove(directory);
     if (job != null) {
-      job.stint().end();
+      job.end(file);
       ended.add(job.stint());
       stepEnds.ifPresent(ends -> ends.forget(directory));
     }

@@ -1,6 +1,7 @@
 package jobstats.node.cgroup;
 
 import java.io.File;
+import java.util.List;
 import jobstats.node.collect.Exposition;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.Labels;
@@ -8,6 +9,11 @@ import jobstats.node.collect.Labels;
 /** A job in cgroup v1, which has a tree for each controller. */
 record CgroupV1(File directory, File memory, File cpuset, long owner) implements JobCgroup {
   private static final double TICKS_PER_SECOND = 100;
+
+  @Override
+  public List<File> sampledFiles() {
+    return List.of(new File(directory, "cpuacct.usage"), new File(memory, "memory.stat"));
+  }
 
   @Override
   public double cpuSeconds(KernelFile file) {

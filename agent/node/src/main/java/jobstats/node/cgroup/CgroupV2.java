@@ -21,6 +21,11 @@ record CgroupV2(File directory, File cpuStat, File memoryStat, File events) impl
   }
 
   @Override
+  public List<File> sampledFiles() {
+    return List.of(cpuStat, memoryStat);
+  }
+
+  @Override
   public double cpuSeconds(KernelFile file) {
     return file.load(cpuStat).field("usage_usec") / 1e6;
   }

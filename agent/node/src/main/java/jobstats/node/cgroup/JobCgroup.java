@@ -1,6 +1,7 @@
 package jobstats.node.cgroup;
 
 import java.io.File;
+import java.util.List;
 import jobstats.node.collect.Exposition;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.Labels;
@@ -9,6 +10,9 @@ import jobstats.node.collect.Labels;
 sealed interface JobCgroup permits CgroupV1, CgroupV2 {
   /** The directory that counts its CPU time, and has its steps. */
   File directory();
+
+  /** The files behind the next two, which are read each second. */
+  List<File> sampledFiles();
 
   double cpuSeconds(KernelFile file);
 

@@ -13,7 +13,7 @@ import jobstats.node.collect.Stint;
 /** One job's cgroup, and what has been seen of it. */
 final class WatchedJob {
   /** Totals that grow smoothly need a look only every so many samples. */
-  private static final int SLOW_EVERY = 10;
+  private static final int SLOW_EVERY = 15;
 
   private static final Pattern TITLE = Pattern.compile("slurmstepd: \\[(\\d{1,10})\\.");
 
@@ -43,7 +43,12 @@ final class WatchedJob {
 
   /** Takes a sample, unless the cgroup is a new one of the same name: then it returns false. */
   boolean sample(KernelFile file, long nowMillis, boolean thorough) {
-    double seconds = cgroup.cpuSeconds(file);
+    double seconds = thorough ? Double.NaN : cgroup.cpuSeconds(file);
+    if (Double.isNaN(seconds)) {
+      // What is open may be of a cgroup that has gone.
+      reopen(file);
+      seconds = cgroup.cpuSeconds(file);
+    }
     if (seconds < stint.get(Exact.CPU_SECONDS) / 2) {
       return false;
     }
@@ -66,6 +71,15 @@ final class WatchedJob {
     }
     samples++;
     return true;
+  }
+
+  void reopen(KernelFile file) {
+    cgroup.sampledFiles().forEach(file::hold);
+  }
+
+  void end(KernelFile file) {
+    cgroup.sampledFiles().forEach(file::release);
+    stint.end();
   }
 
   /** Princeton's series, or none if the cgroup has just gone. */

@@ -6,8 +6,12 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Reads the kernel's small files into one buffer, hundreds of times a second. Any of them can
@@ -15,6 +19,8 @@ import java.util.List;
  */
 public final class KernelFile {
   private final byte[] bytes = new byte[1 << 14];
+  private final ByteBuffer buffer = ByteBuffer.wrap(bytes);
+  private final Map<File, FileChannel> held = new HashMap<>();
   private int length;
 
   /** The names in a directory; none if it is gone. */
@@ -25,12 +31,34 @@ public final class KernelFile {
 
   /** Reads the file, or takes it as empty. */
   public KernelFile load(File file) {
-    try (InputStream in = new FileInputStream(file)) {
-      length = Math.max(0, in.read(bytes));
+    FileChannel open = held.get(file);
+    try {
+      length = Math.max(0, open == null ? readOnce(file) : open.read(buffer.clear(), 0));
     } catch (IOException _) {
       length = 0;
     }
     return this;
+  }
+
+  /** Opens the file anew and keeps it open, as opening costs several times as much as reading. */
+  public void hold(File file) {
+    release(file);
+    try {
+      held.put(file, FileChannel.open(file.toPath()));
+    } catch (IOException _) {
+      // It is looked for at each reading.
+    }
+  }
+
+  public void release(File file) {
+    FileChannel open = held.remove(file);
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (IOException _) {
+      // Nothing was written to it.
+    }
   }
 
   public KernelFile load(File directory, String name) {
@@ -64,6 +92,12 @@ public final class KernelFile {
       }
     }
     return Double.NaN;
+  }
+
+  private int readOnce(File file) throws IOException {
+    try (InputStream in = new FileInputStream(file)) {
+      return in.read(bytes);
+    }
   }
 
   private int after(char mark, int from) {
