@@ -52,7 +52,7 @@ class ThreeCommandsIT {
     node.shell(
         "base64 -d >/usr/lib/libnvidia-ml.so.1 <<<"
             + library
-            + "; systemctl stop prometheus; rm -rf /var/lib/prometheus/*; systemctl start"
+            + "; systemctl stop prometheus; rm -rf /var/lib/prometheus/metrics2/*; systemctl start"
             + " prometheus");
     node.await(
         "mariadb -e 'SHOW TABLES FROM slurm_acct_db'; curl -s 127.0.0.1:9090/-/ready",
