@@ -26,6 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LargeJobsIT {
   private static final Pattern RANGE = Pattern.compile("%5B(\\d+)s%5D|\\[(\\d+)s]");
 
+  /** The longest query for a job's end, that for jobstats-node's final values. */
+  private static final long TAIL_SECONDS = 900;
+
   @AutoClose private final FaultyServer proxy = FaultyServer.proxying(SharedLab.prometheus().url());
 
   @AutoClose
@@ -41,13 +44,15 @@ class LargeJobsIT {
 
     site.epilog(job.insert().id).checked();
     SharedLab.soon().until(() -> ranges.size() >= 12);
-    assertThat(ranges.stream().filter(range -> range > 300).mapToLong(Long::longValue).sum())
+    assertThat(
+            ranges.stream().filter(range -> range > TAIL_SECONDS).mapToLong(Long::longValue).sum())
         .isLessThan(seconds + 300);
 
     job.cgroup(nodes, 4, time -> time, _ -> 1e9);
     assertThat(Comments.json(Comments.unpack(SharedLab.awaitComment(job.id))).at("nodes").members())
         .hasSize(nodes);
-    assertThat(ranges.stream().filter(range -> range > 300).mapToLong(Long::longValue).sum())
+    assertThat(
+            ranges.stream().filter(range -> range > TAIL_SECONDS).mapToLong(Long::longValue).sum())
         .isLessThan(2 * seconds + 600);
   }
 

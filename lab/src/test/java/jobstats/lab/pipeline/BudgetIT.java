@@ -38,10 +38,10 @@ class BudgetIT {
   }
 
   @Test
-  void aBatchCostsOneQueryForEachExporter() {
+  void aBatchCostsOneQueryForEachExporterAndOneForExactValues() {
     assertTrueSummaries(Pipelines.at(proxy.url()), MIXED);
 
-    assertThat(proxy.queries()).isEqualTo(2);
+    assertThat(proxy.queries()).isEqualTo(3);
   }
 
   @ParameterizedTest
