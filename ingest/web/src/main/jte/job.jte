@@ -24,6 +24,9 @@
       <div><dt>Partition</dt><dd>${Show.text(details.partition())}</dd></div>
       <div><dt>QOS</dt><dd>${Show.text(details.qos())}</dd></div>
       <div><dt>Started</dt><dd>${Show.time(job.start())} ${Show.zone()}</dd></div>
+      @if(page.review().ended().isPresent())
+        <div><dt>Ended</dt><dd>${page.review().ended().get()}</dd></div>
+      @endif
       <div><dt>Nodes</dt><dd>${jobstats.core.fault.Printable.excerpt(job.nodeList(), 40)}</dd></div>
     </dl>
     @if(page.review().caveat().isPresent())

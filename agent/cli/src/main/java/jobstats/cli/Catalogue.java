@@ -2,7 +2,10 @@ package jobstats.cli;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jobstats.cli.advise.AdviseCommand;
 import jobstats.cli.check.CheckCommand;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
@@ -22,6 +25,7 @@ import jobstats.cli.show.ShowCommand;
 import jobstats.cli.web.BundleCommand;
 import jobstats.cli.web.TagCommand;
 import jobstats.cli.web.WebCommand;
+import jobstats.core.fault.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -35,6 +39,7 @@ final class Catalogue {
 
   static {
     COMMANDS.put("list", ListCommand::new);
+    COMMANDS.put("advise", AdviseCommand::new);
     COMMANDS.put("energy", EnergyCommand::new);
     COMMANDS.put("banner", BannerCommand::new);
     COMMANDS.put("gpus", GpusCommand::new);
@@ -58,6 +63,12 @@ final class Catalogue {
 
   static boolean has(String name) {
     return COMMANDS.containsKey(name);
+  }
+
+  /** What a user may have meant by a word that is neither a command nor a job id. */
+  static Optional<String> nearest(String word) {
+    return Spelling.guess(
+        word, Stream.concat(COMMANDS.keySet().stream(), Stream.of("last", "help")).toList());
   }
 
   static Subcommand command(String name) {

@@ -11,6 +11,7 @@ import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.fault.Printable;
 import jobstats.core.file.StandardOutput;
 import jobstats.epilog.posix.Syslog;
 import picocli.CommandLine;
@@ -24,13 +25,22 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
   public int run(List<String> words) {
     int at = commandPosition(words);
     List<String> rest = new ArrayList<>(words);
+    if (at < rest.size() && rest.get(at).equals("help")) {
+      rest.add("--help");
+      rest.remove(at);
+    }
     String name =
-        at < words.size() && Catalogue.has(words.get(at)) ? rest.remove(at) : Catalogue.MAIN;
+        at < rest.size() && Catalogue.has(rest.get(at)) ? rest.remove(at) : Catalogue.MAIN;
     CommandLine parser = Catalogue.parser(name);
     Log log = Log.to(err, "jobstats");
     boolean debug = false;
     try {
-      Options options = new Options(parser.parseArgs(rest.toArray(String[]::new)));
+      if (name.equals(Catalogue.MAIN) && at < rest.size()) {
+        refuseMistyped(rest.get(at));
+      }
+      Options options =
+          new Options(
+              parser.parseArgs(Catalogue.command(name).reworded(rest).toArray(String[]::new)));
       debug = options.has("--debug");
       log =
           (options.has("--syslog") ? log.and(new Syslog("jobstats")) : log)
@@ -62,6 +72,17 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
     }
     try (Site site = new Site(options.path("--config"), in, out, log, clock)) {
       return Catalogue.command(name).run(options, site) ? 0 : FAILED;
+    }
+  }
+
+  private static void refuseMistyped(String word) {
+    if (word.matches("[A-Za-z][A-Za-z-]*") && !word.equals("last")) {
+      throw new WrongUse(
+          Printable.quoted(word)
+              + " is not a job id or a command."
+              + Catalogue.nearest(word)
+                  .map(near -> " Did you mean `jobstats " + near + "`?")
+                  .orElse(""));
     }
   }
 

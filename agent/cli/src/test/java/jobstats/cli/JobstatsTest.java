@@ -20,9 +20,21 @@ class JobstatsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "--nonsense 7", "7;reboot", "0", "7_", "@/etc/passwd", "7 -c", "worker extra"})
+      strings = {
+        "lsit",
+        "list --top 0",
+        "advise",
+        "advise a.sh -a",
+        "--nonsense 7",
+        "7;reboot",
+        "0",
+        "7_",
+        "@/etc/passwd",
+        "7 -c",
+        "worker extra"
+      })
   void wrongUseExitsWithTwoAndPointsToTheHelp(String line) {
-    Run run = Run.of(line.isEmpty() ? new String[0] : line.split(" ", -1));
+    Run run = Run.of(line.split(" ", -1));
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("--help").hasLineCount(2);

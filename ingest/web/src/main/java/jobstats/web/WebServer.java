@@ -17,6 +17,7 @@ import jobstats.core.sql.Database;
 import jobstats.core.store.ExternalTables;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.Energy;
+import jobstats.insight.advice.Adviser;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.notes.Rules;
@@ -33,6 +34,7 @@ import jobstats.web.identity.Tickets;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
+import jobstats.web.job.TablePast;
 import jobstats.web.job.Tags;
 import jobstats.web.plot.Plots;
 import jobstats.web.route.AssetRoutes;
@@ -124,7 +126,17 @@ final class WebServer implements AutoCloseable {
     Assessments assessments =
         Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
     SearchCounter counter = new SearchCounter(lookup.jobs(), assessments);
-    Reviewer reviewer = new Reviewer(assessments, Rules.of(site));
+    Reviewer reviewer =
+        new Reviewer(
+            assessments,
+            Rules.of(site),
+            job ->
+                Adviser.of(
+                    site,
+                    assessments.slurm(),
+                    assessments.inventories(),
+                    new TablePast(lookup.jobs(), job, assessments)),
+            uid -> passwd.withId(uid).name());
     closings.push(counter::close);
     closings.push(reviewer::close);
     RunningJobs running =

@@ -57,9 +57,11 @@ public final class Bench {
         chosen.put(word, suite);
       } else if (word.equals("--peer") && words.hasNext()) {
         chosen.put("peer", new Comparison(Path.of(words.next())));
+      } else if (word.equals("--log") && words.hasNext()) {
+        chosen.put("advice-record", new WorkloadReplay(Path.of(words.next())));
       } else {
         System.err.println(
-            "usage: scripts/bench [--peer DIR] [SUITE...]\nThe suites are "
+            "usage: scripts/bench [--peer DIR] [--log FILE] [SUITE...]\nThe suites are "
                 + String.join(", ", known.keySet())
                 + ".");
         System.exit(word.equals("--help") ? 0 : 2);

@@ -44,7 +44,7 @@ final class ListSuite implements Suite {
 
   @Override
   public List<Figure> run(Rig rig) {
-    addStoredJobs(rig.lab());
+    addStoredJobs(rig.lab(), JOBS);
     Site site =
         rig.install("list")
             .set("carbon.intensity", 200)
@@ -104,7 +104,7 @@ final class ListSuite implements Suite {
   }
 
   /** The same few hundred summaries, over and over: the product decodes each row's anew. */
-  private static void addStoredJobs(Lab lab) {
+  static void addStoredJobs(Lab lab, int count) {
     Workload kinds = Workload.mixed(lab.cluster(), FIRST_ID, KINDS, Instant.now(), 1);
     List<String> sql = new ArrayList<>(kinds.inserts());
     sql.add("CREATE TEMPORARY TABLE kinds AS SELECT * FROM " + lab.jobTable());
@@ -116,7 +116,7 @@ final class ListSuite implements Suite {
                     "UPDATE kinds SET admin_comment = '%s' WHERE id_job = %d"
                         .formatted(Js1.of(SummaryJson.write(job.truth())), job.id())));
     sql.add("DELETE FROM " + lab.jobTable());
-    for (int copy = 0; copy < JOBS / KINDS; copy++) {
+    for (int copy = 0; copy < count / KINDS; copy++) {
       sql.add(
           "UPDATE kinds SET id_job = id_job + %d, job_db_inx = job_db_inx + %d"
               .formatted(KINDS, KINDS));

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
@@ -306,5 +307,61 @@ class JobsIT {
     return page.at("jobs").elements().stream()
         .map(job -> job.at("job_id").text().orElseThrow())
         .toList();
+  }
+
+  @Test
+  void theExplorerGivesTheReportsAdviceAndEnding() {
+    long end = Instant.now().getEpochSecond() - 60;
+    long id = 0;
+    for (int day = 5; day >= 0; day--) {
+      id = WebLab.nextId();
+      WebLab.addRow(
+          new SyntheticJob(
+              LAB.cluster(),
+              id,
+              end - day * 86_400L - 3600 - day * 600L,
+              end - day * 86_400L,
+              List.of(Host.named("p")),
+              4,
+              0,
+              id));
+      WebLab.set(
+          id,
+          Map.of(
+              "job_name",
+              "advised",
+              "timelimit",
+              1440,
+              "admin_comment",
+              Js1.of(
+                  SummaryJson.write(
+                      new SyntheticJob(
+                              LAB.cluster(), id, end - 3600, end, List.of(Host.named("p")), 4, 0, 1)
+                          .truth()))));
+    }
+    String target = "/api/v1/jobs/" + id;
+    List<String> lines =
+        await()
+            .until(
+                () -> owner.get(target).json(), job -> job.at("measuring").equals(Json.Word.FALSE))
+            .at("notes")
+            .elements()
+            .stream()
+            .flatMap(note -> note.at("paste").elements().stream())
+            .map(line -> line.text().orElseThrow())
+            .toList();
+    assertThat(lines)
+        .contains("#SBATCH --time=04:50:00")
+        .isEqualTo(
+            WebLab.SITE
+                .jobstats(Long.toString(id))
+                .checked()
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("#SBATCH"))
+                .toList());
+
+    WebLab.set(id, Map.of("state", 5, "exit_code", 127 << 8));
+    assertThat(owner.get("/jobs/" + id).text()).contains("a command was not found");
   }
 }

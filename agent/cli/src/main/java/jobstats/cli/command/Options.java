@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
@@ -37,6 +38,16 @@ public record Options(ParseResult parsed) {
               .formatted(name, Printable.quoted(value.get()), String.join(", ", choices)));
     }
     return value;
+  }
+
+  /** A whole number above 0. */
+  public OptionalInt count(String name) {
+    Optional<String> text = value(name);
+    if (text.isPresent() && !text.get().matches("[1-9]\\d{0,8}")) {
+      throw new WrongUse(
+          name + " must be a whole number above 0, not " + Printable.quoted(text.get()));
+    }
+    return text.stream().mapToInt(Integer::parseInt).findAny();
   }
 
   /** A length of time from a minute to {@code most}, which an error calls {@code expected}. */

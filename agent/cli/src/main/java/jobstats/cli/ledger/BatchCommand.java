@@ -22,6 +22,8 @@ import jobstats.core.file.TextFile;
 import jobstats.core.process.Command;
 import jobstats.energy.ledger.Ledger;
 import jobstats.energy.ledger.QueuedJob;
+import jobstats.insight.script.BatchScript;
+import jobstats.insight.script.SbatchWords;
 
 /** {@code jobstats batch}: sbatch, with a record in the user's ledger. */
 public final class BatchCommand implements Subcommand {

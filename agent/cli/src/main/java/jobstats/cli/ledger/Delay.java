@@ -9,6 +9,8 @@ import jobstats.core.fault.Failure;
 import jobstats.core.text.Figures;
 import jobstats.energy.carbon.Carbon;
 import jobstats.energy.carbon.GreenestStart;
+import jobstats.insight.script.BatchScript;
+import jobstats.insight.script.SbatchWords;
 
 /** What {@code --greenest-within} decided: an option for sbatch, if a wait pays, and the reason. */
 record Delay(Optional<String> option, String explanation) {

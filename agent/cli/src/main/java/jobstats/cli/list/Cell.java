@@ -6,7 +6,7 @@ import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
 
 /** One value of a list, before a format spells it. */
-sealed interface Cell {
+public sealed interface Cell {
   Cell UNKNOWN = new Unknown();
 
   record Unknown() implements Cell {}
@@ -20,6 +20,7 @@ sealed interface Cell {
   enum Unit {
     COUNT(0),
     SECONDS(0),
+    BYTES(0),
     PERCENT(1),
     HOURS(4),
     KILOWATT_HOURS(6),

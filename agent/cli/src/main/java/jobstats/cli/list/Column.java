@@ -9,8 +9,8 @@ import java.util.function.Function;
  * @param heading in the table; empty for a column that the table leaves out
  * @param inCsv false for those that came later, as programs rely on the CSV's header
  */
-record Column<T>(String name, String heading, boolean inCsv, Function<T, Cell> cell) {
-  Column(String name, String heading, Function<T, Cell> cell) {
+public record Column<T>(String name, String heading, boolean inCsv, Function<T, Cell> cell) {
+  public Column(String name, String heading, Function<T, Cell> cell) {
     this(name, heading, true, cell);
   }
 

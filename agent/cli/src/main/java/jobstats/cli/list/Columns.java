@@ -5,6 +5,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import jobstats.cli.list.Cell.Unit;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
@@ -81,6 +82,12 @@ final class Columns {
     all.add(new Column<>("energy_jobs", "", t -> count(t.energy().withEnergy())));
     all.add(new Column<>("emissions_jobs", "", t -> count(t.energy().withCarbon())));
     return all;
+  }
+
+  /** The cells of some totals, by column. */
+  static Map<String, Cell> cells(UsageTotals totals) {
+    return ofTotals().stream()
+        .collect(Collectors.toMap(Column::name, column -> column.cell().apply(totals)));
   }
 
   /** Totals under their labels, whose column is called {@code key}. */

@@ -3,10 +3,10 @@ package jobstats.cli.list;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import jobstats.core.text.Figures;
 import jobstats.energy.table.CsvCell;
-import jobstats.insight.assessment.UsageTotals;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
 final class CsvFormat implements Format {
@@ -32,7 +32,7 @@ final class CsvFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
       throws IOException {
     out.write(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
     for (String line : lines) {

@@ -3,16 +3,23 @@ package jobstats.cli.list;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import jobstats.insight.assessment.UsageTotals;
+import java.util.Map;
+import jobstats.cli.command.Options;
 
 /** One way to print a list. Cells are spelt while sacct still prints, and laid out at its end. */
-sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
-  static Format named(String name) {
-    return switch (name) {
+public sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
+  static Format chosen(Options options) {
+    return switch (options
+        .choice("--format", "table", "csv", "json")
+        .orElse(options.has("--json") ? "json" : "table")) {
       case "csv" -> new CsvFormat();
       case "json" -> new JsonFormat();
       default -> new TableFormat();
     };
+  }
+
+  default boolean isForPeople() {
+    return false;
   }
 
   default boolean shows(Column<?> column) {
@@ -27,6 +34,8 @@ sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
     return '\t';
   }
 
-  void print(List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
+  /** {@code sums} are by column; none if the list has no total. */
+  void print(
+      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
       throws IOException;
 }

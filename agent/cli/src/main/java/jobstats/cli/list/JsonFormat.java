@@ -3,10 +3,10 @@ package jobstats.cli.list;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Map;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.Figures;
-import jobstats.insight.assessment.UsageTotals;
 
 /** An array with one object per line. Texts are exact, and what is unknown is null. */
 final class JsonFormat implements Format {
@@ -23,7 +23,7 @@ final class JsonFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
       throws IOException {
     List<String> keys = columns.stream().map(column -> '"' + column.name() + "\":").toList();
     String before = "\n{";

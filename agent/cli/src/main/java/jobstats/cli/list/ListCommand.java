@@ -1,5 +1,6 @@
 package jobstats.cli.list;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,10 +14,8 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
-import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
@@ -26,10 +25,15 @@ import jobstats.insight.assessment.UsageTotals;
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
   private final Map<String, UsageTotals> groups = new TreeMap<>();
+  private final Map<String, FoldedArray> arrays = new HashMap<>();
   private long leftOut;
 
-  /** All that is kept of a batch, as whole assessments would burden the collector. */
-  private record Digest(Map<String, UsageTotals> totals, List<Sheet.Line> lines) {}
+  /**
+   * All that is kept of a batch, as whole assessments would burden the collector. They stay, as
+   * {@code tasks}, only if some have to be folded.
+   */
+  private record Digest(
+      Map<String, UsageTotals> totals, List<Sheet.Line> lines, List<Assessment> tasks) {}
 
   @Override
   public void describe(Usage usage) {
@@ -42,46 +46,116 @@ public final class ListCommand implements Subcommand {
         .option(
             "COLUMN", "Sort by a column of the CSV: numbers downwards, texts upwards.", "--sort")
         .flag("Reverse the order.", "--reverse")
+        .option(
+            "N",
+            "Print only the first N lines. Without --sort, those that wasted the most core-hours.",
+            "--top")
+        .flag("Give each task of an array its own line in the table too.", "--all-tasks")
+        .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps")
+        .flag(
+            "The same as --format json. Before ids, -j means --jobs, as for sacct.", "-j", "--json")
         .option("table|csv|json", "The default is table.", "--format")
         .examples(
-            "jobstats list --sort wasted_core_hours",
+            "jobstats list --top 10",
             "jobstats list -a -r gpu -S now-30days --by user --sort wasted_gpu_hours",
             "jobstats list -a -A physics -S 2026-01-01 --format csv > jobs.csv");
   }
 
   @Override
-  public boolean run(Options options, Site site) {
-    Format format =
-        Format.named(options.choice("--format", "table", "csv", "json").orElse("table"));
-    Optional<String> by = options.choice("--by", "user", "account", "partition");
-
-    Sheet<?> sheet;
-    if (by.isPresent()) {
-      Sheet<Map.Entry<String, UsageTotals>> totals =
-          new Sheet<>(Columns.ofGroups(by.get()), format, options.value("--sort"));
-      read(options, site, some -> new Digest(totals(some, by), List.of()), totals);
-      groups.entrySet().forEach(group -> totals.add(totals.line(group)));
-      sheet = totals;
-    } else {
-      Sheet<Assessment> jobs = new Sheet<>(Columns.ofJobs(), format, options.value("--sort"));
-      read(
-          options,
-          site,
-          some -> new Digest(totals(some, by), some.stream().map(jobs::line).toList()),
-          jobs);
-      sheet = jobs;
+  public List<String> reworded(List<String> words) {
+    List<String> plain = new ArrayList<>(words);
+    for (int at = 0; at + 1 < plain.size(); at++) {
+      if (plain.get(at).equals("-j") && plain.get(at + 1).matches("\\d.*")) {
+        plain.set(at, "--jobs");
+      }
     }
+    // Scripts use this abbreviation, which --all-tasks shares.
+    plain.replaceAll(word -> word.equals("--all") ? "--allusers" : word);
+    return plain;
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Format format = Format.chosen(options);
+    Optional<String> by = options.choice("--by", "user", "account", "partition");
+    int top = options.count("--top").orElse(Integer.MAX_VALUE);
+    Optional<String> sort =
+        options.value("--sort").or(() -> options.value("--top").map(_ -> "wasted_core_hours"));
+    Sheet<?> sheet =
+        by.isPresent()
+            ? groups(options, site, new Sheet<>(Columns.ofGroups(by.get()), format, sort), by)
+            : jobs(
+                options,
+                site,
+                new Sheet<>(Columns.ofJobs(), format, sort),
+                format.isForPeople() && !options.has("--all-tasks"));
     UsageTotals all = UsageTotals.merged(groups.values());
-    sheet.print(options.has("--reverse"), all, site.out());
+    sheet.print(options.has("--reverse"), top, Columns.cells(all), site.out());
     site.out().flush();
     if (leftOut > 0) {
       String attempts = Figures.count(leftOut, "earlier attempt");
       site.log().info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
     }
-    if (format instanceof TableFormat) {
+    if (all.jobs() == 0) {
+      Selection.unknownAccount(options, site).ifPresent(site.log()::info);
+    }
+    if (format.isForPeople()) {
+      if (arrays.values().stream().anyMatch(FoldedArray::hasSeveral)) {
+        site.log()
+            .info(
+                "an array has one line, with its longest task's run time; --all-tasks lists each"
+                    + " task.");
+      }
+      if (sheet.size() > top) {
+        site.log()
+            .info(
+                "the total is of all "
+                    + Figures.count(all.jobs(), "job")
+                    + ", not of these lines alone.");
+      }
       explain(all, withSteps(options, site), site.log());
     }
     return true;
+  }
+
+  private Sheet<?> groups(
+      Options options,
+      Site site,
+      Sheet<Map.Entry<String, UsageTotals>> sheet,
+      Optional<String> by) {
+    read(options, site, some -> new Digest(totals(some, by), List.of(), List.of()), _ -> {});
+    groups.entrySet().forEach(group -> sheet.add(sheet.line(group)));
+    return sheet;
+  }
+
+  private Sheet<?> jobs(Options options, Site site, Sheet<Assessment> sheet, boolean folds) {
+    read(
+        options,
+        site,
+        some ->
+            new Digest(
+                totals(some, Optional.empty()),
+                some.stream().map(sheet::line).toList(),
+                folds && some.stream().anyMatch(job -> FoldedArray.arrayOf(job).isPresent())
+                    ? some
+                    : List.of()),
+        digest -> {
+          for (int i = 0; i < digest.lines().size(); i++) {
+            if (digest.tasks().isEmpty() || !fold(digest.tasks().get(i), sheet.size())) {
+              sheet.add(digest.lines().get(i));
+            }
+          }
+        });
+    arrays.values().forEach(array -> array.writeTo(sheet));
+    return sheet;
+  }
+
+  /** Whether the job is a task whose array already has its line. */
+  private boolean fold(Assessment job, int place) {
+    Optional<String> array = FoldedArray.arrayOf(job);
+    boolean known = array.filter(arrays::containsKey).isPresent();
+    array.ifPresent(id -> arrays.computeIfAbsent(id, _ -> new FoldedArray(job, place)).add(job));
+    return known;
   }
 
   private static boolean withSteps(Options options, Site site) {
@@ -99,25 +173,31 @@ public final class ListCommand implements Subcommand {
   }
 
   private void read(
-      Options options, Site site, Function<List<Assessment>, Digest> prepare, Sheet<?> sheet) {
+      Options options,
+      Site site,
+      Function<List<Assessment>, Digest> prepare,
+      Consumer<Digest> lines) {
     Consumer<Digest> sink =
         digest -> {
           digest.totals().forEach((key, totals) -> groups.merge(key, totals, UsageTotals::merge));
-          digest.lines().forEach(sheet::add);
+          lines.accept(digest);
         };
     boolean every = options.has("--duplicates");
     List<Field> fields = withSteps(options, site) ? Field.withCounts(Field.LISTED) : Field.LISTED;
-    for (List<String> selection : Selection.calls(options)) {
-      try (Listing listing = site.jobs(site.cluster(options)).selected(selection, fields)) {
-        Consumer<JobRecord> count =
-            job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
-        Function<JobRecord, List<Attempt>> select =
-            job -> Selection.withoutStrays(every ? job.attempts() : job.presentAttempt(), options);
-        site.assessments()
-            .forEach(
-                jobs -> listing.forEach(jobs.andThen(count)), select, Effort.STORED, prepare, sink);
-      }
-    }
+    Consumer<JobRecord> count =
+        job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
+    Selection.read(
+        options,
+        site,
+        fields,
+        listing ->
+            site.assessments()
+                .forEach(
+                    jobs -> listing.forEach(jobs.andThen(count)),
+                    job -> Selection.attempts(job, options),
+                    Effort.STORED,
+                    prepare,
+                    sink));
   }
 
   private static void explain(UsageTotals totals, boolean steps, Log log) {

@@ -3,20 +3,29 @@ package jobstats.cli.list;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.Listing;
 import jobstats.epilog.posix.Self;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Which jobs to list, in sacct's own options, whose values only sacct interprets. */
-final class Selection {
+public final class Selection {
   private static final List<String> SCOPES =
       List.of("--user", "--accounts", "--partition", "--jobs");
   private static final Set<String> PRESENT =
@@ -24,7 +33,7 @@ final class Selection {
 
   private Selection() {}
 
-  static void describe(Usage usage) {
+  public static void describe(Usage usage) {
     usage
         .option(
             "USERS", "These users' jobs. Commas separate the names in every list.", "-u", "--user")
@@ -32,6 +41,7 @@ final class Selection {
         .option("ACCOUNTS", "Jobs charged to these accounts.", "-A", "--accounts")
         .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition")
         .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
+        .option("NAMES", "Jobs with these names.", "--name")
         .option("IDS", "These jobs and arrays, however old.", "--jobs")
         .option(
             "TIME",
@@ -41,8 +51,84 @@ final class Selection {
         .option(
             "TIME", "Jobs until then. Give -S too if that is over 7 days ago.", "-E", "--endtime")
         .flag("Earlier attempts of requeued jobs too.", "-D", "--duplicates")
-        .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps")
         .cluster();
+  }
+
+  /** The options of a selection that were typed. */
+  public static Stream<String> typed(Options options) {
+    return Stream.concat(
+            SCOPES.stream(),
+            Stream.of(
+                "--allusers",
+                "--state",
+                "--name",
+                "--starttime",
+                "--endtime",
+                "--duplicates",
+                "--format"))
+        .filter(options::has);
+  }
+
+  /** Gives {@code reader} the answer of each call of sacct. */
+  public static void read(
+      Options options, Site site, List<Field> fields, Consumer<Listing> reader) {
+    for (List<String> selection : calls(options)) {
+      try (Listing listing = site.jobs(site.cluster(options)).selected(selection, fields)) {
+        reader.accept(listing);
+      } catch (Failure e) {
+        if (Failure.reason(e).contains("Invalid time specification")) {
+          throw new WrongUse(
+              "sacct cannot read the time "
+                  + Stream.of("--starttime", "--endtime")
+                      .flatMap(name -> options.value(name).stream())
+                      .map(Printable::quoted)
+                      .collect(Collectors.joining(" or "))
+                  + ". Give one such as 2026-03-01, 2026-03-01T08:00, today, or now-1days for a day"
+                  + " ago.");
+        }
+        throw e;
+      }
+    }
+  }
+
+  /** Those of a job's attempts that are selected. */
+  public static List<Attempt> attempts(JobRecord job, Options options) {
+    return withoutStrays(
+        options.has("--duplicates") ? job.attempts() : job.presentAttempt(), options);
+  }
+
+  /**
+   * A sentence on an account that was asked for and does not exist, for which sacct just lists
+   * nothing.
+   */
+  static Optional<String> unknownAccount(Options options, Site site) {
+    if (!options.has("--accounts")) {
+      return Optional.empty();
+    }
+    try {
+      List<String> known =
+          site.slurm()
+              .command(
+                  "sacctmgr",
+                  List.of("--noheader", "--parsable2", "show", "accounts", "format=Account"))
+              .run()
+              .lines()
+              .toList();
+      return Stream.of(value(options, "--accounts").split(",", -1))
+          .map(name -> name.strip().toLowerCase(Locale.ROOT))
+          .filter(name -> !name.isEmpty() && !known.contains(name))
+          .findFirst()
+          .map(
+              name ->
+                  "Slurm shows you no account "
+                      + Printable.quoted(name)
+                      + ". "
+                      + Spelling.guess(name, known)
+                          .map(near -> "Did you mean " + near + "?")
+                          .orElse("`sacctmgr show accounts` lists them."));
+    } catch (Failure _) {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -56,7 +142,7 @@ final class Selection {
       String name = option.longestName();
       if (name.equals("--allusers")) {
         arguments.add(name);
-      } else if (SCOPES.contains(name) || name.endsWith("time")) {
+      } else if (SCOPES.contains(name) || name.endsWith("time") || name.equals("--name")) {
         arguments.add(name + "=" + value(options, name));
       }
     }
@@ -93,7 +179,7 @@ final class Selection {
   }
 
   /** Drops what is there only as the first part of a resized job in another state. */
-  static List<Attempt> withoutStrays(List<Attempt> attempts, Options options) {
+  private static List<Attempt> withoutStrays(List<Attempt> attempts, Options options) {
     boolean wanted =
         attempts.isEmpty()
             || attempts.getLast().state() != JobState.RESIZING

@@ -11,15 +11,16 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
-import jobstats.insight.assessment.UsageTotals;
 
 /** The lines of a list, each kept as one short string so that a long list fits in memory. */
-final class Sheet<T> {
+public final class Sheet<T> {
   /** A third of the native heap, whose collector copies what it keeps. */
   private static final long MAX_BYTES = 80L << 20;
 
@@ -33,26 +34,44 @@ final class Sheet<T> {
   private final List<Line> lines = new ArrayList<>();
   private long bytes;
 
-  record Line(String text, Cell key) {}
+  public record Line(String text, Cell key) {}
 
-  Sheet(List<Column<T>> all, Format format, Optional<String> sort) {
+  public Sheet(List<Column<T>> all, Format format, Optional<String> sort) {
     this.columns = all.stream().filter(format::shows).toList();
     this.format = format;
     this.order = sort.map(name -> column(all, name));
   }
 
   /** Any thread may call this. */
-  Line line(T subject) {
+  public Line line(T subject) {
+    return spelt(column -> column.cell().apply(subject));
+  }
+
+  /** The line of {@code subject}, with other cells in some columns. */
+  Line line(T subject, Map<String, Cell> instead) {
+    return spelt(column -> instead.getOrDefault(column.name(), column.cell().apply(subject)));
+  }
+
+  /** Puts a line in the place of the one that was added as number {@code index}, from 0. */
+  void replace(int index, Line line) {
+    lines.set(index, line);
+  }
+
+  int size() {
+    return lines.size();
+  }
+
+  private Line spelt(Function<Column<T>, Cell> cell) {
     StringBuilder text = new StringBuilder(256);
     for (Column<T> column : columns) {
-      text.append(format.spell(column.cell().apply(subject))).append(format.separator());
+      text.append(format.spell(cell.apply(column))).append(format.separator());
     }
     return new Line(
         text.substring(0, text.length() - 1),
-        order.map(column -> key(column.cell().apply(subject))).orElse(Cell.UNKNOWN));
+        order.map(column -> key(cell.apply(column))).orElse(Cell.UNKNOWN));
   }
 
-  void add(Line line) {
+  public void add(Line line) {
     bytes += line.text().length() + LINE_OVERHEAD + (order.isPresent() ? SORT_KEY_BYTES : 0);
     if (bytes > MAX_BYTES) {
       throw new Failure(
@@ -65,7 +84,8 @@ final class Sheet<T> {
     lines.add(line);
   }
 
-  void print(boolean reverse, UsageTotals totals, PrintStream out) {
+  /** Prints the first {@code most} lines. {@code sums} are by column. */
+  public void print(boolean reverse, int most, Map<String, Cell> sums, PrintStream out) {
     if (order.isPresent()) {
       Comparator<Line> known = (a, b) -> compare(a.key(), b.key());
       lines.sort(
@@ -77,7 +97,7 @@ final class Sheet<T> {
     try {
       Writer writer =
           new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
-      format.print(columns, lines.stream().map(Line::text).toList(), totals, writer);
+      format.print(columns, lines.stream().limit(most).map(Line::text).toList(), sums, writer);
       writer.flush();
     } catch (IOException e) {
       throw Failure.of("cannot print the list", e);

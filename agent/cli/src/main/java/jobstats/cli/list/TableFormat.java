@@ -10,14 +10,18 @@ import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
-import jobstats.insight.assessment.UsageTotals;
 
 /** Aligned columns and a line of totals, for people. Columns with nothing to tell are left out. */
 final class TableFormat implements Format {
   private static final String UNKNOWN = "-";
   private static final int LONGEST_TEXT = 40;
   private static final Set<String> TEXTS =
-      Set.of("job_id", "user", "account", "partition", "state", "source", "name");
+      Set.of("job_id", "user", "account", "partition", "state", "source", "name", "killed_by");
+
+  @Override
+  public boolean isForPeople() {
+    return true;
+  }
 
   @Override
   public boolean shows(Column<?> column) {
@@ -34,6 +38,7 @@ final class TableFormat implements Format {
           mark
               + switch (unit) {
                 case COUNT -> Figures.fixed(value, 0);
+                case BYTES -> Figures.size(value);
                 case SECONDS -> Figures.duration((long) value);
                 case PERCENT -> Figures.percent(value);
                 case HOURS, GRAMS -> Figures.fixed(value, 1);
@@ -44,11 +49,9 @@ final class TableFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, UsageTotals totals, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
       throws IOException {
-    Map<String, Cell> sums =
-        Columns.ofTotals().stream()
-            .collect(Collectors.toMap(Column::name, column -> column.cell().apply(totals)));
+
     TextTable table =
         new TextTable(
             columns.stream()
@@ -57,11 +60,13 @@ final class TableFormat implements Format {
                 .collect(Collectors.joining()));
     table.add(columns.stream().map(Column::heading).toArray(String[]::new));
     lines.forEach(table::addSafe);
-    table.addSafe(
-        columns.stream()
-            .skip(1)
-            .map(column -> sums.containsKey(column.name()) ? spell(sums.get(column.name())) : "")
-            .collect(Collectors.joining("\t", "Total\t", "")));
+    if (!sums.isEmpty()) {
+      table.addSafe(
+          columns.stream()
+              .skip(1)
+              .map(column -> sums.containsKey(column.name()) ? spell(sums.get(column.name())) : "")
+              .collect(Collectors.joining("\t", "Total\t", "")));
+    }
     for (Iterator<String> rows = table.lines().iterator(); rows.hasNext(); ) {
       out.append(rows.next()).append('\n');
     }

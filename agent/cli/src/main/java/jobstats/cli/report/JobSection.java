@@ -9,7 +9,9 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
+import jobstats.core.process.Getent;
 import jobstats.core.text.Figures;
+import jobstats.insight.assessment.EndReason;
 
 /** What Slurm knows of the job. */
 final class JobSection {
@@ -23,6 +25,7 @@ final class JobSection {
     page.field("Job ID", job.label(), Ink.BOLD);
     owner(page, details);
     page.field("State", attempt.state().name(), ink(attempt.state()));
+    EndReason.of(attempt, Getent::name).ifPresent(words -> page.field("Ended", words));
     page.field("Nodes", Integer.toString(allocation.nodes()));
     page.field("CPU Cores", allocation.cpus() > 0 ? Integer.toString(allocation.cpus()) : "");
     page.field("CPU Memory", memory(attempt));

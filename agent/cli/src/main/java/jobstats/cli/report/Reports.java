@@ -18,6 +18,8 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
+import jobstats.insight.advice.Adviser;
+import jobstats.insight.advice.SacctPast;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -64,11 +66,14 @@ public final class Reports {
       }
     }
     List<Attempt> all = jobs.values().stream().flatMap(List::stream).flatMap(List::stream).toList();
+    Adviser adviser =
+        adviser(jobs.values().stream().flatMap(List::stream).map(List::getLast).toList());
     Iterator<Assessment> assessed = assessments.of(all, effort).iterator();
     for (Map.Entry<JobId, List<List<Attempt>>> entry : jobs.entrySet()) {
       StringJoiner text = new StringJoiner("\n");
       for (List<Attempt> attempts : entry.getValue()) {
-        text.add(job(attempts.stream().map(_ -> assessed.next()).toList(), jobs.size() <= FEW));
+        text.add(
+            job(attempts.stream().map(_ -> assessed.next()).toList(), adviser, jobs.size() <= FEW));
       }
       texts.put(entry.getKey(), text.toString());
     }
@@ -84,34 +89,39 @@ public final class Reports {
     return components.isEmpty() ? List.of(listing.attempts(id)) : components;
   }
 
-  private String job(List<Assessment> attempts, boolean explain) {
+  private String job(List<Assessment> attempts, Adviser adviser, boolean explain) {
     Assessment last = attempts.getLast();
     Assessment job = explain ? last.explained(site.prometheus(), site.clock().instant()) : last;
     return JobReport.text(
         new Page(look),
         job,
         attempts.subList(0, attempts.size() - 1),
-        rules.notes(facts(job)),
+        rules.notes(new Facts(job, adviser)),
         page -> timeline(page, job.job()),
         page -> script(page, job.job()));
   }
 
   private String array(Listing listing, JobId id, Effort effort) {
     ArrayReport report = new ArrayReport(id, rules);
+    Adviser adviser = adviser(List.of());
     assessments.forEach(
         sink -> listing.forEachPart(id, sink.andThen(report::note)),
         JobRecord::lastAttempt,
         effort,
         some -> some,
-        some -> some.forEach(task -> report.add(task, facts(task))));
+        some -> some.forEach(task -> report.add(task, new Facts(task, adviser))));
     if (report.isEmpty()) {
       throw new Failure("job " + id + " has not started yet, so it has used nothing.");
     }
     return report.text(new Page(look), this::script);
   }
 
-  private Facts facts(Assessment job) {
-    return new Facts(job, site.config().prometheus().samplingPeriod());
+  private Adviser adviser(List<Attempt> jobs) {
+    return Adviser.of(
+        site.config(),
+        site.slurm(),
+        assessments.inventories(),
+        new SacctPast(source, assessments, ScriptFile::of, jobs));
   }
 
   private void timeline(Page page, Job job) {

@@ -1,7 +1,7 @@
 package jobstats.cli.report;
 
 import java.util.Arrays;
-import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
 
@@ -9,10 +9,8 @@ import jobstats.core.fault.Printable;
 final class ScriptSection {
   private ScriptSection() {}
 
-  /** {@code printed} is the output of {@code sacct -B}: a title, a rule and the script. */
-  static void write(Page page, String printed) {
-    List<String> lines = printed.stripTrailing().lines().skip(2).toList();
-    if (lines.isEmpty() || lines.equals(List.of("NONE"))) {
+  static void write(Page page, Optional<String> script) {
+    if (script.isEmpty()) {
       without(
           page,
           "Slurm has no script for this job. It keeps those of sbatch only, and only if slurm.conf"
@@ -21,12 +19,15 @@ final class ScriptSection {
     }
     page.heading("Batch Script");
     // Tabs stay, as a here-document can depend on them.
-    lines.forEach(
-        line ->
-            page.line(
-                Arrays.stream(line.split("\t", -1))
-                    .map(Printable::of)
-                    .collect(Collectors.joining("\t"))));
+    script
+        .get()
+        .lines()
+        .forEach(
+            line ->
+                page.line(
+                    Arrays.stream(line.split("\t", -1))
+                        .map(Printable::of)
+                        .collect(Collectors.joining("\t"))));
   }
 
   static void without(Page page, String why) {

@@ -21,8 +21,9 @@ public final class ShowCommand implements Subcommand {
         .summary("Show what Slurm jobs really used of their CPUs, memory and GPUs.")
         .words(
             "JOBID",
-            "1..*",
-            "A job such as 4711, an array task such as 4711_3, or a component such as 4711+1.")
+            "0..*",
+            "A job such as 4711, an array task such as 4711_3, or a component such as 4711+1."
+                + " Without one, or as `last`, it is your latest job.")
         .cluster()
         .flag("Print the summary as JSON.", "-j", "--json")
         .flag("Print the summary as it is stored, without JS1:.", "-b", "--base64")
@@ -34,6 +35,7 @@ public final class ShowCommand implements Subcommand {
         .flag("Use no colour.", "-n", "--no-color")
         .flag("Send messages to syslog too.", "-S", "--syslog")
         .examples(
+            "jobstats                          the report of your latest job",
             "jobstats 4711                     the report of a job, or of a whole array",
             "jobstats 4711 --timeline          and when it was busy",
             "jobstats 4711 -j                  a finished or running job, as JSON",
@@ -43,7 +45,10 @@ public final class ShowCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    List<JobId> ids = options.jobIds();
+    List<JobId> ids =
+        options.words().isEmpty() || options.words().equals(List.of("last"))
+            ? List.of(LatestJob.of(site.jobs(site.cluster(options))))
+            : options.jobIds();
     if (!options.has("--json") && !options.has("--base64")) {
       return report(ids, options, site);
     }

@@ -93,10 +93,20 @@ class SheetTest {
   }
 
   private static String print(String format, String... texts) {
-    Sheet<String> sheet = new Sheet<>(COLUMNS, Format.named(format), Optional.of("job_id"));
+    Sheet<String> sheet =
+        new Sheet<>(
+            COLUMNS,
+            format.equals("csv")
+                ? new CsvFormat()
+                : format.equals("json") ? new JsonFormat() : new TableFormat(),
+            Optional.of("job_id"));
     Stream.of(texts).map(sheet::line).forEach(sheet::add);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    sheet.print(false, new UsageTotals(), new PrintStream(out, true, StandardCharsets.UTF_8));
+    sheet.print(
+        false,
+        Integer.MAX_VALUE,
+        Columns.cells(new UsageTotals()),
+        new PrintStream(out, true, StandardCharsets.UTF_8));
     return out.toString(StandardCharsets.UTF_8);
   }
 }

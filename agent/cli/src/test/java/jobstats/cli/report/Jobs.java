@@ -20,11 +20,18 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.Inventory;
 import jobstats.energy.job.EnergyBill;
+import jobstats.insight.advice.Adviser;
+import jobstats.insight.advice.Cluster;
+import jobstats.insight.advice.History;
+import jobstats.insight.advice.Past;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Finding;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
+import jobstats.insight.script.Request;
 
 /** Jobs to report on, made from sacct's own forms. */
 final class Jobs {
@@ -80,6 +87,10 @@ final class Jobs {
       for (int i = 0; i < pairs.size(); i += 2) {
         fields.put(Field.valueOf(pairs.get(i)), pairs.get(i + 1));
       }
+    }
+    String[] label = fields.get(Field.JOB_ID).split("_", -1);
+    if (label.length > 1 && label[1].matches("\\d+")) {
+      fields.put(Field.RAW_ID, "5" + label[1]);
     }
     return SacctLines.job(fields, Instant.ofEpochSecond(START + 3600));
   }
@@ -141,7 +152,21 @@ final class Jobs {
   }
 
   private static Facts facts(Assessment job) {
-    return new Facts(job, Duration.ofSeconds(30));
+    Past alone =
+        new Past() {
+          @Override
+          public History history(Attempt attempt) {
+            return new History(List.of(), 0);
+          }
+
+          @Override
+          public Request request(Attempt attempt) {
+            return Request.UNKNOWN;
+          }
+        };
+    Cluster silent = new Cluster(_ -> "", () -> Inventory.parse(""), "lab");
+    return new Facts(
+        job, new Adviser(alone, _ -> silent, GpuCatalogue::builtIn, Duration.ofSeconds(30)));
   }
 
   private static Assessment assessed(Attempt attempt, Finding finding) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import jobstats.core.job.Attempt;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
@@ -108,7 +109,7 @@ class OddJobsTest {
   @Test
   void aScriptStaysTextAndKeepsItsTabs() {
     Page page = new Page(Jobs.PLAIN);
-    ScriptSection.write(page, "Batch Script for 7\n------\n#!/bin/sh\n\techo \u001b[2J\n");
+    ScriptSection.write(page, Optional.of("#!/bin/sh\n\techo \u001b[2J\n"));
 
     assertThat(page.toString()).endsWith("=\n#!/bin/sh\n\techo \\x1b[2J\n");
   }

@@ -17,7 +17,9 @@ public record JobDetails(
     String partition,
     String qos,
     OptionalLong timeLimit,
-    OptionalDouble requestedMemory) {
+    OptionalDouble requestedMemory,
+    Submission submission,
+    Ending ending) {
   /** A limit as Slurm keeps it, where huge numbers stand for none. */
   public static OptionalLong limitOf(long minutes) {
     return minutes > 0 && minutes < Integer.MAX_VALUE
@@ -33,5 +35,32 @@ public record JobDetails(
       case "partition" -> partition;
       default -> throw new IllegalArgumentException(name);
     };
+  }
+
+  /** Whether somebody was meant to sit at it. */
+  public boolean isInteractive() {
+    return submission.program().equals("salloc")
+        || submission.line().contains(" --pty")
+        || name.equals("interactive")
+        || name.startsWith("sys/dashboard/");
+  }
+
+  /** These, with the command that submitted the job and the node that failed it. */
+  public JobDetails with(String submitLine, String failedNode) {
+    return new JobDetails(
+        user,
+        account,
+        name,
+        partition,
+        qos,
+        timeLimit,
+        requestedMemory,
+        new Submission(
+            submission.uid(),
+            submission.time(),
+            submitLine,
+            submission.directory(),
+            submission.cpus()),
+        new Ending(ending.exitCode(), ending.signal(), ending.cancelledBy(), failedNode));
   }
 }

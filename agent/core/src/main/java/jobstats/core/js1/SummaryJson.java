@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.IdleEnd;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
@@ -50,7 +52,10 @@ public final class SummaryJson {
     }
     Fields symptoms = Json.object();
     summary.symptoms().forEach((symptom, value) -> symptoms.put(symptom.key(), value, 0));
-    return top.putIfAny("why", symptoms).build();
+    Fields idle = Json.object();
+    summary.idle().cpu().ifPresent(second -> idle.put("cpu", second));
+    summary.idle().gpu().ifPresent(second -> idle.put("gpu", second));
+    return top.putIfAny("why", symptoms).putIfAny("idle_after", idle).build();
   }
 
   private static Fields write(NodeUsage node) {
@@ -99,7 +104,18 @@ public final class SummaryJson {
         Math.min(seconds, (long) amount(document.at("suspended")).orElse(0)),
         (int) gpus,
         seen,
-        symptoms(document.at("why")));
+        symptoms(document.at("why")),
+        idle(document.at("idle_after"), seconds));
+  }
+
+  private static IdleEnd idle(Json stored, long seconds) {
+    return stored == Json.Word.NULL
+        ? IdleEnd.NONE
+        : new IdleEnd(second(stored.at("cpu"), seconds), second(stored.at("gpu"), seconds));
+  }
+
+  private static OptionalLong second(Json value, long end) {
+    return amount(value).stream().mapToLong(Math::round).filter(second -> second < end).findAny();
   }
 
   private static Map<Symptom, Double> symptoms(Json stored) {

@@ -24,6 +24,7 @@ public enum Field {
   TRES("AllocTRES"),
   COMMENT("AdminComment"),
   USER("User"),
+  UID("UID"),
   ACCOUNT("Account"),
   NAME("JobName"),
   PARTITION("Partition"),
@@ -31,6 +32,11 @@ public enum Field {
   QOS("QOS"),
   TIME_LIMIT("TimelimitRaw"),
   REQUESTED_MEMORY("ReqMem"),
+  REQUESTED_CPUS("ReqCPUS"),
+  SUBMIT_LINE("SubmitLine"),
+  DIRECTORY("WorkDir"),
+  EXIT_CODE("ExitCode"),
+  FAILED_NODE("FailedNode"),
   /** Summed from the steps. */
   CPU_TIME("TotalCPU"),
   /** Only steps have it. */
@@ -50,7 +56,18 @@ public enum Field {
   public static final List<Field> LISTED =
       plus(BRIEF, TRES, USER, ACCOUNT, NAME, PARTITION, TIME_LIMIT);
 
-  public static final List<Field> DETAILED = plus(LISTED, SLUID, QOS, REQUESTED_MEMORY);
+  public static final List<Field> DETAILED =
+      plus(
+          LISTED,
+          UID,
+          SLUID,
+          QOS,
+          REQUESTED_MEMORY,
+          REQUESTED_CPUS,
+          SUBMIT_LINE,
+          DIRECTORY,
+          EXIT_CODE,
+          FAILED_NODE);
 
   private final String spelling;
 

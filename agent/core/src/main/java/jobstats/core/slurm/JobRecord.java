@@ -53,6 +53,14 @@ public final class JobRecord {
     return lines.getLast().get(Field.USER);
   }
 
+  public long uid() {
+    return lines.getLast().number(Field.UID);
+  }
+
+  public String name() {
+    return lines.getLast().get(Field.NAME);
+  }
+
   /** The AdminComment of its newest row, which may not have started. */
   public String comment() {
     return lines.getLast().get(Field.COMMENT);
@@ -124,7 +132,7 @@ public final class JobRecord {
     return lines.stream().anyMatch(SacctRow::hasStarted);
   }
 
-  long submitted() {
+  public long submitted() {
     return lines.getFirst().number(Field.SUBMIT);
   }
 }

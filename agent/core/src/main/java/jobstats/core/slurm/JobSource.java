@@ -30,15 +30,24 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
     return read(options, Set.of(), fields);
   }
 
-  /** What {@code sacct -B} prints for the job: a title, a rule and the script. */
-  public String script(Job job) {
-    return sacct(List.of("--batch-script", "--jobs=" + job.label())).run();
+  /** The job's script, which Slurm keeps only under {@code AccountingStoreFlags=job_script}. */
+  public Optional<String> script(Job job) {
+    // A title and a rule come first.
+    String[] printed =
+        sacct(List.of("--batch-script", "--jobs=" + job.label()))
+            .run()
+            .stripTrailing()
+            .split("\n", 3);
+    return printed.length < 3 || printed[2].equals("NONE")
+        ? Optional.empty()
+        : Optional.of(printed[2]);
   }
 
   private Listing read(List<String> selection, Set<JobId> ids, List<Field> wanted) {
     List<Field> fields =
         wanted.stream()
             .filter(field -> field != Field.SLUID || slurm.version().hasSluids())
+            .filter(field -> field != Field.FAILED_NODE || slurm.version().namesFailedNode())
             .toList();
     String delimiter =
         "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|";

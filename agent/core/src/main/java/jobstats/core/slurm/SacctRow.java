@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
@@ -15,6 +16,7 @@ import jobstats.core.job.Row;
 import jobstats.core.job.Sluid;
 import jobstats.core.job.SlurmAmount;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Submission;
 
 /** One line of sacct. A field that was not asked for is empty. */
 record SacctRow(Map<Field, String> fields) {
@@ -23,6 +25,9 @@ record SacctRow(Map<Field, String> fields) {
 
   private static final Pattern CLOCK =
       Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,2}):(\\d{1,2}(?:\\.\\d{1,6})?)");
+
+  private static final Pattern SIGNAL = Pattern.compile("\\d+:(\\d{1,3})");
+  private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
 
   String get(Field field) {
     return fields.getOrDefault(field, "");
@@ -111,7 +116,29 @@ record SacctRow(Map<Field, String> fields) {
         get(Field.PARTITION),
         get(Field.QOS),
         JobDetails.limitOf(number(Field.TIME_LIMIT)),
-        requestedMemory());
+        requestedMemory(),
+        new Submission(
+            number(Field.UID),
+            number(Field.SUBMIT),
+            get(Field.SUBMIT_LINE),
+            get(Field.DIRECTORY),
+            (int) SlurmAmount.count(get(Field.REQUESTED_CPUS)).orElse(0)),
+        ending());
+  }
+
+  private Ending ending() {
+    if (get(Field.EXIT_CODE).isEmpty()) {
+      return Ending.UNKNOWN;
+    }
+    Matcher signal = SIGNAL.matcher(get(Field.EXIT_CODE));
+    Matcher canceller = CANCELLER.matcher(get(Field.STATE));
+    return new Ending(
+        (int) number(Field.EXIT_CODE),
+        signal.matches() ? Integer.parseInt(signal.group(1)) : 0,
+        canceller.matches()
+            ? OptionalLong.of(Long.parseLong(canceller.group(1)))
+            : OptionalLong.empty(),
+        get(Field.FAILED_NODE));
   }
 
   /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */

@@ -22,6 +22,10 @@ public record SlurmVersion(int year, int month) {
     return year >= 23;
   }
 
+  boolean namesFailedNode() {
+    return year >= 23;
+  }
+
   public boolean hasSluids() {
     return year >= 26;
   }

@@ -6,13 +6,13 @@ import java.util.List;
 import jobstats.core.sql.Database;
 
 /** Values of {@code job_db_inx}, which are not none, as a list in a statement. */
-record RowKeys(List<Long> keys) {
+public record RowKeys(List<Long> keys) {
   /** MariaDB scans the whole table for a list that mixes signed and unsigned literals. */
-  String sql() {
+  public String sql() {
     return String.join(",", Collections.nCopies(keys.size(), "CAST(? AS UNSIGNED)"));
   }
 
-  List<BigDecimal> parameters() {
+  public List<BigDecimal> parameters() {
     return keys.stream().map(Database::unsigned).toList();
   }
 }

@@ -3,6 +3,7 @@ package jobstats.core.summary;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exact;
@@ -78,6 +79,15 @@ final class DeviceReadings {
             ? 1
             : Math.min(1, exact.watched() / (double) Math.max(1, job.span()));
     return Math.max(watched, least(Reduction::seen));
+  }
+
+  /**
+   * When it last worked, in milliseconds since 1970: 0 for never, and empty if that was not
+   * measured.
+   */
+  OptionalLong lastActive(Quantity work) {
+    Reduction reduction = reductions.get(work);
+    return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastActive());
   }
 
   double samples() {

@@ -10,6 +10,14 @@ final class Reduction {
   /** A counter that rises by less than this in a second stands still. */
   private static final double STILL = 0.01;
 
+  /**
+   * A program that hangs still polls: with less than so many cores, and up to so many percent of a
+   * GPU.
+   */
+  private static final double IDLE_CORES = 0.05;
+
+  private static final double IDLE_LOAD = 1;
+
   private final Job job;
   private final Quantity.Reducer reducer;
   private final boolean inherited;
@@ -21,6 +29,7 @@ final class Reduction {
   private long firstTime;
   private long lastTime;
   private long lastCounted;
+  private long lastActive;
   private long holeMillis;
   private long stillMillis;
   private boolean endsStill;
@@ -41,6 +50,12 @@ final class Reduction {
       // Two lost scrapes leave three periods, and a little more if the next is late.
       boolean hole = gap > period * 7 / 2;
       holeMillis += hole ? gap - period : 0;
+      double rise = value >= last ? value - last : value;
+      if (reducer == Quantity.Reducer.INCREASE
+          ? rise > IDLE_CORES * (double) Math.min(gap, period) / 1000
+          : value > IDLE_LOAD) {
+        lastActive = lastTime;
+      }
       switch (reducer) {
         case PEAK -> total = Math.max(total, value);
         case MEAN -> total += value;
@@ -77,6 +92,10 @@ final class Reduction {
   double seen() {
     long unseen = holeMillis + tailHole() - suspendedUnseen();
     return Math.max(0, 1 - unseen / (1000.0 * (double) Math.max(1, job.runSeconds())));
+  }
+
+  long lastActive() {
+    return lastActive;
   }
 
   long count() {

@@ -15,9 +15,10 @@ public record Summary(
     long suspended,
     int gpus,
     Seen seen,
-    Map<Symptom, Double> symptoms) {
+    Map<Symptom, Double> symptoms,
+    IdleEnd idle) {
   public Summary(Map<String, NodeUsage> nodes, long seconds, long suspended, int gpus, Seen seen) {
-    this(nodes, seconds, suspended, gpus, seen, Map.of());
+    this(nodes, seconds, suspended, gpus, seen, Map.of(), IdleEnd.NONE);
   }
 
   /** Of a job that was not measured. */
@@ -31,7 +32,7 @@ public record Summary(
   }
 
   public Summary withNodes(Map<String, NodeUsage> others) {
-    return new Summary(others, seconds, suspended, gpus, seen, symptoms);
+    return new Summary(others, seconds, suspended, gpus, seen, symptoms, idle);
   }
 
   /** How many GPUs have figures. */

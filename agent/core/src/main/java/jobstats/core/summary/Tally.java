@@ -109,7 +109,8 @@ public final class Tally {
             job.suspended(),
             gpuCount,
             seen,
-            Symptoms.of(job, hosts, strangers ? List.of() : gpus)),
+            Symptoms.of(job, hosts, strangers ? List.of() : gpus),
+            incomplete ? IdleEnd.NONE : IdleEnd.of(job, periodMillis, hosts, gpus)),
         coverage);
   }
 

@@ -1,13 +1,14 @@
 package jobstats.energy.gpu;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.job.SlurmAmount;
+import jobstats.core.slurm.Scontrol;
 import jobstats.core.slurm.Slurm;
 
 /** A cluster's nodes as they are now. */
@@ -35,20 +36,20 @@ public final class Inventory {
               .command("scontrol", List.of("--all", "--oneliner", "show", "nodes", job.nodeList()))
               .run());
     }
+    List<String> command = askingFor(job.nodeList(), Optional.empty());
+    return parse(slurm.command(command.getFirst(), command.subList(1, command.size())).run());
+  }
+
+  /** The command whose answer tells of one node. */
+  public static List<String> askingFor(String node, Optional<String> cluster) {
     String format =
         "NodeName=%N CPUTot=%c Sockets=%X CoresPerSocket=%Y ThreadsPerCore=%Z RealMemory=%m Gres=%G"
             + " AvailableFeatures=%f";
-    return parse(
-        slurm
-            .command(
-                "sinfo",
-                List.of(
-                    "--all",
-                    "--noheader",
-                    "--Node",
-                    "--nodes=" + job.nodeList(),
-                    "--format=" + format))
-            .run());
+    return Stream.concat(
+            Stream.of(
+                "sinfo", "--all", "--noheader", "--Node", "--nodes=" + node, "--format=" + format),
+            cluster.map(name -> "--clusters=" + name).stream())
+        .toList();
   }
 
   /** Reads the output of {@code scontrol --oneliner show nodes}. */
@@ -63,14 +64,7 @@ public final class Inventory {
   }
 
   private static Node nodeOn(String line) {
-    Map<String, String> fields = new HashMap<>();
-    for (String word : line.split(" ", -1)) {
-      int equals = word.indexOf('=');
-      if (equals > 0) {
-        // The first counts, as free text such as Reason comes last.
-        fields.putIfAbsent(word.substring(0, equals), word.substring(equals + 1));
-      }
-    }
+    Map<String, String> fields = Scontrol.fields(line);
     String features = fields.getOrDefault("AvailableFeatures", "").replace("(null)", "");
     return new Node(
         fields.getOrDefault("NodeName", ""),
@@ -79,6 +73,7 @@ public final class Inventory {
         count(fields, "CoresPerSocket"),
         count(fields, "ThreadsPerCore"),
         SlurmAmount.bytes(fields.getOrDefault("RealMemory", ""), SlurmAmount.MEBIBYTE),
+        SlurmAmount.bytes(fields.getOrDefault("MemSpecLimit", ""), SlurmAmount.MEBIBYTE).orElse(0),
         features,
         Gres.parse(fields.getOrDefault("Gres", ""), features));
   }

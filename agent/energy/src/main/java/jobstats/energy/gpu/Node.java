@@ -8,6 +8,7 @@ import java.util.OptionalDouble;
  *
  * @param cpus what Slurm allocates: cores or hardware threads
  * @param memory in bytes
+ * @param reservedMemory the part of it that jobs cannot have
  */
 public record Node(
     String name,
@@ -16,6 +17,7 @@ public record Node(
     int coresPerSocket,
     int threadsPerCore,
     OptionalDouble memory,
+    double reservedMemory,
     String features,
     List<Gres> gpus) {
   /** The physical cores that {@code allocatedCpus} of Slurm's CPUs amount to. */

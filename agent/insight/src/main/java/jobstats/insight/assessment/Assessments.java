@@ -16,6 +16,7 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.CountsReader;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Slurm;
+import jobstats.energy.gpu.Inventories;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyConfig;
 
@@ -69,9 +70,20 @@ public record Assessments(
         summaries, prometheus, slurm, Optional.of(source), true, deadline, clock, log);
   }
 
+  /** These, for a caller that needs no energy. */
+  public Assessments withoutEnergy() {
+    return new Assessments(
+        summaries, prometheus, slurm, Optional.empty(), false, deadline, clock, log);
+  }
+
   /** These, doing without whichever source has not answered in time. */
   public Assessments until(Deadline limit) {
     return new Assessments(summaries, prometheus, slurm, energy, estimates, limit, clock, log);
+  }
+
+  /** The nodes, as energy has read them or will. */
+  public Inventories inventories() {
+    return energy.map(Energy::inventories).orElseGet(() -> new Inventories(slurm));
   }
 
   public Assessment of(Attempt attempt, Effort effort) {

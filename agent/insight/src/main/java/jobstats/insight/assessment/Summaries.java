@@ -13,6 +13,7 @@ import java.util.stream.DoubleStream;
 import jobstats.core.job.Job;
 import jobstats.core.summary.Allotment;
 import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.IdleEnd;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
@@ -83,7 +84,8 @@ final class Summaries {
         row.suspended(),
         summary.gpus(),
         new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()),
-        summary.symptoms());
+        summary.symptoms(),
+        IdleEnd.NONE);
   }
 
   private static NodeUsage corrected(NodeUsage node, double share, DoubleUnaryOperator load) {

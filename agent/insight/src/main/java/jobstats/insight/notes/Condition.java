@@ -82,7 +82,7 @@ sealed interface Condition {
   }
 
   private static String text(Setting item, Value value) {
-    if (value == Value.CONCLUSIVE) {
+    if (value.choices().contains("yes")) {
       // Tools that rewrite YAML turn yes into true.
       return item.flag(true) ? "yes" : "no";
     }

@@ -1,8 +1,9 @@
 package jobstats.insight.notes;
 
-import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -10,14 +11,20 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
-import jobstats.core.job.JobState;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
+import jobstats.core.summary.Symptom;
 import jobstats.core.text.Figures;
+import jobstats.insight.advice.Advice;
+import jobstats.insight.advice.Adviser;
+import jobstats.insight.advice.Aspect;
+import jobstats.insight.advice.Demand;
+import jobstats.insight.advice.Run;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
-import jobstats.insight.assessment.Evidence;
+import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.Standstill;
 import jobstats.insight.assessment.Unused;
 
 /** The values of one job. One that is unknown is absent. */
@@ -26,41 +33,104 @@ public final class Facts {
   private static final double GIBIBYTE = 1 << 30;
   private static final double HEADROOM = 1.2;
 
-  /** With fewer samples than this, a short burst can decide a mean. */
-  private static final int CONCLUSIVE_PERIODS = 10;
-
   private final Map<Value, Double> numbers = new EnumMap<>(Value.class);
   private final Map<Value, String> texts = new EnumMap<>(Value.class);
 
-  public Facts(Assessment job, Duration samplingPeriod) {
-    // Slurm loses the CPU time of processes that it had to kill.
-    boolean trusted =
-        job.evidence() == Evidence.COMPLETE
-            || (job.evidence() == Evidence.SLURM && job.attempt().state() == JobState.COMPLETED);
-    boolean longEnough =
-        job.job().runSeconds() * 1000 >= CONCLUSIVE_PERIODS * samplingPeriod.toMillis();
+  private final Assessment job;
+  private final Adviser adviser;
+
+  public Facts(Assessment job, Adviser adviser) {
+    this.job = job;
+    this.adviser = adviser;
+    texts.put(Value.INTERACTIVE, job.details().isInteractive() ? "yes" : "no");
     texts.put(Value.DATA, job.evidence().key());
-    texts.put(Value.CONCLUSIVE, trusted && longEnough ? "yes" : "no");
+    texts.put(Value.CONCLUSIVE, job.isConclusive(adviser.samplingPeriod()) ? "yes" : "no");
     identity(job.attempt());
     allocation(job.attempt());
     efficiency(job);
     time(job);
+    standstill(job);
     job.summary()
         .ifPresent(
             measured -> {
               peakMemory(measured);
+              symptoms(measured.symptoms());
               unusedNodes(measured);
               unusedGpus(measured, job.job().allocation());
             });
   }
 
+  /** The job as a run of its script, if more is known of it than Slurm has stored. */
+  Optional<Run> unstoredRun() {
+    return job.finding() instanceof Finding.Found found && found.stored().isPresent()
+        ? Optional.empty()
+        : Optional.of(Run.of(job, adviser.samplingPeriod()));
+  }
+
+  Advice advise(List<Run> siblings, Set<Aspect> aspects) {
+    Advice advice = adviser.advise(job, siblings, aspects);
+    if (numbers.containsKey(Value.SUGGESTED_MEMORY) && aspects.contains(Aspect.MEMORY)) {
+      memoryOption(Value.SUGGESTED_MEMORY, Demand.roundedUpBytes(advice.size().bytes()));
+    }
+    if (advice.size().seconds() > 0 && aspects.contains(Aspect.TIME)) {
+      duration(Value.SUGGESTED_TIME, advice.size().seconds());
+    }
+    return advice;
+  }
+
   Optional<Double> number(Value value) {
+    learn(value);
     return Optional.ofNullable(numbers.get(value));
   }
 
   /** The value as a message shows it, with its unit. */
   Optional<String> text(Value value) {
+    learn(value);
     return Optional.ofNullable(texts.get(value));
+  }
+
+  /** Only a rule that gets so far costs a question to Slurm. */
+  private void learn(Value value) {
+    int cpus = job.job().allocation().cpus();
+    if ((value == Value.PHYSICAL_CORES || value == Value.CORE_UTILIZATION)
+        && cpus > 0
+        && !numbers.containsKey(Value.PHYSICAL_CORES)) {
+      int cores = Math.ceilDiv(cpus, cpus == 1 ? 1 : adviser.threadsPerCore(job.attempt()));
+      count(Value.PHYSICAL_CORES, cores);
+      percent(
+          Value.CORE_UTILIZATION,
+          job.efficiency()
+              .cpu()
+              .flatMap(cpu -> Share.of(Math.min(cores, cpu.percent() / 100 * cpus), cores)));
+    }
+  }
+
+  private void standstill(Assessment job) {
+    Optional<Standstill> still = Standstill.of(job);
+    long seconds = job.job().runSeconds();
+    still.ifPresent(
+        end -> {
+          put(Value.IDLE_AFTER, end.after() / 60.0, Figures.hoursAndMinutes(end.after()));
+          duration(Value.IDLE_TIME, Math.round((seconds - end.after()) / 60.0) * 60);
+          percent(
+              end.onlyGpus() ? Value.GPU_IDLE_SHARE : Value.IDLE_SHARE,
+              Share.of((double) (seconds - end.after()), (double) seconds));
+        });
+  }
+
+  private void symptoms(Map<Symptom, Double> symptoms) {
+    Map.of(
+            Symptom.SM,
+            Value.SM_ACTIVITY,
+            Symptom.THROTTLED,
+            Value.GPU_THROTTLING,
+            Symptom.CPU_WAIT,
+            Value.CPU_PRESSURE,
+            Symptom.IO_WAIT,
+            Value.IO_PRESSURE)
+        .forEach(
+            (symptom, value) ->
+                percent(value, Share.of(symptoms.getOrDefault(symptom, -1.0), 100)));
   }
 
   private void identity(Attempt attempt) {
@@ -87,12 +157,16 @@ public final class Facts {
       count(Value.CORES, allocation.cpus());
       amount(Value.CORES_PER_NODE, (double) allocation.cpus() / allocation.nodes());
     }
+    if (allocation.cpus() > 0 && allocation.gpus() > 0) {
+      amount(Value.CORES_PER_GPU, (double) allocation.cpus() / allocation.gpus());
+    }
     attempt
         .memory()
         .ifPresent(
             bytes -> {
               size(Value.MEMORY_PER_NODE, bytes / allocation.nodes());
-              memoryOption(Value.DOUBLED_MEMORY, roundedUp(2 * bytes / allocation.nodes()));
+              memoryOption(
+                  Value.DOUBLED_MEMORY, Demand.roundedUpBytes(2 * bytes / allocation.nodes()));
             });
   }
 
@@ -102,15 +176,7 @@ public final class Facts {
     percent(Value.MEMORY_USAGE, efficiency.memory());
     percent(Value.GPU_UTILIZATION, efficiency.gpu());
     percent(Value.GPU_MEMORY_USAGE, efficiency.gpuMemory());
-    double cores =
-        job.summary()
-            .map(
-                summary ->
-                    summary.nodes().values().stream()
-                        .mapToDouble(node -> node.cpus().orElse(0))
-                        .sum())
-            .orElse((double) job.job().allocation().cpus());
-    efficiency.cpu().ifPresent(cpu -> amount(Value.BUSY_CORES, cores * cpu.percent() / 100));
+    job.busyCores().ifPresent(cores -> amount(Value.BUSY_CORES, cores));
     job.hours().cores().wasted().ifPresent(hours -> amount(Value.WASTED_CORE_HOURS, hours));
     job.hours().gpus().wasted().ifPresent(hours -> amount(Value.WASTED_GPU_HOURS, hours));
   }
@@ -133,12 +199,17 @@ public final class Facts {
 
   /** {@code --mem} is for each node, so the fullest one decides. */
   private void peakMemory(Summary summary) {
+    percent(
+        Value.PEAK_MEMORY_USAGE,
+        summary.nodes().values().stream()
+            .flatMap(node -> Efficiency.memoryOf(node).stream())
+            .max(Comparator.comparingDouble(Share::percent)));
     summary.nodes().values().stream()
         .flatMapToDouble(node -> node.usedMemory().stream())
         .max()
         .ifPresent(
             peak -> {
-              double suggested = roundedUp(peak * HEADROOM);
+              double suggested = Demand.roundedUpBytes(peak * HEADROOM);
               size(Value.PEAK_MEMORY, peak);
               memoryOption(Value.SUGGESTED_MEMORY, suggested);
               number(Value.MEMORY_PER_NODE)
@@ -184,12 +255,6 @@ public final class Facts {
           (double) mostUsed,
           "gpu:" + (types.size() == 1 ? types.iterator().next() + ":" : "") + mostUsed);
     }
-  }
-
-  /** To 100 MiB, and from 1 GiB to whole ones. */
-  private static double roundedUp(double bytes) {
-    double step = bytes > 1000 * MEBIBYTE ? GIBIBYTE : 100 * MEBIBYTE;
-    return Math.max(1, Math.ceil(bytes / step - 1e-9)) * step;
   }
 
   private void memoryOption(Value value, double bytes) {

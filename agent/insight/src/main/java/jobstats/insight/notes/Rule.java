@@ -6,19 +6,24 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.core.config.Setting;
+import jobstats.insight.advice.Aspect;
 
 /**
  * One note, and when to give it.
  *
- * @param group of the rules that share one, only the first that applies gives its note
+ * @param groups the rule gives no note if an earlier one has taken the first of these, and else
+ *     takes them all
+ * @param advise what the lines for the script are on, which the job's history decides
  */
 record Rule(
     String name,
-    Optional<String> group,
+    List<String> groups,
     Severity severity,
     Condition when,
     Template message,
+    Optional<Aspect> advise,
     List<Template> paste,
     Optional<Template> link) {
   /** Reads a rule. What it leaves out comes from {@code base}, the rule that it changes. */
@@ -33,12 +38,22 @@ record Rule(
     }
     return new Rule(
         name,
-        key.apply("group").ifSet(Setting::text),
+        key.apply("group").texts(),
         key.apply("severity").ifSet(Rule::severity).orElse(Severity.INFO),
         when.isWritten() ? Condition.of(when) : Condition.ALWAYS,
         new Template(key.apply("message")),
+        // A site's own lines take the place of ours.
+        (own.get("paste").isWritten() ? own.get("advise") : key.apply("advise"))
+            .ifSet(Rule::aspect),
         paste.items().stream().map(Template::new).toList(),
         key.apply("link").ifSet(Template::new));
+  }
+
+  /** What its note needs advice on. */
+  Stream<Aspect> aspects() {
+    return Stream.concat(
+        advise.stream(),
+        Stream.concat(Stream.of(message), paste.stream()).flatMap(Template::aspects));
   }
 
   /** A line or link that needs an unknown value is left out, as it would not work. */
@@ -60,7 +75,9 @@ record Rule(
                             URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20"))));
   }
 
-  /** All tasks share one script, so its lines are given only if the rule applies to them all. */
+  /**
+   * All tasks share one script, so a site's lines are given only if the rule applies to them all.
+   */
   Note noteOfArray(Facts neediest, long concerned, long tasks) {
     Note note = note(neediest);
     String id = neediest.text(Value.JOB_ID).orElseThrow();
@@ -77,6 +94,13 @@ record Rule(
   /** Grows with what the lines to paste ask of Slurm for this job. */
   double demand(Facts facts) {
     return paste.stream().mapToDouble(line -> line.demand(facts)).sum();
+  }
+
+  private static Aspect aspect(Setting setting) {
+    return Aspect.valueOf(
+        setting
+            .choice(Stream.of(Aspect.values()).map(Aspect::key).toList())
+            .toUpperCase(Locale.ROOT));
   }
 
   private static Severity severity(Setting setting) {

@@ -1,7 +1,6 @@
 package jobstats.insight.notes;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,17 +53,16 @@ public final class Rules {
 
   /** The job's notes, the gravest first. */
   public List<Note> notes(Facts facts) {
-    return applying(facts).stream()
-        .map(rule -> rule.note(facts))
-        .sorted(Comparator.comparing(Note::severity))
-        .toList();
+    return AdvisedNotes.of(applying(facts), facts, List.of(), rule -> rule.note(facts));
   }
 
   List<Rule> applying(Facts facts) {
     Set<String> groups = new HashSet<>();
     List<Rule> applying = new ArrayList<>();
     for (Rule rule : rules) {
-      if (rule.when().holds(facts) && rule.group().map(groups::add).orElse(true)) {
+      if ((rule.groups().isEmpty() || !groups.contains(rule.groups().getFirst()))
+          && rule.when().holds(facts)) {
+        groups.addAll(rule.groups());
         applying.add(rule);
       }
     }
@@ -83,7 +81,8 @@ public final class Rules {
           if (!seen.add(name)) {
             throw setting.error("is set twice. Remove one.");
           }
-          setting.withKeys("enabled", "group", "severity", "when", "message", "paste", "link");
+          setting.withKeys(
+              "enabled", "group", "severity", "when", "message", "advise", "paste", "link");
           if (!builtIn.containsKey(name) && !setting.get("message").isWritten()) {
             throw setting.error(
                 "has no message, and is no built-in rule. "

@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jobstats.core.config.Setting;
+import jobstats.insight.advice.Aspect;
 
 /**
  * A text with placeholders such as <code>{cores}</code>, which are filled in once and never read
@@ -45,6 +47,10 @@ final class Template {
   /** Grows with what the text asks of Slurm for this job. */
   double demand(Facts facts) {
     return values.stream().mapToDouble(value -> facts.number(value).orElse(0.0)).sum();
+  }
+
+  Stream<Aspect> aspects() {
+    return values.stream().flatMap(value -> value.aspect().stream());
   }
 
   String fill(Facts facts, UnaryOperator<String> escape) {

@@ -3,10 +3,12 @@ package jobstats.insight.notes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 import jobstats.core.job.JobState;
+import jobstats.insight.advice.Aspect;
 
 /** What a rule can ask of a job, and put into its message. */
 enum Value {
@@ -21,6 +23,7 @@ enum Value {
   STATE(Arrays.stream(JobState.values()).map(JobState::name).toArray(String[]::new)),
   DATA("complete", "incomplete", "slurm", "none"),
   CONCLUSIVE("yes", "no"),
+  INTERACTIVE("yes", "no"),
   START_MS(true),
   END_MS(true),
   RUN_TIME(true),
@@ -30,18 +33,30 @@ enum Value {
   NODES(true),
   CORES(true),
   CORES_PER_NODE(true),
+  CORES_PER_GPU(true),
+  PHYSICAL_CORES(true),
+  CORE_UTILIZATION(true),
   GPUS(true),
   MEMORY_PER_NODE(true),
   CPU_UTILIZATION(true),
   BUSY_CORES(true),
   MEMORY_USAGE(true),
   PEAK_MEMORY(true),
+  PEAK_MEMORY_USAGE(true),
   SPARE_MEMORY(true),
   GPU_UTILIZATION(true),
   GPU_MEMORY_USAGE(true),
   UNUSED_NODES(true),
   UNUSED_GPUS(true),
   USED_GPUS(true),
+  IDLE_AFTER(true),
+  IDLE_TIME(true),
+  IDLE_SHARE(true),
+  GPU_IDLE_SHARE(true),
+  SM_ACTIVITY(true),
+  GPU_THROTTLING(true),
+  CPU_PRESSURE(true),
+  IO_PRESSURE(true),
   WASTED_CORE_HOURS(true),
   WASTED_GPU_HOURS(true),
   SUGGESTED_MEMORY(true),
@@ -81,6 +96,13 @@ enum Value {
 
   String key() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** What it is advice on, if earlier runs bear on it. */
+  Optional<Aspect> aspect() {
+    return this == SUGGESTED_MEMORY
+        ? Optional.of(Aspect.MEMORY)
+        : this == SUGGESTED_TIME ? Optional.of(Aspect.TIME) : Optional.empty();
   }
 
   boolean isNumber() {

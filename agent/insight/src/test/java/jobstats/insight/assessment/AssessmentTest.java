@@ -12,11 +12,13 @@ import java.util.SplittableRandom;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Submission;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
@@ -48,7 +50,15 @@ class AssessmentTest {
         List.of(new Row(job, OptionalLong.empty(), JobState.COMPLETED, comment, true, job.start()));
     JobDetails details =
         new JobDetails(
-            "u", "a", "x", "main", "normal", OptionalLong.empty(), OptionalDouble.empty());
+            "u",
+            "a",
+            "x",
+            "main",
+            "normal",
+            OptionalLong.empty(),
+            OptionalDouble.empty(),
+            new Submission(0, 0, "", "", 0),
+            Ending.UNKNOWN);
     return Assessment.of(
         Attempt.of(details, rows, SlurmCounts.NONE),
         new SummaryFinder(Optional.empty(), Log.SILENT).stored(rows, true),

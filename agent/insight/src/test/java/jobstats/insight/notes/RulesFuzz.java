@@ -2,7 +2,6 @@ package jobstats.insight.notes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,12 +13,15 @@ import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Submission;
 import jobstats.energy.job.EnergyBill;
+import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Finding;
 
@@ -40,7 +42,15 @@ public final class RulesFuzz {
           "n1");
   private static final JobDetails DETAILS =
       new JobDetails(
-          "u", "a", "name", "main", "normal", OptionalLong.of(86_400), OptionalDouble.of(8e9));
+          "u",
+          "a",
+          "name",
+          "main",
+          "normal",
+          OptionalLong.of(86_400),
+          OptionalDouble.of(8e9),
+          new Submission(0, 0, "", "", 0),
+          Ending.UNKNOWN);
 
   private RulesFuzz() {}
 
@@ -65,7 +75,7 @@ public final class RulesFuzz {
             new SlurmCounts(90, 1e6, 0, 0),
             EnergyBill.UNKNOWN,
             false);
-    List<Note> notes = rules.notes(new Facts(job, Duration.ofSeconds(30)));
+    List<Note> notes = rules.notes(new Facts(job, new MadeCluster().adviser()));
     assertThat(notes).map(Note::rule).doesNotHaveDuplicates();
     assertThat(notes).map(Note::severity).isSorted();
   }

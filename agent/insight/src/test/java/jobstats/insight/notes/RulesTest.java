@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -22,17 +21,20 @@ import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Submission;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import jobstats.energy.job.EnergyBill;
+import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Finding;
 import net.jqwik.api.ForAll;
@@ -77,25 +79,22 @@ class RulesTest {
   }
 
   @Test
-  void linesToPasteHaveAFifthOfHeadroom() {
+  void oneRunAloneGetsACautiousStep() {
     assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "90 0", 10, 86_400, false)))
         .flatMap(Note::paste)
-        .containsExactly("#SBATCH --gres=gpu:1", "#SBATCH --mem=12G", "#SBATCH --time=01:15:00");
+        .containsExactly("#SBATCH --gres=gpu:1", "#SBATCH --mem=16G", "#SBATCH --time=14:25:00");
   }
 
   @Test
-  void anArraysLineSuitsItsNeediestTask() {
-    List<Facts> tasks =
-        DoubleStream.of(0.5, 10, 4, 30)
-            .mapToObj(gigabytes -> facts(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
-            .toList();
-
-    assertThat(notesOfArray(tasks.subList(0, 3)))
-        .flatMap(Note::paste)
-        .containsExactly("#SBATCH --mem=12G");
-    assertThat(notesOfArray(tasks))
+  void anArraysNoteCountsItsTasks() {
+    assertThat(
+            notesOfArray(
+                DoubleStream.of(0.5, 10, 4, 28)
+                    .mapToObj(
+                        gigabytes -> facts(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
+                    .toList()))
         .singleElement()
-        .matches(note -> note.paste().isEmpty() && note.message().startsWith("3 of 4 tasks"));
+        .matches(note -> note.message().startsWith("3 of 4 tasks"));
   }
 
   @Test
@@ -247,7 +246,9 @@ class RulesTest {
             "main",
             "normal",
             OptionalLong.of(limit),
-            OptionalDouble.empty());
+            OptionalDouble.empty(),
+            new Submission(0, 0, "", "", 0),
+            Ending.UNKNOWN);
     Row row = new Row(job, OptionalLong.empty(), state, "", true, job.start());
     Summary summary =
         new Summary(
@@ -264,7 +265,7 @@ class RulesTest {
             SlurmCounts.NONE,
             EnergyBill.UNKNOWN,
             true),
-        Duration.ofSeconds(30));
+        new MadeCluster().adviser());
   }
 
   private static List<Note> notesOfArray(List<Facts> tasks) {

@@ -3,19 +3,17 @@ package jobstats.web.identity;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Gatherers;
-import jobstats.core.process.Command;
+import jobstats.core.process.Getent;
 
-/** The host's users, through getent, so that LDAP's count too. */
+/** The host's users, remembered for a minute. */
 public final class Passwd {
   private static final Pattern NAME = Pattern.compile("(?!\\d+$)\\w[\\w.@$\\\\-]{0,127}");
   private static final int KEYS_PER_CALL = 500;
@@ -47,24 +45,17 @@ public final class Passwd {
   }
 
   private Map<String, Optional<User>> find(Set<String> keys) {
-    // getent exits with 2 for an unknown key, which is an answer and no fault.
-    List<String> command =
-        new ArrayList<>(List.of("/bin/sh", "-c", "getent passwd \"$@\" || [ $? = 2 ]", "getent"));
-    command.addAll(keys);
+
     Map<String, Optional<User>> found = new HashMap<>();
     keys.forEach(key -> found.put(key, Optional.empty()));
     running.acquireUninterruptibly();
     try {
-      new Command(command, Map.of("PATH", "/usr/bin:/bin"), Duration.ofSeconds(10))
-          .run()
-          .lines()
-          .map(line -> line.split(":", -1))
-          .filter(fields -> fields.length > 2 && fields[2].matches("\\d{1,10}"))
+      Getent.users(keys)
           .forEach(
-              fields -> {
-                Optional<User> user = Optional.of(new User(Long.parseLong(fields[2]), fields[0]));
-                found.replace(fields[0], user);
-                found.replace(fields[2], user);
+              (uid, name) -> {
+                Optional<User> user = Optional.of(new User(uid, name));
+                found.replace(name, user);
+                found.replace(Long.toString(uid), user);
               });
     } finally {
       running.release();

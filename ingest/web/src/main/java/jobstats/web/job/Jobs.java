@@ -16,13 +16,17 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Submission;
 import jobstats.core.sql.Database;
 import jobstats.core.store.JobTable;
+import jobstats.core.store.RowKeys;
+import jobstats.insight.advice.History;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Passwd;
 import jobstats.web.identity.Viewer;
@@ -31,7 +35,7 @@ import jobstats.web.identity.Viewer;
 public final class Jobs {
   private static final String COLUMNS =
       "j.job_db_inx, j.time_end, j.time_eligible, j.id_user, j.account, j.job_name, j.`partition`,"
-          + " j.id_qos, j.timelimit, j.time_submit";
+          + " j.id_qos, j.timelimit, j.time_submit, j.exit_code, j.kill_requid, j.cpus_req";
   private static final int SCAN_ROWS = 500;
 
   private final JobTable table;
@@ -49,7 +53,9 @@ public final class Jobs {
       String partition,
       long qos,
       long limitMinutes,
-      long submitted) {
+      long submitted,
+      Ending ending,
+      int requestedCpus) {
     static Head of(ResultSet row) throws SQLException {
       return new Head(
           new Cursor(row.getLong(2), row.getLong(3), Long.parseUnsignedLong(row.getString(1))),
@@ -59,7 +65,21 @@ public final class Jobs {
           text(row, 7),
           row.getLong(8),
           row.getLong(9),
-          row.getLong(10));
+          row.getLong(10),
+          ending(row.getLong(11), row.getObject(12) == null ? -1 : row.getLong(12)),
+          (int) row.getLong(13));
+    }
+
+    /** {@code status} is as wait() gives it. A number near 2^32 stands for none. */
+    private static Ending ending(long status, long canceller) {
+      int known = status < 1 << 16 ? (int) status : 0;
+      return new Ending(
+          known >> 8,
+          known & 0x7f,
+          canceller >= 0 && canceller < 0xfffffffeL
+              ? OptionalLong.of(canceller)
+              : OptionalLong.empty(),
+          "");
     }
 
     private static String text(ResultSet row, int column) throws SQLException {
@@ -117,7 +137,7 @@ public final class Jobs {
     return all.stream()
         .skip(at)
         .findFirst()
-        .map(job -> new VisibleJob(job.attempt(), earlier, job.uid(), job.place()));
+        .map(job -> new VisibleJob(inFull(job), earlier, job.uid(), job.place()));
   }
 
   public static Refusal unknown(String cluster, JobId id) {
@@ -133,12 +153,71 @@ public final class Jobs {
   /** Every job of the search, read a piece at a time as the stream is consumed. */
   public Supplier<Stream<VisibleJob>> scan(Viewer viewer, Search search) {
     admit(viewer, search);
-    return () ->
-        Stream.iterate(
-                page(search, Optional.empty(), SCAN_ROWS),
-                some -> !some.isEmpty(),
-                some -> page(search, Optional.of(some.getLast().place()), SCAN_ROWS))
-            .flatMap(List::stream);
+    return () -> pages(search).flatMap(List::stream);
+  }
+
+  /**
+   * The attempts of the owner's jobs that have this one's name, from a year before it. Whoever sees
+   * one sees all.
+   */
+  Stream<List<Attempt>> namesakes(VisibleJob job) {
+    Search search =
+        new Search(
+            job.job().cluster(),
+            OptionalLong.of(job.uid()),
+            job.job().start() - History.REACH.toSeconds(),
+            Long.MAX_VALUE,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of(job.attempt().details().name()));
+    return pages(search)
+        .map(
+            some ->
+                some.stream()
+                    .map(VisibleJob::attempt)
+                    .filter(other -> other.details().name().equals(job.attempt().details().name()))
+                    .toList());
+  }
+
+  Database database() {
+    return table.database();
+  }
+
+  private Stream<List<VisibleJob>> pages(Search search) {
+    return Stream.iterate(
+        page(search, Optional.empty(), SCAN_ROWS),
+        some -> !some.isEmpty(),
+        some -> page(search, Optional.of(some.getLast().place()), SCAN_ROWS));
+  }
+
+  /** With what a list has no use for. */
+  private Attempt inFull(VisibleJob job) {
+    // Before Slurm 23.02 adds the column failed_node, that name means the outer NULL.
+    RowKeys key = new RowKeys(List.of(job.place().key()));
+    String sql =
+        """
+        SELECT j.submit_line,
+          (SELECT (SELECT failed_node FROM %1$s o WHERE o.job_db_inx = j.job_db_inx)
+           FROM (SELECT NULL AS failed_node) absent)
+        FROM %1$s j WHERE j.job_db_inx IN (%2$s)\
+        """
+            .formatted(JobTable.nameOf(job.job().cluster()), key.sql());
+    Attempt attempt = job.attempt();
+    return table
+        .database()
+        .query(
+            sql,
+            key.parameters(),
+            row ->
+                new Attempt(
+                    attempt.job(),
+                    attempt.details().with(Head.text(row, 1), Head.text(row, 2)),
+                    attempt.rows(),
+                    attempt.counts()))
+        .stream()
+        .findAny()
+        .orElse(attempt);
   }
 
   private static void admit(Viewer viewer, Search search) {
@@ -232,6 +311,8 @@ public final class Jobs {
         head.partition(),
         qosNames.of(head.qos()),
         JobDetails.limitOf(head.limitMinutes()),
-        OptionalDouble.empty());
+        OptionalDouble.empty(),
+        new Submission(head.uid(), head.submitted(), "", "", head.requestedCpus()),
+        head.ending());
   }
 }

@@ -9,10 +9,15 @@ import jobstats.insight.notes.Note;
  * All that is said of one job.
  *
  * @param earlier its earlier attempts, oldest first
+ * @param ended why it ended, unless it ended well
  * @param measuring whether asking again soon will give more
  */
 public record Review(
-    Assessment job, List<Assessment> earlier, List<Note> notes, boolean measuring) {
+    Assessment job,
+    List<Assessment> earlier,
+    Optional<String> ended,
+    List<Note> notes,
+    boolean measuring) {
   public Optional<String> caveat() {
     return measuring ? Optional.of("The job is being measured.") : job.caveat();
   }

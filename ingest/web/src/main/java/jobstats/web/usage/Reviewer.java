@@ -1,13 +1,21 @@
 package jobstats.web.usage;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.insight.advice.Adviser;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.EndReason;
+import jobstats.insight.assessment.Evidence;
 import jobstats.insight.notes.Facts;
+import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
 import jobstats.web.job.VisibleJob;
 import jobstats.web.state.Background;
@@ -21,9 +29,19 @@ public final class Reviewer implements AutoCloseable {
   private final Background<Key, Assessment> measurements =
       new Background<>(2, Duration.ofSeconds(1));
   private final Assessments assessments;
+  private final Background<Map.Entry<Key, Evidence>, List<Note>> advice =
+      new Background<>(2, Duration.ofSeconds(1));
   private final Rules rules;
+  private final Function<VisibleJob, Adviser> advisers;
+  private final LongFunction<String> userNames;
 
-  public Reviewer(Assessments assessments, Rules rules) {
+  public Reviewer(
+      Assessments assessments,
+      Rules rules,
+      Function<VisibleJob, Adviser> advisers,
+      LongFunction<String> userNames) {
+    this.advisers = advisers;
+    this.userNames = userNames;
     this.assessments = assessments;
     this.rules = rules;
   }
@@ -43,16 +61,22 @@ public final class Reviewer implements AutoCloseable {
         stored.stored()
             ? Optional.of(stored)
             : measurements.get(key, () -> assessments.of(attempt, Effort.MEASURE));
+    Assessment shown = best.orElse(stored);
+    Optional<List<Note>> notes =
+        advice.get(
+            Map.entry(key, shown.evidence()),
+            () -> rules.notes(new Facts(shown, advisers.apply(visible))));
     return new Review(
-        best.orElse(stored),
+        shown,
         assessments.of(visible.earlier(), Effort.STORED),
-        rules.notes(
-            new Facts(best.orElse(stored), assessments.prometheus().config().samplingPeriod())),
-        best.isEmpty());
+        EndReason.of(attempt, userNames),
+        notes.orElse(List.of()),
+        best.isEmpty() || notes.isEmpty());
   }
 
   @Override
   public void close() {
     measurements.close();
+    advice.close();
   }
 }

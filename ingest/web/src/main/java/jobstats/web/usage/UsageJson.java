@@ -56,6 +56,7 @@ public final class UsageJson {
     if (review.job().finding() instanceof Finding.Found found) {
       fields.put("summary", found.document());
     }
+    review.ended().ifPresent(ended -> fields.put("ended", ended));
     review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
     return fields
         .put("earlier_attempts", Json.objects(review.earlier(), UsageJson::brief))
@@ -67,7 +68,8 @@ public final class UsageJson {
     return Json.object()
         .put("rule", note.rule())
         .put("severity", note.severity().name().toLowerCase(Locale.ROOT))
-        .put("message", note.message());
+        .put("message", note.message())
+        .put("paste", Json.array(note.paste().stream().map(Json::of)));
   }
 
   public static OptionalDouble percent(Optional<Share> share) {

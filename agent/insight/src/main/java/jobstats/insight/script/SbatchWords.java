@@ -1,4 +1,4 @@
-package jobstats.cli.ledger;
+package jobstats.insight.script;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param options each option as it was typed, with its value
  * @param script the script and its arguments; empty for --wrap and for standard input
  */
-record SbatchWords(List<List<String>> options, List<String> script) {
+public record SbatchWords(List<List<String>> options, List<String> script) {
   private static final String SHORT_FLAGS = "HhIkOQsVvW";
 
   /** The options that never take the next word as their value. */
@@ -48,7 +48,7 @@ record SbatchWords(List<List<String>> options, List<String> script) {
           "--version",
           "--wait");
 
-  static SbatchWords of(List<String> words) {
+  public static SbatchWords of(List<String> words) {
     List<List<String>> options = new ArrayList<>();
     int at = 0;
     while (at < words.size() && (words.get(at).matches("(?s)-.+") || words.get(at).equals(":"))) {
@@ -74,7 +74,7 @@ record SbatchWords(List<List<String>> options, List<String> script) {
   }
 
   /** The last value of an option, which is empty text for a flag. {@code letter} may be empty. */
-  Optional<String> value(String name, String letter) {
+  public Optional<String> value(String name, String letter) {
     Optional<String> value = Optional.empty();
     for (List<String> option : options) {
       String word = option.getFirst();
@@ -89,12 +89,12 @@ record SbatchWords(List<List<String>> options, List<String> script) {
     return value;
   }
 
-  List<String> words() {
+  public List<String> words() {
     return Stream.concat(options.stream().flatMap(List::stream), script.stream()).toList();
   }
 
   /** The options that {@code test} picks, and the script. */
-  SbatchWords keeping(Predicate<List<String>> test) {
+  public SbatchWords keeping(Predicate<List<String>> test) {
     return new SbatchWords(options.stream().filter(test).toList(), script);
   }
 }

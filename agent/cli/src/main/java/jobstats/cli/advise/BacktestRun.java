@@ -1,0 +1,148 @@
+package jobstats.cli.advise;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.list.Cell;
+import jobstats.cli.list.Column;
+import jobstats.cli.list.Format;
+import jobstats.cli.list.Selection;
+import jobstats.cli.list.Sheet;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.text.Figures;
+import jobstats.insight.advice.Backtest;
+import jobstats.insight.advice.History;
+import jobstats.insight.advice.SacctPast;
+import jobstats.insight.assessment.Share;
+
+/**
+ * {@code jobstats advise --backtest}: one call of sacct selects the jobs, and another finds their
+ * scripts' runs.
+ */
+final class BacktestRun {
+  private record Key(long rawId, long start) {}
+
+  private static final List<Column<Backtest.Trial>> COLUMNS =
+      List.of(
+          new Column<>("job_id", "JobID", trial -> Cell.of(trial.run().label())),
+          new Column<>("state", "State", trial -> Cell.of(trial.run().state().name())),
+          new Column<>(
+              "elapsed_seconds",
+              "Elapsed",
+              trial -> Cell.of((double) trial.run().seconds(), Cell.Unit.SECONDS)),
+          new Column<>(
+              "time_limit_minutes",
+              "Limit-min",
+              trial -> known(trial.run().size().seconds() / 60.0)),
+          new Column<>(
+              "advised_time_minutes",
+              "Advised-min",
+              trial -> known(trial.seconds().orElse(0) / 60.0)),
+          new Column<>("peak_memory_bytes", "Peak", trial -> size(trial.run().peak())),
+          new Column<>("memory_bytes", "Memory", trial -> size(trial.run().size().bytes())),
+          new Column<>("advised_memory_bytes", "Advised", trial -> size(trial.bytes().orElse(0))),
+          new Column<>(
+              "killed_by",
+              "Killed",
+              trial ->
+                  trial.killedByTime().orElse(false)
+                      ? Cell.of("time")
+                      : trial.killedByMemory().orElse(false) ? Cell.of("memory") : Cell.UNKNOWN));
+
+  private BacktestRun() {}
+
+  static void print(Options options, Site site) {
+    Format format = Format.chosen(options);
+    List<Backtest.Trial> trials = trials(options, site);
+    Backtest backtest = new Backtest();
+    Sheet<Backtest.Trial> sheet = new Sheet<>(COLUMNS, format, Optional.empty());
+    for (Backtest.Trial trial : trials) {
+      backtest.add(trial);
+      if (!format.isForPeople() || trial.seconds().isPresent() || trial.bytes().isPresent()) {
+        sheet.add(sheet.line(trial));
+      }
+    }
+    sheet.print(false, Integer.MAX_VALUE, Map.of(), site.out());
+    Consumer<String> verdict = format.isForPeople() ? site.out()::println : site.log()::info;
+    site.out().flush();
+    verdict.accept(
+        (format.isForPeople() ? "\n" : "")
+            + "Replayed "
+            + Figures.count(trials.size(), "job")
+            + ", each with what was known at its submission.");
+    verdict.accept(score("Memory", backtest.memory(), "memory"));
+    verdict.accept(score("Time", backtest.time(), "time"));
+  }
+
+  private static List<Backtest.Trial> trials(Options options, Site site) {
+    JobSource source = site.jobs(site.cluster(options));
+    Set<Key> chosen = new HashSet<>();
+    Set<SacctPast.Script> scripts = new HashSet<>();
+    LongSummaryStatistics starts = new LongSummaryStatistics();
+    Selection.read(
+        options,
+        site,
+        Field.plus(Field.BRIEF, Field.USER, Field.UID, Field.NAME),
+        listing ->
+            listing.forEach(
+                job ->
+                    Selection.attempts(job, options)
+                        .forEach(
+                            attempt -> {
+                              chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
+                              scripts.add(SacctPast.Script.of(attempt.details()));
+                              starts.accept(attempt.details().submission().time());
+                            })));
+    if (chosen.isEmpty()) {
+      return List.of();
+    }
+    return SacctPast.read(
+            source, site.assessments(), scripts, starts.getMin(), SacctPast.FIELDS, _ -> {})
+        .entrySet()
+        .stream()
+        .flatMap(
+            script ->
+                History.tellsScript(script.getKey().name())
+                    ? Backtest.replay(script.getValue().runs()).stream()
+                    : script.getValue().runs().stream()
+                        .flatMap(run -> Backtest.replay(List.of(run)).stream()))
+        .filter(trial -> chosen.contains(new Key(trial.run().rawId(), trial.run().start())))
+        .sorted(
+            Comparator.comparingLong((Backtest.Trial trial) -> trial.run().submitted())
+                .thenComparingLong(trial -> trial.run().rawId()))
+        .toList();
+  }
+
+  private static String score(String title, Backtest.Score score, String what) {
+    return score.advised() == 0
+        ? title + ": no job would have been advised."
+        : "%s: of %s advised, %s (%s) would have been killed; %s of the unused %s would have been cut."
+            .formatted(
+                title,
+                Figures.count(score.advised(), "job"),
+                score.killed(),
+                percent(score.killedShare()),
+                percent(score.cutShare()),
+                what);
+  }
+
+  private static String percent(Optional<Share> share) {
+    return Figures.fixed(share.map(Share::percent).orElse(0.0), 1) + "%";
+  }
+
+  private static Cell known(double count) {
+    return count > 0 ? Cell.of(count, Cell.Unit.COUNT) : Cell.UNKNOWN;
+  }
+
+  private static Cell size(double bytes) {
+    return bytes > 0 ? Cell.of(bytes, Cell.Unit.BYTES) : Cell.UNKNOWN;
+  }
+}

@@ -1,0 +1,72 @@
+package jobstats.cli.list;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.job.JobState;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.UsageTotals;
+
+/** The tasks of one array, as one line of a table. */
+final class FoldedArray {
+  private final Assessment first;
+  private final int place;
+  private final UsageTotals totals = new UsageTotals();
+  private final Map<JobState, Integer> states = new EnumMap<>(JobState.class);
+  private Optional<Share> time = Optional.empty();
+  private long longest;
+
+  /** {@code place} is that of the first task's line. */
+  FoldedArray(Assessment first, int place) {
+    this.first = first;
+    this.place = place;
+  }
+
+  /** The id of the array that a job is a task of. */
+  static Optional<String> arrayOf(Assessment job) {
+    int end = job.job().label().indexOf('_');
+    return end < 0 ? Optional.empty() : Optional.of(job.job().label().substring(0, end));
+  }
+
+  void add(Assessment task) {
+    totals.add(task);
+    states.merge(task.attempt().state(), 1, Integer::sum);
+    time = Share.sum(time, task.time());
+    longest = Math.max(longest, task.job().runSeconds());
+  }
+
+  boolean hasSeveral() {
+    return totals.jobs() > 1;
+  }
+
+  /** Takes the place of the first task's line, unless that is the only one. */
+  void writeTo(Sheet<Assessment> sheet) {
+    if (!hasSeveral()) {
+      return;
+    }
+    int failed =
+        states.entrySet().stream()
+            .filter(state -> state.getKey().isFailure())
+            .mapToInt(Map.Entry::getValue)
+            .sum();
+    Map<String, Cell> cells = new HashMap<>(Columns.cells(totals));
+    cells.put("job_id", Cell.of(arrayOf(first).orElseThrow() + "_[" + totals.jobs() + " tasks]"));
+    cells.put(
+        "state",
+        Cell.of(
+            states.size() == 1
+                ? first.attempt().state().name()
+                : failed > 0 ? failed + " failed" : "mixed"));
+    cells.put("elapsed_seconds", Cell.of((double) longest, Cell.Unit.SECONDS));
+    cells.put("time_efficiency", Cell.of(time));
+    cells.put(
+        "source",
+        Cell.of(
+            totals.measured() == totals.jobs() && totals.incomplete() == 0
+                ? "array"
+                : totals.measured() + " measured"));
+    sheet.replace(place, sheet.line(first, cells));
+  }
+}

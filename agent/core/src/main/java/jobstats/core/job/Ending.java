@@ -1,0 +1,14 @@
+package jobstats.core.job;
+
+import java.util.OptionalLong;
+
+/**
+ * What Slurm recorded of a job's end, besides its state.
+ *
+ * @param signal the one that ended the job's script; 0 if none did
+ * @param cancelledBy a user's id
+ * @param failedNode empty unless Slurm names it, as it does from 23.02
+ */
+public record Ending(int exitCode, int signal, OptionalLong cancelledBy, String failedNode) {
+  public static final Ending UNKNOWN = new Ending(0, 0, OptionalLong.empty(), "");
+}

@@ -1,0 +1,145 @@
+package jobstats.insight.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import jobstats.core.job.JobState;
+import jobstats.insight.assessment.Share;
+
+/** The record of advice on past runs, each with only what was known when it was submitted. */
+public final class Backtest {
+  /**
+   * The cuts that one run would have been advised. A rise can kill no job, and is left out.
+   *
+   * @param bytes for each node
+   */
+  public record Trial(Run run, OptionalLong seconds, OptionalDouble bytes) {
+    /** Empty for a run that ended at its limit, or has not ended: nobody knows what it needed. */
+    public Optional<Boolean> killedByTime() {
+      return seconds.isPresent() && tellsTime(run)
+          ? Optional.of(run.seconds() > seconds.getAsLong())
+          : Optional.empty();
+    }
+
+    public Optional<Boolean> killedByMemory() {
+      return bytes.isPresent() && tellsMemory(run)
+          ? Optional.of(run.use().peak() > bytes.getAsDouble())
+          : Optional.empty();
+    }
+  }
+
+  /** The trials of one resource. */
+  public static final class Score {
+    private long advised;
+    private long killed;
+    private double unused;
+    private double cut;
+
+    public long advised() {
+      return advised;
+    }
+
+    public long killed() {
+      return killed;
+    }
+
+    public Optional<Share> killedShare() {
+      return Share.of((double) killed, (double) advised);
+    }
+
+    /** What was taken from the runs that survive, of what all runs left unused. */
+    public Optional<Share> cutShare() {
+      return Share.of(cut, unused);
+    }
+
+    private void add(Optional<Boolean> wasKilled, double spare, double taken) {
+      unused += Math.max(0, spare);
+      advised += wasKilled.isPresent() ? 1 : 0;
+      killed += wasKilled.orElse(false) ? 1 : 0;
+      cut += wasKilled.orElse(true) ? 0 : taken;
+    }
+  }
+
+  private final Score time = new Score();
+  private final Score memory = new Score();
+
+  /** A trial for each of one script's runs, in the order of their submission. */
+  public static List<Trial> replay(List<Run> runs) {
+    Demand demand = new Demand();
+    Queue<Run> byEnd = new PriorityQueue<>(Comparator.comparingLong(Run::end));
+    Queue<Run> byStart = new PriorityQueue<>(Comparator.comparingLong(Run::start));
+    List<Trial> trials = new ArrayList<>();
+    for (Run run :
+        runs.stream()
+            .sorted(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::rawId))
+            .toList()) {
+      long now = run.submitted();
+      while (!byEnd.isEmpty() && byEnd.element().end() <= now) {
+        demand.add(byEnd.remove());
+      }
+      while (!byStart.isEmpty() && byStart.element().end() <= now) {
+        byStart.remove();
+      }
+      demand.unfinished(
+          byEnd.size(), byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
+      Size size = run.size();
+      trials.add(
+          new Trial(
+              run,
+              LongStream.of(demand.seconds(size, 1))
+                  .filter(seconds -> seconds < size.seconds())
+                  .findAny(),
+              DoubleStream.of(demand.bytes(size, false))
+                  .filter(bytes -> bytes < size.bytes())
+                  .findAny()));
+      byEnd.add(run);
+      byStart.add(run);
+    }
+    return trials;
+  }
+
+  public void add(Trial trial) {
+    Run run = trial.run();
+    Size size = run.size();
+    if (tellsTime(run)) {
+      time.add(
+          trial.killedByTime(),
+          (double) (size.seconds() - run.seconds()),
+          (double) (size.seconds() - trial.seconds().orElse(0)));
+    }
+    if (tellsMemory(run)) {
+      memory.add(
+          trial.killedByMemory(),
+          (size.bytes() - run.use().peak()) * size.nodes(),
+          (size.bytes() - trial.bytes().orElse(0)) * size.nodes());
+    }
+  }
+
+  public Score time() {
+    return time;
+  }
+
+  public Score memory() {
+    return memory;
+  }
+
+  private static boolean tellsTime(Run run) {
+    return run.hasEnded()
+        && run.state() != JobState.TIMEOUT
+        && run.seconds() < run.size().seconds();
+  }
+
+  private static boolean tellsMemory(Run run) {
+    return run.hasEnded()
+        && run.state() != JobState.OUT_OF_MEMORY
+        && run.use().peak() > 0
+        && run.size().bytes() > 0;
+  }
+}

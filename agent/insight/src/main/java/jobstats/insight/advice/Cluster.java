@@ -1,0 +1,173 @@
+package jobstats.insight.advice;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.slurm.Slurm;
+import jobstats.energy.gpu.Gres;
+import jobstats.energy.gpu.Inventories;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
+import jobstats.insight.script.BatchScript;
+
+/** What Slurm allows on one cluster. Each part is asked for once, and only if advice needs it. */
+public final class Cluster {
+  /** The most that a partition has for a job of some size: {@code bytes} are those of a node. */
+  record Offer(String partition, long seconds, double bytes, int cpusPerGpu) {}
+
+  private static final int FEW_NODES = 4;
+
+  private final Map<String, OptionalInt> threads = new HashMap<>();
+  private final Function<List<String>, String> slurm;
+  private final Supplier<Inventory> inventory;
+  private final Map<List<String>, String> answers = new HashMap<>();
+  private final String name;
+
+  public Cluster(Slurm slurm, Inventories inventories, String name) {
+    this(
+        command -> slurm.command(command.getFirst(), command.subList(1, command.size())).run(),
+        () -> inventories.orNone(name),
+        name);
+  }
+
+  /** {@code slurm} runs one of Slurm's commands. */
+  public Cluster(Function<List<String>, String> slurm, Supplier<Inventory> inventory, String name) {
+    this.slurm = slurm;
+    this.inventory = inventory;
+    this.name = name;
+  }
+
+  /**
+   * How many of the job's CPUs are threads of one core. Without word from Slurm, a job that got
+   * just twice the CPUs that it asked for was given whole cores.
+   */
+  synchronized int threadsPerCore(Attempt attempt) {
+    Job job = attempt.job();
+    String node = job.nodes().stream().findFirst().orElse("none");
+    // Past a few, one node of each partition has to do for the thousands that an array ran on.
+    String key =
+        threads.size() < FEW_NODES || threads.containsKey(node)
+            ? node
+            : "partition " + attempt.details().partition();
+    return threads
+        .computeIfAbsent(
+            key,
+            _ ->
+                Inventory.parse(ask(Inventory.askingFor(node, Optional.of(name)))).nodes().stream()
+                    .mapToInt(known -> (int) Math.round(1 / known.cores(1)))
+                    .findFirst())
+        .orElse(job.allocation().cpus() == 2 * attempt.details().submission().cpus() ? 2 : 1);
+  }
+
+  Optional<Partition> partition(String wanted) {
+    return partitions().stream().filter(partition -> partition.name().equals(wanted)).findAny();
+  }
+
+  /**
+   * From the job's own partition, if Slurm tells of it, and then from the others that would take
+   * it.
+   */
+  List<Offer> offers(Size size, String account, String qos, boolean pinned) {
+    return partitions().stream()
+        .filter(
+            partition ->
+                partition.name().equals(size.partition())
+                    || (!pinned && partition.admits(account, qos, size.nodes())))
+        .sorted(Comparator.comparing(partition -> !partition.name().equals(size.partition())))
+        .flatMap(partition -> offer(partition, size, qos).stream())
+        .toList();
+  }
+
+  /** The types of GPU that any node has. */
+  List<String> gpuTypes() {
+    return inventory.get().nodes().stream()
+        .flatMap(node -> node.gpus().stream())
+        .map(Gres::name)
+        .distinct()
+        .toList();
+  }
+
+  private Optional<Offer> offer(Partition partition, Size size, String qos) {
+    Inventory known = inventory.get();
+    // Other partitions' GPU nodes are not for a job that needs none.
+    boolean anyNode =
+        partition.name().equals(size.partition())
+            || size.gpus() > 0
+            || known.nodes().stream().noneMatch(node -> node.gpus().isEmpty());
+    List<Node> fitting =
+        partition.nodes().stream()
+            .flatMap(node -> known.node(node).stream())
+            .filter(
+                node ->
+                    node.cpus() >= size.cpusPerNode()
+                        && gpus(node, size.gpuType()) >= size.gpusPerNode()
+                        && (anyNode || node.gpus().isEmpty()))
+            .sorted(Comparator.comparingDouble(Cluster::room).reversed())
+            .toList();
+    if (fitting.size() < size.nodes()) {
+      return Optional.empty();
+    }
+    Node smallest = fitting.get(size.nodes() - 1);
+    return Optional.of(
+        new Offer(
+            partition.name(),
+            Math.min(
+                partition.maxSeconds(), Math.min(maxSeconds(qos), maxSeconds(partition.qos()))),
+            Math.min(
+                room(smallest),
+                Math.min(
+                    partition.maxBytesPerNode(), partition.maxBytesPerCpu() * smallest.cpus())),
+            smallest.cpus() / Math.max(1, gpus(smallest, ""))));
+  }
+
+  private long maxSeconds(String qos) {
+    return ask(List.of(
+            "sacctmgr", "--noheader", "--parsable2", "show", "qos", "format=Name,MaxWall"))
+        .lines()
+        .filter(line -> line.startsWith(qos + "|"))
+        .flatMap(line -> BatchScript.timeLimit(line.substring(qos.length() + 1)).stream())
+        .mapToLong(Duration::toSeconds)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private static double room(Node node) {
+    return node.memory().orElse(0) - node.reservedMemory();
+  }
+
+  private static int gpus(Node node, String type) {
+    return node.gpus().stream()
+        .filter(gres -> type.isEmpty() || gres.name().equalsIgnoreCase(type))
+        .mapToInt(Gres::number)
+        .sum();
+  }
+
+  private List<Partition> partitions() {
+    return Partition.parse(
+        ask(
+            List.of(
+                "scontrol", "--all", "--oneliner", "--clusters=" + name, "show", "partitions")));
+  }
+
+  /** Advice says so itself if it could not learn the limits. */
+  private synchronized String ask(List<String> command) {
+    return answers.computeIfAbsent(
+        command,
+        _ -> {
+          try {
+            return slurm.apply(command);
+          } catch (Failure _) {
+            return "";
+          }
+        });
+  }
+}

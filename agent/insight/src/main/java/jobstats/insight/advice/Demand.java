@@ -1,0 +1,181 @@
+package jobstats.insight.advice;
+
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+
+/**
+ * What a script's runs have needed, and so how much time and memory it should ask for. A run that
+ * did not finish, or was not seen in full, needed at least what it used, and is no evidence of
+ * more.
+ */
+public final class Demand {
+  private static final double HEADROOM = 1.2;
+
+  /** How near its limit a run may come before that is raised. */
+  private static final double NEAR = 0.95;
+
+  /** With so much evidence, a time limit can be halved. */
+  private static final double HALVING = 1.5;
+
+  private static final long HOUR = 3600;
+  private static final long TIME_STEP = 300;
+  private static final double MEBIBYTE = 1 << 20;
+  private static final double GIBIBYTE = 1 << 30;
+
+  /**
+   * When the runs that finished were submitted. Those within an hour of another are alike, and
+   * count as one.
+   */
+  private final NavigableSet<Long> occasions = new TreeSet<>();
+
+  private Use most = Use.NONE;
+  private int ended;
+  private int finished;
+  private int measured;
+
+  private long longest;
+  private long longestFinished;
+  private long secondsLacked;
+  private double bytesLacked;
+  private double highestMeasured;
+  private double fewestCoresNeeded = Double.MAX_VALUE;
+  private int fewestGpusNeeded = Integer.MAX_VALUE;
+  private int mostCpusPerNode;
+  private int unfinished;
+  private long longestUnfinished;
+
+  /** Of all that is known now. */
+  static Demand of(History history) {
+    Demand demand = new Demand();
+    history.runs().stream().filter(Run::hasEnded).forEach(demand::add);
+    List<Run> going = history.runs().stream().filter(run -> !run.hasEnded()).toList();
+    demand.unfinished(
+        going.size() + history.waiting(), going.stream().mapToLong(Run::seconds).max().orElse(0));
+    for (Run run : going) {
+      demand.most = demand.most.most(run.use());
+    }
+    return demand;
+  }
+
+  /** Takes in a run that has ended. */
+  void add(Run run) {
+    ended++;
+    Use use = run.use();
+
+    most = most.most(use);
+    longest = Math.max(longest, run.worked());
+    secondsLacked = Math.max(secondsLacked, run.secondsLacked());
+    bytesLacked = Math.max(bytesLacked, run.bytesLacked());
+    if (run.isFinished()) {
+      finished++;
+      longestFinished = Math.max(longestFinished, run.seconds());
+      if (occasions
+          .subSet(run.submitted() - HOUR, false, run.submitted() + HOUR, false)
+          .isEmpty()) {
+        occasions.add(run.submitted());
+      }
+      fewestCoresNeeded =
+          Math.min(fewestCoresNeeded, use.whole() ? use.busyCores() : run.size().cpus());
+      fewestGpusNeeded =
+          Math.min(
+              fewestGpusNeeded, use.whole() ? use.gpusPerNode() * use.nodes() : run.size().gpus());
+    }
+    if (run.isMeasured()) {
+      measured++;
+      highestMeasured = Math.max(highestMeasured, use.peak());
+      mostCpusPerNode = Math.max(mostCpusPerNode, run.size().cpusPerNode());
+    }
+  }
+
+  /** Sets how many runs wait or are under way, and the longest that one has run so far. */
+  void unfinished(int count, long seconds) {
+    unfinished = count;
+    longestUnfinished = seconds;
+  }
+
+  /** The most that any run used of each thing. */
+  Use most() {
+    return most;
+  }
+
+  /** Whether some run was seen well enough to tell which cores, nodes and GPUs it used. */
+  boolean knowsLayout() {
+    return most.whole();
+  }
+
+  /** The seconds that are enough for every run, were each {@code slowdown} times as slow. */
+  long secondsNeeded(double slowdown) {
+    // A run that has outlasted all that finished may go on for as long again.
+    double open = (double) Math.max(secondsLacked, longestUnfinished);
+    double need =
+        Math.max(
+            headroom(finished) * (double) longest,
+            (open >= (double) longestFinished ? 2 : HEADROOM) * open);
+    return roundedUp(slowdown * need);
+  }
+
+  /** The time limit for a job of {@code size}: its own, unless the runs call for another. */
+  long seconds(Size size, double slowdown) {
+    long limit = size.seconds();
+    long need = secondsNeeded(slowdown);
+    if (limit == 0 || limit <= secondsLacked || (double) longestFinished >= NEAR * (double) limit) {
+      return limit == 0 ? 0 : Math.max(limit, need);
+    }
+    if (finished == 0
+        || size.cpus() * HEADROOM < fewestCoresNeeded
+        || size.gpus() < fewestGpusNeeded) {
+      return limit;
+    }
+    // Short runs end first, so the more have not finished, the less the others say.
+    double evidence = (double) occasions.size() * finished / (ended + unfinished);
+    return Math.min(
+        limit, Math.max(need, roundedUp((double) limit * HALVING / (HALVING + evidence))));
+  }
+
+  /**
+   * The highest peak of a node, on the nodes of {@code size}. {@code byCore} is for memory that is
+   * asked per core.
+   */
+  double peak(Size size, boolean byCore) {
+    return Math.max(
+        Math.max(most.peak(), byCore ? most.evenPeak() : 0), most.total() / size.nodes());
+  }
+
+  /**
+   * The memory for each node of a job of {@code size}: its own, unless the runs call for another.
+   */
+  double bytes(Size size, boolean byCore) {
+    double held = size.bytes();
+    double peak = peak(size, byCore);
+    double evidence = (double) measured * measured / Math.max(1, ended + unfinished);
+    double need =
+        roundedUpBytes(
+            Math.max(
+                peak * headroom(evidence),
+                bytesLacked >= highestMeasured ? 2 * bytesLacked : HEADROOM * bytesLacked));
+    if (held == 0 || held <= bytesLacked || peak >= NEAR * held) {
+      return held == 0 ? 0 : Math.max(held, need);
+    }
+    double advised = Math.max(need, roundedUpBytes(held / Math.pow(2, evidence)));
+    // More cores on a node than any run had may well need more memory.
+    return measured > 0 && size.cpusPerNode() <= mostCpusPerNode && advised <= 0.9 * held
+        ? advised
+        : held;
+  }
+
+  /** Half as much again as one run needed, and a fifth more than many did. */
+  private static double headroom(double runs) {
+    return HEADROOM + 0.3 / Math.max(1, runs);
+  }
+
+  private static long roundedUp(double seconds) {
+    return Math.max(1, (long) Math.ceil(seconds / TIME_STEP - 1e-9)) * TIME_STEP;
+  }
+
+  /** To 100 MiB, and from 1 GiB to whole ones. */
+  public static double roundedUpBytes(double bytes) {
+    double step = bytes > 1000 * MEBIBYTE ? GIBIBYTE : 100 * MEBIBYTE;
+    return Math.max(1, Math.ceil(bytes / step - 1e-9)) * step;
+  }
+}

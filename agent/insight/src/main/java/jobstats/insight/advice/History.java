@@ -1,0 +1,92 @@
+package jobstats.insight.advice;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+/**
+ * The runs of one user's jobs of one name.
+ *
+ * @param waiting how many more have not started
+ */
+public record History(List<Run> runs, int waiting) {
+  /** How far back runs are looked for. */
+  public static final Duration REACH = Duration.ofDays(365);
+
+  /**
+   * The names that Slurm gives jobs without a script of their own, and that say nothing of the
+   * work.
+   */
+  private static final Set<String> COMMON =
+      Set.of("", "wrap", "sbatch", "bash", "sh", "interactive", "allocation", "no-shell");
+
+  /** Whether jobs that share {@code name} are runs of one script. */
+  public static boolean tellsScript(String name) {
+    return !COMMON.contains(name);
+  }
+
+  /** Only the tasks of the array to which {@code label} belongs. */
+  History ofArray(String label) {
+    String prefix = label.substring(0, label.indexOf('_') + 1);
+    return new History(runs.stream().filter(run -> run.label().startsWith(prefix)).toList(), 0);
+  }
+
+  /** With {@code fresh} runs in place of what is stored of them. */
+  History with(List<Run> fresh) {
+    Map<List<Long>, Run> all = new LinkedHashMap<>();
+    Stream.concat(runs.stream(), fresh.stream())
+        .forEach(run -> all.put(List.of(run.rawId(), run.start()), run));
+    return new History(List.copyOf(all.values()), waiting);
+  }
+
+  public List<Run> ended() {
+    return runs.stream().filter(Run::hasEnded).toList();
+  }
+
+  public Optional<Run> latest() {
+    return runs.stream()
+        .max(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::start));
+  }
+
+  /** The run times of those that finished, in ascending order. */
+  public double[] seconds() {
+    return figures(Run::isFinished, Run::seconds);
+  }
+
+  /** The same for the peaks of memory on a node. */
+  public double[] peaks() {
+    return figures(run -> run.use().whole() && run.use().peak() > 0, run -> run.use().peak());
+  }
+
+  public double[] busyCores() {
+    return figures(run -> run.use().whole(), run -> run.use().busyCores());
+  }
+
+  public double[] gpuPeaks() {
+    return figures(
+        run -> run.use().whole() && run.use().gpuBytes() > 0, run -> run.use().gpuBytes());
+  }
+
+  /** How many are known to need more than {@code size}. */
+  public long failuresIn(Size size) {
+    return ended().stream().filter(run -> run.failsIn(size)).count();
+  }
+
+  /** How advice would have fared on these runs, one after another. */
+  public Backtest backtest() {
+    Backtest record = new Backtest();
+    Backtest.replay(runs).forEach(record::add);
+    return record;
+  }
+
+  private double[] figures(Predicate<Run> known, ToDoubleFunction<Run> figure) {
+    return runs.stream().filter(Run::hasEnded).filter(known).mapToDouble(figure).sorted().toArray();
+  }
+}

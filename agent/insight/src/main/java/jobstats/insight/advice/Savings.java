@@ -1,0 +1,29 @@
+package jobstats.insight.advice;
+
+import java.util.List;
+import jobstats.energy.gpu.Gres;
+
+/**
+ * What a script's earlier runs would not have held under some advice.
+ *
+ * @param limitHours of their time limits, which the scheduler has to plan for
+ */
+public record Savings(double limitHours, double coreHours, double gpuHours, double gigabyteHours) {
+  public static Savings of(Advice advice) {
+    Size before = advice.subject().size();
+    Size after = advice.size();
+    List<Run> runs = advice.subject().history().ended();
+    double hours = runs.stream().mapToDouble(Run::seconds).sum() / 3600;
+    return new Savings(
+        Math.max(0, before.seconds() - after.seconds()) / 3600.0 * runs.size(),
+        Math.max(0, before.cpus() - after.cpus()) * hours,
+        Math.max(
+                0,
+                before.gpus() * Gres.share(before.gpuType())
+                    - after.gpus() * Gres.share(after.gpuType()))
+            * hours,
+        Math.max(0, before.bytes() * before.nodes() - after.bytes() * after.nodes())
+            / (1 << 30)
+            * hours);
+  }
+}

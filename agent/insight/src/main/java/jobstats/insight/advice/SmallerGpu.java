@@ -1,0 +1,76 @@
+package jobstats.insight.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.GpuModel;
+import jobstats.energy.gpu.Gres;
+
+/**
+ * A type of GPU or MIG slice that has less memory than the job's, and still enough.
+ *
+ * @param slowdown how many times as long a run may take on it
+ */
+record SmallerGpu(String type, double gigabytes, double slowdown) {
+  private static final double HEADROOM = 1.2;
+  private static final double MOST_SLOWDOWN = 2;
+  private static final Pattern SLICE = Pattern.compile("(?i)\\dg\\.(\\d{1,4})gb");
+
+  /** Those of {@code types} that would do, the smallest first. A process can use only one slice. */
+  static List<SmallerGpu> among(List<String> types, Size size, Use most, GpuCatalogue catalogue) {
+    double own =
+        size.gpuType().isEmpty()
+            ? most.gpuCapacity() / (1 << 30) * 0.95
+            : gigabytes(size.gpuType(), catalogue);
+    List<SmallerGpu> fitting = new ArrayList<>();
+    for (String type : types) {
+      double gigabytes = gigabytes(type, catalogue);
+      double slowdown = Math.max(1, most.gpuLoad() * speedOver(size.gpuType(), type, catalogue));
+      boolean sameMaker =
+          catalogue
+              .byGresType(type)
+              .map(GpuModel::vendor)
+              .orElse("nvidia")
+              .equalsIgnoreCase(
+                  catalogue.byGresType(size.gpuType()).map(GpuModel::vendor).orElse("nvidia"));
+      if (most.gpuBytes() > 0
+          && gigabytes * (1 << 30) >= HEADROOM * most.gpuBytes()
+          && gigabytes < own
+          && slowdown <= MOST_SLOWDOWN
+          && sameMaker
+          && (size.gpus() == 1 || Gres.share(type) == 1)) {
+        fitting.add(new SmallerGpu(type, gigabytes, slowdown));
+      }
+    }
+    fitting.sort(
+        Comparator.comparingDouble((SmallerGpu gpu) -> gpu.gigabytes())
+            .thenComparingDouble(gpu -> Gres.share(gpu.type())));
+    return fitting;
+  }
+
+  /** 0 if it is not known. */
+  private static double gigabytes(String type, GpuCatalogue catalogue) {
+    Matcher slice = SLICE.matcher(type);
+    return slice.find()
+        ? Integer.parseInt(slice.group(1))
+        : catalogue.byGresType(type).map(model -> model.ram().orElse(0)).orElse(0.0);
+  }
+
+  /** A slice whose name has no card in it is taken to be of the job's own. */
+  private static double speedOver(String own, String other, GpuCatalogue catalogue) {
+    Function<String, Optional<Double>> speed =
+        type ->
+            catalogue
+                .byGresType(type)
+                .map(model -> model.figures().get("tflops_fp32"))
+                .filter(tflops -> tflops > 0);
+    return speed.apply(own).flatMap(fast -> speed.apply(other).map(slow -> fast / slow)).orElse(1.0)
+        * Gres.share(own)
+        / Gres.share(other);
+  }
+}

@@ -1,0 +1,87 @@
+package jobstats.insight.assessment;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Ending;
+
+/** Says in words why a job ended. */
+public final class EndReason {
+  private static final int BY_SIGNAL = 128;
+
+  private static final Map<Integer, String> SIGNALS =
+      Map.ofEntries(
+          Map.entry(1, "SIGHUP: its terminal closed"),
+          Map.entry(2, "SIGINT: it was interrupted, as by Ctrl-C"),
+          Map.entry(4, "SIGILL: an instruction that this CPU lacks"),
+          Map.entry(6, "SIGABRT: the program aborted itself"),
+          Map.entry(7, "SIGBUS: a bad memory access, or a mapped file that went away"),
+          Map.entry(8, "SIGFPE: an arithmetic error"),
+          Map.entry(9, "SIGKILL: it was killed, often for lack of memory"),
+          Map.entry(11, "SIGSEGV: a segmentation fault"),
+          Map.entry(13, "SIGPIPE: it wrote to a closed pipe"),
+          Map.entry(15, "SIGTERM: it was asked to stop"),
+          Map.entry(24, "SIGXCPU: it reached a limit on CPU time"),
+          Map.entry(25, "SIGXFSZ: it reached a limit on file size"),
+          Map.entry(53, "Slurm could not start it, often as it cannot write the output file"));
+
+  private EndReason() {}
+
+  /** Empty while it runs, and if it ended well. {@code names} gives the user of an id. */
+  public static Optional<String> of(Attempt attempt, LongFunction<String> names) {
+    Ending ending = attempt.details().ending();
+    return Optional.of(
+            switch (attempt.state()) {
+              case FAILED -> failure(ending);
+              case CANCELLED ->
+                  ending.cancelledBy().isEmpty()
+                      ? "cancelled"
+                      : "cancelled by "
+                          + canceller(attempt, names.apply(ending.cancelledBy().getAsLong()));
+              case TIMEOUT -> "stopped at its time limit";
+              case OUT_OF_MEMORY -> "killed for lack of memory";
+              case NODE_FAIL, BOOT_FAIL ->
+                  failedNode(attempt) + " failed, which is no fault of the job";
+              case PREEMPTED -> "pre-empted by a job of higher priority";
+              case DEADLINE -> "stopped at its --deadline";
+              default -> "";
+            })
+        .filter(words -> !words.isEmpty());
+  }
+
+  private static String canceller(Attempt attempt, String name) {
+    return name.equals(attempt.details().user()) ? name + ", its owner" : name;
+  }
+
+  private static String failedNode(Attempt attempt) {
+    String named = attempt.details().ending().failedNode();
+    if (!named.isEmpty()) {
+      return "node " + named;
+    }
+    return (attempt.job().allocation().nodes() == 1 ? "node " : "one of the nodes ")
+        + attempt.job().nodeList();
+  }
+
+  private static String failure(Ending ending) {
+    int code = ending.exitCode();
+    if (ending.signal() > 0) {
+      return signal(ending.signal());
+    }
+    if (code > BY_SIGNAL && SIGNALS.containsKey(code - BY_SIGNAL)) {
+      return "exit code " + code + ", as a command got " + signal(code - BY_SIGNAL);
+    }
+    return switch (code) {
+      case 0 -> "";
+      case 126 -> "exit code 126: a command could not be run, as without permission";
+      case 127 -> "exit code 127: a command was not found";
+      default -> "exit code " + code + ": a command reported an error; see the job's output";
+    };
+  }
+
+  private static String signal(int number) {
+    return "signal "
+        + number
+        + (SIGNALS.containsKey(number) ? " (" + SIGNALS.get(number) + ")" : "");
+  }
+}

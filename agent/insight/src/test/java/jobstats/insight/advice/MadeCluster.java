@@ -1,0 +1,63 @@
+package jobstats.insight.advice;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.core.job.Attempt;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.Inventory;
+import jobstats.insight.script.Request;
+
+/** A cluster and a past of which Slurm would print these texts. */
+public final class MadeCluster implements Past {
+  public static final double GB = 1 << 30;
+
+  private static final String NODES =
+      """
+      NodeName=n0 CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=256000
+      NodeName=big CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=1024000
+      NodeName=smt CPUTot=64 Sockets=2 CoresPerSocket=16 ThreadsPerCore=2 RealMemory=256000
+      NodeName=g CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=256000 Gres=gpu:a100:4
+      NodeName=m CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=256000 Gres=gpu:1g.10gb:7,gpu:3g.40gb:2
+      """;
+
+  public final List<Run> runs = new ArrayList<>();
+  public final List<String> asked = new ArrayList<>();
+  public String partitions = "main Nodes=n0,smt,g,m MaxTime=1-00:00:00";
+  public Request request = Request.UNKNOWN;
+
+  public Adviser adviser() {
+    Cluster cluster = new Cluster(this::answer, () -> Inventory.parse(NODES), "lab");
+    return new Adviser(this, _ -> cluster, GpuCatalogue::builtIn, Duration.ofSeconds(30));
+  }
+
+  @Override
+  public History history(Attempt job) {
+    asked.add("history");
+    return new History(runs, 0);
+  }
+
+  @Override
+  public Request request(Attempt job) {
+    return request;
+  }
+
+  private String answer(List<String> command) {
+    asked.add(command.getFirst());
+    return switch (command.getFirst()) {
+      case "scontrol" ->
+          Stream.of(partitions.split(";", -1))
+              .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
+              .collect(Collectors.joining("\n"));
+      case "sinfo" ->
+          NODES
+              .lines()
+              .filter(line -> command.contains("--nodes=" + line.split("[= ]", -1)[1]))
+              .findAny()
+              .orElse("");
+      default -> "normal|\nbrief|06:00:00\n";
+    };
+  }
+}

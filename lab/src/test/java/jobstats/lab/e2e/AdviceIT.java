@@ -1,0 +1,376 @@
+package jobstats.lab.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.job.Allocation;
+import jobstats.core.json.Json;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Advice against the real sbatch. A script is submitted, and its row is then given an hour's run
+ * time and a made summary. The node n2 has two threads on each core.
+ */
+@Execution(ExecutionMode.CONCURRENT)
+class AdviceIT {
+  private static final double GB = 1 << 30;
+  private static final Pattern PROMISE =
+      Pattern.compile(
+          "then gets (\\d+) nodes?, (\\d+) cores?(?:, (\\d+) GPUs?)?(?:, ([\\d.]+)GB per node)?");
+  private static final AtomicLong IDS = new AtomicLong(1_000_000);
+
+  @AutoClose
+  private static final Lab LAB =
+      Lab.start(
+          Map.of(
+              "LAB_N2_THREADS",
+              "2",
+              "LAB_SLURM_EXTRA",
+              """
+              PartitionName=plain Nodes=n1 MaxTime=1-0
+              PartitionName=smt Nodes=n2 MaxTime=1-0
+              PartitionName=small Nodes=n1 MaxTime=1-0 MaxMemPerCPU=4000
+              """),
+          List.of());
+
+  private static final Site SITE =
+      LAB.install("advice")
+          .configure(
+              URI.create("http://127.0.0.1:" + LAB.variable("LAB_SPARE_PORT")),
+              Duration.ofSeconds(30));
+
+  /** What one run does on the first of its nodes. The others idle. */
+  private record Work(double busyCores, int gpus, double peakShare) {}
+
+  static LongStream seeds() {
+    return LongStream.range(0, Long.getLong("advice.seeds", 20));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void theRevisedScriptSubmitsGetsWhatWasPromisedAndFitsEveryRun(long seed) throws IOException {
+    Random random = new Random(seed * 7919 + 16);
+    Path script;
+    Run submitted;
+    do {
+      script = script("ways" + seed, someOptions(random));
+      submitted = sbatch(script);
+    } while (submitted.exit() != 0);
+    long id = Long.parseLong(submitted.out().strip());
+    Allocation held = allocation(id);
+    Work work =
+        new Work(
+            random.nextBoolean() ? 1 : 0.45 * held.cpus() / held.nodes(),
+            Math.min(held.gpus(), 1),
+            random.nextBoolean() ? 0.3 : 0.8);
+    double peak = ran(id, held, work, 4);
+    String report = SITE.jobstats(Long.toString(id)).checked();
+    Json advised =
+        Comments.json(SITE.jobstats("advise", script.toString(), "-j").checked()).at("advised");
+    String printed = SITE.jobstats("advise", script.toString(), "--print").checked();
+    String context =
+        Files.readString(script)
+            + held
+            + work
+            + report.substring(report.indexOf("Notes"))
+            + printed;
+
+    Allocation pasted = allocation(pasted(script, report), context);
+    Matcher promise = PROMISE.matcher(report.replaceAll("\\s+", " "));
+    if (promise.find()) {
+      assertGets(
+          pasted,
+          Stream.of(1, 2, 3, 4)
+              .map(promise::group)
+              .mapToDouble(text -> text == null ? 0 : Double.parseDouble(text))
+              .toArray(),
+          context);
+    }
+    Allocation revised = allocation(Files.writeString(script, printed), context);
+    assertGets(
+        revised,
+        Stream.of("nodes", "cores", "gpus", "memory_bytes")
+            .mapToDouble(
+                key -> advised.at(key).number().orElseThrow() / (key.contains("bytes") ? GB : 1))
+            .toArray(),
+        context);
+    for (Allocation next : List.of(pasted, revised)) {
+      assertThat(next.memory().orElseThrow() / next.nodes()).as(context).isGreaterThan(peak);
+      assertThat((double) next.cpus()).as(context).isGreaterThanOrEqualTo(work.busyCores());
+      assertThat(next.gpus()).as(context).isEqualTo(work.gpus());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -p plain --mem=240G       | 11 | --mem=250G                       | the most there is
+          -p plain --time=1-0       | 6  | --partition=main --time=2-00:00:00 | main has more
+          -p smt -n1 --time=70      | 3  | ''                               | None.
+          """)
+  void limitsAndThreadsAreSlurmsOwn(String options, int state, String lines, String words)
+      throws IOException {
+    Path script = script("limits" + state, List.of(options));
+    long id = Long.parseLong(sbatch(script).checked().strip());
+    ran(id, allocation(id), new Work(1, 0, 0.7), 0);
+    LAB.sql("UPDATE %s SET state = %d WHERE id_job = %d".formatted(LAB.jobTable(), state, id));
+    String report = SITE.jobstats(Long.toString(id)).checked();
+
+    assertThat(String.join(" ", lines(report)).replace("#SBATCH ", "")).isEqualTo(lines);
+    assertThat(report.replaceAll("\\s+", " ")).contains(words);
+    allocation(pasted(script, report), report);
+  }
+
+  @Test
+  void adviseShowsItsGroundsAndLeavesAllElseAlone() throws IOException {
+    Path script = script("forty", List.of("-p plain --mem=90G # é", "-t 1-0"));
+    long id = Long.parseLong(sbatch(script).checked().strip());
+    ran(id, allocation(id), new Work(1, 0, 0.3), 39);
+    byte[] before = Files.readAllBytes(script);
+
+    assertThat(SITE.jobstats("advise", script.toString()).checked())
+        .contains(
+            "40 earlier runs",
+            "27GB",
+            "0 of 40 runs would have failed",
+            "hours of time limit",
+            "-#SBATCH -t 1-0\n+#SBATCH -t 01:15:00");
+    assertThat(SITE.jobstats("advise", script.toString(), "--print").checked())
+        .isEqualTo(Files.readString(script).replace("90G", "33G").replace("1-0", "01:15:00"));
+    assertThat(script).hasBinaryContent(before);
+    assertThat(SITE.jobstats(Long.toString(id)).checked().replaceAll("\\s+", " "))
+        .contains("40 runs", "#SBATCH --mem=33G", "#SBATCH --time=01:15:00");
+    assertThat(SITE.jobstats("advise", script.toString(), "-J", "never").checked())
+        .contains("Too little history")
+        .doesNotContain("#SBATCH");
+
+    Run backtest =
+        SITE.jobstats(
+            "advise", "--backtest", "--name", "forty", "-S", "now-10days", "--format", "json");
+    assertThat(Comments.json(backtest.checked()).elements())
+        .hasSizeBetween(5, 11)
+        .allMatch(row -> row.at("advised_time_minutes").number().orElse(0) >= 75);
+    assertThat(backtest.err()).contains("0 (0.0%) would have been killed");
+  }
+
+  @Test
+  void onlyAJobWithSomethingToAdviseCostsAnotherCall() throws IOException {
+    Path script = script("counted", List.of("-p plain --mem-per-cpu=20G -t 70"));
+    await()
+        .until(
+            () ->
+                Files.getLastModifiedTime(script)
+                    .toInstant()
+                    .plusSeconds(1)
+                    .isBefore(Instant.now()));
+    long id = Long.parseLong(sbatch(script).checked().strip());
+    Allocation held = allocation(id);
+    Map.of(0.9, 1, 0.1, 2)
+        .forEach(
+            (peak, calls) -> {
+              ran(id, held, new Work(1, 0, peak), 0);
+              Run report = SITE.jobstats("-d", Long.toString(id));
+              assertThat(
+                      report
+                          .err()
+                          .lines()
+                          .filter(line -> line.matches(".*running \\S*sacct -[^V].*")))
+                  .hasSize(calls);
+              assertThat(lines(report.out()))
+                  .hasSize(calls - 1)
+                  .allMatch(line -> line.contains("--mem-per-cpu=10G"));
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          no-such-command   | exit code 127: a command was not found
+          kill -SEGV $$     | signal 11 (SIGSEGV
+          exit 3            | exit code 3:
+          scancel $SLURM_JOB_ID; sleep 60 | , its owner
+          """)
+  void saysWhyARealJobEnded(String script, String words) {
+    long id = LAB.submit(script);
+    LAB.awaitEnd(id);
+    assertThat(
+            SITE.jobstats(Long.toString(id)).out().lines().filter(line -> line.contains("Ended: ")))
+        .singleElement()
+        .asString()
+        .contains(words);
+  }
+
+  private static List<String> someOptions(Random random) {
+    boolean wide = random.nextInt(4) == 0;
+    boolean gpus = random.nextBoolean();
+    Function<String, String> any =
+        choices -> {
+          String[] all = choices.split("\\|", -1);
+          return all[random.nextInt(all.length)];
+        };
+    return Stream.of(
+            wide ? "" : any.apply("-p plain|-p plain|-p smt|-p small"),
+            any.apply(
+                wide
+                    ? "-N2 -n32|--nodes=2 --ntasks-per-node=8 -c2|-N 2 -c 16|-N2 -n4 -c8"
+                    : "-c16|-n16|-N1 --ntasks-per-node=4 --cpus-per-task=4|-n4 -c2|--exclusive|"
+                        + (gpus ? "--cpus-per-gpu=4" : "-n 2 --exclusive")),
+            gpus ? any.apply("--gres=gpu:4|--gpus=4|-G 2|--gpus-per-node=2|--gpus-per-task=1") : "",
+            any.apply(
+                "--mem=40G|--mem 0|--mem-per-cpu=2G|--mem-per-cpu=1500|"
+                    + (gpus ? "--mem-per-gpu=20G" : "")),
+            any.apply("-t 600|--time=1:10:00|--time 0-12"))
+        .filter(words -> !words.isEmpty())
+        .toList();
+  }
+
+  /** A core with two threads is given whole, with memory for both. */
+  private static void assertGets(Allocation got, double[] promised, String context) {
+    assertThat(got.nodes()).as(context).isEqualTo((int) promised[0]);
+    assertThat((double) got.cpus()).as(context).isBetween(promised[1], promised[1] + promised[0]);
+    assertThat((double) got.gpus()).as(context).isGreaterThanOrEqualTo(promised[2]);
+    if (promised[3] > 0) {
+      assertThat(got.memory().orElseThrow() / got.nodes() / GB)
+          .as(context)
+          .isBetween(promised[3] - 0.06, (promised[3] + 0.06) * got.cpus() / promised[1]);
+    }
+  }
+
+  private static Path script(String name, List<String> options) throws IOException {
+    return Files.writeString(
+        LAB.directory().resolve(name + ".sh"),
+        options.stream()
+            .collect(
+                Collectors.joining(
+                    "\n#SBATCH ",
+                    "#!/bin/sh\n#SBATCH -J " + name + " -o /dev/null\n#SBATCH ",
+                    "\ntrue\n")));
+  }
+
+  private static Run sbatch(Path script) {
+    return LAB.run("sbatch", "--parsable", "--chdir=/tmp", script.toString());
+  }
+
+  private static List<String> lines(String report) {
+    return report.lines().map(String::strip).filter(line -> line.startsWith("#SBATCH")).toList();
+  }
+
+  /** A copy with the report's lines under its own, as a user would paste them. */
+  private static Path pasted(Path script, String report) throws IOException {
+    String text =
+        Files.readString(script)
+            .replace(
+                "\ntrue", "\n" + String.join("\n", lines(report)) + "\n#SBATCH -J pasted\ntrue");
+    return Files.writeString(
+        script.resolveSibling("pasted-" + script.getFileName()),
+        report.replaceAll("\\s+", " ").contains("Remove --exclusive")
+            ? text.replace("--exclusive", "")
+            : text);
+  }
+
+  private static Allocation allocation(Path script, String context) {
+    Run run = sbatch(script);
+    assertThat(run.exit()).as(context + run.err()).isZero();
+    return allocation(Long.parseLong(run.out().strip()));
+  }
+
+  private static Allocation allocation(long id) {
+    LAB.awaitEnd(id);
+    return Allocation.parse(
+        LAB.run("sacct", "-XnP", "--noconvert", "-j", Long.toString(id), "-o", "AllocTRES")
+            .checked()
+            .strip(),
+        1);
+  }
+
+  /**
+   * Makes the job an hour's work, with daily earlier runs. Returns the highest peak, which is the
+   * oldest's.
+   */
+  private static double ran(long id, Allocation held, Work work, int earlier) {
+    // A quick job's end reaches slurmdbd seconds before its name and script do.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .pollInterval(Duration.ofMillis(500))
+        .until(
+            () ->
+                !LAB.sql(
+                        "SELECT 1 FROM %s WHERE id_job = %d AND script_hash_inx > 0"
+                            .formatted(LAB.jobTable(), id))
+                    .isEmpty());
+    double peak = work.peakShare() * held.memory().orElseThrow() / held.nodes();
+    StringBuilder sql =
+        new StringBuilder(
+            "UPDATE %s SET time_end = time_start + 3600, admin_comment = '%s' WHERE id_job = %d;"
+                .formatted(
+                    LAB.jobTable(), summary(held, work, earlier == 0 ? peak : peak / 5), id));
+    sql.append(
+        "CREATE TEMPORARY TABLE copy AS SELECT * FROM %s WHERE id_job = %d;"
+            .formatted(LAB.jobTable(), id));
+    for (int day = 1; day <= earlier; day++) {
+      sql.append(
+          ("UPDATE copy SET id_job = %d, job_db_inx = 0, time_submit = time_submit - 86400,"
+                  + " time_eligible = time_submit, time_start = time_start - 86400, time_end ="
+                  + " time_end - 86400, admin_comment = '%s'; INSERT INTO %s SELECT * FROM copy;")
+              .formatted(
+                  IDS.incrementAndGet(),
+                  summary(held, work, peak * day / earlier),
+                  LAB.jobTable()));
+    }
+    LAB.sql(sql.toString());
+    return peak;
+  }
+
+  private static String summary(Allocation held, Work work, double peak) {
+    StringJoiner nodes = new StringJoiner(",");
+    for (int node = 0; node < held.nodes(); node++) {
+      int busy = node == 0 ? work.gpus() : 0;
+      String loads =
+          IntStream.range(0, held.gpus() / held.nodes())
+              .mapToObj(gpu -> "\"%d\":%d".formatted(gpu, gpu < busy ? 90 : 0))
+              .collect(Collectors.joining(","));
+      nodes.add(
+          "\"n%d\":{\"total_memory\":%d,\"used_memory\":%d,\"total_time\":%d,\"cpus\":%d,\"gpu_utilization\":{%s}}"
+              .formatted(
+                  node + 1,
+                  (long) held.memory().orElseThrow() / held.nodes(),
+                  node == 0 ? (long) peak : 1,
+                  node == 0 ? (long) (3600 * work.busyCores()) : 0,
+                  held.cpus() / held.nodes(),
+                  loads));
+    }
+    return Comments.pack(
+        "{\"nodes\":{%s},\"total_time\":3600,\"gpus\":%d}".formatted(nodes, held.gpus()));
+  }
+}

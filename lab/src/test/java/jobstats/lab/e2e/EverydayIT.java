@@ -1,0 +1,125 @@
+package jobstats.lab.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Stream;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Site;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** What a user types first, and what a hang leaves in a summary. */
+class EverydayIT {
+  @AutoClose private final Site site = SharedLab.siteForPastJobs();
+
+  @Test
+  void aHangIsStoredAndOutlivesItsSamples() {
+    MadeJob job =
+        MadeJob.lasting(86_400)
+            .holding(1, 24, 1)
+            .with("state", 6)
+            .with("timelimit", 1440)
+            .cgroup(
+                1,
+                24,
+                time -> 24.0 * (double) Math.min(time, 3600) + 0.01 * (double) time,
+                _ -> 1e9)
+            .gpu(time -> time < 3600 ? 95 : 0)
+            .insert();
+    site.epilog(job.id).checked();
+    assertThat(Comments.figures(Comments.unpack(SharedLab.awaitComment(job.id))))
+        .containsEntry("idle_after/cpu", 3607.0)
+        .containsEntry("idle_after/gpu", 3577.0);
+
+    site.set("prometheus.exporters", "[]");
+    assertThat(site.jobstats(Long.toString(job.id)).checked())
+        .contains("no activity after 01:00")
+        .doesNotContain("#SBATCH", "serial");
+  }
+
+  @Test
+  void missingSamplesAreNoHang() {
+    MadeJob job =
+        MadeJob.lasting(7200)
+            .with("state", 6)
+            .scrapedAt(7, time -> time < 3600)
+            .cgroup(1, 4, time -> 4.0 * (double) time, _ -> 1e9)
+            .insert();
+    assertThat(site.jobstats(Long.toString(job.id)).checked())
+        .contains("incomplete")
+        .doesNotContain("no activity");
+  }
+
+  @Test
+  void listFoldsArraysAndTakesNamesAndATop() {
+    long array = SharedLab.pastIds(1);
+    String name = "folded" + array;
+    for (int task = 0; task < 5; task++) {
+      MadeJob.lasting(3600)
+          .with("job_name", name)
+          .with("id_array_job", array)
+          .with("id_array_task", task)
+          .with("state", task == 0 ? 5 : 3)
+          .with("admin_comment", idle(4))
+          .insert();
+    }
+    MadeJob wide =
+        MadeJob.lasting(3600)
+            .holding(1, 8, 0)
+            .with("job_name", name)
+            .with("admin_comment", idle(8))
+            .insert();
+
+    assertThat(list("--name", name).lines())
+        .hasSize(4)
+        .anyMatch(line -> line.matches(array + "_\\[5 tasks].*1 failed.* 20\\.0 +20\\.0 .*"));
+    assertThat(list("--name", name, "--all-tasks").lines()).hasSize(8);
+    assertThat(Comments.json(list("--name", name, "-j")).elements()).hasSize(6);
+    assertThat(Comments.json(list("--name", name, "-j", "--top", "1")).elements())
+        .singleElement()
+        .matches(row -> row.at("raw_id").number().orElse(0) == (double) wide.id);
+    assertThat(list("-j", Long.toString(wide.id)).lines()).hasSize(3);
+  }
+
+  @Test
+  void slipsGetAMessageThatHelps() {
+    assertThat(site.jobstats("list", "-S", "yesterday").err()).contains("yesterday", "now-1days");
+    assertThat(site.jobstats("list", "-A", "rot").err())
+        .contains("no account", "Did you mean root?");
+    assertThat(site.jobstats("lsit"))
+        .matches(run -> run.exit() == 2 && run.err().contains("Did you mean `jobstats list`?"));
+    assertThat(site.jobstats("help").checked()).contains("advise", "list");
+    assertThat(site.jobstats("help", "advise").checked()).contains("--backtest");
+  }
+
+  @Test
+  void aloneItReportsTheLatestJob() {
+    try (Lab own = Lab.start()) {
+      Site alone =
+          own.install("alone")
+              .set("slurm.conf", own.variable("SLURM_CONF"))
+              .set("prometheus.exporters", "[]");
+      assertThat(alone.jobstats()).matches(run -> run.exit() == 1 && run.err().contains("no job"));
+      own.awaitEnd(own.submit("true"));
+      long latest = own.submit("true");
+      own.awaitEnd(latest);
+      own.submit("true", "--hold");
+      assertThat(alone.jobstats().checked())
+          .contains("Job ID: " + latest + "\n")
+          .isEqualTo(alone.jobstats("last").checked());
+    }
+  }
+
+  private String list(String... options) {
+    return site.jobstats(
+            Stream.concat(Stream.of("list", "-a"), Stream.of(options)).toArray(String[]::new))
+        .checked();
+  }
+
+  private static String idle(int cores) {
+    return Comments.pack(
+        "{\"nodes\":{\"n\":{\"total_time\":0,\"cpus\":"
+            + cores
+            + "}},\"total_time\":3600,\"gpus\":0}");
+  }
+}
