@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
@@ -18,6 +19,7 @@ import jobstats.core.store.ExternalTables;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.Energy;
 import jobstats.insight.advice.Adviser;
+import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.notes.Rules;
@@ -133,8 +135,10 @@ final class WebServer implements AutoCloseable {
             job ->
                 Adviser.of(
                     site,
-                    assessments.slurm(),
-                    assessments.inventories(),
+                    new Cluster(
+                        assessments.slurm(),
+                        Optional.of(job.job().cluster()),
+                        () -> energy.inventories().orNone(job.job().cluster())),
                     new TablePast(lookup.jobs(), job, assessments)),
             uid -> passwd.withId(uid).name());
     closings.push(counter::close);

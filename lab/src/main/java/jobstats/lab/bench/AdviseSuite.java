@@ -5,7 +5,10 @@ import java.util.List;
 import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.Site;
 
-/** What {@code jobstats advise} adds to the call of sacct for a script's 10,000 runs. */
+/**
+ * What {@code jobstats advise} adds to a call of sacct for the same fields of a script's 10,000
+ * runs.
+ */
 final class AdviseSuite implements Suite {
   private static final int RUNS = 10_000;
   private static final double MOST_RATIO = 1.5;
@@ -21,7 +24,7 @@ final class AdviseSuite implements Suite {
         .run(
             List.of("tee", script.toString()),
             rig.lab().environment(),
-            "#!/bin/sh\n#SBATCH -c 64 --mem=200G -t 1-0\n")
+            "#!/bin/sh\n#SBATCH -N 8 -c 64 --mem=200G -t 1-0\n")
         .checked();
     List<String> advise = List.of(site.bin("jobstats").toString(), "advise", script.toString());
     String text = rig.lab().run(advise.toArray(String[]::new)).checked();
@@ -42,7 +45,8 @@ final class AdviseSuite implements Suite {
                 "-S",
                 "now-365days",
                 "-o",
-                "JobID,State,Submit,Start,End,TimelimitRaw,AllocTRES,AdminComment"),
+                "JobID,JobIDRaw,Cluster,Submit,Start,End,Suspended,State,NNodes,NodeList,AdminComment,"
+                    + "AllocTRES,User,Account,JobName,Partition,TimelimitRaw,UID"),
             advise,
             rig.lab().environment(),
             () -> {},

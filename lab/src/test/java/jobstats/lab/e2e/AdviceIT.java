@@ -70,7 +70,9 @@ class AdviceIT {
   private record Work(double busyCores, int gpus, double peakShare) {}
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("advice.seeds", 20));
+    return LongStream.concat(
+            LongStream.range(0, Long.getLong("advice.seeds", 16)), LongStream.of(29, 44, 65, 69))
+        .distinct();
   }
 
   @ParameterizedTest

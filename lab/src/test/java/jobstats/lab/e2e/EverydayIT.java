@@ -104,9 +104,13 @@ class EverydayIT {
       long latest = own.submit("true");
       own.awaitEnd(latest);
       own.submit("true", "--hold");
-      assertThat(alone.jobstats().checked())
-          .contains("Job ID: " + latest + "\n")
-          .isEqualTo(alone.jobstats("last").checked());
+      // sacct finds a quick job by its time only once its start has reached slurmdbd too.
+      SharedLab.soon()
+          .untilAsserted(
+              () ->
+                  assertThat(alone.jobstats().out())
+                      .contains("Job ID: " + latest + "\n")
+                      .isEqualTo(alone.jobstats("last").out()));
     }
   }
 

@@ -61,7 +61,7 @@ final class AdviceText {
   static Optional<String> shortfall(String name, Optional<Advice> advice) {
     History history =
         advice.map(known -> known.subject().history()).orElse(new History(List.of(), 0));
-    int telling = Math.max(history.seconds().length, history.peaks().length);
+    long telling = history.telling();
     if (history.ended().isEmpty()) {
       return Optional.of(
           "Too little history: you have no earlier runs of "

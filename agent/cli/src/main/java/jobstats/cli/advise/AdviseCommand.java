@@ -17,13 +17,16 @@ import jobstats.cli.list.Selection;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.ClusterName;
+import jobstats.core.job.JobId;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
+import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.epilog.posix.Self;
 import jobstats.insight.advice.Advice;
-import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Aspect;
+import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
 import jobstats.insight.advice.SacctPast;
 import jobstats.insight.advice.Subject;
@@ -137,23 +140,27 @@ public final class AdviseCommand implements Subcommand {
                 assessments,
                 Set.of(own),
                 site.clock().instant().getEpochSecond(),
-                Field.plus(SacctPast.FIELDS, Field.QOS),
-                job -> latest.set(Optional.of(job.attempt())))
+                job -> latest.set(Optional.of(job)))
             .get(own);
-    Adviser adviser =
-        Adviser.of(
-            site.config(),
-            site.slurm(),
-            assessments.inventories(),
-            new SacctPast(source, assessments, _ -> Optional.empty(), List.of()));
+    Cluster limits = Cluster.of(site.slurm(), cluster);
     return latest
         .get()
         .map(
             job ->
-                adviser.advise(
-                    Subject.of(request, job.details(), Objects.requireNonNull(history)),
-                    job.job().cluster(),
-                    ASPECTS));
+                Subject.of(
+                        request,
+                        job.details().account(),
+                        () -> qos(source, job),
+                        Objects.requireNonNull(history))
+                    .advice(ASPECTS, limits, () -> GpuCatalogue.of(site.config())));
+  }
+
+  /** It costs sacct one more exchange, and only a rise needs it. */
+  private static String qos(JobSource source, Attempt job) {
+    JobId id = new JobId(job.job().label());
+    try (Listing listing = source.named(List.of(id), Field.plus(Field.BRIEF, Field.QOS))) {
+      return listing.attempts(id).getLast().details().qos();
+    }
   }
 
   private static BatchScript checked(BatchScript script, Path file) {

@@ -104,8 +104,7 @@ final class BacktestRun {
     if (chosen.isEmpty()) {
       return List.of();
     }
-    return SacctPast.read(
-            source, site.assessments(), scripts, starts.getMin(), SacctPast.FIELDS, _ -> {})
+    return SacctPast.read(source, site.assessments(), scripts, starts.getMin(), _ -> {})
         .entrySet()
         .stream()
         .flatMap(

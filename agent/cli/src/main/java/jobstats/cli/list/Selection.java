@@ -77,7 +77,7 @@ public final class Selection {
         reader.accept(listing);
       } catch (Failure e) {
         if (Failure.reason(e).contains("Invalid time specification")) {
-          throw new WrongUse(
+          throw new Failure(
               "sacct cannot read the time "
                   + Stream.of("--starttime", "--endtime")
                       .flatMap(name -> options.value(name).stream())

@@ -19,6 +19,7 @@ import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.insight.advice.Adviser;
+import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.SacctPast;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
@@ -119,8 +120,7 @@ public final class Reports {
   private Adviser adviser(List<Attempt> jobs) {
     return Adviser.of(
         site.config(),
-        site.slurm(),
-        assessments.inventories(),
+        Cluster.of(site.slurm(), source.cluster()),
         new SacctPast(source, assessments, ScriptFile::of, jobs));
   }
 

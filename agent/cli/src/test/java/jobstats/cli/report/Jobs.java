@@ -164,9 +164,9 @@ final class Jobs {
             return Request.UNKNOWN;
           }
         };
-    Cluster silent = new Cluster(_ -> "", () -> Inventory.parse(""), "lab");
+    Cluster silent = new Cluster(_ -> "", Optional.empty(), () -> Inventory.parse(""));
     return new Facts(
-        job, new Adviser(alone, _ -> silent, GpuCatalogue::builtIn, Duration.ofSeconds(30)));
+        job, new Adviser(alone, silent, GpuCatalogue::builtIn, Duration.ofSeconds(30)));
   }
 
   private static Assessment assessed(Attempt attempt, Finding finding) {

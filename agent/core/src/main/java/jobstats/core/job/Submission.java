@@ -10,7 +10,7 @@ public record Submission(long uid, long time, String line, String directory, int
 
   /** The name of the command, such as {@code sbatch}. */
   public String program() {
-    String first = line.split(" ", 2)[0];
+    String first = line.substring(0, line.contains(" ") ? line.indexOf(' ') : line.length());
     return first.substring(first.lastIndexOf('/') + 1);
   }
 }

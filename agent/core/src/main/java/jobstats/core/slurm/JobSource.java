@@ -1,17 +1,23 @@
 package jobstats.core.slurm;
 
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
 import jobstats.core.process.Command;
 
 /** Reads jobs through sacct, so that a user sees only what Slurm lets them see. */
@@ -43,25 +49,58 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
         : Optional.of(printed[2]);
   }
 
+  /**
+   * Gives {@code sink} each attempt of the selected jobs as a job of its own, while sacct still
+   * prints. Only the rows of a resized job wait for the end.
+   */
+  public void eachAttempt(List<String> options, List<Field> fields, Consumer<JobRecord> sink) {
+    SacctOutput output = output(fields);
+    Instant now = clock.instant();
+    Map<Long, List<SacctRow>> resized = new HashMap<>();
+    StepFolder folder =
+        new StepFolder(
+            row -> {
+              if (row.state() == JobState.RESIZING || resized.containsKey(row.rawId())) {
+                resized.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
+              } else if (row.state() != JobState.REVOKED) {
+                sink.accept(new JobRecord(List.of(row), true, now));
+              }
+            });
+    listing(output, options)
+        .run("", in -> output.read(in, EnumSet.allOf(Field.class), Optional.empty(), folder::add));
+    folder.flush();
+    resized.values().forEach(rows -> JobRecord.of(rows, now).forEach(sink));
+  }
+
+  private static SacctOutput output(List<Field> fields) {
+    return new SacctOutput(
+        "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|", fields);
+  }
+
+  private Command listing(SacctOutput output, List<String> selection) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("-n", "-p", "-D", "--noconvert", "--delimiter=" + output.delimiter()));
+    arguments.add(
+        "--format="
+            + output.fields().stream().map(Field::spelling).collect(Collectors.joining(",")));
+    if (!output.fields().contains(Field.USAGE)) {
+      arguments.add("-X");
+    }
+    arguments.addAll(selection);
+    return sacct(arguments);
+  }
+
   private Listing read(List<String> selection, Set<JobId> ids, List<Field> wanted) {
     List<Field> fields =
         wanted.stream()
             .filter(field -> field != Field.SLUID || slurm.version().hasSluids())
             .filter(field -> field != Field.FAILED_NODE || slurm.version().namesFailedNode())
             .toList();
-    String delimiter =
-        "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|";
-    List<String> arguments =
-        new ArrayList<>(List.of("-n", "-p", "-D", "--noconvert", "--delimiter=" + delimiter));
-    arguments.add(
-        "--format=" + fields.stream().map(Field::spelling).collect(Collectors.joining(",")));
-    if (!fields.contains(Field.USAGE)) {
-      arguments.add("-X");
-    }
-    arguments.addAll(selection);
-    Listing listing = new Listing(new SacctOutput(delimiter, fields), ids, this);
+    SacctOutput output = output(fields);
+    Listing listing = new Listing(output, ids, this);
     try {
-      sacct(arguments).run("", listing::fill);
+      listing(output, selection).run("", listing::fill);
     } catch (Failure e) {
       listing.close();
       throw e;

@@ -23,6 +23,9 @@ public record Advice(
   /** With fewer runs than this, a step is a cautious one. */
   public static final int FEW_RUNS = 3;
 
+  /** A request can grow by so much through being spelt by the core. */
+  private static final double ROUNDING = 1.1;
+
   /** Those for an aspect, with all that have to go with them. */
   public List<Change> changes(Aspect aspect) {
     if (!size.partition().equals(subject.size().partition())) {
@@ -55,19 +58,19 @@ public record Advice(
     Size before = subject.size();
     double step =
         aspect == Aspect.MEMORY
-            ? size.bytes() - before.bytes()
-            : aspect == Aspect.TIME ? (double) (size.seconds() - before.seconds()) : 0;
+            ? size.bytes() / before.bytes()
+            : aspect == Aspect.TIME ? (double) size.seconds() / (double) before.seconds() : 1;
     StringJoiner text = new StringJoiner(" ");
     if (runs > 1) {
       text.add(Figures.count(runs, "run") + " of this script are known" + spread(aspect) + ".");
     }
-    if (step < 0) {
+    if (step < 1) {
       text.add(
           runs <= 1
               ? "Only this run is known, so the step is a cautious one."
               : "This is enough for all of them"
                   + (runs < FEW_RUNS ? ", and a cautious step." : "."));
-    } else if (runs > 1 && step > 0) {
+    } else if (runs > 1 && step > ROUNDING) {
       text.add("The neediest of them calls for more.");
     } else if (runs > 1 && changes(aspect).isEmpty() && !remarks.containsKey(aspect)) {
       text.add("They do not support a change.");

@@ -2,34 +2,25 @@ package jobstats.insight.advice;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
-import jobstats.core.slurm.Slurm;
 import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.energy.gpu.Inventories;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.script.Request;
 
-/** Gives all advice, for every surface. It asks Slurm nothing until it is asked itself. */
+/**
+ * Advises on the jobs of one cluster, for every surface. It asks Slurm nothing until it is asked
+ * itself.
+ */
 public record Adviser(
-    Past past,
-    Function<String, Cluster> clusters,
-    Supplier<GpuCatalogue> catalogue,
-    Duration samplingPeriod) {
-  public static Adviser of(Config config, Slurm slurm, Inventories inventories, Past past) {
-    Map<String, Cluster> clusters = new ConcurrentHashMap<>();
+    Past past, Cluster cluster, Supplier<GpuCatalogue> catalogue, Duration samplingPeriod) {
+  public static Adviser of(Config config, Cluster cluster, Past past) {
     return new Adviser(
-        past,
-        name -> clusters.computeIfAbsent(name, _ -> new Cluster(slurm, inventories, name)),
-        () -> GpuCatalogue.of(config),
-        config.prometheus().samplingPeriod());
+        past, cluster, () -> GpuCatalogue.of(config), config.prometheus().samplingPeriod());
   }
 
   /**
@@ -48,23 +39,17 @@ public record Adviser(
     Run run = Run.of(job, samplingPeriod);
     // One script asks for all components of a heterogeneous job.
     Request request = label.contains("+") ? Request.UNKNOWN : past.request(attempt);
-    return advise(
-        new Subject(
+    return new Subject(
             request,
             run.size().askedBy(request),
             job.details().account(),
-            job.details().qos(),
-            others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList())),
-        job.job().cluster(),
-        aspects);
-  }
-
-  public Advice advise(Subject subject, String cluster, Set<Aspect> aspects) {
-    return new Reviser(subject, clusters.apply(cluster)).advise(aspects, catalogue);
+            job.details()::qos,
+            others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList()))
+        .advice(aspects, cluster, catalogue);
   }
 
   /** How many of the job's CPUs are threads of one core. */
   public int threadsPerCore(Attempt job) {
-    return clusters.apply(job.job().cluster()).threadsPerCore(job);
+    return cluster.threadsPerCore(job);
   }
 }

@@ -8,8 +8,6 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.stream.DoubleStream;
-import java.util.stream.LongStream;
 import jobstats.core.job.JobState;
 import jobstats.insight.assessment.Share;
 
@@ -90,15 +88,13 @@ public final class Backtest {
       demand.unfinished(
           byEnd.size(), byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
       Size size = run.size();
+      long seconds = demand.seconds(size, 1);
+      double bytes = demand.bytes(size, false);
       trials.add(
           new Trial(
               run,
-              LongStream.of(demand.seconds(size, 1))
-                  .filter(seconds -> seconds < size.seconds())
-                  .findAny(),
-              DoubleStream.of(demand.bytes(size, false))
-                  .filter(bytes -> bytes < size.bytes())
-                  .findAny()));
+              seconds < size.seconds() ? OptionalLong.of(seconds) : OptionalLong.empty(),
+              bytes < size.bytes() ? OptionalDouble.of(bytes) : OptionalDouble.empty()));
       byEnd.add(run);
       byStart.add(run);
     }

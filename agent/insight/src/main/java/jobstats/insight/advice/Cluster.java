@@ -1,6 +1,7 @@
 package jobstats.insight.advice;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -30,17 +31,25 @@ public final class Cluster {
   private final Function<List<String>, String> slurm;
   private final Supplier<Inventory> inventory;
   private final Map<List<String>, String> answers = new HashMap<>();
-  private final String name;
+  private final Optional<String> name;
 
-  public Cluster(Slurm slurm, Inventories inventories, String name) {
+  /** Naming the local cluster would cost each question an exchange with slurmdbd. */
+  public Cluster(Slurm slurm, Optional<String> name, Supplier<Inventory> inventory) {
     this(
         command -> slurm.command(command.getFirst(), command.subList(1, command.size())).run(),
-        () -> inventories.orNone(name),
-        name);
+        name,
+        inventory);
+  }
+
+  /** For one command, which has read no nodes yet. */
+  public static Cluster of(Slurm slurm, Optional<String> name) {
+    Inventories nodes = new Inventories(_ -> Inventory.read(slurm, name), Duration.ofHours(1));
+    return new Cluster(slurm, name, () -> nodes.orNone(""));
   }
 
   /** {@code slurm} runs one of Slurm's commands. */
-  public Cluster(Function<List<String>, String> slurm, Supplier<Inventory> inventory, String name) {
+  public Cluster(
+      Function<List<String>, String> slurm, Optional<String> name, Supplier<Inventory> inventory) {
     this.slurm = slurm;
     this.inventory = inventory;
     this.name = name;
@@ -62,7 +71,7 @@ public final class Cluster {
         .computeIfAbsent(
             key,
             _ ->
-                Inventory.parse(ask(Inventory.askingFor(node, Optional.of(name)))).nodes().stream()
+                Inventory.parse(ask(Inventory.askingFor(node, name))).nodes().stream()
                     .mapToInt(known -> (int) Math.round(1 / known.cores(1)))
                     .findFirst())
         .orElse(job.allocation().cpus() == 2 * attempt.details().submission().cpus() ? 2 : 1);
@@ -152,10 +161,10 @@ public final class Cluster {
   }
 
   private List<Partition> partitions() {
-    return Partition.parse(
-        ask(
-            List.of(
-                "scontrol", "--all", "--oneliner", "--clusters=" + name, "show", "partitions")));
+    List<String> command =
+        new ArrayList<>(List.of("scontrol", "--all", "--oneliner", "show", "partitions"));
+    name.ifPresent(other -> command.add(1, "--clusters=" + other));
+    return Partition.parse(ask(command));
   }
 
   /** Advice says so itself if it could not learn the limits. */

@@ -48,8 +48,8 @@ public final class Demand {
   /** Of all that is known now. */
   static Demand of(History history) {
     Demand demand = new Demand();
-    history.runs().stream().filter(Run::hasEnded).forEach(demand::add);
-    List<Run> going = history.runs().stream().filter(run -> !run.hasEnded()).toList();
+    history.ended().forEach(demand::add);
+    List<Run> going = history.going();
     demand.unfinished(
         going.size() + history.waiting(), going.stream().mapToLong(Run::seconds).max().orElse(0));
     for (Run run : going) {
@@ -70,9 +70,8 @@ public final class Demand {
     if (run.isFinished()) {
       finished++;
       longestFinished = Math.max(longestFinished, run.seconds());
-      if (occasions
-          .subSet(run.submitted() - HOUR, false, run.submitted() + HOUR, false)
-          .isEmpty()) {
+      Long near = occasions.higher(run.submitted() - HOUR);
+      if (near == null || near >= run.submitted() + HOUR) {
         occasions.add(run.submitted());
       }
       fewestCoresNeeded =

@@ -14,9 +14,10 @@ import java.util.stream.Stream;
 /**
  * The runs of one user's jobs of one name.
  *
+ * @param going those under way
  * @param waiting how many more have not started
  */
-public record History(List<Run> runs, int waiting) {
+public record History(List<Run> ended, List<Run> going, int waiting) {
   /** How far back runs are looked for. */
   public static final Duration REACH = Duration.ofDays(365);
 
@@ -27,6 +28,17 @@ public record History(List<Run> runs, int waiting) {
   private static final Set<String> COMMON =
       Set.of("", "wrap", "sbatch", "bash", "sh", "interactive", "allocation", "no-shell");
 
+  public History(List<Run> runs, int waiting) {
+    this(
+        runs.stream().filter(Run::hasEnded).toList(),
+        runs.stream().filter(run -> !run.hasEnded()).toList(),
+        waiting);
+  }
+
+  public List<Run> runs() {
+    return going.isEmpty() ? ended : Stream.concat(ended.stream(), going.stream()).toList();
+  }
+
   /** Whether jobs that share {@code name} are runs of one script. */
   public static boolean tellsScript(String name) {
     return !COMMON.contains(name);
@@ -35,24 +47,25 @@ public record History(List<Run> runs, int waiting) {
   /** Only the tasks of the array to which {@code label} belongs. */
   History ofArray(String label) {
     String prefix = label.substring(0, label.indexOf('_') + 1);
-    return new History(runs.stream().filter(run -> run.label().startsWith(prefix)).toList(), 0);
+    return new History(runs().stream().filter(run -> run.label().startsWith(prefix)).toList(), 0);
   }
 
   /** With {@code fresh} runs in place of what is stored of them. */
   History with(List<Run> fresh) {
     Map<List<Long>, Run> all = new LinkedHashMap<>();
-    Stream.concat(runs.stream(), fresh.stream())
+    Stream.concat(runs().stream(), fresh.stream())
         .forEach(run -> all.put(List.of(run.rawId(), run.start()), run));
     return new History(List.copyOf(all.values()), waiting);
   }
 
-  public List<Run> ended() {
-    return runs.stream().filter(Run::hasEnded).toList();
+  public Optional<Run> latest() {
+    return runs().stream()
+        .max(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::start));
   }
 
-  public Optional<Run> latest() {
-    return runs.stream()
-        .max(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::start));
+  /** How many completed, and so say what the script needs. */
+  public long telling() {
+    return ended.stream().filter(run -> run.isFinished() || run.isMeasured()).count();
   }
 
   /** The run times of those that finished, in ascending order. */
@@ -82,11 +95,11 @@ public record History(List<Run> runs, int waiting) {
   /** How advice would have fared on these runs, one after another. */
   public Backtest backtest() {
     Backtest record = new Backtest();
-    Backtest.replay(runs).forEach(record::add);
+    Backtest.replay(runs()).forEach(record::add);
     return record;
   }
 
   private double[] figures(Predicate<Run> known, ToDoubleFunction<Run> figure) {
-    return runs.stream().filter(Run::hasEnded).filter(known).mapToDouble(figure).sorted().toArray();
+    return ended.stream().filter(known).mapToDouble(figure).sorted().toArray();
   }
 }

@@ -79,7 +79,7 @@ record Layout(Request request, Use most) {
         : 1 + most.busyCores() / after.cpus() * (1 - (double) after.cpus() / had);
   }
 
-  private Size withCores(Size size, double least) {
+  Size withCores(Size size, double least) {
     int unit = unit(size);
     return size.withLayout(
         size.nodes(),

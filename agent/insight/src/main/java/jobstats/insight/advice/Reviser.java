@@ -11,6 +11,7 @@ import jobstats.core.text.Figures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out one script's next size. Each step builds on those before, so that they are right
@@ -28,6 +29,7 @@ final class Reviser {
   private final Layout layout;
   private final Map<Aspect, String> remarks = new EnumMap<>(Aspect.class);
   private Size size;
+  private @Nullable String qos;
   private double slowdown = 1;
   private double mostBytes = Double.MAX_VALUE;
 
@@ -63,8 +65,34 @@ final class Reviser {
     if (bytes > before.bytes() || seconds > before.seconds()) {
       withinLimits();
     }
-    Wording wording = new Wording(request, before, size, mostBytes);
-    return new Advice(subject, wording.size(), wording.changes(), remarks);
+    if (size.equals(before)) {
+      return new Advice(subject, size, List.of(), remarks);
+    }
+    int cores = coresFor(size.bytes()) * size.nodes();
+    if (cores > size.cpus() && !size.hasLayoutOf(before)) {
+      size = layout.withCores(size, cores);
+    }
+    cores = Math.max(cores, size.cpus());
+    Wording wording =
+        new Wording(
+            request, before, size, Math.min(mostBytes, maxBytesPerCpu() * cores / size.nodes()));
+    return new Advice(
+        subject,
+        wording.size().withLayout(size.nodes(), size.tasks(), cores, size.gpus()),
+        wording.changes(),
+        remarks);
+  }
+
+  /** The cores that Slurm gives a node of the job for so much memory, whatever it asks for. */
+  private int coresFor(double bytes) {
+    return (int) Math.ceil(bytes / maxBytesPerCpu());
+  }
+
+  private double maxBytesPerCpu() {
+    return cluster
+        .partition(size.partition())
+        .map(Partition::maxBytesPerCpu)
+        .orElse(Double.MAX_VALUE);
   }
 
   private Optional<String> obstacle() {
@@ -88,8 +116,7 @@ final class Reviser {
     if (aspects.contains(Aspect.NODES) || aspects.contains(Aspect.GPUS)) {
       size = layout.fewerNodes(size);
     }
-    Optional<Partition> partition = cluster.partition(before.partition());
-    if (partition.filter(Partition::givesWholeNodes).isPresent()) {
+    if (cluster.partition(before.partition()).filter(Partition::givesWholeNodes).isPresent()) {
       return;
     }
     if (aspects.contains(Aspect.GPUS)) {
@@ -104,9 +131,7 @@ final class Reviser {
               .orElse(size);
     } else if (aspects.contains(Aspect.CORES)) {
       double bytes = aspects.contains(Aspect.MEMORY) ? demand.bytes(size, false) : size.bytes();
-      int forMemory =
-          (int)
-              Math.ceil(bytes / partition.map(Partition::maxBytesPerCpu).orElse(Double.MAX_VALUE));
+      int forMemory = coresFor(bytes);
       Size fewer = layout.fewerCores(size, forMemory);
       step(fewer, layout.slowdown(size, fewer));
       if (forMemory > 1) {
@@ -236,6 +261,7 @@ final class Reviser {
   }
 
   private List<Cluster.Offer> offers(Size of) {
-    return cluster.offers(of, subject.account(), subject.qos(), request.isPinned());
+    qos = qos == null ? subject.qos().get() : qos;
+    return cluster.offers(of, subject.account(), qos, request.isPinned());
   }
 }

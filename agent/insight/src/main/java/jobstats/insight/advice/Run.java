@@ -1,6 +1,7 @@
 package jobstats.insight.advice;
 
 import java.time.Duration;
+import java.util.Optional;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
 import jobstats.insight.assessment.Assessment;
@@ -29,6 +30,7 @@ public record Run(
   public static Run of(Assessment job, Duration samplingPeriod) {
     Job row = job.job();
     JobState state = job.attempt().state();
+    Optional<Standstill> still = Standstill.of(job);
     long submitted = job.details().submission().time();
     return new Run(
         row.label(),
@@ -37,13 +39,10 @@ public record Run(
         row.start(),
         row.running() ? Long.MAX_VALUE : row.end(),
         row.runSeconds(),
-        Standstill.of(job)
-            .filter(_ -> state == JobState.TIMEOUT)
-            .map(Standstill::after)
-            .orElse(row.runSeconds()),
+        still.isPresent() && state == JobState.TIMEOUT ? still.get().after() : row.runSeconds(),
         state,
         Size.of(job.attempt()),
-        Use.of(job, samplingPeriod));
+        Use.of(job, still, samplingPeriod));
   }
 
   /** The memory of its fullest node; 0 if that was not seen. */

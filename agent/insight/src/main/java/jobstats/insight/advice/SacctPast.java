@@ -20,8 +20,6 @@ import jobstats.core.job.JobDetails;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
-import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.script.BatchScript;
@@ -34,7 +32,7 @@ public final class SacctPast implements Past {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.+@/=-]{1,200}");
 
   /** What tells a run. */
-  public static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.UID);
+  private static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.UID);
 
   private static final int MOST_NAMES = 300;
 
@@ -75,7 +73,7 @@ public final class SacctPast implements Past {
               .collect(Collectors.toSet());
       long first =
           jobs.stream().mapToLong(one -> one.job().start()).min().orElse(job.job().start());
-      histories = read(source, assessments, scripts, first, FIELDS, _ -> {});
+      histories = read(source, assessments, scripts, first, _ -> {});
     }
     return histories.getOrDefault(Script.of(job.details()), new History(List.of(), 0));
   }
@@ -94,41 +92,41 @@ public final class SacctPast implements Past {
       Assessments assessments,
       Set<Script> scripts,
       long since,
-      List<Field> fields,
-      Consumer<Assessment> each) {
+      Consumer<Attempt> each) {
     PrometheusConfig prometheus = assessments.prometheus().config();
     Map<Script, List<Run>> runs = new HashMap<>();
     Map<Script, Integer> waiting = new HashMap<>();
-    try (Listing listing =
-        select(source, scripts, since, prometheus.isOff() ? Field.withCounts(fields) : fields)) {
-      assessments
-          .withoutEnergy()
-          .forEach(
-              sink ->
-                  listing.forEach(
-                      job -> {
-                        Script script = new Script(job.uid(), job.name());
-                        if (scripts.contains(script)) {
-                          waiting.merge(
-                              script, job.hasStarted() || job.hasEnded() ? 0 : 1, Integer::sum);
-                          sink.accept(job);
-                        }
-                      }),
-              JobRecord::attempts,
-              Effort.STORED,
-              some ->
-                  some.stream()
-                      .map(job -> Map.entry(job, Run.of(job, prometheus.samplingPeriod())))
-                      .toList(),
-              some ->
-                  some.forEach(
-                      one -> {
-                        each.accept(one.getKey());
-                        runs.computeIfAbsent(
-                                Script.of(one.getKey().details()), _ -> new ArrayList<>())
-                            .add(one.getValue());
-                      }));
-    }
+    assessments
+        .withoutEnergy()
+        .forEach(
+            sink ->
+                select(
+                    source,
+                    scripts,
+                    since,
+                    prometheus.isOff() ? Field.withCounts(FIELDS) : FIELDS,
+                    job -> {
+                      Script script = new Script(job.uid(), job.name());
+                      if (scripts.contains(script) && job.hasStarted()) {
+                        sink.accept(job);
+                      } else if (!job.hasEnded()) {
+                        waiting.merge(script, 1, Integer::sum);
+                      }
+                    }),
+            JobRecord::attempts,
+            Effort.STORED,
+            some ->
+                some.stream()
+                    .map(job -> Map.entry(job.attempt(), Run.of(job, prometheus.samplingPeriod())))
+                    .toList(),
+            some ->
+                some.forEach(
+                    one -> {
+                      each.accept(one.getKey());
+                      runs.computeIfAbsent(
+                              Script.of(one.getKey().details()), _ -> new ArrayList<>())
+                          .add(one.getValue());
+                    }));
     Map<Script, History> histories = new HashMap<>();
     runs.forEach(
         (script, own) -> histories.put(script, new History(own, waiting.getOrDefault(script, 0))));
@@ -138,8 +136,12 @@ public final class SacctPast implements Past {
   /**
    * A site can limit how long a time its users may ask for, and sacct refuses a user who has left.
    */
-  private static Listing select(
-      JobSource source, Set<Script> scripts, long since, List<Field> fields) {
+  private static void select(
+      JobSource source,
+      Set<Script> scripts,
+      long since,
+      List<Field> fields,
+      Consumer<JobRecord> sink) {
     Set<String> users =
         scripts.stream().map(script -> Long.toString(script.uid())).collect(Collectors.toSet());
     Set<String> names = scripts.stream().map(Script::name).collect(Collectors.toSet());
@@ -153,10 +155,12 @@ public final class SacctPast implements Past {
     Deque<Long> days = new ArrayDeque<>(List.of(age + History.REACH.toDays(), 30L, 6L));
     while (true) {
       try {
-        return source.selected(
+        source.eachAttempt(
             Stream.concat(options.stream(), Stream.of("--starttime=now-" + days.element() + "days"))
                 .toList(),
-            fields);
+            fields,
+            sink);
+        return;
       } catch (Failure e) {
         if (Failure.reason(e).contains("Invalid user") && !options.contains("--allusers")) {
           options.set(0, "--allusers");

@@ -1,6 +1,8 @@
 package jobstats.insight.advice;
 
-import jobstats.core.job.JobDetails;
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 
@@ -9,14 +11,19 @@ import jobstats.insight.script.Request;
  *
  * @param size what it gets now
  */
-public record Subject(Request request, Size size, String account, String qos, History history) {
+public record Subject(
+    Request request, Size size, String account, Supplier<String> qos, History history) {
   /** The script that {@code request} is of. It has to have run before. */
-  public static Subject of(Request request, JobDetails latest, History history) {
+  public static Subject of(Request request, String account, Supplier<String> qos, History history) {
     return new Subject(
         request,
         history.latest().orElseThrow().size().changedBy(request),
-        request.value(Option.ACCOUNT).orElse(latest.account()),
-        request.value(Option.QOS).orElse(latest.qos()),
+        request.value(Option.ACCOUNT).orElse(account),
+        () -> request.value(Option.QOS).orElseGet(qos),
         history);
+  }
+
+  public Advice advice(Set<Aspect> aspects, Cluster cluster, Supplier<GpuCatalogue> catalogue) {
+    return new Reviser(this, cluster).advise(aspects, catalogue);
   }
 }

@@ -2,6 +2,7 @@ package jobstats.insight.advice;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import jobstats.core.job.Allocation;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
@@ -38,7 +39,7 @@ public record Use(
     double gpuLoad) {
   static final Use NONE = new Use(false, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  static Use of(Assessment job, Duration samplingPeriod) {
+  static Use of(Assessment job, Optional<Standstill> standstill, Duration samplingPeriod) {
     Allocation held = job.job().allocation();
     boolean whole = job.isConclusive(samplingPeriod);
     if (job.summary().isEmpty()) {
@@ -62,7 +63,7 @@ public record Use(
     // A mean over the time in which it stood still would hide how many cores it had at work.
     double working =
         (double)
-            Standstill.of(job)
+            standstill
                 .filter(still -> !still.onlyGpus())
                 .map(Standstill::after)
                 .orElse(job.job().runSeconds());

@@ -136,7 +136,7 @@ final class Wording {
 
   /** Those of a node that Slurm counts memory by, which can be more threads than were asked for. */
   private double cores() {
-    boolean same = (long) after.cpus() * before.nodes() == (long) before.cpus() * after.nodes();
+    boolean same = after.cpus() == before.cpus() && after.nodes() == before.nodes();
     return same && before.bytes() > 0 && request.memory().isPresent()
         ? before.bytes() / request.memory().getAsDouble()
         : (double) after.cpus() / after.nodes();

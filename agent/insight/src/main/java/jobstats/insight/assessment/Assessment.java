@@ -15,6 +15,7 @@ import jobstats.core.job.SlurmCounts;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
@@ -101,14 +102,10 @@ public record Assessment(
 
   /** How many cores had work, on average. */
   public OptionalDouble busyCores() {
-    double cores =
-        summary()
-            .map(
-                summary ->
-                    summary.nodes().values().stream()
-                        .mapToDouble(node -> node.cpus().orElse(0))
-                        .sum())
-            .orElse((double) job().allocation().cpus());
+    double cores = summary().isPresent() ? 0 : job().allocation().cpus();
+    for (NodeUsage node : summary().map(Summary::nodes).orElse(Map.of()).values()) {
+      cores += node.cpus().orElse(0);
+    }
     return efficiency.cpu().isPresent()
         ? OptionalDouble.of(cores * efficiency.cpu().get().percent() / 100)
         : OptionalDouble.empty();

@@ -16,7 +16,6 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.CountsReader;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Slurm;
-import jobstats.energy.gpu.Inventories;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyConfig;
 
@@ -79,11 +78,6 @@ public record Assessments(
   /** These, doing without whichever source has not answered in time. */
   public Assessments until(Deadline limit) {
     return new Assessments(summaries, prometheus, slurm, energy, estimates, limit, clock, log);
-  }
-
-  /** The nodes, as energy has read them or will. */
-  public Inventories inventories() {
-    return energy.map(Energy::inventories).orElseGet(() -> new Inventories(slurm));
   }
 
   public Assessment of(Attempt attempt, Effort effort) {

@@ -19,6 +19,10 @@ public record Standstill(long after, boolean onlyGpus) {
     }
     Summary summary = job.summary().orElseThrow();
     IdleEnd idle = summary.idle();
+    boolean left = job.attempt().state() == JobState.TIMEOUT || job.details().isInteractive();
+    if (idle.cpu().isEmpty() && idle.gpu().isEmpty() && !left) {
+      return Optional.empty();
+    }
     boolean gpusUnused =
         (!job.usesGpu() || summary.gpusSeen() > 0)
             && summary.nodes().values().stream()
@@ -31,7 +35,6 @@ public record Standstill(long after, boolean onlyGpus) {
     if (idle.gpu().isPresent()) {
       return Optional.of(new Standstill(idle.gpu().getAsLong(), true));
     }
-    boolean left = job.attempt().state() == JobState.TIMEOUT || job.details().isInteractive();
     return left
             && gpusUnused
             && job.job().runSeconds() >= IdleEnd.LEAST_SECONDS

@@ -3,6 +3,7 @@ package jobstats.insight.advice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.job.Attempt;
@@ -29,8 +30,8 @@ public final class MadeCluster implements Past {
   public Request request = Request.UNKNOWN;
 
   public Adviser adviser() {
-    Cluster cluster = new Cluster(this::answer, () -> Inventory.parse(NODES), "lab");
-    return new Adviser(this, _ -> cluster, GpuCatalogue::builtIn, Duration.ofSeconds(30));
+    Cluster cluster = new Cluster(this::answer, Optional.empty(), () -> Inventory.parse(NODES));
+    return new Adviser(this, cluster, GpuCatalogue::builtIn, Duration.ofSeconds(30));
   }
 
   @Override
