@@ -7,15 +7,6 @@
 <form class="filters" method="get" action="${frame.base()}${frame.path()}" role="search">
   <label>From <input type="date" name="from" value="${filters.from().toString()}"></label>
   <label>To <input type="date" name="to" value="${filters.to().toString()}"></label>
-  @if(filters.clusters().size() > 1)
-    <label>Cluster
-      <select name="cluster">
-        @for(String cluster : filters.clusters())
-          <option selected="${cluster.equals(query.get("cluster"))}">${cluster}</option>
-        @endfor
-      </select>
-    </label>
-  @endif
   <label>State
     <select name="state">
       <option value="">Any</option>
@@ -25,10 +16,6 @@
     </select>
   </label>
   <label>Name has <input name="name" value="${query.get("name")}"></label>
-  <label>Account <input name="account" value="${query.get("account")}"></label>
-  <label>Partition <input name="partition" value="${query.get("partition")}"></label>
-  @if(frame.manager())
-    <label>User <input name="user" value="${query.get("user")}" placeholder="* for all"></label>
-  @endif
+  @template.scope(frame = frame, filters = filters)
   <button>Filter</button>
 </form>

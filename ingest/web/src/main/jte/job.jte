@@ -32,6 +32,9 @@
     @if(page.review().caveat().isPresent())
       <p class="card note INFO" role="status">${page.review().caveat().get()}</p>
     @endif
+    @if(page.review().idleSince().isPresent())
+      <p class="card note WARNING" role="status">${page.review().idleSince().get()}</p>
+    @endif
     @template.figures(assessed = assessed)
     @if(!page.symptoms().isEmpty())
       <dl class="facts">

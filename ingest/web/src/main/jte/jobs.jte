@@ -5,7 +5,7 @@
 @import jobstats.insight.assessment.Evidence
 @param Frame frame
 @param JobsPage page
-@template.layout(frame = frame, title = page.title(), refresh = page.totals().isEmpty() ? 1L : 0L, body = @`
+@template.layout(frame = frame, title = page.title(), refresh = page.isWaiting() ? 1L : 0L, body = @`
   <h1>${page.title()}</h1>
   @template.filters(frame = frame, filters = page.filters())
   @template.totals(totals = page.totals())
@@ -22,21 +22,21 @@
           <th>CPU</th><th>Memory</th><th>GPU</th><th class="n">Energy</th>
         </tr>
         </thead>
-        <tbody>
+        <tbody id="rows" data-live>
         @for(var one : page.jobs())
-          !{var job = one.job();}
+          !{var job = one.job(); var now = page.now(one);}
           <tr>
             <th scope="row" class="name"><a href="${frame.base()}${JobLinks.page(job)}"><b>${job.label()}</b> ${Show.text(one.details().name())}</a></th>
             @if(page.everyone())<td data-label="User">${one.details().user()}</td>@endif
-            <td data-label="State"><span class="badge ${Show.tone(one.attempt().state())}">${Show.state(one.attempt().state())}</span>@if(one.evidence() == Evidence.INCOMPLETE) <span class="none">incomplete data</span>@endif</td>
+            <td data-label="State"><span class="badge ${Show.tone(one.attempt().state())}">${Show.state(one.attempt().state())}</span>@if(one.evidence() == Evidence.INCOMPLETE) <span class="none">incomplete data</span>@endif@if(now.isPresent()) <span class="none">figures of now</span>@endif</td>
             <td data-label="Started">${Show.time(job.start())}</td>
             <td data-label="Run time" class="n">${Figures.duration(job.runSeconds())}</td>
             <td class="n wide">${job.allocation().cpus()}</td>
             <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
-            <td data-label="CPU">@template.meter(percent = UsageJson.percent(one.efficiency().cpu()))</td>
-            <td data-label="Memory">@template.meter(percent = UsageJson.percent(one.efficiency().memory()))</td>
+            <td data-label="CPU">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().cpu() : one.efficiency().cpu()))</td>
+            <td data-label="Memory">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().memory() : one.efficiency().memory()))</td>
             @if(job.allocation().usesGpu())
-              <td data-label="GPU">@template.meter(percent = UsageJson.percent(one.efficiency().gpu()))</td>
+              <td data-label="GPU">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().gpu() : one.efficiency().gpu()))@if(now.isPresent() && now.get().rest().isPresent()) <span class="badge bad">${Show.idle(now.get())}</span>@endif</td>
             @else
               <td class="wide"></td>
             @endif

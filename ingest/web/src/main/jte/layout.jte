@@ -29,6 +29,7 @@
   @if(frame.caller().isPresent())
     <nav aria-label="Sections">
       <a href="${frame.base()}/jobs" aria-current="${frame.current("/jobs")}">Jobs</a>
+      <a href="${frame.base()}/top" aria-current="${frame.current("/top")}">Now</a>
       @if(frame.manager())
         <a href="${frame.base()}/usage" aria-current="${frame.current("/usage")}">Usage</a>
       @endif

@@ -18,6 +18,8 @@ import jobstats.cli.ledger.ForecastCommand;
 import jobstats.cli.ledger.LedgerCommand;
 import jobstats.cli.ledger.ProcessCommand;
 import jobstats.cli.list.ListCommand;
+import jobstats.cli.live.GuardCommand;
+import jobstats.cli.live.TopCommand;
 import jobstats.cli.manual.ManualCommand;
 import jobstats.cli.setup.SetupCommand;
 import jobstats.cli.show.DecodeCommand;
@@ -39,6 +41,7 @@ final class Catalogue {
 
   static {
     COMMANDS.put("list", ListCommand::new);
+    COMMANDS.put("top", TopCommand::new);
     COMMANDS.put("advise", AdviseCommand::new);
     COMMANDS.put("energy", EnergyCommand::new);
     COMMANDS.put("banner", BannerCommand::new);
@@ -51,6 +54,7 @@ final class Catalogue {
     COMMANDS.put("web", WebCommand::new);
     COMMANDS.put("bundle", BundleCommand::new);
     COMMANDS.put("tag", TagCommand::new);
+    COMMANDS.put("guard", GuardCommand::new);
     COMMANDS.put("setup", SetupCommand::new);
     COMMANDS.put("check", CheckCommand::new);
     COMMANDS.put("decode", DecodeCommand::new);

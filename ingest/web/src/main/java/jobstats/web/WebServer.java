@@ -22,6 +22,8 @@ import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.guard.GuardConfig;
+import jobstats.insight.live.LiveView;
 import jobstats.insight.notes.Rules;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
@@ -49,10 +51,12 @@ import jobstats.web.route.ListRoutes;
 import jobstats.web.route.Searches;
 import jobstats.web.route.SignInRoutes;
 import jobstats.web.route.TagRoutes;
+import jobstats.web.route.TopRoutes;
 import jobstats.web.route.UploadRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
+import jobstats.web.usage.LiveBoard;
 import jobstats.web.usage.Reviewer;
 import jobstats.web.usage.SearchCounter;
 
@@ -128,10 +132,14 @@ final class WebServer implements AutoCloseable {
     Assessments assessments =
         Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
     SearchCounter counter = new SearchCounter(lookup.jobs(), assessments);
+    LiveBoard board =
+        new LiveBoard(lookup.jobs(), new LiveView(prometheus, GuardConfig.idleRules(site, log)));
+    closings.push(board::close);
     Reviewer reviewer =
         new Reviewer(
             assessments,
             Rules.of(site),
+            board,
             job ->
                 Adviser.of(
                     site,
@@ -150,7 +158,8 @@ final class WebServer implements AutoCloseable {
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
     List<Route> routes = new ArrayList<>();
-    routes.addAll(new ListRoutes(searches, lookup.jobs(), assessments, counter).routes());
+    routes.addAll(new ListRoutes(searches, lookup.jobs(), assessments, counter, board).routes());
+    routes.addAll(new TopRoutes(searches, board).routes());
     routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, period).routes());
     routes.addAll(
         new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))

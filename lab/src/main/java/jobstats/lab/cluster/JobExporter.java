@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 
@@ -35,6 +37,7 @@ public final class JobExporter implements AutoCloseable {
   /** CPU seconds by step, as a cgroup goes on counting the steps that have ended. */
   private final Map<Cgroup, Map<Long, Double>> counters = new HashMap<>();
 
+  private final Map<Long, IntToDoubleFunction> gpuLoads = new ConcurrentHashMap<>();
   private volatile boolean scraped;
 
   private record Cgroup(long job, String node) {}
@@ -65,6 +68,11 @@ public final class JobExporter implements AutoCloseable {
                     && sample.time() >= row.start() * 1000
                     && sample.time() <= row.end() * 1000)
         .toList();
+  }
+
+  /** Sets the load of a job's GPUs, by their numbers. One at NaN has no series. */
+  public void setGpuLoad(long job, IntToDoubleFunction load) {
+    gpuLoads.put(job, load);
   }
 
   boolean wasScraped() {
@@ -119,7 +127,11 @@ public final class JobExporter implements AutoCloseable {
               .distinct()
               .forEach(
                   gpu ->
-                      simulate(Integer.parseInt(gpu), now, steps.stream().allMatch(Step::suspended))
+                      simulate(
+                              cgroup.job(),
+                              Integer.parseInt(gpu),
+                              now,
+                              steps.stream().allMatch(Step::suspended))
                           .forEach(
                               (metric, value) ->
                                   samples.add(
@@ -151,9 +163,15 @@ public final class JobExporter implements AutoCloseable {
   }
 
   /** A sawtooth that differs from card to card, so that a mean and a peak mean something. */
-  private static Map<String, Double> simulate(int minor, long now, boolean suspended) {
+  private Map<String, Double> simulate(long job, int minor, long now, boolean suspended) {
     long phase = now / 1000 % 7;
-    double load = suspended ? 0 : 60.0 + 5 * phase - 10 * minor;
+    double load =
+        suspended
+            ? 0
+            : gpuLoads.getOrDefault(job, _ -> 60.0 + 5 * phase - 10 * minor).applyAsDouble(minor);
+    if (Double.isNaN(load)) {
+      return Map.of();
+    }
     return Map.of(
         "nvidia_gpu_duty_cycle",
         load,

@@ -58,6 +58,10 @@ final class Product {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> daemon.destroyForcibly()));
   }
 
+  Site site() {
+    return site;
+  }
+
   void startDaemon() {
     daemon = launch();
   }

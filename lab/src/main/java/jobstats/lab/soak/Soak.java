@@ -15,7 +15,8 @@ import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.MonitoredLab;
 
 /**
- * What scripts/soak runs. Exits 1 if a summary is wrong or missing, or if anything is left over.
+ * What scripts/soak runs. Exits 1 if a summary is wrong or missing, a working job was cancelled, or
+ * anything is left over.
  */
 public final class Soak {
   private static final String USAGE = "usage: scripts/soak [--minutes N] [--seed S]";
@@ -54,7 +55,10 @@ public final class Soak {
     }
     faults.forEach(fault -> System.out.println("FAULT: " + fault));
     System.out.println(
-        faults.isEmpty() ? "Passed: every summary is right, and nothing is left over." : "Failed.");
+        faults.isEmpty()
+            ? "Passed: every summary is right, no working job was cancelled, and nothing is left"
+                + " over."
+            : "Failed.");
     System.exit(faults.isEmpty() ? 0 : 1);
   }
 
@@ -63,17 +67,23 @@ public final class Soak {
     MonitoredLab cluster = MonitoredLab.start();
     Product product = new Product(cluster);
     Instant end = Instant.now().plus(length);
-    Traffic traffic = new Traffic(cluster.lab(), random.split());
+    Traffic traffic = new Traffic(cluster, random.split());
+    GuardRounds guard = new GuardRounds(cluster.lab(), product.site());
+    SplittableRandom kills = random.split();
+    CompletableFuture<Void> guarding =
+        CompletableFuture.runAsync(() -> guard.runUntil(end, kills), Thread::startVirtualThread);
     CompletableFuture<Void> submitting =
         CompletableFuture.runAsync(() -> traffic.submitUntil(end), Thread::startVirtualThread);
     new Outages(cluster, product, random.split()).causeUntil(end);
     submitting.join();
+    guarding.join();
 
     System.out.println("Everything is up again. Waiting for the last jobs and summaries.");
     // What a killed worker left in the spool waits for the next job's end.
     traffic.submitLast();
     Audit audit = new Audit(cluster);
     List<String> faults = new ArrayList<>(audit.of(traffic.submitted()));
+    faults.addAll(guard.faults(traffic.idle()));
     faults.addAll(product.stopAndFindLeftovers());
     if (!faults.isEmpty()) {
       System.out.println("The logs are in " + product.saveLogs());

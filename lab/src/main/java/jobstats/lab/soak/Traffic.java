@@ -3,9 +3,14 @@ package jobstats.lab.soak;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntToDoubleFunction;
+import jobstats.lab.cluster.JobExporter;
 import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.MonitoredLab;
 
 /** A steady stream of real jobs of several kinds. */
 final class Traffic {
@@ -25,18 +30,30 @@ final class Traffic {
           new Kind("srun " + SLEEP, 1, "--nodes=2"),
           new Kind(SLEEP, 3, "--array=1-3"));
 
+  /** One submission in so many never uses its GPU, and as many use theirs in turns. */
+  private static final int RARE = 20;
+
+  private final Set<Long> idle = ConcurrentHashMap.newKeySet();
+  private final JobExporter exporter;
   private final Lab lab;
   private final SplittableRandom random;
   private int submitted;
 
-  Traffic(Lab lab, SplittableRandom random) {
-    this.lab = lab;
+  Traffic(MonitoredLab cluster, SplittableRandom random) {
+    this.lab = cluster.lab();
+    this.exporter = cluster.exporter();
     this.random = random;
   }
 
   void submitUntil(Instant end) {
     while (Instant.now().isBefore(end)) {
-      submit(KINDS.get(random.nextInt(KINDS.size())), random.nextInt(1, 20));
+      switch (random.nextInt(RARE)) {
+        case 0 -> idle.add(submitWithLoad(_ -> 0));
+        case 1 ->
+            submitWithLoad(
+                _ -> Instant.now().getEpochSecond() / GuardRounds.TURN_SECONDS % 2 == 0 ? 0 : 70);
+        default -> submit(KINDS.get(random.nextInt(KINDS.size())), random.nextInt(1, 20));
+      }
       LockSupport.parkNanos(Duration.ofMillis(random.nextLong(200, 2500)).toNanos());
     }
   }
@@ -50,8 +67,18 @@ final class Traffic {
     return submitted;
   }
 
-  private void submit(Kind kind, int seconds) {
-    lab.submit("seconds=" + seconds + "\n" + kind.script(), kind.options());
+  Set<Long> idle() {
+    return idle;
+  }
+
+  private long submitWithLoad(IntToDoubleFunction load) {
+    long job = submit(new Kind(SLEEP, 1, "--gres=gpu:1"), 45);
+    exporter.setGpuLoad(job, load);
+    return job;
+  }
+
+  private long submit(Kind kind, int seconds) {
     submitted += kind.jobs();
+    return lab.submit("seconds=" + seconds + "\n" + kind.script(), kind.options());
   }
 }

@@ -71,6 +71,13 @@ final class MadeJob {
         seconds);
   }
 
+  /** A job that has run for so long, and still does. */
+  static MadeJob running(long seconds) {
+    return new MadeJob(SharedLab.pastIds(1), Instant.now().getEpochSecond() - seconds, seconds)
+        .with("time_end", 0)
+        .with("state", 1);
+  }
+
   /** The same job's next row, which begins {@code pause} seconds after this one's end. */
   MadeJob next(long pause, long length) {
     return new MadeJob(id, start + seconds + pause, length).with("time_submit", start + seconds);
@@ -126,6 +133,20 @@ final class MadeJob {
             "nvidia_gpu_memory_used_bytes", _ -> 8 * GB,
             "nvidia_gpu_memory_total_bytes", _ -> 80 * GB,
             "nvidia_gpu_power_usage_milliwatts", t -> 1000 * watts.applyAsDouble(t)));
+  }
+
+  /** Only the load of one of its first node's GPUs. */
+  MadeJob gpuLoad(int minor, LongToDoubleFunction load) {
+    return series(
+        Map.of("instance", node(1) + ":9445", "minor_number", "" + minor),
+        Map.of("nvidia_gpu_duty_cycle", load));
+  }
+
+  /** What jobstats-node counts of that GPU. */
+  MadeJob gpuBusySeconds(int minor, LongToDoubleFunction seconds) {
+    return series(
+        Map.of("instance", node(1) + ":9306", "gpu", "" + minor, "since", start + "000"),
+        Map.of("jobstats_job_gpu_busy_seconds", seconds));
   }
 
   MadeJob insert() {

@@ -29,6 +29,8 @@ class AccessIT {
       GET  /jobs                           ?user=OWNER           200 403 200 401
       GET  /jobs/{id}                      -                     200 404 200 401
       GET  /usage                          -                     403 403 200 401
+      GET  /top                            -                     200 200 200 401
+      GET  /api/v1/top                     -                     200 200 200 401
       GET  /gpus                           -                     200 200 200 401
       GET  /bundles                        -                     200 200 200 401
       GET  /bundles/view                   ?id={bundle}          200 404 404 401

@@ -41,6 +41,7 @@ final class Checks {
         Map.entry("sampling", ofSummaries(new ScrapeIntervalCheck())),
         Map.entry("cores", ofSummaries(new CoresCheck())),
         Map.entry("job", ofSummaries(new JobCheck())),
+        Map.entry("guard", new GuardCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
         section("gpus", site -> GpuCatalogue.of(site.config())),

@@ -18,6 +18,8 @@ import jobstats.core.store.ExternalTables;
 import jobstats.energy.job.Energy;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.guard.GuardConfig;
+import jobstats.insight.live.LiveView;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made when it is first needed, as most need few. */
@@ -70,6 +72,10 @@ public final class Site implements AutoCloseable {
   /** With energy where it is stored, or the site has turned it on. */
   public Assessments assessments() {
     return Assessments.of(config(), prometheus(), summaries(), clock, log);
+  }
+
+  public LiveView live() {
+    return new LiveView(prometheus(), GuardConfig.idleRules(config(), log));
   }
 
   /** For a command that is about energy, and so fails if that is set up wrongly. */

@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
+import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;

@@ -13,6 +13,8 @@ public sealed interface Cell {
 
   record Text(String text) implements Cell {}
 
+  record Truth(boolean value) implements Cell {}
+
   /** {@code mark} stands before it in a table. */
   record Amount(double value, Unit unit, String mark) implements Cell {}
 

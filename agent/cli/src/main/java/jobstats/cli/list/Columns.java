@@ -1,12 +1,11 @@
 package jobstats.cli.list;
 
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import jobstats.cli.list.Cell.Unit;
+import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Consumption;
@@ -121,9 +120,6 @@ final class Columns {
   }
 
   private static Cell time(long seconds) {
-    // LocalDateTime prints several times faster than a formatter, but drops ":00".
-    LocalDateTime time =
-        LocalDateTime.ofEpochSecond(Math.min(seconds, 253_402_300_799L), 0, ZoneOffset.UTC);
-    return Cell.of(time + (time.getSecond() == 0 ? ":00Z" : "Z"));
+    return Cell.of(Figures.instant(seconds));
   }
 }

@@ -19,6 +19,7 @@ final class CsvFormat implements Format {
   public String spell(Cell cell) {
     return switch (cell) {
       case Cell.Unknown _ -> "";
+      case Cell.Truth(boolean value) -> Boolean.toString(value);
       case Cell.Amount(double value, Cell.Unit unit, String _) ->
           Figures.fixed(value, unit.places());
       case Cell.Text(String text) -> CsvCell.of(text);

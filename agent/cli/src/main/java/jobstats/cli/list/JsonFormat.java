@@ -14,6 +14,7 @@ final class JsonFormat implements Format {
   public String spell(Cell cell) {
     return switch (cell) {
       case Cell.Unknown _ -> "null";
+      case Cell.Truth(boolean value) -> Boolean.toString(value);
       case Cell.Amount(double value, Cell.Unit unit, String _) ->
           Figures.fixed(value, unit.places());
       case Cell.Text(String text) ->

@@ -33,13 +33,18 @@ public final class Selection {
 
   private Selection() {}
 
-  public static void describe(Usage usage) {
-    usage
+  /** The options that choose whose jobs. */
+  public static Usage describeOwners(Usage usage) {
+    return usage
         .option(
             "USERS", "These users' jobs. Commas separate the names in every list.", "-u", "--user")
         .flag("Everyone's jobs, as far as Slurm shows them to you.", "-a", "--allusers")
         .option("ACCOUNTS", "Jobs charged to these accounts.", "-A", "--accounts")
-        .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition")
+        .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition");
+  }
+
+  public static void describe(Usage usage) {
+    describeOwners(usage)
         .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
         .option("NAMES", "Jobs with these names.", "--name")
         .option("IDS", "These jobs and arrays, however old.", "--jobs")
@@ -52,6 +57,11 @@ public final class Selection {
             "TIME", "Jobs until then. Give -S too if that is over 7 days ago.", "-E", "--endtime")
         .flag("Earlier attempts of requeued jobs too.", "-D", "--duplicates")
         .cluster();
+  }
+
+  /** Whether it is of everyone's jobs, in every account and partition. */
+  public static boolean isOfWholeCluster(Options options) {
+    return options.has("--allusers") && SCOPES.stream().noneMatch(options::has);
   }
 
   /** The options of a selection that were typed. */
@@ -136,20 +146,7 @@ public final class Selection {
    * -E, so running jobs are asked for apart from ended ones, and without our usual week.
    */
   static List<List<String>> calls(Options options) {
-    List<String> arguments = new ArrayList<>();
-    // In the order in which they were typed, as the last of -a and -u counts.
-    for (OptionSpec option : options.parsed().matchedOptions()) {
-      String name = option.longestName();
-      if (name.equals("--allusers")) {
-        arguments.add(name);
-      } else if (SCOPES.contains(name) || name.endsWith("time") || name.equals("--name")) {
-        arguments.add(name + "=" + value(options, name));
-      }
-    }
-    if (!options.has("--allusers") && SCOPES.stream().noneMatch(options::has)) {
-      // Left to itself, sacct shows root everyone's jobs.
-      arguments.add("--user=" + Self.uid());
-    }
+    List<String> arguments = asTyped(options);
     if (!options.has("--state")) {
       return List.of(withWeek(arguments, options));
     }
@@ -176,6 +173,25 @@ public final class Selection {
               calls.add(call);
             });
     return calls;
+  }
+
+  /** sacct's options for the owners, names and times that were typed. */
+  public static List<String> asTyped(Options options) {
+    List<String> arguments = new ArrayList<>();
+    // In the order in which they were typed, as the last of -a and -u counts.
+    for (OptionSpec option : options.parsed().matchedOptions()) {
+      String name = option.longestName();
+      if (name.equals("--allusers")) {
+        arguments.add(name);
+      } else if (SCOPES.contains(name) || name.endsWith("time") || name.equals("--name")) {
+        arguments.add(name + "=" + value(options, name));
+      }
+    }
+    if (!options.has("--allusers") && SCOPES.stream().noneMatch(options::has)) {
+      // Left to itself, sacct shows root everyone's jobs.
+      arguments.add("--user=" + Self.uid());
+    }
+    return arguments;
   }
 
   /** Drops what is there only as the first part of a resized job in another state. */

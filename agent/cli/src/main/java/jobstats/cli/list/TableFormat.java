@@ -16,7 +16,19 @@ final class TableFormat implements Format {
   private static final String UNKNOWN = "-";
   private static final int LONGEST_TEXT = 40;
   private static final Set<String> TEXTS =
-      Set.of("job_id", "user", "account", "partition", "state", "source", "name", "killed_by");
+      Set.of(
+          "job_id",
+          "user",
+          "account",
+          "partition",
+          "state",
+          "source",
+          "name",
+          "killed_by",
+          "node_list",
+          "action",
+          "policy",
+          "time");
 
   @Override
   public boolean isForPeople() {
@@ -32,6 +44,7 @@ final class TableFormat implements Format {
   public String spell(Cell cell) {
     return switch (cell) {
       case Cell.Unknown _ -> UNKNOWN;
+      case Cell.Truth(boolean value) -> value ? "yes" : "no";
       case Cell.Text(String text) ->
           text.isEmpty() ? UNKNOWN : Printable.excerpt(text, LONGEST_TEXT);
       case Cell.Amount(double value, Cell.Unit unit, String mark) ->

@@ -3,7 +3,9 @@ package jobstats.cli.report;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import jobstats.core.summary.Symptom;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
@@ -24,15 +26,16 @@ final class JobReport {
       Assessment job,
       List<Assessment> earlier,
       List<Note> notes,
+      Optional<String> idleSince,
       Consumer<Page> timeline,
       Consumer<Page> script) {
     JobSection.write(page, job.attempt());
     meters(page, job.efficiency(), job.usesGpu());
-    job.caveat()
-        .ifPresent(
-            caveat -> {
+    Stream.concat(idleSince.stream(), job.caveat().stream())
+        .forEach(
+            words -> {
               page.line("");
-              page.paragraph("  ", caveat, Ink.FAIR);
+              page.paragraph("  ", words, Ink.FAIR);
             });
     timeline.accept(page);
     DetailSection.write(page, job);

@@ -93,11 +93,17 @@ public final class Reports {
   private String job(List<Assessment> attempts, Adviser adviser, boolean explain) {
     Assessment last = attempts.getLast();
     Assessment job = explain ? last.explained(site.prometheus(), site.clock().instant()) : last;
+    // A server that has just failed would cost a second timeout.
+    Optional<String> idleSince =
+        job.summary().isPresent()
+            ? site.live().idleSince(job.attempt(), look.zone())
+            : Optional.empty();
     return JobReport.text(
         new Page(look),
         job,
         attempts.subList(0, attempts.size() - 1),
         rules.notes(new Facts(job, adviser)),
+        idleSince,
         page -> timeline(page, job.job()),
         page -> script(page, job.job()));
   }

@@ -142,7 +142,13 @@ final class Jobs {
 
   static String report(Assessment job, Look look, Assessment... earlier) {
     return JobReport.text(
-        new Page(look), job, List.of(earlier), Rules.builtIn().notes(facts(job)), _ -> {}, _ -> {});
+        new Page(look),
+        job,
+        List.of(earlier),
+        Rules.builtIn().notes(facts(job)),
+        Optional.empty(),
+        _ -> {},
+        _ -> {});
   }
 
   static ArrayReport array(List<Assessment> tasks) {

@@ -39,7 +39,8 @@ public record Config(
         "carbon",
         "banner",
         "server",
-        "footprint");
+        "footprint",
+        "guard");
     return new Config(
         file,
         root,

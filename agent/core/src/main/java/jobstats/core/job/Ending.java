@@ -8,7 +8,9 @@ import java.util.OptionalLong;
  * @param signal the one that ended the job's script; 0 if none did
  * @param cancelledBy a user's id
  * @param failedNode empty unless Slurm names it, as it does from 23.02
+ * @param remark the SystemComment
  */
-public record Ending(int exitCode, int signal, OptionalLong cancelledBy, String failedNode) {
-  public static final Ending UNKNOWN = new Ending(0, 0, OptionalLong.empty(), "");
+public record Ending(
+    int exitCode, int signal, OptionalLong cancelledBy, String failedNode, String remark) {
+  public static final Ending UNKNOWN = new Ending(0, 0, OptionalLong.empty(), "", "");
 }

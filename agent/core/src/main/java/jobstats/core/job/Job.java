@@ -83,6 +83,22 @@ public record Job(
         nodeList);
   }
 
+  /** A running job, as it would be at {@code time}. */
+  public Job until(long time) {
+    return new Job(
+        cluster,
+        rawId,
+        label,
+        sluid,
+        start,
+        time,
+        suspended,
+        running,
+        resized,
+        allocation,
+        nodeList);
+  }
+
   public boolean sameAttempt(Job other) {
     return rawId == other.rawId && start == other.start && end == other.end;
   }

@@ -45,8 +45,8 @@ public record JobDetails(
         || name.startsWith("sys/dashboard/");
   }
 
-  /** These, with the command that submitted the job and the node that failed it. */
-  public JobDetails with(String submitLine, String failedNode) {
+  /** These, with the command that submitted the job, the node that failed it, and its remark. */
+  public JobDetails with(String submitLine, String failedNode, String remark) {
     return new JobDetails(
         user,
         account,
@@ -61,6 +61,6 @@ public record JobDetails(
             submitLine,
             submission.directory(),
             submission.cpus()),
-        new Ending(ending.exitCode(), ending.signal(), ending.cancelledBy(), failedNode));
+        new Ending(ending.exitCode(), ending.signal(), ending.cancelledBy(), failedNode, remark));
   }
 }

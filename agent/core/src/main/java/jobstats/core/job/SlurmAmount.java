@@ -1,11 +1,16 @@
 package jobstats.core.job;
 
 import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Amounts as Slurm prints them, with an optional K, M, G, T or P that counts in 1024s. */
 public final class SlurmAmount {
   public static final double MEBIBYTE = 1 << 20;
   private static final String PREFIXES = "KMGTP";
+
+  private static final Pattern CLOCK =
+      Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,2}):(\\d{1,2}(?:\\.\\d{1,6})?)");
 
   private SlurmAmount() {}
 
@@ -39,5 +44,18 @@ public final class SlurmAmount {
 
   private static boolean isPartOfNumber(char c) {
     return (c >= '0' && c <= '9') || c == '.';
+  }
+
+  /** A length of time of the form {@code [D-][HH:]MM:SS[.mmm]}. */
+  public static OptionalDouble seconds(String text) {
+    Matcher time = CLOCK.matcher(text);
+    return time.matches()
+        ? OptionalDouble.of(
+            ((part(time, 1) * 24 + part(time, 2)) * 60 + part(time, 3)) * 60 + part(time, 4))
+        : OptionalDouble.empty();
+  }
+
+  private static double part(Matcher time, int group) {
+    return time.group(group) == null ? 0 : Double.parseDouble(time.group(group));
   }
 }

@@ -111,15 +111,19 @@ final class ExporterSource implements Source {
     boolean starts = jobs.stream().anyMatch(job -> job.start() * 1000 >= window.first());
     long lookBack = starts && seriesPerNode > 0 ? config.samplingPeriod().toMillis() * 3 / 2 : 0;
     Window asked = new Window(window.first() - lookBack, window.last());
+    String cluster = jobs.getFirst().cluster();
     List<Series> answer = new ArrayList<>();
     if (exporter.ownership() instanceof Ownership.Flag(String metric, Ownership.Label label)) {
-      Selector flags = config.within(jobs.getFirst().cluster(), Selector.named(List.of(metric)));
-      answer.addAll(prometheus.samples(label.narrow(flags, Job.ids(jobs)), asked));
+      Selector flags = config.within(cluster, Selector.named(List.of(metric)));
+      answer.addAll(
+          prometheus.samples(label.narrow(flags, Job.ids(jobs)).orIfTooLong(flags), asked));
       if (answer.isEmpty()) {
         return;
       }
     }
-    answer.addAll(prometheus.samples(config.seriesOf(jobs, exporter, names), asked));
+    Selector all = config.seriesOf(cluster, exporter, names);
+    answer.addAll(
+        prometheus.samples(config.seriesOf(jobs, exporter, names).orIfTooLong(all), asked));
     attribution.attribute(answer, jobs, window, sink);
   }
 }

@@ -21,6 +21,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
+import jobstats.core.series.Selector;
 import jobstats.core.series.Track;
 import jobstats.core.series.Window;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class Fetch {
   private static final int MAX_JOBS = 500;
 
-  /** VictoriaMetrics refuses a query of more than 16 KiB. */
-  private static final int MAX_QUERY_LENGTH = 15_000;
-
   /** So many refusals without one answer between them mean that size is not the reason. */
   private static final int MAX_REFUSALS_IN_A_ROW = 60;
 
@@ -44,6 +42,7 @@ public final class Fetch {
 
   private final Metrics prometheus;
   private final PrometheusConfig config;
+  private final boolean together;
   private final Map<Job, List<Reader>> readers = new LinkedHashMap<>();
   private final List<Runnable> work = new ArrayList<>();
   private final Map<Job, Failure> failures = new ConcurrentHashMap<>();
@@ -51,8 +50,21 @@ public final class Fetch {
   private volatile @Nullable Failure serverFault;
 
   public Fetch(Metrics prometheus) {
+    this(prometheus, false);
+  }
+
+  private Fetch(Metrics prometheus, boolean together) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
+    this.together = together;
+  }
+
+  /**
+   * For jobs that run at one time. However many they are, they share a query if their samples fit;
+   * where their ids do not, it asks for the whole cluster.
+   */
+  public static Fetch together(Metrics prometheus) {
+    return new Fetch(prometheus, true);
   }
 
   /**
@@ -71,7 +83,7 @@ public final class Fetch {
         jobs.stream()
             .sorted(Comparator.comparingLong(Job::end))
             .collect(Collectors.groupingBy(Job::cluster));
-    byCluster.values().forEach(ofCluster -> plan(source, ofCluster));
+    byCluster.values().forEach(ofCluster -> plan(source, ofCluster, together));
     return this;
   }
 
@@ -151,13 +163,14 @@ public final class Fetch {
     }
   }
 
-  private void plan(Source source, List<Job> jobs) {
+  private void plan(Source source, List<Job> jobs, boolean anyNumber) {
     try {
       long samples = source.samples(jobs);
       if (jobs.size() == 1
-          || (jobs.size() <= MAX_JOBS
-              && samples <= config.sampleBudget()
-              && source.queryLength(jobs) <= MAX_QUERY_LENGTH)) {
+          || (samples <= config.sampleBudget()
+              && (anyNumber
+                  || (jobs.size() <= MAX_JOBS
+                      && source.queryLength(jobs) <= Selector.MAX_LENGTH)))) {
         List<Window> slices =
             Window.around(jobs).slices(Math.ceilDiv(samples, config.sampleBudget()));
         work.add(() -> slices.forEach(slice -> fetch(source, jobs, slice)));
@@ -169,7 +182,7 @@ public final class Fetch {
         return;
       }
     }
-    halves(jobs).forEach(half -> plan(source, half));
+    halves(jobs).forEach(half -> plan(source, half, false));
   }
 
   private void fetch(Source source, List<Job> jobs, Window window) {

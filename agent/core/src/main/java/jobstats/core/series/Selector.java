@@ -6,6 +6,9 @@ import java.util.List;
 
 /** A PromQL series selector, in which every value stays a value. */
 public record Selector(List<String> matchers) {
+  /** VictoriaMetrics refuses a query of more than 16 KiB. */
+  public static final int MAX_LENGTH = 15_000;
+
   public static Selector named(Collection<String> names) {
     return new Selector(List.of()).oneOf("__name__", names);
   }
@@ -20,6 +23,11 @@ public record Selector(List<String> matchers) {
 
   public Selector matches(String label, String regex) {
     return with(label, "=~", regex);
+  }
+
+  /** This, or {@code wider} if this is too long to ask. */
+  public Selector orIfTooLong(Selector wider) {
+    return toString().length() > MAX_LENGTH ? wider : this;
   }
 
   static String anyOf(Collection<String> values) {

@@ -23,6 +23,9 @@ public enum Field {
   /** Costs one more exchange with slurmdbd. */
   TRES("AllocTRES"),
   COMMENT("AdminComment"),
+  SYSTEM_COMMENT("SystemComment"),
+  /** Slurm keeps it only under {@code AccountingStoreFlags=job_comment}. */
+  USER_COMMENT("Comment"),
   USER("User"),
   UID("UID"),
   ACCOUNT("Account"),
@@ -67,7 +70,8 @@ public enum Field {
           SUBMIT_LINE,
           DIRECTORY,
           EXIT_CODE,
-          FAILED_NODE);
+          FAILED_NODE,
+          SYSTEM_COMMENT);
 
   private final String spelling;
 

@@ -66,6 +66,10 @@ public final class JobRecord {
     return lines.getLast().get(Field.COMMENT);
   }
 
+  public String userComment() {
+    return lines.getLast().get(Field.USER_COMMENT);
+  }
+
   /** Whether no later job has its id. */
   public boolean isCurrent() {
     return current;

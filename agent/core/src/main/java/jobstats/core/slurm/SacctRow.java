@@ -23,9 +23,6 @@ record SacctRow(Map<Field, String> fields) {
   static final String GPU_LOAD = "gres/gpuutil=";
   static final String GPU_MEMORY = "gres/gpumem=";
 
-  private static final Pattern CLOCK =
-      Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,2}):(\\d{1,2}(?:\\.\\d{1,6})?)");
-
   private static final Pattern SIGNAL = Pattern.compile("\\d+:(\\d{1,3})");
   private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
 
@@ -138,7 +135,8 @@ record SacctRow(Map<Field, String> fields) {
         canceller.matches()
             ? OptionalLong.of(Long.parseLong(canceller.group(1)))
             : OptionalLong.empty(),
-        get(Field.FAILED_NODE));
+        get(Field.FAILED_NODE),
+        get(Field.SYSTEM_COMMENT));
   }
 
   /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */
@@ -169,20 +167,10 @@ record SacctRow(Map<Field, String> fields) {
             .findFirst();
   }
 
-  /** A field of the form {@code [[D-]HH:]MM:SS[.mmm]}; 0 if it has another. */
+  /** 0 if the field is no length of time. */
   private double seconds(Field field) {
     String text = get(field);
-    if (text.isEmpty() || text.equals("00:00:00")) {
-      return 0;
-    }
-    Matcher time = CLOCK.matcher(text);
-    return time.matches()
-        ? ((part(time, 1) * 24 + part(time, 2)) * 60 + part(time, 3)) * 60 + part(time, 4)
-        : 0;
-  }
-
-  private static double part(Matcher time, int group) {
-    return time.group(group) == null ? 0 : Double.parseDouble(time.group(group));
+    return text.isEmpty() || text.equals("00:00:00") ? 0 : SlurmAmount.seconds(text).orElse(0);
   }
 
   /** Before Slurm 21.08, a last letter says whether the size is per core or per node. */

@@ -32,6 +32,7 @@ public final class Slurm {
         .removeIf(
             key ->
                 key.startsWith("SACCT")
+                    || key.startsWith("SCANCEL_")
                     || key.startsWith("SCONTROL_")
                     || key.startsWith("SINFO_")
                     || key.startsWith("SQUEUE_")

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 
 /** Numbers as people read them, the same in every locale. */
@@ -85,6 +86,14 @@ public final class Figures {
   public static String minute(long epochSecond, ZoneId zone) {
     LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochSecond(epochSecond), zone);
     return time.toLocalDate() + " " + twoDigits(time.getHour()) + ":" + twoDigits(time.getMinute());
+  }
+
+  /** For programs, such as {@code 2026-01-31T07:05:00Z}. */
+  public static String instant(long epochSecond) {
+    // LocalDateTime prints several times faster than a formatter, but drops ":00".
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(Math.min(epochSecond, 253_402_300_799L), 0, ZoneOffset.UTC);
+    return time + (time.getSecond() == 0 ? ":00Z" : "Z");
   }
 
   /** To one place, which is left out if it is 0. */

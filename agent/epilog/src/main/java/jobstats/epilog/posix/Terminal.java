@@ -26,7 +26,7 @@ public final class Terminal {
         .contains("utf8");
   }
 
-  private static boolean isOutput() {
+  public static boolean isOutput() {
     if (Libc.isLinked()) {
       return Libc.isatty(1) == 1;
     }

@@ -2,6 +2,7 @@ package jobstats.insight.assessment;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Ending;
@@ -35,10 +36,9 @@ public final class EndReason {
             switch (attempt.state()) {
               case FAILED -> failure(ending);
               case CANCELLED ->
-                  ending.cancelledBy().isEmpty()
-                      ? "cancelled"
-                      : "cancelled by "
-                          + canceller(attempt, names.apply(ending.cancelledBy().getAsLong()));
+                  GuardMark.of(attempt)
+                      .map(GuardMark::words)
+                      .orElseGet(() -> cancellation(attempt, names));
               case TIMEOUT -> "stopped at its time limit";
               case OUT_OF_MEMORY -> "killed for lack of memory";
               case NODE_FAIL, BOOT_FAIL ->
@@ -50,8 +50,13 @@ public final class EndReason {
         .filter(words -> !words.isEmpty());
   }
 
-  private static String canceller(Attempt attempt, String name) {
-    return name.equals(attempt.details().user()) ? name + ", its owner" : name;
+  private static String cancellation(Attempt attempt, LongFunction<String> names) {
+    OptionalLong uid = attempt.details().ending().cancelledBy();
+    if (uid.isEmpty()) {
+      return "cancelled";
+    }
+    String name = names.apply(uid.getAsLong());
+    return "cancelled by " + name + (name.equals(attempt.details().user()) ? ", its owner" : "");
   }
 
   private static String failedNode(Attempt attempt) {

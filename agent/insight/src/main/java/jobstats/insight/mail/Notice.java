@@ -13,7 +13,7 @@ import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
 
 /**
- * One call of the MailProg.
+ * What a mail is about, and to whom it goes: mostly one call of the MailProg.
  *
  * @param user the job's owner; empty if Slurm did not say
  * @param job the job or whole array to report on; none for mail that needs no report
@@ -55,6 +55,21 @@ public record Notice(
         wholeArray);
   }
 
+  /** A mail of our own. */
+  public static Notice to(List<String> recipients, String subject) {
+    return new Notice(
+        Printable.excerpt(subject, MAX_SUBJECT),
+        recipients(recipients, Log.SILENT),
+        "",
+        "",
+        Optional.empty(),
+        false);
+  }
+
+  public static boolean isAddress(String text) {
+    return ADDRESS.matcher(text).matches();
+  }
+
   public static Notice of(Json task) {
     return new Notice(
         task.at("subject").text().orElse(""),
@@ -88,7 +103,7 @@ public record Notice(
   private static List<String> recipients(List<String> words, Log log) {
     List<String> good = new ArrayList<>();
     for (String address : String.join(",", words).split("[,;]", -1)) {
-      if (ADDRESS.matcher(address.strip()).matches()) {
+      if (isAddress(address.strip())) {
         good.add(address.strip());
       } else if (!address.isBlank()) {
         log.warn("no mail goes to " + Printable.quoted(address) + ", which is not a plain address");

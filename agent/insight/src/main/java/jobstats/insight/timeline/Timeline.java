@@ -1,14 +1,18 @@
 package jobstats.insight.timeline;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
+import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
@@ -17,6 +21,7 @@ import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
+import jobstats.insight.assessment.Share;
 
 /** One job's use over time, in memory that does not grow with its run time. */
 public final class Timeline {
@@ -46,15 +51,22 @@ public final class Timeline {
 
   /** The job's timeline; a {@link Failure} if the server fails. */
   public static Timeline fetch(Metrics prometheus, Job job, int points, Resource... resources) {
-    Timeline timeline = new Timeline(job, prometheus.config(), points);
     Fetch fetch = new Fetch(prometheus);
+    Timeline timeline = planned(fetch, job, prometheus.config(), points, resources);
+    fetch.runWhole();
+    return timeline;
+  }
+
+  /** A timeline that {@code fetch} fills when it runs. */
+  public static Timeline planned(
+      Fetch fetch, Job job, PrometheusConfig config, int points, Resource... resources) {
+    Timeline timeline = new Timeline(job, config, points);
     for (Resource resource : resources) {
       fetch.tracks(
           job,
           EnumSet.of(resource.use(), resource.capacity().orElse(resource.use())),
           track -> timeline.add(resource, track));
     }
-    fetch.runWhole();
     return timeline;
   }
 
@@ -73,6 +85,34 @@ public final class Timeline {
                     .filter(curve -> !curve.isEmpty())
                     .ifPresent(curve -> curves.put(place, curve)));
     return curves;
+  }
+
+  /** Whether each of the job's nodes, or each of its GPUs, has a curve. */
+  public boolean isWhole(Resource resource) {
+    Allocation held = job.allocation();
+    return curves(resource).size() >= (resource.use().ofGpu() ? held.gpus() : held.nodes());
+  }
+
+  /** Over all nodes or GPUs: a load's mean and a memory's peak, as in a summary. */
+  public List<Optional<Share>> shares(Resource resource) {
+    Allocation held = job.allocation();
+    double usualCapacity =
+        switch (resource) {
+          case CPU -> held.cpus() / (double) held.nodes();
+          case MEMORY -> held.memory().orElse(0) / held.nodes();
+          default -> 0;
+        };
+    Collection<Curve> curves = curves(resource).values();
+    List<Optional<Share>> shares = new ArrayList<>();
+    for (int i = 0; i < size; i++) {
+      Optional<Share> sum = Optional.empty();
+      for (Curve curve : curves) {
+        double used = resource.hasMean() ? curve.mean(i) : curve.peak(i);
+        sum = Share.sum(sum, Share.of(used, curve.capacity().orElse(usualCapacity)));
+      }
+      shares.add(sum);
+    }
+    return shares;
   }
 
   synchronized void add(Resource resource, Track track) {

@@ -330,7 +330,8 @@ class AdvisedNotesTest {
     MadeRun run = new MadeRun();
     run.state = state;
     run.ending =
-        new Ending(code, signal, LongStream.of(canceller).filter(uid -> uid >= 0).findAny(), "");
+        new Ending(
+            code, signal, LongStream.of(canceller).filter(uid -> uid >= 0).findAny(), "", "");
     assertThat(EndReason.of(run.assessed().attempt(), uid -> "user" + uid).orElseThrow())
         .contains(words);
   }

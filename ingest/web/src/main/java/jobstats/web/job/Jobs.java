@@ -79,6 +79,7 @@ public final class Jobs {
           canceller >= 0 && canceller < 0xfffffffeL
               ? OptionalLong.of(canceller)
               : OptionalLong.empty(),
+          "",
           "");
     }
 
@@ -199,7 +200,8 @@ public final class Jobs {
         """
         SELECT j.submit_line,
           (SELECT (SELECT failed_node FROM %1$s o WHERE o.job_db_inx = j.job_db_inx)
-           FROM (SELECT NULL AS failed_node) absent)
+           FROM (SELECT NULL AS failed_node) absent),
+          j.system_comment
         FROM %1$s j WHERE j.job_db_inx IN (%2$s)\
         """
             .formatted(JobTable.nameOf(job.job().cluster()), key.sql());
@@ -212,7 +214,7 @@ public final class Jobs {
             row ->
                 new Attempt(
                     attempt.job(),
-                    attempt.details().with(Head.text(row, 1), Head.text(row, 2)),
+                    attempt.details().with(Head.text(row, 1), Head.text(row, 2), Head.text(row, 3)),
                     attempt.rows(),
                     attempt.counts()))
         .stream()
@@ -242,9 +244,7 @@ public final class Jobs {
     String order = "j.time_eligible DESC, j.job_db_inx DESC LIMIT ";
     List<Head> heads = new ArrayList<>();
     long now = clock.instant().getEpochSecond();
-    if (search.from() <= now
-        && now < search.until()
-        && after.map(place -> place.end() == 0).orElse(true)) {
+    if (search.reaches(now) && after.map(place -> place.end() == 0).orElse(true)) {
       heads.addAll(
           heads(
               search.cluster(), index, matching.and("j.time_end = 0").after(after), order + limit));

@@ -9,7 +9,7 @@ import jobstats.core.job.JobState;
  *
  * @param uid empty for everyone's
  * @param from in seconds since 1970
- * @param until the first second after the time
+ * @param until the first second after the time; 0 for the running jobs alone
  * @param name part of the job's name
  */
 public record Search(
@@ -20,4 +20,13 @@ public record Search(
     Optional<JobState> state,
     Optional<String> account,
     Optional<String> partition,
-    Optional<String> name) {}
+    Optional<String> name) {
+  /** The same, of the jobs that run now. */
+  public Search running() {
+    return new Search(cluster, uid, 0, 0, state, account, partition, name);
+  }
+
+  boolean reaches(long now) {
+    return until == 0 || (from <= now && now < until);
+  }
+}

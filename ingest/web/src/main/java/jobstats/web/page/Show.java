@@ -11,6 +11,7 @@ import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.live.JobNow;
 import jobstats.web.usage.UsageJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
@@ -86,6 +87,18 @@ public final class Show {
     return totals.energy().withCarbon() < totals.jobs()
         ? known(bill.grams(), grams -> LACKING + Figures.mass(grams))
         : carbon(bill);
+  }
+
+  /** Such as {@code 2 idle for 01:30:00}; empty if no GPU is known to be. */
+  public static String idle(JobNow now) {
+    return now.rest()
+        .map(
+            rest ->
+                (long) now.idleGpus().orElse(0)
+                    + " idle for "
+                    + (rest.longer() ? LACKING : "")
+                    + Figures.duration(rest.seconds()))
+        .orElse("");
   }
 
   public static String state(JobState state) {

@@ -16,12 +16,13 @@ import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobsPage;
 import jobstats.web.page.UsagePage;
+import jobstats.web.usage.LiveBoard;
 import jobstats.web.usage.SearchCounter;
 import jobstats.web.usage.UsageJson;
 
 /** Many jobs: the list, and the managers' totals. */
 public record ListRoutes(
-    Searches searches, Jobs jobs, Assessments assessments, SearchCounter counter) {
+    Searches searches, Jobs jobs, Assessments assessments, SearchCounter counter, LiveBoard board) {
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
 
@@ -44,6 +45,7 @@ public record ListRoutes(
         new JobsPage(
             filters,
             found.jobs(),
+            board.of(found.jobs().stream().map(Assessment::attempt).toList()),
             counter.of(exchange.viewer(), search),
             found.next().map(cursor -> filters.query().with("after", cursor.text())),
             exchange.argument("after").isEmpty()));

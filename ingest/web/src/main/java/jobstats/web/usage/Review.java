@@ -10,12 +10,14 @@ import jobstats.insight.notes.Note;
  *
  * @param earlier its earlier attempts, oldest first
  * @param ended why it ended, unless it ended well
+ * @param idleSince a sentence on the idle GPUs of a running job
  * @param measuring whether asking again soon will give more
  */
 public record Review(
     Assessment job,
     List<Assessment> earlier,
     Optional<String> ended,
+    Optional<String> idleSince,
     List<Note> notes,
     boolean measuring) {
   public Optional<String> caveat() {

@@ -1,6 +1,7 @@
 package jobstats.web.usage;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
+import jobstats.insight.live.JobNow;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
@@ -32,18 +34,21 @@ public final class Reviewer implements AutoCloseable {
   private final Background<Map.Entry<Key, Evidence>, List<Note>> advice =
       new Background<>(2, Duration.ofSeconds(1));
   private final Rules rules;
+  private final LiveBoard board;
   private final Function<VisibleJob, Adviser> advisers;
   private final LongFunction<String> userNames;
 
   public Reviewer(
       Assessments assessments,
       Rules rules,
+      LiveBoard board,
       Function<VisibleJob, Adviser> advisers,
       LongFunction<String> userNames) {
     this.advisers = advisers;
     this.userNames = userNames;
     this.assessments = assessments;
     this.rules = rules;
+    this.board = board;
   }
 
   public Review of(VisibleJob visible) {
@@ -70,8 +75,17 @@ public final class Reviewer implements AutoCloseable {
         shown,
         assessments.of(visible.earlier(), Effort.STORED),
         EndReason.of(attempt, userNames),
+        idleSince(attempt),
         notes.orElse(List.of()),
         best.isEmpty() || notes.isEmpty());
+  }
+
+  private Optional<String> idleSince(Attempt attempt) {
+    return board
+        .of(attempt.job().allocation().usesGpu() ? List.of(attempt) : List.of())
+        .map(running -> running.get(attempt.job().rawId()))
+        .flatMap(JobNow::idleness)
+        .flatMap(idleness -> idleness.words(ZoneId.systemDefault()));
   }
 
   @Override

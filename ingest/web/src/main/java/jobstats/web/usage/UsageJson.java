@@ -11,6 +11,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.live.JobNow;
 import jobstats.insight.notes.Note;
 
 /** Jobs and totals as the API gives them. What is unknown is left out. */
@@ -57,11 +58,28 @@ public final class UsageJson {
       fields.put("summary", found.document());
     }
     review.ended().ifPresent(ended -> fields.put("ended", ended));
+    review.idleSince().ifPresent(idle -> fields.put("idle", idle));
     review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
     return fields
         .put("earlier_attempts", Json.objects(review.earlier(), UsageJson::brief))
         .put("measuring", Json.of(review.measuring()))
         .put("notes", Json.objects(review.notes(), UsageJson::note));
+  }
+
+  /** As {@code jobstats top} has it, with null for what is unknown. */
+  public static Fields now(JobNow now) {
+    return Json.object()
+        .put("job_id", now.job().label())
+        .put("cluster", now.job().cluster())
+        .put("user", now.attempt().details().user())
+        .put("name", now.attempt().details().name())
+        .put("gpus", now.job().allocation().gpus())
+        .putOrNull("cpu_now", percent(now.cpu()), 1)
+        .putOrNull("memory_now", percent(now.memory()), 1)
+        .putOrNull("gpu_now", percent(now.gpu()), 1)
+        .putOrNull("idle_gpus", now.idleGpus(), 0)
+        .putOrNull("idle_seconds", now.idleSeconds(), 0)
+        .put("idle_longer", Json.of(now.isIdleLonger()));
   }
 
   private static Fields note(Note note) {

@@ -1,4 +1,4 @@
-package jobstats.cli.footprint;
+package jobstats.cli.command;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -7,16 +7,15 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import jobstats.cli.command.WrongUse;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Printable;
 import jobstats.energy.table.TimeColumn;
 
 /** The ends of a span, in sacct's usual spellings and in local time unless they say otherwise. */
-final class SpanTime {
+public final class SpanTime {
   private SpanTime() {}
 
-  static long parse(String text, Instant now) {
+  public static long parse(String text, Instant now) {
     String word = text.strip().toLowerCase(Locale.ROOT);
     ZoneId zone = ZoneId.systemDefault();
     if (word.equals("now") || word.matches("now[-+].+")) {

@@ -1,0 +1,160 @@
+package jobstats.cli.live;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.Subcommand;
+import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
+import jobstats.cli.list.Format;
+import jobstats.cli.list.Selection;
+import jobstats.cli.list.Sheet;
+import jobstats.core.config.Durations;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.fault.Printable;
+import jobstats.core.job.Attempt;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.Listing;
+import jobstats.core.text.Figures;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
+import jobstats.epilog.posix.Terminal;
+import jobstats.insight.live.GpuHour;
+import jobstats.insight.live.JobNow;
+import jobstats.insight.live.LiveView;
+import jobstats.insight.timeline.Sparkline;
+
+/** {@code jobstats top}: what running jobs do now. */
+public final class TopCommand implements Subcommand {
+  private static final Duration LEAST_REFRESH = Duration.ofSeconds(5);
+  private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
+  private static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.SLUID, Field.QOS);
+
+  @Override
+  public void describe(Usage usage) {
+    usage.summary(
+        "List running jobs with their use over the last minutes, and their idle GPUs. Without"
+            + " options, these are your own.");
+    Selection.describeOwners(usage)
+        .cluster()
+        .option(
+            "TIME", "Only jobs with a GPU that has been idle for so long, such as 30m.", "--idle")
+        .flag("Draw each node's GPUs over the last hour, with their holders.", "--gpus")
+        .flag("Refresh at each sample, until Ctrl-C.", "--watch")
+        .flag("The same as --format json.", "-j", "--json")
+        .option("table|csv|json", "The default is table.", "--format")
+        .examples(
+            "jobstats top", "jobstats top -a --idle 30m", "jobstats top -a -r gpu --gpus --watch");
+  }
+
+  @Override
+  public boolean run(Options options, Site site) {
+    Format format = Format.chosen(options);
+    Optional<Duration> idle = options.value("--idle").map(TopCommand::idleTime);
+    if (options.has("--gpus") && (idle.isPresent() || !format.isForPeople())) {
+      throw new WrongUse(
+          "--gpus is a drawing of all GPUs, so it takes neither --idle nor a format.");
+    }
+    if (site.config().prometheus().isOff()) {
+      throw new Failure(
+          "this site has no Prometheus, and Slurm counts what a job used only once it has ended.");
+    }
+    while (options.has("--watch") && !site.out().checkError()) {
+      try {
+        show(options, site, format, idle);
+      } catch (Failure e) {
+        site.log().warn(Failure.reason(e));
+      }
+      site.out().flush();
+      LockSupport.parkNanos(
+          Math.max(LEAST_REFRESH.toNanos(), site.config().prometheus().samplingPeriod().toNanos()));
+    }
+    return options.has("--watch") || show(options, site, format, idle);
+  }
+
+  private static Duration idleTime(String text) {
+    return Durations.parse(text)
+        .filter(time -> time.isZero() || text.strip().matches(".*[a-zA-Z]"))
+        .orElseThrow(
+            () ->
+                new WrongUse(
+                    "--idle must be a time such as 30m or 2h, not " + Printable.quoted(text)));
+  }
+
+  private static boolean show(Options options, Site site, Format format, Optional<Duration> idle) {
+    if (options.has("--gpus")) {
+      long now = site.clock().instant().getEpochSecond();
+      List<Attempt> jobs =
+          read(options, site, "--state=running", "--starttime=now-1hours", "--endtime=now");
+      List<GpuHour> gpus = GpuHour.of(site.prometheus(), jobs, now);
+      List<Node> nodes =
+          Selection.isOfWholeCluster(options)
+              ? Inventory.read(site.slurm(), site.cluster(options)).nodes()
+              : List.of();
+      beginFrame(options, site, format);
+      GpuGrid.lines(gpus, nodes, Sparkline.of(Terminal.showsUnicode()))
+          .forEach(site.out()::println);
+      return true;
+    }
+    List<Attempt> running =
+        read(options, site, "--state=running,suspended").stream()
+            .filter(attempt -> attempt.job().running())
+            .toList();
+    LiveView.Snapshot snapshot = site.live().of(running, idle.orElse(Duration.ZERO));
+    List<JobNow> jobs = JobNow.ranked(snapshot.jobs(), idle.isPresent());
+    Sheet<JobNow> sheet = new Sheet<>(LiveColumns.ofJobs(), format, Optional.empty());
+    jobs.forEach(job -> sheet.add(sheet.line(job)));
+    beginFrame(options, site, format);
+    sheet.print(false, Integer.MAX_VALUE, Map.of(), site.out());
+    site.out().flush();
+    snapshot.fault().ifPresent(fault -> site.log().warn(Failure.reason(fault)));
+    if (format.isForPeople()) {
+      explain(snapshot, jobs, options, site.log());
+    }
+    return snapshot.fault().isEmpty();
+  }
+
+  private static List<Attempt> read(Options options, Site site, String... times) {
+    List<String> selection = Selection.asTyped(options);
+    selection.addAll(List.of(times));
+    List<Attempt> attempts = new ArrayList<>();
+    try (Listing listing = site.jobs(site.cluster(options)).selected(selection, FIELDS)) {
+      listing.forEach(job -> attempts.addAll(job.attempts()));
+    }
+    return attempts;
+  }
+
+  private static void beginFrame(Options options, Site site, Format format) {
+    if (options.has("--watch") && format.isForPeople()) {
+      site.out().print(Terminal.isOutput() ? CLEAR_SCREEN : "\n");
+      site.out()
+          .println(Figures.minute(site.clock().instant().getEpochSecond(), ZoneId.systemDefault()));
+    }
+  }
+
+  private static void explain(LiveView.Snapshot all, List<JobNow> shown, Options options, Log log) {
+    if (all.jobs().isEmpty()) {
+      log.info(
+          "no running job matches" + (options.has("--allusers") ? "." : "; -a shows everyone's."));
+    }
+    if (shown.stream().anyMatch(JobNow::isIdleLonger)) {
+      log.info(
+          "> marks a time that may be longer. With fewer jobs, as under -u, more of the past is"
+              + " read.");
+    }
+    long unknown = all.jobs().stream().filter(job -> job.idleness().isEmpty()).count();
+    if (unknown > 0 && all.fault().isEmpty()) {
+      log.info(
+          "whether the GPUs of "
+              + Figures.count(unknown, "job")
+              + " are idle is not known: they lack fresh samples, are shared, or are suspended.");
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** {@code jobstats top} and {@code jobstats guard}. */
+@NullMarked
+package jobstats.cli.live;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,52 @@
+package jobstats.insight.assessment;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.job.Attempt;
+import jobstats.core.text.Figures;
+
+/**
+ * What the guard leaves in the SystemComment of an attempt that it has cancelled.
+ *
+ * @param start that of the attempt, as sacctmgr can name only the job
+ */
+public record GuardMark(long start, int idleGpus, long idleSeconds, String policy) {
+  private static final Pattern FORM =
+      Pattern.compile(
+          "jobstats-guard:start=(\\d{1,12}):gpus=(\\d{1,9}):idle=(\\d{1,12}):policy=([\\w.-]+)");
+
+  static Optional<GuardMark> of(Attempt attempt) {
+    Matcher mark = FORM.matcher(attempt.details().ending().remark());
+    return mark.find()
+        ? Optional.of(
+                new GuardMark(
+                    Long.parseLong(mark.group(1)),
+                    Integer.parseInt(mark.group(2)),
+                    Long.parseLong(mark.group(3)),
+                    mark.group(4)))
+            .filter(
+                found -> found.start >= attempt.job().start() && found.start <= attempt.job().end())
+        : Optional.empty();
+  }
+
+  public String comment() {
+    return "jobstats-guard:start="
+        + start
+        + ":gpus="
+        + idleGpus
+        + ":idle="
+        + idleSeconds
+        + ":policy="
+        + policy;
+  }
+
+  String words() {
+    return "cancelled by the guard (policy "
+        + policy
+        + "), as "
+        + Figures.count(idleGpus, "GPU")
+        + " had been idle for "
+        + Figures.duration(idleSeconds);
+  }
+}

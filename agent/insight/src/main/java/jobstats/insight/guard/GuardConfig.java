@@ -1,0 +1,78 @@
+package jobstats.insight.guard;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
+import jobstats.insight.live.IdleRule;
+import jobstats.insight.live.JobTrace;
+import jobstats.insight.mail.Notice;
+
+/**
+ * The {@code guard} section.
+ *
+ * @param maxCancels in one pass
+ */
+public record GuardConfig(
+    Path stateDir, List<String> admins, int maxCancels, List<Policy> policies) {
+  private static final int MAX_POLICIES = 100;
+
+  /** Without the section, there is no policy. */
+  public static GuardConfig of(Config config) {
+    Setting section =
+        config.root().get("guard").withKeys("state_dir", "admins", "max_cancels", "policies");
+    List<Setting> items = section.get("policies").items();
+    if (items.size() > MAX_POLICIES) {
+      throw section.get("policies").error("has more than " + MAX_POLICIES + " entries");
+    }
+    List<Policy> policies = new ArrayList<>();
+    for (Setting item : items) {
+      Policy policy = Policy.of(item, config.prometheus().samplingPeriod());
+      if (policies.stream().anyMatch(other -> other.name().equals(policy.name()))) {
+        throw item.get("name").error("is that of an earlier policy too");
+      }
+      policies.add(policy);
+    }
+    return new GuardConfig(
+        section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats-guard")),
+        section.get("admins").isWritten()
+            ? section.get("admins").items().stream().map(GuardConfig::address).toList()
+            : List.of("root"),
+        section.get("max_cancels").whole(20, 0, 100_000),
+        policies);
+  }
+
+  /** What is idle to the job's policy is idle everywhere. A broken section leaves the usual. */
+  public static Function<Attempt, IdleRule> idleRules(Config config, Log log) {
+    try {
+      GuardConfig guard = of(config);
+      return attempt -> guard.firstFor(attempt).map(Policy::idleRule).orElse(IdleRule.USUAL);
+    } catch (Failure e) {
+      log.debug(Failure.reason(e));
+      return _ -> IdleRule.USUAL;
+    }
+  }
+
+  /** The first policy that matches, unless it spares the job or the job has no GPU of its own. */
+  Optional<Policy> policyOf(Attempt attempt) {
+    return firstFor(attempt)
+        .filter(policy -> JobTrace.isPossible(attempt) && !policy.spares(attempt));
+  }
+
+  private Optional<Policy> firstFor(Attempt attempt) {
+    return policies.stream().filter(policy -> policy.scope().covers(attempt.details())).findFirst();
+  }
+
+  private static String address(Setting setting) {
+    if (!Notice.isAddress(setting.text().strip())) {
+      throw setting.expected("a user's name or a mail address");
+    }
+    return setting.text().strip();
+  }
+}

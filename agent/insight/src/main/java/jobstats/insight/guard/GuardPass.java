@@ -1,0 +1,221 @@
+package jobstats.insight.guard;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.Squeue;
+import jobstats.insight.mail.Letter;
+import jobstats.insight.mail.MailConfig;
+import jobstats.insight.timeline.Timeline;
+
+/** One pass of the guard over one cluster. A fault with one job does not end it. */
+public final class GuardPass {
+  /** Samples that are older than this are no ground for a cancellation. */
+  private static final long FRESH_SECONDS = 30;
+
+  private static final long REMINDER_SECONDS = 6 * 3600;
+
+  private final GuardConfig config;
+  private final MailConfig mail;
+  private final Patrol patrol;
+  private final Canceller canceller;
+  private final GuardMail letters;
+  private final AuditLog audit;
+  private final Path stateFile;
+  private final InstantSource clock;
+  private final Log log;
+  private final List<Action> done = new ArrayList<>();
+  private boolean failed;
+
+  /** {@code actions} are those that were carried out, or in a dry run would have been. */
+  public record Result(List<Action> actions, boolean failed) {}
+
+  public GuardPass(Config site, Squeue queue, Metrics prometheus, InstantSource clock, Log log) {
+    this.config = GuardConfig.of(site);
+    this.mail = MailConfig.of(site);
+    this.patrol = new Patrol(config, queue, prometheus, clock);
+    this.canceller = new Canceller(queue, clock);
+    this.letters = new GuardMail(queue.cluster(), ZoneId.systemDefault());
+    this.audit = new AuditLog(config.stateDir().resolve("audit.log"), queue.cluster(), clock);
+    this.stateFile = config.stateDir().resolve(queue.cluster() + ".json");
+    this.clock = clock;
+    this.log = log;
+  }
+
+  public Result dryRun() {
+    GuardState state = GuardState.read(stateFile, log);
+    Docket.Due due = review(new Docket(state.warnings()), state).due();
+    done.addAll(due.cancellations());
+    done.addAll(due.warnings());
+    return new Result(done, failed);
+  }
+
+  public Result run() {
+    try (FileChannel lock = openLock()) {
+      if (lock.tryLock() == null) {
+        log.info("another pass is running, so this one does nothing.");
+      } else {
+        act();
+      }
+    } catch (IOException e) {
+      throw Failure.of("cannot use " + config.stateDir() + " (guard.state_dir)", e);
+    }
+    return new Result(done, failed);
+  }
+
+  private FileChannel openLock() throws IOException {
+    Path directory = config.stateDir();
+    if (!Files.isDirectory(directory)) {
+      Files.createDirectories(
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+    if (Files.getPosixFilePermissions(directory).contains(PosixFilePermission.OTHERS_WRITE)) {
+      throw new Failure(
+          "everyone can write to "
+              + directory
+              + ", and so could forge a warning. Run: chmod o-w "
+              + directory);
+    }
+    return FileChannel.open(
+        Path.of(stateFile + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
+  private void act() {
+    GuardState state = GuardState.read(stateFile, log);
+    Docket docket = new Docket(state.warnings());
+    Patrol.Findings findings = review(docket, state);
+    Docket.Due due = findings.due();
+    // If this fails, no mail goes out that the next pass would send again.
+    state.with(docket).write(stateFile);
+
+    for (Action action : due.cancellations()) {
+      attempt(
+          action,
+          "cancel",
+          () -> cancel(action, state.now(clock).steady() - findings.time().steady()));
+    }
+    List<Action> cancelled = List.copyOf(done);
+    Map<Action, Timeline> timelines =
+        patrol.timelines(Stream.concat(cancelled.stream(), due.warnings().stream()).toList());
+    cancelled.forEach(action -> report(action, Optional.ofNullable(timelines.get(action))));
+
+    Moment saved = state.now(clock);
+    for (Action action : due.warnings()) {
+      attempt(
+          action,
+          "warn the owner of",
+          () -> {
+            send(
+                letters.warning(
+                    action,
+                    Optional.ofNullable(timelines.get(action)),
+                    clock.instant().getEpochSecond()));
+            docket.warned(action, state.now(clock));
+            done.add(action);
+            audit.add("warn", action, "");
+          });
+      if (state.now(clock).since(saved) > 0) {
+        state.with(docket).write(stateFile);
+        saved = state.now(clock);
+      }
+    }
+    state.with(docket).toldAt(tellAdmins(due.withheld(), state.withheldAt())).write(stateFile);
+  }
+
+  private Patrol.Findings review(Docket docket, GuardState state) {
+    Patrol.Findings findings = patrol.review(docket, () -> state.now(clock));
+    findings
+        .fault()
+        .ifPresent(
+            fault -> fail(Failure.reason(fault) + "\nJobs that could not be read are left alone."));
+    if (!findings.due().withheld().isEmpty()) {
+      log.warn(GuardMail.withheld(findings.due().withheld(), config.maxCancels()));
+    }
+    return findings;
+  }
+
+  private void cancel(Action action, long ageMillis) {
+    Optional<String> obstacle =
+        ageMillis > FRESH_SECONDS * 1000
+            ? Optional.of("its samples have grown old; the next pass reads them again")
+            : canceller.obstacle(action);
+    if (obstacle.isPresent()) {
+      log.info(action.job() + " is not cancelled: " + obstacle.get());
+      audit.add("spared", action, obstacle.get());
+      return;
+    }
+    // Nothing is cancelled that the log would not show, even if the pass is killed.
+    audit.add("attempt", action, "");
+    canceller.cancel(action);
+    done.add(action);
+    attempt(action, "log the end of", () -> audit.add("cancel", action, ""));
+    attempt(action, "record the reason for", () -> canceller.mark(action));
+  }
+
+  private void report(Action action, Optional<Timeline> timeline) {
+    List<String> owner = GuardMail.owner(action);
+    attempt(action, "tell the owner of", () -> send(letters.cancellation(owner, action, timeline)));
+    List<String> admins = config.admins().stream().filter(admin -> !owner.contains(admin)).toList();
+    if (!admins.isEmpty()) {
+      attempt(
+          action, "tell the admins of", () -> send(letters.cancellation(admins, action, timeline)));
+    }
+  }
+
+  /** Returns when they were last told; 0 once nothing is withheld. */
+  private long tellAdmins(List<Action> withheld, long told) {
+    long now = clock.instant().getEpochSecond();
+    if (withheld.isEmpty() || Math.abs(now - told) < REMINDER_SECONDS) {
+      return withheld.isEmpty() ? 0 : told;
+    }
+    try {
+      audit.addWithheld(withheld);
+      if (!config.admins().isEmpty()) {
+        send(letters.withheld(config.admins(), withheld, config.maxCancels()));
+      }
+      return now;
+    } catch (Failure e) {
+      fail("cannot tell the admins: " + Failure.reason(e));
+      return told;
+    }
+  }
+
+  private void send(Letter letter) {
+    letter.send(mail, clock.instant());
+  }
+
+  private void attempt(Action action, String what, Runnable work) {
+    try {
+      work.run();
+    } catch (Failure e) {
+      String problem = "cannot " + what + " " + action.job() + ": " + Failure.reason(e);
+      fail(problem);
+      try {
+        audit.add("failure", action, problem);
+      } catch (Failure unlogged) {
+        fail(Failure.reason(unlogged));
+      }
+    }
+  }
+
+  private void fail(String problem) {
+    failed = true;
+    log.warn(problem);
+  }
+}

@@ -1,0 +1,92 @@
+package jobstats.insight.guard;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.file.AtomicFile;
+import jobstats.core.file.TextFile;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.json.JsonWriter;
+
+/**
+ * What one pass leaves for the next, in one file for each cluster. To lose it only delays.
+ *
+ * @param boot the kernel's id of the boot in which it was saved
+ * @param steadyAtBoot the steady clock is this plus the uptime, in milliseconds
+ * @param withheldAt when the admins were last told of too many cancellations, in seconds
+ */
+record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, Warning> warnings) {
+  private static final int FORMAT = 1;
+  private static final int MAX_BYTES = 32 << 20;
+
+  /** The steady clock goes on from where it was saved, so that a reboot takes no time on it. */
+  static GuardState read(Path file, Log log) {
+    String boot = TextFile.readUtf8(Path.of("/proc/sys/kernel/random/boot_id"), 1024).strip();
+    GuardState blank = new GuardState(boot, 0, 0, Map.of());
+    if (Files.notExists(file)) {
+      return blank;
+    }
+    try {
+      Json json = JsonReader.read(TextFile.readUtf8(file, MAX_BYTES), file.toString());
+      if (number(json, "format") != FORMAT) {
+        throw new Failure(file + " is not the guard's state of this release");
+      }
+      Map<String, Warning> warnings = new HashMap<>();
+      json.at("warnings")
+          .members()
+          .forEach((key, value) -> Warning.of(value).ifPresent(one -> warnings.put(key, one)));
+      long steadyAtBoot =
+          json.at("boot").text().equals(Optional.of(boot))
+              ? number(json, "steady_at_boot")
+              : number(json, "steady") - uptime();
+      return new GuardState(boot, steadyAtBoot, number(json, "withheld_at"), warnings);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + ". Going on as if nobody had been warned.");
+      return blank;
+    }
+  }
+
+  Moment now(InstantSource clock) {
+    return new Moment(clock.millis(), steadyAtBoot + uptime());
+  }
+
+  GuardState with(Docket docket) {
+    return new GuardState(boot, steadyAtBoot, withheldAt, docket.warnings());
+  }
+
+  GuardState toldAt(long second) {
+    return new GuardState(boot, steadyAtBoot, second, warnings);
+  }
+
+  void write(Path file) {
+    Fields entries = Json.object();
+    warnings.forEach((key, warning) -> entries.put(key, warning.json()));
+    Fields json =
+        Json.object()
+            .put("format", FORMAT)
+            .put("boot", boot)
+            .put("steady_at_boot", steadyAtBoot)
+            .put("steady", steadyAtBoot + uptime())
+            .put("withheld_at", withheldAt)
+            .put("warnings", entries);
+    AtomicFile.replace(file, JsonWriter.compact(json.build()) + "\n");
+  }
+
+  private static long number(Json json, String key) {
+    return (long) json.at(key).number().orElse(0);
+  }
+
+  private static long uptime() {
+    return Math.round(
+        1000
+            * Double.parseDouble(
+                TextFile.readUtf8(Path.of("/proc/uptime"), 1024).split(" ", -1)[0]));
+  }
+}

@@ -1,0 +1,126 @@
+package jobstats.insight.guard;
+
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobSource;
+import jobstats.core.slurm.Listing;
+import jobstats.core.slurm.Squeue;
+import jobstats.insight.live.JobTrace;
+import jobstats.insight.live.TraceReader;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
+
+/** Finds what is due on one cluster now. It changes nothing. */
+record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSource clock) {
+  static final List<Field> FIELDS =
+      Field.plus(
+          Field.LISTED,
+          Field.UID,
+          Field.SLUID,
+          Field.QOS,
+          Field.SUBMIT_LINE,
+          Field.EXIT_CODE,
+          Field.SYSTEM_COMMENT);
+
+  /** Samples from after the present show that this host's clock is behind. */
+  private static final long AHEAD_SECONDS = 900;
+
+  /** {@code fault} says why some jobs could not be read. */
+  record Findings(Docket.Due due, Moment time, Optional<Failure> fault) {}
+
+  Findings review(Docket docket, Supplier<Moment> present) {
+    List<Suspect> suspects = suspects();
+    return review(suspects, docket, present.get(), config, prometheus);
+  }
+
+  /** Reads as much of the suspects' past as the docket needs. */
+  static Findings review(
+      List<Suspect> suspects, Docket docket, Moment now, GuardConfig config, Metrics prometheus) {
+    long recent = TraceReader.recentSeconds(prometheus.config());
+    Map<Job, JobTrace> parts = new LinkedHashMap<>();
+    long ahead = now.second() + Math.min(AHEAD_SECONDS, 3 * recent);
+    suspects.forEach(
+        suspect ->
+            parts.put(
+                suspect.job().until(ahead).between(now.second() - recent, ahead), suspect.trace()));
+    TraceReader reader = new TraceReader(prometheus);
+    reader.read(Fetch.together(prometheus), parts);
+
+    // Most need the same; a few with an exemption or a suspension need more, in a round of theirs.
+    long usual =
+        config.policies().stream()
+            .mapToLong(policy -> policy.warnAfter() + policy.notice())
+            .max()
+            .orElse(0);
+    for (long limit : List.of(now.second() - usual - AHEAD_SECONDS, 0L)) {
+      List<Suspect> open =
+          suspects.stream()
+              .filter(
+                  suspect ->
+                      suspect.trace().isOpenAt(now.second(), suspect.enough())
+                          && suspect.trace().readFrom() > docket.needsFrom(suspect, now) - recent)
+              .toList();
+      open.stream()
+          .mapToLong(suspect -> docket.needsFrom(suspect, now))
+          .min()
+          .ifPresent(
+              from ->
+                  reader.readBack(
+                      open.stream().map(Suspect::trace).toList(), Math.max(limit, from) - recent));
+    }
+    return new Findings(docket.review(suspects, now, config.maxCancels()), now, reader.fault());
+  }
+
+  /** One for each action, unless Prometheus fails. */
+  Map<Action, Timeline> timelines(List<Action> actions) {
+    Fetch fetch = Fetch.together(prometheus);
+    Map<Action, Timeline> timelines = new HashMap<>();
+    for (Action action : actions) {
+      timelines.put(
+          action,
+          Timeline.planned(
+              fetch,
+              GuardMail.shown(action),
+              prometheus.config(),
+              GuardMail.COLUMNS,
+              Resource.CPU,
+              Resource.GPU));
+    }
+    Set<Job> failed = fetch.run().keySet();
+    timelines.keySet().removeIf(action -> failed.contains(GuardMail.shown(action)));
+    return timelines;
+  }
+
+  private List<Suspect> suspects() {
+    List<Attempt> running = new ArrayList<>();
+    JobSource source = new JobSource(queue.slurm(), Optional.of(queue.cluster()), clock);
+    try (Listing listing =
+        source.selected(List.of("--allusers", "--state=running,suspended"), FIELDS)) {
+      listing.forEach(job -> running.addAll(job.presentAttempt()));
+    }
+    running.removeIf(attempt -> !attempt.job().running() || config.policyOf(attempt).isEmpty());
+    Map<Long, Squeue.Entry> entries = running.isEmpty() ? Map.of() : queue.all();
+    List<Suspect> suspects = new ArrayList<>();
+    for (Attempt attempt : running) {
+      Squeue.Entry entry = entries.get(attempt.job().rawId());
+      if (entry == null || entry.running()) {
+        Suspect.of(attempt, entry == null ? "" : entry.comment(), config, prometheus.config())
+            .ifPresent(suspects::add);
+      }
+    }
+    return suspects;
+  }
+}

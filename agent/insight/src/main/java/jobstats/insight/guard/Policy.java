@@ -1,0 +1,93 @@
+package jobstats.insight.guard;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import jobstats.core.config.Decimal;
+import jobstats.core.config.Setting;
+import jobstats.core.job.Attempt;
+import jobstats.insight.live.IdleRule;
+
+/**
+ * One entry of {@code guard.policies}. Times are in seconds.
+ *
+ * @param notice from the warning to the cancellation; 0 if it only warns
+ * @param anyGpu whether one idle GPU is enough
+ * @param sparedTime the longest time limit of an interactive job that is left alone
+ */
+public record Policy(
+    String name,
+    PolicyScope scope,
+    long warnAfter,
+    long notice,
+    long maxExemption,
+    boolean anyGpu,
+    double idleLoad,
+    long sparedTime,
+    int sparedGpus) {
+  private static final int LEAST_PERIODS = 2;
+
+  static Policy of(Setting entry, Duration samplingPeriod) {
+    entry.withKeys(
+        Stream.concat(
+                Stream.of(
+                    "name",
+                    "warn_after",
+                    "cancel_after",
+                    "max_exemption",
+                    "idle_gpus",
+                    "idle_load",
+                    "spare_interactive"),
+                PolicyScope.keys())
+            .toArray(String[]::new));
+    String name = entry.get("name").text().strip();
+    if (!name.matches("[\\w.-]{1,40}")) {
+      throw entry.get("name").expected("up to 40 letters, digits, dots, hyphens or underscores");
+    }
+    long warnAfter = seconds(entry.get("warn_after"));
+    if (warnAfter < Math.max(1, LEAST_PERIODS * samplingPeriod.toSeconds())) {
+      throw entry.get("warn_after").expected("at least " + LEAST_PERIODS + " sampling periods");
+    }
+    Setting cancelAfter = entry.get("cancel_after");
+    if (cancelAfter.isSet() && seconds(cancelAfter) <= warnAfter) {
+      throw cancelAfter.expected("longer than warn_after");
+    }
+    Setting spared = entry.get("spare_interactive").withKeys("max_time", "max_gpus");
+    return new Policy(
+        name,
+        PolicyScope.of(entry),
+        warnAfter,
+        cancelAfter.isSet() ? seconds(cancelAfter) - warnAfter : 0,
+        entry.get("max_exemption").ifSet(Policy::seconds).orElse(Duration.ofHours(8).toSeconds()),
+        entry
+            .get("idle_gpus")
+            .ifSet(word -> word.choice(List.of("all", "any")))
+            .orElse("all")
+            .equals("any"),
+        entry.get("idle_load").number(0, 0, 50),
+        spared.isSet() ? seconds(spared.get("max_time")) : 0,
+        spared.get("max_gpus").whole(Integer.MAX_VALUE, 1, 100_000));
+  }
+
+  public boolean cancels() {
+    return notice > 0;
+  }
+
+  IdleRule idleRule() {
+    return new IdleRule(idleLoad, Duration.ofSeconds(warnAfter));
+  }
+
+  boolean spares(Attempt attempt) {
+    return attempt.details().isInteractive()
+        && attempt.details().timeLimit().orElse(Long.MAX_VALUE) <= sparedTime
+        && attempt.job().allocation().gpus() <= sparedGpus;
+  }
+
+  /** Other tools count these in minutes, and a bare 120 would be seconds here. */
+  private static long seconds(Setting setting) {
+    if (Decimal.parse(setting.text()).orElse(0) > 0) {
+      throw setting.expected("a length of time with its unit, such as 90m or 2h");
+    }
+    return setting.duration().toSeconds();
+  }
+}

@@ -1,0 +1,75 @@
+package jobstats.insight.live;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.prometheus.Source;
+import jobstats.core.series.Exact;
+import jobstats.core.series.Place;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
+import jobstats.core.series.Window;
+
+/** jobstats-node's count of each GPU's busy seconds. A site without it has none. */
+final class BusySource implements Source {
+  private final Metrics prometheus;
+  private final PrometheusConfig config;
+  private final Map<Job, JobTrace> traces;
+  private volatile boolean answered;
+
+  BusySource(Metrics prometheus, Map<Job, JobTrace> traces) {
+    this.prometheus = prometheus;
+    this.config = prometheus.config();
+    this.traces = traces;
+  }
+
+  boolean hasAnswered() {
+    return answered;
+  }
+
+  @Override
+  public long samples(List<Job> jobs) {
+    long period = config.samplingPeriod().toMillis();
+    return jobs.stream()
+        .mapToLong(job -> job.allocation().gpus() * (job.span() * 1000 / period + 4))
+        .sum();
+  }
+
+  @Override
+  public int queryLength(List<Job> jobs) {
+    return all(jobs).oneOf(Exact.JOB_LABEL, Job.ids(jobs)).toString().length();
+  }
+
+  @Override
+  public void fetch(List<Job> jobs, Window window) {
+    // A rise needs the sample before it.
+    long lead = GpuTrace.longestGap(config.samplingPeriod().toMillis());
+    Selector selector = all(jobs).oneOf(Exact.JOB_LABEL, Job.ids(jobs)).orIfTooLong(all(jobs));
+    Map<String, List<Series>> byId =
+        prometheus.samples(selector, new Window(window.first() - lead, window.last())).stream()
+            .collect(Collectors.groupingBy(series -> series.label(Exact.JOB_LABEL)));
+    if (!byId.isEmpty()) {
+      answered = true;
+    }
+    for (Job job : jobs) {
+      for (String id : job.ids()) {
+        for (Series series : byId.getOrDefault(id, List.of())) {
+          String node = config.nodeNames().of(series, config.nodeNames().label());
+          Objects.requireNonNull(traces.get(job))
+              .addBusySeconds(
+                  new Place(node, series.label(Exact.GPU_LABEL)),
+                  series.samples().between(job.start() * 1000 - lead, job.end() * 1000));
+        }
+      }
+    }
+  }
+
+  private Selector all(List<Job> jobs) {
+    return config.within(
+        jobs.getFirst().cluster(), Selector.named(List.of(Exact.GPU_BUSY.metric())));
+  }
+}

@@ -1,0 +1,66 @@
+package jobstats.insight.live;
+
+import java.util.Objects;
+import java.util.Optional;
+import jobstats.core.job.Job;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Window;
+
+/** When one GPU had samples, and when those showed work. They may come in any order. */
+final class GpuTrace {
+  private final long period;
+  private final double idleLoad;
+  private final Stretches seen;
+  private final Stretches busy;
+
+  GpuTrace(long periodMillis, IdleRule rule) {
+    this.period = periodMillis;
+    this.idleLoad = rule.load();
+    this.seen = new Stretches(longestGap(periodMillis));
+    this.busy = new Stretches(rule.least().toMillis());
+  }
+
+  /** Two lost scrapes leave three periods, and a little more if the next is late. */
+  static long longestGap(long periodMillis) {
+    return periodMillis * 7 / 2;
+  }
+
+  void addLoad(Samples load) {
+    seen.add(load, _ -> true);
+    busy.add(load, i -> load.value(i) > idleLoad);
+  }
+
+  /** A counter of busy seconds shows the work between two samples. Loads are whole percents. */
+  void addBusySeconds(Samples counter) {
+    busy.add(
+        counter,
+        i ->
+            i > 0
+                && (counter.value(i) - counter.value(i - 1)) * 1000 * 100
+                    >= (idleLoad + 0.5) * (double) (counter.time(i) - counter.time(i - 1)));
+  }
+
+  boolean isFreshAt(long time) {
+    Window samples = seen.begunBy(time);
+    return samples != null && samples.last() >= time - 3 * period;
+  }
+
+  /** Of a GPU that is fresh at {@code time}. Nothing before {@code readFrom} has been read. */
+  Optional<Rest> restAt(long time, Job job, long readFrom) {
+    Window samples = Objects.requireNonNull(seen.begunBy(time));
+    Window work = busy.begunBy(time);
+    long since = Math.max(samples.first(), work == null ? 0 : work.last() + period);
+    long until = Math.min(time, samples.last());
+    if (since > until) {
+      return Optional.empty();
+    }
+    boolean unread =
+        readFrom > job.start() * 1000
+            && since == samples.first()
+            && since <= readFrom + longestGap(period);
+    // Slurm does not say when a job was suspended, so all of that may lie in this rest.
+    long seconds = Math.max(0, (until - since) / 1000 - job.suspended());
+    return Optional.of(
+        new Rest(since / 1000, seconds, unread || job.suspended() > 0, busy.reachPast(time)));
+  }
+}

@@ -1,0 +1,131 @@
+package jobstats.insight.live;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.HostList;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobState;
+import jobstats.core.series.JobPlaces;
+import jobstats.core.series.Place;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Track;
+
+/** What has been read of one attempt's GPUs. A {@link TraceReader} fills it, from its end back. */
+public final class JobTrace {
+  private static final Comparator<Rest> LONGEST_FIRST = Comparator.comparingLong(Rest::since);
+
+  private final Attempt attempt;
+  private final IdleRule rule;
+  private final long periodMillis;
+  private final JobPlaces<GpuTrace> places;
+  private final List<Map.Entry<Place, Samples>> counters = new ArrayList<>();
+  private List<GpuTrace> gpus = List.of();
+  private long readFrom = Long.MAX_VALUE;
+  private boolean failed;
+
+  public JobTrace(Attempt attempt, IdleRule rule, PrometheusConfig config) {
+    this.attempt = attempt;
+    this.rule = rule;
+    this.periodMillis = config.samplingPeriod().toMillis();
+    this.places = new JobPlaces<>(attempt.job(), config.exporters());
+  }
+
+  /** Whether its GPUs' load can be its own: a shard's is that of a card which others use too. */
+  public static boolean isPossible(Attempt attempt) {
+    Allocation held = attempt.job().allocation();
+    return held.gpus() > 0 && !held.sharesGpu();
+  }
+
+  public Attempt attempt() {
+    return attempt;
+  }
+
+  public Job job() {
+    return attempt.job();
+  }
+
+  public boolean hasSamples() {
+    return !failed && !gpus.isEmpty();
+  }
+
+  /** Empty unless just the GPUs that Slurm gave the job have fresh samples at that second. */
+  public Optional<Idleness> at(long second) {
+    if (failed || attempt.state() == JobState.SUSPENDED) {
+      return Optional.empty();
+    }
+    long time = second * 1000;
+    int fresh = 0;
+    List<Rest> rests = new ArrayList<>();
+    for (GpuTrace gpu : gpus) {
+      if (gpu.isFreshAt(time)) {
+        fresh++;
+        gpu.restAt(time, job(), readFrom * 1000).ifPresent(rests::add);
+      }
+    }
+    rests.sort(LONGEST_FIRST);
+    return fresh == job().allocation().gpus()
+        ? Optional.of(new Idleness(fresh, rests))
+        : Optional.empty();
+  }
+
+  /** Whether {@code count} GPUs were idle as far back as has been read, which is not its start. */
+  public boolean isOpenAt(long second, int count) {
+    long edge = readFrom + Math.ceilDiv(GpuTrace.longestGap(periodMillis), 1000);
+    return readFrom > job().start()
+        && at(second)
+            .flatMap(idleness -> idleness.of(count))
+            .filter(rest -> rest.since() <= edge)
+            .isPresent();
+  }
+
+  /** The first second that has been read. */
+  public long readFrom() {
+    return readFrom;
+  }
+
+  synchronized void add(Track track) {
+    places
+        .at(track.exporter(), track.place(), () -> new GpuTrace(periodMillis, rule))
+        .addLoad(track.samples());
+  }
+
+  synchronized void addBusySeconds(Place gpu, Samples counter) {
+    counters.add(Map.entry(gpu, counter));
+  }
+
+  /** Ends a reading that went back to {@code from}. */
+  void settle(long from, boolean whole) {
+    readFrom = from;
+    failed |= !whole;
+    // On any other node, this id is another cluster's job.
+    Set<String> nodes = job().shortNodes();
+    Map<Place, GpuTrace> own = new HashMap<>();
+    places.chosen().forEach((place, gpu) -> own.put(plain(place), gpu));
+    own.keySet().removeIf(place -> !nodes.contains(place.node()));
+    for (Map.Entry<Place, Samples> counter : counters) {
+      Place busy = plain(counter.getKey());
+      // Where two exporters number the GPUs differently, any of the node's may have worked.
+      own.forEach(
+          (place, gpu) -> {
+            if (place.equals(busy)
+                || (!own.containsKey(busy) && place.node().equals(busy.node()))) {
+              gpu.addBusySeconds(counter.getValue());
+            }
+          });
+    }
+    counters.clear();
+    gpus = List.copyOf(own.values());
+  }
+
+  private static Place plain(Place place) {
+    return new Place(HostList.shortName(place.node()), place.gpu());
+  }
+}

@@ -1,0 +1,112 @@
+package jobstats.insight.live;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.prometheus.Fetch;
+import jobstats.core.prometheus.Metrics;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
+
+/** Looks at running jobs of one cluster, in a few queries however many they are. Thread-safe. */
+public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
+  /** A shorter rest, in sampling periods, is a pause in the work. */
+  private static final int LEAST_PERIODS = 4;
+
+  /** Each look further back takes at most so many samples, and so many seconds. */
+  private static final long ROUND_SAMPLES = 250_000;
+
+  private static final List<Long> ROUND_SECONDS = List.of(3600L, 86_400L, 366 * 86_400L);
+
+  /** {@code fault} says why figures are missing. */
+  public record Snapshot(List<JobNow> jobs, Optional<Failure> fault) {}
+
+  /** Only GPUs that have been idle for {@code least} count as idle. */
+  public Snapshot of(List<Attempt> running, Duration least) {
+    PrometheusConfig config = prometheus.config();
+    long now = running.stream().mapToLong(attempt -> attempt.job().end()).max().orElse(0);
+    Fetch fetch = Fetch.together(prometheus);
+    Map<Job, Timeline> timelines = new HashMap<>();
+    Map<Job, JobTrace> traces = new LinkedHashMap<>();
+    List<Job> parts = new ArrayList<>();
+    for (Attempt attempt : running) {
+      Job part = attempt.job().between(now - TraceReader.recentSeconds(config), now);
+      parts.add(part);
+      timelines.put(
+          part,
+          Timeline.planned(fetch, part, config, 1, Resource.CPU, Resource.MEMORY, Resource.GPU));
+      if (JobTrace.isPossible(attempt)) {
+        traces.put(part, new JobTrace(attempt, rules.apply(attempt), config));
+      }
+    }
+    TraceReader reader = new TraceReader(prometheus);
+    timelines.keySet().removeAll(reader.read(fetch, traces));
+    lookBack(reader, List.copyOf(traces.values()), now, least.toSeconds());
+
+    long seconds = Math.max(least.toSeconds(), LEAST_PERIODS * config.samplingPeriod().toSeconds());
+    List<JobNow> jobs = new ArrayList<>();
+    for (int i = 0; i < running.size(); i++) {
+      Job part = parts.get(i);
+      Optional<Timeline> timeline = Optional.ofNullable(timelines.get(part));
+      jobs.add(
+          new JobNow(
+              running.get(i),
+              share(timeline, Resource.CPU),
+              share(timeline, Resource.MEMORY),
+              share(timeline, Resource.GPU),
+              part.allocation().usesGpu()
+                  ? Optional.ofNullable(traces.get(part))
+                      .flatMap(trace -> trace.at(now))
+                      .map(idleness -> idleness.lasting(seconds))
+                  : Optional.of(new Idleness(0, List.of()))));
+    }
+    return new Snapshot(jobs, reader.fault());
+  }
+
+  /** A sentence on the job's idle GPUs, if it runs and is known to have any. */
+  public Optional<String> idleSince(Attempt attempt, ZoneId zone) {
+    if (!attempt.job().running() || !JobTrace.isPossible(attempt)) {
+      return Optional.empty();
+    }
+    return of(List.of(attempt), Duration.ZERO)
+        .jobs()
+        .getFirst()
+        .idleness()
+        .flatMap(idleness -> idleness.words(zone));
+  }
+
+  private void lookBack(TraceReader reader, List<JobTrace> traces, long now, long least) {
+    long period = prometheus.config().samplingPeriod().toMillis();
+    long recent = TraceReader.recentSeconds(prometheus.config());
+    long from = now - recent;
+    List<JobTrace> open = traces;
+    for (long most : ROUND_SECONDS) {
+      open = open.stream().filter(trace -> trace.isOpenAt(now, 1)).toList();
+      long gpus = open.stream().mapToLong(trace -> trace.job().allocation().gpus()).sum();
+      if (gpus == 0 || reader.fault().isPresent()) {
+        return;
+      }
+      from -= Math.min(most, ROUND_SAMPLES * period / 1000 / gpus);
+      // Whatever it costs, a job that has been idle for as long as was asked is found.
+      from = most == ROUND_SECONDS.getLast() ? Math.min(from, now - least - recent) : from;
+      reader.readBack(open, from);
+    }
+  }
+
+  private static Optional<Share> share(Optional<Timeline> timeline, Resource resource) {
+    return timeline
+        .filter(one -> one.isWhole(resource))
+        .flatMap(one -> one.shares(resource).getFirst());
+  }
+}

@@ -1,0 +1,119 @@
+package jobstats.insight.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PolicyTest {
+  private static final GuardConfig USUAL = guard("{name: a, warn_after: 1h, cancel_after: 2h}");
+
+  @Test
+  void theFirstThatMatchesCounts() {
+    GuardConfig guard =
+        guard(
+            "{name: a, warn_after: 1h, partitions: [cpu]}, {name: b, warn_after: 1h, except_users:"
+                + " 'other, USER1'}, {name: c, warn_after: 1h, accounts: Physics, qos: [normal]},"
+                + " {name: d, warn_after: 1h}");
+
+    assertThat(guard.policyOf(job("7", 1, "")).map(Policy::name)).contains("c");
+    assertThat(guard.policyOf(job("7", 0, ""))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "4h, 1, salloc -G 1, false",
+    "4h, 2, salloc -G 2, true",
+    "3h, 1, salloc -G 1, true",
+    "4h, 1, sbatch a, true"
+  })
+  void sparesShortInteractiveJobs(String time, int gpus, String line, boolean covered) {
+    GuardConfig guard =
+        guard(
+            "{name: a, warn_after: 1h, spare_interactive: {max_time: " + time + ", max_gpus: 1}}");
+
+    assertThat(guard.policyOf(job("7", gpus, line)).isPresent()).isEqualTo(covered);
+  }
+
+  @Test
+  void aComponentOfAHeterogeneousJobIsOnlyWarned() {
+    assertThat(List.of(suspect("7+1", "").notice(), suspect("7_1", "").notice()))
+        .containsExactly(0L, 3600L);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "jobstats:idle=3h loading a model | 10800",
+        "mine; JOBSTATS:IDLE=1h30m, waits for data | 5400",
+        "jobstats:idle=3d for ever | 28800",
+        "jobstats:idle=5m why | 3600",
+        "jobstats:idle=3h | 3600",
+        "jobstats:idle=3h ... | 3600",
+        "jobstats:idle=20000 why | 3600",
+        "jobstats:idle=-3h why | 3600"
+      })
+  void anExemptionPutsOffTheWarning(String comment, long seconds) {
+    assertThat(suspect("7", comment).warnAfter()).isEqualTo(seconds);
+  }
+
+  @Test
+  void noCommentGivesMoreThanTheCapOrUnsafeText() {
+    String[] pieces = {
+      "jobstats:idle=", "9", "1e9", "h", "y", ".", ",", " ", "\n", "\u001b", "why", "="
+    };
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < 5000; i++) {
+      Suspect suspect =
+          suspect(
+              "7",
+              random
+                  .ints(8, 0, pieces.length)
+                  .mapToObj(at -> pieces[at])
+                  .collect(Collectors.joining()));
+      assertThat(suspect.warnAfter()).isBetween(3600L, 28_800L);
+      assertThat(suspect.exemption().map(Exemption::reason).orElse(""))
+          .doesNotContain("\n", "\u001b");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{name: a} | warn_after is missing",
+        "{name: a, warn_after: 60} | with its unit",
+        "{name: a, warn_after: 30s} | at least 2 sampling periods",
+        "{name: a, warn_after: 1h, cancel_after: 60m} | longer than warn_after",
+        "{name: a, warn_after: 1h, cancel_afer: 2h} | cancel_after",
+        "{name: a, warn_after: 1h, partitions: []} | is empty",
+        "{name: a b, warn_after: 1h} | up to 40 letters",
+        "{name: a, warn_after: 1h}, {name: a, warn_after: 2h} | an earlier policy"
+      })
+  void aFaultIsNamed(String policies, String words) {
+    assertThatThrownBy(() -> guard(policies))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining(words);
+  }
+
+  private static Suspect suspect(String label, String comment) {
+    return Suspect.of(job(label, 1, ""), comment, USUAL, MadeGpus.site("").prometheus())
+        .orElseThrow();
+  }
+
+  private static Attempt job(String label, int gpus, String submitLine) {
+    return MadeGpus.attempt(label, 1000, 2000, 0, gpus, submitLine);
+  }
+
+  private static GuardConfig guard(String policies) {
+    return GuardConfig.of(MadeGpus.site("guard: {policies: [" + policies + "]}"));
+  }
+}
