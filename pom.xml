@@ -27,6 +27,8 @@
     <jackson.version>2.21.9</jackson.version>
     <!-- The formatter itself splits long strings. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:StringConcatToTextBlock:OFF</errorprone>
+    <duckdb.version>1.5.5.1</duckdb.version>
+    <duckdb.platform>linux_amd64</duckdb.platform>
   </properties>
 
   <dependencies>
@@ -174,4 +176,18 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>arm</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <duckdb.platform>linux_arm64</duckdb.platform>
+      </properties>
+    </profile>
+  </profiles>
 </project>

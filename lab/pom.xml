@@ -17,6 +17,13 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <classifier>${duckdb.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>jobstats</groupId>
       <artifactId>jobstats-insight</artifactId>
       <version>${project.version}</version>

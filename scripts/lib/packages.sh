@@ -85,7 +85,7 @@ make_node_packages() {
   mkdir -p "$tree"
   cp -al "$1"/{bin,lib,share,VERSION,GLIBC} "$tree"
   rm -rf "$tree"/lib/{runtime,jars,backfill.aot} "$tree"/bin/{ingest_jobstats,jobstats-ingest,jobstats-web} \
-    "$tree"/share/systemd/jobstats-{guard,ingest,web}*
+    "$tree"/share/systemd/jobstats-{digest,guard,ingest,web}*
   make_packages "$tree" "$2" "$3" "$4"
   rm -rf "$tree"
 }

@@ -122,6 +122,6 @@ add_services() {
     ln -sfn jobstats-ingest "$dist/bin/ingest_jobstats"
   fi
   if [[ -f $dist/lib/jars/web.jar ]]; then
-    add_launcher "$dist" jobstats-web web -Xmx512m
+    add_launcher "$dist" jobstats-web web -Xmx512m --enable-native-access=ALL-UNNAMED
   fi
 }

@@ -5,8 +5,7 @@
 @param Filters filters
 !{var query = filters.query();}
 <form class="filters" method="get" action="${frame.base()}${frame.path()}" role="search">
-  <label>From <input type="date" name="from" value="${filters.from().toString()}"></label>
-  <label>To <input type="date" name="to" value="${filters.to().toString()}"></label>
+  @template.dates(filters = filters)
   <label>State
     <select name="state">
       <option value="">Any</option>
@@ -17,5 +16,11 @@
   </label>
   <label>Name has <input name="name" value="${query.get("name")}"></label>
   @template.scope(frame = frame, filters = filters)
+  <label>Attempts
+    <select name="attempts">
+      <option value="">The last</option>
+      <option value="all" selected="${!query.get("attempts").isEmpty()}">All</option>
+    </select>
+  </label>
   <button>Filter</button>
 </form>

@@ -1,40 +1,35 @@
-@import java.util.List
-@import java.util.Map
+@import jobstats.insight.usage.UsageKey
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
-@import jobstats.insight.assessment.UsageTotals
-@import jobstats.web.usage.UsageJson
 @param Frame frame
-@param Filters filters
-@param String key
-@param String heading
-@param List<Map.Entry<String, UsageTotals>> groups
-<h2>By ${key}</h2>
-<div class="card scroll" tabindex="0" role="region" aria-label="By ${key}">
-  <table>
+@param UsagePage page
+!{var columns = page.columns(); var lines = page.lines(); var keys = page.keys();}
+<nav class="tabs" aria-label="Group by">
+  @for(var key : UsageKey.values())
+    <a href="${frame.base()}${page.with("by", key.key())}" aria-current="${keys.contains(key) ? "true" : "false"}">${key.heading}</a>
+  @endfor
+</nav>
+<div class="card scroll" tabindex="0" role="region" aria-label="Groups">
+  <table class="stacked">
     <thead>
     <tr>
-      <th>${heading}</th><th class="n">Jobs</th><th class="n">GPU-hours</th><th class="n">Idle</th><th>GPU</th>
-      <th class="n">Core-hours</th><th class="n">Idle</th><th>CPU</th><th>Memory</th><th class="n">Energy</th><th class="n">CO₂e</th>
+      @for(var key : keys)<th>${key.heading}</th>@endfor
+      @for(var column : columns)
+        <th class="n" aria-sort="${page.isSorted(column) ? "descending" : "none"}"><a href="${frame.base()}${page.with("sort", column.name())}">${column.heading()}</a></th>
+      @endfor
     </tr>
     </thead>
     <tbody>
-    @for(var group : groups)
-      !{var totals = group.getValue(); var gpus = totals.hours().gpus(); var cores = totals.hours().cores();}
+    @for(var line : lines.subList(0, Math.min(lines.size(), UsagePage.MOST_ROWS)))
       <tr>
-        <th scope="row"><a href="${frame.base()}${filters.jobsOf(key, group.getKey())}">${Show.text(group.getKey())}</a></th>
-        <td class="n">${Show.count(totals.jobs())}</td>
-        <td class="n">${gpus.held() > 0 ? Show.hours(gpus.held()) : "0"}</td>
-        <td class="n"><b>${Show.hours(gpus.idle())}</b></td>
-        <td>@template.meter(percent = UsageJson.percent(gpus.usedShare()))</td>
-        <td class="n">${Show.hours(cores.held())}</td>
-        <td class="n"><b>${Show.hours(cores.idle())}</b></td>
-        <td>@template.meter(percent = UsageJson.percent(cores.usedShare()))</td>
-        <td>@template.meter(percent = UsageJson.percent(totals.efficiency().memory()))</td>
-        <td class="n">${Show.energy(totals.energy().bill())}</td>
-        <td class="n">${Show.carbon(totals)}</td>
+        @for(int i = 0; i < keys.size(); i++)
+          !{var name = line.keys().get(i); var link = page.of(keys.get(i), name);}
+          <th scope="row" class="name">@if(link.isPresent())<a href="${frame.base()}${link.get()}">${Show.text(name)}</a>@else${Show.text(name)}@endif</th>
+        @endfor
+        @for(var column : columns)<td class="n" data-label="${column.heading()}">${column.text(line.sums())}</td>@endfor
       </tr>
     @endfor
     </tbody>
   </table>
 </div>
+@if(lines.size() > UsagePage.MOST_ROWS)<p class="none">These are ${UsagePage.MOST_ROWS} of ${Show.count(lines.size())} groups. The JSON has all.</p>@endif

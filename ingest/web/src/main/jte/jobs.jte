@@ -48,7 +48,7 @@
     </div>
   @endif
   <nav class="pager" aria-label="Pages">
-    <span class="none">Times are in ${Show.zone()}. ≈ marks an estimate, and &gt; a sum that lacks a part.</span>
+    <span class="none">These are the jobs that ran in those days, each counted in full, as in jobstats list. <a href="${frame.base()}/usage">Usage</a> counts only the part in the period. Times are in ${Show.zone()}. ≈ marks an estimate, and &gt; a sum that lacks a part.</span>
     @if(!page.first())
       <a class="button quiet" href="${frame.base()}/jobs${page.filters().query().text()}">Newest</a>
     @endif

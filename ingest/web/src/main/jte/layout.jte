@@ -30,9 +30,7 @@
     <nav aria-label="Sections">
       <a href="${frame.base()}/jobs" aria-current="${frame.current("/jobs")}">Jobs</a>
       <a href="${frame.base()}/top" aria-current="${frame.current("/top")}">Now</a>
-      @if(frame.manager())
-        <a href="${frame.base()}/usage" aria-current="${frame.current("/usage")}">Usage</a>
-      @endif
+      <a href="${frame.base()}/usage" aria-current="${frame.current("/usage")}">Usage</a>
       <a href="${frame.base()}/gpus" aria-current="${frame.current("/gpus")}">GPUs</a>
       @if(frame.uploads())
         <a href="${frame.base()}/bundles" aria-current="${frame.current("/bundles")}">Bundles</a>

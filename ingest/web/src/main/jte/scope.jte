@@ -14,6 +14,6 @@
 @endif
 <label>Account <input name="account" value="${query.get("account")}"></label>
 <label>Partition <input name="partition" value="${query.get("partition")}"></label>
-@if(frame.manager())
+@if(frame.seesOthers())
   <label>User <input name="user" value="${query.get("user")}" placeholder="* for all"></label>
 @endif

@@ -1,13 +1,13 @@
 @import java.util.Optional
 @import jobstats.web.page.Show
-@import jobstats.web.usage.SearchTotals
+@import jobstats.insight.assessment.UsageTotals
 @import jobstats.web.usage.UsageJson
-@param Optional<SearchTotals> totals
+@param Optional<UsageTotals> totals
 <section id="totals" data-live aria-label="Totals">
   @if(totals.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>
-  @elseif(totals.get().all().jobs() > 0)
-    !{var all = totals.get().all(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
+  @elseif(totals.get().jobs() > 0)
+    !{var all = totals.get(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
     <dl class="tiles">
       @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary" + (all.incomplete() > 0 ? "; " + Show.count(all.incomplete()) + " incomplete" : ""))
       @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = UsageJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")

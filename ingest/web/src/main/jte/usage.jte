@@ -1,18 +1,84 @@
+@import jobstats.core.text.Figures
+@import jobstats.insight.usage.*
 @import jobstats.web.http.Frame
-@import jobstats.web.page.UsagePage
+@import jobstats.web.page.*
+@import jobstats.web.usage.UsageJson
 @param Frame frame
 @param UsagePage page
-@template.layout(frame = frame, title = "Usage", refresh = page.totals().isEmpty() ? 1L : 0L, body = @`
-  <h1>Waste, energy and carbon</h1>
-  @template.filters(frame = frame, filters = page.filters())
-  @template.totals(totals = page.totals())
-  <section id="groups" data-live>
-    @if(page.totals().isPresent() && page.totals().get().users().isEmpty())
-      <p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>
-    @elseif(page.totals().isPresent())
-      @template.groups(frame = frame, filters = page.filters(), key = "user", heading = "User", groups = page.totals().get().users())
-      @template.groups(frame = frame, filters = page.filters(), key = "account", heading = "Account", groups = page.totals().get().accounts())
-      <p class="none">The most idle GPU-hours come first, then core-hours. Idle hours count only what was seen. ≈ marks an estimate, and &gt; a sum that lacks a part.</p>
+!{var fresh = page.freshness(); var total = page.tally().total(); var trend = page.tally().trend();}
+@template.layout(frame = frame, title = "Usage", refresh = fresh.isComplete() ? 60L : 2L, body = @`
+  <div class="heading">
+    <h1>Usage of ${Show.text(page.subject())}</h1>
+    <span class="actions">
+      <a class="button quiet" href="${frame.base()}/api/v1/usage/report${page.query().text()}">Report</a>
+      <a class="button quiet" href="${frame.base()}/api/v1/usage${page.query().text()}">JSON</a>
+    </span>
+  </div>
+  <form class="filters" method="get" action="${frame.base()}/usage" role="search">
+    @template.dates(filters = page.filters())
+    @template.scope(frame = frame, filters = page.filters())
+    <input type="hidden" name="by" value="${page.query().get("by")}">
+    <button>Filter</button>
+  </form>
+  <section id="usage" data-live>
+    @if(fresh.fault().isPresent())
+      <p class="card note CRITICAL" role="alert">These figures are not current: ${fresh.fault().get()}</p>
+    @elseif(!fresh.isComplete())
+      <p class="card note WARNING" role="status">The index is being filled, from the newest jobs back, so older ones are still missing. <progress value="${fresh.progress()}"></progress> ${Figures.percent(100 * fresh.progress())}</p>
     @endif
+    @if(page.tally().lines(0).isEmpty())
+      @if(fresh.isComplete())<p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>@endif
+    @else
+      <dl class="tiles">
+        @template.tile(label = "Jobs", value = page.total("jobs"), detail = "that started in the period")
+        @template.tile(label = "Core-hours", value = page.total("core_hours"), percent = UsageJson.percent(total.cores().usedShare()), detail = page.total("wasted_core_hours") + " wasted; " + page.total("measured_core_percent") + " measured")
+        @if(total.gpus().held() > 0)
+          @template.tile(label = "GPU-hours", value = page.total("gpu_hours"), percent = UsageJson.percent(total.gpus().usedShare()), detail = page.total("wasted_gpu_hours") + " wasted; " + page.total("measured_gpu_percent") + " measured")
+        @endif
+        @if(total.kwh().isPresent())
+          @template.tile(label = "Energy", value = page.total("energy_kwh"), detail = total.grams().isPresent() ? page.total("emissions_g") + " CO₂e" : "of the jobs")
+        @endif
+        @if(page.tally().config().hasRates())
+          @template.tile(label = "Cost", value = page.total("cost"), detail = page.tally().config().currency())
+        @endif
+      </dl>
+      <div class="plots">
+        @for(var chart : TrendChart.of(total))
+          <figure class="card">
+            <figcaption>${chart.title()} by ${page.tally().question().period().step().key()}@for(var part : TrendChart.PARTS)<span><b class="${part.getKey()}">■</b> ${part.getValue()}</span>@endfor</figcaption>
+            $unsafe{chart.svg(trend)}
+          </figure>
+        @endfor
+      </div>
+      @if(page.capacity().isPresent())
+        <dl class="card capacity">
+          @for(var line : page.capacity().get().lines().entrySet())
+            <div><dt>${line.getKey()}</dt><dd>${line.getValue()}</dd></div>
+          @endfor
+        </dl>
+      @endif
+      @template.groups(frame = frame, page = page)
+      @if(!page.tally().worst().isEmpty())
+        <h2>The most wasteful jobs</h2>
+        <div class="card scroll" tabindex="0" role="region" aria-label="The most wasteful jobs">
+          <table class="stacked">
+            <thead><tr><th>Job</th><th>User</th><th>Started</th><th>It</th><th class="n">Core-hours wasted</th><th class="n">GPU-hours wasted</th></tr></thead>
+            <tbody>
+            @for(var job : page.tally().worst())
+              <tr>
+                <th scope="row" class="name"><a href="${frame.base()}${page.of(job)}"><b>${job.label()}</b> ${Show.text(job.name())}</a></th>
+                <td data-label="User">${Show.text(job.groups().user())}</td>
+                <td class="wide">${Show.time(job.start())}</td>
+                <td class="wide">${job.waste().words}</td>
+                <td data-label="Core-hours wasted" class="n">${Show.hours(job.sums().cores().wasted())}</td>
+                <td data-label="GPU-hours wasted" class="n">${Show.hours(job.sums().gpus().idle())}</td>
+              </tr>
+            @endfor
+            </tbody>
+          </table>
+        </div>
+      @endif
+    @endif
+    <p class="none">${UsageReport.RULE} ≈ marks an estimate, and &gt; a sum that lacks a part.@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

@@ -24,6 +24,8 @@ import jobstats.cli.manual.ManualCommand;
 import jobstats.cli.setup.SetupCommand;
 import jobstats.cli.show.DecodeCommand;
 import jobstats.cli.show.ShowCommand;
+import jobstats.cli.usage.DigestCommand;
+import jobstats.cli.usage.UsageCommand;
 import jobstats.cli.web.BundleCommand;
 import jobstats.cli.web.TagCommand;
 import jobstats.cli.web.WebCommand;
@@ -42,6 +44,7 @@ final class Catalogue {
   static {
     COMMANDS.put("list", ListCommand::new);
     COMMANDS.put("top", TopCommand::new);
+    COMMANDS.put("usage", UsageCommand::new);
     COMMANDS.put("advise", AdviseCommand::new);
     COMMANDS.put("energy", EnergyCommand::new);
     COMMANDS.put("banner", BannerCommand::new);
@@ -55,6 +58,7 @@ final class Catalogue {
     COMMANDS.put("bundle", BundleCommand::new);
     COMMANDS.put("tag", TagCommand::new);
     COMMANDS.put("guard", GuardCommand::new);
+    COMMANDS.put("digest", DigestCommand::new);
     COMMANDS.put("setup", SetupCommand::new);
     COMMANDS.put("check", CheckCommand::new);
     COMMANDS.put("decode", DecodeCommand::new);

@@ -25,6 +25,7 @@ import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
 import jobstats.insight.notes.Rules;
+import jobstats.insight.usage.Capacity;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.http.Gate;
@@ -32,10 +33,13 @@ import jobstats.web.http.Listener;
 import jobstats.web.http.Route;
 import jobstats.web.identity.ApiKeys;
 import jobstats.web.identity.Authenticator;
+import jobstats.web.identity.KnownManagers;
 import jobstats.web.identity.Munge;
 import jobstats.web.identity.Passwd;
 import jobstats.web.identity.Tickets;
+import jobstats.web.index.UsageIndex;
 import jobstats.web.job.Clusters;
+import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.TablePast;
@@ -53,6 +57,7 @@ import jobstats.web.route.SignInRoutes;
 import jobstats.web.route.TagRoutes;
 import jobstats.web.route.TopRoutes;
 import jobstats.web.route.UploadRoutes;
+import jobstats.web.route.UsageRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
@@ -92,7 +97,9 @@ final class WebServer implements AutoCloseable {
         new SignInRoutes(
                 config.url(), new Tickets(config.linkLifetime(), clock), sessions, keys, lookup)
             .routes());
-    routes.addAll(jobRoutes(lookup));
+    StateDirectory incoming = state.child("incoming");
+    incoming.names().forEach(incoming::delete);
+    routes.addAll(jobRoutes(lookup, incoming));
     routes.addAll(
         GpuRoutes.of(GpuCatalogue.of(site), new Slurm(site.slurm(), log), clusters).routes());
     config
@@ -102,12 +109,16 @@ final class WebServer implements AutoCloseable {
                 routes.addAll(
                     new UploadRoutes(new Uploads(state.child("uploads"), limits, clock)).routes()));
 
-    StateDirectory incoming = state.child("incoming");
-    incoming.names().forEach(incoming::delete);
     Gate gate =
         new Gate(
             config,
-            new Authenticator(config, passwd, new Munge(config.mungeSocket()), keys, sessions),
+            new Authenticator(
+                config,
+                passwd,
+                new Munge(config.mungeSocket()),
+                keys,
+                sessions,
+                new KnownManagers(site, log)),
             log);
     closings.push(new Listener(config, gate, IndexRoutes.with(routes), incoming.path())::close);
   }
@@ -121,7 +132,7 @@ final class WebServer implements AutoCloseable {
     closings.forEach(Runnable::run);
   }
 
-  private List<Route> jobRoutes(JobLookup lookup) {
+  private List<Route> jobRoutes(JobLookup lookup, StateDirectory scratch) {
     Prometheus prometheus = new Prometheus(site.prometheus(), site.prometheus().access(), log);
     Duration period = site.prometheus().samplingPeriod();
     Energy energy = new Energy(site, log, clock);
@@ -165,7 +176,31 @@ final class WebServer implements AutoCloseable {
         new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))
             .routes());
     routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
+    routes.addAll(usageRoutes(lookup, searches, assessments, scratch));
     return routes;
+  }
+
+  private List<Route> usageRoutes(
+      JobLookup lookup, Searches searches, Assessments assessments, StateDirectory scratch) {
+    List<JobFeed> feeds =
+        lookup.clusters().names().stream()
+            .map(cluster -> new JobFeed(lookup.jobs(), cluster))
+            .toList();
+    UsageIndex index =
+        new UsageIndex(site, state.child("usage").path(), feeds, assessments, clock, log);
+    index.start();
+    closings.push(index::close);
+    UsageRoutes.Capacities capacities =
+        (scope, tally) ->
+            Capacity.of(
+                site,
+                assessments.slurm(),
+                assessments.energy().orElseThrow().inventories().orNone(scope.cluster()),
+                Optional.of(scope.cluster()),
+                scope.partitions(),
+                tally,
+                clock.instant().getEpochSecond());
+    return new UsageRoutes(searches, index, capacities, scratch).routes();
   }
 
   private Database pool(StoreConfig.Login login) {

@@ -14,7 +14,6 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
-import jobstats.core.fault.Printable;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.Lab;
@@ -54,11 +53,11 @@ final class WebSuite implements Suite {
               times(5, round -> open(visitor, week, round)));
 
       copy(lab, hour, 0, 1000);
-      List<Duration> few = times(30, _ -> ok(visitor, "/jobs"));
+      List<Duration> few = times(30, _ -> visitor.ok("/jobs"));
       Rig.progress("adding a million rows");
       copy(lab, hour, 1000, ROWS);
-      Race own = Race.ofMedians(few, times(30, _ -> ok(visitor, "/jobs")));
-      Race all = Race.ofMedians(few, times(30, _ -> ok(visitor, "/jobs?user=*")));
+      Race own = Race.ofMedians(few, times(30, _ -> visitor.ok("/jobs")));
+      Race all = Race.ofMedians(few, times(30, _ -> visitor.ok("/jobs?user=*")));
       long errors = crowd(explorer, week, hour);
       return List.of(
           Figure.of("a week on 100 nodes, page and plots", opening, "an hour on 1")
@@ -105,15 +104,14 @@ final class WebSuite implements Suite {
   /** As a browser does: the page, and then its plots at once. No two rounds share a cached plot. */
   private static void open(Visitor visitor, Spike spike, int round) {
     long id = spike.job().id();
-    ok(visitor, "/jobs/" + id);
+    visitor.ok("/jobs/" + id);
     Map<String, Double> peaks = new HashMap<>();
     Stream.of("cpu", "memory", "power")
         .map(
             plot ->
                 CompletableFuture.supplyAsync(
                     () ->
-                        ok(
-                            visitor,
+                        visitor.ok(
                             "/api/v1/jobs/"
                                 + id
                                 + "/series?plot="
@@ -142,8 +140,8 @@ final class WebSuite implements Suite {
           wave.add(
               threads.submit(
                   () -> {
-                    ok(visitor, "/jobs?name=synth");
-                    ok(visitor, "/usage");
+                    visitor.ok("/jobs?name=synth");
+                    visitor.ok("/usage");
                     open(visitor, hour, own);
                     open(visitor, week, shared);
                   }));
@@ -153,19 +151,6 @@ final class WebSuite implements Suite {
       }
       return visits.stream().filter(visit -> visit.state() != Future.State.SUCCESS).count();
     }
-  }
-
-  private static Visitor.Reply ok(Visitor visitor, String target) {
-    Visitor.Reply reply = visitor.get(target);
-    if (reply.status() != 200) {
-      throw new Failure(
-          target
-              + " answered HTTP "
-              + reply.status()
-              + ": "
-              + Printable.excerpt(reply.text(), 2000));
-    }
-    return reply;
   }
 
   private static List<Duration> times(int rounds, IntConsumer work) {

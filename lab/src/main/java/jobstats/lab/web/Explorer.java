@@ -107,6 +107,15 @@ public final class Explorer implements AutoCloseable {
     return lab.run(command, lab.environment(), payload).checked().strip();
   }
 
+  /** As a power cut would. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
   @Override
   public void close() {
     Runtime.getRuntime().removeShutdownHook(cleanUp);

@@ -70,6 +70,20 @@ public record Visitor(URI server, BiFunction<String, String, Map<String, String>
     return send("GET", target, HttpRequest.BodyPublishers.noBody());
   }
 
+  /** A page that has to be there. */
+  public Reply ok(String target) {
+    Reply reply = get(target);
+    if (reply.status() != 200) {
+      throw new Failure(
+          target
+              + " answered HTTP "
+              + reply.status()
+              + ": "
+              + Printable.excerpt(reply.text(), 2000));
+    }
+    return reply;
+  }
+
   public Reply post(String target) {
     return send("POST", target, HttpRequest.BodyPublishers.noBody());
   }

@@ -50,7 +50,9 @@ class GuardIT {
   private int held;
 
   @BeforeEach
-  void configure() throws IOException {
+  void addAnAccount() throws IOException {
+    LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
+    LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked();
     mailbox =
         Mailbox.of(site.set("guard.state_dir", state).set("guard.admins", "[admin@example.org]"));
     policy("");

@@ -16,48 +16,64 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import jobstats.core.json.Json;
 import jobstats.lab.cluster.Site;
 import org.junit.jupiter.api.Test;
 
 class AccessIT {
-  /** Each route, its query, and its status for the owner, another user, a manager and nobody. */
+  /**
+   * Each route, its query, and its status for the owner, another user, a manager, the manager of
+   * the job's account, and nobody.
+   */
   private static final String WALK =
       """
-      GET  /                               -                     303 303 303 303
-      GET  /assets/{name}                  -                     200 200 200 200
-      GET  /sign-in                        ?token=1              401 401 401 401
-      GET  /jobs                           ?user=OWNER           200 403 200 401
-      GET  /jobs/{id}                      -                     200 404 200 401
-      GET  /usage                          -                     403 403 200 401
-      GET  /top                            -                     200 200 200 401
-      GET  /api/v1/top                     -                     200 200 200 401
-      GET  /gpus                           -                     200 200 200 401
-      GET  /bundles                        -                     200 200 200 401
-      GET  /bundles/view                   ?id={bundle}          200 404 404 401
-      POST /bundles                        -                     400 400 400 401
-      POST /bundles/{bundle}/delete        -                     303 404 404 401
-      POST /sign-out                       -                     303 303 303 401
-      GET  /api/v1/routes                  -                     200 200 200 200
-      GET  /api/v1/jobs                    ?user=OWNER           200 403 200 401
-      GET  /api/v1/jobs                    ?user=*               403 403 200 401
-      GET  /api/v1/jobs                    -                     200 200 200 401
-      GET  /api/v1/jobs/{id}               -                     200 404 200 401
-      GET  /api/v1/jobs/{id}/series        -                     200 404 200 401
-      GET  /api/v1/jobs/{id}/bundle        -                     200 404 200 401
-      POST /api/v1/jobs/{id}/tags          ?mark=start&name=a    409 404 403 401
-      POST /api/v1/links                   ?job={id}             200 404 200 401
-      GET  /api/v1/keys                    -                     200 200 200 401
-      POST /api/v1/keys                    -                     200 200 200 401
-      POST /api/v1/keys/{key}/revoke       -                     200 200 200 401
-      GET  /api/v1/clusters/gpu/list       -                     200 200 200 200
-      GET  /api/v1/clusters/gpu/one        ?gpu_name=v100        200 200 200 200
-      GET  /api/v1/clusters/nodes/one/gpu  ?node_name=n1         200 200 200 401
+      GET  /                               -                     303 303 303 303 303
+      GET  /assets/{name}                  -                     200 200 200 200 200
+      GET  /sign-in                        ?token=1              401 401 401 401 401
+      GET  /jobs                           ?user=OWNER           200 403 200 200 401
+      GET  /jobs/{id}                      -                     200 404 200 200 401
+      GET  /usage                          -                     200 200 200 200 401
+      GET  /usage                          ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/usage                   ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/usage                   ?user=*               403 403 200 200 401
+      GET  /api/v1/usage/sums              ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/usage/report            ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/usage/export            -                     403 403 200 403 401
+      GET  /top                            ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/top                     ?user=OWNER           200 403 200 200 401
+      GET  /gpus                           -                     200 200 200 200 401
+      GET  /bundles                        -                     200 200 200 200 401
+      GET  /bundles/view                   ?id={bundle}          200 404 404 404 401
+      POST /bundles                        -                     400 400 400 400 401
+      POST /bundles/{bundle}/delete        -                     303 404 404 404 401
+      POST /sign-out                       -                     303 303 303 303 401
+      GET  /api/v1/routes                  -                     200 200 200 200 200
+      GET  /api/v1/jobs                    ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/jobs                    ?user=*               403 403 200 200 401
+      GET  /api/v1/jobs                    -                     200 200 200 200 401
+      GET  /api/v1/jobs/{id}               -                     200 404 200 200 401
+      GET  /api/v1/jobs/{id}/series        -                     200 404 200 200 401
+      GET  /api/v1/jobs/{id}/bundle        -                     200 404 200 200 401
+      POST /api/v1/jobs/{id}/tags          ?mark=start&name=a    409 404 403 403 401
+      POST /api/v1/links                   ?job={id}             200 404 200 200 401
+      GET  /api/v1/keys                    -                     200 200 200 200 401
+      POST /api/v1/keys                    -                     200 200 200 200 401
+      POST /api/v1/keys/{key}/revoke       -                     200 200 200 200 401
+      GET  /api/v1/clusters/gpu/list       -                     200 200 200 200 200
+      GET  /api/v1/clusters/gpu/one        ?gpu_name=v100        200 200 200 200 200
+      GET  /api/v1/clusters/nodes/one/gpu  ?node_name=n1         200 200 200 200 401
       """;
 
   @Test
   void everyRouteAnswersEachKindOfUserAsItShould() {
     long id = WebLab.storedJob().id();
-    WebLab.set(id, Map.of("job_name", "the-private-name"));
+    WebLab.set(id, Map.of("job_name", "the-private-name", "account", "managed"));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                EXPLORER.shellOf(OWNER).get("/api/v1/usage").json().at("complete")
+                    == Json.Word.TRUE);
     String bundle =
         EXPLORER
             .browserOf(OWNER)
@@ -74,7 +90,7 @@ class AccessIT {
                             + route.at("path").text().orElseThrow()))
         .hasSameElementsAs(steps.stream().map(step -> step[0] + " " + step[1]).toList());
 
-    List<String> users = List.of(OWNER, OTHER, MANAGER, "");
+    List<String> users = List.of(OWNER, OTHER, MANAGER, WebLab.ACCOUNT_MANAGER, "");
     // The owner goes last, who deletes the bundle.
     for (int who = users.size() - 1; who >= 0; who--) {
       String user = users.get(who);
@@ -174,7 +190,7 @@ class AccessIT {
     try (Explorer proxied = new Explorer(LAB, site, "http://%s/jobstats")) {
       Visitor named = proxied.stranger().with("X-Remote-User", MANAGER);
       assertThat(named.with("X-Jobstats-Secret", secret).get("/usage").text())
-          .contains("Waste", "href=\"/jobstats/gpus\"");
+          .contains("Usage of", "href=\"/jobstats/gpus\"");
       assertThat(named.with("X-Jobstats-Secret", secret).get("/bundles").status()).isEqualTo(404);
       assertThat(named.with("X-Jobstats-Secret", secret + "4").get("/usage").status())
           .isEqualTo(401);

@@ -83,8 +83,8 @@ class JobsIT {
         .atMost(Duration.ofSeconds(30))
         .untilAsserted(
             () ->
-                assertThat(manager.get("/usage?account=paged&state=FAILED").text())
-                    .contains("48.0 core-hours held", "By account", "≈ " + wattHours + " Wh"));
+                assertThat(manager.get("/jobs?user=*&account=paged&state=FAILED").text())
+                    .contains("48.0 core-hours held", "≈ " + wattHours + " Wh"));
   }
 
   @Test

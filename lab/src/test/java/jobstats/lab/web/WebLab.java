@@ -32,6 +32,7 @@ final class WebLab {
   static final String OTHER = "daemon";
 
   static final String MANAGER = "bin";
+  static final String ACCOUNT_MANAGER = "sys";
 
   /** Holds the port of two nodes that are down, and exist only for their GPUs' types. */
   private static final ServerSocket SILENT = silent();
@@ -66,6 +67,7 @@ final class WebLab {
     return LAB.install(name)
         .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
         .set("server.managers", "[" + MANAGER + "]")
+        .set("server.account_managers", "{managed: [" + ACCOUNT_MANAGER + "]}")
         .set("server.database_option_file", READER)
         .set("carbon.intensity", 200)
         .set("energy.cpu_profiles", "[{name: AMD EPYC 9654, cores: 96, tdp: 360}]");

@@ -11,8 +11,11 @@ import jobstats.energy.carbon.Carbon;
 import jobstats.energy.footprint.ServerSettings;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.EnergyConfig;
+import jobstats.insight.digest.DigestConfig;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.notes.Rules;
+import jobstats.insight.usage.AccountManagers;
+import jobstats.insight.usage.UsageConfig;
 
 /** Every check under its subject, in the order in which faults are best mended. */
 final class Checks {
@@ -44,13 +47,20 @@ final class Checks {
         Map.entry("guard", new GuardCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
+        section("usage", site -> UsageConfig.of(site.config())),
+        section("digest", site -> DigestConfig.of(site.config())),
         section("gpus", site -> GpuCatalogue.of(site.config())),
         section("energy", site -> EnergyConfig.of(site.config())),
         section("carbon", site -> Carbon.of(site.config(), site.log(), site.clock())),
         section("banner", site -> BannerConfig.of(site.config())),
         section("footprint", site -> ServerSettings.of(site.config())),
         section("backfill", site -> BackfillConfig.of(site.config())),
-        section("server", site -> ServerConfig.of(site.config())));
+        section(
+            "server",
+            site -> {
+              AccountManagers.of(site.config());
+              ServerConfig.of(site.config());
+            }));
   }
 
   /** A section that only some commands read, whose faults would otherwise be found by a user. */

@@ -74,6 +74,12 @@ public final class Site implements AutoCloseable {
     return Assessments.of(config(), prometheus(), summaries(), clock, log);
   }
 
+  /** With every job's energy, as the server has it, unless that is set up wrongly. */
+  public Assessments assessmentsWithEnergy() {
+    Assessments usual = assessments();
+    return usual.energy().map(usual::withEnergy).orElse(usual);
+  }
+
   public LiveView live() {
     return new LiveView(prometheus(), GuardConfig.idleRules(config(), log));
   }

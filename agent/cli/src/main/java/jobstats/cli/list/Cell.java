@@ -26,7 +26,8 @@ public sealed interface Cell {
     PERCENT(1),
     HOURS(4),
     KILOWATT_HOURS(6),
-    GRAMS(3);
+    GRAMS(3),
+    MONEY(4);
 
     private final int places;
 

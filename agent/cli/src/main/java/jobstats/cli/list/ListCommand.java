@@ -216,6 +216,9 @@ public final class ListCommand implements Subcommand {
     if (bill.kwh().isPresent() && !bill.mark(">", "~").isEmpty()) {
       log.info("~ marks an estimate from the hardware's ratings, and > a sum that lacks a part.");
     }
+    if (totals.jobs() > 0) {
+      log.info("each job counts in full; `jobstats usage` counts only the part in the period.");
+    }
     if (!steps && totals.measured() < totals.jobs()) {
       log.info("--steps adds Slurm's own counts for ended jobs without a summary.");
     }

@@ -28,7 +28,12 @@ final class TableFormat implements Format {
           "node_list",
           "action",
           "policy",
-          "time");
+          "time",
+          "qos",
+          "gpu_model",
+          "day",
+          "week",
+          "month");
 
   @Override
   public boolean isForPeople() {
@@ -55,6 +60,7 @@ final class TableFormat implements Format {
                 case SECONDS -> Figures.duration((long) value);
                 case PERCENT -> Figures.percent(value);
                 case HOURS, GRAMS -> Figures.fixed(value, 1);
+                case MONEY -> Figures.fixed(value, 2);
                 case KILOWATT_HOURS -> Figures.fixed(value, 3);
               };
     };

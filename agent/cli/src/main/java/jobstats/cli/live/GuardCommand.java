@@ -91,8 +91,7 @@ public final class GuardCommand implements Subcommand {
       throw new WrongUse("-S must be in the past, and before -E.");
     }
     Replay.Result result =
-        new Replay(config, site.prometheus(), Math.max(86_400, from), until)
-            .over(site.jobs(site.cluster(options)));
+        new Replay(config, site.prometheus(), from, until).over(site.jobs(site.cluster(options)));
     print(result.actions(), true, format, site);
     if (format.isForPeople()) {
       site.out().println((result.actions().isEmpty() ? "" : "\n") + record(result));

@@ -25,6 +25,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.notes.Facts;
+import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
@@ -79,6 +80,23 @@ public final class Reports {
       texts.put(entry.getKey(), text.toString());
     }
     return texts;
+  }
+
+  /** The notes on the attempt that ran at {@code time}, from what is stored. None if that fails. */
+  public List<Note> notes(JobId id, long time) {
+    try (Listing listing = source.named(List.of(id), Field.DETAILED)) {
+      List<Attempt> attempts =
+          listing.attempts(id).stream().filter(one -> one.job().start() <= time).toList();
+      return attempts.isEmpty()
+          ? List.of()
+          : rules.notes(
+              new Facts(
+                  assessments.of(attempts.getLast(), Effort.STORED),
+                  adviser(List.of(attempts.getLast()))));
+    } catch (Failure e) {
+      site.log().warn("job " + id + " is named without advice: " + Failure.reason(e));
+      return List.of();
+    }
   }
 
   /** The attempts of the job, or of each component of a heterogeneous one. */

@@ -31,14 +31,14 @@ import jobstats.core.json.JsonReader;
 import jobstats.core.process.Command;
 
 /** Calls the site's web server, and proves with MUNGE who is calling. */
-final class WebClient {
+public final class WebClient {
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final int LONGEST_ANSWER = 1 << 20;
 
   private final URI url;
   private final Setting section;
 
-  WebClient(Config config) {
+  public WebClient(Config config) {
     section = config.root().get("server");
     if (!section.isWritten()) {
       throw new Failure(
@@ -53,7 +53,7 @@ final class WebClient {
   }
 
   /** A path with those of the arguments that have a value. */
-  static String target(String path, Map<String, Optional<String>> arguments) {
+  public static String target(String path, Map<String, Optional<String>> arguments) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     new TreeMap<>(arguments)
         .forEach(
@@ -68,12 +68,16 @@ final class WebClient {
     return call("GET", target, WebClient::json);
   }
 
+  public <T> T get(String target, Http.Reading<T> reading) {
+    return call("GET", target, reading);
+  }
+
   Json post(String target) {
     return call("POST", target, WebClient::json);
   }
 
   /** Saves what the server sends, and returns its size. */
-  long download(String target, Path file) {
+  public long download(String target, Path file) {
     return call(
         "GET", target, (_, body) -> Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING));
   }
@@ -83,7 +87,8 @@ final class WebClient {
         Access.trusting(
             section.get("ca_file").optionalFile(),
             Map.of("Authorization", "Munge " + credential(ServerUrl.claim(url, method, target))));
-    Http http = new Http(access, target.contains("/bundle") ? TIMEOUT : Duration.ofSeconds(30));
+    Http http =
+        new Http(access, target.matches(".*/(bundle|export).*") ? TIMEOUT : Duration.ofSeconds(30));
     Http.Reading<T> checked =
         (status, body) -> {
           if (status != 200) {

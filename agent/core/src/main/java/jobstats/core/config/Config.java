@@ -40,7 +40,9 @@ public record Config(
         "banner",
         "server",
         "footprint",
-        "guard");
+        "guard",
+        "usage",
+        "digest");
     return new Config(
         file,
         root,

@@ -53,6 +53,7 @@ public record ServerConfig(
                 "state_dir",
                 "munge_socket",
                 "managers",
+                "account_managers",
                 "database_option_file",
                 "clusters",
                 "link_lifetime",

@@ -254,6 +254,22 @@ public final class Setting {
     return InetSocketAddress.createUnresolved(host.isEmpty() ? "127.0.0.1" : host, port);
   }
 
+  /** Its whole value, without its place in the file. */
+  public String spelling() {
+    return switch (value) {
+      case Scalar(String text) -> text;
+      case Sequence(List<Setting> items) ->
+          items.stream().map(Setting::spelling).toList().toString();
+      case Mapping(Map<String, Setting> entries) ->
+          entries.entrySet().stream()
+              .map(entry -> entry.getKey() + ":" + entry.getValue().spelling())
+              .sorted()
+              .toList()
+              .toString();
+      case null, default -> "";
+    };
+  }
+
   public Failure expected(String what) {
     return error("must be " + what + ", not " + Printable.quoted(text("")));
   }

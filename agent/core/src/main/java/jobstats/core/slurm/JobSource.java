@@ -2,6 +2,8 @@ package jobstats.core.slurm;
 
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -34,6 +36,18 @@ public record JobSource(Slurm slurm, Optional<String> cluster, InstantSource clo
   /** The jobs that sacct's own options select. */
   public Listing selected(List<String> options, List<Field> fields) {
     return read(options, Set.of(), fields);
+  }
+
+  /** sacct's options for the jobs between two times, which are in seconds since 1970. */
+  public static List<String> between(long from, long until) {
+    return List.of("--starttime=" + localTime(from), "--endtime=" + localTime(until));
+  }
+
+  /** sacct takes the first day of 1970 for no time at all. */
+  private static String localTime(long second) {
+    return LocalDateTime.ofInstant(
+            Instant.ofEpochSecond(Math.max(2 * 86_400, second)), ZoneId.systemDefault())
+        .toString();
   }
 
   /** The job's script, which Slurm keeps only under {@code AccountingStoreFlags=job_script}. */

@@ -83,7 +83,7 @@ public interface Database extends AutoCloseable {
     return bits >= 0 ? BigDecimal.valueOf(bits) : new BigDecimal(Long.toUnsignedString(bits));
   }
 
-  private static PreparedStatement prepare(Connection connection, String sql, List<?> parameters)
+  static PreparedStatement prepare(Connection connection, String sql, List<?> parameters)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
     for (int i = 0; i < parameters.size(); i++) {

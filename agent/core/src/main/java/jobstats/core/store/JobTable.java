@@ -29,6 +29,9 @@ public final class JobTable implements Accounting {
   public static final String STARTED =
       "j.deleted = 0 AND j.time_start > 0 AND NOT (j.nodelist <=> 'None assigned')";
 
+  /** How many columns a row is read from. */
+  public static final int WIDTH = 17;
+
   private static final long NO_VALUE = 4_294_967_294L;
   private static final int NO_SUCH_TABLE = 1146;
 
@@ -63,8 +66,29 @@ public final class JobTable implements Accounting {
     return select(cluster, "j.job_db_inx IN (" + list.sql() + ")", list.parameters());
   }
 
-  /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
+  /**
+   * The same, each with more {@code columns} of the table {@code j}, after column {@link #WIDTH}.
+   */
+  public <T> List<Map.Entry<Row, T>> withKeys(
+      String cluster, List<Long> keys, String columns, Database.RowReader<T> reader) {
+    RowKeys list = new RowKeys(keys);
+    return select(
+        cluster, "j.job_db_inx IN (" + list.sql() + ")", list.parameters(), ", " + columns, reader);
+  }
+
   private List<Row> select(String cluster, String condition, List<?> parameters) {
+    return select(cluster, condition, parameters, "", _ -> true).stream()
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
+  private <T> List<Map.Entry<Row, T>> select(
+      String cluster,
+      String condition,
+      List<?> parameters,
+      String more,
+      Database.RowReader<T> reader) {
     // Until an upgrade to 26.05 adds the column sluid, that name means the outer NULL.
     String sql =
         """
@@ -74,16 +98,19 @@ public final class JobTable implements Accounting {
           (SELECT MAX(o.time_end) FROM %1$s o WHERE o.id_job = j.id_job AND o.time_submit < j.time_submit
             AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state & %2$s),
           (SELECT (SELECT sluid FROM %1$s o WHERE o.job_db_inx = j.job_db_inx) FROM (SELECT NULL AS sluid) absent),
-          j.time_suspended
+          j.time_suspended%5$s
         FROM %1$s j WHERE %3$s AND %4$s\
         """
-            .formatted(nameOf(cluster), JobState.RESIZING.code(), STARTED, condition);
+            .formatted(nameOf(cluster), JobState.RESIZING.code(), STARTED, condition, more);
     long now = clock.instant().getEpochSecond();
     return database.call(
         connection -> {
           try {
             return Database.query(
-                connection, sql, parameters, result -> row(cluster, result, now, connection));
+                connection,
+                sql,
+                parameters,
+                result -> Map.entry(row(cluster, result, now, connection), reader.read(result)));
           } catch (SQLException e) {
             if (e.getErrorCode() == NO_SUCH_TABLE) {
               throw unknown(cluster, clusters(connection), e);

@@ -102,6 +102,13 @@ public final class Figures {
     return text.endsWith(".0") ? text.substring(0, text.length() - 2) : text;
   }
 
+  /** With commas between the thousands, and to three digits or more. */
+  public static String amount(double value) {
+    return value >= 99.95
+        ? fixed(value, 0).replaceAll("(?<=\\d)(?=(\\d{3})+$)", ",")
+        : fixed(value, value >= 1 ? 1 : 2);
+  }
+
   /** Such as {@code 75%}. */
   public static String percent(double percent) {
     return Math.round(percent) + "%";

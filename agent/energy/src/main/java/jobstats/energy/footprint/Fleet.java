@@ -16,13 +16,18 @@ public record Fleet(Server server, Map<String, Integer> gpusByNode) {
   public static Fleet of(Server server, Inventory inventory) {
     Map<String, Integer> gpusByNode = new HashMap<>();
     for (Node node : inventory.nodes()) {
-      double cards =
-          node.gpus().stream().mapToDouble(gres -> gres.number() * Gres.share(gres.name())).sum();
-      if (cards > 0) {
-        gpusByNode.put(node.name(), (int) Math.ceil(cards - 1e-9));
+      if (cards(node) > 0) {
+        gpusByNode.put(node.name(), cards(node));
       }
     }
     return new Fleet(server, gpusByNode);
+  }
+
+  public static int cards(Node node) {
+    return (int)
+        Math.ceil(
+            node.gpus().stream().mapToDouble(gres -> gres.number() * Gres.share(gres.name())).sum()
+                - 1e-9);
   }
 
   /** The whole cards that a job holds. Slurm does not say what part of a card a shard is. */

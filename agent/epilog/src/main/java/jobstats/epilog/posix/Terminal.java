@@ -34,6 +34,11 @@ public final class Terminal {
     return Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
   }
 
+  /** Whether standard error is a terminal. A JVM cannot tell. */
+  public static boolean isErrorOutput() {
+    return Libc.isLinked() && Libc.isatty(2) == 1;
+  }
+
   private static String variable(String name) {
     return Objects.requireNonNullElse(System.getenv(name), "");
   }

@@ -12,7 +12,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.insight.live.IdleRule;
 import jobstats.insight.live.JobTrace;
-import jobstats.insight.mail.Notice;
+import jobstats.insight.mail.MailConfig;
 
 /**
  * The {@code guard} section.
@@ -41,9 +41,7 @@ public record GuardConfig(
     }
     return new GuardConfig(
         section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats-guard")),
-        section.get("admins").isWritten()
-            ? section.get("admins").items().stream().map(GuardConfig::address).toList()
-            : List.of("root"),
+        MailConfig.admins(section.get("admins")),
         section.get("max_cancels").whole(20, 0, 100_000),
         policies);
   }
@@ -67,12 +65,5 @@ public record GuardConfig(
 
   private Optional<Policy> firstFor(Attempt attempt) {
     return policies.stream().filter(policy -> policy.scope().covers(attempt.details())).findFirst();
-  }
-
-  private static String address(Setting setting) {
-    if (!Notice.isAddress(setting.text().strip())) {
-      throw setting.expected("a user's name or a mail address");
-    }
-    return setting.text().strip();
   }
 }

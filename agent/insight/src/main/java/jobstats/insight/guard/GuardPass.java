@@ -1,12 +1,6 @@
 package jobstats.insight.guard;
 
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -17,6 +11,7 @@ import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.file.LockedDirectory;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.Squeue;
 import jobstats.insight.mail.Letter;
@@ -66,34 +61,10 @@ public final class GuardPass {
   }
 
   public Result run() {
-    try (FileChannel lock = openLock()) {
-      if (lock.tryLock() == null) {
-        log.info("another pass is running, so this one does nothing.");
-      } else {
-        act();
-      }
-    } catch (IOException e) {
-      throw Failure.of("cannot use " + config.stateDir() + " (guard.state_dir)", e);
+    if (!LockedDirectory.run(Path.of(stateFile + ".lock"), "guard.state_dir", this::act)) {
+      log.info("another pass is running, so this one does nothing.");
     }
     return new Result(done, failed);
-  }
-
-  private FileChannel openLock() throws IOException {
-    Path directory = config.stateDir();
-    if (!Files.isDirectory(directory)) {
-      Files.createDirectories(
-          directory,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    }
-    if (Files.getPosixFilePermissions(directory).contains(PosixFilePermission.OTHERS_WRITE)) {
-      throw new Failure(
-          "everyone can write to "
-              + directory
-              + ", and so could forge a warning. Run: chmod o-w "
-              + directory);
-    }
-    return FileChannel.open(
-        Path.of(stateFile + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 
   private void act() {

@@ -1,8 +1,5 @@
 package jobstats.insight.guard;
 
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -51,8 +48,8 @@ public final class Replay {
   }
 
   public Result over(JobSource source) {
-    List<String> selection =
-        List.of("--allusers", "--starttime=" + localTime(from), "--endtime=" + localTime(until));
+    List<String> selection = new ArrayList<>(JobSource.between(from, until));
+    selection.add("--allusers");
     try (Listing listing =
         source.selected(selection, Field.plus(Patrol.FIELDS, Field.USER_COMMENT))) {
       listing.forEach(job -> job.attempts().forEach(attempt -> add(attempt, job.userComment())));
@@ -142,10 +139,5 @@ public final class Replay {
       withheld += due.withheld().isEmpty() ? 0 : 1;
     }
     return new Result(actions, covered, unseen, withheld);
-  }
-
-  private static String localTime(long second) {
-    return LocalDateTime.ofInstant(Instant.ofEpochSecond(second), ZoneId.systemDefault())
-        .toString();
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.process.Command;
+import jobstats.core.text.Html;
 import org.apache.james.mime4j.codec.EncoderUtil;
 import org.apache.james.mime4j.dom.Message;
 import org.apache.james.mime4j.message.BodyPartBuilder;
@@ -20,12 +21,20 @@ import org.apache.james.mime4j.message.DefaultMessageWriter;
 import org.apache.james.mime4j.message.MultipartBuilder;
 import org.apache.james.mime4j.stream.RawField;
 
-/** A mail: Slurm's subject alone, or with a report as text and as HTML. */
-public record Letter(Notice notice, Optional<String> report) {
+/**
+ * A mail: its subject alone, or with a report as text and as HTML.
+ *
+ * @param page the HTML, if that is more than the text
+ */
+public record Letter(Notice notice, Optional<String> report, Optional<String> page) {
   private static final String ENCODING = "quoted-printable";
   private static final int LONGEST_PLAIN_SUBJECT = 900;
 
   private static final Pattern METER = Pattern.compile("(?<=\\[)\\|++(?= *+\\d+%])");
+
+  public Letter(Notice notice, Optional<String> report) {
+    this(notice, report, Optional.empty());
+  }
 
   public static Letter plain(Notice notice) {
     return new Letter(notice, Optional.empty());
@@ -55,7 +64,7 @@ public record Letter(Notice notice, Optional<String> report) {
         message.setBody(
             MultipartBuilder.create("alternative")
                 .addBodyPart(part("plain", report.get()))
-                .addBodyPart(part("html", html(report.get())))
+                .addBodyPart(part("html", page.orElseGet(() -> html(report.get()))))
                 .build());
       } else {
         message.setBody(lines(notice.subject() + "\n"), UTF_8).setContentTransferEncoding(ENCODING);
@@ -66,7 +75,7 @@ public record Letter(Notice notice, Optional<String> report) {
     }
   }
 
-  private List<String> recipients(MailConfig config) {
+  public List<String> recipients(MailConfig config) {
     return notice.recipients().stream()
         .map(
             to ->
@@ -99,17 +108,12 @@ public record Letter(Notice notice, Optional<String> report) {
   }
 
   private static String html(String report) {
-    String escaped =
-        report
-            .replace("&", "&amp;")
-            .replace("<", "&lt;")
-            .replace(">", "&gt;")
-            .replace("\"", "&quot;");
+
     return "<!DOCTYPE html>\n"
         + "<html lang=\"en\"><body>\n"
         + "<pre style=\"font: 13px/1.35 Menlo, Consolas, monospace\">\n"
         + METER
-            .matcher(escaped)
+            .matcher(Html.escaped(report))
             .replaceAll("<span style=\"color: #2a78c2; background: #2a78c2\">$0</span>")
         + "</pre>\n</body></html>\n";
   }

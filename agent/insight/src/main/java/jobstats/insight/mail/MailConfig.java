@@ -65,6 +65,20 @@ public record MailConfig(
     }
   }
 
+  /** Root, unless the setting is written. */
+  public static List<String> admins(Setting setting) {
+    return setting.isWritten()
+        ? setting.items().stream().map(MailConfig::address).toList()
+        : List.of("root");
+  }
+
+  public static String address(Setting setting) {
+    if (!Notice.isAddress(setting.text().strip())) {
+      throw setting.expected("a user's name or a mail address");
+    }
+    return setting.text().strip();
+  }
+
   private static List<String> command(Setting setting) {
     List<Setting> words = setting.items();
     return words.isEmpty()

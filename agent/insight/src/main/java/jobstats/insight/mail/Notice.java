@@ -66,7 +66,7 @@ public record Notice(
         false);
   }
 
-  public static boolean isAddress(String text) {
+  static boolean isAddress(String text) {
     return ADDRESS.matcher(text).matches();
   }
 

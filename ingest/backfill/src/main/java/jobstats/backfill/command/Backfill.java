@@ -17,7 +17,6 @@ import jobstats.backfill.goal.Summarise;
 import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.monitor.Gauges;
 import jobstats.backfill.monitor.Narrator;
-import jobstats.backfill.monitor.ProgressBar;
 import jobstats.backfill.pass.BatchBisector;
 import jobstats.backfill.pass.Limits;
 import jobstats.backfill.pass.Pass;
@@ -39,6 +38,7 @@ import jobstats.core.store.Outcome;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Store;
 import jobstats.core.store.Write;
+import jobstats.core.text.ProgressBar;
 import jobstats.energy.job.EnergyPipeline;
 import jobstats.service.program.Invocation;
 import jobstats.service.sql.PooledDatabase;
@@ -142,15 +142,12 @@ final class Backfill {
     EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), result.cluster());
     Span span = order.span(began);
     boolean regular = order.mode() == Mode.REGULAR;
-    Optional<ProgressBar> bar =
+    long shown =
         order.progress() && !regular
-            ? Optional.of(
-                new ProgressBar(
-                    call.err(),
-                    Math.min(order.maxJobs(), jobs.count(span, goal.condition())),
-                    clock))
-            : Optional.empty();
-    Narrator narrator = new Narrator(call.out(), log, order.verbose(), bar);
+            ? Math.min(order.maxJobs(), jobs.count(span, goal.condition()))
+            : 0;
+    Narrator narrator =
+        new Narrator(call.out(), log, order.verbose(), new ProgressBar(call.err(), clock), shown);
     VerdictRecorder recorder =
         new VerdictRecorder(
             puts -> write(storage.store(), puts),

@@ -1,11 +1,11 @@
 package jobstats.backfill.monitor;
 
 import java.io.PrintStream;
-import java.util.Optional;
 import jobstats.backfill.goal.Fate;
 import jobstats.backfill.pass.Observer;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
+import jobstats.core.text.ProgressBar;
 
 /** Tells a person what a pass does: differences, the first failures, and if asked every job. */
 public final class Narrator implements Observer {
@@ -14,10 +14,14 @@ public final class Narrator implements Observer {
   private final PrintStream out;
   private final Log log;
   private final boolean verbose;
-  private final Optional<ProgressBar> bar;
+  private final ProgressBar bar;
+  private final long total;
+  private long done;
   private int failures;
 
-  public Narrator(PrintStream out, Log log, boolean verbose, Optional<ProgressBar> bar) {
+  /** The bar is for {@code total} jobs, and is not shown if that is 0. */
+  public Narrator(PrintStream out, Log log, boolean verbose, ProgressBar bar, long total) {
+    this.total = total;
     this.out = out;
     this.log = log;
     this.verbose = verbose;
@@ -40,11 +44,14 @@ public final class Narrator implements Observer {
 
   @Override
   public void advanced(int rows) {
-    bar.ifPresent(shown -> shown.advance(rows));
+    done = Math.min(total, done + rows);
+    bar.show(done, total);
   }
 
   /** Leaves the terminal's line empty. */
   public void finish() {
-    bar.ifPresent(ProgressBar::erase);
+    if (total > 0) {
+      bar.erase();
+    }
   }
 }

@@ -119,11 +119,15 @@ public final class Exchange {
         .result(html.toString().getBytes(StandardCharsets.UTF_8));
   }
 
-  public void download(String fileName, InputStream archive) {
+  public void text(String type, String body) {
+    context.contentType(type).result(body.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public void download(String fileName, String type, InputStream content) {
     context
         .header("Content-Disposition", "attachment; filename=\"" + fileName + "\"")
-        .contentType("application/gzip")
-        .result(archive);
+        .contentType(type)
+        .result(content);
   }
 
   public void asset(String type, byte[] content) {

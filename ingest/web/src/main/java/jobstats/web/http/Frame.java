@@ -9,8 +9,8 @@ import jobstats.web.identity.Caller;
  * @param base what stands before every path
  */
 public record Frame(String base, String path, Optional<Caller> caller, boolean uploads) {
-  public boolean manager() {
-    return caller.filter(one -> one.viewer().maySeeEveryone()).isPresent();
+  public boolean seesOthers() {
+    return caller.filter(one -> one.viewer().maySeeOthers()).isPresent();
   }
 
   public String formToken() {

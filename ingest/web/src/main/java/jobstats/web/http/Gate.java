@@ -82,7 +82,7 @@ public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
   }
 
   private void admit(Route route, Caller caller, Context context) {
-    if (route.audience() == Route.Audience.MANAGER && !caller.viewer().maySeeEveryone()) {
+    if (route.audience() == Route.Audience.MANAGER && !caller.viewer().manager()) {
       throw new Refusal(403, "only the cluster's managers may see this.");
     }
     if (route.audience() == Route.Audience.SHELL) {

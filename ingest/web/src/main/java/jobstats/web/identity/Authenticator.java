@@ -33,10 +33,17 @@ public final class Authenticator {
   private final Munge munge;
   private final ApiKeys keys;
   private final Tickets sessions;
+  private final KnownManagers managers;
   private final String formSecret = Secrets.fresh();
 
   public Authenticator(
-      ServerConfig config, Passwd passwd, Munge munge, ApiKeys keys, Tickets sessions) {
+      ServerConfig config,
+      Passwd passwd,
+      Munge munge,
+      ApiKeys keys,
+      Tickets sessions,
+      KnownManagers managers) {
+    this.managers = managers;
     this.config = config;
     this.passwd = passwd;
     this.munge = munge;
@@ -97,7 +104,8 @@ public final class Authenticator {
 
   private Caller caller(User user, Caller.Proof proof, String session) {
     String formToken = Secrets.hash(Secrets.hash(formSecret + " " + user.uid() + " " + session));
-    return new Caller(new Viewer(user, config.managers().contains(user.name())), proof, formToken);
+    return new Caller(
+        new Viewer(user, config.managers().contains(user.name()), managers), proof, formToken);
   }
 
   /** Of two headers, one may be the client's own that a proxy did not remove. */

@@ -1,13 +1,43 @@
 package jobstats.web.identity;
 
-/** A user who has proved who they are. Every decision on who sees a job is made here. */
-public record Viewer(User user, boolean manager) {
-  public boolean maySeeJobsOf(long uid) {
-    return manager || owns(uid);
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.insight.usage.AccountManagers;
+import jobstats.web.fault.Refusal;
+
+/**
+ * A user who has proved who they are. Every decision on who sees a job is made here.
+ *
+ * @param manager of the whole server
+ */
+public record Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
+  public Sight sight(String cluster) {
+    return new Sight(
+        manager,
+        user.uid(),
+        manager ? Set.of() : accountManagers.get().accountsOf(user.name(), cluster));
   }
 
-  public boolean maySeeEveryone() {
-    return manager;
+  /** The sight within which a search of {@code owner}'s jobs, or of everyone's, is answered. */
+  public Sight admit(String cluster, OptionalLong owner) {
+    if (owner.isPresent() && owns(owner.getAsLong())) {
+      return new Sight(false, user.uid(), Set.of());
+    }
+    Sight sight = sight(cluster);
+    if (!sight.reachesOthers()) {
+      throw new Refusal(403, "you may see only your own jobs.");
+    }
+    return sight;
+  }
+
+  public boolean maySee(String cluster, long owner, String account) {
+    return owns(owner) || sight(cluster).includes(owner, account);
+  }
+
+  /** The same on every cluster. */
+  public boolean maySeeOthers() {
+    return sight("").reachesOthers();
   }
 
   /** Only an owner changes anything. */

@@ -1,98 +1,44 @@
 package jobstats.web.job;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
-import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
-import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
-import jobstats.core.job.Submission;
 import jobstats.core.sql.Database;
 import jobstats.core.store.JobTable;
 import jobstats.core.store.RowKeys;
 import jobstats.insight.advice.History;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Passwd;
+import jobstats.web.identity.Sight;
 import jobstats.web.identity.Viewer;
 
-/** The only way to a job. Each method asks the {@link Viewer} before it returns anything. */
+/**
+ * The only way to a job. Each method asks the {@link Viewer}, or keeps to a {@link Search}'s sight.
+ */
 public final class Jobs {
-  private static final String COLUMNS =
-      "j.job_db_inx, j.time_end, j.time_eligible, j.id_user, j.account, j.job_name, j.`partition`,"
-          + " j.id_qos, j.timelimit, j.time_submit, j.exit_code, j.kill_requid, j.cpus_req";
   private static final int SCAN_ROWS = 500;
 
   private final JobTable table;
 
-  private final Passwd passwd;
-  private final QosNames qosNames;
+  private final JobNames names;
   private final InstantSource clock;
-
-  /** What {@link JobTable} does not read. */
-  private record Head(
-      Cursor place,
-      long uid,
-      String account,
-      String name,
-      String partition,
-      long qos,
-      long limitMinutes,
-      long submitted,
-      Ending ending,
-      int requestedCpus) {
-    static Head of(ResultSet row) throws SQLException {
-      return new Head(
-          new Cursor(row.getLong(2), row.getLong(3), Long.parseUnsignedLong(row.getString(1))),
-          row.getLong(4),
-          text(row, 5),
-          text(row, 6),
-          text(row, 7),
-          row.getLong(8),
-          row.getLong(9),
-          row.getLong(10),
-          ending(row.getLong(11), row.getObject(12) == null ? -1 : row.getLong(12)),
-          (int) row.getLong(13));
-    }
-
-    /** {@code status} is as wait() gives it. A number near 2^32 stands for none. */
-    private static Ending ending(long status, long canceller) {
-      int known = status < 1 << 16 ? (int) status : 0;
-      return new Ending(
-          known >> 8,
-          known & 0x7f,
-          canceller >= 0 && canceller < 0xfffffffeL
-              ? OptionalLong.of(canceller)
-              : OptionalLong.empty(),
-          "",
-          "");
-    }
-
-    private static String text(ResultSet row, int column) throws SQLException {
-      return Objects.requireNonNullElse(row.getString(column), "");
-    }
-  }
 
   public Jobs(Database slurm, Passwd passwd, InstantSource clock, Log log) {
     this.table = new JobTable(slurm, clock);
 
-    this.passwd = passwd;
-    this.qosNames = new QosNames(slurm, log);
+    this.names = new JobNames(slurm, passwd, log);
     this.clock = clock;
   }
 
@@ -112,9 +58,9 @@ public final class Jobs {
 
   /** Like {@link #find}, without the refusal. */
   public Optional<VisibleJob> attempt(Viewer viewer, String cluster, JobId id, OptionalLong start) {
-    List<Head> heads =
+    List<JobHead> heads =
         visible(viewer, cluster, SqlCondition.of(id).and(SqlCondition.LAST_OF_ATTEMPT));
-    List<VisibleJob> all = entries(cluster, heads);
+    List<VisibleJob> all = entries(cluster, heads, viewer.sight(cluster));
     int at = 0;
     while (at < all.size()
         && start.isPresent()
@@ -138,7 +84,7 @@ public final class Jobs {
     return all.stream()
         .skip(at)
         .findFirst()
-        .map(job -> new VisibleJob(inFull(job), earlier, job.uid(), job.place()));
+        .map(job -> new VisibleJob(inFull(job), earlier, job.uid(), job.place(), job.sight()));
   }
 
   public static Refusal unknown(String cluster, JobId id) {
@@ -146,26 +92,26 @@ public final class Jobs {
   }
 
   /** Up to {@code limit} jobs that follow {@code after}. */
-  public List<VisibleJob> list(Viewer viewer, Search search, Optional<Cursor> after, int limit) {
-    admit(viewer, search);
+  public List<VisibleJob> list(Search search, Optional<Cursor> after, int limit) {
     return page(search, after, limit);
   }
 
   /** Every job of the search, read a piece at a time as the stream is consumed. */
-  public Supplier<Stream<VisibleJob>> scan(Viewer viewer, Search search) {
-    admit(viewer, search);
-    return () -> pages(search).flatMap(List::stream);
+  public Stream<VisibleJob> scan(Search search) {
+    return pages(search).flatMap(List::stream);
   }
 
   /**
-   * The attempts of the owner's jobs that have this one's name, from a year before it. Whoever sees
-   * one sees all.
+   * The attempts of the owner's jobs that have this one's name, from a year before it, as far as
+   * its viewer sees them.
    */
   Stream<List<Attempt>> namesakes(VisibleJob job) {
     Search search =
         new Search(
             job.job().cluster(),
+            job.sight(),
             OptionalLong.of(job.uid()),
+            Search.Rule.ENDED,
             job.job().start() - History.REACH.toSeconds(),
             Long.MAX_VALUE,
             Optional.empty(),
@@ -179,6 +125,14 @@ public final class Jobs {
                     .map(VisibleJob::attempt)
                     .filter(other -> other.details().name().equals(job.attempt().details().name()))
                     .toList());
+  }
+
+  JobTable table() {
+    return table;
+  }
+
+  JobNames names() {
+    return names;
   }
 
   Database database() {
@@ -214,7 +168,9 @@ public final class Jobs {
             row ->
                 new Attempt(
                     attempt.job(),
-                    attempt.details().with(Head.text(row, 1), Head.text(row, 2), Head.text(row, 3)),
+                    attempt
+                        .details()
+                        .with(JobHead.text(row, 1), JobHead.text(row, 2), JobHead.text(row, 3)),
                     attempt.rows(),
                     attempt.counts()))
         .stream()
@@ -222,17 +178,9 @@ public final class Jobs {
         .orElse(attempt);
   }
 
-  private static void admit(Viewer viewer, Search search) {
-    if (!(search.uid().isPresent()
-        ? viewer.maySeeJobsOf(search.uid().getAsLong())
-        : viewer.maySeeEveryone())) {
-      throw new Refusal(403, "you may see only your own jobs.");
-    }
-  }
-
-  private List<Head> visible(Viewer viewer, String cluster, SqlCondition condition) {
+  private List<JobHead> visible(Viewer viewer, String cluster, SqlCondition condition) {
     return heads(cluster, "", condition, "j.time_submit DESC, j.time_start DESC").stream()
-        .filter(head -> viewer.maySeeJobsOf(head.uid()))
+        .filter(head -> viewer.maySee(cluster, head.uid(), head.account()))
         .toList();
   }
 
@@ -242,9 +190,9 @@ public final class Jobs {
     String index =
         search.uid().isPresent() ? " FORCE INDEX (sacct_def2)" : " FORCE INDEX (rollup2)";
     String order = "j.time_eligible DESC, j.job_db_inx DESC LIMIT ";
-    List<Head> heads = new ArrayList<>();
+    List<JobHead> heads = new ArrayList<>();
     long now = clock.instant().getEpochSecond();
-    if (search.reaches(now) && after.map(place -> place.end() == 0).orElse(true)) {
+    if (search.hasRunning(now) && after.map(place -> place.end() == 0).orElse(true)) {
       heads.addAll(
           heads(
               search.cluster(), index, matching.and("j.time_end = 0").after(after), order + limit));
@@ -252,7 +200,7 @@ public final class Jobs {
     if (heads.size() < limit) {
       SqlCondition ended =
           matching.and(
-              "j.time_end >= ? AND j.time_end < ?", Math.max(1, search.from()), search.until());
+              "j.time_end >= ? AND j.time_end < ?", Math.max(1, search.from()), search.lastEnd());
       heads.addAll(
           heads(
               search.cluster(),
@@ -260,18 +208,18 @@ public final class Jobs {
               ended.after(after.filter(place -> place.end() > 0)),
               "j.time_end DESC, " + order + (limit - heads.size())));
     }
-    return entries(search.cluster(), heads);
+    return entries(search.cluster(), heads, search.sight());
   }
 
-  private List<Head> heads(String cluster, String index, SqlCondition condition, String order) {
+  private List<JobHead> heads(String cluster, String index, SqlCondition condition, String order) {
     String sql =
         "SELECT %s FROM %s j%s WHERE %s ORDER BY %s"
-            .formatted(COLUMNS, JobTable.nameOf(cluster), index, condition.sql(), order);
-    return table.database().query(sql, condition.parameters(), Head::of);
+            .formatted(JobHead.COLUMNS, JobTable.nameOf(cluster), index, condition.sql(), order);
+    return table.database().query(sql, condition.parameters(), row -> JobHead.of(row, 0));
   }
 
   /** The attempts whose last rows these are. */
-  private List<VisibleJob> entries(String cluster, List<Head> heads) {
+  private List<VisibleJob> entries(String cluster, List<JobHead> heads, Sight sight) {
     if (heads.isEmpty()) {
       return List.of();
     }
@@ -288,7 +236,7 @@ public final class Jobs {
       Attempt.group(table.attempts(cluster, resized).stream().sorted(order).toList())
           .forEach(own -> byLastKey.put(own.getLast().key().orElseThrow(), own));
     }
-    passwd.prefetch(heads.stream().map(Head::uid).toList());
+    names.prefetch(heads);
     return heads.stream()
         .flatMap(
             head ->
@@ -296,23 +244,11 @@ public final class Jobs {
                     .map(
                         own ->
                             new VisibleJob(
-                                Attempt.of(details(head), own, SlurmCounts.NONE),
+                                Attempt.of(names.details(cluster, head), own, SlurmCounts.NONE),
                                 List.of(),
                                 head.uid(),
-                                head.place())))
+                                head.place(),
+                                sight)))
         .toList();
-  }
-
-  private JobDetails details(Head head) {
-    return new JobDetails(
-        passwd.withId(head.uid()).name(),
-        head.account(),
-        head.name(),
-        head.partition(),
-        qosNames.of(head.qos()),
-        JobDetails.limitOf(head.limitMinutes()),
-        OptionalDouble.empty(),
-        new Submission(head.uid(), head.submitted(), "", "", head.requestedCpus()),
-        head.ending());
   }
 }

@@ -20,7 +20,24 @@ record SqlCondition(String sql, List<Object> parameters) {
 
   /** All of a search but its time. */
   static SqlCondition of(Search search) {
-    SqlCondition all = of(LAST_OF_ATTEMPT);
+    SqlCondition all =
+        of(LAST_OF_ATTEMPT)
+            .and(
+                search.sight().sql("j.id_user", "j.account"),
+                search.sight().parameters().toArray());
+    if (search.rule() == Search.Rule.RAN || search.rule() == Search.Rule.RAN_LAST) {
+      // By the time at which it could start, as in sacct.
+      all = all.and("j.time_eligible < ?", search.until());
+    }
+    if (search.rule() == Search.Rule.RAN_LAST && search.state().isEmpty()) {
+      all =
+          all.and(
+              "NOT EXISTS (SELECT 1 FROM "
+                  + JobTable.nameOf(search.cluster())
+                  + " o WHERE o.id_job = j.id_job AND o.time_submit > j.time_submit AND o.deleted ="
+                  + " 0 AND o.time_eligible > 0 AND o.time_eligible < ?)",
+              search.until());
+    }
     if (search.uid().isPresent()) {
       all = all.and("j.id_user = ?", search.uid().getAsLong());
     }

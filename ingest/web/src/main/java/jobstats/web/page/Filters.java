@@ -18,15 +18,4 @@ public record Filters(Query query, List<String> clusters, LocalDate from, LocalD
           JobState.NODE_FAIL,
           JobState.PREEMPTED,
           JobState.REQUEUED);
-
-  /** The same search in the job list, narrowed to one user or account. */
-  public String jobsOf(String key, String value) {
-    return "/jobs"
-        + query
-            .with("from", from.toString())
-            .with("to", to.toString())
-            .with("user", query.get("user").isEmpty() ? "*" : query.get("user"))
-            .with(key, value)
-            .text();
-  }
 }

@@ -7,15 +7,19 @@ public final class JobLinks {
   private JobLinks() {}
 
   public static String page(Job job) {
-    return "/jobs/" + job.rawId() + attempt(job);
+    return page(job.cluster(), job.rawId(), job.start());
+  }
+
+  static String page(String cluster, long rawId, long start) {
+    return "/jobs/" + rawId + attempt(cluster, start);
   }
 
   /** {@code part} is empty, or such as {@code /series}. */
   public static String api(Job job, String part) {
-    return "/api/v1/jobs/" + job.rawId() + part + attempt(job);
+    return "/api/v1/jobs/" + job.rawId() + part + attempt(job.cluster(), job.start());
   }
 
-  private static String attempt(Job job) {
-    return "?cluster=" + job.cluster() + "&start=" + job.start();
+  private static String attempt(String cluster, long start) {
+    return "?cluster=" + cluster + "&start=" + start;
   }
 }

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
 import jobstats.web.http.Query;
-import jobstats.web.usage.SearchTotals;
 
 /**
  * A page of the job list.
@@ -19,7 +19,7 @@ public record JobsPage(
     Filters filters,
     List<Assessment> jobs,
     Optional<Map<Long, JobNow>> running,
-    Optional<SearchTotals> totals,
+    Optional<UsageTotals> totals,
     Optional<Query> next,
     boolean first) {
   public Optional<JobNow> now(Assessment job) {

@@ -36,7 +36,7 @@ public final class Show {
   }
 
   public static String hours(double hours) {
-    return hours >= 100 ? count(Math.round(hours)) : Figures.fixed(hours, hours >= 1 ? 1 : 2);
+    return Figures.amount(hours);
   }
 
   public static String hours(OptionalDouble hours) {

@@ -1,7 +1,78 @@
 package jobstats.web.page;
 
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
-import jobstats.web.usage.SearchTotals;
+import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageColumn;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsageTally;
+import jobstats.web.http.Query;
+import jobstats.web.index.Freshness;
 
-/** The managers' view; {@code totals} is empty while it is being counted. */
-public record UsagePage(Filters filters, Optional<SearchTotals> totals) {}
+/** A period's usage. {@code query} has the page's own arguments. */
+public record UsagePage(
+    Filters filters,
+    Query query,
+    String cluster,
+    String subject,
+    UsageTally tally,
+    Freshness freshness,
+    Optional<Capacity> capacity) {
+  public static final int MOST_ROWS = 500;
+
+  public List<UsageKey> keys() {
+    return tally.question().groupings().getFirst();
+  }
+
+  public List<UsageColumn> columns() {
+    return UsageColumn.shown(tally.config(), tally.total());
+  }
+
+  /** By the column {@code sort}, downwards; else as they are ranked. */
+  public List<UsageTally.Line> lines() {
+    List<UsageTally.Line> lines = tally.ranked();
+    columns().stream()
+        .filter(this::isSorted)
+        .forEach(
+            column ->
+                lines.sort(
+                    Comparator.comparingDouble(
+                        line -> -column.value().apply(line.sums()).orElse(-1))));
+    return lines;
+  }
+
+  public boolean isSorted(UsageColumn column) {
+    return column.name().equals(query.get("sort"));
+  }
+
+  public String with(String argument, String value) {
+    return "/usage" + query.with(argument, value).text();
+  }
+
+  /** The page of one group, where it can have one. */
+  public Optional<String> of(UsageKey key, String name) {
+    return Optional.of(
+            "/usage" + query.with(key.key(), name).with("by", "").with("sort", "").text())
+        .filter(
+            _ ->
+                !name.isEmpty()
+                    && EnumSet.of(UsageKey.USER, UsageKey.ACCOUNT, UsageKey.PARTITION)
+                        .contains(key));
+  }
+
+  public String of(UsageFact job) {
+    return JobLinks.page(cluster, job.rawId(), job.start());
+  }
+
+  /** The text of one figure of the total. */
+  public String total(String name) {
+    return UsageColumn.all(tally.config()).stream()
+        .filter(column -> column.name().equals(name))
+        .findAny()
+        .orElseThrow()
+        .text(tally.total());
+  }
+}

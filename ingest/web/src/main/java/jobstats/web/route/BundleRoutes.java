@@ -37,6 +37,7 @@ public record BundleRoutes(
     try {
       exchange.download(
           "energyscopium_result_" + label + ".tar.gz",
+          "application/gzip",
           new ByteArrayInputStream(limit.take(() -> maker.make(entry.attempt(), phases))));
     } catch (BundleMaker.Expired e) {
       // A stored summary proves that there once were samples, which only a query can tell from

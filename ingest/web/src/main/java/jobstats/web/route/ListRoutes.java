@@ -15,12 +15,11 @@ import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobsPage;
-import jobstats.web.page.UsagePage;
 import jobstats.web.usage.LiveBoard;
 import jobstats.web.usage.SearchCounter;
 import jobstats.web.usage.UsageJson;
 
-/** Many jobs: the list, and the managers' totals. */
+/** The list of jobs. */
 public record ListRoutes(
     Searches searches, Jobs jobs, Assessments assessments, SearchCounter counter, LiveBoard board) {
   private static final int PAGE = 50;
@@ -32,13 +31,16 @@ public record ListRoutes(
     return List.of(
         Route.get("/", Route.Audience.ANYONE, exchange -> exchange.redirect("/jobs")),
         Route.get("/jobs", Route.Audience.USER, this::page),
-        Route.get("/api/v1/jobs", Route.Audience.USER, this::json),
-        Route.get("/usage", Route.Audience.MANAGER, this::usage));
+        Route.get("/api/v1/jobs", Route.Audience.USER, this::json));
   }
 
   private void page(Exchange exchange) {
     Filters filters = searches.filters(exchange);
-    Search search = searches.search(exchange, filters, Optional.empty());
+    Search search =
+        searches.search(
+            exchange,
+            filters,
+            exchange.argument("attempts").isPresent() ? Search.Rule.RAN : Search.Rule.RAN_LAST);
     Found found = find(exchange, search, PAGE);
     exchange.page(
         "jobs",
@@ -46,7 +48,7 @@ public record ListRoutes(
             filters,
             found.jobs(),
             board.of(found.jobs().stream().map(Assessment::attempt).toList()),
-            counter.of(exchange.viewer(), search),
+            counter.of(search),
             found.next().map(cursor -> filters.query().with("after", cursor.text())),
             exchange.argument("after").isEmpty()));
   }
@@ -55,26 +57,16 @@ public record ListRoutes(
     Found found =
         find(
             exchange,
-            searches.search(exchange, searches.filters(exchange), Optional.empty()),
+            searches.search(exchange, searches.filters(exchange), Search.Rule.ENDED),
             (int) exchange.number("limit", PAGE, 1, LONGEST_PAGE));
     Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), UsageJson::brief));
     found.next().ifPresent(cursor -> answer.put("next", cursor.text()));
     exchange.json(answer.build());
   }
 
-  private void usage(Exchange exchange) {
-    Filters filters = searches.filters(exchange);
-    exchange.page(
-        "usage",
-        new UsagePage(
-            filters,
-            counter.of(exchange.viewer(), searches.search(exchange, filters, Optional.of("*")))));
-  }
-
   private Found find(Exchange exchange, Search search, int limit) {
     List<VisibleJob> entries =
-        jobs.list(
-            exchange.viewer(), search, exchange.argument("after").map(Cursor::parse), limit + 1);
+        jobs.list(search, exchange.argument("after").map(Cursor::parse), limit + 1);
     return new Found(
         assessments.of(
             entries.stream().limit(limit).map(VisibleJob::attempt).toList(), Effort.STORED),

@@ -28,21 +28,26 @@ public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
       throw Refusal.badRequest("from must not be after to.");
     }
     return new Filters(
-        exchange.query("cluster", "user", "from", "to", "state", "account", "partition", "name"),
+        exchange.query(
+            "cluster", "user", "from", "to", "state", "account", "partition", "name", "attempts"),
         clusters.names(),
         from,
         to);
   }
 
-  /** {@code usualUser} counts if none is named; {@code *} is everyone. */
-  public Search search(Exchange exchange, Filters filters, Optional<String> usualUser) {
-    return new Search(
-        clusters.choose(exchange.argument("cluster")),
+  /** Of the viewer's own jobs, unless a user is named; {@code *} is everyone in sight. */
+  public Search search(Exchange exchange, Filters filters, Search.Rule rule) {
+    String cluster = clusters.choose(exchange.argument("cluster"));
+    OptionalLong uid =
         exchange
             .argument("user")
-            .or(() -> usualUser)
             .map(this::uid)
-            .orElse(OptionalLong.of(exchange.viewer().user().uid())),
+            .orElse(OptionalLong.of(exchange.viewer().user().uid()));
+    return new Search(
+        cluster,
+        exchange.viewer().admit(cluster, uid),
+        uid,
+        rule,
         midnight(filters.from()),
         midnight(filters.to().plusDays(1)),
         exchange.argument("state").map(Searches::state),

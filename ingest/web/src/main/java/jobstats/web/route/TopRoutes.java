@@ -8,6 +8,7 @@ import jobstats.core.json.Json;
 import jobstats.insight.live.LiveView;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
+import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
 import jobstats.web.page.TopPage;
 import jobstats.web.usage.LiveBoard;
@@ -41,8 +42,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
     Filters filters = searches.filters(exchange);
     Optional<LiveView.Snapshot> snapshot =
         board.of(
-            exchange.viewer(),
-            searches.search(exchange, filters, Optional.empty()),
+            searches.search(exchange, filters, Search.Rule.RUNNING),
             Duration.ofMinutes(exchange.number("idle_minutes", 0, 0, MOST_MINUTES)));
     return new TopPage(
         filters,

@@ -4,14 +4,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.live.LiveView;
-import jobstats.web.identity.Viewer;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
@@ -34,13 +31,10 @@ public final class LiveBoard implements AutoCloseable {
   }
 
   /** Of the running jobs that match. Only GPUs that have rested for {@code least} are idle. */
-  public Optional<LiveView.Snapshot> of(Viewer viewer, Search search, Duration least) {
-
-    Search running = search.running();
-    Supplier<Stream<VisibleJob>> visible = jobs.scan(viewer, running);
+  public Optional<LiveView.Snapshot> of(Search running, Duration least) {
     return snapshots.get(
         Map.entry(running, least),
-        () -> view.of(visible.get().map(VisibleJob::attempt).toList(), least));
+        () -> view.of(jobs.scan(running).map(VisibleJob::attempt).toList(), least));
   }
 
   /** Of those of a page's jobs that run, by raw id. */

@@ -2,12 +2,10 @@ package jobstats.web.usage;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Gatherers;
-import java.util.stream.Stream;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
-import jobstats.web.identity.Viewer;
+import jobstats.insight.assessment.UsageTotals;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
@@ -15,11 +13,11 @@ import jobstats.web.state.Background;
 
 /** Adds up searches, however many jobs they have, without holding up a page. */
 public final class SearchCounter implements AutoCloseable {
-  private final Background<Search, SearchTotals> ofOneUser =
+  private final Background<Search, UsageTotals> ofOneUser =
       new Background<>(2, Duration.ofMillis(80));
 
   /** Apart, so that a manager's year holds up no user's week. */
-  private final Background<Search, SearchTotals> ofEveryone =
+  private final Background<Search, UsageTotals> ofEveryone =
       new Background<>(1, Duration.ofMillis(80));
 
   private final Jobs jobs;
@@ -31,17 +29,17 @@ public final class SearchCounter implements AutoCloseable {
   }
 
   /** Empty while it is being counted. */
-  public Optional<SearchTotals> of(Viewer viewer, Search search) {
-    Supplier<Stream<VisibleJob>> scan = jobs.scan(viewer, search);
-    return (search.uid().isPresent() ? ofOneUser : ofEveryone)
-        .get(
-            search,
-            () ->
-                SearchTotals.of(
-                    scan.get()
-                        .map(VisibleJob::attempt)
-                        .gather(Gatherers.windowFixed(500))
-                        .flatMap(some -> assessments.of(some, Effort.STORED).stream())));
+  public Optional<UsageTotals> of(Search search) {
+    return (search.uid().isPresent() ? ofOneUser : ofEveryone).get(search, () -> count(search));
+  }
+
+  private UsageTotals count(Search search) {
+    UsageTotals totals = new UsageTotals();
+    jobs.scan(search)
+        .map(VisibleJob::attempt)
+        .gather(Gatherers.windowFixed(500))
+        .forEach(some -> assessments.of(some, Effort.STORED).forEach(totals::add));
+    return totals;
   }
 
   @Override

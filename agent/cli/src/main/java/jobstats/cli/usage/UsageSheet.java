@@ -1,0 +1,89 @@
+package jobstats.cli.usage;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import jobstats.cli.command.Site;
+import jobstats.cli.list.Cell;
+import jobstats.cli.list.Column;
+import jobstats.cli.list.Format;
+import jobstats.cli.list.Sheet;
+import jobstats.core.text.TextTable;
+import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageColumn;
+import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageSums;
+import jobstats.insight.usage.UsageTally;
+
+/** Prints a tally's table. */
+record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Optional<String> sort) {
+  void print(UsageTally tally, Supplier<Optional<Capacity>> capacity, Site site) {
+    UsageSums total = tally.total();
+    List<UsageColumn> figures =
+        format.isForPeople() ? UsageColumn.shown(config, total) : UsageColumn.all(config);
+    List<Column<UsageTally.Line>> columns = new ArrayList<>();
+    keys.forEach(
+        key ->
+            columns.add(
+                new Column<>(
+                    key.key(), key.heading, line -> Cell.of(line.keys().get(keys.indexOf(key))))));
+    figures.forEach(
+        figure ->
+            columns.add(
+                new Column<>(figure.name(), heading(figure), line -> cell(figure, line.sums()))));
+    Sheet<UsageTally.Line> sheet = new Sheet<>(columns, format, sort);
+    tally.ranked().forEach(line -> sheet.add(sheet.line(line)));
+    sheet.print(
+        false,
+        Integer.MAX_VALUE,
+        figures.stream()
+            .collect(Collectors.toMap(UsageColumn::name, figure -> cell(figure, total))),
+        site.out());
+    if (format.isForPeople()) {
+      capacity
+          .get()
+          .ifPresent(
+              known -> {
+                TextTable table = new TextTable("ll");
+                known.lines().forEach((title, words) -> table.addSafe(title + "\t" + words));
+                site.out().println("\n" + table);
+              });
+      site.out().flush();
+      site.log().info(tally.question().period().words() + ". " + UsageReport.RULE);
+      if (total.kwh().isPresent() && !total.energyMark(">", "~").isEmpty()) {
+        site.log()
+            .info(
+                "~ marks an estimate from the hardware's ratings, and > a sum that lacks a part.");
+      }
+    }
+  }
+
+  private static String heading(UsageColumn figure) {
+    return switch (figure.kind()) {
+      case ENERGY -> "kWh";
+      case CARBON -> "g CO2e";
+      default -> figure.heading();
+    };
+  }
+
+  private static Cell cell(UsageColumn figure, UsageSums sums) {
+    OptionalDouble value = figure.value().apply(sums);
+    Cell.Unit unit =
+        switch (figure.kind()) {
+          case COUNT -> Cell.Unit.COUNT;
+          case HOURS -> Cell.Unit.HOURS;
+          case PERCENT -> Cell.Unit.PERCENT;
+          case ENERGY -> Cell.Unit.KILOWATT_HOURS;
+          case CARBON -> Cell.Unit.GRAMS;
+          case MONEY -> Cell.Unit.MONEY;
+        };
+    return value.isEmpty()
+        ? Cell.UNKNOWN
+        : new Cell.Amount(value.getAsDouble(), unit, figure.mark(sums, ">", "~"));
+  }
+}

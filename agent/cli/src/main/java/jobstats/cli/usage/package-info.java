@@ -1,0 +1,5 @@
+/** {@code jobstats usage} and {@code jobstats digest}. */
+@NullMarked
+package jobstats.cli.usage;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package jobstats.insight.usage;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.ResourceHours;
+
+/**
+ * One figure of a group's usage, as every surface has it.
+ *
+ * @param heading empty for one that only programs get
+ */
+public record UsageColumn(
+    String name, String heading, Kind kind, Function<UsageSums, OptionalDouble> value) {
+  /** What a figure counts, with the decimals that programs get. */
+  public enum Kind {
+    COUNT(0),
+    HOURS(4),
+    PERCENT(1),
+    ENERGY(6),
+    CARBON(3),
+    MONEY(4);
+
+    public final int places;
+
+    Kind(int places) {
+      this.places = places;
+    }
+  }
+
+  public static List<UsageColumn> all(UsageConfig config) {
+    List<UsageColumn> columns = new ArrayList<>();
+    columns.add(
+        new UsageColumn(
+            "jobs", "Jobs", Kind.COUNT, sums -> OptionalDouble.of(sums.get(Summand.JOBS))));
+    columns.addAll(ofResource("core", "Core-hours", UsageSums::cores));
+    columns.addAll(ofResource("gpu", "GPU-hours", UsageSums::gpus));
+    columns.add(new UsageColumn("energy_kwh", "Energy", Kind.ENERGY, UsageSums::kwh));
+    columns.add(new UsageColumn("emissions_g", "CO2e", Kind.CARBON, UsageSums::grams));
+    columns.add(
+        new UsageColumn(
+            "cost",
+            ("Cost " + config.currency()).strip(),
+            Kind.MONEY,
+            sums -> config.hasRates() ? OptionalDouble.of(sums.cost()) : OptionalDouble.empty()));
+    return columns;
+  }
+
+  /** Those for people that have something to tell of jobs whose sum is {@code total}. */
+  public static List<UsageColumn> shown(UsageConfig config, UsageSums total) {
+    return all(config).stream()
+        .filter(column -> !column.heading.isEmpty())
+        .filter(
+            column ->
+                column.name.contains("gpu")
+                    ? total.gpus().held() > 0
+                    : column.name.contains("core") || column.value.apply(total).isPresent())
+        .toList();
+  }
+
+  private static List<UsageColumn> ofResource(
+      String name, String heading, Function<UsageSums, ResourceHours> part) {
+    String hours = name + "_hours";
+    return List.of(
+        new UsageColumn(
+            hours, heading, Kind.HOURS, part.andThen(own -> OptionalDouble.of(own.held()))),
+        new UsageColumn(
+            "used_" + hours,
+            "Used",
+            Kind.HOURS,
+            part.andThen(
+                own ->
+                    own.wasted().isPresent()
+                        ? OptionalDouble.of(own.used())
+                        : OptionalDouble.empty())),
+        new UsageColumn(
+            "wasted_" + hours, "Wasted", Kind.HOURS, part.andThen(ResourceHours::wasted)),
+        new UsageColumn(
+            "seen_" + hours, "", Kind.HOURS, part.andThen(own -> OptionalDouble.of(own.seen()))),
+        new UsageColumn(
+            "measured_" + name + "_percent",
+            "Measured",
+            Kind.PERCENT,
+            part.andThen(
+                own ->
+                    own.seenShare()
+                        .map(share -> OptionalDouble.of(share.percent()))
+                        .orElse(OptionalDouble.empty()))));
+  }
+
+  /** What is to stand before the figure, unless it is whole and measured. */
+  public String mark(UsageSums sums, String lacking, String estimated) {
+    return switch (kind) {
+      case ENERGY -> sums.energyMark(lacking, estimated);
+      case CARBON -> sums.carbonMark(lacking, estimated);
+      default -> "";
+    };
+  }
+
+  /** As a page has it. */
+  public String text(UsageSums sums) {
+    OptionalDouble known = value.apply(sums);
+    if (known.isEmpty()) {
+      return "–";
+    }
+    double figure = known.getAsDouble();
+    return mark(sums, "> ", "≈ ")
+        + switch (kind) {
+          case COUNT -> figure < 100 ? Figures.fixed(figure, 0) : Figures.amount(figure);
+          case HOURS -> figure == 0 ? "0" : Figures.amount(figure);
+          case MONEY -> figure < 100 ? Figures.fixed(figure, 2) : Figures.amount(figure);
+          case PERCENT -> Figures.percent(figure);
+          case ENERGY -> Figures.energy(figure);
+          case CARBON -> Figures.mass(figure);
+        };
+  }
+}

@@ -1,0 +1,54 @@
+package jobstats.insight.usage;
+
+/**
+ * One row of accounting, cut down to what usage needs. Times are in seconds since 1970.
+ *
+ * @param submitted with the raw id, it tells the row from all others of its cluster
+ */
+public record UsageFact(
+    long rawId,
+    long submitted,
+    String label,
+    String name,
+    long uid,
+    Membership groups,
+    long start,
+    long end,
+    Waste waste,
+    UsageSums sums) {
+  /**
+   * The part from {@code from} up to {@code until}. Figures are spread evenly over the job's time,
+   * as neither Slurm nor a summary says when it was suspended or busy.
+   */
+  public UsageSums within(long from, long until) {
+    boolean starts = start >= from && start < until;
+    double share =
+        end > start
+            ? Math.max(0, Math.min(end, until) - Math.max(start, from)) / (double) (end - start)
+            : starts ? 1 : 0;
+    return UsageSums.of(
+        (Summand summand) ->
+            sums.get(summand) * (summand == Summand.JOBS ? (starts ? 1 : 0) : share));
+  }
+
+  /** This, with the sums of its part in the period. */
+  public UsageFact partIn(UsagePeriod period) {
+    return new UsageFact(
+        rawId,
+        submitted,
+        label,
+        name,
+        uid,
+        groups,
+        start,
+        end,
+        waste,
+        within(period.from(), period.until()));
+  }
+
+  public UsageFact ofUser(String user) {
+    Membership named =
+        new Membership(user, groups.account(), groups.partition(), groups.qos(), groups.gpuModel());
+    return new UsageFact(rawId, submitted, label, name, uid, named, start, end, waste, sums);
+  }
+}

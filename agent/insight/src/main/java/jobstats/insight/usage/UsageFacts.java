@@ -1,0 +1,57 @@
+package jobstats.insight.usage;
+
+import java.util.List;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.energy.gpu.Gres;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+
+/** Makes the facts of usage from assessments. Thread-safe. */
+public record UsageFacts(Assessments assessments) {
+  /** What is assessed of an attempt: a resized one is booked row by row. */
+  public static List<Attempt> rows(Attempt attempt) {
+    return attempt.rows().size() == 1 ? List.of(attempt) : attempt.sizes().toList();
+  }
+
+  public UsageFact of(Assessment assessed) {
+    Job job = assessed.job();
+    JobDetails details = assessed.details();
+    return new UsageFact(
+        job.rawId(),
+        details.submission().time(),
+        job.label(),
+        details.name(),
+        details.submission().uid(),
+        new Membership(
+            details.user(), details.account(), details.partition(), details.qos(), gpuModel(job)),
+        job.start(),
+        job.end(),
+        Waste.of(assessed, assessments.prometheus().config().samplingPeriod()),
+        UsageSums.of(assessed));
+  }
+
+  /** Where accounting has no type, that of the job's first node as it is now. */
+  private String gpuModel(Job job) {
+    Allocation held = job.allocation();
+    if (!held.usesGpu() || !held.gpuTypes().isEmpty()) {
+      return String.join("+", held.gpuTypes().keySet());
+    }
+    List<String> types =
+        assessments
+            .energy()
+            .flatMap(
+                energy ->
+                    job.nodes().stream()
+                        .findFirst()
+                        .flatMap(energy.inventories().orNone(job.cluster())::node))
+            .stream()
+            .flatMap(node -> node.gpus().stream())
+            .map(Gres::name)
+            .distinct()
+            .toList();
+    return types.size() == 1 ? types.getFirst() : "gpu";
+  }
+}

@@ -1,0 +1,169 @@
+package jobstats.insight.usage;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import jobstats.core.fault.Failure;
+
+/** The answer to a {@link UsageQuestion}, added up from facts, or from sums that the index has. */
+public final class UsageTally {
+  /** Keeps a table within the native binary's heap. */
+  public static final int MAX_GROUPS = 250_000;
+
+  private static final int SAVINGS = 3;
+
+  private final UsageQuestion question;
+  private final UsageConfig config;
+  private final Set<Long> uids = new HashSet<>();
+  private final List<Map<List<String>, UsageSums>> tables = new ArrayList<>();
+  private final Comparator<UsageFact> leastWasteful;
+  private final PriorityQueue<UsageFact> worst;
+  private final Map<Map.Entry<String, Waste>, Saving> savings = new HashMap<>();
+
+  /** One line of a table. */
+  public record Line(List<String> keys, UsageSums sums) {}
+
+  public UsageTally(UsageQuestion question, UsageConfig config) {
+    this.question = question;
+    this.config = config;
+    question.groupings().forEach(_ -> tables.add(new HashMap<>()));
+    leastWasteful =
+        Comparator.comparingDouble((UsageFact fact) -> config.waste(fact.sums()))
+            .thenComparingLong(UsageFact::rawId);
+    worst = new PriorityQueue<>(leastWasteful);
+  }
+
+  public UsageQuestion question() {
+    return question;
+  }
+
+  public UsageConfig config() {
+    return config;
+  }
+
+  public void add(UsageFact fact) {
+    UsagePeriod period = question.period();
+    if (!period.touches(fact)) {
+      return;
+    }
+    uids.add(fact.uid());
+    for (int table = 0; table < tables.size(); table++) {
+      List<UsageKey> keys = question.groupings().get(table);
+      boolean byTime = keys.getFirst().isTime() || keys.getLast().isTime();
+      long from = Math.max(period.from(), fact.start());
+      do {
+        LocalDate day = period.day(from);
+        long until =
+            byTime ? Math.min(period.until(), period.midnight(day.plusDays(1))) : period.until();
+        addSums(
+            table,
+            keys.stream().map(key -> key.of(fact.groups(), day)).toList(),
+            fact.groups().partition(),
+            fact.within(from, until));
+        from = until;
+      } while (from < Math.min(period.until(), fact.end()));
+    }
+    if (question.worst() > 0 || question.savings()) {
+      UsageFact candidate = fact.partIn(period);
+      UsageSums part = candidate.sums();
+      addCandidate(candidate);
+      addSaving(
+          new Saving(
+              fact.groups().user(),
+              fact.waste(),
+              1,
+              part.get(Summand.WASTED_CORE_HOURS),
+              part.get(Summand.WASTED_GPU_HOURS),
+              fact.label(),
+              config.waste(part)));
+    }
+  }
+
+  /** Takes {@code sums} over. They are of jobs that have the rates of {@code partition}. */
+  public void addSums(int table, List<String> keys, String partition, UsageSums sums) {
+    addPriced(table, keys, sums.at(config.rateOf(partition)));
+  }
+
+  void addPriced(int table, List<String> keys, UsageSums sums) {
+    tables.get(table).merge(keys, sums, UsageSums::add);
+    if (tables.get(table).size() > MAX_GROUPS) {
+      throw new Failure(
+          "that makes more than " + MAX_GROUPS + " groups. Take a shorter period, or a wider key.");
+    }
+  }
+
+  /** A job that may be among the worst, with the sums of its part in the period. */
+  public void addCandidate(UsageFact part) {
+    if (config.waste(part.sums()) > 0) {
+      worst.add(part);
+    }
+    if (worst.size() > question.worst()) {
+      worst.remove();
+    }
+  }
+
+  public void addSaving(Saving saving) {
+    if (question.savings() && saving.waste() != Waste.NONE && saving.exampleWaste() > 0) {
+      savings.merge(Map.entry(saving.user(), saving.waste()), saving, Saving::plus);
+    }
+  }
+
+  /** In the order of their keys. */
+  public List<Line> lines(int table) {
+    List<Line> lines = new ArrayList<>(tables.get(table).size());
+    tables.get(table).forEach((keys, sums) -> lines.add(new Line(keys, sums)));
+    lines.sort(
+        Comparator.comparing((Line line) -> line.keys().getFirst())
+            .thenComparing(line -> line.keys().getLast()));
+    return lines;
+  }
+
+  /** The first table, with the most wasteful first unless it is by time. */
+  public List<Line> ranked() {
+    List<Line> lines = lines(0);
+    if (question.groupings().getFirst().stream().noneMatch(UsageKey::isTime)) {
+      lines.sort(Comparator.comparingDouble(line -> -config.waste(line.sums())));
+    }
+    return lines;
+  }
+
+  /** Of a report: a line for each step of the period. */
+  public List<Line> trend() {
+    return question.period().steps().stream()
+        .map(List::of)
+        .map(keys -> new Line(keys, tables.get(1).getOrDefault(keys, new UsageSums())))
+        .toList();
+  }
+
+  /** Whether the facts that were added are of more than one user. */
+  public boolean hasSeveralUsers() {
+    return uids.size() > 1;
+  }
+
+  public UsageSums total() {
+    UsageSums total = new UsageSums();
+    tables.getFirst().values().forEach(total::add);
+    return total;
+  }
+
+  /** The worst first, each with its part in the period. */
+  public List<UsageFact> worst() {
+    return worst.stream().sorted(leastWasteful.reversed()).toList();
+  }
+
+  public List<Saving> savings() {
+    return savings.values().stream()
+        .sorted(
+            Comparator.comparingDouble(
+                    (Saving one) -> -one.coreHours() - config.gpuWeight() * one.gpuHours())
+                .thenComparing(Saving::example))
+        .limit(SAVINGS)
+        .toList();
+  }
+}

@@ -1,0 +1,146 @@
+package jobstats.web.index;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
+import jobstats.core.sql.Database;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageFacts;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageTally;
+import jobstats.web.job.JobFeed;
+import jobstats.web.state.ConcurrencyLimit;
+
+/** Answers questions of usage, and follows Slurm's tables on a thread of its own. */
+public final class UsageIndex implements AutoCloseable {
+  private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  private final IndexFile file;
+  private final Map<String, Follower> followers = new LinkedHashMap<>();
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+  private final ConcurrencyLimit readers = new ConcurrencyLimit(2);
+  private final UsageConfig config;
+  private final InstantSource clock;
+  private final Thread thread;
+  private volatile boolean closed;
+
+  /** {@code tally} has the running jobs as they were at the last look. */
+  public record Answer(UsageTally tally, Freshness freshness) {}
+
+  public UsageIndex(
+      Config site,
+      Path directory,
+      List<JobFeed> feeds,
+      Assessments assessments,
+      InstantSource clock,
+      Log log) {
+    this.file = new IndexFile(directory.resolve("usage.duckdb"), log);
+    this.config = UsageConfig.of(site);
+    this.clock = clock;
+    long salt =
+        Stream.of("energy", "carbon", "gpus")
+            .map(section -> site.root().get(section).spelling())
+            .toList()
+            .hashCode();
+    IndexWriter writer = new IndexWriter(file, ZoneId.systemDefault());
+    feeds.forEach(
+        feed ->
+            followers.put(
+                feed.cluster(),
+                new Follower(
+                    feed, writer, new UsageFacts(assessments), salt, lock.writeLock(), clock)));
+    Log quiet = log.withoutRepeats(clock);
+    thread = Thread.ofPlatform().daemon().name("usage index").unstarted(() -> follow(quiet));
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  /** The question's days are those of the server's zone. */
+  public Answer ask(UsageScope scope, UsageQuestion question) {
+    Follower follower = Objects.requireNonNull(followers.get(scope.cluster()));
+    return readers.take(
+        () -> {
+          UsageTally tally = new UsageTally(question, config);
+          lock.readLock().lock();
+          try {
+            Freshness freshness = follower.freshness();
+            follower.running().stream().filter(scope::includes).forEach(tally::add);
+            if (freshness.updated() > 0) {
+              file.transaction(
+                  connection -> {
+                    new IndexReader(connection, scope, tally)
+                        .read(clock.instant().getEpochSecond());
+                    return true;
+                  });
+            }
+            return new Answer(tally, freshness);
+          } finally {
+            lock.readLock().unlock();
+          }
+        });
+  }
+
+  /** Writes every ended attempt to {@code parquet}. */
+  public void export(Path parquet) {
+    readers.take(
+        () ->
+            file.call(
+                connection ->
+                    Database.update(
+                        connection,
+                        "COPY attempts TO '"
+                            + parquet.toString().replace("'", "''")
+                            + "' (FORMAT parquet, COMPRESSION zstd)",
+                        List.of())));
+  }
+
+  private void follow(Log log) {
+    while (!closed) {
+      long began = System.nanoTime();
+      boolean behind = false;
+      for (Follower follower : followers.values()) {
+        try {
+          behind |= follower.round();
+        } catch (RuntimeException e) {
+          log.warn("the usage index is not kept up to date: " + Failure.report(e));
+          follower.failed(Failure.reason(e));
+        }
+      }
+      // Slurm's database has at least nine tenths of the time to itself.
+      LockSupport.parkNanos(
+          behind
+              ? 0
+              : Math.clamp(
+                  9 * (System.nanoTime() - began), LEAST_PAUSE.toNanos(), LONGEST_PAUSE.toNanos()));
+    }
+    file.close();
+  }
+
+  /** What is being written then is rolled back, and read again at the next start. */
+  @Override
+  public void close() {
+    closed = true;
+    LockSupport.unpark(thread);
+    try {
+      thread.join(Duration.ofSeconds(3));
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package jobstats.web.job;
+
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.store.JobTable;
+
+/**
+ * Every row of one cluster, for the usage index, which decides for itself who sees what. It reads
+ * through the index on {@code time_end}, in slices, and takes no lock.
+ */
+public final class JobFeed {
+  /** Ended rows are compared in batches of so many seconds of their ends. */
+  public static final int BATCH_SECONDS = 600;
+
+  private static final int SLICE_ROWS = 20_000;
+
+  private final JobTable table;
+  private final JobNames names;
+  private final String cluster;
+  private final String from;
+
+  public JobFeed(Jobs jobs, String cluster) {
+    this.table = jobs.table();
+    this.names = jobs.names();
+    this.cluster = cluster;
+    this.from =
+        " FROM "
+            + JobTable.nameOf(cluster)
+            + " j FORCE INDEX (rollup2) WHERE j.time_end >= ? AND j.time_end < ?";
+  }
+
+  public String cluster() {
+    return cluster;
+  }
+
+  /** The end of the oldest row; {@code now} if there is none. */
+  public long oldest(long now) {
+    return ends(1, now, " ORDER BY j.time_end LIMIT 1").orElse(now);
+  }
+
+  /** The first batch of the slice that lies before the batch {@code until}, or {@code least}. */
+  public long sliceBefore(long until, long least) {
+    return ends(
+            least * BATCH_SECONDS,
+            until * BATCH_SECONDS,
+            " ORDER BY j.time_end DESC LIMIT 1 OFFSET " + SLICE_ROWS)
+        .map(end -> end / BATCH_SECONDS)
+        .orElse(least);
+  }
+
+  /** For each batch that has rows, a number that changes when one of them does. */
+  public Map<Long, Long> digests(long first, long until) {
+    String sql =
+        "SELECT j.time_end DIV "
+            + BATCH_SECONDS
+            + ", SUM(CRC32(CONCAT_WS(',', j.id_job, j.time_start, j.time_end, j.time_suspended,"
+            + " j.state, j.id_user, j.tres_alloc, CRC32(j.account), CRC32(j.admin_comment))))"
+            + from
+            + " AND "
+            + JobTable.STARTED
+            + " GROUP BY 1";
+    return table
+        .database()
+        .query(
+            sql,
+            List.of(Math.max(1, first * BATCH_SECONDS), until * BATCH_SECONDS),
+            row -> Map.entry(row.getLong(1), row.getLong(2)))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** The keys of the rows in these batches, which are not none. */
+  public List<Long> keys(NavigableSet<Long> batches) {
+    return keys(
+            Math.max(1, batches.getFirst() * BATCH_SECONDS),
+            (batches.getLast() + 1) * BATCH_SECONDS)
+        .stream()
+        .filter(row -> batches.contains(row.getValue() / BATCH_SECONDS))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The keys of the rows that have not ended. */
+  public List<Long> openKeys() {
+    return keys(0, 1).stream().map(Map.Entry::getKey).toList();
+  }
+
+  /** Each row that has started, by itself. */
+  public List<Attempt> rows(List<Long> keys) {
+    List<Map.Entry<Row, JobHead>> rows =
+        table.withKeys(cluster, keys, JobHead.COLUMNS, row -> JobHead.of(row, JobTable.WIDTH));
+    names.prefetch(rows.stream().map(Map.Entry::getValue).toList());
+    return rows.stream()
+        .map(
+            row ->
+                Attempt.of(
+                    names.details(cluster, row.getValue()),
+                    List.of(row.getKey()),
+                    SlurmCounts.NONE))
+        .toList();
+  }
+
+  private List<Map.Entry<Long, Long>> keys(long first, long until) {
+    return table
+        .database()
+        .query(
+            "SELECT j.job_db_inx, j.time_end" + from + (first == 0 ? " AND j.time_start > 0" : ""),
+            List.of(first, until),
+            row -> Map.entry(Long.parseUnsignedLong(row.getString(1)), row.getLong(2)));
+  }
+
+  private Optional<Long> ends(long first, long until, String order) {
+    return table
+        .database()
+        .query(
+            "SELECT j.time_end" + from + order,
+            List.of(Math.max(1, first), until),
+            row -> row.getLong(1))
+        .stream()
+        .findFirst();
+  }
+}

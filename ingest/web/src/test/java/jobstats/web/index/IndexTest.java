@@ -1,0 +1,248 @@
+package jobstats.web.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.config.Config;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Failure;
+import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.Saving;
+import jobstats.insight.usage.Summand;
+import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageSums;
+import jobstats.insight.usage.UsageTally;
+import jobstats.insight.usage.Waste;
+import jobstats.web.identity.Sight;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IndexTest {
+  /** Its clocks change on 29 March 2026. */
+  private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+
+  private static final long FIRST = LocalDate.of(2026, 3, 20).atStartOfDay(ZONE).toEpochSecond();
+  private static final long SPAN = 20 * 86_400;
+  private static final UsageConfig CONFIG =
+      UsageConfig.of(
+          Config.of(
+              Optional.empty(),
+              YamlFile.parse(
+                  "usage: {rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}}",
+                  "c")));
+  private static final UsageScope ALL =
+      new UsageScope("lab", new Sight(true, 0, Set.of()), List.of(), List.of(), List.of());
+
+  private final SplittableRandom random = new SplittableRandom(18);
+  private final List<UsageFact> facts = LongStream.range(0, 300).mapToObj(this::fact).toList();
+  private final List<String> warnings = new ArrayList<>();
+  private Path path;
+  private IndexFile file;
+
+  @BeforeEach
+  void fill(@TempDir Path directory) {
+    path = directory.resolve("usage.duckdb");
+    file = new IndexFile(path, (_, message) -> warnings.add(message));
+    new IndexWriter(file, ZONE).put("lab", facts, Map.of());
+  }
+
+  @AfterEach
+  void close() {
+    file.close();
+  }
+
+  @Test
+  void howeverASpanIsCutAndGroupedThePartsAddUpAndAreThoseOfTheCommand() {
+    for (int round = 0; round < 40; round++) {
+      long[] cuts =
+          LongStream.generate(this::time).distinct().limit(random.nextInt(2, 6)).sorted().toArray();
+      UsageScope scope =
+          random.nextBoolean()
+              ? ALL
+              : new UsageScope(
+                  "lab", new Sight(false, 1, Set.of("a0")), List.of(), List.of(), List.of("p1"));
+      UsageSums parts = new UsageSums();
+      for (int i = 1; i < cuts.length; i++) {
+        List<UsageKey> keys =
+            Stream.generate(() -> pick(UsageKey.values()))
+                .limit(random.nextInt(1, 3))
+                .distinct()
+                .toList();
+        UsageQuestion question =
+            UsageQuestion.report(new UsagePeriod(cuts[i - 1], cuts[i], ZONE), keys, true);
+        UsageTally indexed = ask(scope, question);
+        UsageTally streamed = new UsageTally(question, CONFIG);
+        facts.stream().filter(scope::includes).forEach(streamed::add);
+
+        assertThat(indexed.lines(0))
+            .map(UsageTally.Line::keys)
+            .as("%s", question)
+            .isEqualTo(streamed.lines(0).stream().map(UsageTally.Line::keys).toList());
+        for (int line = 0; line < indexed.lines(0).size(); line++) {
+          assertSame(indexed.lines(0).get(line).sums(), streamed.lines(0).get(line).sums());
+        }
+        assertThat(indexed.worst())
+            .map(UsageFact::rawId)
+            .isEqualTo(streamed.worst().stream().map(UsageFact::rawId).toList());
+        assertThat(indexed.savings())
+            .map(Saving::words)
+            .isEqualTo(streamed.savings().stream().map(Saving::words).toList());
+        parts.add(indexed.total());
+      }
+      assertSame(
+          parts,
+          ask(
+                  scope,
+                  UsageQuestion.table(
+                      new UsagePeriod(cuts[0], cuts[cuts.length - 1], ZONE),
+                      List.of(UsageKey.USER)))
+              .total());
+    }
+  }
+
+  @Test
+  void aRowThatIsReadAgainReplacesItselfAndOthersStay() {
+    UsageSums before = total(ZONE);
+
+    new IndexWriter(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
+    new IndexWriter(file, ZONE).put("other", facts, Map.of());
+
+    assertSame(total(ZONE), before);
+    assertThat(before.get(Summand.JOBS)).isEqualTo(facts.size());
+  }
+
+  @Test
+  void anotherTimeZoneMovesTheDaysAndLosesNothing() {
+    UsageSums before = total(ZONE);
+    ZoneId other = ZoneId.of("Pacific/Auckland");
+
+    new IndexWriter(file, other).keepZone();
+
+    assertSame(total(other), before);
+    UsageQuestion day =
+        UsageQuestion.table(
+            UsagePeriod.of(LocalDate.of(2026, 3, 25), LocalDate.of(2026, 3, 25), other),
+            List.of(UsageKey.DAY));
+    UsageTally streamed = new UsageTally(day, CONFIG);
+    facts.forEach(streamed::add);
+    assertSame(ask(ALL, day).total(), streamed.total());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 12_288, -1})
+  void aDamagedFileIsSetAsideAndANewOneBegun(int from) throws IOException {
+    file.close();
+    byte[] bytes = Files.readAllBytes(path);
+    Arrays.fill(bytes, from < 0 ? bytes.length : from, bytes.length, (byte) 7);
+    Files.write(path, from < 0 ? Arrays.copyOf(bytes, 20_000) : bytes);
+
+    assertThatThrownBy(() -> total(ZONE)).isInstanceOf(Failure.class);
+
+    assertThat(warnings).singleElement().asString().contains("is damaged");
+    assertThat(path.getParent().toFile().list()).anyMatch(name -> name.contains(".damaged-"));
+    assertThat(total(ZONE).get(Summand.JOBS)).isZero();
+  }
+
+  @Test
+  void aLaterReleasesFileIsLeftAsItIs() {
+    new IndexWriter(file, ZONE).note("format", 2);
+    file.close();
+
+    assertThatThrownBy(() -> total(ZONE)).hasMessageContaining("from a later release");
+    assertThat(path.getParent().toFile().list()).containsExactly("usage.duckdb");
+  }
+
+  private UsageSums total(ZoneId zone) {
+    return ask(
+            ALL,
+            UsageQuestion.table(
+                UsagePeriod.of(LocalDate.of(2026, 1, 1), LocalDate.of(2026, 12, 31), zone),
+                List.of(UsageKey.MONTH)))
+        .total();
+  }
+
+  private UsageTally ask(UsageScope scope, UsageQuestion question) {
+    UsageTally tally = new UsageTally(question, CONFIG);
+    return file.call(
+        connection -> {
+          new IndexReader(connection, scope, tally).read(Long.MAX_VALUE);
+          return tally;
+        });
+  }
+
+  private <T> T pick(T[] choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  /** Often a midnight, where jobs begin and end too. */
+  private long time() {
+    long time = FIRST + random.nextLong(SPAN);
+    return random.nextBoolean()
+        ? time
+        : LocalDate.ofInstant(Instant.ofEpochSecond(time), ZONE).atStartOfDay(ZONE).toEpochSecond();
+  }
+
+  private UsageFact fact(long id) {
+    long start = time();
+    long end =
+        random.nextInt(10) == 0
+            ? start
+            : Math.max(start + random.nextLong(9000), random.nextInt(4) == 0 ? time() : 0);
+    int user = random.nextInt(4);
+    Membership groups =
+        new Membership(
+            "u'" + user,
+            "a" + user % 2,
+            "p" + random.nextInt(3),
+            "q" + random.nextInt(2),
+            random.nextBoolean() ? "" : "a100");
+    return new UsageFact(
+        id,
+        start,
+        "" + id,
+        "n",
+        user,
+        groups,
+        start,
+        end,
+        pick(Waste.values()),
+        UsageSums.of(
+            (Summand summand) ->
+                summand == Summand.JOBS
+                    ? 1
+                    : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)));
+  }
+
+  private static void assertSame(UsageSums actual, UsageSums expected) {
+    for (Summand summand : Summand.ALL) {
+      assertThat(actual.get(summand))
+          .as(summand.key())
+          .isCloseTo(expected.get(summand), within(1e-4));
+    }
+    assertThat(actual.cost()).isCloseTo(expected.cost(), within(1e-4));
+  }
+}

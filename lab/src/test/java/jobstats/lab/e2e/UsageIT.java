@@ -1,0 +1,432 @@
+package jobstats.lab.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.core.config.Decimal;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
+import jobstats.core.summary.Summary;
+import jobstats.lab.cluster.FreePorts;
+import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
+import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.lab.synthetic.Workload;
+import jobstats.lab.web.DuckDb;
+import jobstats.lab.web.Explorer;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Usage from sacct, from the server and in the digest, on a cluster of its own. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class UsageIT {
+  private static final Lab LAB = Lab.start();
+  private static final ZoneId ZONE = ZoneId.systemDefault();
+  private static final long HOUR = 3600;
+  private static final long NOW = Instant.now().getEpochSecond();
+  private static final long MARCH = LocalDate.of(2026, 3, 1).atStartOfDay(ZONE).toEpochSecond();
+  private static final String SPRING = "-S 2026-02-01 -E 2026-04-01";
+
+  /** Users that every Linux host has, and one that has left. */
+  private static final String ALICE = "daemon";
+
+  private static final String BOB = "bin";
+  private static final String PI = "sys";
+  private static final String COORDINATOR = "games";
+  private static final String GONE = "gone";
+
+  private static Site alone;
+  private static Site served;
+  private static Explorer explorer;
+
+  @BeforeAll
+  static void makeJobs() {
+    for (String command :
+        List.of(
+            "add account physics,chemistry",
+            "add account optics parent=physics",
+            "add user " + ALICE + " account=optics",
+            "add user " + BOB + "," + GONE + "," + COORDINATOR + " account=chemistry",
+            "add coordinator account=chemistry names=" + COORDINATOR)) {
+      LAB.run(("sacctmgr -i " + command).split(" ", -1)).checked();
+    }
+    // Ten hours on 4 cores at a quarter, of which four lie in February.
+    add(101, ALICE, MARCH - 4 * HOUR, 10 * HOUR, 0, summary(10 * HOUR, 0.25, -1), "");
+    add(
+        102,
+        BOB,
+        MARCH + 24 * HOUR,
+        5 * HOUR,
+        1,
+        summary(5 * HOUR, 1, 0),
+        ", j.`partition` = 'gpu', job_name = '<i>idle'");
+    add(103, GONE, MARCH + 48 * HOUR, HOUR, 0, "", "");
+    add(104, BOB, MARCH + 72 * HOUR, HOUR, 0, "", ", state = 1024");
+    add(104, BOB, MARCH + 74 * HOUR, 2 * HOUR, 0, "", "");
+    add(105, BOB, NOW - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
+    add(106, ALICE, NOW - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
+    add(107, ALICE, NOW - 9 * 24 * HOUR, HOUR, 0, "", ", time_end = 0, state = 1");
+    alone = site("alone");
+    served =
+        site("served")
+            .set("server.managers", "[root]")
+            .set("server.account_managers", "{Physics: [" + PI + "]}");
+    explorer = new Explorer(LAB, served);
+    awaitIndex(5);
+  }
+
+  @AfterAll
+  static void stop() {
+    explorer.close();
+    LAB.close();
+  }
+
+  @Test
+  @Order(1)
+  void aJobIsSplitBetweenItsMonths() {
+    List<Json> months = usage(alone, "-u " + ALICE + " " + SPRING + " --by month");
+
+    assertThat(months)
+        .map(
+            month ->
+                Stream.of(
+                        "month",
+                        "jobs",
+                        "core_hours",
+                        "used_core_hours",
+                        "wasted_core_hours",
+                        "energy_kwh",
+                        "emissions_g",
+                        "cost")
+                    .map(key -> plain(month.at(key)))
+                    .toList())
+        .containsExactly(
+            List.of("2026-02", "1", "16", "4", "12", "0.072", "14.4", "0.16"),
+            List.of("2026-03", "0", "24", "6", "18", "0.108", "21.6", "0.24"));
+    assertThat(usage(alone, "-a " + SPRING + " --by user"))
+        .map(
+            user ->
+                Stream.of(
+                        "user",
+                        "jobs",
+                        "wasted_core_hours",
+                        "wasted_gpu_hours",
+                        "measured_core_percent",
+                        "cost")
+                    .map(key -> plain(user.at(key)))
+                    .toList())
+        .containsExactly(
+            List.of(BOB, "3", "0", "5", "62.5", "10.12"),
+            List.of(ALICE, "1", "30", "0", "100", "0.4"),
+            List.of(GONE, "1", "null", "0", "0", "0.04"));
+  }
+
+  @ParameterizedTest
+  @Order(2)
+  @ValueSource(strings = {"user", "account,month", "partition,qos", "gpu_model,day", "week"})
+  void theCommandTheApiAndThePageAgree(String by) {
+    List<Json> fromSacct = usage(alone, "-a " + SPRING + " --by " + by);
+    Run asked = served.jobstats(("usage -j -a " + SPRING + " --by " + by).split(" ", -1));
+    String arguments = "?from=2026-02-01&to=2026-03-31&by=" + by;
+
+    assertThat(asked.err()).isEmpty();
+    assertThat(JsonReader.read(asked.checked(), "usage").elements()).isEqualTo(fromSacct);
+    assertThat(
+            explorer
+                .shellOf("root")
+                .get("/api/v1/usage" + arguments)
+                .json()
+                .at("groups")
+                .elements())
+        .isEqualTo(fromSacct);
+    String page = explorer.browserOf("root").get("/usage" + arguments).text();
+    assertThat(
+            Pattern.compile("data-label=\"Core-hours\">([\\d.]+)<")
+                .matcher(page)
+                .results()
+                .map(cell -> Double.parseDouble(cell.group(1))))
+        .isEqualTo(
+            fromSacct.stream()
+                .map(group -> group.at("core_hours").number().orElseThrow())
+                .toList());
+  }
+
+  @Test
+  @Order(3)
+  void aRunningJobCountsAndTheCentreHasOneFigure() {
+    for (Site site : List.of(alone, served)) {
+      assertThat(
+              usage(site, "-u " + ALICE + " -S now-5days -E now-3days")
+                  .getFirst()
+                  .at("core_hours")
+                  .number())
+          .hasValue(4 * 48);
+      // Two nodes of 64 cores and 4 GPUs for a day, of which a job held 24 core-hours.
+      assertThat(site.jobstats("usage", "-a", "-S", "2026-03-01", "-E", "2026-03-02").checked())
+          .contains(
+              "0.8% of 3,072 core-hours allocated, and 0.2% really used", "0% of 192 card-hours")
+          .containsPattern("Energy of idle nodes +about 15.2 kWh")
+          .containsPattern("Energy in all +about 15.3 kWh");
+      assertThat(site.jobstats(("usage -a " + SPRING + " --format html").split(" ", -1)).checked())
+          .contains(
+              "Usage of lab",
+              "2026-02-01 to 2026-03-31",
+              "<svg",
+              "&lt;i&gt;idle",
+              "Ask only for the GPUs",
+              "Energy of idle nodes")
+          .doesNotContain("<i>", "<script", "http");
+    }
+  }
+
+  @Test
+  @Order(4)
+  void eachSeesTheirOwnAndTheAccountsThatTheyManage() {
+    Map.of(
+            ALICE,
+            List.of(ALICE),
+            PI,
+            List.of(ALICE),
+            COORDINATOR,
+            List.of(BOB, GONE),
+            "nobody",
+            List.<String>of())
+        .forEach(
+            (viewer, users) ->
+                assertThat(
+                        explorer
+                            .shellOf(viewer)
+                            .get("/api/v1/usage?from=2026-02-01&to=2026-03-31&by=user")
+                            .json()
+                            .at("groups")
+                            .elements())
+                    .as(viewer)
+                    .map(group -> plain(group.at("user")))
+                    .isEqualTo(users));
+    assertThat(
+            List.of(
+                explorer.shellOf(PI).get("/api/v1/jobs/101").status(),
+                explorer.shellOf(PI).get("/api/v1/jobs/102").status()))
+        .containsExactly(200, 404);
+    assertThat(explorer.shellOf(PI).get("/api/v1/usage?user=" + BOB).json().at("groups").elements())
+        .isEmpty();
+    assertThat(
+            explorer
+                .browserOf(COORDINATOR)
+                .get("/usage?from=2026-02-01&to=2026-03-31&user=" + BOB)
+                .text())
+        .contains("href=\"/jobs/102?");
+  }
+
+  @Test
+  @Order(5)
+  void theJobsPageHasTheJobsOfList() {
+    for (String first : List.of("2026-02-28", "2026-03-04")) {
+      for (boolean every : List.of(false, true)) {
+        String list =
+            alone
+                .jobstats(
+                    ("list -a -S "
+                            + first
+                            + " -E "
+                            + first
+                            + "T23:59:59 --format csv"
+                            + (every ? " -D" : ""))
+                        .split(" ", -1))
+                .checked();
+        String page =
+            explorer
+                .browserOf("root")
+                .get("/jobs?user=*&from=" + first + "&to=" + first + (every ? "&attempts=all" : ""))
+                .text();
+        assertThat(Pattern.compile("<b>(\\d+)</b>").matcher(page).results().map(id -> id.group(1)))
+            .isNotEmpty()
+            .containsExactlyInAnyOrderElementsOf(
+                list.lines().skip(1).map(line -> line.split(",", -1)[0]).toList());
+      }
+    }
+  }
+
+  @Test
+  @Order(6)
+  void theDigestTellsEachOnceAPeriodAndShowsWhoImproved() throws IOException {
+    Site site = site("digest").set("server.account_managers", "{physics: " + PI + "}");
+    assertThat(site.jobstats("digest").err()).contains("the digest is off");
+    Path state = site.tree().resolve("digest");
+    Mailbox mailbox = Mailbox.of(site);
+    site.set(
+        "digest",
+        "{state_dir: "
+            + state
+            + ", wasted_gpu_hours: 10, except_users: "
+            + COORDINATOR
+            + ", addresses: {"
+            + BOB
+            + ": bob@example.org}, user_mail: {subject: 'For {user}'}}");
+
+    assertThat(site.jobstats("digest", "--dry-run").checked())
+        .contains(
+            "To: bob@example.org\nSubject: For " + BOB,
+            "Job 105",
+            "never seen to use one",
+            "To: " + PI,
+            "To: root")
+        .doesNotContain("To: " + ALICE, "To: " + COORDINATOR);
+    assertThat(state).doesNotExist();
+    Files.createFile(mailbox.downFlag());
+    assertThat(site.jobstats("digest").exit()).isOne();
+    Files.delete(mailbox.downFlag());
+    site.jobstats("digest").checked();
+    site.jobstats("digest").checked();
+    assertThat(mailbox.mails())
+        .hasSize(3)
+        .anyMatch(mail -> mail.contains("Usage of physics on lab") && mail.contains("<svg"));
+
+    Path file = state.resolve("lab.json");
+    Files.writeString(
+        file,
+        Files.readString(file).replaceAll("\"time\":\\d+", "\"time\":" + (NOW - 8 * 24 * HOUR)));
+    LAB.sql(
+        "UPDATE %s SET admin_comment = '%s' WHERE id_job = 105"
+            .formatted(LAB.jobTable(), summary(20 * HOUR, 1, 90)));
+    assertThat(site.jobstats("digest", "--dry-run").checked())
+        .doesNotContain("bob@")
+        .containsPattern(BOB + " +no .* 2.0 .*\\(1 mail\\) .* 20.0 +yes");
+  }
+
+  @Test
+  @Order(7)
+  void theIndexFollowsChangesKeepsWhatIsPurgedAndIsFilledAgainIfDamaged() throws IOException {
+    LAB.sql(
+        "UPDATE %s SET admin_comment = '%s' WHERE id_job = 103"
+            .formatted(LAB.jobTable(), summary(HOUR, 0.5, -1)));
+    soon().until(() -> total().at("wasted_core_hours").number().orElseThrow() == 32);
+    LAB.sql(
+        "UPDATE %1$s SET admin_comment = '' WHERE id_job = 103; DELETE FROM %1$s WHERE id_job = 102"
+            .formatted(LAB.jobTable()));
+    soon().until(() -> total().at("wasted_core_hours").number().orElseThrow() == 30);
+    Json before = total();
+    assertThat(before.at("gpu_hours").number()).hasValue(5);
+
+    Path parquet = served.tree().resolve("usage.parquet");
+    served.jobstats("usage", "--export", parquet.toString()).checked();
+    assertThat(
+            DuckDb.run(
+                "",
+                "SELECT \"user\" || ' ' || wasted_gpu_hours FROM '"
+                    + parquet
+                    + "' WHERE job_id = '102'"))
+        .isEqualTo(BOB + " 5.0");
+
+    explorer.kill();
+    assertThat(served.jobstats("usage", "-a").err()).contains("asking sacct");
+    explorer = new Explorer(LAB, served);
+    awaitIndex(5);
+    assertThat(total()).isEqualTo(before);
+
+    explorer.close();
+    Files.writeString(explorer.state().resolve("usage/usage.duckdb"), "damaged".repeat(5000));
+    explorer = new Explorer(LAB, served);
+    awaitIndex(4);
+    assertThat(explorer.log()).contains("the usage index is damaged");
+  }
+
+  private static Site site(String name) {
+    return LAB.install(name)
+        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
+        .set("carbon.intensity", 200)
+        .set("energy", "{pue: 1.2, cpu_profiles: [{name: made, cores: 96, tdp: 360}]}")
+        .set("usage", "{currency: EUR, rates: {default: {core_hour: 0.01}, gpu: {gpu_hour: 2}}}");
+  }
+
+  private static Json spring() {
+    return explorer.shellOf("root").get("/api/v1/usage?from=2026-02-01&to=2026-03-31").json();
+  }
+
+  private static ConditionFactory soon() {
+    return Awaitility.await().atMost(Duration.ofMinutes(1));
+  }
+
+  private static Json total() {
+    return spring().at("total");
+  }
+
+  private static void awaitIndex(int jobs) {
+    soon()
+        .until(
+            UsageIT::spring,
+            answer ->
+                answer.at("complete") == Json.Word.TRUE
+                    && answer.at("total").at("jobs").equals(Json.of(jobs)));
+  }
+
+  private static List<Json> usage(Site site, String arguments) {
+    return JsonReader.read(
+            site.jobstats(("usage -j " + arguments).split(" ", -1)).checked(), "usage")
+        .elements();
+  }
+
+  private static String plain(Json value) {
+    return value
+        .text()
+        .orElseGet(() -> value.number().stream().mapToObj(Decimal::plain).findAny().orElse("null"));
+  }
+
+  /** Of 4 cores on n1, with one GPU unless its load is below 0. */
+  private static String summary(long seconds, double busy, double gpuLoad) {
+    OptionalDouble memory = OptionalDouble.of(1 << 30);
+    Map<String, GpuUsage> gpus =
+        gpuLoad < 0
+            ? Map.of()
+            : Map.of("0", new GpuUsage(memory, memory, OptionalDouble.of(gpuLoad)));
+    NodeUsage node =
+        new NodeUsage(
+            memory,
+            memory,
+            OptionalDouble.of(4 * busy * (double) seconds),
+            OptionalDouble.of(4),
+            gpus);
+    return Js1.of(
+            SummaryJson.write(new Summary(Map.of("n1", node), seconds, 0, gpus.size(), Seen.ALL)))
+        .toString();
+  }
+
+  private static void add(
+      long id, String user, long start, long seconds, int gpus, String comment, String changes) {
+    SyntheticJob job =
+        new SyntheticJob(
+            LAB.cluster(), id, start, start + seconds, List.of(Host.named("n1")), 4, gpus, id);
+    String uid = user.equals(GONE) ? "54321" : LAB.run("id", "-u", user).checked().strip();
+    LAB.sql(
+        Workload.of(job).inserts().getFirst()
+            + "; UPDATE %s j, lab_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = %s, admin_comment = '%s'%s WHERE a.user = '%s' AND id_job = %d AND time_start = %d"
+                .formatted(LAB.jobTable(), uid, comment, changes, user, id, start));
+  }
+}
