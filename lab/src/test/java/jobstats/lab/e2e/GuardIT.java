@@ -51,8 +51,9 @@ class GuardIT {
 
   @BeforeEach
   void addAnAccount() throws IOException {
-    LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
-    LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked();
+    // slurmdbd can lose one of two accounts that are added at once.
+synchronized (SITES) { LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
+    LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked(); }
     mailbox =
         Mailbox.of(site.set("guard.state_dir", state).set("guard.admins", "[admin@example.org]"));
     policy("");

@@ -50,7 +50,7 @@ class UsageIT {
   private static final Lab LAB = Lab.start();
   private static final ZoneId ZONE = ZoneId.systemDefault();
   private static final long HOUR = 3600;
-  private static final long NOW = Instant.now().getEpochSecond();
+
   private static final long MARCH = LocalDate.of(2026, 3, 1).atStartOfDay(ZONE).toEpochSecond();
   private static final String SPRING = "-S 2026-02-01 -E 2026-04-01";
 
@@ -68,6 +68,7 @@ class UsageIT {
 
   @BeforeAll
   static void makeJobs() {
+    long now = Instant.now().getEpochSecond();
     for (String command :
         List.of(
             "add account physics,chemistry",
@@ -90,9 +91,9 @@ class UsageIT {
     add(103, GONE, MARCH + 48 * HOUR, HOUR, 0, "", "");
     add(104, BOB, MARCH + 72 * HOUR, HOUR, 0, "", ", state = 1024");
     add(104, BOB, MARCH + 74 * HOUR, 2 * HOUR, 0, "", "");
-    add(105, BOB, NOW - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
-    add(106, ALICE, NOW - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
-    add(107, ALICE, NOW - 9 * 24 * HOUR, HOUR, 0, "", ", time_end = 0, state = 1");
+    add(105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
+    add(106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
+    add(107, ALICE, now - 9 * 24 * HOUR, HOUR, 0, "", ", time_end = 0, state = 1");
     alone = site("alone");
     served =
         site("served")
@@ -312,7 +313,9 @@ class UsageIT {
     Path file = state.resolve("lab.json");
     Files.writeString(
         file,
-        Files.readString(file).replaceAll("\"time\":\\d+", "\"time\":" + (NOW - 8 * 24 * HOUR)));
+        Files.readString(file)
+            .replaceAll(
+                "\"time\":\\d+", "\"time\":" + (Instant.now().getEpochSecond() - 8 * 24 * HOUR)));
     LAB.sql(
         "UPDATE %s SET admin_comment = '%s' WHERE id_job = 105"
             .formatted(LAB.jobTable(), summary(20 * HOUR, 1, 90)));
