@@ -20,7 +20,7 @@
   @if(!page.uploads().isEmpty())
     <div class="card scroll" tabindex="0" role="region" aria-label="Bundles">
       <table class="stacked">
-        <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy</th><th>Label</th><th class="n">Actions</th></tr></thead>
+        <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy before PUE</th><th>Label</th><th class="n">Actions</th></tr></thead>
         <tbody>
         @for(var upload : page.uploads())
           <tr>
@@ -31,7 +31,7 @@
             <td data-label="Job">${Show.text(upload.jobId())}</td>
             <td data-label="Started">${Show.started(upload.started())}</td>
             <td data-label="Run time" class="n">${Figures.duration(Math.round(upload.seconds()))}</td>
-            <td data-label="Energy" class="n">${Show.joules(upload.joules())}</td>
+            <td data-label="Before PUE" class="n">${Show.joules(upload.joules())}</td>
             <td data-label="Label">@template.label(ratio = upload.efficiency())</td>
             <td class="n">
               <form method="post" action="${frame.base()}/bundles/${upload.id()}/delete" data-confirm="Delete ${upload.fileName()}?">

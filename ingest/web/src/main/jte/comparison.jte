@@ -10,7 +10,7 @@
   <h1>${page.columns().size() == 1 ? "Energy bundle" : page.columns().size() + " bundles, side by side"}</h1>
   <div class="card scroll" tabindex="0" role="region" aria-label="Figures">
     <table class="stacked">
-      <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy</th><th class="n">Server estimate</th><th class="n">CO₂e</th><th>Label</th></tr></thead>
+      <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy</th><th class="n">CO₂e</th><th class="n">Before PUE</th><th class="n">Whole servers</th><th class="n">Their CO₂e</th><th>Label</th></tr></thead>
       <tbody>
       @for(var column : page.columns())
         !{var bundle = column.bundle();}
@@ -19,15 +19,18 @@
           <td data-label="Job">${Show.text(column.upload().jobId())}</td>
           <td data-label="Started">${Show.started(column.upload().started())}</td>
           <td data-label="Run time" class="n">${Figures.duration(Math.round(bundle.seconds()))}</td>
-          <td data-label="Energy" class="n">${Show.joules(bundle.joules())}</td>
-          <td data-label="Server estimate" class="n">${Show.joules(bundle.serverJoules())}</td>
-          <td data-label="CO₂e" class="n">${Show.grams(bundle.carbonGrams())}</td>
+          <td data-label="Energy" class="n">${Show.kwh(bundle.jobKwh())}</td>
+          <td data-label="CO₂e" class="n">${Show.grams(bundle.jobGrams())}</td>
+          <td data-label="Before PUE" class="n">${Show.joules(bundle.joules())}</td>
+          <td data-label="Whole servers" class="n">${Show.kwh(bundle.serverKwh())}</td>
+          <td data-label="Their CO₂e" class="n">${Show.grams(bundle.carbonGrams())}</td>
           <td data-label="Label">@template.label(ratio = bundle.efficiency())</td>
         </tr>
       @endfor
       </tbody>
     </table>
   </div>
+  <p class="none">Energy and CO₂e are those of <code>jobstats energy</code>, with PUE, where the bundle has them. Whole servers is an estimate that adds boards, fans and power supplies, also with PUE.</p>
   @if(power.isPresent())
     <section id="plots" data-fixed="${JsonWriter.compact(power.get().json())}">
       @template.zoom(title = "From the start of the run")

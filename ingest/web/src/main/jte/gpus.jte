@@ -1,3 +1,4 @@
+@import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @param Frame frame
@@ -39,6 +40,6 @@
         </tbody>
       </table>
     </div>
-    <p class="none">The figures of a MIG slice are those of its whole card.</p>
+    <p><b>Total: ${Figures.count(page.gpus(), "GPU")} on ${Figures.count(page.nodes(), "node")}.</b> <span class="none">A MIG slice counts as one, and has its own memory.</span></p>
   @endif
 `)

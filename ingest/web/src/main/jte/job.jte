@@ -12,23 +12,28 @@
       <span class="badge ${Show.tone(assessed.attempt().state())}">${Show.state(assessed.attempt().state())}</span>
       <span class="actions">
         <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
-        @if(!job.running() && page.plots())
-          <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "/bundle")}">Energy bundle</a>
+        @if(!job.running() && page.plots() && page.noBundle().isPresent())
+          <button class="quiet" disabled>No energy bundle: ${page.noBundle().get()}</button>
+        @elseif(!job.running() && page.plots())
+          <a class="button quiet" href="${frame.base()}${JobLinks.bundle(job)}">Energy bundle</a>
         @endif
       </span>
     </div>
-    <dl class="facts">
+    <dl class="facts" data-end="${job.end()}">
       <div><dt>User</dt><dd>${details.user()}</dd></div>
       <div><dt>Account</dt><dd>${Show.text(details.account())}</dd></div>
       <div><dt>Cluster</dt><dd>${job.cluster()}</dd></div>
       <div><dt>Partition</dt><dd>${Show.text(details.partition())}</dd></div>
       <div><dt>QOS</dt><dd>${Show.text(details.qos())}</dd></div>
       <div><dt>Started</dt><dd>${Show.time(job.start())} ${Show.zone()}</dd></div>
-      @if(page.review().ended().isPresent())
-        <div><dt>Ended</dt><dd>${page.review().ended().get()}</dd></div>
+      @if(!job.running())
+        <div><dt>Ended</dt><dd>${Show.time(job.end())}${page.review().ended().map(words -> ", " + words).orElse("")}</dd></div>
       @endif
       <div><dt>Nodes</dt><dd>${jobstats.core.fault.Printable.excerpt(job.nodeList(), 40)}</dd></div>
     </dl>
+    @if(page.goesOn())
+      <p class="card note INFO" role="status">The job was requeued. <a rel="next" href="${frame.base()}${JobLinks.next(job)}">Go to its next attempt</a></p>
+    @endif
     @if(page.review().caveat().isPresent())
       <p class="card note INFO" role="status">${page.review().caveat().get()}</p>
     @endif
@@ -48,7 +53,7 @@
         <p>${note.message()}
           @if(JobPage.link(note).isPresent())<a href="${JobPage.link(note).get()}">Read more</a>@endif
         </p>
-        @if(!note.paste().isEmpty())<pre>${String.join("\n", note.paste())}</pre>@endif
+        @if(!note.paste().isEmpty())<div class="paste"><pre>${String.join("\n", note.paste())}</pre><button class="quiet" data-copy>Copy</button></div>@endif
       </div>
     @endfor
     @if(!page.review().earlier().isEmpty())
@@ -63,7 +68,7 @@
     @endif
   </section>
   @if(page.plots())
-    <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-zone="${Show.zone()}">
+    <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-period="${page.periodSeconds()}" data-zone="${Show.zone()}">
       @template.zoom(title = "Over time", nodes = job.nodes())
       <div class="plots">
         @for(String key : Plots.keys(job))
@@ -73,6 +78,25 @@
     </section>
   @endif
   <section id="nodes" data-live>
+    @if(!page.phases().isEmpty())
+      <h2>Phases</h2>
+      <div class="card scroll" tabindex="0" role="region" aria-label="Phases">
+        <table class="stacked">
+          <thead><tr><th>Phase</th><th class="n">From the job's start</th><th class="n">To</th><th class="n">Length</th></tr></thead>
+          <tbody>
+          @for(var phase : page.phases())
+            !{long from = phase.start().getEpochSecond() - job.start(); long to = phase.stop().getEpochSecond() - job.start();}
+            <tr>
+              <th scope="row" class="name">${phase.name()}</th>
+              <td class="n" data-label="From">${Figures.duration(from)}</td>
+              <td class="n" data-label="To">${Figures.duration(to)}</td>
+              <td class="n" data-label="Length">${Figures.duration(to - from)}</td>
+            </tr>
+          @endfor
+          </tbody>
+        </table>
+      </div>
+    @endif
     @if(!page.nodes().isEmpty())
       @template.nodes(page = page)
     @endif

@@ -21,6 +21,7 @@
   @endif
   <link rel="stylesheet" href="${frame.base()}/assets/explorer.css">
   <script type="module" src="${frame.base()}/assets/live.js"></script>
+  <script type="module" src="${frame.base()}/assets/controls.js"></script>
 </head>
 <body>
 <a class="skip" href="#main">Skip to the content</a>
@@ -36,6 +37,9 @@
         <a href="${frame.base()}/bundles" aria-current="${frame.current("/bundles")}">Bundles</a>
       @endif
     </nav>
+    <form class="find" method="get" action="${frame.base()}/jobs" role="search">
+      <input name="id" placeholder="Job id" aria-label="Go to a job by its id" required pattern="\s*[0-9]+([_+][0-9]+)?\s*">
+    </form>
     <form class="who" method="post" action="${frame.base()}/sign-out">
       <span>${frame.caller().get().viewer().user().name()}</span>
       <input type="hidden" name="token" value="${frame.formToken()}">
@@ -45,6 +49,7 @@
     </form>
   @endif
 </header>
+<p id="connection" class="card note CRITICAL" role="alert" hidden></p>
 <main id="main" data-refresh="${refresh}">
   ${body}
 </main>

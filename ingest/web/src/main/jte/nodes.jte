@@ -5,7 +5,7 @@
 @param JobPage page
 <h2>By node</h2>
 <div class="card scroll" tabindex="0" role="region" aria-label="By node">
-  <table>
+  <table class="tight">
     <thead><tr><th>Node</th><th>Device</th><th>Mean load</th><th colspan="2">Peak memory</th></tr></thead>
     <tbody>
     @for(var node : page.nodes().entrySet())

@@ -8,7 +8,7 @@
 @if(!bundle.devices().isEmpty())
   <h2>Devices of ${Show.text(name)}</h2>
   <div class="card scroll" tabindex="0" role="region" aria-label="Devices">
-    <table>
+    <table class="tight">
       <thead><tr><th>Node</th><th>Device</th><th>Model</th><th class="n">Energy</th><th class="n">TDP</th></tr></thead>
       <tbody>
       @for(var device : bundle.devices().stream().limit(most).toList())
@@ -27,7 +27,7 @@
 @if(!bundle.phases().isEmpty())
   <h2>Phases of ${Show.text(name)}</h2>
   <div class="card scroll" tabindex="0" role="region" aria-label="Phases">
-    <table>
+    <table class="tight">
       <thead><tr><th>Phase</th><th class="n">From</th><th class="n">To</th><th class="n">Energy</th></tr></thead>
       <tbody>
       @for(var phase : bundle.phases().stream().limit(most).toList())

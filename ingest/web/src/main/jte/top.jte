@@ -7,18 +7,7 @@
 !{var jobs = page.jobs();}
 @template.layout(frame = frame, title = "Running now", refresh = page.refreshSeconds(), body = @`
   <h1>Running now</h1>
-  <form class="filters" method="get" action="${frame.base()}/top" role="search">
-    <label>A GPU idle for
-      <select name="idle_minutes">
-        <option value="">Any job</option>
-        @for(var time : TopPage.IDLE_TIMES)
-          <option value="${time.getKey()}" selected="${time.getKey().equals(page.query().get("idle_minutes"))}">${time.getValue()}</option>
-        @endfor
-      </select>
-    </label>
-    @template.scope(frame = frame, filters = page.filters())
-    <button>Filter</button>
-  </form>
+  @template.filters(frame = frame, filters = page.filters())
   <section id="running" data-live>
     @if(page.fault().isPresent())
       <p class="card note WARNING" role="status">${page.fault().get()}</p>

@@ -1,14 +1,21 @@
 @import java.util.Optional
+@import jobstats.core.text.Figures
 @import jobstats.web.page.Show
 @import jobstats.insight.assessment.UsageTotals
 @import jobstats.web.usage.UsageJson
-@param Optional<UsageTotals> totals
+@import jobstats.web.state.Background
+@param Optional<Background.Dated<UsageTotals>> totals
 <section id="totals" data-live aria-label="Totals">
   @if(totals.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>
-  @elseif(totals.get().jobs() > 0)
-    !{var all = totals.get(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
-    <dl class="tiles">
+  @elseif(totals.get().value().jobs() > 0)
+    !{var all = totals.get().value(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
+    @if(totals.get().outdated())
+      <p class="none" role="status">Adding up the jobs again… These totals are from before.</p>
+    @elseif(totals.get().seconds() > 15)
+      <p class="none" role="status">These totals were counted ${Figures.duration(totals.get().seconds())} ago, and lack what has happened since.</p>
+    @endif
+    <dl class="tiles" aria-busy="${totals.get().outdated() ? "true" : "false"}">
       @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary" + (all.incomplete() > 0 ? "; " + Show.count(all.incomplete()) + " incomplete" : ""))
       @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = UsageJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
       @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = UsageJson.percent(used.memory()), detail = "peak, of what was allocated")

@@ -14,12 +14,7 @@
       <a class="button quiet" href="${frame.base()}/api/v1/usage${page.query().text()}">JSON</a>
     </span>
   </div>
-  <form class="filters" method="get" action="${frame.base()}/usage" role="search">
-    @template.dates(filters = page.filters())
-    @template.scope(frame = frame, filters = page.filters())
-    <input type="hidden" name="by" value="${page.query().get("by")}">
-    <button>Filter</button>
-  </form>
+  @template.filters(frame = frame, filters = page.filters())
   <section id="usage" data-live>
     @if(fresh.fault().isPresent())
       <p class="card note CRITICAL" role="alert">These figures are not current: ${fresh.fault().get()}</p>

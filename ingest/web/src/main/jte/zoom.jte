@@ -18,5 +18,5 @@
     <button class="quiet" data-zoom="reset">Reset</button>
   </span>
 </div>
-<p class="card note WARNING" role="status" data-message hidden></p>
+<p class="card note WARNING" role="status" data-message hidden><span></span> <button class="quiet" data-retry>Try again</button></p>
 <noscript><p class="card note INFO">The plots need JavaScript.</p></noscript>

@@ -1,7 +1,6 @@
 @import java.time.Instant
 @import java.util.List
 @import jobstats.core.fault.Printable
-@import jobstats.energy.job.EnergyBill
 @import jobstats.core.text.Figures
 @import jobstats.web.bundle.Acquisition
 @import jobstats.web.bundle.EfficiencyLabel
@@ -23,6 +22,7 @@ h1 { margin-bottom: 0 } h2 { margin: 2rem 0 .5rem; font-size: 1.2rem } p, small 
 .scale .own { outline: 3px solid #1c2430; font-size: 1.6rem; margin: 0 4px }
 .A { background: #57c785 } .B { background: #8fd46f } .C { background: #c9e265 } .D { background: #f7e463 } .E { background: #fbbf5e } .F { background: #f8965c } .G { background: #f2736b }
 table { border-collapse: collapse; width: 100% } th, td { padding: .3rem .6rem .3rem 0; border-bottom: 1px solid #e6e9ef; text-align: left } .n { text-align: right }
+h1, td:not(.n) { overflow-wrap: anywhere } td.n { white-space: nowrap } @media (max-width: 600px) { table { font-size: 12px } th, td { padding-right: .3rem } }
 img { max-width: 100%; margin-top: 1rem }
 </style>
 </head>
@@ -30,14 +30,21 @@ img { max-width: 100%; margin-top: 1rem }
 <h1>Energy of job ${run.job().label()}</h1>
 <p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().runSeconds())}</p>
 <div class="cards">
-  <div>Processors, memory and GPUs<b>${Figures.energy(run.joules() / 3.6e6)}</b><small>${run.bill().basis().words()}; the job's own share</small></div>
-  <div>Whole servers<b>${Figures.energy(run.serverKwhWithPue())}</b><small>estimated, with PUE ${Figures.fixed(run.bill().energy().pue(), 2)}</small></div>
-  @if(run.bill().intensity().isPresent())
-    <div>Carbon of the whole servers<b>${Figures.mass(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</b><small>estimated, at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
+  <div>Energy<b>${Figures.energy(run.bill().kwh().getAsDouble())}</b><small>${run.bill().basisText()}; the job's own share</small></div>
+  @if(run.bill().grams().isPresent())
+    <div>Carbon<b>${Figures.mass(run.bill().grams().getAsDouble())} CO₂e</b><small>at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
   @else
     <div>Carbon<b>unknown</b><small>the site has no intensity for that time</small></div>
   @endif
 </div>
+<p>These are the figures of <code>jobstats energy</code>. Others measure differently:</p>
+<table>
+  <tr><td>Processors, memory and GPUs, before PUE</td><td class="n">${Figures.energy(run.joules() / 3.6e6)}</td></tr>
+  <tr><td>Whole servers, estimated with boards, fans, power supplies and PUE</td><td class="n">${Figures.energy(run.serverKwhWithPue())}</td></tr>
+  @if(run.bill().intensity().isPresent())
+    <tr><td>Carbon of the whole servers</td><td class="n">${Figures.mass(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</td></tr>
+  @endif
+</table>
 <h2>Efficiency</h2>
 @if(run.efficiency().isPresent())
   <div class="scale" role="img" aria-label="Label ${EfficiencyLabel.of(run.efficiency().getAsDouble()).name()}">
@@ -45,15 +52,15 @@ img { max-width: 100%; margin-top: 1rem }
       <span class="${label.name() + (label == EfficiencyLabel.of(run.efficiency().getAsDouble()) ? " own" : "")}">${label.name()}</span>
     @endfor
   </div>
-  <p>The measured processors and GPUs drew ${Figures.brief(100 * run.efficiency().getAsDouble())}% of their thermal design power. A high share means that they were busy; it does not say that the work was needed.</p>
+  <p>The measured processors and GPUs worked at ${Figures.brief(100 * run.efficiency().getAsDouble())}% of their thermal design power. Cores of a socket that the job had only in part count for no more than their load. A high share means that they were busy; it does not say that the work was needed.</p>
 @else
-  <p>Unknown: it needs measured power, and each device's thermal design power.</p>
+  <p>Unknown: it needs measured power, each device's thermal design power, and the job's CPU use.</p>
 @endif
 @if(!pictures.isEmpty())
   <h2>Power</h2>
   <img src="${pictures.getFirst()}" alt="The job's power over time">
 @endif
-<h2>Parts</h2>
+<h2>Parts, before PUE</h2>
 <table>
   <tr><th>Part</th><th>Basis</th><th class="n">Energy</th></tr>
   @for(var part : run.bill().energy().parts().entrySet())

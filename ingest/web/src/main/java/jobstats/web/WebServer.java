@@ -87,7 +87,10 @@ final class WebServer implements AutoCloseable {
 
     Database slurmDatabase = pool(config.database());
     Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, site.slurm(), log);
-    JobLookup lookup = new JobLookup(new Jobs(slurmDatabase, passwd, clock, log), clusters);
+    Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
+    JobLookup lookup =
+        new JobLookup(
+            jobs, clusters, new RunningJobs(jobs, clusters, new Slurm(site.slurm(), log)));
 
     Tickets sessions = new Tickets(config.sessionLifetime(), clock);
     ApiKeys keys = new ApiKeys(state.child("keys"), clock);
@@ -162,8 +165,7 @@ final class WebServer implements AutoCloseable {
             uid -> passwd.withId(uid).name());
     closings.push(counter::close);
     closings.push(reviewer::close);
-    RunningJobs running =
-        new RunningJobs(lookup.jobs(), lookup.clusters(), new Slurm(site.slurm(), log));
+    RunningJobs running = lookup.controller();
     Tags tags = new Tags(state.child("tags"));
     Searches searches = new Searches(lookup.clusters(), passwd, clock);
     Plots plots = new Plots(prometheus, energy.meter(prometheus));

@@ -115,6 +115,10 @@ public final class MetricsServer implements AutoCloseable {
     end(Process::destroy);
   }
 
+  public long pid() {
+    return Objects.requireNonNull(process).pid();
+  }
+
   /** Ends the server as a crash would. */
   public void kill() {
     end(Process::destroyForcibly);

@@ -29,9 +29,13 @@ public final class Explorer implements AutoCloseable {
 
   /** {@code form} makes the server's address of its host and port. */
   public Explorer(Lab lab, Site site, String form) {
+    this(lab, site, form, "127.0.0.1:" + FreePorts.block(1));
+  }
+
+  private Explorer(Lab lab, Site site, String form, String address) {
     this.lab = lab;
     this.site = site;
-    String address = "127.0.0.1:" + FreePorts.block(1);
+
     url = URI.create(form.formatted(address));
     site.set("server.listen", address)
         .set("server.url", url)
@@ -105,6 +109,11 @@ public final class Explorer implements AutoCloseable {
     command.addAll(
         List.of("munge", "--socket=" + lab.variable("LAB_MUNGE_SOCKET"), "--ttl=" + seconds));
     return lab.run(command, lab.environment(), payload).checked().strip();
+  }
+
+  /** Another server at the address of this one, which has stopped. */
+  public Explorer restarted() {
+    return new Explorer(lab, site, "http://%s", url.getAuthority());
   }
 
   /** As a power cut would. */

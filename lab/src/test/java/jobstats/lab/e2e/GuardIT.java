@@ -52,8 +52,10 @@ class GuardIT {
   @BeforeEach
   void addAnAccount() throws IOException {
     // slurmdbd can lose one of two accounts that are added at once.
-synchronized (SITES) { LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
-    LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked(); }
+    synchronized (SITES) {
+      LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
+      LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked();
+    }
     mailbox =
         Mailbox.of(site.set("guard.state_dir", state).set("guard.admins", "[admin@example.org]"));
     policy("");

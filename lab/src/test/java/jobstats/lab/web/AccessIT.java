@@ -41,6 +41,7 @@ class AccessIT {
       GET  /api/v1/usage/export            -                     403 403 200 403 401
       GET  /top                            ?user=OWNER           200 403 200 200 401
       GET  /api/v1/top                     ?user=OWNER           200 403 200 200 401
+      GET  /jobs/{id}/bundle               -                     200 404 200 200 401
       GET  /gpus                           -                     200 200 200 200 401
       GET  /bundles                        -                     200 200 200 200 401
       GET  /bundles/view                   ?id={bundle}          200 404 404 404 401

@@ -5,22 +5,19 @@ import static jobstats.lab.web.WebLab.EXPLORER;
 import static jobstats.lab.web.WebLab.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.BoundingBox;
-import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.FilePayload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import jobstats.core.fault.Failure;
-import jobstats.core.process.Command;
+import java.util.regex.Pattern;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
@@ -30,13 +27,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The pages in the host's Chromium. It leaves a picture of each in lab/target/screenshots. */
 @Tag("full")
 class BrowserIT {
   private static TrainingRun training;
-  private static Playwright playwright;
-  private static Browser browser;
+  private static Chromium chromium;
 
   private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
@@ -67,36 +64,17 @@ class BrowserIT {
               "id_user",
               WebLab.uid(i % 4 == 3 ? WebLab.OTHER : WebLab.OWNER)));
     }
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright
-            .chromium()
-            .launch(
-                new BrowserType.LaunchOptions()
-                    .setExecutablePath(
-                        Command.find("chromium")
-                            .orElseThrow(() -> new Failure("chromium is not installed")))
-                    .setArgs(
-                        List.of(
-                            "--disable-gpu",
-                            "--disable-quic",
-                            "--disable-background-networking",
-                            "--disable-component-update",
-                            "--disable-sync")));
-    PlaywrightAssertions.setDefaultAssertionTimeout(45_000);
+    chromium = new Chromium();
   }
 
   @AfterAll
   static void stop() {
-    playwright.close();
+    chromium.close();
   }
 
   @BeforeEach
   void signIn() {
-    page = browser.newPage(new Browser.NewPageOptions().setViewportSize(1280, 800));
-    page.onPageError(complaints::add);
+    page = chromium.page(complaints);
     page.onConsoleMessage(
         message -> {
           if (message.type().equals("error") && !message.text().contains("401")) {
@@ -137,8 +115,70 @@ class BrowserIT {
         .hasAttribute("data-range", plot.getAttribute("data-range"));
     page.getByText("Reset").press("Enter");
     assertThat(plot).hasAttribute("data-range", whole);
-    page.getByLabel("Zoom in").press("Space");
+    String colours =
+        "[...document.querySelectorAll('[data-plot=gpu] .u-marker')].map(mark =>"
+            + " mark.style.background).join()";
+    Object before = page.evaluate(colours);
+    for (int step = 0; step < 14; step++) {
+      page.getByLabel("Zoom in").press("Space");
+    }
     assertThat(plot).not().hasAttribute("data-range", whole);
+    assertThat(page.locator("figure[aria-busy=true]")).hasCount(0);
+    assertThat(page.locator("figure:not([hidden]) canvas")).hasCount(5);
+    assertThat(page.evaluate(colours)).isEqualTo(before);
+  }
+
+  @Test
+  void phasesAreListedAndALineToPasteIsCopied() {
+    SyntheticJob job = WebLab.storedJob();
+    WebLab.set(job.id(), Map.of("time_end", 0, "state", 1, "job_name", "a-long-name-".repeat(12)));
+    for (String mark :
+        List.of("start&name=whole", "start&name=inner", "start&name=blink", "stop&name=blink")) {
+      EXPLORER.shellOf(WebLab.OWNER).post("/api/v1/jobs/" + job.id() + "/tags?mark=" + mark);
+    }
+    WebLab.set(
+        job.id(),
+        Map.of("time_end", Instant.now().getEpochSecond() + 1, "state", 6, "timelimit", 10));
+
+    page.getByLabel("Go to a job").fill(" " + job.id());
+    page.keyboard().press("Enter");
+
+    assertThat(page.getByLabel("Phases").locator("tbody th"))
+        .hasText(new String[] {"whole", "inner", "blink"});
+    assertThat(page.locator("figure canvas")).hasCount(6);
+    assertThat(page.locator(".facts").first())
+        .containsText(Pattern.compile("Ended\\s*20\\d\\d-.*time limit"));
+    page.getByText("Copy").first().click();
+    assertThat(page.getByText("Copied")).isVisible();
+    assertThat(page.evaluate("navigator.clipboard.readText()"))
+        .asString()
+        .startsWith("#SBATCH --time=");
+    photograph("phases");
+  }
+
+  @Test
+  void aPhonesFirstScreenShowsJobs() {
+    page.setViewportSize(375, 667);
+    assertThat(page.locator("tbody tr").nth(1)).isInViewport();
+    assertThat(page.getByLabel("Name has")).isHidden();
+    page.getByLabel("Filters").check();
+    assertThat(page.getByLabel("Name has")).isVisible();
+  }
+
+  @Test
+  void aBundlesReportFitsAPhone(@TempDir Path directory) throws IOException {
+    Files.write(
+        directory.resolve("b.tgz"),
+        page.request().get(EXPLORER.url() + "/api/v1/jobs/" + training.id() + "/bundle").body());
+    LAB.run("tar", "-xzf", directory + "/b.tgz", "-C", directory.toString()).checked();
+
+    page.navigate(
+        directory
+            .resolve(training.id() + "/energyscopium_report_" + training.id() + ".html")
+            .toUri()
+            .toString());
+
+    photograph("bundle-report");
   }
 
   @Test
@@ -150,6 +190,24 @@ class BrowserIT {
     assertThat(page.locator(".badge")).hasText("Running");
     assertThat(page.locator("figure canvas")).hasCount(6);
     photograph("running");
+    page.navigate(EXPLORER.url() + "/top");
+    assertThat(page.locator("#running")).containsText("" + job.id());
+    photograph("top");
+    page.navigate(EXPLORER.url() + "/jobs/" + job.id());
+    assertThat(page.locator("figure canvas")).hasCount(6);
+    page.getByLabel("Zoom in").click();
+    page.evaluate("getSelection().selectAllChildren(document.querySelector('.facts dd'))");
+    String before = page.locator("[data-end]").getAttribute("data-end");
+    page.waitForTimeout(2000);
+    page.clock().fastForward(31_000);
+    assertThat(page.locator("[data-end]")).not().hasAttribute("data-end", before);
+    assertThat(page.evaluate("String(getSelection())")).isEqualTo(WebLab.OWNER);
+    page.getByLabel("Later").click();
+    assertThat(page.locator("[data-plot=cpu]"))
+        .hasAttribute(
+            "data-range",
+            Pattern.compile("-" + page.locator("[data-end]").getAttribute("data-end") + "$"));
+    page.getByText("Reset").click();
     WebLab.set(job.id(), Map.of("time_end", job.end(), "state", 3));
     page.clock().fastForward(31_000);
     assertThat(page.locator(".badge")).hasText("Completed");
@@ -167,10 +225,11 @@ class BrowserIT {
             new FilePayload("short.json", "application/json", WebLab.profile("12", 0)))) {
       page.navigate(EXPLORER.url() + "/bundles");
       page.locator("[type=file]").setInputFiles(file);
-      page.locator(".upload button").click();
+      page.locator(".upload button").dblclick();
       assertThat(page.locator("figure canvas")).hasCount(1);
     }
     page.navigate(EXPLORER.url() + "/bundles");
+    assertThat(page.getByLabel("Compare short.json")).hasCount(1);
     photograph("bundles");
     page.getByLabel("Compare training.tar.gz").check();
     page.getByLabel("Compare short.json").check();
@@ -187,33 +246,34 @@ class BrowserIT {
   void aManagerSeesWasteAndGpusAndSignsOut() {
     page.navigate(EXPLORER.link(WebLab.MANAGER));
     page.getByText("Usage").click();
-    assertThat(page.locator("#groups")).containsText("physics");
+    assertThat(page.locator("#usage")).containsText(WebLab.OTHER);
+    assertThat(page.locator(".trend")).hasCount(2);
     photograph("usage");
-    page.locator("#groups").getByText(WebLab.OTHER).click();
-    assertThat(page.locator("h1")).hasText("Jobs of " + WebLab.OTHER);
+    page.locator("thead")
+        .getByText("Core-hours", new Locator.GetByTextOptions().setExact(true))
+        .click();
+    assertThat(page.locator("[aria-sort=descending]")).hasText("Core-hours");
+    page.getByLabel("Groups").getByText(WebLab.OTHER).click();
+    page.getByLabel("The most wasteful jobs").locator("a").first().click();
+    assertThat(page.locator(".facts").first()).containsText(WebLab.OTHER);
+    Page report = chromium.page(complaints);
+    report.setContent(page.request().get(EXPLORER.url() + "/api/v1/usage/report").text());
+    report.screenshot(
+        new Page.ScreenshotOptions()
+            .setFullPage(true)
+            .setPath(Checkout.root().resolve("lab/target/screenshots/report.png")));
+    assertThat(report.locator("svg")).hasCount(2);
+    report.close();
     page.locator("header").getByText("GPUs").click();
     assertThat(page.locator("[data-label=GPUs]")).hasText(new String[] {"8", "4", "8"});
+    assertThat(page.locator("main")).containsText("Total: 20 GPUs on 4 nodes");
     photograph("gpus");
     page.getByText("Sign out").click();
     assertThat(page.locator("h1")).hasText("Sign in");
     photograph("sign-in");
   }
 
-  /** On a phone, in the dark, and on a desk, where it stays. No page may scroll sideways. */
   private void photograph(String name) {
-    for (String view : List.of("phone", "dark", "desk")) {
-      page.setViewportSize(view.equals("phone") ? 375 : 1280, 800);
-      page.emulateMedia(
-          new Page.EmulateMediaOptions()
-              .setColorScheme(view.equals("dark") ? ColorScheme.DARK : ColorScheme.LIGHT));
-      page.screenshot(
-          new Page.ScreenshotOptions()
-              .setFullPage(true)
-              .setPath(
-                  Checkout.root().resolve("lab/target/screenshots/" + name + "-" + view + ".png")));
-      assertThat(page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
-          .as(name + " fits a " + view)
-          .isEqualTo(true);
-    }
+    Chromium.photograph(page, name);
   }
 }

@@ -34,11 +34,17 @@ public final class Deadline {
 
   /** The result of {@code work}, else a {@link Failure}. Work that is late is interrupted. */
   public <T> T await(Supplier<T> work) {
+    return await(work, "");
+  }
+
+  /** The same. A failure for lack of time begins with {@code lead}, such as "Slurm has given". */
+  public <T> T await(Supplier<T> work, String lead) {
+    String late = (lead + " no answer within ").stripLeading();
     if (this == NONE) {
       return work.get();
     }
     if (System.nanoTime() - nanos > 0) {
-      throw new Failure("no answer within " + Durations.format(length));
+      throw new Failure(late + Durations.format(length));
     }
     FutureTask<T> task = new FutureTask<>(work::get);
     Thread.ofPlatform().daemon().start(task);
@@ -49,7 +55,7 @@ public final class Deadline {
           ? failure
           : new Failure(Failure.reason(Objects.requireNonNullElse(e.getCause(), e)), e);
     } catch (TimeoutException e) {
-      throw new Failure("no answer within " + Durations.format(length), e);
+      throw new Failure(late + Durations.format(length), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure("stopped while waiting for an answer", e);

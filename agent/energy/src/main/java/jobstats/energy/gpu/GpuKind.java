@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jobstats.core.config.Decimal;
 
 /**
@@ -17,6 +19,8 @@ import jobstats.core.config.Decimal;
  *     its own
  */
 public record GpuKind(String type, Optional<GpuModel> model, int count, List<String> nodes) {
+  private static final Pattern SLICE_MEMORY = Pattern.compile("\\dg\\.(\\d+)gb");
+
   /** In the order of their types. */
   public static List<GpuKind> of(List<Node> nodes, GpuCatalogue catalogue) {
     Map<String, Integer> counts = new TreeMap<>();
@@ -38,8 +42,12 @@ public record GpuKind(String type, Optional<GpuModel> model, int count, List<Str
     return kinds;
   }
 
-  /** One of its model's figures, or a dash. */
+  /** One of its model's figures, or a dash. A slice's name gives its memory. */
   public String figure(String key) {
+    Matcher slice = SLICE_MEMORY.matcher(type);
+    if (model.isEmpty() && key.equals("ram") && slice.find()) {
+      return slice.group(1);
+    }
     return model.map(known -> known.figures().get(key)).map(Decimal::plain).orElse("-");
   }
 }

@@ -18,6 +18,7 @@ import jobstats.energy.footprint.Fleet;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.PowerProfile;
 import jobstats.energy.job.Trace;
+import jobstats.insight.assessment.Share;
 import jobstats.web.job.Tags;
 
 /**
@@ -29,6 +30,7 @@ public record Acquisition(
     JobDetails details,
     PowerProfile profile,
     EnergyBill bill,
+    Optional<Share> cpuUse,
     List<Unit> units,
     double sockets,
     List<Tags.Phase> tags,
@@ -49,7 +51,8 @@ public record Acquisition(
       String model,
       Optional<Trace> processor,
       Optional<Trace> dram,
-      OptionalDouble tdp) {
+      OptionalDouble tdp,
+      boolean partOfSocket) {
     Stream<Trace> traces() {
       return Stream.concat(processor.stream(), dram.stream());
     }
@@ -85,11 +88,20 @@ public record Acquisition(
   /** Of the measured packages and GPUs, if each one's TDP is known. */
   public OptionalDouble efficiency() {
     List<Unit> measured = units.stream().filter(unit -> unit.processor().isPresent()).toList();
-    double watts =
-        measured.stream().mapToDouble(unit -> unit.processor().orElseThrow().meanWatts()).sum();
+    double watts = measured.stream().mapToDouble(this::workingWatts).sum();
     double ratio =
         watts / measured.stream().mapToDouble(unit -> unit.tdp().orElse(Double.NaN)).sum();
-    return Double.isFinite(ratio) ? OptionalDouble.of(ratio) : OptionalDouble.empty();
+    return EfficiencyLabel.plausible(ratio);
+  }
+
+  /**
+   * A job on part of a socket also bears the idle power of cores that nobody has. That is no work,
+   * so its cores count for no more than their load.
+   */
+  private double workingWatts(Unit unit) {
+    double watts = unit.processor().orElseThrow().meanWatts();
+    double load = cpuUse.map(share -> Math.min(1, share.percent() / 100)).orElse(Double.NaN);
+    return unit.partOfSocket() ? Math.min(watts, load * unit.tdp().orElse(0)) : watts;
   }
 
   public Map<String, List<Unit>> byNode() {

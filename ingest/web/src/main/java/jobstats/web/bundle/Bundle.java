@@ -8,9 +8,10 @@ import java.util.OptionalDouble;
  * What an uploaded bundle says. Its text is anyone's, and its figures are not checked.
  *
  * @param joules of processors, memory and GPUs; in our own bundles, estimated parts too
- * @param serverJoules the estimate for the whole servers, without PUE
+ * @param jobKwh with PUE, as {@code jobstats energy} has it; so is {@code jobGrams}
+ * @param serverKwh the estimate for the whole servers, with PUE; {@code carbonGrams} is of this
  * @param efficiency from 0 to about 1, as {@link EfficiencyLabel} defines it
- * @param watts one value for each period, under "total", "cpu" and "dram"
+ * @param watts one value for each period, under "Total", "CPU", "DRAM" and "GPU"
  */
 public record Bundle(
     String jobId,
@@ -19,7 +20,9 @@ public record Bundle(
     String started,
     double seconds,
     OptionalDouble joules,
-    OptionalDouble serverJoules,
+    OptionalDouble jobKwh,
+    OptionalDouble jobGrams,
+    OptionalDouble serverKwh,
     OptionalDouble carbonGrams,
     OptionalDouble efficiency,
     List<Device> devices,

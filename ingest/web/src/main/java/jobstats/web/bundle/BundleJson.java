@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
@@ -53,27 +54,63 @@ final class BundleJson {
         text(head.at("dateofrun")),
         seconds,
         joules.isPresent() ? joules : amount(profile.at("tags").at("es_total").at("joule(J)")),
-        amount(job.at("energy_est").at("etotal(J)")),
+        amount(job.at("job_energy").at("energy_kwh")),
+        amount(job.at("job_energy").at("emissions_g")),
+        serverKwh(job.at("energy_est")),
         amount(job.at("carbon").at("carbon(gCO2)")),
-        Double.isFinite(efficiency) ? OptionalDouble.of(efficiency) : OptionalDouble.empty(),
+        EfficiencyLabel.plausible(
+            amount(job.at("efficiency").at("ratio(%)")).orElse(100 * efficiency) / 100),
         devices,
         amount(profile.at("eprofile_period(ms)")).orElse(0) / 1000,
-        watts(profile),
+        watts(eprofile.at("data")),
         phases);
   }
 
-  private static Map<String, List<Double>> watts(Json profile) {
+  private static OptionalDouble serverKwh(Json estimate) {
+    OptionalDouble withPue = amount(estimate.at("etotal_pue(kWh)"));
+    return withPue.isPresent()
+        ? withPue
+        : amount(estimate.at("etotal(J)")).stream().map(joules -> joules / 3.6e6).findAny();
+  }
+
+  /** The files have the GPUs' power within that of the CPUs. */
+  private static Map<String, List<Double>> watts(Json tree) {
+    Json profile = tree.at("data");
+    List<Double> processors = values(profile.at("ecpu(W)"));
+    List<Double> stated = values(profile.at("egpu(W)"));
+    List<Double> gpus = stated.isEmpty() ? gpuWatts(tree, processors.size()) : stated;
+    List<Double> cpus =
+        gpus.size() == processors.size()
+            ? IntStream.range(0, gpus.size())
+                .mapToObj(i -> Math.max(0, processors.get(i) - gpus.get(i)))
+                .toList()
+            : processors;
     Map<String, List<Double>> watts = new LinkedHashMap<>();
-    for (String part : List.of("total", "cpu", "dram")) {
-      List<Double> values =
-          profile.at("e" + part + "(W)").elements().stream()
-              .map(value -> amount(value).orElse(Double.NaN))
-              .toList();
-      if (!values.isEmpty()) {
-        watts.put(part, values);
-      }
-    }
+    watts.put("Total", values(profile.at("etotal(W)")));
+    // What is left of the processors' power after the GPUs' can be mere rounding.
+    watts.put(
+        "CPU", gpus.isEmpty() || cpus.stream().anyMatch(value -> value > 0.1) ? cpus : List.of());
+    watts.put("DRAM", values(profile.at("edram(W)")));
+    watts.put("GPU", gpus);
+    watts.values().removeIf(List::isEmpty);
     return watts;
+  }
+
+  private static List<Double> gpuWatts(Json tree, int steps) {
+    List<List<Double>> each =
+        tree.at("arch").members().values().stream()
+            .flatMap(node -> node.at("arch").members().entrySet().stream())
+            .filter(device -> device.getKey().startsWith("gpu"))
+            .map(device -> values(device.getValue().at("data").at("ecpu(W)")))
+            .filter(values -> values.size() == steps)
+            .toList();
+    return IntStream.range(0, each.isEmpty() ? 0 : steps)
+        .mapToObj(i -> each.stream().mapToDouble(values -> values.get(i)).sum())
+        .toList();
+  }
+
+  private static List<Double> values(Json array) {
+    return array.elements().stream().map(value -> amount(value).orElse(Double.NaN)).toList();
   }
 
   private static List<Bundle.Phase> phases(Json tags) {

@@ -9,15 +9,12 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
-import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
-import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.summary.Measurement;
@@ -26,6 +23,7 @@ import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.PowerProfile;
+import jobstats.insight.assessment.Assessment;
 import jobstats.web.job.Tags;
 
 /** Makes the energy bundle of an ended job from what Prometheus has of it. */
@@ -56,9 +54,9 @@ public final class BundleMaker {
   }
 
   /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
-  public byte[] make(Attempt attempt, List<Tags.Phase> tags) {
-    Acquisition run = acquire(attempt, tags);
-    String id = attempt.job().label();
+  public byte[] make(Assessment assessed, List<Tags.Phase> tags) {
+    Acquisition run = acquire(assessed, tags);
+    String id = assessed.job().label();
     DataFiles data = new DataFiles(run, clock.instant());
     Map<String, byte[]> files = new LinkedHashMap<>();
     files.put(
@@ -84,8 +82,8 @@ public final class BundleMaker {
     return BundleArchive.write(inDirectory, clock.instant());
   }
 
-  private Acquisition acquire(Attempt attempt, List<Tags.Phase> tags) {
-    Job job = attempt.job();
+  private Acquisition acquire(Assessment assessed, List<Tags.Phase> tags) {
+    Job job = assessed.job();
     PowerProfile profile = energy.meter(prometheus).profile(job, MAX_STEPS);
     if (profile.traces().isEmpty()
         && new Pipeline(prometheus).measure(List.of(job)).getFirst()
@@ -96,7 +94,7 @@ public final class BundleMaker {
               + ": "
               + new Absence(prometheus).of(job, clock.instant()));
     }
-    EnergyBill bill = energy.bill(job, Optional.empty(), Optional.of(profile), Deadline.NONE);
+    EnergyBill bill = assessed.bill();
     if (bill.kwh().isEmpty()) {
       throw new Expired(
           "job "
@@ -111,9 +109,10 @@ public final class BundleMaker {
             GpuCatalogue.of(config),
             energy.inventories().orNone(job.cluster()));
     return new Acquisition(
-        attempt.details(),
+        assessed.details(),
         profile,
         bill,
+        assessed.efficiency().cpu(),
         units.of(profile),
         units.sockets(),
         tags,

@@ -5,11 +5,13 @@ import java.awt.Color;
 import java.awt.Font;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 import jobstats.core.fault.Printable;
 import jobstats.energy.job.Trace;
 import org.jfree.chart.ChartFactory;
@@ -20,6 +22,7 @@ import org.jfree.chart.axis.ValueAxis;
 import org.jfree.chart.plot.IntervalMarker;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.ui.Layer;
+import org.jfree.chart.ui.LengthAdjustmentType;
 import org.jfree.chart.ui.RectangleAnchor;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.ui.TextAnchor;
@@ -145,7 +148,23 @@ final class BundlePictures {
       plot.getRenderer().setSeriesPaint(i, COLOURS.get(data.getSeriesKey(i).toString()));
       plot.getRenderer().setSeriesStroke(i, new BasicStroke(1.6f));
     }
+    // The names stand in lanes, each as wide as its phase or its letters.
+    List<Double> laneEnds = new ArrayList<>();
     for (Bundle.Phase phase : phases) {
+      int lane =
+          IntStream.range(0, laneEnds.size())
+              .filter(i -> laneEnds.get(i) <= phase.startSeconds())
+              .findFirst()
+              .orElse(laneEnds.size());
+      if (lane == laneEnds.size()) {
+        laneEnds.add(0.0);
+      }
+      laneEnds.set(
+          lane,
+          Math.max(
+              phase.stopSeconds(),
+              phase.startSeconds()
+                  + (double) run.job().span() * (Math.min(20, phase.name().length()) + 2) / 100));
       IntervalMarker band =
           new IntervalMarker(
               phase.startSeconds() / unitSeconds,
@@ -155,8 +174,10 @@ final class BundlePictures {
       band.setLabel(Printable.excerpt(phase.name(), 20));
       band.setLabelFont(TEXT);
       band.setLabelBackgroundColor(new Color(0, true));
-      band.setLabelAnchor(RectangleAnchor.TOP);
-      band.setLabelTextAnchor(TextAnchor.TOP_CENTER);
+      band.setLabelAnchor(RectangleAnchor.TOP_LEFT);
+      band.setLabelOffsetType(LengthAdjustmentType.CONTRACT);
+      band.setLabelOffset(new RectangleInsets(2 + 15 * lane, 2, 0, 0));
+      band.setLabelTextAnchor(TextAnchor.TOP_LEFT);
       plot.addDomainMarker(band, Layer.BACKGROUND);
     }
   }

@@ -79,6 +79,12 @@ final class DataFiles {
             .put("total", total)
             .put("node_list", Json.array(job.nodes().stream().map(Json::of)))
             .put("joule(J)", joules(processors, dram))
+            .put(
+                "job_energy",
+                Json.object()
+                    .put("energy_kwh", run.bill().kwh(), 9)
+                    .put("emissions_g", run.bill().grams(), 6)
+                    .put("basis", run.bill().basisText()))
             .put("parts", basis)
             .put("energy_est", estimate)
             .put("acquisition_period", period)
@@ -105,7 +111,7 @@ final class DataFiles {
             .put("eprofile_period(ms)", run.profile().stepSeconds() * 1000, 3)
             .put("nb_sample", run.units().isEmpty() ? 0 : run.profile().steps())
             .put("tags", tags);
-    boolean detailed = 6L * run.units().size() * run.profile().steps() <= MAX_VALUES;
+    boolean detailed = 8L * run.units().size() * run.profile().steps() <= MAX_VALUES;
     Function<List<Acquisition.Unit>, Fields> power =
         units -> detailed ? power(Json.object(), units) : Json.object();
     return head()
@@ -215,6 +221,9 @@ final class DataFiles {
     parts.put("etotal(W)", units.stream().flatMap(Acquisition.Unit::traces).toList());
     parts.put("ecpu(W)", units.stream().flatMap(unit -> unit.processor().stream()).toList());
     parts.put("edram(W)", units.stream().flatMap(unit -> unit.dram().stream()).toList());
+    parts.put(
+        "egpu(W)",
+        units.stream().filter(Acquisition.Unit::gpu).flatMap(Acquisition.Unit::traces).toList());
     parts.values().removeIf(List::isEmpty);
     parts.forEach(
         (key, traces) ->

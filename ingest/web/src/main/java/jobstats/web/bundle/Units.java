@@ -48,7 +48,14 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
         String model = cpu.map(CpuProfile::name).orElse("");
         units.add(
             new Acquisition.Unit(
-                device.node(), device.index(), false, model, processor, dram, tdp));
+                device.node(),
+                device.index(),
+                false,
+                model,
+                processor,
+                dram,
+                tdp,
+                cpu.filter(it -> tdp.orElse(0) < 0.99 * it.tdp()).isPresent()));
       }
     }
     return units;
@@ -88,7 +95,8 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
             .flatMapToDouble(known -> known.tdp().stream())
             .map(tdp -> tdp * share)
             .filter(tdp -> tdp > 0)
-            .findFirst());
+            .findFirst(),
+        false);
   }
 
   private double cpusPerNode() {

@@ -13,6 +13,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.sql.Database;
@@ -81,10 +82,26 @@ public final class Jobs {
         i++) {
       earlier.addFirst(all.get(i).attempt());
     }
+    boolean later =
+        at > 0
+            && at < all.size()
+            && all.get(at - 1).uid() == all.get(at).uid()
+            && all.get(at)
+                .attempt()
+                .state()
+                .goesOnAfter(heads.get(at - 1).submitted() - all.get(at).job().end());
     return all.stream()
         .skip(at)
         .findFirst()
-        .map(job -> new VisibleJob(inFull(job), earlier, job.uid(), job.place(), job.sight()));
+        .map(
+            job ->
+                new VisibleJob(
+                    inFull(job),
+                    earlier,
+                    later || job.attempt().state() == JobState.REQUEUED,
+                    job.uid(),
+                    job.place(),
+                    job.sight()));
   }
 
   public static Refusal unknown(String cluster, JobId id) {
@@ -94,6 +111,31 @@ public final class Jobs {
   /** Up to {@code limit} jobs that follow {@code after}. */
   public List<VisibleJob> list(Search search, Optional<Cursor> after, int limit) {
     return page(search, after, limit);
+  }
+
+  /** The place after which the {@code limit} jobs before {@code first} follow; empty at the top. */
+  public Optional<Cursor> before(Search search, Cursor first, int limit) {
+    SqlCondition matching = SqlCondition.of(search);
+    String order = "j.time_end, j.time_eligible, j.job_db_inx LIMIT ";
+    List<JobHead> heads = new ArrayList<>();
+    if (first.end() > 0) {
+      heads.addAll(
+          heads(
+              search.cluster(),
+              index(search),
+              matching.and("j.time_end < ?", search.lastEnd()).before(first),
+              order + (limit + 1)));
+    }
+    if (heads.size() <= limit && search.hasRunning(clock.instant().getEpochSecond())) {
+      SqlCondition running = matching.and("j.time_end = 0");
+      heads.addAll(
+          heads(
+              search.cluster(),
+              index(search),
+              first.end() > 0 ? running : running.before(first),
+              order + (limit + 1 - heads.size())));
+    }
+    return heads.stream().skip(limit).findFirst().map(JobHead::place);
   }
 
   /** Every job of the search, read a piece at a time as the stream is consumed. */
@@ -186,9 +228,7 @@ public final class Jobs {
 
   private List<VisibleJob> page(Search search, Optional<Cursor> after, int limit) {
     SqlCondition matching = SqlCondition.of(search);
-    // The optimiser would rather sort all of a user's rows than read these in order.
-    String index =
-        search.uid().isPresent() ? " FORCE INDEX (sacct_def2)" : " FORCE INDEX (rollup2)";
+    String index = index(search);
     String order = "j.time_eligible DESC, j.job_db_inx DESC LIMIT ";
     List<JobHead> heads = new ArrayList<>();
     long now = clock.instant().getEpochSecond();
@@ -209,6 +249,11 @@ public final class Jobs {
               "j.time_end DESC, " + order + (limit - heads.size())));
     }
     return entries(search.cluster(), heads, search.sight());
+  }
+
+  /** The optimiser would rather sort all of a user's rows than read these in order. */
+  private static String index(Search search) {
+    return search.uid().isPresent() ? " FORCE INDEX (sacct_def2)" : " FORCE INDEX (rollup2)";
   }
 
   private List<JobHead> heads(String cluster, String index, SqlCondition condition, String order) {
@@ -246,6 +291,7 @@ public final class Jobs {
                             new VisibleJob(
                                 Attempt.of(names.details(cluster, head), own, SlurmCounts.NONE),
                                 List.of(),
+                                false,
                                 head.uid(),
                                 head.place(),
                                 sight)))

@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
@@ -56,6 +57,25 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
     return latest;
   }
 
+  /** A job of the viewer's sight that waits, or has only just started. */
+  public Optional<WaitingJob> waiting(Viewer viewer, String cluster, JobId id) {
+    // The name comes last, and only the first line is read, as a name can look like more.
+    return squeue(
+            cluster,
+            "--states=PENDING,CONFIGURING,RUNNING,COMPLETING",
+            "--jobs=" + id,
+            "--format=%U|%a|%T|%r|%j")
+        .filter(line -> !line.startsWith("CLUSTER: "))
+        .findFirst()
+        .map(line -> line.split("\\|", 5))
+        .filter(
+            words ->
+                words.length == 5
+                    && words[0].matches("\\d{1,10}")
+                    && viewer.maySee(cluster, Long.parseLong(words[0]), words[1]))
+        .map(words -> new WaitingJob(id, words[4], words[2], words[3]));
+  }
+
   private boolean hasLeft(String cluster, JobId id) {
     try {
       return fromController(cluster, id).isEmpty();
@@ -66,31 +86,31 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
   }
 
   private Optional<Tags.Owner> fromController(String cluster, JobId id) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of("--noheader", "--states=RUNNING", "--jobs=" + id, "--format=%U %A %S %i"));
+    return squeue(cluster, "--states=RUNNING", "--jobs=" + id, "--format=%U %A %S %i")
+        .map(LINE::matcher)
+        .filter(Matcher::matches)
+        .filter(line -> id.names(line.group(4), Long.parseLong(line.group(2))))
+        .map(
+            line ->
+                new Tags.Owner(
+                    Long.parseLong(line.group(1)),
+                    cluster,
+                    Long.parseLong(line.group(2)),
+                    Long.parseLong(line.group(3))))
+        .findFirst();
+  }
+
+  private Stream<String> squeue(String cluster, String... options) {
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.add("--noheader");
     if (clusters.names().size() > 1) {
       arguments.add("--clusters=" + cluster);
     }
     try {
-      return slurm
-          .command("squeue", arguments)
-          .run()
-          .lines()
-          .map(LINE::matcher)
-          .filter(Matcher::matches)
-          .filter(line -> id.names(line.group(4), Long.parseLong(line.group(2))))
-          .map(
-              line ->
-                  new Tags.Owner(
-                      Long.parseLong(line.group(1)),
-                      cluster,
-                      Long.parseLong(line.group(2)),
-                      Long.parseLong(line.group(3))))
-          .findFirst();
+      return slurm.command("squeue", arguments).run().lines();
     } catch (Failure e) {
       if (Failure.reason(e).contains("Invalid job id")) {
-        return Optional.empty();
+        return Stream.empty();
       }
       throw e;
     }

@@ -91,4 +91,14 @@ record SqlCondition(String sql, List<Object> parameters) {
                     Database.unsigned(place.key())))
         .orElse(this);
   }
+
+  /** The rows that come before a place, in the same order. */
+  SqlCondition before(Cursor place) {
+    return and(
+        "j.time_end >= ? AND (j.time_end, j.time_eligible, j.job_db_inx) > (?, ?, ?)",
+        place.end(),
+        place.end(),
+        place.eligible(),
+        Database.unsigned(place.key()));
+  }
 }

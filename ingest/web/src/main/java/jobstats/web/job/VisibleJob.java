@@ -9,9 +9,10 @@ import jobstats.web.identity.Sight;
  * An attempt that a viewer may see.
  *
  * @param earlier the job's attempts before it, oldest first; not looked for in a list
+ * @param goesOn whether another attempt follows, or is to; neither is that
  */
 public record VisibleJob(
-    Attempt attempt, List<Attempt> earlier, long uid, Cursor place, Sight sight) {
+    Attempt attempt, List<Attempt> earlier, boolean goesOn, long uid, Cursor place, Sight sight) {
   public Job job() {
     return attempt.job();
   }

@@ -1,6 +1,7 @@
 package jobstats.web.page;
 
 import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
 
 /** The addresses of one attempt of a job. */
 public final class JobLinks {
@@ -8,6 +9,20 @@ public final class JobLinks {
 
   public static String page(Job job) {
     return page(job.cluster(), job.rawId(), job.start());
+  }
+
+  /** Its newest attempt, or the page on which it waits. */
+  public static String page(String cluster, JobId id) {
+    return "/jobs/" + id.text().replace("+", "%2B") + "?cluster=" + cluster;
+  }
+
+  /** The attempt that follows this one, which may not have started. */
+  public static String next(Job job) {
+    return page(job.cluster(), JobId.of(job.rawId())) + "&after=" + job.start();
+  }
+
+  public static String bundle(Job job) {
+    return "/jobs/" + job.rawId() + "/bundle" + attempt(job.cluster(), job.start());
   }
 
   static String page(String cluster, long rawId, long start) {

@@ -7,27 +7,42 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
 import jobstats.web.http.Query;
+import jobstats.web.state.Background;
 
 /**
  * A page of the job list.
  *
  * @param running by raw id; empty while they are being read
- * @param totals empty while it is being counted
- * @param next the query of the following page
+ * @param totals empty while they are first being counted
+ * @param skipped how many jobs lie on the pages before
+ * @param previous the query of the page before
  */
 public record JobsPage(
     Filters filters,
     List<Assessment> jobs,
     Optional<Map<Long, JobNow>> running,
-    Optional<UsageTotals> totals,
-    Optional<Query> next,
-    boolean first) {
+    Optional<Background.Dated<UsageTotals>> totals,
+    long skipped,
+    Optional<Query> previous,
+    Optional<Query> next) {
   public Optional<JobNow> now(Assessment job) {
     return running.filter(_ -> job.job().running()).map(all -> all.get(job.job().rawId()));
   }
 
+  /** It is refreshed only until all of it is there, so that its rows stay where they are. */
   public boolean isWaiting() {
-    return totals.isEmpty() || running.isEmpty();
+    return totals.map(Background.Dated::outdated).orElse(true) || running.isEmpty();
+  }
+
+  /** Such as {@code 51–100 of 2,000}. */
+  public String position() {
+    return Show.count(skipped + 1)
+        + "–"
+        + Show.count(skipped + jobs.size())
+        + totals
+            .filter(total -> !total.outdated())
+            .map(total -> " of " + Show.count(total.value().jobs()))
+            .orElse("");
   }
 
   public boolean everyone() {

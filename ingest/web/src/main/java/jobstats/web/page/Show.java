@@ -66,6 +66,10 @@ public final class Show {
     return known(joules, value -> Figures.energy(value / 3.6e6));
   }
 
+  public static String kwh(OptionalDouble kwh) {
+    return known(kwh, Figures::energy);
+  }
+
   public static String watts(OptionalDouble watts) {
     return known(watts, value -> Figures.brief(value) + " W");
   }

@@ -6,15 +6,13 @@ import java.util.Optional;
 import jobstats.core.fault.Failure;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.live.LiveView;
-import jobstats.web.http.Query;
 
 /**
  * The running jobs.
  *
  * @param snapshot empty while it is being read
  */
-public record TopPage(
-    Filters filters, Query query, Optional<LiveView.Snapshot> snapshot, long refreshSeconds) {
+public record TopPage(Filters filters, Optional<LiveView.Snapshot> snapshot, long refreshSeconds) {
   public static final int MOST_ROWS = 500;
 
   /** The choices of the filter, by their minutes. */
@@ -28,7 +26,7 @@ public record TopPage(
   public List<JobNow> jobs() {
     return JobNow.ranked(
         snapshot.map(LiveView.Snapshot::jobs).orElse(List.of()),
-        !query.get("idle_minutes").isEmpty());
+        !filters.query().get("idle_minutes").isEmpty());
   }
 
   public Optional<String> fault() {

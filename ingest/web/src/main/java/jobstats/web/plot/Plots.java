@@ -13,10 +13,12 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
+import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Metrics;
 import jobstats.energy.job.Device;
 import jobstats.energy.job.PowerMeter;
@@ -29,6 +31,7 @@ import jobstats.web.state.ConcurrencyLimit;
 /** Makes a job's plots: from raw samples where they are few, else from an {@link Overview}. */
 public final class Plots {
   private static final String POWER = "power";
+  private static final int LEAST_PERIODS = 4;
   private static final int POINTS = 600;
   private static final long MOST_RAW_SAMPLES = 100_000;
 
@@ -68,8 +71,31 @@ public final class Plots {
         .toList();
   }
 
-  /** One plot between two times, in seconds since 1970; empty if there is no data. */
-  public Optional<Plot> plot(Job job, String key, long from, long to, Optional<String> node) {
+  /**
+   * Those that have data between two times, in seconds since 1970. The wait behind other plots
+   * counts towards the server's timeout, so that a server that hangs is reported in time.
+   */
+  public List<Plot> plots(Job job, List<String> keys, long from, long to, Optional<String> node) {
+    // A rate needs two samples, and a line two points.
+    long margin =
+        Math.max(
+            0,
+            LEAST_PERIODS * prometheus.config().samplingPeriod().toSeconds()
+                - (Math.min(to, job.end()) - Math.max(from, job.start())));
+    long wider = from <= job.end() && to >= job.start() ? margin : 0;
+    Supplier<List<Plot>> work =
+        () ->
+            keys.stream()
+                .flatMap(
+                    key ->
+                        plot(job, key, from - wider, Math.min(to, job.end()) + wider, node)
+                            .stream())
+                .toList();
+    return Deadline.after(prometheus.config().timeout().plusSeconds(1))
+        .await(work, "Prometheus has given");
+  }
+
+  private Optional<Plot> plot(Job job, String key, long from, long to, Optional<String> node) {
     Job part = job.between(from, to);
     if (part.span() == 0) {
       return Optional.empty();

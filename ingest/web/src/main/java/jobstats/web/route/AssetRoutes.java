@@ -25,6 +25,8 @@ public final class AssetRoutes {
               OWN + "explorer.css",
               OWN + "plots.js",
               OWN + "live.js",
+              OWN + "phases.js",
+              OWN + "controls.js",
               OWN + "icon.svg")
           .collect(
               Collectors.toMap(

@@ -23,7 +23,10 @@ public record BundleRoutes(
     Tags tags,
     ConcurrencyLimit limit) {
   public List<Route> routes() {
-    return List.of(Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download));
+    // Under the second path, a refusal is a page.
+    return List.of(
+        Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download),
+        Route.get("/jobs/{id}/bundle", Route.Audience.USER, this::download));
   }
 
   private void download(Exchange exchange) {
@@ -38,7 +41,9 @@ public record BundleRoutes(
       exchange.download(
           "energyscopium_result_" + label + ".tar.gz",
           "application/gzip",
-          new ByteArrayInputStream(limit.take(() -> maker.make(entry.attempt(), phases))));
+          new ByteArrayInputStream(
+              limit.take(
+                  () -> maker.make(assessments.of(entry.attempt(), Effort.MEASURE), phases))));
     } catch (BundleMaker.Expired e) {
       // A stored summary proves that there once were samples, which only a query can tell from
       // none.

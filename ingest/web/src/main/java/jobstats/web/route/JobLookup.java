@@ -1,15 +1,24 @@
 package jobstats.web.route;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.process.Deadline;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.Jobs;
+import jobstats.web.job.RunningJobs;
 import jobstats.web.job.VisibleJob;
+import jobstats.web.job.WaitingJob;
 
 /** Finds the job that a request names, if its sender may see it. */
-public record JobLookup(Jobs jobs, Clusters clusters) {
+public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller) {
   /** The job of the path's {@code {id}}. */
   VisibleJob find(Exchange exchange) {
     return find(exchange, exchange.pathPart("id"));
@@ -20,11 +29,36 @@ public record JobLookup(Jobs jobs, Clusters clusters) {
     return jobs.find(
         exchange.viewer(),
         cluster(exchange),
-        Refusal.unless(() -> new JobId(id)),
+        parse(id),
         start == 0 ? OptionalLong.empty() : OptionalLong.of(start));
+  }
+
+  /** The first attempt that began after {@code start}, if one has. */
+  Optional<Job> after(Exchange exchange, long start) {
+    VisibleJob newest = find(exchange);
+    return Stream.concat(newest.earlier().stream(), Stream.of(newest.attempt()))
+        .map(Attempt::job)
+        .filter(job -> job.start() > start)
+        .findFirst();
+  }
+
+  /** Empty also if the controller does not answer. */
+  Optional<WaitingJob> waiting(Exchange exchange, String id) {
+    JobId job = parse(id);
+    String cluster = cluster(exchange);
+    try {
+      return Deadline.after(Duration.ofSeconds(5))
+          .await(() -> controller.waiting(exchange.viewer(), cluster, job));
+    } catch (Failure _) {
+      return Optional.empty();
+    }
   }
 
   String cluster(Exchange exchange) {
     return clusters.choose(exchange.argument("cluster"));
+  }
+
+  private static JobId parse(String id) {
+    return Refusal.unless(() -> new JobId(id));
   }
 }

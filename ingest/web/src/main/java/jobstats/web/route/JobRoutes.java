@@ -3,7 +3,6 @@ package jobstats.web.route;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.json.Json;
 import jobstats.web.fault.Refusal;
@@ -11,6 +10,7 @@ import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.job.Tags;
 import jobstats.web.job.VisibleJob;
+import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobPage;
 import jobstats.web.plot.Plot;
 import jobstats.web.plot.Plots;
@@ -29,9 +29,39 @@ public record JobRoutes(
   }
 
   private void page(Exchange exchange) {
-    Review review = reviewer.of(lookup.find(exchange));
-    long whileRunning = review.job().job().running() ? Math.max(2, samplingPeriod.toSeconds()) : 0;
-    exchange.page("job", new JobPage(review, review.measuring() ? 2 : whileRunning, plots.exist()));
+    long after = exchange.number("after", 0, 1, Long.MAX_VALUE);
+    VisibleJob entry;
+    try {
+      if (after > 0) {
+        exchange.redirect(
+            JobLinks.page(
+                lookup
+                    .after(exchange, after)
+                    .orElseThrow(() -> Refusal.notFound("the job has no later attempt."))));
+        return;
+      }
+      entry = lookup.find(exchange);
+    } catch (Refusal e) {
+      exchange.page(
+          "waiting",
+          lookup
+              .waiting(exchange, exchange.pathPart("id"))
+              .filter(_ -> exchange.argument("start").isEmpty())
+              .orElseThrow(() -> e));
+      return;
+    }
+    Review review = reviewer.of(entry);
+    long whileRunning = entry.job().running() ? Math.max(2, samplingPeriod.toSeconds()) : 0;
+    exchange.page(
+        "job",
+        new JobPage(
+            review,
+            review.measuring() ? 2 : whileRunning,
+            plots.exist(),
+            samplingPeriod.toSeconds(),
+            entry.goesOn(),
+            plots.exist() && reviewer.hasExpired(review.job()),
+            tags.of(entry)));
   }
 
   private void json(Exchange exchange) {
@@ -49,15 +79,14 @@ public record JobRoutes(
       throw Refusal.badRequest("plot must be one of " + Plots.keys(job) + ".");
     }
     Optional<String> node = exchange.argument("node");
-    Stream<Plot> found =
-        keys.stream().flatMap(key -> plots.plot(job, key, from, to, node).stream());
+    List<Plot> found = plots.plots(job, keys, from, to, node);
     exchange.json(
         Json.object()
             .put("job_id", job.label())
             .put("from", Math.max(from, job.start()))
             .put("to", Math.min(to, job.end()))
             .put("phases", phases(entry))
-            .put("plots", Json.array(found.map(Plot::json)))
+            .put("plots", Json.array(found.stream().map(Plot::json)))
             .build());
   }
 

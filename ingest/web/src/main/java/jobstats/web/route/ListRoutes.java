@@ -2,18 +2,22 @@ package jobstats.web.route;
 
 import java.util.List;
 import java.util.Optional;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
+import jobstats.web.http.Query;
 import jobstats.web.http.Route;
 import jobstats.web.job.Cursor;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
+import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobsPage;
 import jobstats.web.usage.LiveBoard;
 import jobstats.web.usage.SearchCounter;
@@ -25,16 +29,22 @@ public record ListRoutes(
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
 
-  private record Found(List<Assessment> jobs, Optional<Cursor> next) {}
+  private record Found(List<Assessment> jobs, Optional<Cursor> first, Optional<Cursor> next) {}
 
   public List<Route> routes() {
     return List.of(
         Route.get("/", Route.Audience.ANYONE, exchange -> exchange.redirect("/jobs")),
-        Route.get("/jobs", Route.Audience.USER, this::page),
+        Route.get("/jobs", Route.Audience.USER, searches.keepingForm(this::page)),
         Route.get("/api/v1/jobs", Route.Audience.USER, this::json));
   }
 
   private void page(Exchange exchange) {
+    Optional<JobId> id = exchange.argument("id").map(text -> Refusal.unless(() -> new JobId(text)));
+    if (id.isPresent()) {
+      exchange.redirect(
+          JobLinks.page(searches.clusters().choose(exchange.argument("cluster")), id.get()));
+      return;
+    }
     Filters filters = searches.filters(exchange);
     Search search =
         searches.search(
@@ -42,6 +52,18 @@ public record ListRoutes(
             filters,
             exchange.argument("attempts").isPresent() ? Search.Rule.RAN : Search.Rule.RAN_LAST);
     Found found = find(exchange, search, PAGE);
+    long skipped = exchange.number("skipped", 0, 0, Long.MAX_VALUE);
+    Query query = filters.query();
+    Optional<Query> previous =
+        exchange
+            .argument("after")
+            .map(
+                _ ->
+                    found
+                        .first()
+                        .flatMap(first -> jobs.before(search, first, PAGE))
+                        .map(place -> after(query, place, skipped - PAGE))
+                        .orElse(query));
     exchange.page(
         "jobs",
         new JobsPage(
@@ -49,8 +71,13 @@ public record ListRoutes(
             found.jobs(),
             board.of(found.jobs().stream().map(Assessment::attempt).toList()),
             counter.of(search),
-            found.next().map(cursor -> filters.query().with("after", cursor.text())),
-            exchange.argument("after").isEmpty()));
+            skipped,
+            previous,
+            found.next().map(place -> after(query, place, skipped + PAGE))));
+  }
+
+  private static Query after(Query query, Cursor place, long skipped) {
+    return query.with("after", place.text()).with("skipped", Long.toString(Math.max(1, skipped)));
   }
 
   private void json(Exchange exchange) {
@@ -70,6 +97,7 @@ public record ListRoutes(
     return new Found(
         assessments.of(
             entries.stream().limit(limit).map(VisibleJob::attempt).toList(), Effort.STORED),
+        entries.stream().findFirst().map(VisibleJob::place),
         entries.size() > limit ? Optional.of(entries.get(limit - 1).place()) : Optional.empty());
   }
 }

@@ -4,20 +4,58 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
+import jobstats.web.http.Problem;
 import jobstats.web.identity.Passwd;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
+import jobstats.web.page.RefusedSearch;
 
 /** Reads a search from a request's arguments. Days are those of the server's time zone. */
 public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
   private static final int USUAL_DAYS = 30;
+  private static final List<String> ARGUMENTS =
+      List.of(
+          "cluster",
+          "user",
+          "from",
+          "to",
+          "state",
+          "account",
+          "partition",
+          "name",
+          "attempts",
+          "idle_minutes",
+          "by");
+
+  /** A page that, if an argument is wrong, says so above its form as that was filled in. */
+  Consumer<Exchange> keepingForm(Consumer<Exchange> page) {
+    return exchange -> {
+      try {
+        page.accept(exchange);
+      } catch (Refusal e) {
+        LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneId.systemDefault());
+        Filters typed =
+            new Filters(
+                exchange.query(ARGUMENTS.toArray(String[]::new)),
+                clusters.names(),
+                today.minusDays(USUAL_DAYS - 1),
+                today);
+        exchange
+            .status(e.status())
+            .page("refused", new RefusedSearch(typed, new Problem(e.status(), Failure.reason(e))));
+      }
+    };
+  }
 
   public Filters filters(Exchange exchange) {
     LocalDate to =
@@ -28,11 +66,7 @@ public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
       throw Refusal.badRequest("from must not be after to.");
     }
     return new Filters(
-        exchange.query(
-            "cluster", "user", "from", "to", "state", "account", "partition", "name", "attempts"),
-        clusters.names(),
-        from,
-        to);
+        exchange.query(ARGUMENTS.toArray(String[]::new)), clusters.names(), from, to);
   }
 
   /** Of the viewer's own jobs, unless a user is named; {@code *} is everyone in sight. */

@@ -26,16 +26,21 @@ public record SignInRoutes(URI url, Tickets links, Tickets sessions, ApiKeys key
   }
 
   private void makeLink(Exchange exchange) {
-    String target =
-        exchange
-            .argument("job")
-            .map(id -> JobLinks.page(jobs.find(exchange, id).job()))
-            .orElse("/jobs");
+    String target = exchange.argument("job").map(id -> pageOf(exchange, id)).orElse("/jobs");
     exchange.json(
         Json.object()
             .put("url", url + "/sign-in?token=" + links.issue(exchange.viewer().user(), target))
             .put("expires_in", links.lifetime().toSeconds())
             .build());
+  }
+
+  private String pageOf(Exchange exchange, String id) {
+    try {
+      return JobLinks.page(jobs.find(exchange, id).job());
+    } catch (Refusal e) {
+      return JobLinks.page(
+          jobs.cluster(exchange), jobs.waiting(exchange, id).orElseThrow(() -> e).id());
+    }
   }
 
   private void signIn(Exchange exchange) {

@@ -20,7 +20,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/top", Route.Audience.USER, this::page),
+        Route.get("/top", Route.Audience.USER, searches.keepingForm(this::page)),
         Route.get("/api/v1/top", Route.Audience.USER, this::json));
   }
 
@@ -44,10 +44,6 @@ public record TopRoutes(Searches searches, LiveBoard board) {
         board.of(
             searches.search(exchange, filters, Search.Rule.RUNNING),
             Duration.ofMinutes(exchange.number("idle_minutes", 0, 0, MOST_MINUTES)));
-    return new TopPage(
-        filters,
-        exchange.query("idle_minutes"),
-        snapshot,
-        snapshot.isEmpty() ? 1 : board.refreshSeconds());
+    return new TopPage(filters, snapshot, snapshot.isEmpty() ? 1 : board.refreshSeconds());
   }
 }

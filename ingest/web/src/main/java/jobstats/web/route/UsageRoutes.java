@@ -46,7 +46,7 @@ public record UsageRoutes(
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/usage", Route.Audience.USER, this::page),
+        Route.get("/usage", Route.Audience.USER, searches.keepingForm(this::page)),
         Route.get("/api/v1/usage", Route.Audience.USER, this::json),
         Route.get("/api/v1/usage/sums", Route.Audience.USER, this::sums),
         Route.get("/api/v1/usage/report", Route.Audience.USER, this::report),

@@ -15,54 +15,69 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * Results that a page waits for only briefly. The slower one was to compute, the longer it is
- * reused, so that cheap ones are always fresh and dear ones never hold a worker for long.
+ * Results that a page waits for only briefly. One that was slow to compute is reused for a time.
  */
 public final class Background<K, V> implements AutoCloseable {
   private static final int REUSE_FACTOR = 20;
+  private static final Duration LONGEST_REUSE = Duration.ofMinutes(10);
   private static final int LONGEST_QUEUE = 200;
+
+  /** A page that is waiting comes back for its result within this time. */
+  private static final Duration COLLECTION = Duration.ofSeconds(15);
 
   private final ThreadPoolExecutor workers;
   private final Duration patience;
+  private final Duration dear;
   private final Cache<K, Computation> computations =
       Caffeine.newBuilder().maximumSize(500).expireAfterAccess(Duration.ofMinutes(15)).build();
 
+  /**
+   * A result.
+   *
+   * @param seconds since its work began
+   * @param outdated whether a newer one is being computed
+   */
+  public record Dated<V>(V value, long seconds, boolean outdated) {}
+
   private final class Computation {
     private final FutureTask<V> task;
-    private final Optional<V> earlier;
-    private volatile long staleAt;
+    private volatile Optional<Computation> earlier;
+    private volatile long began;
+    private volatile long ended;
     private volatile boolean shown;
 
-    Computation(Supplier<V> work, Optional<V> earlier) {
+    Computation(Supplier<V> work, Optional<Computation> earlier) {
       this.earlier = earlier;
       task =
           new FutureTask<>(
               () -> {
-                long began = System.nanoTime();
+                began = System.nanoTime();
                 try {
                   return work.get();
                 } finally {
-                  long now = System.nanoTime();
-                  staleAt =
-                      now
-                          + Math.min(
-                              REUSE_FACTOR * (now - began), Duration.ofMinutes(10).toNanos());
+                  ended = System.nanoTime();
+                  this.earlier = Optional.empty();
                 }
               });
     }
 
     boolean isStale() {
-      return shown && System.nanoTime() - staleAt > 0;
+      long took = ended - began;
+      long reuse =
+          took < dear.toNanos() || task.state() == Future.State.FAILED
+              ? 0
+              : Math.min(REUSE_FACTOR * took, LONGEST_REUSE.toNanos());
+      return task.isDone()
+          && System.nanoTime() - ended > Math.max(reuse, shown ? 0 : COLLECTION.toNanos());
     }
 
-    Optional<V> result() {
-      return task.state() == Future.State.SUCCESS
-          ? Optional.of(task.resultNow())
-          : Optional.empty();
+    Dated<V> dated(V value, boolean outdated) {
+      return new Dated<>(value, Duration.ofNanos(System.nanoTime() - began).toSeconds(), outdated);
     }
   }
 
-  public Background(int threads, Duration patience) {
+  /** Work that takes less than {@code dear} is done anew for everyone who asks. */
+  public Background(int threads, Duration patience, Duration dear) {
     this.workers =
         new ThreadPoolExecutor(
             threads,
@@ -72,21 +87,28 @@ public final class Background<K, V> implements AutoCloseable {
             new LinkedBlockingQueue<>(LONGEST_QUEUE),
             Thread.ofPlatform().daemon().factory());
     this.patience = patience;
+    this.dear = dear;
+  }
+
+  public Background(int threads, Duration patience) {
+    this(threads, patience, Duration.ZERO);
   }
 
   /** The result, else the one before it, else empty: ask again. A failure of the work is thrown. */
   public Optional<V> get(K key, Supplier<V> work) {
+    return dated(key, work).map(Dated::value);
+  }
+
+  /** The same, with its age. */
+  public Optional<Dated<V>> dated(K key, Supplier<V> work) {
     try {
-      Computation computation =
+      return await(
           computations
               .asMap()
               .compute(
                   key,
                   (_, old) ->
-                      old != null && !old.isStale()
-                          ? old
-                          : start(work, old == null ? Optional.empty() : old.result()));
-      return await(computation);
+                      old != null && !old.isStale() ? old : start(work, Optional.ofNullable(old))));
     } catch (RejectedExecutionException _) {
       return Optional.empty();
     }
@@ -97,22 +119,25 @@ public final class Background<K, V> implements AutoCloseable {
     workers.shutdownNow();
   }
 
-  private Computation start(Supplier<V> work, Optional<V> earlier) {
-    Computation computation = new Computation(work, earlier);
+  private Computation start(Supplier<V> work, Optional<Computation> old) {
+    Computation computation =
+        new Computation(work, old.filter(one -> one.task.state() == Future.State.SUCCESS));
     workers.execute(computation.task);
     return computation;
   }
 
-  private Optional<V> await(Computation computation) {
+  private Optional<Dated<V>> await(Computation computation) {
+    Optional<Dated<V>> earlier =
+        computation.earlier.map(old -> old.dated(old.task.resultNow(), true));
     try {
       V result = computation.task.get(patience.toMillis(), TimeUnit.MILLISECONDS);
       computation.shown = true;
-      return Optional.of(result);
+      return Optional.of(computation.dated(result, false));
     } catch (TimeoutException _) {
-      return computation.earlier;
+      return earlier;
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
-      return computation.earlier;
+      return earlier;
     } catch (ExecutionException e) {
       computation.shown = true;
       throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);

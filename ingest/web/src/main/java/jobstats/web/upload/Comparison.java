@@ -1,9 +1,12 @@
 package jobstats.web.upload;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.DoubleStream;
 import jobstats.web.bundle.Bundle;
 import jobstats.web.plot.Plot;
 import jobstats.web.plot.Points;
@@ -12,6 +15,7 @@ import jobstats.web.plot.Points;
 public record Comparison(List<Side> columns) {
   public static final int MOST_COLUMNS = 6;
   private static final int POINTS = 800;
+  private static final String TOTAL = "Total";
 
   /** One of them. */
   public record Side(Upload upload, Bundle bundle) {}
@@ -36,35 +40,56 @@ public record Comparison(List<Side> columns) {
                 .orElseThrow());
     int size = (int) Math.round(longest / step);
     List<Plot.Line> lines = new ArrayList<>();
+    if (drawn.stream().anyMatch(column -> step > column.bundle().periodSeconds())) {
+      lines.add(
+          new Plot.Line(
+              "peak",
+              "envelope",
+              new Points(
+                  size,
+                  i ->
+                      drawn.stream()
+                          .flatMapToDouble(column -> within(column.bundle(), TOTAL, i, step))
+                          .max()
+                          .orElse(Double.NaN))));
+    }
     for (Side column : drawn) {
-      for (String part : columns.size() == 1 ? List.of("total", "cpu", "dram") : List.of("total")) {
-        List<Double> watts = column.bundle().watts().getOrDefault(part, List.of());
-        if (!watts.isEmpty()) {
-          double perStep = step / column.bundle().periodSeconds();
-          lines.add(
-              new Plot.Line(
-                  columns.size() == 1 ? part : column.upload().fileName(),
-                  "peak",
-                  new Points(size, i -> peak(watts, i * perStep, (i + 1) * perStep))));
-        }
+      Set<String> parts =
+          new LinkedHashSet<>(
+              columns.size() == 1 ? column.bundle().watts().keySet() : Set.of(TOTAL));
+      // A total of one part would only hide it.
+      if (parts.size() == 2) {
+        parts.removeIf(
+            part ->
+                part.equals(TOTAL)
+                    && column.bundle().watts().values().stream().distinct().count() == 1);
+      }
+      for (String part : parts) {
+        lines.add(
+            new Plot.Line(
+                columns.size() == 1 ? part : column.upload().fileName(),
+                "mean",
+                new Points(
+                    size,
+                    i -> within(column.bundle(), part, i, step).average().orElse(Double.NaN))));
       }
     }
     return Optional.of(new Plot("power", "Power", "W", 0, step, OptionalDouble.empty(), lines));
   }
 
   private static double length(Bundle bundle) {
-    double seconds =
-        bundle.watts().getOrDefault("total", List.of()).size() * bundle.periodSeconds();
+    double seconds = bundle.watts().getOrDefault(TOTAL, List.of()).size() * bundle.periodSeconds();
     return Double.isFinite(seconds) ? seconds : 0;
   }
 
-  private static double peak(List<Double> watts, double from, double to) {
-    return watts
-        .subList((int) Math.min(watts.size(), from), (int) Math.min(watts.size(), Math.ceil(to)))
-        .stream()
+  /** The samples of one step, each in just one; or the one that the step lies in. */
+  private static DoubleStream within(Bundle bundle, String part, int index, double step) {
+    List<Double> watts = bundle.watts().getOrDefault(part, List.of());
+    double perStep = step / bundle.periodSeconds();
+    int from = (int) Math.min(watts.size(), index * perStep + 1e-6);
+    int to = (int) Math.min(watts.size(), Math.max(from + 1.0, (index + 1) * perStep + 1e-6));
+    return watts.subList(from, to).stream()
         .mapToDouble(Double::doubleValue)
-        .filter(Double::isFinite)
-        .max()
-        .orElse(Double.NaN);
+        .filter(Double::isFinite);
   }
 }

@@ -3,6 +3,7 @@ package jobstats.web.upload;
 import java.time.Instant;
 import java.util.OptionalDouble;
 import jobstats.core.json.Json;
+import jobstats.web.bundle.EfficiencyLabel;
 
 /**
  * A kept bundle, as its list shows it. Its text is anyone's.
@@ -29,7 +30,7 @@ public record Upload(
         json.at("started").text().orElse(""),
         json.at("seconds").number().orElse(0),
         json.at("joules").number(),
-        json.at("efficiency").number());
+        EfficiencyLabel.plausible(json.at("efficiency").number().orElse(-1)));
   }
 
   Json json() {

@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
@@ -90,10 +92,13 @@ public final class Uploads {
       throw new Refusal(
           413, "that is larger than the limit of " + (limits.largest() >> 20) + " MB.");
     }
-    requireRoom(user, size);
     return reading.take(
         () -> {
           byte[] bytes = bytes(content);
+          Optional<Upload> same = twin(user, Printable.excerpt(fileName, 100), bytes);
+          if (same.isPresent()) {
+            return same.get();
+          }
           Bundle bundle = Refusal.unless(() -> BundleArchive.read(bytes));
           Upload upload =
               new Upload(
@@ -114,7 +119,7 @@ public final class Uploads {
   public Bundle read(User user, Upload upload) {
     Bundle bundle = recent.getIfPresent(upload.id());
     if (bundle == null) {
-      Path file = directory(user).path().resolve(upload.id() + CONTENT);
+      Path file = content(user, upload);
       bundle = reading.take(() -> BundleArchive.read(bytes(() -> Files.newInputStream(file))));
       recent.put(upload.id(), bundle);
     }
@@ -126,6 +131,22 @@ public final class Uploads {
     directory(user).delete(upload.id() + CONTENT);
     directory(user).delete(upload.id() + ENTRY);
     recent.invalidate(upload.id());
+  }
+
+  /** The same file under the same name, as a second click sends it. */
+  private Optional<Upload> twin(User user, String fileName, byte[] bytes) {
+    return list(user).stream()
+        .filter(upload -> upload.fileName().equals(fileName) && upload.bytes() == bytes.length)
+        .filter(
+            upload ->
+                Files.exists(content(user, upload))
+                    && Arrays.equals(
+                        bytes, bytes(() -> Files.newInputStream(content(user, upload)))))
+        .findFirst();
+  }
+
+  private Path content(User user, Upload upload) {
+    return directory(user).path().resolve(upload.id() + CONTENT);
   }
 
   private synchronized void store(User user, Upload upload, byte[] bytes) {

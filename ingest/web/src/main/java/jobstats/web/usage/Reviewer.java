@@ -7,6 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.insight.advice.Adviser;
@@ -16,9 +19,12 @@ import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.live.JobNow;
+import jobstats.insight.live.TraceReader;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Rules;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
 import jobstats.web.job.VisibleJob;
 import jobstats.web.state.Background;
 
@@ -33,6 +39,7 @@ public final class Reviewer implements AutoCloseable {
   private final Assessments assessments;
   private final Background<Map.Entry<Key, Evidence>, List<Note>> advice =
       new Background<>(2, Duration.ofSeconds(1));
+  private final Background<Job, Boolean> expiries = new Background<>(2, Duration.ofMillis(500));
   private final Rules rules;
   private final LiveBoard board;
   private final Function<VisibleJob, Adviser> advisers;
@@ -80,6 +87,30 @@ public final class Reviewer implements AutoCloseable {
         best.isEmpty() || notes.isEmpty());
   }
 
+  /** Whether neither the first nor the last minutes of an ended job have a sample. */
+  public boolean hasExpired(Assessment assessed) {
+    Job job = assessed.job();
+    long recent = TraceReader.recentSeconds(assessments.prometheus().config());
+    Supplier<Boolean> look =
+        () ->
+            Stream.of(
+                    job.between(job.start(), job.start() + recent),
+                    job.between(job.end() - recent, job.end()))
+                .map(
+                    part ->
+                        Timeline.fetch(
+                            assessments.prometheus(), part, 1, Resource.MEMORY, Resource.GPU))
+                .allMatch(
+                    timeline ->
+                        timeline.curves(Resource.MEMORY).isEmpty()
+                            && timeline.curves(Resource.GPU).isEmpty());
+    try {
+      return !job.running() && expiries.get(job, look).orElse(false);
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
   private Optional<String> idleSince(Attempt attempt) {
     return board
         .of(attempt.job().allocation().usesGpu() ? List.of(attempt) : List.of())
@@ -92,5 +123,6 @@ public final class Reviewer implements AutoCloseable {
   public void close() {
     measurements.close();
     advice.close();
+    expiries.close();
   }
 }

@@ -13,12 +13,15 @@ import jobstats.web.state.Background;
 
 /** Adds up searches, however many jobs they have, without holding up a page. */
 public final class SearchCounter implements AutoCloseable {
+  /** A count that takes so long is reused, and the page says how old it is. */
+  private static final Duration DEAR = Duration.ofSeconds(5);
+
   private final Background<Search, UsageTotals> ofOneUser =
-      new Background<>(2, Duration.ofMillis(80));
+      new Background<>(2, Duration.ofMillis(80), DEAR);
 
   /** Apart, so that a manager's year holds up no user's week. */
   private final Background<Search, UsageTotals> ofEveryone =
-      new Background<>(1, Duration.ofMillis(80));
+      new Background<>(1, Duration.ofMillis(80), DEAR);
 
   private final Jobs jobs;
   private final Assessments assessments;
@@ -29,8 +32,8 @@ public final class SearchCounter implements AutoCloseable {
   }
 
   /** Empty while it is being counted. */
-  public Optional<UsageTotals> of(Search search) {
-    return (search.uid().isPresent() ? ofOneUser : ofEveryone).get(search, () -> count(search));
+  public Optional<Background.Dated<UsageTotals>> of(Search search) {
+    return (search.uid().isPresent() ? ofOneUser : ofEveryone).dated(search, () -> count(search));
   }
 
   private UsageTotals count(Search search) {

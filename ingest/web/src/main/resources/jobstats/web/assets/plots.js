@@ -1,11 +1,15 @@
 // Draws the plots. They share one time range, and zooming asks the server for finer points.
+import { drawPhases, inLanes, LANE_HEIGHT } from "./phases.js";
+
 const section = document.getElementById("plots");
 const message = section.querySelector("[data-message]");
 const nodeChoice = section.querySelector("select");
 const fixed = section.dataset.fixed && JSON.parse(section.dataset.fixed);
-const panels = [...section.querySelectorAll("figure")].map((figure) => ({ figure }));
+const panels = [...section.querySelectorAll("figure")].map((figure) => ({ figure, hues: new Map() }));
 const HEIGHT = 190;
-const SHORTEST_SECONDS = 10;
+const SHORTEST_SECONDS = Math.max(10, 6 * (section.dataset.period ?? 0));
+// A browser opens six connections to a server, and links need some.
+const AT_ONCE = 2;
 const ROUND_SECONDS = [1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit))
   .concat([1, 2, 6, 12, 24, 48, 168, 720].map((hours) => hours * 3600));
 let whole = null;
@@ -30,22 +34,6 @@ function scaleOf(plot) {
   return { divisor: 1024 ** power, unit, top: top / 1024 ** power || 1 };
 }
 
-function shadePhases(chart, phases) {
-  const { ctx, bbox } = chart;
-  ctx.font = `${11 * devicePixelRatio}px system-ui, sans-serif`;
-  ctx.textAlign = "left";
-  ctx.textBaseline = "bottom";
-  phases.forEach((phase, index) => {
-    const left = Math.max(bbox.left, chart.valToPos(phase.start, "x", true));
-    const width = Math.min(bbox.left + bbox.width, chart.valToPos(phase.stop, "x", true)) - left;
-    if (width <= 0) return;
-    ctx.fillStyle = colour("faint") + (index % 2 ? "24" : "12");
-    ctx.fillRect(left, bbox.top, width, bbox.height);
-    ctx.fillStyle = colour("faint");
-    if (ctx.measureText(phase.name).width < width) ctx.fillText(phase.name, left + 2, bbox.top - 2);
-  });
-}
-
 function markLimit(chart, limit) {
   const { ctx, bbox } = chart;
   const y = Math.round(chart.valToPos(limit, "y", true));
@@ -55,11 +43,12 @@ function markLimit(chart, limit) {
   ctx.stroke(new Path2D(`M${bbox.left} ${y}h${bbox.width}`));
 }
 
-function seriesOf(plot, unit) {
-  let next = 0;
+// A line keeps its colour, whichever others the range has.
+function seriesOf({ plot, hues }, unit) {
   return plot.lines.map((line) => {
     const envelope = line.kind === "envelope";
-    const hue = colour(envelope ? "faint" : `line-${next++ % 8}`);
+    if (!envelope && !hues.has(line.name)) hues.set(line.name, `line-${hues.size % 8}`);
+    const hue = colour(envelope ? "faint" : hues.get(line.name));
     return {
       label: line.name,
       stroke: envelope ? `${hue}55` : hue,
@@ -80,11 +69,12 @@ function caption(plot, { divisor, unit }) {
 }
 
 function draw(panel) {
-  const { figure, plot, phases } = panel;
-  panel.chart?.destroy();
-  panel.chart = null;
+  const { figure, plot } = panel;
   if (!plot || figure.hidden) return;
+  panel.chart?.destroy();
   const scale = scaleOf(plot);
+  const phases = inLanes(panel.phases, zoomed ?? whole, figure.clientWidth - 74);
+  const lanes = LANE_HEIGHT * Math.max(0, ...phases.map((phase) => phase.lane + 1));
   const axis = { stroke: colour("faint"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: colour("rule"), width: 1 } };
   const local = (time) => uPlot.tzDate(new Date(time * 1000), section.dataset.zone);
   const stamp = uPlot.fmtDate("{MMM} {D}, {HH}:{mm}:{ss}");
@@ -99,19 +89,19 @@ function draw(panel) {
   figure.dataset.range = (zoomed ?? whole).map(Math.round).join("-");
   panel.chart = new uPlot({
     width: figure.clientWidth - 16,
-    height: HEIGHT,
-    padding: [18, 14, 0, 0],
+    height: HEIGHT + lanes,
+    padding: [10 + lanes, 14, 0, 0],
     tzDate: fixed ? undefined : local,
     scales: { x: { time: !fixed, range: () => zoomed ?? whole }, y: { range: [0, scale.top * 1.04] } },
     axes: [
       { ...axis, size: 36, space: 75, ...(fixed ? { incrs: ROUND_SECONDS, values: (_, all) => all.map(elapsed) } : { values: ticks }) },
       { ...axis, size: 44, values: (_, all) => all.map(digits) },
     ],
-    series: [{ label: " ", value: (_, time) => (time == null ? "" : fixed ? elapsed(time) : stamp(local(time))) }, ...seriesOf(plot, scale.unit)],
+    series: [{ label: " ", value: (_, time) => (time == null ? "" : fixed ? elapsed(time) : stamp(local(time))) }, ...seriesOf(panel, scale.unit)],
     legend: { markers: { width: 0, fill: (chart, index) => chart.series[index].stroke(chart, index) } },
     cursor: { y: false, sync: { key: "job", filters: { pub: (type) => type === "mousemove" || type === "mouseleave" } }, drag: { setScale: false }, bind: { dblclick: () => () => zoom(null) } },
     hooks: {
-      drawClear: painted((chart) => shadePhases(chart, phases)),
+      drawClear: painted((chart) => drawPhases(chart, phases, colour("faint"))),
       draw: painted((chart) => plot.limit && markLimit(chart, plot.limit / scale.divisor)),
       setSelect: [(chart) => {
         const { left, width } = chart.select;
@@ -139,29 +129,66 @@ async function fetchPlot(key, signal) {
   return body;
 }
 
+function say(figure, words) {
+  const note = document.createElement("p");
+  note.className = "waiting";
+  note.textContent = words;
+  figure.replaceChildren(note);
+}
+
+async function loadPanel(panel, signal) {
+  const answer = await fetchPlot(panel.figure.dataset.plot, signal);
+  if (!zoomed && answer.plots.length) whole = [answer.from, answer.to];
+  // A plot that has no samples in a range stays in its place, with its axes.
+  const gap = zoomed && panel.plot && { ...panel.plot, lines: panel.plot.lines.map((line) => ({ ...line, values: [] })) };
+  Object.assign(panel, { plot: answer.plots[0] ?? gap, phases: answer.phases });
+  panel.figure.hidden = !panel.plot;
+  panel.figure.ariaBusy = false;
+  draw(panel);
+}
+
 async function load() {
   loading?.abort();
-  const { signal } = (loading = new AbortController());
+  const request = new AbortController();
+  loading = request;
+  const queue = [...panels];
+  for (const { figure, chart } of panels) {
+    figure.ariaBusy = true;
+    if (!chart) say(figure, "Loading…");
+  }
   let fault = null;
-  await Promise.all(panels.map(async (panel) => {
-    panel.figure.ariaBusy = true;
-    let answer = { plots: [] };
-    try {
-      answer = await fetchPlot(panel.figure.dataset.plot, signal);
-    } catch (error) {
-      fault = error.message;
-    }
-    if (signal.aborted) return;
-    if (!zoomed && answer.plots.length) whole = [answer.from, answer.to];
-    Object.assign(panel, { plot: answer.plots[0], phases: answer.phases });
-    panel.figure.hidden = !panel.plot;
-    panel.figure.ariaBusy = false;
-    draw(panel);
-  }));
-  if (signal.aborted) return;
+  try {
+    await Promise.all(Array.from({ length: AT_ONCE }, async () => {
+      while (queue.length) await loadPanel(queue.shift(), request.signal);
+    }));
+  } catch (error) {
+    fault = error.message;
+  }
+  if (loading !== request) return;
+  request.abort();
   loading = null;
+  // What could not be loaded would be of another range.
+  for (const { figure } of panels) if (figure.ariaBusy === "true") figure.hidden = true;
   message.hidden = !fault && panels.some((panel) => panel.plot);
-  message.textContent = fault ? `No plots: ${fault}` : "Prometheus has no samples of this time.";
+  message.firstChild.textContent = fault ? `No plots: ${fault}` : "Prometheus has no samples of this time.";
+}
+
+function retry() {
+  message.hidden = true;
+  for (const { figure } of panels) figure.hidden = false;
+  load();
+}
+
+// A running job grows. A range that ended at the present goes on doing so.
+function follow() {
+  if (loading) return;
+  const grown = zoomed ? Number(document.querySelector("[data-end]").dataset.end) - whole[1] : 0;
+  const following = !zoomed || (grown > 0 && zoomed[1] >= whole[1]);
+  if (zoomed) {
+    whole[1] += grown;
+    if (following) zoomed = zoomed.map((time) => time + grown);
+  }
+  if (following) load();
 }
 
 function zoom(range) {
@@ -183,12 +210,11 @@ for (const button of section.querySelectorAll("[data-zoom]")) {
   });
 }
 nodeChoice?.addEventListener("change", load);
-document.addEventListener("refreshed", () => zoomed || loading || load());
+section.querySelector("[data-retry]").addEventListener("click", retry);
+document.addEventListener("refreshed", follow);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => panels.forEach(draw));
 const sizes = new ResizeObserver(() => {
-  for (const { chart, figure } of panels) {
-    if (chart && chart.width !== figure.clientWidth - 16) chart.setSize({ width: figure.clientWidth - 16, height: HEIGHT });
-  }
+  for (const panel of panels) if (panel.chart && panel.chart.width !== panel.figure.clientWidth - 16) draw(panel);
 });
-panels.forEach(({ figure }) => sizes.observe(figure));
+for (const { figure } of panels) sizes.observe(figure);
 load();

@@ -70,7 +70,7 @@ class BundleArchiveTest {
     assertThat(bundle.user()).isEqualTo("<b>");
     assertThat(bundle.joules()).hasValue(500);
     assertThat(bundle.efficiency()).hasValue(0.2);
-    assertThat(bundle.watts()).isEqualTo(Map.of("total", List.of(4.5, 5.0)));
+    assertThat(bundle.watts()).isEqualTo(Map.of("Total", List.of(4.5, 5.0)));
     assertThat(bundle.phases())
         .containsExactly(new Bundle.Phase("solve", 3, 9, OptionalDouble.of(30)));
   }

@@ -1,0 +1,80 @@
+package jobstats.lab.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.ColorScheme;
+import java.util.List;
+import java.util.Map;
+import jobstats.core.fault.Failure;
+import jobstats.core.process.Command;
+import jobstats.lab.cluster.Checkout;
+
+/** The host's Chromium. It leaves pictures of pages in lab/target/screenshots. */
+final class Chromium implements AutoCloseable {
+  private final Playwright playwright;
+  private final Browser browser;
+
+  Chromium() {
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser =
+        playwright
+            .chromium()
+            .launch(
+                new BrowserType.LaunchOptions()
+                    .setExecutablePath(
+                        Command.find("chromium")
+                            .orElseThrow(() -> new Failure("chromium is not installed")))
+                    .setArgs(
+                        List.of(
+                            "--disable-gpu",
+                            "--disable-quic",
+                            "--disable-background-networking",
+                            "--disable-component-update",
+                            "--disable-sync")));
+    PlaywrightAssertions.setDefaultAssertionTimeout(45_000);
+  }
+
+  /** A page whose scripts' faults go to {@code complaints}. */
+  Page page(List<String> complaints) {
+    Page page =
+        browser.newPage(
+            new Browser.NewPageOptions()
+                .setViewportSize(1280, 800)
+                .setPermissions(List.of("clipboard-read", "clipboard-write")));
+    page.onPageError(complaints::add);
+    return page;
+  }
+
+  /** On a phone, in the dark, and on a desk, where it stays. Nothing may scroll sideways. */
+  static void photograph(Page page, String name) {
+    for (String view : List.of("phone", "dark", "desk")) {
+      page.setViewportSize(view.equals("phone") ? 375 : 1280, 800);
+      page.emulateMedia(
+          new Page.EmulateMediaOptions()
+              .setColorScheme(view.equals("dark") ? ColorScheme.DARK : ColorScheme.LIGHT));
+      page.screenshot(
+          new Page.ScreenshotOptions()
+              .setFullPage(true)
+              .setPath(
+                  Checkout.root().resolve("lab/target/screenshots/" + name + "-" + view + ".png")));
+      assertThat(
+              page.evaluate(
+                  "[document.documentElement, ...document.querySelectorAll('.scroll,"
+                      + " pre')].every(box => box.scrollWidth <= box.clientWidth + 1)"))
+          .as(name + " fits a " + view)
+          .isEqualTo(true);
+    }
+  }
+
+  @Override
+  public void close() {
+    playwright.close();
+  }
+}
