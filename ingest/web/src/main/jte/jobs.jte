@@ -5,7 +5,7 @@
 @import jobstats.insight.assessment.Evidence
 @param Frame frame
 @param JobsPage page
-@template.layout(frame = frame, title = page.title(), refresh = page.isWaiting() ? 1L : 0L, body = @`
+@template.layout(frame = frame, title = page.title(), refresh = page.refreshSeconds(), body = @`
   <h1>${page.title()}</h1>
   @template.filters(frame = frame, filters = page.filters())
   <div class="listing">

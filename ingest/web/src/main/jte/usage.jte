@@ -57,7 +57,7 @@
         <h2>The most wasteful jobs</h2>
         <div class="card scroll" tabindex="0" role="region" aria-label="The most wasteful jobs">
           <table class="stacked">
-            <thead><tr><th>Job</th><th>User</th><th>Started</th><th>It</th><th class="n">Core-hours wasted</th><th class="n">GPU-hours wasted</th></tr></thead>
+            <thead><tr><th>Job</th><th>User</th><th>Started</th><th>Why</th><th class="n">Core-hours wasted</th><th class="n">GPU-hours wasted</th></tr></thead>
             <tbody>
             @for(var job : page.tally().worst())
               <tr>

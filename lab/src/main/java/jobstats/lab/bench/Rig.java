@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Failure;
@@ -115,8 +116,17 @@ final class Rig implements AutoCloseable {
     return overRows(workload, "AVG(LENGTH(admin_comment))", row -> row.getDouble(1)).getFirst();
   }
 
-  /** Fails unless each job's comment is its true summary, with or without its energy. */
+  /** Fails unless each job's comment is its true summary, with no other key. */
   void checkSummaries(Workload workload) {
+    checkSummaries(workload, document -> document);
+  }
+
+  /** The same for a site that stores energy too. */
+  void checkSummariesBesideEnergy(Workload workload) {
+    checkSummaries(workload, Rig::withoutEnergy);
+  }
+
+  private void checkSummaries(Workload workload, Function<Json.Obj, Json> compared) {
     Map<Long, String> comments =
         overRows(
                 workload,
@@ -128,7 +138,7 @@ final class Rig implements AutoCloseable {
       Optional<String> found =
           Js1.in(comments.getOrDefault(job.id(), ""))
               .filter(js1 -> !js1.isMarker())
-              .map(js1 -> JsonWriter.sorted(withoutEnergy(js1.document())));
+              .map(js1 -> JsonWriter.sorted(compared.apply(js1.document())));
       if (!found.equals(Optional.of(JsonWriter.sorted(SummaryJson.write(job.truth()))))) {
         throw new Failure(
             "job " + job.id() + " does not have its true summary, but " + found.orElse("none"));

@@ -52,7 +52,11 @@ final class SteadySuite implements Suite {
       ProcessHandle worker = site.workers().getFirst();
       Duration workerTime = worker.info().totalCpuDuration().orElseThrow();
       double megabytes = Proc.peakBytes(worker.pid()) / 1e6;
-      rig.checkSummaries(workload);
+      if (energy) {
+        rig.checkSummariesBesideEnergy(workload);
+      } else {
+        rig.checkSummaries(workload);
+      }
       return List.of(
           Figure.of(what, workload.jobs().size() + " right summaries"),
           figure("the worker's CPU", "%.1f%% of a core", percent(workerTime)),

@@ -3,23 +3,28 @@ package jobstats.lab.cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import jobstats.core.fault.Failure;
 import jobstats.lab.web.Explorer;
 
-/** What scripts/demo shows: real jobs, and the summaries that the epilog stored for them. */
+/** What scripts/demo shows: real jobs, their reports, and the guard at work. */
 public final class Demo {
 
-  /** Holds a string of the given size, and computes for the given seconds. */
-  private static final String WORK =
-      "held=$(head -c %s /dev/zero | tr '\\0' x); while ((SECONDS < %s)); do :; done";
+  /** Holds 50 MB, and waits for long enough to be judged. */
+  private static final String SCRIPT =
+      "held=$(head -c 50M /dev/zero | tr '\\0' x); timeout 5 sha256sum /dev/zero; sleep 17";
+
+  private final JobExporter exporter;
 
   private final Lab lab;
   private final Site site;
 
   private Demo(MonitoredLab cluster) {
     lab = cluster.lab();
+    exporter = cluster.exporter();
     site = cluster.install("demo").set("energy.pue", 1.2).set("carbon.intensity", 200).asEpilog();
+    site.set("guard.state_dir", site.tree().resolve("guard"))
+        .set("guard.policies", "[{name: idle, warn_after: 10s, cancel_after: 1h}]")
+        .set("usage", "{currency: EUR, rates: {default: {core_hour: 0.01, gpu_hour: 1.2}}}");
     TaskEpilog.install(lab, site);
   }
 
@@ -42,49 +47,30 @@ public final class Demo {
   }
 
   private void runJobs() {
-    System.out.println("Running a CPU job, a GPU job and an array of two tasks, for 10 seconds.");
-    System.out.println("CPU time and memory are real, from /proc. GPUs and power are simulated.");
-    Path output = lab.directory().resolve("gpu.out");
-    long cpu = lab.submit(WORK.formatted("50M", 10), "--job-name=cpu", "--mem=500M");
-    long gpu =
-        lab.submit(
-            "sleep 10",
-            "--job-name=gpu",
-            "--gres=gpu:2",
-            "--cpus-per-task=4",
-            "--mem=1G",
-            "--output=" + output);
-    long array =
-        lab.submit(
-            WORK.formatted("${SLURM_ARRAY_TASK_ID}0M", "3 * SLURM_ARRAY_TASK_ID")
-                + "; sleep $((10 - SECONDS))",
-            "--job-name=array",
-            "--array=1-2",
-            "--mem=200M");
-    List.of(cpu, gpu, array).forEach(lab::awaitComments);
-    show("The CPU job", Long.toString(cpu));
-    show("The GPU job, on two simulated GPUs", Long.toString(gpu));
-    show("The array's first task", array + "_1");
-    show("The array's second task", array + "_2");
-    System.out.println("\n== The GPU job's energy\n$ jobstats energy " + gpu);
-    System.out.print(site.jobstats("energy", Long.toString(gpu)).checked());
-    System.out.println("\n== The banner at the end of its output\n$ cat gpu.out");
-    System.out.print(lab.run("cat", output.toString()).checked());
+    System.out.println(
+        "Running two GPU jobs. CPU time and memory are real; GPUs and power are simulated.");
+    long train = lab.submit(SCRIPT, "--job-name=train", "--gres=gpu:1", "--mem=16G", "--time=10");
+    long stuck = lab.submit("sleep 3600", "--job-name=stuck", "--gres=gpu:2", "--mem=1G");
+    exporter.setGpuLoad(stuck, _ -> 0);
+    lab.awaitComments(train);
+
+    show("What a job used, and what to ask for next time", Long.toString(train));
+    String pipeline =
+        "sacct -j " + train + " -XPn -o admincomment | cut -c5- | base64 -d | gzip -d";
+    System.out.println("\n== Its summary, which the epilog stored in Slurm\n$ " + pipeline);
+    System.out.println(lab.run("bash", "-o", "pipefail", "-c", pipeline).checked());
+    show("Who holds idle GPUs now", "top", "-a");
+    show("What the guard would do about that", "guard", "--dry-run");
   }
 
-  private void show(String title, String id) {
-    System.out.println("\n== " + title + "\n$ jobstats " + id + " -j");
-    System.out.print(site.jobstats(id, "-j").checked());
-    // The Jobstats documentation's pipeline, with -X for the job alone and -P for any length.
-    String pipeline =
-        "sacct -j "
-            + id
-            + " -X -P -n -o admincomment | sed 's/JS1://' | tr -d ' ' | base64 -d | gzip -d | jq";
-    System.out.println("$ " + pipeline);
-    System.out.print(lab.run("bash", "-o", "pipefail", "-c", pipeline + " .").checked());
+  private void show(String title, String... words) {
+    System.out.println("\n== " + title + "\n$ jobstats " + String.join(" ", words));
+    System.out.print(site.jobstats(words).checked());
   }
 
   private void stay(Path pidFile) throws IOException, InterruptedException {
+    System.out.println("\nAdding a month of made jobs, which have summaries but no plots.");
+    MadeMonth.addTo(lab);
     // It ends with this process.
     Explorer explorer =
         new Explorer(
@@ -102,6 +88,7 @@ public final class Demo {
 
         The cluster is still running. To use it:
           . %s/env.sh; PATH=%s/bin:$PATH
+          jobstats usage -a --by account
           sbatch --wrap 'sleep 10'
         To stop it and remove its files:
           scripts/demo --stop

@@ -105,24 +105,37 @@ class OutagesIT {
   void killsAndRestartsAtRandomPointsLeaveOnlyTrueSummaries() throws Exception {
     Workload workload = cluster.addJobs(1500);
     SplittableRandom random = new SplittableRandom(3);
-    long began = System.nanoTime();
-    cluster.ingest("-n", "0", "--dry-run").checked();
-    long passMillis = (System.nanoTime() - began) / 1_000_000;
+
     for (int round = 0; round < 6; round++) {
       cluster.set("admin_comment = NULL", "TRUE");
       Process pass = cluster.spawn("-n", "0");
-      Thread.sleep(random.nextLong(passMillis / 3, passMillis));
+      stopInMidPass(pass, random.nextInt(1, workload.jobs().size() / 2));
       if (round % 3 == 2) {
         Cluster.LAB.kill(Daemon.MARIADB);
         Cluster.LAB.start(Daemon.MARIADB);
+        assertThat(cluster.comments()).hasSizeLessThan(workload.jobs().size());
+        Cluster.LAB.run("kill", "-CONT", Long.toString(pass.pid())).checked();
       } else {
         pass.destroyForcibly();
       }
       assertThat(pass.waitFor(Duration.ofMinutes(1))).isTrue();
       int left = workload.jobs().size() - cluster.storedAndTrue(workload.jobs());
 
+      assertThat(left)
+          .as("what a killed pass has left")
+          .isBetween(round % 3 == 2 ? 0 : 1, workload.jobs().size() - 1);
       assertThat(cluster.ingest("-n", "0").checked()).contains(": " + left + " stored");
       cluster.assertTrue(workload.jobs());
+    }
+  }
+
+  /** Lets the pass run in short turns, until it has stored so many jobs. */
+  private void stopInMidPass(Process pass, int stored) {
+    while (cluster.comments().size() < stored) {
+      assertThat(pass.isAlive()).isTrue();
+      Cluster.LAB
+          .run("sh", "-c", "kill -CONT $0; sleep 0.03; kill -STOP $0", Long.toString(pass.pid()))
+          .checked();
     }
   }
 

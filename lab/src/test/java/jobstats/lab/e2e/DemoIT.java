@@ -3,10 +3,6 @@ package jobstats.lab.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Gatherers;
-import jobstats.core.js1.SummaryJson;
-import jobstats.core.json.Json;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Demo;
 import jobstats.lab.cluster.Run;
@@ -15,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** The demo's program, as scripts/demo runs it. */
 class DemoIT {
   @Test
-  void showsEachSummaryInBothWays() {
+  void showsTheReportTheAdviceTheSummaryAndTheGuardInTwoScreens() {
     String out =
         Run.of(
                 List.of(
@@ -28,19 +24,15 @@ class DemoIT {
                 "")
             .checked();
 
-    List<Json> documents =
-        Pattern.compile("^\\{$.*?^}$", Pattern.MULTILINE | Pattern.DOTALL)
-            .matcher(out)
-            .results()
-            .map(match -> Comments.json(match.group()))
-            .toList();
-    assertThat(documents).hasSize(8);
-    assertThat(documents.stream().gather(Gatherers.windowFixed(2)))
-        .allSatisfy(
-            pair ->
-                assertThat(pair.getFirst())
-                    .isEqualTo(SummaryJson.classicKeys((Json.Obj) pair.getLast())));
-    assertThat(out).contains("\"gpu_w\"", "Wh (measured, with PUE 1.2)", "==== Job ");
-    assertThat(out).contains("simulated", "gpu_utilization");
+    assertThat(out)
+        .contains(
+            "simulated",
+            "Overall Utilization",
+            "#SBATCH --mem=8G",
+            "Wh (measured, with PUE 1.2)",
+            "\"gpu_utilization\"")
+        .containsPattern("(?m)^\\d+ .* 0% +2 +00:00:\\d\\d .* stuck$")
+        .containsPattern("(?m)^\\d+ +warn ");
+    assertThat(out.lines()).hasSizeLessThan(100);
   }
 }

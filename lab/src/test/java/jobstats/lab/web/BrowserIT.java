@@ -202,7 +202,7 @@ class BrowserIT {
     page.clock().fastForward(31_000);
     assertThat(page.locator("[data-end]")).not().hasAttribute("data-end", before);
     assertThat(page.evaluate("String(getSelection())")).isEqualTo(WebLab.OWNER);
-    page.getByLabel("Later").click();
+    page.getByLabel("Later").dblclick();
     assertThat(page.locator("[data-plot=cpu]"))
         .hasAttribute(
             "data-range",
@@ -245,7 +245,7 @@ class BrowserIT {
   @Test
   void aManagerSeesWasteAndGpusAndSignsOut() {
     page.navigate(EXPLORER.link(WebLab.MANAGER));
-    page.getByText("Usage").click();
+    page.locator("header").getByText("Usage").click();
     assertThat(page.locator("#usage")).containsText(WebLab.OTHER);
     assertThat(page.locator(".trend")).hasCount(2);
     photograph("usage");

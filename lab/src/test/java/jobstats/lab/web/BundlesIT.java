@@ -33,7 +33,8 @@ class BundlesIT {
     long id = idleJob();
     Site site =
         WebLab.site("bundles")
-            .set("energy", "{pue: 1.2, cpu_profiles: [{name: made, cores: 64, tdp: 280}]}")
+            .set("energy.pue", 1.2)
+            .set("energy.cpu_profiles", "[{name: made, cores: 64, tdp: 280}]")
             .set("server.uploads", "{}");
     Json energy = JsonReader.read(site.jobstats("energy", "" + id, "-j").checked(), "energy");
     List<String> figures =

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
+import jobstats.core.job.Row;
 
 /** Whatever sacct prints is rows that make jobs, or an error. */
 public final class SacctOutputFuzz {
@@ -34,7 +35,7 @@ public final class SacctOutputFuzz {
                 .count());
     for (Attempt attempt : attempts) {
       assertThat(attempt.job().runSeconds()).isBetween(0L, attempt.job().span());
-      assertThat(attempt.details().timeLimit().orElse(0)).isNotNegative();
+      assertThat(attempt.rows().stream().filter(Row::newest).count()).isLessThanOrEqualTo(1);
       assertThat(
               attempt.memory().orElse(0)
                   + attempt.counts().cpuSeconds()

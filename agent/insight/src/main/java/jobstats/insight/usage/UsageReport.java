@@ -207,7 +207,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
         ? ""
         : "<h2>The most wasteful jobs</h2>\n"
             + table(
-                List.of("Job", "Name", "User", "It", "Core-hours wasted", "GPU-hours wasted"),
+                List.of("Job", "Name", "User", "Why", "Core-hours wasted", "GPU-hours wasted"),
                 rows,
                 4);
   }

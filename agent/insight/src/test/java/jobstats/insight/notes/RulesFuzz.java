@@ -76,7 +76,11 @@ public final class RulesFuzz {
             EnergyBill.UNKNOWN,
             false);
     List<Note> notes = rules.notes(new Facts(job, new MadeCluster().adviser()));
-    assertThat(notes).map(Note::rule).doesNotHaveDuplicates();
+    // A line break in a line to paste would put a command of its own into a user's script.
+    assertThat(notes)
+        .flatMap(Note::paste)
+        .noneMatch(line -> line.contains("\n") || line.contains("\r"));
+    assertThat(notes).map(Note::message).noneMatch(String::isBlank);
     assertThat(notes).map(Note::severity).isSorted();
   }
 }

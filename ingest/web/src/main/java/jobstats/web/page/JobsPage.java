@@ -29,9 +29,12 @@ public record JobsPage(
     return running.filter(_ -> job.job().running()).map(all -> all.get(job.job().rawId()));
   }
 
-  /** It is refreshed only until all of it is there, so that its rows stay where they are. */
-  public boolean isWaiting() {
-    return totals.map(Background.Dated::outdated).orElse(true) || running.isEmpty();
+  /** Soon while a part is missing, and then only if a job runs. */
+  public long refreshSeconds() {
+    if (totals.map(Background.Dated::outdated).orElse(true) || running.isEmpty()) {
+      return 1;
+    }
+    return jobs.stream().anyMatch(job -> job.job().running()) ? 60 : 0;
   }
 
   /** Such as {@code 51–100 of 2,000}. */

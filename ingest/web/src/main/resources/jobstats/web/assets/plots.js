@@ -181,14 +181,13 @@ function retry() {
 
 // A running job grows. A range that ended at the present goes on doing so.
 function follow() {
-  if (loading) return;
   const grown = zoomed ? Number(document.querySelector("[data-end]").dataset.end) - whole[1] : 0;
   const following = !zoomed || (grown > 0 && zoomed[1] >= whole[1]);
   if (zoomed) {
     whole[1] += grown;
     if (following) zoomed = zoomed.map((time) => time + grown);
   }
-  if (following) load();
+  if (following && !loading) load();
 }
 
 function zoom(range) {
