@@ -16,7 +16,7 @@ import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 
 /**
- * {@code top -a} and a pass of the guard, over 5,000 running jobs. A third of the GPUs are idle.
+ * {@code top -a} and a pass of the guard, over 5,000 running jobs. A fifth of the GPUs are idle.
  */
 final class TopSuite implements Suite {
   private static final int JOBS = 5000;
@@ -70,7 +70,7 @@ final class TopSuite implements Suite {
     long began = System.nanoTime();
     int warned = JsonReader.read(site.jobstats("guard", "-j").checked(), "guard").elements().size();
     double first = (System.nanoTime() - began) / 1e9;
-    if (warned < GPUS / 6) {
+    if (warned < GPUS / 10) {
       throw new Failure("the guard warned only " + warned + " jobs");
     }
     List<Figure> figures = new ArrayList<>(measure(rig, site, "top", "-a"));

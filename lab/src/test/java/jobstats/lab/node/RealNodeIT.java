@@ -184,6 +184,41 @@ class RealNodeIT {
 
   @Test
   @Order(7)
+  void theGuardTheIndexAndTheDigestWorkUnderTheirUnits() {
+    String id =
+        node.as("alice", "sbatch --parsable --output=/dev/null --gres=gpu:1 --wrap 'sleep 900'");
+    node.write(
+        "/usr/local/bin/sendmail", "root", "755", "#!/bin/sh\ngrep ^Subject: | logger -t sent\n");
+    node.shell(
+        """
+        sed -i '/^exit 0/d' /usr/local/bin/cgroup-exporter
+        cat >>/usr/local/bin/cgroup-exporter <<'END'
+        echo 'nvidia_gpu_duty_cycle{jobid="%s",minor_number="0"} 0'
+        END
+        sed -i 's/exporters: .cgroup./exporters: [cgroup, nvidia]/' /etc/jobstats/config.yaml
+        cat >>/etc/jobstats/config.yaml <<'END'
+        mail: {sendmail: /usr/local/bin/sendmail}
+        guard: {policies: [{name: Idle, warn_after: 15s, cancel_after: 25s}]}
+        digest: {wasted_core_hours: 0}
+        END
+        systemctl enable --now jobstats-guard.timer jobstats-digest.timer
+        """
+            .formatted(id));
+
+    node.await("systemctl start jobstats-guard; sacct -X -n -o state -j " + id, "CANCELLED");
+    node.await("jobstats " + id, "cancelled by the guard .policy Idle.");
+    node.shell("systemctl disable --now jobstats-guard.timer; systemctl start jobstats-digest");
+
+    assertThat(node.shell("journalctl -t sent"))
+        .contains("holds 1 idle GPU", "was cancelled", "left resources unused");
+    // Only the server's answer comes without a word on standard error.
+    node.await(
+        "runuser -u alice -- jobstats usage -j 2>&1", "\\A\\[\\n\\{\"user\":\"alice\",\"jobs\":2,");
+    assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
+  }
+
+  @Test
+  @Order(8)
   void withSnapshotIsolationAStoredSummaryCanEndSlurmdbdAndWeSaySo() {
     assertThat(slurmdbdAfterAWriteUnderIt("OFF")).isEqualTo("active");
     assertThat(node.shell("journalctl -u jobstats-worker")).doesNotContain("snapshot");

@@ -14,7 +14,7 @@ public record TrendChart(String title, Function<UsageSums, ResourceHours> resour
   private static final int LEFT = 56;
   private static final int TOP = 10;
   private static final int BASE = 180;
-  private static final int MOST_LABELS = 5;
+  private static final int MOST_LABELS = 4;
 
   /** The classes of a bar's parts, from the bottom, with their words. */
   public static final List<Map.Entry<String, String>> PARTS =
@@ -40,7 +40,7 @@ public record TrendChart(String title, Function<UsageSums, ResourceHours> resour
     StringBuilder svg =
         new StringBuilder(
             "<svg class=\"trend\" viewBox=\"0 0 %s %s\" role=\"img\" aria-label=\"%s over time\">"
-                .formatted(WIDTH, BASE + 22, title));
+                .formatted(WIDTH, BASE + 26, title));
     for (int i = 0; (i - 1) * tick < most; i++) {
       String y = Figures.fixed(BASE - i * tick * scale, 1);
       svg.append(
@@ -56,7 +56,7 @@ public record TrendChart(String title, Function<UsageSums, ResourceHours> resour
         svg.append(
             "<text x=\"%s\" y=\"%s\" text-anchor=\"middle\">%s</text>"
                 .formatted(
-                    Figures.fixed(x + slot / 2, 1), BASE + 16, steps.get(i).keys().getFirst()));
+                    Figures.fixed(x + slot / 2, 1), BASE + 20, steps.get(i).keys().getFirst()));
       }
     }
     return svg.append("</svg>").toString();

@@ -27,8 +27,9 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
       body { max-width: 1040px; margin: 32px auto; padding: 0 16px; color: #171c26; font: 14px/1.5 system-ui, sans-serif; }
       h1 { margin: 0; font-size: 24px; overflow-wrap: anywhere; } h2 { margin: 28px 0 8px; font-size: 17px; break-after: avoid; }
       p, dt, thead, figcaption span { color: #5b6576; } dl, dd, figure { margin: 0; } li { margin-bottom: 8px; }
-      .tiles, .charts { display: flex; flex-wrap: wrap; gap: 12px; } .charts figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
-      .tiles div { flex: 1 1 130px; padding: 10px 14px; border: 1px solid #e1e5eb; border-radius: 10px; }
+      .tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(170px, 1fr)); gap: 12px; }
+      .charts { display: flex; flex-wrap: wrap; gap: 12px; } .charts figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
+      .tiles div { padding: 10px 14px; border: 1px solid #e1e5eb; border-radius: 10px; }
       .tiles dd { font-size: 21px; font-weight: 650; white-space: nowrap; } .scroll { overflow-x: auto; }
       table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
       th, td { padding: 5px 8px; border-bottom: 1px solid #e1e5eb; text-align: left; font-weight: 400; }
