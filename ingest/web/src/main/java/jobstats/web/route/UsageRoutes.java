@@ -95,6 +95,9 @@ public record UsageRoutes(
     if (!answer.freshness().isComplete()) {
       throw new Refusal(409, "the usage index is still being filled, so a report would lack jobs.");
     }
+    if (answer.freshness().fault().isPresent()) {
+      throw new Failure("the usage index is not current: " + answer.freshness().fault().get());
+    }
     String html =
         new UsageReport(subject(exchange, scope), answer.tally(), capacity(scope, answer)).html();
     exchange.download(
