@@ -24,7 +24,7 @@ class GpusCommandTest {
             b     a100_3g.20gb  a100_3g.20gb  4       1,3
 
             cw_name       nodes  number  ram_gb  tdp_w
-            a100_3g.20gb  1      4       -       -
+            a100_3g.20gb  1      4       20      -
             v100l         2      10      32      300
             Total         2      14\
             """);
