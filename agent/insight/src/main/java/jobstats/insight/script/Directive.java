@@ -19,7 +19,7 @@ record Directive(List<String> words, int from, int valueFrom, int to) {
 
   /** Up to white space or a comment, neither of which counts in quotes or after a backslash. */
   private static final Pattern WORD =
-      Pattern.compile("\\G\\s*+((?:[^\\s#\"'\\\\]++|\\\\.|\"[^\"]*+\"?|'[^']*+'?)++)");
+      Pattern.compile("\\G\\s*+((?:[^\\s#\"'\\\\]++|\\\\.|\"[^\"\r\n]*+\"?|'[^'\r\n]*+'?)++)");
 
   /** Those of a line, which has none unless it begins with the mark. */
   static List<Directive> on(String line) {
