@@ -209,6 +209,9 @@ class RealNodeIT {
     node.await("jobstats " + id, "cancelled by the guard .policy Idle.");
     node.shell("systemctl disable --now jobstats-guard.timer; systemctl start jobstats-digest");
 
+    // With a GPU exporter, the worker would wait for series that the earlier jobs never had.
+    node.shell(
+        "sed -i 's/exporters: .cgroup, nvidia./exporters: [cgroup]/' /etc/jobstats/config.yaml");
     assertThat(node.shell("journalctl -t sent"))
         .contains("holds 1 idle GPU", "was cancelled", "left resources unused");
     // Only the server's answer comes without a word on standard error.
