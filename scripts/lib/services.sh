@@ -11,8 +11,8 @@ jar_time=2026-01-01T00:00:00Z
 
 # Cached adapters are machine code, made for the processor of the machine that builds.
 backfill_options=(-Xmx256m -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
-# In a pass of seconds, the optimising compiler and a growing heap cost more than the work itself.
-backfill_options+=(-XX:TieredStopAtLevel=1 -Xms128m -Xmn64m)
+# In a pass of seconds, the optimising compiler and a heap's fresh pages cost more than they save.
+backfill_options+=(-XX:TieredStopAtLevel=1 -Xms40m -Xmn10m)
 
 can_link() {
   [[ -d $JAVA_HOME/jmods || $("$JAVA_HOME/bin/jlink" --help) == *'run-time image enabled'* ]]
@@ -79,6 +79,8 @@ set -f
 export LC_ALL=C.UTF-8
 # Or glibc gives zlib's 256 kB back to the kernel after each summary, and faults them in for the next.
 export MALLOC_TRIM_THRESHOLD_=8388608
+# And it would keep that much for each thread.
+export MALLOC_ARENA_MAX=2
 # shellcheck disable=SC2086
 exec "\$tree/lib/runtime/bin/java" -XX:+UseSerialGC -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError \\
   -Xlog:disable -Djava.awt.headless=true -Djobstats.tree="\$tree" \\

@@ -6,8 +6,8 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import jobstats.cli.energy.Banner;
 import jobstats.cli.mail.MailProg;
 import jobstats.core.file.StandardOutput;
@@ -20,11 +20,10 @@ public final class Main {
 
   public static void main(String[] arguments) {
     String name = Self.calledAs();
-    List<String> words =
-        Stream.concat(
-                name.equals("jobstats-node") ? Stream.of("node") : Stream.empty(),
-                Stream.of(arguments))
-            .toList();
+    List<String> words = new ArrayList<>(List.of(arguments));
+    if (name.equals("jobstats-node")) {
+      words.addFirst("node");
+    }
     // A site may link the binary under any name; only slurmctld gives a job's id and no PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
     if (name.equals("jobstats-banner")) {

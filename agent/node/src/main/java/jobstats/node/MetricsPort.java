@@ -82,6 +82,8 @@ final class MetricsPort implements AutoCloseable {
       } else if (!exchange.getRequestURI().getPath().equals("/metrics")) {
         exchange.sendResponseHeaders(404, -1);
       } else {
+        // A scrape's own garbage is the peak of the process, so it is not to lie on top of older.
+        System.gc();
         Exposition series = new Exposition(parts);
         collectors.scrape(series);
         exchange

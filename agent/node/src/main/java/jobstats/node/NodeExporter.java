@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import jobstats.core.fault.Log;
+import jobstats.core.process.HeapTrimmer;
 import jobstats.core.slurm.Slurm;
 import jobstats.node.cgroup.CgroupCollector;
 import jobstats.node.cgroup.LiveJob;
@@ -20,7 +21,6 @@ import jobstats.node.rapl.RaplCollector;
 
 /** The collectors, and the two ports that serve them. */
 public final class NodeExporter implements AutoCloseable {
-  /** The heap is sized for the worker, and would otherwise fill that before each collection. */
   private static final long MOST_GARBAGE = 2 << 20;
 
   private final CollectorThreads collectors;
@@ -57,13 +57,9 @@ public final class NodeExporter implements AutoCloseable {
 
   /** Keeps the process small, until it is stopped. */
   public void stay() throws InterruptedException {
-    Runtime runtime = Runtime.getRuntime();
-    long kept = 0;
+    HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
     while (true) {
-      if (runtime.totalMemory() - runtime.freeMemory() > kept + MOST_GARBAGE) {
-        System.gc();
-        kept = runtime.totalMemory() - runtime.freeMemory();
-      }
+      heap.trim();
       Thread.sleep(250);
     }
   }

@@ -269,6 +269,20 @@ class AdviceIT {
     }
   }
 
+  @Test
+  void aRiseStaysWithinTheQos() throws IOException {
+    LAB.run("sacctmgr", "-i", "add", "qos", "brief", "maxwall=90").checked();
+    Path script = script("qos", List.of("-p plain --time=60"));
+    long id = Long.parseLong(sbatch(script).checked().strip());
+    ran(id, allocation(id), new Work(1, 0, 0.7), 0);
+    LAB.sql(
+        "UPDATE %s SET state = 6, id_qos = (SELECT id FROM qos_table WHERE name = 'brief') WHERE id_job = %d"
+            .formatted(LAB.jobTable(), id));
+
+    assertThat(lines(SITE.jobstats(Long.toString(id)).checked()))
+        .containsExactly("#SBATCH --time=01:30:00");
+  }
+
   private static Path script(String name, List<String> options) throws IOException {
     return Files.writeString(
         LAB.directory().resolve(name + ".sh"),

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.list.Cell;
@@ -15,8 +16,11 @@ import jobstats.cli.list.Column;
 import jobstats.cli.list.Format;
 import jobstats.cli.list.Selection;
 import jobstats.cli.list.Sheet;
+import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.advice.Backtest;
 import jobstats.insight.advice.History;
@@ -32,12 +36,12 @@ final class BacktestRun {
 
   private static final List<Column<Backtest.Trial>> COLUMNS =
       List.of(
-          new Column<>("job_id", "JobID", trial -> Cell.of(trial.run().label())),
-          new Column<>("state", "State", trial -> Cell.of(trial.run().state().name())),
+          Column.ofText("job_id", "JobID", trial -> trial.run().label()),
+          Column.ofText("state", "State", trial -> trial.run().state().name()),
           new Column<>(
               "elapsed_seconds",
               "Elapsed",
-              trial -> Cell.of((double) trial.run().seconds(), Cell.Unit.SECONDS)),
+              trial -> Cell.of((double) trial.run().seconds(), FigureUnit.SECONDS)),
           new Column<>(
               "time_limit_minutes",
               "Limit-min",
@@ -52,6 +56,8 @@ final class BacktestRun {
           new Column<>(
               "killed_by",
               "Killed",
+              true,
+              true,
               trial ->
                   trial.killedByTime().orElse(false)
                       ? Cell.of("time")
@@ -87,6 +93,7 @@ final class BacktestRun {
     Set<Key> chosen = new HashSet<>();
     Set<SacctPast.Script> scripts = new HashSet<>();
     LongSummaryStatistics starts = new LongSummaryStatistics();
+    Function<JobRecord, List<Attempt>> selected = Selection.attempts(options);
     Selection.read(
         options,
         site,
@@ -94,7 +101,8 @@ final class BacktestRun {
         listing ->
             listing.forEach(
                 job ->
-                    Selection.attempts(job, options)
+                    selected
+                        .apply(job)
                         .forEach(
                             attempt -> {
                               chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
@@ -138,10 +146,10 @@ final class BacktestRun {
   }
 
   private static Cell known(double count) {
-    return count > 0 ? Cell.of(count, Cell.Unit.COUNT) : Cell.UNKNOWN;
+    return count > 0 ? Cell.of(count, FigureUnit.COUNT) : Cell.UNKNOWN;
   }
 
   private static Cell size(double bytes) {
-    return bytes > 0 ? Cell.of(bytes, Cell.Unit.BYTES) : Cell.UNKNOWN;
+    return bytes > 0 ? Cell.of(bytes, FigureUnit.BYTES) : Cell.UNKNOWN;
   }
 }

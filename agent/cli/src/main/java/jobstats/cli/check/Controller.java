@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
@@ -24,6 +26,11 @@ public record Controller(Map<String, List<String>> settings) {
     List<String> arguments = new ArrayList<>(List.of("show", "config"));
     cluster.ifPresent(name -> arguments.addFirst("--clusters=" + name));
     return parse(slurm.command("scontrol", arguments).run());
+  }
+
+  /** The cluster that {@code --cluster} names, else the local one. */
+  public static String clusterOf(Options options, Site site) {
+    return site.cluster(options).orElseGet(() -> ask(site.slurm(), Optional.empty()).cluster());
   }
 
   /** Newer releases number the keys that may be repeated, as in {@code EpilogSlurmctld[0]}. */

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import jobstats.cli.list.Cell.Unit;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
@@ -25,17 +25,19 @@ final class Columns {
 
   private static final List<Column<Consumption>> HOURS =
       List.of(
-          new Column<>("core_hours", "Core-h", h -> Cell.of(h.cores().held(), Unit.HOURS)),
-          new Column<>("wasted_core_hours", "Wasted", h -> Cell.of(h.cores().wasted(), Unit.HOURS)),
-          new Column<>("seen_core_hours", "", false, h -> Cell.of(h.cores().seen(), Unit.HOURS)),
-          new Column<>("gpu_hours", "GPU-h", h -> Cell.of(h.gpus().held(), Unit.HOURS)),
-          new Column<>("wasted_gpu_hours", "Wasted", h -> Cell.of(h.gpus().wasted(), Unit.HOURS)),
-          new Column<>("card_hours", "", false, h -> Cell.of(h.cardHours(), Unit.HOURS)));
+          new Column<>("core_hours", "Core-h", h -> Cell.of(h.cores().held(), FigureUnit.HOURS)),
+          new Column<>(
+              "wasted_core_hours", "Wasted", h -> Cell.of(h.cores().wasted(), FigureUnit.HOURS)),
+          Column.ofJson("seen_core_hours", h -> Cell.of(h.cores().seen(), FigureUnit.HOURS)),
+          new Column<>("gpu_hours", "GPU-h", h -> Cell.of(h.gpus().held(), FigureUnit.HOURS)),
+          new Column<>(
+              "wasted_gpu_hours", "Wasted", h -> Cell.of(h.gpus().wasted(), FigureUnit.HOURS)),
+          Column.ofJson("card_hours", h -> Cell.of(h.cardHours(), FigureUnit.HOURS)));
 
   private static final List<Column<EnergyBill>> ENERGY =
       List.of(
-          new Column<>("energy_kwh", "kWh", b -> Cell.of(b.kwh(), Unit.KILOWATT_HOURS, b)),
-          new Column<>("emissions_g", "gCO2e", b -> Cell.of(b.grams(), Unit.GRAMS, b)));
+          new Column<>("energy_kwh", "kWh", b -> Cell.of(b.kwh(), FigureUnit.KILOWATT_HOURS, b)),
+          new Column<>("emissions_g", "gCO2e", b -> Cell.of(b.grams(), FigureUnit.GRAMS, b)));
 
   private Columns() {}
 
@@ -43,31 +45,32 @@ final class Columns {
     List<Column<Assessment>> all =
         new ArrayList<>(
             List.of(
-                new Column<>("job_id", "JobID", j -> Cell.of(j.job().label())),
+                Column.ofText("job_id", "JobID", j -> j.job().label()),
                 new Column<>("raw_id", "", j -> count(j.job().rawId())),
-                new Column<>("cluster", "", j -> Cell.of(j.job().cluster())),
-                new Column<>("user", "User", j -> Cell.of(j.details().user())),
-                new Column<>("account", "", j -> Cell.of(j.details().account())),
-                new Column<>("partition", "", j -> Cell.of(j.details().partition())),
-                new Column<>("state", "State", j -> Cell.of(j.attempt().state().name())),
+                Column.ofText("cluster", "", j -> j.job().cluster()),
+                Column.ofText("user", "User", j -> j.details().user()),
+                Column.ofText("account", "", j -> j.details().account()),
+                Column.ofText("partition", "", j -> j.details().partition()),
+                Column.ofText("state", "State", j -> j.attempt().state().name()),
                 new Column<>("start", "", j -> time(j.job().start())),
                 new Column<>(
                     "end", "", j -> j.job().running() ? Cell.UNKNOWN : time(j.job().end())),
                 new Column<>(
                     "elapsed_seconds",
                     "Elapsed",
-                    j -> Cell.of((double) j.job().runSeconds(), Unit.SECONDS)),
+                    j -> Cell.of((double) j.job().runSeconds(), FigureUnit.SECONDS)),
                 new Column<>("nodes", "", j -> count(j.job().allocation().nodes())),
                 new Column<>("cores", "", j -> count(j.job().allocation().cpus())),
-                new Column<>("memory_bytes", "", j -> Cell.of(j.attempt().memory(), Unit.COUNT)),
+                new Column<>(
+                    "memory_bytes", "", j -> Cell.of(j.attempt().memory(), FigureUnit.COUNT)),
                 new Column<>("gpus", "", j -> count(j.job().allocation().gpus())),
                 new Column<>("time_efficiency", "Time", j -> Cell.of(j.time()))));
     EFFICIENCY.forEach(column -> all.add(column.of(Assessment::efficiency)));
     HOURS.forEach(column -> all.add(column.of(Assessment::hours)));
     ENERGY.forEach(column -> all.add(column.of(Assessment::bill)));
-    all.add(new Column<>("energy_basis", "", j -> Cell.of(basis(j.bill()))));
-    all.add(new Column<>("source", "Source", j -> Cell.of(source(j))));
-    all.add(new Column<>("name", "Name", j -> Cell.of(j.details().name())));
+    all.add(Column.ofText("energy_basis", "", j -> basis(j.bill())));
+    all.add(Column.ofText("source", "Source", Columns::source));
+    all.add(Column.ofText("name", "Name", j -> j.details().name()));
     return all;
   }
 
@@ -93,16 +96,14 @@ final class Columns {
   static List<Column<Map.Entry<String, UsageTotals>>> ofGroups(String key) {
     List<Column<Map.Entry<String, UsageTotals>>> all = new ArrayList<>();
     all.add(
-        new Column<>(
-            key,
-            Character.toUpperCase(key.charAt(0)) + key.substring(1),
-            group -> Cell.of(group.getKey())));
+        Column.ofText(
+            key, Character.toUpperCase(key.charAt(0)) + key.substring(1), Map.Entry::getKey));
     ofTotals().forEach(column -> all.add(column.of(Map.Entry::getValue)));
     return all;
   }
 
   private static Cell count(long count) {
-    return Cell.of((double) count, Unit.COUNT);
+    return Cell.of((double) count, FigureUnit.COUNT);
   }
 
   private static String basis(EnergyBill bill) {

@@ -5,7 +5,7 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import jobstats.core.text.Figures;
+import jobstats.core.text.FigureUnit;
 import jobstats.energy.table.CsvCell;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
@@ -20,8 +20,7 @@ final class CsvFormat implements Format {
     return switch (cell) {
       case Cell.Unknown _ -> "";
       case Cell.Truth(boolean value) -> Boolean.toString(value);
-      case Cell.Amount(double value, Cell.Unit unit, String _) ->
-          Figures.fixed(value, unit.places());
+      case Cell.Amount(double value, FigureUnit unit, String _) -> unit.forPrograms(value);
       case Cell.Text(String text) -> CsvCell.of(text);
     };
   }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.core.job.JobState;
+import jobstats.core.text.FigureUnit;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.UsageTotals;
@@ -59,7 +60,7 @@ final class FoldedArray {
             states.size() == 1
                 ? first.attempt().state().name()
                 : failed > 0 ? failed + " failed" : "mixed"));
-    cells.put("elapsed_seconds", Cell.of((double) longest, Cell.Unit.SECONDS));
+    cells.put("elapsed_seconds", Cell.of((double) longest, FigureUnit.SECONDS));
     cells.put("time_efficiency", Cell.of(time));
     cells.put(
         "source",

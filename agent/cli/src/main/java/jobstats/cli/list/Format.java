@@ -5,9 +5,17 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Usage;
 
 /** One way to print a list. Cells are spelt while sacct still prints, and laid out at its end. */
 public sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
+  /** The options that {@link #chosen} reads. */
+  static Usage describe(Usage usage) {
+    return usage
+        .flag("The same as --format json.", "-j", "--json")
+        .option("table|csv|json", "The default is table.", "--format");
+  }
+
   static Format chosen(Options options) {
     return switch (options
         .choice("--format", "table", "csv", "json")

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.text.Figures;
+import jobstats.core.text.FigureUnit;
 
 /** An array with one object per line. Texts are exact, and what is unknown is null. */
 final class JsonFormat implements Format {
@@ -15,8 +15,7 @@ final class JsonFormat implements Format {
     return switch (cell) {
       case Cell.Unknown _ -> "null";
       case Cell.Truth(boolean value) -> Boolean.toString(value);
-      case Cell.Amount(double value, Cell.Unit unit, String _) ->
-          Figures.fixed(value, unit.places());
+      case Cell.Amount(double value, FigureUnit unit, String _) -> unit.forPrograms(value);
       case Cell.Text(String text) ->
           needsEscapes(text) ? JsonWriter.compact(Json.of(text)) : '"' + text + '"';
     };

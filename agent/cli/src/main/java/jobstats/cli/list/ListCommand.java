@@ -51,10 +51,8 @@ public final class ListCommand implements Subcommand {
             "Print only the first N lines. Without --sort, those that wasted the most core-hours.",
             "--top")
         .flag("Give each task of an array its own line in the table too.", "--all-tasks")
-        .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps")
-        .flag(
-            "The same as --format json. Before ids, -j means --jobs, as for sacct.", "-j", "--json")
-        .option("table|csv|json", "The default is table.", "--format")
+        .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps");
+    Format.describe(usage)
         .examples(
             "jobstats list --top 10",
             "jobstats list -a -r gpu -S now-30days --by user --sort wasted_gpu_hours",
@@ -194,7 +192,7 @@ public final class ListCommand implements Subcommand {
             site.assessments()
                 .forEach(
                     jobs -> listing.forEach(jobs.andThen(count)),
-                    job -> Selection.attempts(job, options),
+                    Selection.attempts(options),
                     Effort.STORED,
                     prepare,
                     sink));

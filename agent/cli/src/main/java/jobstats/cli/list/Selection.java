@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.cli.command.Options;
@@ -47,7 +48,10 @@ public final class Selection {
     describeOwners(usage)
         .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
         .option("NAMES", "Jobs with these names.", "--name")
-        .option("IDS", "These jobs and arrays, however old.", "--jobs")
+        .option(
+            "IDS",
+            "These jobs and arrays, however old. Before ids, -j means this, as for sacct.",
+            "--jobs")
         .option(
             "TIME",
             "Jobs since then, such as 2026-03-01 or now-2weeks. The default is now-7days.",
@@ -101,10 +105,14 @@ public final class Selection {
     }
   }
 
-  /** Those of a job's attempts that are selected. */
-  public static List<Attempt> attempts(JobRecord job, Options options) {
-    return withoutStrays(
-        options.has("--duplicates") ? job.attempts() : job.presentAttempt(), options);
+  /** Gives those of a job's attempts that are selected. */
+  public static Function<JobRecord, List<Attempt>> attempts(Options options) {
+    boolean every = options.has("--duplicates");
+    boolean resizing = options.value("--state").orElse("rs").matches("(?i).*\\b(rs|resizing)\\b.*");
+    return job -> {
+      List<Attempt> attempts = every ? job.attempts() : job.presentAttempt();
+      return resizing ? attempts : withoutStrays(attempts);
+    };
   }
 
   /**
@@ -195,11 +203,8 @@ public final class Selection {
   }
 
   /** Drops what is there only as the first part of a resized job in another state. */
-  private static List<Attempt> withoutStrays(List<Attempt> attempts, Options options) {
-    boolean wanted =
-        attempts.isEmpty()
-            || attempts.getLast().state() != JobState.RESIZING
-            || options.value("--state").orElse("rs").matches("(?i).*\\b(rs|resizing)\\b.*");
+  private static List<Attempt> withoutStrays(List<Attempt> attempts) {
+    boolean wanted = attempts.isEmpty() || attempts.getLast().state() != JobState.RESIZING;
     return wanted ? attempts : attempts.subList(0, attempts.size() - 1);
   }
 

@@ -5,35 +5,15 @@ import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
-import jobstats.core.text.Figures;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.TextTable;
 
 /** Aligned columns and a line of totals, for people. Columns with nothing to tell are left out. */
 final class TableFormat implements Format {
   private static final String UNKNOWN = "-";
   private static final int LONGEST_TEXT = 40;
-  private static final Set<String> TEXTS =
-      Set.of(
-          "job_id",
-          "user",
-          "account",
-          "partition",
-          "state",
-          "source",
-          "name",
-          "killed_by",
-          "node_list",
-          "action",
-          "policy",
-          "time",
-          "qos",
-          "gpu_model",
-          "day",
-          "week",
-          "month");
 
   @Override
   public boolean isForPeople() {
@@ -52,17 +32,7 @@ final class TableFormat implements Format {
       case Cell.Truth(boolean value) -> value ? "yes" : "no";
       case Cell.Text(String text) ->
           text.isEmpty() ? UNKNOWN : Printable.excerpt(text, LONGEST_TEXT);
-      case Cell.Amount(double value, Cell.Unit unit, String mark) ->
-          mark
-              + switch (unit) {
-                case COUNT -> Figures.fixed(value, 0);
-                case BYTES -> Figures.size(value);
-                case SECONDS -> Figures.duration((long) value);
-                case PERCENT -> Figures.percent(value);
-                case HOURS, GRAMS -> Figures.fixed(value, 1);
-                case MONEY -> Figures.fixed(value, 2);
-                case KILOWATT_HOURS -> Figures.fixed(value, 3);
-              };
+      case Cell.Amount(double value, FigureUnit unit, String mark) -> mark + unit.forTable(value);
     };
   }
 
@@ -74,8 +44,7 @@ final class TableFormat implements Format {
     TextTable table =
         new TextTable(
             columns.stream()
-                .map(Column::name)
-                .map(name -> isIdle(name, sums) ? "-" : TEXTS.contains(name) ? "l" : "r")
+                .map(column -> isIdle(column.name(), sums) ? "-" : column.isText() ? "l" : "r")
                 .collect(Collectors.joining()));
     table.add(columns.stream().map(Column::heading).toArray(String[]::new));
     lines.forEach(table::addSafe);
@@ -96,7 +65,7 @@ final class TableFormat implements Format {
       return Cell.UNKNOWN.equals(sums.get(column));
     }
     return column.contains("gpu")
-        && Cell.of(0, Cell.Unit.HOURS).equals(sums.get("gpu_hours"))
+        && Cell.of(0, FigureUnit.HOURS).equals(sums.get("gpu_hours"))
         && Cell.UNKNOWN.equals(sums.get("gpu_efficiency"))
         && Cell.UNKNOWN.equals(sums.get("gpu_memory_efficiency"));
   }

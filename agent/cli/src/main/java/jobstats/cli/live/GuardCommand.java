@@ -20,6 +20,7 @@ import jobstats.insight.guard.Action;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.GuardPass;
 import jobstats.insight.guard.Replay;
+import jobstats.insight.mail.MailConfig;
 
 /** {@code jobstats guard}: one pass over the policies, or their replay over past jobs. */
 public final class GuardCommand implements Subcommand {
@@ -33,9 +34,8 @@ public final class GuardCommand implements Subcommand {
         .flag("Say what would have been done to past jobs, and change nothing.", "--replay")
         .option("TIME", "Replay from then, such as 2026-03-01 or now-30days.", "-S", "--starttime")
         .option("TIME", "Replay until then. The default is now.", "-E", "--endtime")
-        .cluster()
-        .flag("The same as --format json.", "-j", "--json")
-        .option("table|csv|json", "The default is table.", "--format")
+        .cluster();
+    Format.describe(usage)
         .examples("jobstats guard --replay -S now-30days", "jobstats guard --dry-run");
   }
 
@@ -59,12 +59,11 @@ public final class GuardCommand implements Subcommand {
       replay(config, options, site, format);
       return true;
     }
-    String cluster =
-        site.cluster(options)
-            .orElseGet(() -> Controller.ask(site.slurm(), Optional.empty()).cluster());
+    String cluster = Controller.clusterOf(options, site);
     GuardPass pass =
         new GuardPass(
-            site.config(),
+            config,
+            MailConfig.of(site.config()),
             new Squeue(site.slurm(), cluster),
             site.prometheus(),
             site.clock(),

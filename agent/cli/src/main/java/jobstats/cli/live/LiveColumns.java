@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jobstats.cli.list.Cell;
 import jobstats.cli.list.Column;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.Action;
 import jobstats.insight.live.JobNow;
@@ -16,31 +17,31 @@ final class LiveColumns {
 
   static List<Column<JobNow>> ofJobs() {
     return List.of(
-        new Column<>("job_id", "Job ID", now -> Cell.of(now.job().label())),
-        new Column<>("cluster", "", now -> Cell.of(now.job().cluster())),
-        new Column<>("user", "User", now -> Cell.of(now.attempt().details().user())),
-        new Column<>("account", "", now -> Cell.of(now.attempt().details().account())),
-        new Column<>("partition", "Partition", now -> Cell.of(now.attempt().details().partition())),
-        new Column<>("state", "State", now -> Cell.of(now.attempt().state().name())),
+        Column.ofText("job_id", "Job ID", now -> now.job().label()),
+        Column.ofText("cluster", "", now -> now.job().cluster()),
+        Column.ofText("user", "User", now -> now.attempt().details().user()),
+        Column.ofText("account", "", now -> now.attempt().details().account()),
+        Column.ofText("partition", "Partition", now -> now.attempt().details().partition()),
+        Column.ofText("state", "State", now -> now.attempt().state().name()),
         new Column<>(
             "elapsed_seconds",
             "Run Time",
-            now -> Cell.of((double) now.job().runSeconds(), Cell.Unit.SECONDS)),
+            now -> Cell.of((double) now.job().runSeconds(), FigureUnit.SECONDS)),
         new Column<>(
-            "cpus", "Cores", now -> Cell.of(now.job().allocation().cpus(), Cell.Unit.COUNT)),
+            "cpus", "Cores", now -> Cell.of(now.job().allocation().cpus(), FigureUnit.COUNT)),
         new Column<>("cpu_now", "CPU", now -> Cell.of(now.cpu())),
         new Column<>("memory_now", "Memory", now -> Cell.of(now.memory())),
         new Column<>(
-            "gpus", "GPUs", now -> Cell.of(now.job().allocation().gpus(), Cell.Unit.COUNT)),
+            "gpus", "GPUs", now -> Cell.of(now.job().allocation().gpus(), FigureUnit.COUNT)),
         new Column<>("gpu_now", "GPU", now -> Cell.of(now.gpu())),
-        new Column<>("idle_gpus", "Idle GPUs", now -> Cell.of(now.idleGpus(), Cell.Unit.COUNT)),
+        new Column<>("idle_gpus", "Idle GPUs", now -> Cell.of(now.idleGpus(), FigureUnit.COUNT)),
         new Column<>("idle_seconds", "Idle For", LiveColumns::idleTime),
         new Column<>(
             "idle_longer",
             "",
             now -> now.idleness().isPresent() ? new Cell.Truth(now.isIdleLonger()) : Cell.UNKNOWN),
-        new Column<>("node_list", "Nodes", now -> Cell.of(now.job().nodeList())),
-        new Column<>("name", "Name", now -> Cell.of(now.attempt().details().name())));
+        Column.ofText("node_list", "Nodes", now -> now.job().nodeList()),
+        Column.ofText("name", "Name", now -> now.attempt().details().name()));
   }
 
   /** A table has the time in the reader's zone. */
@@ -48,28 +49,26 @@ final class LiveColumns {
     List<Column<Action>> columns =
         new ArrayList<>(
             List.of(
-                new Column<>("job_id", "Job ID", action -> Cell.of(action.job().label())),
-                new Column<>("action", "Action", action -> Cell.of(action.kind().key())),
-                new Column<>(
+                Column.ofText("job_id", "Job ID", action -> action.job().label()),
+                Column.ofText("action", "Action", action -> action.kind().key()),
+                Column.ofText(
                     "time",
                     "Time",
                     action ->
-                        Cell.of(
-                            table
-                                ? Figures.minute(action.time(), ZoneId.systemDefault())
-                                : Figures.instant(action.time()))),
-                new Column<>(
-                    "user", "User", action -> Cell.of(action.suspect().attempt().details().user())),
-                new Column<>(
-                    "policy", "Policy", action -> Cell.of(action.suspect().policy().name())),
+                        table
+                            ? Figures.minute(action.time(), ZoneId.systemDefault())
+                            : Figures.instant(action.time())),
+                Column.ofText(
+                    "user", "User", action -> action.suspect().attempt().details().user()),
+                Column.ofText("policy", "Policy", action -> action.suspect().policy().name()),
                 new Column<>(
                     "gpus",
                     "GPUs",
-                    action -> Cell.of(action.job().allocation().gpus(), Cell.Unit.COUNT)),
+                    action -> Cell.of(action.job().allocation().gpus(), FigureUnit.COUNT)),
                 new Column<>(
                     "idle_gpus",
                     "Idle GPUs",
-                    action -> Cell.of(action.idleGpus(), Cell.Unit.COUNT)),
+                    action -> Cell.of(action.idleGpus(), FigureUnit.COUNT)),
                 new Column<>("idle_seconds", "Idle For", action -> idleTime(action.rest()))));
     if (replay) {
       columns.add(
@@ -78,10 +77,9 @@ final class LiveColumns {
           new Column<>(
               "gpu_hours_freed",
               "GPU-h Freed",
-              action -> Cell.of(action.gpuHoursFreed(), Cell.Unit.HOURS)));
+              action -> Cell.of(action.gpuHoursFreed(), FigureUnit.HOURS)));
       columns.add(
-          new Column<>(
-              "state", "Really", action -> Cell.of(action.suspect().attempt().state().name())));
+          Column.ofText("state", "Really", action -> action.suspect().attempt().state().name()));
     }
     return columns;
   }
@@ -89,10 +87,10 @@ final class LiveColumns {
   private static Cell idleTime(JobNow now) {
     return now.rest()
         .map(LiveColumns::idleTime)
-        .orElseGet(() -> Cell.of(now.idleSeconds(), Cell.Unit.SECONDS));
+        .orElseGet(() -> Cell.of(now.idleSeconds(), FigureUnit.SECONDS));
   }
 
   private static Cell idleTime(Rest rest) {
-    return new Cell.Amount((double) rest.seconds(), Cell.Unit.SECONDS, rest.longer() ? ">" : "");
+    return new Cell.Amount((double) rest.seconds(), FigureUnit.SECONDS, rest.longer() ? ">" : "");
   }
 }

@@ -47,9 +47,8 @@ public final class TopCommand implements Subcommand {
         .option(
             "TIME", "Only jobs with a GPU that has been idle for so long, such as 30m.", "--idle")
         .flag("Draw each node's GPUs over the last hour, with their holders.", "--gpus")
-        .flag("Refresh at each sample, until Ctrl-C.", "--watch")
-        .flag("The same as --format json.", "-j", "--json")
-        .option("table|csv|json", "The default is table.", "--format")
+        .flag("Refresh at each sample, until Ctrl-C.", "--watch");
+    Format.describe(usage)
         .examples(
             "jobstats top", "jobstats top -a --idle 30m", "jobstats top -a -r gpu --gpus --watch");
   }

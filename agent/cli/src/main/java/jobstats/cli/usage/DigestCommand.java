@@ -1,7 +1,6 @@
 package jobstats.cli.usage;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import jobstats.cli.check.Controller;
 import jobstats.cli.command.Options;
@@ -38,9 +37,7 @@ public final class DigestCommand implements Subcommand {
           "the digest is off, as " + site.config().where() + " has no digest section.");
     }
     MailConfig mail = MailConfig.of(site.config());
-    String cluster =
-        site.cluster(options)
-            .orElseGet(() -> Controller.ask(site.slurm(), Optional.empty()).cluster());
+    String cluster = Controller.clusterOf(options, site);
     Digest digest =
         new Digest(
             site.config(),

@@ -229,9 +229,7 @@ public final class UsageCommand implements Subcommand {
   }
 
   private static String report(Options options, Site site, Owners owners, Counted counted) {
-    String cluster =
-        site.cluster(options)
-            .orElseGet(() -> Controller.ask(site.slurm(), Optional.empty()).cluster());
+    String cluster = Controller.clusterOf(options, site);
     return new UsageReport(
             UsageReport.subject(cluster, owners.users(), owners.accounts(), owners.partitions()),
             counted.tally(),

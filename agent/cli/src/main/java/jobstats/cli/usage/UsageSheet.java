@@ -30,8 +30,7 @@ record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Option
     keys.forEach(
         key ->
             columns.add(
-                new Column<>(
-                    key.key(), key.heading, line -> Cell.of(line.keys().get(keys.indexOf(key))))));
+                Column.ofText(key.key(), key.heading, line -> line.keys().get(keys.indexOf(key)))));
     figures.forEach(
         figure ->
             columns.add(
@@ -64,26 +63,17 @@ record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Option
   }
 
   private static String heading(UsageColumn figure) {
-    return switch (figure.kind()) {
-      case ENERGY -> "kWh";
-      case CARBON -> "g CO2e";
+    return switch (figure.unit()) {
+      case KILOWATT_HOURS -> "kWh";
+      case GRAMS -> "g CO2e";
       default -> figure.heading();
     };
   }
 
   private static Cell cell(UsageColumn figure, UsageSums sums) {
     OptionalDouble value = figure.value().apply(sums);
-    Cell.Unit unit =
-        switch (figure.kind()) {
-          case COUNT -> Cell.Unit.COUNT;
-          case HOURS -> Cell.Unit.HOURS;
-          case PERCENT -> Cell.Unit.PERCENT;
-          case ENERGY -> Cell.Unit.KILOWATT_HOURS;
-          case CARBON -> Cell.Unit.GRAMS;
-          case MONEY -> Cell.Unit.MONEY;
-        };
     return value.isEmpty()
         ? Cell.UNKNOWN
-        : new Cell.Amount(value.getAsDouble(), unit, figure.mark(sums, ">", "~"));
+        : new Cell.Amount(value.getAsDouble(), figure.unit(), figure.mark(sums, ">", "~"));
   }
 }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.cli.Run;
 import jobstats.core.json.JsonReader;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.UsageTotals;
 import net.jqwik.api.ForAll;
@@ -25,7 +26,7 @@ class SheetTest {
   private static final List<Column<String>> COLUMNS =
       List.of(
           new Column<>("job_id", "JobID", Cell::of),
-          new Column<>("length", "Length", text -> Cell.of(text.length(), Cell.Unit.COUNT)));
+          new Column<>("length", "Length", text -> Cell.of(text.length(), FigureUnit.COUNT)));
 
   @Property(seed = "5", tries = 300)
   void jsonKeepsAnyText(@ForAll String text) {

@@ -39,10 +39,10 @@ public final class Deadline {
 
   /** The same. A failure for lack of time begins with {@code lead}, such as "Slurm has given". */
   public <T> T await(Supplier<T> work, String lead) {
-    String late = (lead + " no answer within ").stripLeading();
     if (this == NONE) {
       return work.get();
     }
+    String late = (lead + " no answer within ").stripLeading();
     if (System.nanoTime() - nanos > 0) {
       throw new Failure(late + Durations.format(length));
     }

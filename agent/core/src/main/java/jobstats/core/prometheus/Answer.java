@@ -38,6 +38,14 @@ final class Answer {
 
   private final JsonParser parser;
   private final Samples.Builder samples = new Samples.Builder(1024);
+
+  /**
+   * One job's metrics on a node have the same labels and times, which are half of an answer's
+   * memory.
+   */
+  private final Map<Map<String, String>, Series> firstByLabels = new HashMap<>();
+
+  private final Map<String, String> names = new HashMap<>();
   private long room;
   private long lastTime;
 
@@ -137,8 +145,16 @@ final class Answer {
         default -> parser.skipChildren();
       }
     }
-    return new Series(
-        Objects.requireNonNullElse(labels.remove("__name__"), ""), labels, samples.take());
+    String name =
+        names.computeIfAbsent(
+            Objects.requireNonNullElse(labels.remove("__name__"), ""), own -> own);
+    Series sibling = firstByLabels.get(labels);
+    if (sibling != null) {
+      return new Series(name, sibling.labels(), samples.takeBeside(sibling.samples()));
+    }
+    Series series = new Series(name, labels, samples.take());
+    firstByLabels.put(labels, series);
+    return series;
   }
 
   private void sample() throws IOException {

@@ -43,11 +43,29 @@ public final class Samples {
 
     /** The samples so far. The builder starts again, and keeps its room. */
     public Samples take() {
+      return takeBeside(NONE);
+    }
+
+    /**
+     * The same. If {@code sibling} has just these times, as series of one scrape do, they are kept
+     * once.
+     */
+    public Samples takeBeside(Samples sibling) {
+      boolean same = Arrays.equals(times, 0, size, sibling.times, 0, sibling.times.length);
       Samples samples =
-          new Samples(Arrays.copyOf(times, size), Arrays.copyOf(values, size), 0, size);
+          new Samples(
+              same ? sibling.times : Arrays.copyOf(times, size),
+              Arrays.copyOf(values, size),
+              0,
+              size);
       size = 0;
       return samples;
     }
+  }
+
+  /** The most time between two samples that is no hole: two lost scrapes, and a late third. */
+  public static long longestGap(long periodMillis) {
+    return periodMillis * 7 / 2;
   }
 
   public int size() {

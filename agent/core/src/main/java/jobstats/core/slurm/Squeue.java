@@ -28,11 +28,16 @@ public record Squeue(Slurm slurm, String cluster) {
   }
 
   public Optional<Entry> find(Job job) {
+    return Optional.ofNullable(ask(List.of("--jobs=" + job.rawId())).get(job.rawId()));
+  }
+
+  /** What squeue prints. A job that the controller has forgotten is no fault, but no line. */
+  public static String output(Slurm slurm, List<String> arguments) {
     try {
-      return Optional.ofNullable(ask(List.of("--jobs=" + job.rawId())).get(job.rawId()));
+      return slurm.command("squeue", arguments).run();
     } catch (Failure e) {
       if (Failure.reason(e).contains("Invalid job id")) {
-        return Optional.empty();
+        return "";
       }
       throw e;
     }
@@ -51,7 +56,7 @@ public record Squeue(Slurm slurm, String cluster) {
                 "--format=" + mark + "%A %T %S %U %M %k"));
     arguments.addAll(selection);
     Map<Long, Entry> entries = new HashMap<>();
-    Stream.of(slurm.command("squeue", arguments).run().split(mark, -1))
+    Stream.of(output(slurm, arguments).split(mark, -1))
         .skip(1)
         .map(text -> text.split(" ", 6))
         .filter(

@@ -47,8 +47,7 @@ final class Reduction {
       double value = samples.value(i);
       long gap = samples.time(i) - lastTime;
       lastTime = samples.time(i);
-      // Two lost scrapes leave three periods, and a little more if the next is late.
-      boolean hole = gap > period * 7 / 2;
+      boolean hole = gap > Samples.longestGap(period);
       holeMillis += hole ? gap - period : 0;
       double rise = value >= last ? value - last : value;
       if (reducer == Quantity.Reducer.INCREASE

@@ -21,6 +21,12 @@ public final class GpuCatalogue {
   private static final Pattern BRANDS =
       Pattern.compile("nvidia|tesla|quadro|geforce|amd|radeon|instinct|generation|[^a-z0-9]");
   private static final Pattern MEMORY = Pattern.compile("(\\d{1,4})gb?");
+  private static final List<GpuModel> BUILT_IN =
+      TextFile.resource(GpuCatalogue.class, "models.csv")
+          .lines()
+          .skip(1)
+          .map(GpuCatalogue::modelOn)
+          .toList();
 
   private final Map<String, GpuModel> models = new LinkedHashMap<>();
   private final Map<String, Optional<GpuModel>> found = new ConcurrentHashMap<>();
@@ -29,19 +35,18 @@ public final class GpuCatalogue {
 
   public static GpuCatalogue builtIn() {
     GpuCatalogue catalogue = new GpuCatalogue();
-    for (String line :
-        TextFile.resource(GpuCatalogue.class, "models.csv").lines().skip(1).toList()) {
-      List<String> row = List.of(line.split(",", -1));
-      Map<String, Double> figures = new HashMap<>();
-      for (int i = 0; i < GpuModel.FIGURES.size(); i++) {
-        // A card with no tensor cores has a blank there.
-        figures.put(GpuModel.FIGURES.get(i), Decimal.parse(row.get(4 + i)).orElse(0));
-      }
-      catalogue.models.put(
-          row.get(1),
-          new GpuModel(row.get(1), row.get(2), row.get(3), figures, List.of(row.get(0))));
-    }
+    BUILT_IN.forEach(model -> catalogue.models.put(model.cwName(), model));
     return catalogue;
+  }
+
+  private static GpuModel modelOn(String line) {
+    List<String> row = List.of(line.split(",", -1));
+    Map<String, Double> figures = new HashMap<>();
+    for (int i = 0; i < GpuModel.FIGURES.size(); i++) {
+      // A card with no tensor cores has a blank there.
+      figures.put(GpuModel.FIGURES.get(i), Decimal.parse(row.get(4 + i)).orElse(0));
+    }
+    return new GpuModel(row.get(1), row.get(2), row.get(3), figures, List.of(row.get(0)));
   }
 
   public static GpuCatalogue of(Config config) {

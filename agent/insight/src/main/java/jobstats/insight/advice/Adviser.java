@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
+import jobstats.core.process.Background;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.script.Request;
@@ -30,6 +31,9 @@ public record Adviser(
   public Advice advise(Assessment job, List<Run> siblings, Set<Aspect> aspects) {
     Attempt attempt = job.attempt();
     String label = job.job().label();
+    // One script asks for all components of a heterogeneous job.
+    Background<Request> asked =
+        Background.start(() -> label.contains("+") ? Request.UNKNOWN : past.request(attempt));
     History others =
         History.tellsScript(job.details().name())
             ? past.history(attempt)
@@ -37,8 +41,7 @@ public record Adviser(
                 ? past.history(attempt).ofArray(label)
                 : new History(List.of(), 0);
     Run run = Run.of(job, samplingPeriod);
-    // One script asks for all components of a heterogeneous job.
-    Request request = label.contains("+") ? Request.UNKNOWN : past.request(attempt);
+    Request request = asked.get();
     return new Subject(
             request,
             run.size().askedBy(request),

@@ -10,9 +10,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.core.slurm.Scontrol;
 import jobstats.core.slurm.Slurm;
 import jobstats.energy.gpu.Gres;
 import jobstats.energy.gpu.Inventories;
@@ -129,8 +132,7 @@ public final class Cluster {
     return Optional.of(
         new Offer(
             partition.name(),
-            Math.min(
-                partition.maxSeconds(), Math.min(maxSeconds(qos), maxSeconds(partition.qos()))),
+            Math.min(partition.maxSeconds(), maxSeconds(qos, partition)),
             Math.min(
                 room(smallest),
                 Math.min(
@@ -138,12 +140,24 @@ public final class Cluster {
             smallest.cpus() / Math.max(1, gpus(smallest, ""))));
   }
 
-  private long maxSeconds(String qos) {
-    return ask(List.of(
-            "sacctmgr", "--noheader", "--parsable2", "show", "qos", "format=Name,MaxWall"))
+  /**
+   * The shorter {@code MaxWall} of the job's QOS and the partition's. The controller tells it at
+   * once, where sacctmgr needs four exchanges with slurmdbd.
+   */
+  private long maxSeconds(String qos, Partition partition) {
+    String names =
+        Stream.concat(Stream.of(qos), partitions().stream().map(Partition::qos))
+            .distinct()
+            .collect(Collectors.joining(","));
+    return show("assoc_mgr", "flags=qos", "qos=" + names)
         .lines()
-        .filter(line -> line.startsWith(qos + "|"))
-        .flatMap(line -> BatchScript.timeLimit(line.substring(qos.length() + 1)).stream())
+        .filter(
+            line ->
+                line.startsWith("QOS=" + qos + "(")
+                    || line.startsWith("QOS=" + partition.qos() + "("))
+        .flatMap(
+            line ->
+                BatchScript.timeLimit(Scontrol.fields(line).getOrDefault("MaxWallPJ", "")).stream())
         .mapToLong(Duration::toSeconds)
         .min()
         .orElse(Long.MAX_VALUE);
@@ -161,10 +175,14 @@ public final class Cluster {
   }
 
   private List<Partition> partitions() {
-    List<String> command =
-        new ArrayList<>(List.of("scontrol", "--all", "--oneliner", "show", "partitions"));
+    return Partition.parse(show("partitions"));
+  }
+
+  private String show(String... what) {
+    List<String> command = new ArrayList<>(List.of("scontrol", "--all", "--oneliner", "show"));
     name.ifPresent(other -> command.add(1, "--clusters=" + other));
-    return Partition.parse(ask(command));
+    command.addAll(List.of(what));
+    return ask(command);
   }
 
   /** Advice says so itself if it could not learn the limits. */

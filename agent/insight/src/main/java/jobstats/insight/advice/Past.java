@@ -3,7 +3,7 @@ package jobstats.insight.advice;
 import jobstats.core.job.Attempt;
 import jobstats.insight.script.Request;
 
-/** What Slurm's accounting keeps about a job besides its own rows. */
+/** What Slurm's accounting keeps about a job besides its own rows. Both are asked at once. */
 public interface Past {
   /** The runs of its owner's jobs of its name. */
   History history(Attempt job);

@@ -38,7 +38,7 @@ public record Assessments(
   private static final Duration RESERVE = Duration.ofMillis(400);
 
   /** Decoding takes longer than sacct takes to print, but a login node has other users too. */
-  private static final int DECODERS = Math.min(4, Runtime.getRuntime().availableProcessors());
+  private static final int MOST_DECODERS = 4;
 
   /**
    * With energy where it is stored, or the site has an {@code energy} or {@code carbon} section.
@@ -101,11 +101,12 @@ public record Assessments(
       Consumer<T> sink) {
     AssessmentPass pass = pass(effort);
     boolean stored = effort == Effort.STORED;
+    int decoders = Math.min(MOST_DECODERS, Runtime.getRuntime().availableProcessors());
     Function<List<JobRecord>, T> work =
         some ->
             prepare.apply(pass.assess(some.stream().map(select).flatMap(List::stream).toList()));
     try (OrderedBatches<JobRecord, T> batches =
-        new OrderedBatches<>(stored ? 100 : 500, stored ? DECODERS : 2, work, sink)) {
+        new OrderedBatches<>(stored ? 100 : 500, stored ? decoders : 2, work, sink)) {
       jobs.accept(batches::add);
       batches.finish();
     }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.file.LockedDirectory;
@@ -40,9 +39,15 @@ public final class GuardPass {
   /** {@code actions} are those that were carried out, or in a dry run would have been. */
   public record Result(List<Action> actions, boolean failed) {}
 
-  public GuardPass(Config site, Squeue queue, Metrics prometheus, InstantSource clock, Log log) {
-    this.config = GuardConfig.of(site);
-    this.mail = MailConfig.of(site);
+  public GuardPass(
+      GuardConfig config,
+      MailConfig mail,
+      Squeue queue,
+      Metrics prometheus,
+      InstantSource clock,
+      Log log) {
+    this.config = config;
+    this.mail = mail;
     this.patrol = new Patrol(config, queue, prometheus, clock);
     this.canceller = new Canceller(queue, clock);
     this.letters = new GuardMail(queue.cluster(), ZoneId.systemDefault());

@@ -10,6 +10,7 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
 import jobstats.core.series.Exact;
 import jobstats.core.series.Place;
+import jobstats.core.series.Samples;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.series.Window;
@@ -47,7 +48,7 @@ final class BusySource implements Source {
   @Override
   public void fetch(List<Job> jobs, Window window) {
     // A rise needs the sample before it.
-    long lead = GpuTrace.longestGap(config.samplingPeriod().toMillis());
+    long lead = Samples.longestGap(config.samplingPeriod().toMillis());
     Selector selector = all(jobs).oneOf(Exact.JOB_LABEL, Job.ids(jobs)).orIfTooLong(all(jobs));
     Map<String, List<Series>> byId =
         prometheus.samples(selector, new Window(window.first() - lead, window.last())).stream()

@@ -16,13 +16,8 @@ final class GpuTrace {
   GpuTrace(long periodMillis, IdleRule rule) {
     this.period = periodMillis;
     this.idleLoad = rule.load();
-    this.seen = new Stretches(longestGap(periodMillis));
+    this.seen = new Stretches(Samples.longestGap(periodMillis));
     this.busy = new Stretches(rule.least().toMillis());
-  }
-
-  /** Two lost scrapes leave three periods, and a little more if the next is late. */
-  static long longestGap(long periodMillis) {
-    return periodMillis * 7 / 2;
   }
 
   void addLoad(Samples load) {
@@ -57,7 +52,7 @@ final class GpuTrace {
     boolean unread =
         readFrom > job.start() * 1000
             && since == samples.first()
-            && since <= readFrom + longestGap(period);
+            && since <= readFrom + Samples.longestGap(period);
     // Slurm does not say when a job was suspended, so all of that may lie in this rest.
     long seconds = Math.max(0, (until - since) / 1000 - job.suspended());
     return Optional.of(

@@ -78,7 +78,7 @@ public final class JobTrace {
 
   /** Whether {@code count} GPUs were idle as far back as has been read, which is not its start. */
   public boolean isOpenAt(long second, int count) {
-    long edge = readFrom + Math.ceilDiv(GpuTrace.longestGap(periodMillis), 1000);
+    long edge = readFrom + Math.ceilDiv(Samples.longestGap(periodMillis), 1000);
     return readFrom > job().start()
         && at(second)
             .flatMap(idleness -> idleness.of(count))

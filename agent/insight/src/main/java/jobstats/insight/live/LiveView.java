@@ -34,6 +34,10 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** Only GPUs that have been idle for {@code least} count as idle. */
   public Snapshot of(List<Attempt> running, Duration least) {
+    return of(running, least, Resource.CPU, Resource.MEMORY, Resource.GPU);
+  }
+
+  private Snapshot of(List<Attempt> running, Duration least, Resource... shown) {
     PrometheusConfig config = prometheus.config();
     long now = running.stream().mapToLong(attempt -> attempt.job().end()).max().orElse(0);
     Fetch fetch = Fetch.together(prometheus);
@@ -43,9 +47,7 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
     for (Attempt attempt : running) {
       Job part = attempt.job().between(now - TraceReader.recentSeconds(config), now);
       parts.add(part);
-      timelines.put(
-          part,
-          Timeline.planned(fetch, part, config, 1, Resource.CPU, Resource.MEMORY, Resource.GPU));
+      timelines.put(part, Timeline.planned(fetch, part, config, 1, shown));
       if (JobTrace.isPossible(attempt)) {
         traces.put(part, new JobTrace(attempt, rules.apply(attempt), config));
       }
@@ -79,7 +81,7 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
     if (!attempt.job().running() || !JobTrace.isPossible(attempt)) {
       return Optional.empty();
     }
-    return of(List.of(attempt), Duration.ZERO)
+    return of(List.of(attempt), Duration.ZERO, Resource.GPU)
         .jobs()
         .getFirst()
         .idleness()

@@ -22,6 +22,10 @@ import jobstats.core.file.TextFile;
 public final class Rules {
   private static final int MAX_RULES = 500;
 
+  private static final Map<String, Setting> BUILT_IN_SETTINGS =
+      YamlFile.parse(TextFile.resource(Rules.class, "rules.yaml"), "the built-in rules").entries();
+  private static final Rules BUILT_IN = changedBy(Map.of());
+
   private final List<Rule> rules;
 
   private Rules(List<Rule> rules) {
@@ -34,7 +38,7 @@ public final class Rules {
     if (section.entries().size() > MAX_RULES) {
       throw section.error("has more than " + MAX_RULES + " rules");
     }
-    return changedBy(section.entries());
+    return section.entries().isEmpty() ? BUILT_IN : changedBy(section.entries());
   }
 
   /** The same, but an administrator's slip must not cost every user their report. */
@@ -48,7 +52,7 @@ public final class Rules {
   }
 
   public static Rules builtIn() {
-    return changedBy(Map.of());
+    return BUILT_IN;
   }
 
   /** The job's notes, the gravest first. */
@@ -70,10 +74,7 @@ public final class Rules {
   }
 
   private static Rules changedBy(Map<String, Setting> changes) {
-    Map<String, Setting> builtIn =
-        YamlFile.parse(TextFile.resource(Rules.class, "rules.yaml"), "the built-in rules")
-            .entries();
-    Map<String, Setting> all = new LinkedHashMap<>(builtIn);
+    Map<String, Setting> all = new LinkedHashMap<>(BUILT_IN_SETTINGS);
     Set<String> seen = new HashSet<>();
     changes.forEach(
         (spelt, setting) -> {
@@ -83,17 +84,17 @@ public final class Rules {
           }
           setting.withKeys(
               "enabled", "group", "severity", "when", "message", "advise", "paste", "link");
-          if (!builtIn.containsKey(name) && !setting.get("message").isWritten()) {
+          if (!BUILT_IN_SETTINGS.containsKey(name) && !setting.get("message").isWritten()) {
             throw setting.error(
                 "has no message, and is no built-in rule. "
-                    + Spelling.hint(name, builtIn.keySet()));
+                    + Spelling.hint(name, BUILT_IN_SETTINGS.keySet()));
           }
           all.put(name, setting);
         });
     List<Rule> rules = new ArrayList<>();
     all.forEach(
         (name, setting) -> {
-          Rule rule = Rule.of(name, setting, Optional.ofNullable(builtIn.get(name)));
+          Rule rule = Rule.of(name, setting, Optional.ofNullable(BUILT_IN_SETTINGS.get(name)));
           if (setting.get("enabled").flag(true)) {
             rules.add(rule);
           }

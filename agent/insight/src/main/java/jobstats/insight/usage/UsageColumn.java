@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.ResourceHours;
 
@@ -13,37 +14,22 @@ import jobstats.insight.assessment.ResourceHours;
  * @param heading empty for one that only programs get
  */
 public record UsageColumn(
-    String name, String heading, Kind kind, Function<UsageSums, OptionalDouble> value) {
-  /** What a figure counts, with the decimals that programs get. */
-  public enum Kind {
-    COUNT(0),
-    HOURS(4),
-    PERCENT(1),
-    ENERGY(6),
-    CARBON(3),
-    MONEY(4);
-
-    public final int places;
-
-    Kind(int places) {
-      this.places = places;
-    }
-  }
+    String name, String heading, FigureUnit unit, Function<UsageSums, OptionalDouble> value) {
 
   public static List<UsageColumn> all(UsageConfig config) {
     List<UsageColumn> columns = new ArrayList<>();
     columns.add(
         new UsageColumn(
-            "jobs", "Jobs", Kind.COUNT, sums -> OptionalDouble.of(sums.get(Summand.JOBS))));
+            "jobs", "Jobs", FigureUnit.COUNT, sums -> OptionalDouble.of(sums.get(Summand.JOBS))));
     columns.addAll(ofResource("core", "Core-hours", UsageSums::cores));
     columns.addAll(ofResource("gpu", "GPU-hours", UsageSums::gpus));
-    columns.add(new UsageColumn("energy_kwh", "Energy", Kind.ENERGY, UsageSums::kwh));
-    columns.add(new UsageColumn("emissions_g", "CO2e", Kind.CARBON, UsageSums::grams));
+    columns.add(new UsageColumn("energy_kwh", "Energy", FigureUnit.KILOWATT_HOURS, UsageSums::kwh));
+    columns.add(new UsageColumn("emissions_g", "CO2e", FigureUnit.GRAMS, UsageSums::grams));
     columns.add(
         new UsageColumn(
             "cost",
             ("Cost " + config.currency()).strip(),
-            Kind.MONEY,
+            FigureUnit.MONEY,
             sums -> config.hasRates() ? OptionalDouble.of(sums.cost()) : OptionalDouble.empty()));
     return columns;
   }
@@ -65,24 +51,27 @@ public record UsageColumn(
     String hours = name + "_hours";
     return List.of(
         new UsageColumn(
-            hours, heading, Kind.HOURS, part.andThen(own -> OptionalDouble.of(own.held()))),
+            hours, heading, FigureUnit.HOURS, part.andThen(own -> OptionalDouble.of(own.held()))),
         new UsageColumn(
             "used_" + hours,
             "Used",
-            Kind.HOURS,
+            FigureUnit.HOURS,
             part.andThen(
                 own ->
                     own.wasted().isPresent()
                         ? OptionalDouble.of(own.used())
                         : OptionalDouble.empty())),
         new UsageColumn(
-            "wasted_" + hours, "Wasted", Kind.HOURS, part.andThen(ResourceHours::wasted)),
+            "wasted_" + hours, "Wasted", FigureUnit.HOURS, part.andThen(ResourceHours::wasted)),
         new UsageColumn(
-            "seen_" + hours, "", Kind.HOURS, part.andThen(own -> OptionalDouble.of(own.seen()))),
+            "seen_" + hours,
+            "",
+            FigureUnit.HOURS,
+            part.andThen(own -> OptionalDouble.of(own.seen()))),
         new UsageColumn(
             "measured_" + name + "_percent",
             "Measured",
-            Kind.PERCENT,
+            FigureUnit.PERCENT,
             part.andThen(
                 own ->
                     own.seenShare()
@@ -92,9 +81,9 @@ public record UsageColumn(
 
   /** What is to stand before the figure, unless it is whole and measured. */
   public String mark(UsageSums sums, String lacking, String estimated) {
-    return switch (kind) {
-      case ENERGY -> sums.energyMark(lacking, estimated);
-      case CARBON -> sums.carbonMark(lacking, estimated);
+    return switch (unit) {
+      case KILOWATT_HOURS -> sums.energyMark(lacking, estimated);
+      case GRAMS -> sums.carbonMark(lacking, estimated);
       default -> "";
     };
   }
@@ -107,13 +96,13 @@ public record UsageColumn(
     }
     double figure = known.getAsDouble();
     return mark(sums, "> ", "≈ ")
-        + switch (kind) {
+        + switch (unit) {
           case COUNT -> figure < 100 ? Figures.fixed(figure, 0) : Figures.amount(figure);
           case HOURS -> figure == 0 ? "0" : Figures.amount(figure);
           case MONEY -> figure < 100 ? Figures.fixed(figure, 2) : Figures.amount(figure);
-          case PERCENT -> Figures.percent(figure);
-          case ENERGY -> Figures.energy(figure);
-          case CARBON -> Figures.mass(figure);
+          case PERCENT, SECONDS, BYTES -> unit.forTable(figure);
+          case KILOWATT_HOURS -> Figures.energy(figure);
+          case GRAMS -> Figures.mass(figure);
         };
   }
 }

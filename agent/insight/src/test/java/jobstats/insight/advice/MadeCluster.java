@@ -49,16 +49,17 @@ public final class MadeCluster implements Past {
     asked.add(command.getFirst());
     return switch (command.getFirst()) {
       case "scontrol" ->
-          Stream.of(partitions.split(";", -1))
-              .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
-              .collect(Collectors.joining("\n"));
-      case "sinfo" ->
+          command.contains("assoc_mgr")
+              ? "QOS=normal(1) MaxWallPJ=\nQOS=brief(2) MaxWallPJ=360\n"
+              : Stream.of(partitions.split(";", -1))
+                  .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
+                  .collect(Collectors.joining("\n"));
+      default ->
           NODES
               .lines()
               .filter(line -> command.contains("--nodes=" + line.split("[= ]", -1)[1]))
               .findAny()
               .orElse("");
-      default -> "normal|\nbrief|06:00:00\n";
     };
   }
 }

@@ -14,6 +14,7 @@ import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.scan.Candidate;
 import jobstats.backfill.scan.JobScan;
 import jobstats.backfill.scan.Span;
+import jobstats.core.process.HeapTrimmer;
 
 /** Walks back in time. While one batch is written, the next ones are read and asked about. */
 public final class Pass {
@@ -25,6 +26,8 @@ public final class Pass {
   private static final int BATCHES_UNDER_WAY = 3;
   private static final Duration LOOK_UP_EVERY = Duration.ofMillis(200);
 
+  private static final long MOST_GARBAGE = 10 << 20;
+
   private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
 
   private final JobScan jobs;
@@ -33,6 +36,7 @@ public final class Pass {
   private final Limits limits;
   private final Deque<Candidate> queue = new ArrayDeque<>();
   private final Deque<Batch> underWay = new ArrayDeque<>();
+  private final HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
 
   public Pass(JobScan jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
     this.jobs = jobs;
@@ -103,6 +107,7 @@ public final class Pass {
   private boolean finish() throws InterruptedException {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
+      heap.trim();
       try {
         List<Verdict> verdicts =
             batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);

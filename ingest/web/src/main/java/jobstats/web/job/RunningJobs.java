@@ -13,6 +13,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.slurm.Slurm;
+import jobstats.core.slurm.Squeue;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Viewer;
 
@@ -106,13 +107,6 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
     if (clusters.names().size() > 1) {
       arguments.add("--clusters=" + cluster);
     }
-    try {
-      return slurm.command("squeue", arguments).run().lines();
-    } catch (Failure e) {
-      if (Failure.reason(e).contains("Invalid job id")) {
-        return Stream.empty();
-      }
-      throw e;
-    }
+    return Squeue.output(slurm, arguments).lines();
   }
 }

@@ -7,7 +7,6 @@ import java.util.OptionalDouble;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.text.Figures;
 import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageSums;
@@ -52,8 +51,7 @@ public final class UsageRows {
       text.append('"')
           .append(column.name())
           .append("\":")
-          .append(
-              value.isPresent() ? Figures.fixed(value.getAsDouble(), column.kind().places) : "null")
+          .append(value.isPresent() ? column.unit().forPrograms(value.getAsDouble()) : "null")
           .append(',');
     }
     text.setCharAt(text.length() - 1, '}');
