@@ -167,6 +167,10 @@
         <version>3.5.1</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>scripts/graalvm/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>1.33.0</version>
               <reflowLongStrings>true</reflowLongStrings>

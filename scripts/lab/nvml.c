@@ -118,6 +118,11 @@ nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t device, nvmlMemory_t *out) {
   return health(device);
 }
 
+nvmlReturn_t nvmlDeviceGetTemperature(nvmlDevice_t device, nvmlTemperatureSensors_t sensor, unsigned *out) {
+  *out = 61;
+  return sensor == NVML_TEMPERATURE_GPU ? health(device) : NVML_ERROR_INVALID_ARGUMENT;
+}
+
 nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t device, unsigned *out) {
   *out = 1000 * card_of(device)->watts;
   return health(device);

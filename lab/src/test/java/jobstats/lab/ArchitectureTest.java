@@ -5,13 +5,21 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.config.YamlFile;
 import jobstats.epilog.Epilog;
 import org.junit.jupiter.api.Test;
@@ -133,6 +141,45 @@ class ArchitectureTest {
         .orShould()
         .callMethod(Executors.class, "newVirtualThreadPerTaskExecutor")
         .check(PRODUCT);
+  }
+
+  /** Its classes start when it is built, and would keep what they learnt of that host. */
+  @Test
+  void noStaticFieldOfTheNativeBinaryDependsOnTheHost() {
+    List<String> calls =
+        PRODUCT.stream()
+            .filter(type -> !Set.of("service", "backfill", "web").contains(moduleOf(type)))
+            .flatMap(type -> type.getStaticInitializer().stream())
+            .flatMap(ArchitectureTest::callsBelow)
+            .toList();
+
+    assertThat(calls)
+        .contains("java.util.regex.Pattern.compile")
+        .noneMatch(
+            call ->
+                call.matches(
+                    "java\\.lang\\.(System\\.(?!arraycopy).*|(Runtime|Thread|ProcessHandle)\\..*)"
+                        + "|java\\.nio\\.file\\.Files\\..*|.*Random\\..*|java\\.net\\.Inet.*"
+                        + "|java\\..*\\.(now|system|systemDefault|getDefault)"));
+  }
+
+  /** All that {@code start} calls, also through our own methods. */
+  private static Stream<String> callsBelow(JavaCodeUnit start) {
+    Set<JavaCodeUnit> seen = new HashSet<>(Set.of(start));
+    Deque<JavaCodeUnit> open = new ArrayDeque<>(seen);
+    List<String> calls = new ArrayList<>();
+    while (!open.isEmpty()) {
+      for (JavaCall<?> call : open.remove().getCallsFromSelf()) {
+        if (call.isDeclaredInLambda()) {
+          continue;
+        }
+        calls.add(call.getTargetOwner().getName() + "." + call.getName());
+        if (!moduleOf(call.getTargetOwner()).isEmpty()) {
+          call.getTarget().resolveMember().filter(seen::add).ifPresent(open::add);
+        }
+      }
+    }
+    return calls.stream();
   }
 
   /** Empty for a library's class. */

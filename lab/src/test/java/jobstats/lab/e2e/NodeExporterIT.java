@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,6 +67,7 @@ class NodeExporterIT {
                 + " H100 80GB HBM3,GPU_I_ID=,jobid=900001,userid=1000,} 80.0",
             "nvidia_gpu_memory_used_bytes.*minor_number=1,.* 9.437184E9",
             "nvidia_gpu_sm_util_percent.*minor_number=1,.* 0.4",
+            "nvidia_gpu_temperature_celsius.*minor_number=1,.*jobid=900001,.* 61.0",
             "nvidia_gpu_clock_event_reason.*minor_number=1,.*reason=swpowercap,} 4.0",
             "nvidia_gpu_graphics_util_percent.*minor_number=0,.*GPU_I_ID=8,jobid=900002,userid=,}"
                 + " 0.3",
@@ -77,6 +81,23 @@ class NodeExporterIT {
         .doesNotContainPattern("duty_cycle.*minor_number=0|sm_util.*minor_number=2");
     assertThat(awaitLines(0, "jobstats_job_gpu_throttled_seconds\\{jobid=900001,.*gpu=1,} [1-9].*"))
         .doesNotContain("nvidia_");
+  }
+
+  @Test
+  void clientsThatStallAreDropped() throws IOException {
+    node.job(900_009, 1, 1);
+    node.start();
+    awaitLines(0, "cgroup_cpus.*");
+    URI address = URI.create("http://" + node.target(0));
+
+    try (Socket stalled = new Socket(address.getHost(), address.getPort())) {
+      stalled.setSoTimeout(60_000);
+      stalled
+          .getOutputStream()
+          .write("GET /metrics HTTP/1.1\r\n".getBytes(StandardCharsets.US_ASCII));
+
+      assertThat(stalled.getInputStream().read()).isEqualTo(-1);
+    }
   }
 
   @Test
