@@ -27,26 +27,14 @@ final class AdviseSuite implements Suite {
             "#!/bin/sh\n#SBATCH -N 8 -c 64 --mem=200G -t 1-0\n")
         .checked();
     List<String> advise = List.of(site.bin("jobstats").toString(), "advise", script.toString());
-    String text = rig.lab().run(advise.toArray(String[]::new)).checked();
+    SlurmCalls calls = SlurmCalls.of(site, "advise", script.toString());
+    String text = calls.run().out();
     if (!text.contains(RUNS + " earlier runs")) {
       throw new Failure("advise does not know all " + RUNS + " runs: " + text);
     }
     Race race =
         Race.run(
-            List.of(
-                "sacct",
-                "-u",
-                uid,
-                "--name=synthetic",
-                "-X",
-                "-D",
-                "-n",
-                "-P",
-                "-S",
-                "now-365days",
-                "-o",
-                "JobID,JobIDRaw,Cluster,Submit,Start,End,Suspended,State,NNodes,NodeList,AdminComment,"
-                    + "AllocTRES,User,Account,JobName,Partition,TimelimitRaw,UID"),
+            calls.plainCall("-u", uid, "--name=synthetic", "-S", "now-365days"),
             advise,
             rig.lab().environment(),
             () -> {},

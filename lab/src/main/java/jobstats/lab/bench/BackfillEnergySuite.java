@@ -3,8 +3,10 @@ package jobstats.lab.bench;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
 import jobstats.core.js1.Js1;
+import jobstats.core.text.Figures;
 import jobstats.lab.synthetic.GpuForm;
 
 /** What storing each job's energy adds to the backfill. */
@@ -27,9 +29,15 @@ final class BackfillEnergySuite implements Suite {
         requireEnergy(rig);
       }
       Race race = Race.ofMedians(off, on);
+      double worst =
+          IntStream.range(0, ROUNDS)
+              .mapToDouble(i -> new Race(off.get(i), on.get(i)).ratio())
+              .max()
+              .orElseThrow();
       return List.of(
-          Figure.of("backfill with energy, 3,000 jobs", race, "without")
-              .target("at most 2x", race.ratio() <= 2));
+          Figure.of("backfill with energy, 3,000 jobs", race, "without"),
+          Figure.of("  the worst of " + ROUNDS + " rounds", Figures.fixed(worst, 2) + "x")
+              .target("under 2x", worst < 2));
     }
   }
 

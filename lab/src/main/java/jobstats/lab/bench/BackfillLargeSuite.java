@@ -6,6 +6,8 @@ import java.util.List;
 final class BackfillLargeSuite implements Suite {
   @Override
   public List<Figure> run(Rig rig) {
-    return List.of(BackfillSuite.figure(rig, 30_000, 3, 1.5));
+    try (Backlog backlog = BackfillSuite.backlog(rig, 30_000)) {
+      return List.of(BackfillSuite.speed(backlog, 3, 1.5));
+    }
   }
 }

@@ -41,6 +41,19 @@ final class Backlog implements AutoCloseable {
     site = rig.install("backfill").set("prometheus.url", prometheus.url());
   }
 
+  int size() {
+    return workload.jobs().size();
+  }
+
+  /** Of one more pass. */
+  double peakMegabytes() {
+    empty();
+    return Cost.of(
+            List.of(site.bin("jobstats-ingest").toString(), "-c", rig.lab().cluster(), "-n", "0"),
+            rig.lab().environment())
+        .megabytes();
+  }
+
   Site site() {
     return site;
   }
@@ -63,7 +76,7 @@ final class Backlog implements AutoCloseable {
 
   /** Empties every comment, and times the pass that fills them. */
   Duration pass() {
-    rig.lab().sql("UPDATE " + rig.lab().jobTable() + " SET admin_comment = NULL");
+    empty();
     long began = System.nanoTime();
     Run run = site.run("jobstats-ingest", "", "-c", rig.lab().cluster(), "-n", "0");
     Duration time = Duration.ofNanos(System.nanoTime() - began);
@@ -77,6 +90,10 @@ final class Backlog implements AutoCloseable {
   @Override
   public void close() {
     prometheus.close();
+  }
+
+  private void empty() {
+    rig.lab().sql("UPDATE " + rig.lab().jobTable() + " SET admin_comment = NULL");
   }
 
   private List<String> queriesOfAPass() {

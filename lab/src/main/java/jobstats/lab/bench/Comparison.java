@@ -27,6 +27,7 @@ final class Comparison implements Suite {
   private static final int PEER_BACKLOG = 20;
 
   private static final int CHECKED_JOBS = 200;
+  private static final int EARLIER_RUNS = 100;
 
   private final Path checkout;
 
@@ -42,6 +43,7 @@ final class Comparison implements Suite {
     List<Figure> figures = new ArrayList<>();
     figures.addAll(backfill(rig, peer, site, backlog));
     figures.addAll(commands(rig, peer, site, backlog));
+    figures.add(advisedReport(rig, peer, site, backlog));
     figures.addAll(accuracy(rig, peer, site, backlog.jobs().subList(0, CHECKED_JOBS)));
     figures.addAll(epilog(rig, peer, site, backlog));
     return figures;
@@ -82,6 +84,7 @@ final class Comparison implements Suite {
         Long.toString(
             stored.jobs().stream()
                 .filter(job -> job.gpusPerNode() > 0)
+                .filter(job -> SlurmCalls.of(site, Long.toString(job.id())).formats().size() == 1)
                 .findFirst()
                 .orElseThrow()
                 .id());
@@ -98,6 +101,30 @@ final class Comparison implements Suite {
       figures.add(memory(Cost.of(ours, environment), Cost.of(theirs, environment)));
     }
     return figures;
+  }
+
+  /** The report of a job whose script has run before, and asks for far too much time. */
+  private static Figure advisedReport(Rig rig, Peer peer, Site site, Workload stored) {
+    long last = stored.jobs().getLast().id();
+    rig.lab()
+        .sql(
+            "UPDATE %s SET job_name = 'often', timelimit = 1440 WHERE id_job > %d"
+                .formatted(rig.lab().jobTable(), last - EARLIER_RUNS));
+    String id = Long.toString(last);
+    String text = site.jobstats(id, "-n").checked();
+    if (!text.contains("#SBATCH --time")
+        || !text.replaceAll("\\s+", " ").contains(EARLIER_RUNS + " runs")) {
+      throw new Failure("the report has no advice from " + EARLIER_RUNS + " runs: " + text);
+    }
+    Race race =
+        Race.run(
+            List.of(peer.command(), id, "-n"),
+            List.of(site.bin("jobstats").toString(), id, "-n"),
+            peer.environment(rig.lab().environment()),
+            () -> {},
+            COMMAND_ROUNDS);
+    return time("the report, with advice from " + EARLIER_RUNS + " runs", race)
+        .target("faster", race.ratio() < 1);
   }
 
   /** From what each prints, as the sacctmgr of Slurm 22.05 spoils what the peer stores. */

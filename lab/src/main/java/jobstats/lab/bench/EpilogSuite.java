@@ -12,7 +12,7 @@ import jobstats.lab.metrics.FaultyServer;
 
 /** How long the epilog holds Slurm, and in how much memory. */
 final class EpilogSuite implements Suite {
-  private static final int MOST_TIMES_TRUE = 10;
+  private static final int MOST_TIMES_TRUE = 6;
   private static final int MOST_MEGABYTES = 30;
   private static final int MEMORY_ROUNDS = 5;
 

@@ -16,29 +16,17 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Workload;
 
 /**
- * What {@code jobstats list} adds to sacct over 100,000 stored jobs, and the memory that they take,
- * also as an array.
+ * What {@code jobstats list} adds to a call of sacct for the same fields of 100,000 stored jobs,
+ * and the memory that they take, also as an array.
  */
 final class ListSuite implements Suite {
   private static final int JOBS = 100_000;
   private static final int KINDS = 500;
   private static final long FIRST_ID = 1_000_000;
   private static final int ROUNDS = 5;
-  private static final double MOST_RATIO = 1.5;
+  private static final double MOST_RATIO = 1.3;
   private static final long MOST_BYTES = 200_000_000;
   private static final Duration DEADLINE = Duration.ofMinutes(2);
-
-  private static final List<String> SACCT =
-      List.of(
-          "sacct",
-          "-a",
-          "-X",
-          "-n",
-          "-P",
-          "-S",
-          "now-7days",
-          "-o",
-          "JobID,User,Account,Partition,State,Start,End,AllocTRES,AdminComment");
 
   private record Trial(Duration time, long peakBytes) {}
 
@@ -50,6 +38,9 @@ final class ListSuite implements Suite {
             .set("carbon.intensity", 200)
             .set("energy.cpu_profiles", "[{name: bench, cores: 64, tdp: 280}]");
     Path output = rig.lab().directory().resolve("list.out");
+    List<String> sacct =
+        SlurmCalls.of(site, "list", "--jobs=" + (FIRST_ID + KINDS))
+            .plainCall("-a", "-S", "now-7days");
     List<Figure> figures = new ArrayList<>();
     for (String form : List.of("--format=table", "--format=csv", "--format=json --sort=job_id")) {
       List<String> list =
@@ -60,7 +51,7 @@ final class ListSuite implements Suite {
       List<Trial> bare = new ArrayList<>();
       List<Trial> ours = new ArrayList<>();
       for (int round = 0; round < ROUNDS; round++) {
-        bare.add(trial(SACCT, rig.lab(), output));
+        bare.add(trial(sacct, rig.lab(), output));
         ours.add(trial(list, rig.lab(), output));
       }
       String summaries =

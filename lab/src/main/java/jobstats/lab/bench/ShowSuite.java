@@ -10,7 +10,7 @@ import jobstats.core.json.JsonWriter;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.SyntheticJob;
 
-/** What {@code jobstats ID -j} adds to the one call of sacct that it needs. */
+/** What {@code jobstats ID -j} and the report add to the one call of sacct that each needs. */
 final class ShowSuite implements Suite {
   private static final Duration MOST_EXTRA = Duration.ofMillis(15);
 
@@ -26,16 +26,36 @@ final class ShowSuite implements Suite {
       throw new Failure("jobstats -j does not print the true summary of job " + id);
     }
 
-    Race race =
+    Race json =
         Race.run(
             List.of("sacct", "-j", id, "-X", "-n", "-P", "-o", "AdminComment"),
             List.of(site.bin("jobstats").toString(), id, "-j"),
             rig.lab().environment(),
             () -> {});
     return List.of(
-        Figure.of("jobstats ID -j, stored", race, "sacct")
-            .target(
-                "at most " + MOST_EXTRA.toMillis() + " ms more",
-                race.subject().minus(race.baseline()).compareTo(MOST_EXTRA) <= 0));
+        figure("jobstats ID -j, stored", json),
+        figure("the report, with nothing to advise", report(rig, site, job)));
+  }
+
+  /** The job is made to have failed, as no rule then cuts its memory or time. */
+  private static Race report(Rig rig, Site site, SyntheticJob job) {
+    rig.lab().sql("UPDATE %s SET state = 5, exit_code = 256".formatted(rig.lab().jobTable()));
+    String id = Long.toString(job.id());
+    SlurmCalls calls = SlurmCalls.of(site, id);
+    if (calls.formats().size() != 1 || !calls.run().out().contains("CPU utilization  [|")) {
+      throw new Failure("job " + id + " has no plain report: " + calls.run().err());
+    }
+    return Race.run(
+        calls.plainCall("-j", id),
+        List.of(site.bin("jobstats").toString(), id),
+        rig.lab().environment(),
+        () -> {});
+  }
+
+  private static Figure figure(String what, Race race) {
+    return Figure.of(what, race, "sacct")
+        .target(
+            "at most " + MOST_EXTRA.toMillis() + " ms more",
+            race.subject().minus(race.baseline()).compareTo(MOST_EXTRA) <= 0);
   }
 }

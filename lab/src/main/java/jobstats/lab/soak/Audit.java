@@ -52,7 +52,14 @@ final class Audit {
     List<String> faults = new ArrayList<>();
     if (attempts.size() < submitted) {
       faults.add(
-          "Slurm recorded the end of only " + attempts.size() + " of " + submitted + " jobs");
+          "Slurm recorded the end of only %d of %d jobs. slurmdbd can lose a record if its database dies before the commit. Rows without a start or an end: %s"
+              .formatted(
+                  attempts.size(),
+                  submitted,
+                  lab.sql(
+                      "SELECT id_job, state, time_start, time_end, admin_comment FROM "
+                          + lab.jobTable()
+                          + " WHERE time_start = 0 OR time_end = 0")));
     }
     for (AuditedJob attempt : attempts) {
       attempt
