@@ -3,8 +3,8 @@
 @import jobstats.web.page.Show
 @import jobstats.insight.assessment.UsageTotals
 @import jobstats.web.usage.UsageJson
-@import jobstats.web.state.Background
-@param Optional<Background.Dated<UsageTotals>> totals
+@import jobstats.web.state.SlowResults
+@param Optional<SlowResults.Dated<UsageTotals>> totals
 <section id="totals" data-live aria-label="Totals">
   @if(totals.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>

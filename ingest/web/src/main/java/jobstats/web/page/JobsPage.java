@@ -7,7 +7,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
 import jobstats.web.http.Query;
-import jobstats.web.state.Background;
+import jobstats.web.state.SlowResults;
 
 /**
  * A page of the job list.
@@ -21,7 +21,7 @@ public record JobsPage(
     Filters filters,
     List<Assessment> jobs,
     Optional<Map<Long, JobNow>> running,
-    Optional<Background.Dated<UsageTotals>> totals,
+    Optional<SlowResults.Dated<UsageTotals>> totals,
     long skipped,
     Optional<Query> previous,
     Optional<Query> next) {
@@ -31,7 +31,7 @@ public record JobsPage(
 
   /** Soon while a part is missing, and then only if a job runs. */
   public long refreshSeconds() {
-    if (totals.map(Background.Dated::outdated).orElse(true) || running.isEmpty()) {
+    if (totals.map(SlowResults.Dated::outdated).orElse(true) || running.isEmpty()) {
       return 1;
     }
     return jobs.stream().anyMatch(job -> job.job().running()) ? 60 : 0;

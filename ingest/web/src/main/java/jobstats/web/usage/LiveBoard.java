@@ -12,12 +12,12 @@ import jobstats.insight.live.LiveView;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
-import jobstats.web.state.Background;
+import jobstats.web.state.SlowResults;
 
 /** What running jobs do now, without holding up a page. Each answer is empty until it is read. */
 public final class LiveBoard implements AutoCloseable {
-  private final Background<Object, LiveView.Snapshot> snapshots =
-      new Background<>(2, Duration.ofSeconds(1));
+  private final SlowResults<Object, LiveView.Snapshot> snapshots =
+      new SlowResults<>(2, Duration.ofSeconds(1));
   private final Jobs jobs;
   private final LiveView view;
 

@@ -26,7 +26,7 @@ import jobstats.insight.notes.Rules;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import jobstats.web.job.VisibleJob;
-import jobstats.web.state.Background;
+import jobstats.web.state.SlowResults;
 
 /**
  * Gives what is stored of a job at once, and measures what is missing without holding up its page.
@@ -34,12 +34,12 @@ import jobstats.web.state.Background;
 public final class Reviewer implements AutoCloseable {
   private record Key(String cluster, long rawId, long start, boolean running, String comment) {}
 
-  private final Background<Key, Assessment> measurements =
-      new Background<>(2, Duration.ofSeconds(1));
+  private final SlowResults<Key, Assessment> measurements =
+      new SlowResults<>(2, Duration.ofSeconds(1));
   private final Assessments assessments;
-  private final Background<Map.Entry<Key, Evidence>, List<Note>> advice =
-      new Background<>(2, Duration.ofSeconds(1));
-  private final Background<Job, Boolean> expiries = new Background<>(2, Duration.ofMillis(500));
+  private final SlowResults<Map.Entry<Key, Evidence>, List<Note>> advice =
+      new SlowResults<>(2, Duration.ofSeconds(1));
+  private final SlowResults<Job, Boolean> expiries = new SlowResults<>(2, Duration.ofMillis(500));
   private final Rules rules;
   private final LiveBoard board;
   private final Function<VisibleJob, Adviser> advisers;

@@ -9,19 +9,19 @@ import jobstats.insight.assessment.UsageTotals;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
-import jobstats.web.state.Background;
+import jobstats.web.state.SlowResults;
 
 /** Adds up searches, however many jobs they have, without holding up a page. */
 public final class SearchCounter implements AutoCloseable {
   /** A count that takes so long is reused, and the page says how old it is. */
   private static final Duration DEAR = Duration.ofSeconds(5);
 
-  private final Background<Search, UsageTotals> ofOneUser =
-      new Background<>(2, Duration.ofMillis(80), DEAR);
+  private final SlowResults<Search, UsageTotals> ofOneUser =
+      new SlowResults<>(2, Duration.ofMillis(80), DEAR);
 
   /** Apart, so that a manager's year holds up no user's week. */
-  private final Background<Search, UsageTotals> ofEveryone =
-      new Background<>(1, Duration.ofMillis(80), DEAR);
+  private final SlowResults<Search, UsageTotals> ofEveryone =
+      new SlowResults<>(1, Duration.ofMillis(80), DEAR);
 
   private final Jobs jobs;
   private final Assessments assessments;
@@ -32,7 +32,7 @@ public final class SearchCounter implements AutoCloseable {
   }
 
   /** Empty while it is being counted. */
-  public Optional<Background.Dated<UsageTotals>> of(Search search) {
+  public Optional<SlowResults.Dated<UsageTotals>> of(Search search) {
     return (search.uid().isPresent() ? ofOneUser : ofEveryone).dated(search, () -> count(search));
   }
 

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /**
  * Results that a page waits for only briefly. One that was slow to compute is reused for a time.
  */
-public final class Background<K, V> implements AutoCloseable {
+public final class SlowResults<K, V> implements AutoCloseable {
   private static final int REUSE_FACTOR = 20;
   private static final Duration LONGEST_REUSE = Duration.ofMinutes(10);
   private static final int LONGEST_QUEUE = 200;
@@ -77,7 +77,7 @@ public final class Background<K, V> implements AutoCloseable {
   }
 
   /** Work that takes less than {@code dear} is done anew for everyone who asks. */
-  public Background(int threads, Duration patience, Duration dear) {
+  public SlowResults(int threads, Duration patience, Duration dear) {
     this.workers =
         new ThreadPoolExecutor(
             threads,
@@ -90,7 +90,7 @@ public final class Background<K, V> implements AutoCloseable {
     this.dear = dear;
   }
 
-  public Background(int threads, Duration patience) {
+  public SlowResults(int threads, Duration patience) {
     this(threads, patience, Duration.ZERO);
   }
 

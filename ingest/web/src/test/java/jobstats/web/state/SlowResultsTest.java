@@ -10,16 +10,16 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import org.junit.jupiter.api.Test;
 
-class BackgroundTest {
+class SlowResultsTest {
   @Test
   void slowWorkIsDoneOnceAndItsResultWaitsToBeFetched() {
     CompletableFuture<String> slow = new CompletableFuture<>();
-    try (Background<String, String> background = new Background<>(1, Duration.ofMillis(20))) {
-      assertThat(background.get("key", slow::join)).isEmpty();
-      assertThat(background.get("key", () -> "again")).isEmpty();
+    try (SlowResults<String, String> results = new SlowResults<>(1, Duration.ofMillis(20))) {
+      assertThat(results.get("key", slow::join)).isEmpty();
+      assertThat(results.get("key", () -> "again")).isEmpty();
       slow.complete("first");
       assertThat(
-              Stream.generate(() -> background.get("key", () -> "again"))
+              Stream.generate(() -> results.get("key", () -> "again"))
                   .limit(1000)
                   .flatMap(Optional::stream)
                   .findFirst())
@@ -29,10 +29,10 @@ class BackgroundTest {
 
   @Test
   void aFailureReachesWhoeverAsks() {
-    try (Background<String, String> background = new Background<>(1, Duration.ofMinutes(1))) {
+    try (SlowResults<String, String> results = new SlowResults<>(1, Duration.ofMinutes(1))) {
       assertThatThrownBy(
               () ->
-                  background.get(
+                  results.get(
                       "key",
                       () -> {
                         throw new Failure("no database");
