@@ -3,5 +3,5 @@
 
 need_lab() {
   need_packages slurmctld slurmdbd slurmd slurm-client munge mariadb-server prometheus iproute2 jq \
-    victoria-metrics nginx-light openssl
+    victoria-metrics nginx-light openssl curl
 }
