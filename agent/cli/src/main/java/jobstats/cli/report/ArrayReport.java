@@ -71,7 +71,11 @@ final class ArrayReport {
     JobReport.energy(page, totals.energy().bill());
     totals.energyGaps().forEach(gap -> page.paragraph("  ", "The " + gap, Ink.FAIR));
     script.accept(page, earliest.job());
-    NotesSection.write(page, notes.notes());
+    if (TaskSection.isBrief(page, tasks)) {
+      NotesSection.writeGravest(page, notes.notes());
+    } else {
+      NotesSection.write(page, notes.notes());
+    }
     return page.toString();
   }
 

@@ -38,11 +38,16 @@ final class TaskSection {
 
   private TaskSection() {}
 
+  /** Whether the array is too large to be shown in full. */
+  static boolean isBrief(Page page, List<TaskRow> tasks) {
+    return tasks.size() > MAX_ROWS && !page.look().allTasks();
+  }
+
   /** {@code tasks} are in the order of their indexes. */
   static void write(Page page, JobId array, List<TaskRow> tasks, boolean gpus) {
     page.heading("Detailed Utilization");
     List<TaskRow> shown = tasks;
-    if (tasks.size() > MAX_ROWS && !page.look().allTasks()) {
+    if (isBrief(page, tasks)) {
       shown = spread(page, tasks);
       page.line("");
       page.line(

@@ -30,7 +30,7 @@ public final class ShowCommand implements Subcommand {
         .flag("Ask Prometheus even if a summary is stored.", "-f", "--force")
         .flag("Add a sparkline for each resource, while Prometheus has the samples.", "--timeline")
         .flag("List every node and GPU, however many there are.", "--all-nodes")
-        .flag("List every task of an array, however many there are.", "--all-tasks")
+        .flag("List every task and note of an array, however many.", "--all-tasks")
         .flag("Add the batch script.", "-B", "--batch-script")
         .flag("Use no colour.", "-n", "--no-color")
         .flag("Send messages to syslog too.", "-S", "--syslog")

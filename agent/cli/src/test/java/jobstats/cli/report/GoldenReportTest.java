@@ -34,6 +34,8 @@ import jobstats.energy.job.EnergyTotals;
 import jobstats.energy.job.JobEnergy;
 import jobstats.energy.job.Part;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.notes.Note;
+import jobstats.insight.notes.Severity;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import net.jqwik.api.ForAll;
@@ -158,6 +160,30 @@ class GoldenReportTest {
     assertThat(report.text(new Page(Jobs.look(false, true)), (_, _) -> {}).lines())
         .filteredOn(line -> line.startsWith("  4711_"))
         .hasSize(500);
+  }
+
+  @Test
+  void aLargeArrayShowsItsGravestNotesAndEveryLineToPaste() {
+    Page page = new Page(Jobs.PLAIN);
+    NotesSection.writeGravest(
+        page,
+        IntStream.rangeClosed(1, 9)
+            .mapToObj(
+                i ->
+                    new Note(
+                        "rule" + i,
+                        Severity.INFO,
+                        "note " + i,
+                        i == 8 ? List.of("#SBATCH --time=5") : List.of(),
+                        Optional.empty()))
+            .toList());
+    assertThat(page.toString().lines().map(String::strip).filter(line -> !line.isEmpty()))
+        .endsWith(
+            "* note 4",
+            "* note 5",
+            "* note 8",
+            "#SBATCH --time=5",
+            "These notes matter most; --all-tasks shows all 9.");
   }
 
   @Property(seed = "13", tries = 300)
