@@ -57,9 +57,9 @@ public final class NodeExporter implements AutoCloseable {
 
   /** Keeps the process small, until it is stopped. */
   public void stay() throws InterruptedException {
-    HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
+    HeapTrimmer heap = new HeapTrimmer();
     while (true) {
-      heap.trim();
+      heap.trim(MOST_GARBAGE);
       Thread.sleep(250);
     }
   }

@@ -5,16 +5,10 @@ package jobstats.core.process;
  * limit, which is set for the largest job.
  */
 public final class HeapTrimmer {
-  private final long mostGarbage;
   private long kept;
 
-  /** {@code mostGarbage} is in bytes. */
-  public HeapTrimmer(long mostGarbage) {
-    this.mostGarbage = mostGarbage;
-  }
-
-  /** Collects, if the heap has grown by more than that since it last did. */
-  public void trim() {
+  /** Collects, if the heap has grown by more than {@code mostGarbage} bytes since it last did. */
+  public void trim(long mostGarbage) {
     if (used() > kept + mostGarbage) {
       System.gc();
       kept = used();

@@ -28,6 +28,11 @@ public final class Pass {
 
   private static final long MOST_GARBAGE = 10 << 20;
 
+  /** Past so many jobs a pass mends an outage, where speed is worth more than memory. */
+  private static final int BACKLOG = 5000;
+
+  private static final long MOST_GARBAGE_IN_BACKLOG = 96 << 20;
+
   private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
 
   private final JobScan jobs;
@@ -36,7 +41,7 @@ public final class Pass {
   private final Limits limits;
   private final Deque<Candidate> queue = new ArrayDeque<>();
   private final Deque<Batch> underWay = new ArrayDeque<>();
-  private final HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
+  private final HeapTrimmer heap = new HeapTrimmer();
 
   public Pass(JobScan jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
     this.jobs = jobs;
@@ -107,7 +112,7 @@ public final class Pass {
   private boolean finish() throws InterruptedException {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
-      heap.trim();
+      heap.trim(recorder.written() < BACKLOG ? MOST_GARBAGE : MOST_GARBAGE_IN_BACKLOG);
       try {
         List<Verdict> verdicts =
             batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
