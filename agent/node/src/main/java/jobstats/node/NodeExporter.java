@@ -57,9 +57,9 @@ public final class NodeExporter implements AutoCloseable {
 
   /** Keeps the process small, until it is stopped. */
   public void stay() throws InterruptedException {
-    HeapTrimmer heap = new HeapTrimmer();
+    HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
     while (true) {
-      heap.trim(MOST_GARBAGE);
+      heap.trim();
       Thread.sleep(250);
     }
   }

@@ -5,10 +5,16 @@ package jobstats.core.process;
  * limit, which is set for the largest job.
  */
 public final class HeapTrimmer {
+  private final long mostGarbage;
   private long kept;
 
-  /** Collects, if the heap has grown by more than {@code mostGarbage} bytes since it last did. */
-  public void trim(long mostGarbage) {
+  /** {@code mostGarbage} is in bytes. */
+  public HeapTrimmer(long mostGarbage) {
+    this.mostGarbage = mostGarbage;
+  }
+
+  /** Collects, if the heap has grown by more than that since it last did. */
+  public void trim() {
     if (used() > kept + mostGarbage) {
       System.gc();
       kept = used();

@@ -28,11 +28,6 @@ public final class Pass {
 
   private static final long MOST_GARBAGE = 10 << 20;
 
-  /** Past so many jobs a pass mends an outage, where speed is worth more than memory. */
-  private static final int BACKLOG = 5000;
-
-  private static final long MOST_GARBAGE_IN_BACKLOG = 96 << 20;
-
   private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
 
   private final JobScan jobs;
@@ -41,7 +36,7 @@ public final class Pass {
   private final Limits limits;
   private final Deque<Candidate> queue = new ArrayDeque<>();
   private final Deque<Batch> underWay = new ArrayDeque<>();
-  private final HeapTrimmer heap = new HeapTrimmer();
+  private final HeapTrimmer heap = new HeapTrimmer(MOST_GARBAGE);
 
   public Pass(JobScan jobs, BatchBisector bisector, VerdictRecorder recorder, Limits limits) {
     this.jobs = jobs;
@@ -112,7 +107,7 @@ public final class Pass {
   private boolean finish() throws InterruptedException {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
-      heap.trim(recorder.written() < BACKLOG ? MOST_GARBAGE : MOST_GARBAGE_IN_BACKLOG);
+      heap.trim();
       try {
         List<Verdict> verdicts =
             batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
