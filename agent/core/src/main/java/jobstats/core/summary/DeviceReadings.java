@@ -82,12 +82,18 @@ final class DeviceReadings {
   }
 
   /**
-   * When it last worked, in milliseconds since 1970: 0 for never, and empty if that was not
+   * When it was last active, in milliseconds since 1970: 0 for never, and empty if that was not
    * measured.
    */
   OptionalLong lastActive(Quantity work) {
     Reduction reduction = reductions.get(work);
     return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastActive());
+  }
+
+  /** Whether it was ever clearly busier than an idle one. */
+  boolean worked(Quantity work) {
+    Reduction reduction = reductions.get(work);
+    return reduction != null && reduction.worked();
   }
 
   double samples() {

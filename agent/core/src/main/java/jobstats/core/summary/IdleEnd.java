@@ -41,7 +41,7 @@ public record IdleEnd(OptionalLong cpu, OptionalLong gpu) {
       last = Math.max(last, device.lastActive(work).orElse(Long.MAX_VALUE));
     }
     long second = last / 1000 - job.start();
-    return last > 0 && (double) second <= latest
+    return devices.stream().anyMatch(device -> device.worked(work)) && (double) second <= latest
         ? OptionalLong.of(Math.max(0, second))
         : OptionalLong.empty();
   }

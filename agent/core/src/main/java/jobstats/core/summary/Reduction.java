@@ -18,6 +18,9 @@ final class Reduction {
 
   private static final double IDLE_LOAD = 1;
 
+  /** Work is so many times that. A steady job near the line crosses it by its samples' jitter. */
+  private static final double WORK_OVER_IDLE = 2;
+
   private final Job job;
   private final Quantity.Reducer reducer;
   private final boolean inherited;
@@ -30,6 +33,7 @@ final class Reduction {
   private long lastTime;
   private long lastCounted;
   private long lastActive;
+  private boolean worked;
   private long holeMillis;
   private long stillMillis;
   private boolean endsStill;
@@ -49,11 +53,11 @@ final class Reduction {
       lastTime = samples.time(i);
       boolean hole = gap > Samples.longestGap(period);
       holeMillis += hole ? gap - period : 0;
-      double rise = value >= last ? value - last : value;
-      if (reducer == Quantity.Reducer.INCREASE
-          ? rise > IDLE_CORES * (double) Math.min(gap, period) / 1000
-          : value > IDLE_LOAD) {
-        lastActive = lastTime;
+      if (reducer == Quantity.Reducer.INCREASE) {
+        double rise = value >= last ? value - last : value;
+        noteActivity(rise, IDLE_CORES * (double) Math.min(gap, period) / 1000);
+      } else {
+        noteActivity(value, IDLE_LOAD);
       }
       switch (reducer) {
         case PEAK -> total = Math.max(total, value);
@@ -97,12 +101,21 @@ final class Reduction {
     return lastActive;
   }
 
+  boolean worked() {
+    return worked;
+  }
+
   long count() {
     return count;
   }
 
   long lastTime() {
     return lastTime;
+  }
+
+  private void noteActivity(double amount, double idle) {
+    lastActive = amount > idle ? lastTime : lastActive;
+    worked |= amount > WORK_OVER_IDLE * idle;
   }
 
   /** The total is kept apart from the last value, so that a plain counter's sum is exact. */

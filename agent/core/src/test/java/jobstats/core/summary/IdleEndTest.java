@@ -1,0 +1,89 @@
+package jobstats.core.summary;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.LongToDoubleFunction;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
+import jobstats.core.series.Card;
+import jobstats.core.series.Place;
+import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
+import jobstats.core.series.Track;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class IdleEndTest {
+  private static final long PERIOD = 30_000;
+  private static final Job HOUR =
+      new Job(
+          "lab",
+          7,
+          "7",
+          Optional.empty(),
+          10_000,
+          13_600,
+          0,
+          false,
+          false,
+          Allocation.parse("cpu=4", 1),
+          "n1");
+
+  private static DeviceReadings readings(Quantity quantity, LongToDoubleFunction atSecond) {
+    Samples.Builder samples = new Samples.Builder(1);
+    for (long second = 30; second <= 3600; second += 30) {
+      samples.add((HOUR.start() + second) * 1000, atSecond.applyAsDouble(second));
+    }
+    DeviceReadings readings = new DeviceReadings(HOUR, PERIOD);
+    readings.add(
+        new Track(HOUR, "x", new Place("n1", ""), Card.NONE, quantity, samples.take(), false));
+    return readings;
+  }
+
+  private static DeviceReadings cores(LongToDoubleFunction secondsBy) {
+    return readings(Quantity.CPU_SECONDS, secondsBy);
+  }
+
+  private static IdleEnd ofNodes(DeviceReadings... nodes) {
+    return IdleEnd.of(HOUR, PERIOD, List.of(nodes), List.of());
+  }
+
+  private static IdleEnd ofGpu(LongToDoubleFunction load) {
+    return IdleEnd.of(HOUR, PERIOD, List.of(), List.of(readings(Quantity.GPU_LOAD, load)));
+  }
+
+  @Property(seed = "13", tries = 300)
+  void aSteadyJobNeverStopsHoweverLightItIs(
+      @ForAll @IntRange(min = 40, max = 120) int millicores, @ForAll long seed) {
+    SplittableRandom lag = new SplittableRandom(seed);
+
+    assertThat(ofNodes(cores(t -> millicores / 1000.0 * ((double) t - lag.nextDouble(3)))))
+        .isEqualTo(IdleEnd.NONE);
+  }
+
+  @Test
+  void aGpuThatOnlyFlickeredHadNotWorked() {
+    assertThat(ofGpu(t -> t == 900 ? 2 : 1)).isEqualTo(IdleEnd.NONE);
+  }
+
+  @Test
+  void lightWorkThatEndsIsAStop() {
+    assertThat(ofNodes(cores(t -> 0.2 * (double) Math.min(t, 900))).cpu()).hasValue(900);
+    assertThat(ofGpu(t -> t <= 900 ? 5 : 1).gpu()).hasValue(900);
+  }
+
+  @Test
+  void aLightNodeKeepsTheJobGoingAfterABusyOneStops() {
+    assertThat(
+            ofNodes(
+                    cores(t -> 4.0 * (double) Math.min(t, 900)),
+                    cores(t -> 0.07 * (double) Math.min(t, 1800)))
+                .cpu())
+        .hasValue(1800);
+  }
+}
