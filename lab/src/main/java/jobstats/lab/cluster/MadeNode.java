@@ -126,6 +126,8 @@ public final class MadeNode implements AutoCloseable {
       write(job + "memory.current", "3000000000\n");
       write(job + "memory.events", "low 0\nhigh 0\nmax 0\noom 0\noom_kill 0\n");
       Stream.of("cpu", "memory", "io").forEach(kind -> pressure(id, kind, 0));
+      Stream.of("batch", "extern")
+          .forEach(step -> write(job + "step_" + step + "/slurm/cpu.stat", "usage_usec 0\n"));
     }
     write(
         job + "memory.stat",

@@ -94,6 +94,14 @@ class ExactIT {
                 + "gpu_utilization:{1:75}}},total_time:5,gpus:1,why:{sm:50,throttled:25,oom_kills:1,io_wait:40}}");
   }
 
+  @ParameterizedTest
+  @CsvSource({"27.5, 1, 26.5", "0.5, 0.75, 0"})
+  void slurmsOwnCpuTimeIsNotTheJobs(double all, double slurms, String stored) {
+    stint("", 0, 14, true, "cpus=2 cpu_seconds=" + all + " slurm_cpu_seconds=" + slurms);
+
+    assertThat(json("cpu=2", 14)).contains("total_time:" + stored + ",cpus:2");
+  }
+
   @Test
   void aRestartLosesNoPeakAndAnotherAttemptAddsNone() {
     scene.cgroup("jobid=7").add("nvidia_gpu_duty_cycle jobid=7 minor_number=0", 0);

@@ -11,6 +11,7 @@ public enum Exact {
   ENDED("ended", false),
   WATCHED("watched_seconds", true),
   CPU_SECONDS("cpu_seconds", false),
+  SLURM_CPU_SECONDS("slurm_cpu_seconds", false),
   CPUS("cpus", false),
   MEMORY_PEAK("memory_peak_bytes", false),
   MEMORY_LIMIT("memory_limit_bytes", false),

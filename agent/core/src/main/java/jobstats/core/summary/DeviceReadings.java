@@ -47,7 +47,8 @@ final class DeviceReadings {
       return sampled;
     }
     return switch (quantity) {
-      case CPU_SECONDS -> exact.ended() ? larger(sampled, exact.get(Exact.CPU_SECONDS)) : sampled;
+      case CPU_SECONDS ->
+          withoutSlurms(exact.ended() ? larger(sampled, exact.get(Exact.CPU_SECONDS)) : sampled);
       case MEMORY_USED, GPU_MEMORY_USED -> larger(sampled, exact.get(Exact.MEMORY_PEAK));
       case CPUS -> sampled.isPresent() ? sampled : exact.get(Exact.CPUS);
       case MEMORY_LIMIT, GPU_MEMORY_TOTAL ->
@@ -98,6 +99,12 @@ final class DeviceReadings {
 
   double samples() {
     return least(Reduction::count);
+  }
+
+  /** A job's cgroup also counts the CPU time of Slurm's own processes. */
+  private OptionalDouble withoutSlurms(OptionalDouble cpuSeconds) {
+    double slurms = exact.get(Exact.SLURM_CPU_SECONDS).orElse(0);
+    return cpuSeconds.stream().map(seconds -> Math.max(0, seconds - slurms)).findAny();
   }
 
   private OptionalDouble mean(OptionalDouble sampled, Exact seconds) {

@@ -20,6 +20,7 @@ final class WatchedJob {
   private final JobCgroup cgroup;
   private final Stint stint;
   private final Labels labels;
+  private final StepDaemons daemons = new StepDaemons();
   private LiveJob job;
   private double uid = Double.NaN;
   private int samples;
@@ -57,6 +58,7 @@ final class WatchedJob {
     stint.raise(Exact.MEMORY_PEAK, cgroup.heldBytes(file));
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
+      stint.raise(Exact.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup.directory()));
       stint.raise(Exact.OOM_KILLS, cgroup.oomKills(file));
       stint.raise(Exact.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
       stint.raise(Exact.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));

@@ -97,6 +97,24 @@ class CgroupCollectorTest {
   }
 
   @Test
+  void countsSlurmsOwnTimeApartAndKeepsThatOfAStepThatHasGone() throws IOException {
+    CgroupCollector collector = collector();
+    job(V2, 9, 100);
+    write(V2 + "/step_batch/slurm/cpu.stat", "usage_usec 250000\n");
+    write(V2 + "/step_batch/user/cpu.stat", "usage_usec 7000000\n");
+    write(V2 + "/step_0/slurm/cpu.stat", "usage_usec 1000000\n");
+    collector.sample(1000);
+    Files.delete(root.resolve(V2 + "/step_0/slurm/cpu.stat"));
+    write(V2 + "/step_batch/slurm/cpu.stat", "usage_usec 500000\n");
+
+    assertThat(scrape(collector, 2000))
+        .contains(
+            "cgroup_cpu_total_seconds{jobid=7} 9.0",
+            "jobstats_job_cpu_seconds{jobid=7,since=1000} 9.0",
+            "jobstats_job_slurm_cpu_seconds{jobid=7,since=1000} 1.5");
+  }
+
+  @Test
   void keepsThePeakAndTheLastCountersOfAJobThatVanishesInMidRead() throws IOException {
     CgroupCollector collector = collector();
     job(V2, 1, 5000);
