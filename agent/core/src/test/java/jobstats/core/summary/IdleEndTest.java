@@ -3,16 +3,11 @@ package jobstats.core.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.LongToDoubleFunction;
-import jobstats.core.job.Allocation;
+import java.util.stream.LongStream;
 import jobstats.core.job.Job;
-import jobstats.core.series.Card;
-import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
-import jobstats.core.series.Samples;
-import jobstats.core.series.Track;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -20,28 +15,12 @@ import org.junit.jupiter.api.Test;
 
 class IdleEndTest {
   private static final long PERIOD = 30_000;
-  private static final Job HOUR =
-      new Job(
-          "lab",
-          7,
-          "7",
-          Optional.empty(),
-          10_000,
-          13_600,
-          0,
-          false,
-          false,
-          Allocation.parse("cpu=4", 1),
-          "n1");
+  private static final Job HOUR = MadeHour.job(0);
 
   private static DeviceReadings readings(Quantity quantity, LongToDoubleFunction atSecond) {
-    Samples.Builder samples = new Samples.Builder(1);
-    for (long second = 30; second <= 3600; second += 30) {
-      samples.add((HOUR.start() + second) * 1000, atSecond.applyAsDouble(second));
-    }
+    LongStream scrapes = LongStream.rangeClosed(1, 120).map(i -> 30 * i);
     DeviceReadings readings = new DeviceReadings(HOUR, PERIOD);
-    readings.add(
-        new Track(HOUR, "x", new Place("n1", ""), Card.NONE, quantity, samples.take(), false));
+    readings.add(MadeHour.track(HOUR, quantity, scrapes, atSecond));
     return readings;
   }
 

@@ -3,16 +3,10 @@ package jobstats.core.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
-import jobstats.core.job.Allocation;
-import jobstats.core.job.Job;
-import jobstats.core.series.Card;
-import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
-import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -25,26 +19,9 @@ class ReductionTest {
   /** An hour on four cores, with samples at those seconds. */
   private static Reduction reduce(
       Quantity quantity, long suspended, LongStream times, LongToDoubleFunction value) {
-    Job job =
-        new Job(
-            "lab",
-            7,
-            "7",
-            Optional.empty(),
-            10_000,
-            13_600,
-            suspended,
-            false,
-            false,
-            Allocation.parse("cpu=4", 1),
-            "n1");
-    Samples.Builder builder = new Samples.Builder(1);
-    times.forEach(time -> builder.add((10_000 + time) * 1000, value.applyAsDouble(time)));
-    Samples samples = builder.take();
-    Reduction reduction =
-        new Reduction(
-            new Track(job, "x", new Place("n1", ""), Card.NONE, quantity, samples, false), 30_000);
-    reduction.add(samples);
+    Track track = MadeHour.track(MadeHour.job(suspended), quantity, times, value);
+    Reduction reduction = new Reduction(track, 30_000);
+    reduction.add(track.samples());
     return reduction;
   }
 
