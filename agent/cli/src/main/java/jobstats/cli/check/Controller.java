@@ -1,10 +1,5 @@
 package jobstats.cli.check;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,45 +10,20 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.HostList;
 import jobstats.core.slurm.Slurm;
+import jobstats.core.slurm.SlurmSettings;
 import jobstats.epilog.posix.Self;
 
-/** The settings that slurmctld runs with, which are not always those in slurm.conf. */
-public record Controller(Map<String, List<String>> settings) {
-  private static final Pattern SETTING = Pattern.compile("(\\w+)(?:\\[\\d+])?\\s*= (.*)");
+/** The running slurmctld, as seen from this host and user. */
+public record Controller(SlurmSettings settings) {
   private static final Pattern USER = Pattern.compile("(.*)\\((\\d{1,10})\\)");
 
   public static Controller ask(Slurm slurm, Optional<String> cluster) {
-    List<String> arguments = new ArrayList<>(List.of("show", "config"));
-    cluster.ifPresent(name -> arguments.addFirst("--clusters=" + name));
-    return parse(slurm.command("scontrol", arguments).run());
+    return new Controller(SlurmSettings.ask(slurm, cluster));
   }
 
   /** The cluster that {@code --cluster} names, else the local one. */
   public static String clusterOf(Options options, Site site) {
     return site.cluster(options).orElseGet(() -> ask(site.slurm(), Optional.empty()).cluster());
-  }
-
-  /** Newer releases number the keys that may be repeated, as in {@code EpilogSlurmctld[0]}. */
-  static Controller parse(String text) {
-    Map<String, List<String>> settings = new HashMap<>();
-    text.lines()
-        .map(SETTING::matcher)
-        .filter(line -> line.matches() && !line.group(2).strip().equals("(null)"))
-        .forEach(
-            line ->
-                settings
-                    .computeIfAbsent(line.group(1), _ -> new ArrayList<>())
-                    .add(line.group(2).strip()));
-    return new Controller(settings);
-  }
-
-  public List<String> all(String key) {
-    return settings.getOrDefault(key, List.of());
-  }
-
-  /** The items of a setting that is a list with commas. */
-  List<String> items(String key) {
-    return all(key).stream().flatMap(value -> Arrays.stream(value.split(",", -1))).toList();
   }
 
   public String cluster() {
@@ -74,8 +44,8 @@ public record Controller(Map<String, List<String>> settings) {
 
   public boolean isThisHost() {
     String here = Self.hostName();
-    return all("SlurmctldHost").stream()
-        .map(host -> HostList.shortName(host.replaceFirst("\\(.*", "")))
+    return settings.controllers().stream()
+        .map(host -> HostList.shortName(host.name()))
         .anyMatch(host -> host.equalsIgnoreCase(here) || host.equals("localhost"));
   }
 
@@ -88,7 +58,7 @@ public record Controller(Map<String, List<String>> settings) {
   }
 
   private String one(String key) {
-    return all(key).stream()
+    return settings.all(key).stream()
         .findFirst()
         .orElseThrow(() -> new Failure("scontrol show config names no " + key));
   }

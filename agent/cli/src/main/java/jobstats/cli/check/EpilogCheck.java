@@ -11,7 +11,7 @@ final class EpilogCheck implements Check {
   public List<CheckResult> run(Inspection inspection) {
     Path ours = OurEpilog.program();
     List<Path> programs =
-        inspection.controller().all("EpilogSlurmctld").stream().map(Path::of).toList();
+        inspection.controller().settings().all("EpilogSlurmctld").stream().map(Path::of).toList();
     if (programs.isEmpty()) {
       return List.of(
           CheckResult.fault(

@@ -8,9 +8,9 @@ final class GpuAccountingCheck implements Check {
   @Override
   public List<CheckResult> run(Inspection inspection) {
     Controller controller = inspection.controller();
-    List<String> tracked = controller.items("AccountingStorageTRES");
+    List<String> tracked = controller.settings().items("AccountingStorageTRES");
     return Stream.of("gpu", "shard", "mps")
-        .filter(controller.items("GresTypes")::contains)
+        .filter(controller.settings().items("GresTypes")::contains)
         .map(kind -> "gres/" + kind)
         .map(tres -> finding(tres, tracked))
         .toList();

@@ -34,7 +34,7 @@ record EpilogSetup(
               here && ThisHost.mayWrite(spool),
               () -> host.run("install", arguments)));
     }
-    List<String> present = controller.all("EpilogSlurmctld");
+    List<String> present = controller.settings().all("EpilogSlurmctld");
     if (present.stream()
         .map(Path::of)
         .anyMatch(program -> Files.isReadable(program) && OurEpilog.isCalledBy(program))) {

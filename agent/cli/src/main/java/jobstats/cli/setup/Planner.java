@@ -34,7 +34,7 @@ final class Planner {
     this.site = site;
     host = new ThisHost(site.clock(), site.log());
     controller = Controller.ask(site.slurm(), Optional.empty());
-    if (controller.all("AccountingStorageType").stream()
+    if (controller.settings().all("AccountingStorageType").stream()
         .noneMatch(type -> type.endsWith("slurmdbd"))) {
       throw new Failure(
           "Slurm keeps no accounts. Set up slurmdbd, with"
@@ -105,7 +105,10 @@ final class Planner {
     }
     Config config = site.config();
     Path slurmConf =
-        Path.of(controller.all("SLURM_CONF").stream().findFirst().orElse("/etc/slurm/slurm.conf"));
+        Path.of(
+            controller.settings().all("SLURM_CONF").stream()
+                .findFirst()
+                .orElse("/etc/slurm/slurm.conf"));
     keys.follow(survey.get(), controller.cluster());
     // slurmctld gives the epilog no environment.
     if (config.slurm().conf().isEmpty() && !slurmConf.equals(Path.of("/etc/slurm/slurm.conf"))) {

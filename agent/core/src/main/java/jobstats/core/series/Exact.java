@@ -34,6 +34,21 @@ public enum Exact {
   /** The exporter's clock at each scrape. */
   public static final String NODE_TIME = "jobstats_node_time_seconds";
 
+  /**
+   * The load, from 0 to 1, of a GPU on which a job has a process though it is not counted as the
+   * job's. It has {@link #JOB_LABEL} and {@link #GPU_LABEL}.
+   */
+  public static final String OTHER_GPU_LOAD = "jobstats_job_other_gpu_load";
+
+  /** 1 for each thing that the exporter cannot serve now. It has the next two labels. */
+  public static final String NODE_PROBLEM = "jobstats_node_problem";
+
+  /** A fixed word, such as {@code no_driver}. */
+  public static final String REASON_LABEL = "reason";
+
+  /** A sentence that names the cause and the next step. It never names a job. */
+  public static final String DETAIL_LABEL = "detail";
+
   /** An ended job's values are served for at most this long. */
   public static final Duration LINGER = Duration.ofMinutes(10);
 
