@@ -6,14 +6,14 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
-import jobstats.cli.mail.MailChore;
+import jobstats.cli.mail.MailHandler;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.energy.job.EnergyPipeline;
-import jobstats.epilog.Chore;
+import jobstats.epilog.SpoolHandler;
 import jobstats.epilog.Summariser;
-import jobstats.epilog.SummaryChore;
+import jobstats.epilog.SummaryHandler;
 import jobstats.epilog.WorkerProcess;
 
 /** {@code jobstats worker}: what the epilog starts, or systemd keeps running. */
@@ -29,18 +29,18 @@ final class WorkerCommand implements Subcommand {
   public boolean run(Options options, Site site) {
     return new WorkerProcess(
             site.configFile(),
-            (config, log) -> chores(config, log, site.clock()),
+            (config, log) -> handlers(config, log, site.clock()),
             site.log(),
             site.clock())
         .run(options.has("--stay"));
   }
 
-  private static List<Chore> chores(Config config, Log log, InstantSource clock) {
+  private static List<SpoolHandler> handlers(Config config, Log log, InstantSource clock) {
     Prometheus prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), log);
     Log once = log.withoutRepeats(clock);
     Summariser summariser =
         new Summariser(prometheus, metrics -> EnergyPipeline.of(config, metrics, once), clock, log);
     return List.of(
-        new SummaryChore(config, summariser, clock, log), MailChore.of(config, clock, log));
+        new SummaryHandler(config, summariser, clock, log), MailHandler.of(config, clock, log));
   }
 }

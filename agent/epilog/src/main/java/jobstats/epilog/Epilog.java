@@ -34,7 +34,7 @@ public final class Epilog {
           }
           hook.enqueue(
               config,
-              SummaryChore.entry(
+              SummaryHandler.entry(
                   ClusterName.checked(Hook.variable("SLURM_CLUSTER_NAME")), Long.parseLong(id)));
         });
     Runtime.getRuntime().halt(0);

@@ -8,7 +8,7 @@ import jobstats.core.json.Json;
 /**
  * One file of the spool.
  *
- * @param task its JSON, whose {@code kind} names the chore
+ * @param task its JSON, whose {@code kind} names the handler
  * @param time when it was left
  */
 public record SpoolEntry(Path file, Json task, Instant time) {

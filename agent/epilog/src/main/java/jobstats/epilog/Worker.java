@@ -18,16 +18,16 @@ final class Worker {
   private static final long LONGEST_PAUSE_MILLIS = 4096;
 
   private final Spool spool;
-  private final List<Chore> chores;
+  private final List<SpoolHandler> handlers;
   private final InstantSource clock;
   private final Log log;
   private final Map<Path, Waiting> waiting = new HashMap<>();
 
   private record Waiting(SpoolEntry entry, long dueMillis) {}
 
-  Worker(Spool spool, List<Chore> chores, InstantSource clock, Log log) {
+  Worker(Spool spool, List<SpoolHandler> handlers, InstantSource clock, Log log) {
     this.spool = spool;
-    this.chores = chores;
+    this.handlers = handlers;
     this.clock = clock;
     this.log = log;
   }
@@ -38,7 +38,7 @@ final class Worker {
     waiting.keySet().retainAll(new HashSet<>(files));
     files.stream().filter(file -> !waiting.containsKey(file)).forEach(this::admit);
     long began = clock.millis();
-    chores.forEach(this::attempt);
+    handlers.forEach(this::attempt);
     // Resting as long as the work took leaves Slurm's database at least half of its time.
     Thread.sleep(Math.clamp(clock.millis() - began, POLL_MILLIS, 500) + files.size() / 100);
     return !files.isEmpty();
@@ -50,7 +50,8 @@ final class Worker {
           .read(file, clock.instant())
           .ifPresent(
               entry -> {
-                if (chores.stream().noneMatch(chore -> chore.kind().equals(entry.text("kind")))) {
+                if (handlers.stream()
+                    .noneMatch(handler -> handler.kind().equals(entry.text("kind")))) {
                   throw new Failure("the spool entry " + file + " is of an unknown kind");
                 }
                 waiting.put(file, new Waiting(entry, 0));
@@ -61,7 +62,7 @@ final class Worker {
     }
   }
 
-  private void attempt(Chore chore) {
+  private void attempt(SpoolHandler handler) {
     long now = clock.millis();
     List<SpoolEntry> due =
         waiting.values().stream()
@@ -69,7 +70,7 @@ final class Worker {
             .filter(
                 w ->
                     (w.dueMillis() <= now || w.dueMillis() > now + LONGEST_PAUSE_MILLIS)
-                        && w.entry().text("kind").equals(chore.kind()))
+                        && w.entry().text("kind").equals(handler.kind()))
             .sorted(Comparator.comparingLong(Waiting::dueMillis))
             .limit(BATCH)
             .map(Waiting::entry)
@@ -79,7 +80,7 @@ final class Worker {
     }
     List<SpoolEntry> over;
     try {
-      over = chore.attempt(due);
+      over = handler.attempt(due);
     } catch (RuntimeException | OutOfMemoryError e) {
       // Kept, they would stop every later worker too.
       log.warn("dropping " + due.size() + " spool entries after an internal error: " + e);

@@ -19,7 +19,7 @@ import jobstats.epilog.posix.Syslog;
 /** The life of the one worker that a spool has: its lock, its idle exit, and its hand-over. */
 public record WorkerProcess(
     Optional<Path> configFile,
-    BiFunction<Config, Log, List<Chore>> chores,
+    BiFunction<Config, Log, List<SpoolHandler>> handlers,
     Log console,
     InstantSource clock) {
   private static final String PROGRAM = "jobstats-worker";
@@ -78,13 +78,13 @@ public record WorkerProcess(
       Thread.sleep(Duration.ofSeconds(1));
     }
     Spool spool = new Spool(config.epilog());
-    List<Chore> work = chores.apply(config, log);
+    List<SpoolHandler> work = handlers.apply(config, log);
     Worker worker = new Worker(spool, work, clock, log);
     long began = System.nanoTime();
     long lastBusy = began;
     try {
       while ((System.nanoTime() - began < config.epilog().handOver().toNanos()
-              || work.stream().anyMatch(Chore::isBusy))
+              || work.stream().anyMatch(SpoolHandler::isBusy))
           && configStamp() == stamp) {
         if (worker.round()) {
           lastBusy = System.nanoTime();
@@ -93,7 +93,7 @@ public record WorkerProcess(
         }
       }
     } finally {
-      work.forEach(Chore::close);
+      work.forEach(SpoolHandler::close);
     }
     // An epilog that found the lock held counts on us, so look once more after letting it go.
     lock.release();

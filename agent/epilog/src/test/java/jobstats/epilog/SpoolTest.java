@@ -31,7 +31,7 @@ class SpoolTest {
     Spool spool = spool(10);
     assertThat(
             IntStream.rangeClosed(1, 12)
-                .filter(id -> spool.add(SummaryChore.entry("lab", id), NOW))
+                .filter(id -> spool.add(SummaryHandler.entry("lab", id), NOW))
                 .count())
         .isEqualTo(10);
     assertThat(spool.files().stream().map(file -> spool.read(file, NOW).orElseThrow().rawId()))
@@ -64,7 +64,7 @@ class SpoolTest {
   @Test
   void refusesADirectoryThatEveryoneCanWrite() throws IOException {
     Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxrwxrwx"));
-    assertThatThrownBy(() -> spool(10).add(SummaryChore.entry("lab", 1), NOW))
+    assertThatThrownBy(() -> spool(10).add(SummaryHandler.entry("lab", 1), NOW))
         .hasMessageContaining("chmod 700");
   }
 }

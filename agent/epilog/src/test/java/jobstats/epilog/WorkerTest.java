@@ -28,13 +28,13 @@ class WorkerTest {
     Spool spool =
         new Spool(
             new EpilogConfig(directory, 20_000, Optional.empty(), false, Duration.ofMinutes(5)));
-    LongStream.of(ids).forEach(id -> spool.add(SummaryChore.entry("lab", id), now));
+    LongStream.of(ids).forEach(id -> spool.add(SummaryHandler.entry("lab", id), now));
     return spool;
   }
 
   private Worker worker(Spool spool, UnaryOperator<List<SpoolEntry>> over) {
-    Chore chore =
-        new Chore() {
+    SpoolHandler handler =
+        new SpoolHandler() {
           @Override
           public String kind() {
             return "summary";
@@ -49,7 +49,7 @@ class WorkerTest {
           @Override
           public void close() {}
         };
-    return new Worker(spool, List.of(chore), () -> now, (_, message) -> log.add(message));
+    return new Worker(spool, List.of(handler), () -> now, (_, message) -> log.add(message));
   }
 
   @Test

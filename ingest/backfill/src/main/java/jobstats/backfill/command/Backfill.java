@@ -43,14 +43,14 @@ import jobstats.energy.job.EnergyPipeline;
 import jobstats.service.program.Invocation;
 import jobstats.service.sql.PooledDatabase;
 
-/** Makes the passes of an {@link Order}, one for each cluster. */
+/** Makes the passes of its {@link PassOptions}, one for each cluster. */
 final class Backfill {
   private static final Duration RECENT = Duration.ofHours(24);
 
   /** One for each batch under way, and one to write. */
   private static final int CONNECTIONS = 4;
 
-  private final Order order;
+  private final PassOptions options;
   private final Config config;
   private final BackfillConfig settings;
   private final Invocation call;
@@ -61,8 +61,8 @@ final class Backfill {
   private final BookmarkFiles state;
   private final Gauges gauges = new Gauges();
 
-  Backfill(Order order, Config config, Invocation call, InstantSource clock) {
-    this.order = order;
+  Backfill(PassOptions options, Config config, Invocation call, InstantSource clock) {
+    this.options = options;
     this.config = config;
     this.settings = BackfillConfig.of(config);
     this.call = call;
@@ -96,9 +96,9 @@ final class Backfill {
     Optional<String> outage = Optional.empty();
     try (Storage storage = open(config, clock, log)) {
       Goal goal = goal(storage.store());
-      for (String cluster : order.clusters()) {
+      for (String cluster : options.clusters()) {
         PassResult result = new PassResult(cluster);
-        Bookmarks marks = order.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
+        Bookmarks marks = options.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
         BatchBisector bisector = new BatchBisector(goal, prometheus, clock);
         long queries = prometheus.queries();
         Duration queryTime = prometheus.queryTime();
@@ -140,14 +140,14 @@ final class Backfill {
       throws InterruptedException {
     Instant began = clock.instant();
     EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), result.cluster());
-    Span span = order.span(began);
-    boolean regular = order.mode() == Mode.REGULAR;
+    Span span = options.span(began);
+    boolean regular = options.mode() == Mode.REGULAR;
     long shown =
-        order.progress() && !regular
-            ? Math.min(order.maxJobs(), jobs.count(span, goal.condition()))
+        options.progress() && !regular
+            ? Math.min(options.maxJobs(), jobs.count(span, goal.condition()))
             : 0;
     Narrator narrator =
-        new Narrator(call.out(), log, order.verbose(), new ProgressBar(call.err(), clock), shown);
+        new Narrator(call.out(), log, options.verbose(), new ProgressBar(call.err(), clock), shown);
     VerdictRecorder recorder =
         new VerdictRecorder(
             puts -> write(storage.store(), puts),
@@ -157,13 +157,13 @@ final class Backfill {
             narrator,
             clock);
     Instant deadline =
-        regular ? began.plus(settings.budget().dividedBy(order.clusters().size())) : Instant.MAX;
+        regular ? began.plus(settings.budget().dividedBy(options.clusters().size())) : Instant.MAX;
     Pass pass =
         new Pass(
             jobs,
             bisector,
             recorder,
-            new Limits(order.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
+            new Limits(options.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
     try {
       if (!regular) {
         pass.walk(span);
@@ -186,16 +186,17 @@ final class Backfill {
     if (result.fault().isEmpty()) {
       marks.succeeded(clock.instant());
     }
-    if (order.mode() == Mode.REGULAR && !order.dryRun()) {
+    if (options.mode() == Mode.REGULAR && !options.dryRun()) {
       state.save(result.cluster());
     }
     if (result.fault().isEmpty() || !result.isEmpty()) {
-      call.out().println(result.line(order.mode().fates()) + (order.dryRun() ? " (dry run)" : ""));
+      call.out()
+          .println(result.line(options.mode().outcomes()) + (options.dryRun() ? " (dry run)" : ""));
     }
   }
 
   private Goal goal(Store store) {
-    return switch (order.mode()) {
+    return switch (options.mode()) {
       case FILL, REGULAR -> summarise(Summarise.Reach.MISSING, store);
       case REDO_NONE -> summarise(Summarise.Reach.NONE_MARKERS, store);
       case REDO_ALL -> summarise(Summarise.Reach.ALL, store);
@@ -209,7 +210,7 @@ final class Backfill {
   }
 
   private List<Outcome> write(Store store, List<Verdict.Put> puts) {
-    if (order.dryRun()) {
+    if (options.dryRun()) {
       boolean anySize = config.store().external().isPresent();
       return puts.stream()
           .map(
@@ -219,7 +220,7 @@ final class Backfill {
                       : Outcome.tooLarge(put.comment()))
           .toList();
     }
-    order.undo().ifPresent(undo -> undo.save(puts));
+    options.undo().ifPresent(undo -> undo.save(puts));
     return store.write(puts.stream().map(put -> new Write(put.row(), put.comment())).toList());
   }
 

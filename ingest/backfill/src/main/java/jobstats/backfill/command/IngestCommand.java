@@ -138,12 +138,12 @@ public final class IngestCommand implements Program.Task {
       call.log().info("there is nothing to store, as prometheus.exporters is empty.");
       return true;
     }
-    Order order = order(mode, config, call);
+    PassOptions options = options(mode, config, call);
     requireDatabase(config);
     if (mode == Mode.REDO_ENERGY) {
       requireEnergy(config);
     }
-    Backfill backfill = new Backfill(order, config, call, clock);
+    Backfill backfill = new Backfill(options, config, call, clock);
     if (word == null) {
       return round(backfill, () -> false);
     }
@@ -208,7 +208,7 @@ public final class IngestCommand implements Program.Task {
     };
   }
 
-  private Order order(Mode mode, Config config, Invocation call) {
+  private PassOptions options(Mode mode, Config config, Invocation call) {
     List<String> names;
     try {
       names = clusters.stream().map(config.slurm()::cluster).distinct().toList();
@@ -236,7 +236,7 @@ public final class IngestCommand implements Program.Task {
         mode == Mode.REDO_ALL
             ? Optional.of(new UndoWriter(undoFile(), call.log()))
             : Optional.empty();
-    return new Order(
+    return new PassOptions(
         mode,
         names,
         days,

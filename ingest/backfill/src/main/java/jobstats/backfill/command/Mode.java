@@ -1,7 +1,7 @@
 package jobstats.backfill.command;
 
 import java.util.List;
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 
 /** What a run is for. */
 enum Mode {
@@ -14,9 +14,14 @@ enum Mode {
   COMPARE;
 
   /** The counts that its last line always has. */
-  List<Fate> fates() {
+  List<JobOutcome> outcomes() {
     return this == COMPARE
-        ? List.of(Fate.SAME, Fate.DIFFERENT, Fate.NO_DATA, Fate.FAILED)
-        : List.of(Fate.STORED, Fate.SHORT, Fate.NO_DATA, Fate.KEPT, Fate.FAILED);
+        ? List.of(JobOutcome.SAME, JobOutcome.DIFFERENT, JobOutcome.NO_DATA, JobOutcome.FAILED)
+        : List.of(
+            JobOutcome.STORED,
+            JobOutcome.SHORT,
+            JobOutcome.NO_DATA,
+            JobOutcome.KEPT,
+            JobOutcome.FAILED);
   }
 }

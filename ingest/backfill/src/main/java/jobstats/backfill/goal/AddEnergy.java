@@ -54,7 +54,7 @@ public record AddEnergy(Store store, Pipeline pipeline, Metrics prometheus, Conf
                       ? new Verdict.Fail(row, outage.get())
                       : new Verdict.Leave(
                           row,
-                          Fate.NO_DATA,
+                          JobOutcome.NO_DATA,
                           "its energy is unknown, or the column has no room for it"));
         });
     return verdicts;
@@ -64,13 +64,13 @@ public record AddEnergy(Store store, Pipeline pipeline, Metrics prometheus, Conf
     try {
       // A measured value must not give way to an estimate once its samples have expired.
       if (stored.document().at(EnergyJson.KEY) != Json.Word.NULL) {
-        return Optional.of(new Verdict.Leave(row, Fate.KEPT, "it has its energy"));
+        return Optional.of(new Verdict.Leave(row, JobOutcome.KEPT, "it has its energy"));
       }
     } catch (Failure e) {
       return Optional.of(new Verdict.Fail(row, e));
     }
     return Summarise.isShadowed(config, row)
-        ? Optional.of(new Verdict.Leave(row, Fate.KEPT, Summarise.SHADOWED))
+        ? Optional.of(new Verdict.Leave(row, JobOutcome.KEPT, Summarise.SHADOWED))
         : Optional.empty();
   }
 

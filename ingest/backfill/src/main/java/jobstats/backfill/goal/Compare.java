@@ -43,7 +43,8 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
     return switch (ours) {
       case Measurement.Failed failed -> new Verdict.Fail(row, failed.cause());
       case Measurement.NoData _ ->
-          new Verdict.Leave(row, stored.equals(Js1.NONE) ? Fate.SAME : Fate.NO_DATA, "");
+          new Verdict.Leave(
+              row, stored.equals(Js1.NONE) ? JobOutcome.SAME : JobOutcome.NO_DATA, "");
       case Measurement.TooShort _ ->
           verdict(
               row,
@@ -62,7 +63,9 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
 
   private static Verdict verdict(Row row, List<String> differences) {
     return new Verdict.Leave(
-        row, differences.isEmpty() ? Fate.SAME : Fate.DIFFERENT, String.join("\n", differences));
+        row,
+        differences.isEmpty() ? JobOutcome.SAME : JobOutcome.DIFFERENT,
+        String.join("\n", differences));
   }
 
   private static List<String> differences(Js1 stored, Measurement.Measured ours) {

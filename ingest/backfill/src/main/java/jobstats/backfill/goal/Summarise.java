@@ -144,23 +144,24 @@ public record Summarise(
           Optional.of(kept(row, "the data does not cover the whole job"));
       case Measurement.Measured measured
           when young && !measured.settled(askedAt, config.prometheus().settle()) ->
-          Optional.of(new Verdict.Leave(row, Fate.WAITING, measured.extent()));
+          Optional.of(new Verdict.Leave(row, JobOutcome.WAITING, measured.extent()));
       case Measurement.Measured _ -> Optional.empty();
       case Measurement.NoData _, Measurement.TooShort _ when precious ->
           Optional.of(kept(row, "there is no data to replace its summary with"));
       case Measurement.TooShort brief
           when young && !brief.settled(askedAt, config.prometheus().settle()) ->
           Optional.of(
-              new Verdict.Leave(row, Fate.WAITING, "its node has not been scraped since its end"));
+              new Verdict.Leave(
+                  row, JobOutcome.WAITING, "its node has not been scraped since its end"));
       case Measurement.NoData _ when subject.stored().isPresent() ->
-          Optional.of(new Verdict.Leave(row, Fate.NO_DATA, "there is still none"));
+          Optional.of(new Verdict.Leave(row, JobOutcome.NO_DATA, "there is still none"));
       case Measurement.NoData _ when young ->
-          Optional.of(new Verdict.Leave(row, Fate.WAITING, "Prometheus has nothing yet"));
+          Optional.of(new Verdict.Leave(row, JobOutcome.WAITING, "Prometheus has nothing yet"));
       case Measurement.NoData _, Measurement.TooShort _ -> Optional.empty();
     };
   }
 
   private static Verdict kept(Row row, String reason) {
-    return new Verdict.Leave(row, Fate.KEPT, reason);
+    return new Verdict.Leave(row, JobOutcome.KEPT, reason);
   }
 }

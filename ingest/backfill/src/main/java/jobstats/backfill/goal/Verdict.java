@@ -15,7 +15,7 @@ public sealed interface Verdict {
   record Put(Row row, Js1 comment, String old) implements Verdict {}
 
   /** Write nothing. */
-  record Leave(Row row, Fate fate, String reason) implements Verdict {}
+  record Leave(Row row, JobOutcome outcome, String reason) implements Verdict {}
 
   /** Nothing is known. */
   record Fail(Row row, Failure cause) implements Verdict {}

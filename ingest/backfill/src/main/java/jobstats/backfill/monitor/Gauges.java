@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.pass.PassResult;
 
 /**
@@ -25,7 +25,8 @@ import jobstats.backfill.pass.PassResult;
  */
 public final class Gauges {
   private static final String PREFIX = "jobstats_ingest_";
-  private static final Set<Fate> OUTCOMES = EnumSet.range(Fate.STORED, Fate.WAITING);
+  private static final Set<JobOutcome> OUTCOMES =
+      EnumSet.range(JobOutcome.STORED, JobOutcome.WAITING);
 
   private final CollectorRegistry registry = new CollectorRegistry();
   private final Counter jobs =
@@ -55,9 +56,9 @@ public final class Gauges {
       Instant now) {
     String cluster = result.cluster();
     OUTCOMES.forEach(
-        fate ->
-            jobs.labels(cluster, fate.name().toLowerCase(Locale.ROOT))
-                .inc((double) result.count(fate)));
+        outcome ->
+            jobs.labels(cluster, outcome.name().toLowerCase(Locale.ROOT))
+                .inc((double) result.count(outcome)));
     queries.labels(cluster).inc((double) queryCount);
     querySeconds.labels(cluster).inc(queryTime.toNanos() / 1e9);
     backlog.labels(cluster).set(result.backlog());

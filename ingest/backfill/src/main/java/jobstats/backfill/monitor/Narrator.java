@@ -1,7 +1,7 @@
 package jobstats.backfill.monitor;
 
 import java.io.PrintStream;
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.pass.Observer;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
@@ -29,13 +29,13 @@ public final class Narrator implements Observer {
   }
 
   @Override
-  public void job(Job job, Fate fate, String reason) {
-    if (fate == Fate.DIFFERENT) {
+  public void job(Job job, JobOutcome outcome, String reason) {
+    if (outcome == JobOutcome.DIFFERENT) {
       finish();
       reason.lines().forEach(difference -> out.println(job + ": " + difference));
-    } else if (verbose || (fate == Fate.FAILED && ++failures <= MAX_FAILURES_TOLD)) {
+    } else if (verbose || (outcome == JobOutcome.FAILED && ++failures <= MAX_FAILURES_TOLD)) {
       finish();
-      log.info(job + ": " + fate.words() + (reason.isEmpty() ? "" : ": " + reason));
+      log.info(job + ": " + outcome.words() + (reason.isEmpty() ? "" : ": " + reason));
       if (failures == MAX_FAILURES_TOLD) {
         log.info("further failures are only counted; -v shows them");
       }

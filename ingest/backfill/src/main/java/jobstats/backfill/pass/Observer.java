@@ -1,11 +1,11 @@
 package jobstats.backfill.pass;
 
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.core.job.Job;
 
 /** Receives each job's outcome during a pass. It is called from the pass's own thread. */
 public interface Observer {
-  void job(Job job, Fate fate, String reason);
+  void job(Job job, JobOutcome outcome, String reason);
 
   /** So many more candidates are dealt with. */
   void advanced(int rows);

@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.scan.Candidate;
 
 /** What a pass did in one cluster, and what it left undone. */
 public final class PassResult {
   private final String cluster;
-  private final Map<Fate, Long> counts = new EnumMap<>(Fate.class);
+  private final Map<JobOutcome, Long> counts = new EnumMap<>(JobOutcome.class);
   private final Set<Long> missing = new HashSet<>();
   private long oldestMissing = Long.MAX_VALUE;
   private Optional<String> fault = Optional.empty();
@@ -29,12 +29,12 @@ public final class PassResult {
     return cluster;
   }
 
-  public void add(Fate fate) {
-    counts.merge(fate, 1L, Long::sum);
+  public void add(JobOutcome outcome) {
+    counts.merge(outcome, 1L, Long::sum);
   }
 
-  public long count(Fate fate) {
-    return counts.getOrDefault(fate, 0L);
+  public long count(JobOutcome outcome) {
+    return counts.getOrDefault(outcome, 0L);
   }
 
   /** Notes a row that still lacks its summary. */
@@ -66,16 +66,16 @@ public final class PassResult {
   }
 
   public boolean succeeded() {
-    return fault.isEmpty() && count(Fate.FAILED) == 0;
+    return fault.isEmpty() && count(JobOutcome.FAILED) == 0;
   }
 
   /** The counts of {@code always}, and any other that is not 0. */
-  public String line(List<Fate> always) {
+  public String line(List<JobOutcome> always) {
     return cluster
         + ": "
         + Stream.concat(always.stream(), counts.keySet().stream())
             .distinct()
-            .map(fate -> count(fate) + " " + fate.words())
+            .map(outcome -> count(outcome) + " " + outcome.words())
             .collect(Collectors.joining(", "));
   }
 }

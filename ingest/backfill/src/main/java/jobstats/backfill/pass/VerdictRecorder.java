@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import jobstats.backfill.goal.Fate;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.scan.Bookmarks;
 import jobstats.backfill.scan.Candidate;
@@ -81,7 +81,7 @@ public final class VerdictRecorder {
     for (Verdict verdict : verdicts) {
       switch (verdict) {
         case Verdict.Put put -> puts.add(put);
-        case Verdict.Leave leave -> note(leave.row(), leave.fate(), leave.reason());
+        case Verdict.Leave leave -> note(leave.row(), leave.outcome(), leave.reason());
         case Verdict.Fail fail when halt.isPresent() && BatchBisector.isUnanswered(fail) -> {
           breakDown(fail.row(), Failure.reason(fail.cause()));
           if (halt.get() == BatchBisector.Halt.NO_PROGRESS) {
@@ -127,40 +127,40 @@ public final class VerdictRecorder {
       switch (outcomes.next()) {
         case Outcome.Stored _ -> {
           written++;
-          note(row, Fate.of(put.comment()), "");
+          note(row, JobOutcome.of(put.comment()), "");
         }
-        case Outcome.Overtaken _ -> note(row, Fate.KEPT, "someone else wrote first");
+        case Outcome.Overtaken _ -> note(row, JobOutcome.KEPT, "someone else wrote first");
         case Outcome.Refused(String reason) when put.comment().fitsColumn() ->
-            note(row, Fate.KEPT, reason);
+            note(row, JobOutcome.KEPT, reason);
         case Outcome.Refused(String reason) -> fail(row, reason);
         case Outcome.RetryLater(String reason)
             when row.job().end() > clock.instant().minus(JUST_ENDED).getEpochSecond() ->
-            note(row, Fate.WAITING, reason);
+            note(row, JobOutcome.WAITING, reason);
         case Outcome.RetryLater(String reason) -> fail(row, reason);
       }
     }
   }
 
-  private void note(Row row, Fate fate, String reason) {
-    result.add(fate);
+  private void note(Row row, JobOutcome outcome, String reason) {
+    result.add(outcome);
     marks.forget(candidate(row));
-    if (fate == Fate.WAITING) {
+    if (outcome == JobOutcome.WAITING) {
       result.miss(candidate(row));
     }
-    observer.job(row.job(), fate, reason);
+    observer.job(row.job(), outcome, reason);
   }
 
   /** The job's own fault, which makes it wait ever longer for its turn. */
   private void fail(Row row, String reason) {
-    result.add(Fate.FAILED);
+    result.add(JobOutcome.FAILED);
     result.miss(candidate(row));
     marks.postpone(candidate(row), clock.instant());
-    observer.job(row.job(), Fate.FAILED, reason);
+    observer.job(row.job(), JobOutcome.FAILED, reason);
   }
 
   /** A fault of many jobs, which the result tells once. */
   private void breakDown(Row row, String reason) {
-    result.add(Fate.FAILED);
+    result.add(JobOutcome.FAILED);
     result.miss(candidate(row));
     result.breakDown(reason);
   }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
-import jobstats.backfill.goal.Fate;
 import jobstats.backfill.goal.Goal;
+import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.scan.Bookmarks;
 import jobstats.backfill.scan.Candidate;
@@ -128,7 +128,7 @@ class PassTest {
     Observer nobody =
         new Observer() {
           @Override
-          public void job(Job job, Fate fate, String reason) {}
+          public void job(Job job, JobOutcome outcome, String reason) {}
 
           @Override
           public void advanced(int rows) {}

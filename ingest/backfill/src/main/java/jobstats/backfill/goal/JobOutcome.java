@@ -4,7 +4,7 @@ import java.util.Locale;
 import jobstats.core.js1.Js1;
 
 /** What became of a job in a pass. */
-public enum Fate {
+public enum JobOutcome {
   STORED,
   SHORT,
   NO_DATA,
@@ -15,7 +15,7 @@ public enum Fate {
   SAME,
   DIFFERENT;
 
-  public static Fate of(Js1 written) {
+  public static JobOutcome of(Js1 written) {
     return written.equals(Js1.SHORT) ? SHORT : written.equals(Js1.NONE) ? NO_DATA : STORED;
   }
 

@@ -14,15 +14,15 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
-import jobstats.epilog.Chore;
 import jobstats.epilog.SpoolEntry;
+import jobstats.epilog.SpoolHandler;
 import jobstats.insight.mail.Letter;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.mail.Notice;
 import org.jspecify.annotations.Nullable;
 
 /** Sends spooled mail. It shares the worker with the summaries, so it works in short turns. */
-public final class MailChore implements Chore {
+public final class MailHandler implements SpoolHandler {
   private static final Duration TURN = Duration.ofSeconds(1);
   private static final Duration FIRST_LOOK = Duration.ofSeconds(1);
   private static final Duration LEAST_PAUSE = Duration.ofSeconds(3);
@@ -42,7 +42,7 @@ public final class MailChore implements Chore {
 
   private record Outgoing(Letter letter, Instant due) {}
 
-  MailChore(Supplier<MailConfig> settings, ReportSource reports, InstantSource clock, Log log) {
+  MailHandler(Supplier<MailConfig> settings, ReportSource reports, InstantSource clock, Log log) {
     this.settings = settings;
     this.reports = reports;
     this.clock = clock;
@@ -50,7 +50,7 @@ public final class MailChore implements Chore {
   }
 
   /** A fault in the mail section must stop neither mail nor summaries. */
-  public static MailChore of(Config config, InstantSource clock, Log log) {
+  public static MailHandler of(Config config, InstantSource clock, Log log) {
     Supplier<MailConfig> settings =
         () -> {
           try {
@@ -60,7 +60,7 @@ public final class MailChore implements Chore {
             return MailConfig.salvaged(config.file());
           }
         };
-    return new MailChore(settings, new SacctReports(config, clock, log), clock, log);
+    return new MailHandler(settings, new SacctReports(config, clock, log), clock, log);
   }
 
   @Override

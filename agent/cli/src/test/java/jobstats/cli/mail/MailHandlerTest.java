@@ -16,17 +16,17 @@ import jobstats.insight.mail.MailConfig;
 import jobstats.insight.mail.Notice;
 import org.junit.jupiter.api.Test;
 
-class MailChoreTest {
+class MailHandlerTest {
   private Instant now = Instant.ofEpochSecond(1_800_000_000);
   private final List<Integer> looks = new ArrayList<>();
   private final List<String> log = new ArrayList<>();
 
   @Test
   void aThousandWaitingMailsShareEachLook() {
-    MailChore chore = chore("/bin/true", Duration.ZERO);
+    MailHandler handler = handler("/bin/true", Duration.ZERO);
     List<SpoolEntry> entries = IntStream.rangeClosed(1, 1000).mapToObj(this::entry).toList();
     for (int tick = 0; tick < 200; tick++) {
-      assertThat(chore.attempt(entries.subList(tick % 2 * 500, tick % 2 * 500 + 500))).isEmpty();
+      assertThat(handler.attempt(entries.subList(tick % 2 * 500, tick % 2 * 500 + 500))).isEmpty();
       now = now.plusMillis(250);
     }
 
@@ -35,11 +35,11 @@ class MailChoreTest {
 
   @Test
   void aSlowSacctLeavesTheWorkerToTheSummaries() {
-    MailChore chore = chore("/bin/true", Duration.ofSeconds(10));
+    MailHandler handler = handler("/bin/true", Duration.ofSeconds(10));
     List<SpoolEntry> entries = List.of(entry(1));
     for (int second = 0; second < 40; second++) {
       now = now.plusSeconds(1);
-      chore.attempt(entries);
+      handler.attempt(entries);
     }
 
     assertThat(looks).hasSize(1);
@@ -47,19 +47,19 @@ class MailChoreTest {
 
   @Test
   void mailThatSendmailRefusesIsKeptAndAtLastGivenUp() {
-    MailChore chore = chore("/bin/false", Duration.ZERO);
+    MailHandler handler = handler("/bin/false", Duration.ZERO);
     List<SpoolEntry> entries = List.of(entry(1));
 
     now = now.plusSeconds(61);
-    assertThat(chore.attempt(entries)).isEmpty();
+    assertThat(handler.attempt(entries)).isEmpty();
     assertThat(log.getLast()).contains("will be tried again");
     now = now.plusSeconds(3600);
-    assertThat(chore.attempt(entries)).isEqualTo(entries);
+    assertThat(handler.attempt(entries)).isEqualTo(entries);
     assertThat(log.getLast()).contains("is given up");
   }
 
-  /** A chore whose jobs never get a summary. */
-  private MailChore chore(String sendmail, Duration lookTime) {
+  /** A handler whose jobs never get a summary. */
+  private MailHandler handler(String sendmail, Duration lookTime) {
     MailConfig config =
         new MailConfig(
             List.of(sendmail),
@@ -68,7 +68,7 @@ class MailChoreTest {
             Duration.ofSeconds(30),
             Duration.ofMinutes(1),
             Duration.ofHours(1));
-    return new MailChore(
+    return new MailHandler(
         () -> config,
         (_, requests) -> {
           looks.add(requests.size());

@@ -29,7 +29,7 @@ import jobstats.core.store.Write;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the summaries of spooled jobs. What it cannot store in time, the backfill will. */
-public final class SummaryChore implements Chore {
+public final class SummaryHandler implements SpoolHandler {
   private static final String KIND = "summary";
 
   /** slurmdbd has usually recorded a job's end within a second of the epilog. */
@@ -49,7 +49,7 @@ public final class SummaryChore implements Chore {
   /** Why a job must be tried again, and until what age of its entry. */
   private record Delay(String reason, Duration patience) {}
 
-  public SummaryChore(Config config, Summariser summariser, InstantSource clock, Log log) {
+  public SummaryHandler(Config config, Summariser summariser, InstantSource clock, Log log) {
     this.config = config;
     this.summariser = summariser;
     this.clock = clock;

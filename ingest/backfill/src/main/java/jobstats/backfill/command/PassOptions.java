@@ -13,7 +13,7 @@ import jobstats.backfill.undo.UndoWriter;
  * @param days how far back to look; 0 is without limit
  * @param maxJobs for each cluster
  */
-record Order(
+record PassOptions(
     Mode mode,
     List<String> clusters,
     int days,
