@@ -70,7 +70,7 @@ public final class JobExporter implements AutoCloseable {
         .toList();
   }
 
-  /** Sets the load of a job's GPUs, by their numbers. One at NaN has no series. */
+  /** Sets the load of a job's GPUs, by Slurm's index. One at NaN has no series. */
   public void setGpuLoad(long job, IntToDoubleFunction load) {
     gpuLoads.put(job, load);
   }
@@ -127,11 +127,7 @@ public final class JobExporter implements AutoCloseable {
               .distinct()
               .forEach(
                   gpu ->
-                      simulate(
-                              cgroup.job(),
-                              Integer.parseInt(gpu),
-                              now,
-                              steps.stream().allMatch(Step::suspended))
+                      simulate(cgroup.job(), gpu, now, steps.stream().allMatch(Step::suspended))
                           .forEach(
                               (metric, value) ->
                                   samples.add(
@@ -139,7 +135,8 @@ public final class JobExporter implements AutoCloseable {
                                           metric,
                                           cgroup.job(),
                                           cgroup.node(),
-                                          Optional.of(gpu),
+                                          Optional.of(
+                                              Integer.toString(Lab.gpuMinor(cgroup.node(), gpu))),
                                           now,
                                           value))));
         });
@@ -163,12 +160,12 @@ public final class JobExporter implements AutoCloseable {
   }
 
   /** A sawtooth that differs from card to card, so that a mean and a peak mean something. */
-  private Map<String, Double> simulate(long job, int minor, long now, boolean suspended) {
+  private Map<String, Double> simulate(long job, int index, long now, boolean suspended) {
     long phase = now / 1000 % 7;
     double load =
         suspended
             ? 0
-            : gpuLoads.getOrDefault(job, _ -> 60.0 + 5 * phase - 10 * minor).applyAsDouble(minor);
+            : gpuLoads.getOrDefault(job, _ -> 60.0 + 5 * phase - 10 * index).applyAsDouble(index);
     if (Double.isNaN(load)) {
       return Map.of();
     }
@@ -176,7 +173,7 @@ public final class JobExporter implements AutoCloseable {
         "nvidia_gpu_duty_cycle",
         load,
         "nvidia_gpu_memory_used_bytes",
-        (double) ((10 + phase + minor) * GIBIBYTE),
+        (double) ((10 + phase + index) * GIBIBYTE),
         "nvidia_gpu_memory_total_bytes",
         40.0 * GIBIBYTE,
         "nvidia_gpu_power_usage_milliwatts",

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,8 +21,16 @@ import jobstats.core.fault.Failure;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** A running cluster with the nodes n1 and n2, each of 64 cores and four pretend GPUs. */
+/**
+ * A running cluster with the nodes n1 and n2, each of 64 CPUs and four pretend GPUs. It is untidy
+ * in the ways that scripts/lab/slurm lists.
+ */
 public final class Lab implements AutoCloseable {
+  /** The zone that scripts/lab/slurm gives the daemons. */
+  public static final ZoneId ZONE = ZoneId.of("Australia/Adelaide");
+
+  private static final Map<String, List<Integer>> GPU_MINORS =
+      Map.of("n1", List.of(0, 1, 2, 3), "n2", List.of(3, 4, 0, 2));
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Pattern EXPORT = Pattern.compile("export (\\w+)='?(.*?)'?");
 
@@ -86,6 +96,11 @@ public final class Lab implements AutoCloseable {
     return run("sacct", "-V").checked().contains(" 22.05.");
   }
 
+  /** The minor number of the GPU that Slurm calls {@code index}, with the usual gres.conf. */
+  public static int gpuMinor(String node, int index) {
+    return Objects.requireNonNull(GPU_MINORS.get(node), node).get(index);
+  }
+
   public Path directory() {
     return directory;
   }
@@ -116,9 +131,11 @@ public final class Lab implements AutoCloseable {
     return run(List.of(command), environment, "");
   }
 
+  /** TZ is added unless it is given, as it stands for the host's /etc/localtime. */
   public Run run(List<String> command, Map<String, String> wholeEnvironment, String input) {
-    return Run.of(
-        Stream.concat(launcher.stream(), command.stream()).toList(), wholeEnvironment, input);
+    Map<String, String> zoned = new HashMap<>(wholeEnvironment);
+    zoned.putIfAbsent("TZ", ZONE.getId());
+    return Run.of(Stream.concat(launcher.stream(), command.stream()).toList(), zoned, input);
   }
 
   /** Runs statements in Slurm's database. Tabs, newlines and backslashes come back escaped. */

@@ -84,7 +84,7 @@ public final class Site implements AutoCloseable {
     return this;
   }
 
-  /** Runs {@code jobstats} with an empty environment. */
+  /** Runs {@code jobstats} with no environment but the time zone. */
   public Run jobstats(String... arguments) {
     return run("jobstats", "", arguments);
   }

@@ -9,14 +9,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A running job step on one node: a slurmstepd and the processes below it. */
+/**
+ * A running job step on one node: a slurmstepd and the processes below it.
+ *
+ * @param gpus by Slurm's index
+ */
 record Step(
     long pid,
     long job,
     String node,
     int cpus,
     long memoryLimit,
-    List<String> gpus,
+    List<Integer> gpus,
     double cpuSeconds,
     long residentBytes,
     boolean suspended) {
@@ -55,9 +59,10 @@ record Step(
         perNode != null
             ? Long.parseLong(perNode)
             : cpus * Long.parseLong(environment.getOrDefault("SLURM_MEM_PER_CPU", "0"));
-    List<String> gpus =
+    List<Integer> gpus =
         Arrays.stream(environment.getOrDefault("CUDA_VISIBLE_DEVICES", "").split(",", -1))
             .filter(gpu -> gpu.matches("\\d+"))
+            .map(Integer::valueOf)
             .toList();
     return Optional.of(
         new Step(

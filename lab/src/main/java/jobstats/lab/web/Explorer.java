@@ -46,6 +46,7 @@ public final class Explorer implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(logFile().toFile());
     builder.environment().clear();
+    builder.environment().put("TZ", Lab.ZONE.getId());
     try {
       process = builder.start();
     } catch (IOException e) {

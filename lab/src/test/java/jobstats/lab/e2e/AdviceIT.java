@@ -50,8 +50,8 @@ class AdviceIT {
   private static final Lab LAB =
       Lab.start(
           Map.of(
-              "LAB_N2_THREADS",
-              "2",
+              "LAB_N1_THREADS",
+              "1",
               "LAB_SLURM_EXTRA",
               """
               PartitionName=plain Nodes=n1 MaxTime=1-0

@@ -32,7 +32,9 @@ class OtherSitesIT {
       Lab.start(
           Map.of(
               "LAB_SLURM_EXTRA",
-              "AccountingStorageTRES=gres/gpu,gres/gpu:a100,gres/shard\nGresTypes=gpu,shard"),
+              "AccountingStorageTRES=gres/gpu,gres/gpu:a100,gres/shard",
+              "LAB_GRES_TYPES",
+              "gpu,shard"),
           List.of());
 
   @AutoClose private static final MetricsServer SERVER = MetricsServer.start();
