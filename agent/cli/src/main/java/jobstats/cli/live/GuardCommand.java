@@ -116,7 +116,7 @@ public final class GuardCommand implements Subcommand {
     List<Action> cancelled =
         result.actions().stream().filter(action -> action.kind() == Action.Kind.CANCEL).toList();
     long warned = result.actions().stream().map(Action::job).distinct().count();
-    long resumed = cancelled.stream().filter(action -> action.rest().resumes()).count();
+    long resumed = cancelled.stream().filter(action -> action.period().resumes()).count();
     String counts =
         "Of %s under a policy, %s would have been warned and %s cancelled"
             .formatted(Figures.count(result.covered(), "job"), warned, cancelled.size());

@@ -8,8 +8,8 @@ import jobstats.cli.list.Column;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.Action;
+import jobstats.insight.live.IdlePeriod;
 import jobstats.insight.live.JobNow;
-import jobstats.insight.live.Rest;
 
 /** The columns of {@code top} and of {@code guard}. */
 final class LiveColumns {
@@ -59,8 +59,8 @@ final class LiveColumns {
                             ? Figures.minute(action.time(), ZoneId.systemDefault())
                             : Figures.instant(action.time())),
                 Column.ofText(
-                    "user", "User", action -> action.suspect().attempt().details().user()),
-                Column.ofText("policy", "Policy", action -> action.suspect().policy().name()),
+                    "user", "User", action -> action.covered().attempt().details().user()),
+                Column.ofText("policy", "Policy", action -> action.covered().policy().name()),
                 new Column<>(
                     "gpus",
                     "GPUs",
@@ -69,17 +69,17 @@ final class LiveColumns {
                     "idle_gpus",
                     "Idle GPUs",
                     action -> Cell.of(action.idleGpus(), FigureUnit.COUNT)),
-                new Column<>("idle_seconds", "Idle For", action -> idleTime(action.rest()))));
+                new Column<>("idle_seconds", "Idle For", action -> idleTime(action.period()))));
     if (replay) {
       columns.add(
-          new Column<>("resumed", "Resumed", action -> new Cell.Truth(action.rest().resumes())));
+          new Column<>("resumed", "Resumed", action -> new Cell.Truth(action.period().resumes())));
       columns.add(
           new Column<>(
               "gpu_hours_freed",
               "GPU-h Freed",
               action -> Cell.of(action.gpuHoursFreed(), FigureUnit.HOURS)));
       columns.add(
-          Column.ofText("state", "Really", action -> action.suspect().attempt().state().name()));
+          Column.ofText("state", "Really", action -> action.covered().attempt().state().name()));
     }
     return columns;
   }
@@ -90,7 +90,8 @@ final class LiveColumns {
         .orElseGet(() -> Cell.of(now.idleSeconds(), FigureUnit.SECONDS));
   }
 
-  private static Cell idleTime(Rest rest) {
-    return new Cell.Amount((double) rest.seconds(), FigureUnit.SECONDS, rest.longer() ? ">" : "");
+  private static Cell idleTime(IdlePeriod period) {
+    return new Cell.Amount(
+        (double) period.seconds(), FigureUnit.SECONDS, period.longer() ? ">" : "");
   }
 }

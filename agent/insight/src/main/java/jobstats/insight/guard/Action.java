@@ -2,7 +2,7 @@ package jobstats.insight.guard;
 
 import java.util.Locale;
 import jobstats.core.job.Job;
-import jobstats.insight.live.Rest;
+import jobstats.insight.live.IdlePeriod;
 
 /**
  * What a pass does about one job.
@@ -10,7 +10,7 @@ import jobstats.insight.live.Rest;
  * @param time in seconds since 1970
  * @param idleGpus those that have been idle for as long as the policy allows
  */
-public record Action(Kind kind, Suspect suspect, long time, Rest rest, int idleGpus) {
+public record Action(Kind kind, CoveredJob covered, long time, IdlePeriod period, int idleGpus) {
   /** What is done. */
   public enum Kind {
     WARN,
@@ -22,7 +22,7 @@ public record Action(Kind kind, Suspect suspect, long time, Rest rest, int idleG
   }
 
   public Job job() {
-    return suspect.job();
+    return covered.job();
   }
 
   /** What the job held after this, if it is a cancellation of the past. */

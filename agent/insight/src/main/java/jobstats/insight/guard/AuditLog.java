@@ -15,17 +15,17 @@ import jobstats.core.text.Figures;
 /** One line of JSON for each thing that the guard does. It is opened anew, so it can be rotated. */
 record AuditLog(Path file, String cluster, InstantSource clock) {
   void add(String event, Action action, String detail) {
-    Suspect suspect = action.suspect();
+    CoveredJob covered = action.covered();
     Fields line =
         line(event)
             .put("job_id", action.job().label())
             .put("raw_id", action.job().rawId())
             .put("start", Figures.instant(action.job().start()))
-            .put("user", suspect.attempt().details().user())
-            .put("policy", suspect.policy().name())
+            .put("user", covered.attempt().details().user())
+            .put("policy", covered.policy().name())
             .put("idle_gpus", action.idleGpus())
-            .put("idle_seconds", action.rest().seconds());
-    suspect
+            .put("idle_seconds", action.period().seconds());
+    covered
         .exemption()
         .ifPresent(
             claim ->

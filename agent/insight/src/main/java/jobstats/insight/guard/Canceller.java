@@ -16,7 +16,7 @@ record Canceller(Squeue queue, InstantSource clock) {
   /** Why the job must be left after all, by the controller's word of this moment. */
   Optional<String> obstacle(Action action) {
     Job job = action.job();
-    if (action.rest().resumes()) {
+    if (action.period().resumes()) {
       return Optional.of("Prometheus has later samples that show work; check this host's clock");
     }
     long asked = clock.instant().getEpochSecond();
@@ -28,7 +28,7 @@ record Canceller(Squeue queue, InstantSource clock) {
     if (asked - entry.start() - entry.seconds() > job.suspended() + SLACK_SECONDS) {
       return Optional.of("it was suspended, and accounting has yet to hear of that");
     }
-    return Exemption.in(entry.comment()).equals(action.suspect().exemption())
+    return Exemption.in(entry.comment()).equals(action.covered().exemption())
         ? Optional.empty()
         : Optional.of("its exemption has just changed");
   }
@@ -36,7 +36,7 @@ record Canceller(Squeue queue, InstantSource clock) {
   /** With a filter, scancel can succeed and do nothing, so the controller is asked again. */
   void cancel(Action action) {
     // The label, as the raw id of an array's last task would name the whole array.
-    long uid = action.suspect().attempt().details().submission().uid();
+    long uid = action.covered().attempt().details().submission().uid();
     queue
         .slurm()
         .command(
@@ -56,13 +56,13 @@ record Canceller(Squeue queue, InstantSource clock) {
   /** Leaves the reason where the job's report finds it. Another program's remark is kept. */
   void mark(Action action) {
     Job job = action.job();
-    if (action.suspect().attempt().details().ending().remark().isEmpty()) {
+    if (action.covered().attempt().details().ending().remark().isEmpty()) {
       GuardMark mark =
           new GuardMark(
               job.start(),
               action.idleGpus(),
-              action.rest().seconds(),
-              action.suspect().policy().name());
+              action.period().seconds(),
+              action.covered().policy().name());
       queue
           .slurm()
           .command(
@@ -84,6 +84,6 @@ record Canceller(Squeue queue, InstantSource clock) {
   private static boolean isRunning(Action action, Squeue.Entry entry) {
     return entry.running()
         && entry.start() <= action.job().start()
-        && entry.uid() == action.suspect().attempt().details().submission().uid();
+        && entry.uid() == action.covered().attempt().details().submission().uid();
   }
 }

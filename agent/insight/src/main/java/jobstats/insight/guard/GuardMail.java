@@ -22,16 +22,16 @@ record GuardMail(String cluster, ZoneId zone) {
 
   /** The stretch of the job that its timeline shows. */
   static Job shown(Action action) {
-    return action.job().between(action.time() - 2 * action.suspect().horizon(), action.time());
+    return action.job().between(action.time() - 2 * action.covered().horizon(), action.time());
   }
 
   Letter warning(Action action, Optional<Timeline> timeline, long now) {
-    Suspect suspect = action.suspect();
+    CoveredJob covered = action.covered();
     String id = action.job().label();
     StringBuilder text = new StringBuilder(facts(action, timeline));
-    if (suspect.notice() > 0) {
+    if (covered.notice() > 0) {
       text.append("\nUnless they go back to work, the job will be cancelled after ")
-          .append(Figures.minute(now + suspect.notice(), zone))
+          .append(Figures.minute(now + covered.notice(), zone))
           .append(" (")
           .append(zone.getId())
           .append(").\n");
@@ -39,8 +39,8 @@ record GuardMail(String cluster, ZoneId zone) {
     text.append("\nWhat you can do:\n\n")
         .append("- See what it is doing:  jobstats " + id + " --timeline\n")
         .append("- If it has hung, or you are done with it, free the GPUs:  scancel " + id + "\n");
-    long most = suspect.policy().maxExemption();
-    if (most > suspect.warnAfter()) {
+    long most = covered.policy().maxExemption();
+    if (most > covered.warnAfter()) {
       text.append(
               "- If it has to wait, claim up to "
                   + spelt(most)
@@ -52,7 +52,7 @@ record GuardMail(String cluster, ZoneId zone) {
                   + spelt(most)
                   + " REASON'\n");
     }
-    suspect
+    covered
         .exemption()
         .ifPresent(claim -> text.append('\n').append(fate(claim, most)).append('\n'));
     return letter(
@@ -65,7 +65,7 @@ record GuardMail(String cluster, ZoneId zone) {
     String text =
         facts(action, timeline)
             + "\nAfter a warning, the job was cancelled under the policy "
-            + action.suspect().policy().name()
+            + action.covered().policy().name()
             + ", so that others can use its GPUs.\nTo see what it used:  jobstats "
             + action.job().label()
             + " --timeline\n";
@@ -80,9 +80,9 @@ record GuardMail(String cluster, ZoneId zone) {
             action ->
                 table.add(
                     action.job().label(),
-                    action.suspect().attempt().details().user(),
+                    action.covered().attempt().details().user(),
                     action.job().nodeList(),
-                    Figures.duration(action.rest().seconds())));
+                    Figures.duration(action.period().seconds())));
     return letter(
         admins,
         "The guard on " + cluster + " cancels nothing: too many jobs look idle",
@@ -103,14 +103,14 @@ record GuardMail(String cluster, ZoneId zone) {
   }
 
   static List<String> owner(Action action) {
-    return List.of(action.suspect().attempt().details().user());
+    return List.of(action.covered().attempt().details().user());
   }
 
   private String subject(Action action) {
     return "Job "
         + action.job().label()
         + " ("
-        + Printable.excerpt(action.suspect().attempt().details().name(), 60)
+        + Printable.excerpt(action.covered().attempt().details().name(), 60)
         + ") on "
         + cluster;
   }
@@ -119,7 +119,7 @@ record GuardMail(String cluster, ZoneId zone) {
     Idleness idle =
         new Idleness(
             action.job().allocation().gpus(),
-            Collections.nCopies(action.idleGpus(), action.rest()));
+            Collections.nCopies(action.idleGpus(), action.period()));
     StringBuilder text =
         new StringBuilder(
                 subject(action)
@@ -155,7 +155,7 @@ record GuardMail(String cluster, ZoneId zone) {
         + " of its "
         + action.job().allocation().gpus()
         + " GPUs are idle, the first since "
-        + Figures.minute(action.rest().since(), zone)
+        + Figures.minute(action.period().since(), zone)
         + ".";
   }
 

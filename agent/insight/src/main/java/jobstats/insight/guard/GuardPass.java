@@ -26,7 +26,7 @@ public final class GuardPass {
 
   private final GuardConfig config;
   private final MailConfig mail;
-  private final Patrol patrol;
+  private final IdleJobFinder finder;
   private final Canceller canceller;
   private final GuardMail letters;
   private final AuditLog audit;
@@ -48,7 +48,7 @@ public final class GuardPass {
       Log log) {
     this.config = config;
     this.mail = mail;
-    this.patrol = new Patrol(config, queue, prometheus, clock);
+    this.finder = new IdleJobFinder(config, queue, prometheus, clock);
     this.canceller = new Canceller(queue, clock);
     this.letters = new GuardMail(queue.cluster(), ZoneId.systemDefault());
     this.audit = new AuditLog(config.stateDir().resolve("audit.log"), queue.cluster(), clock);
@@ -59,7 +59,7 @@ public final class GuardPass {
 
   public Result dryRun() {
     GuardState state = GuardState.read(stateFile, log);
-    Docket.Due due = review(new Docket(state.warnings()), state).due();
+    GuardDecisions.Due due = review(new GuardDecisions(state.warnings()), state).due();
     done.addAll(due.cancellations());
     done.addAll(due.warnings());
     return new Result(done, failed);
@@ -74,11 +74,11 @@ public final class GuardPass {
 
   private void act() {
     GuardState state = GuardState.read(stateFile, log);
-    Docket docket = new Docket(state.warnings());
-    Patrol.Findings findings = review(docket, state);
-    Docket.Due due = findings.due();
+    GuardDecisions decisions = new GuardDecisions(state.warnings());
+    IdleJobFinder.Findings findings = review(decisions, state);
+    GuardDecisions.Due due = findings.due();
     // If this fails, no mail goes out that the next pass would send again.
-    state.with(docket).write(stateFile);
+    state.with(decisions).write(stateFile);
 
     for (Action action : due.cancellations()) {
       attempt(
@@ -88,7 +88,7 @@ public final class GuardPass {
     }
     List<Action> cancelled = List.copyOf(done);
     Map<Action, Timeline> timelines =
-        patrol.timelines(Stream.concat(cancelled.stream(), due.warnings().stream()).toList());
+        finder.timelines(Stream.concat(cancelled.stream(), due.warnings().stream()).toList());
     cancelled.forEach(action -> report(action, Optional.ofNullable(timelines.get(action))));
 
     Moment saved = state.now(clock);
@@ -102,20 +102,20 @@ public final class GuardPass {
                     action,
                     Optional.ofNullable(timelines.get(action)),
                     clock.instant().getEpochSecond()));
-            docket.warned(action, state.now(clock));
+            decisions.warned(action, state.now(clock));
             done.add(action);
             audit.add("warn", action, "");
           });
       if (state.now(clock).since(saved) > 0) {
-        state.with(docket).write(stateFile);
+        state.with(decisions).write(stateFile);
         saved = state.now(clock);
       }
     }
-    state.with(docket).toldAt(tellAdmins(due.withheld(), state.withheldAt())).write(stateFile);
+    state.with(decisions).toldAt(tellAdmins(due.withheld(), state.withheldAt())).write(stateFile);
   }
 
-  private Patrol.Findings review(Docket docket, GuardState state) {
-    Patrol.Findings findings = patrol.review(docket, () -> state.now(clock));
+  private IdleJobFinder.Findings review(GuardDecisions decisions, GuardState state) {
+    IdleJobFinder.Findings findings = finder.review(decisions, () -> state.now(clock));
     findings
         .fault()
         .ifPresent(

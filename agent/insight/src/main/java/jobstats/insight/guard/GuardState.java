@@ -57,8 +57,8 @@ record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, W
     return new Moment(clock.millis(), steadyAtBoot + uptime());
   }
 
-  GuardState with(Docket docket) {
-    return new GuardState(boot, steadyAtBoot, withheldAt, docket.warnings());
+  GuardState with(GuardDecisions decisions) {
+    return new GuardState(boot, steadyAtBoot, withheldAt, decisions.warnings());
   }
 
   GuardState toldAt(long second) {

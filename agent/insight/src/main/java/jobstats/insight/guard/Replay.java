@@ -16,7 +16,7 @@ import jobstats.core.slurm.Listing;
 import jobstats.insight.live.JobTrace;
 import jobstats.insight.live.TraceReader;
 
-/** Runs the policies over past jobs, as passes of the timer would have, with the same docket. */
+/** Runs the policies over past jobs, as passes of the timer would have, with the same decisions. */
 public final class Replay {
   private static final long PASS_SECONDS = 120;
   private static final int BATCH = 2000;
@@ -25,8 +25,8 @@ public final class Replay {
   private final Metrics prometheus;
   private final long from;
   private final long until;
-  private final List<Suspect> batch = new ArrayList<>();
-  private final List<Suspect> idlers = new ArrayList<>();
+  private final List<CoveredJob> batch = new ArrayList<>();
+  private final List<CoveredJob> idlers = new ArrayList<>();
   private long covered;
   private long unseen;
 
@@ -51,7 +51,7 @@ public final class Replay {
     List<String> selection = new ArrayList<>(JobSource.between(from, until));
     selection.add("--allusers");
     try (Listing listing =
-        source.selected(selection, Field.plus(Patrol.FIELDS, Field.USER_COMMENT))) {
+        source.selected(selection, Field.plus(IdleJobFinder.FIELDS, Field.USER_COMMENT))) {
       listing.forEach(job -> job.attempts().forEach(attempt -> add(attempt, job.userComment())));
     }
     read();
@@ -60,9 +60,9 @@ public final class Replay {
 
   private void add(Attempt attempt, String comment) {
     if (attempt.job().end() > from && attempt.job().start() < until) {
-      Optional<Suspect> suspect = Suspect.of(attempt, comment, config, prometheus.config());
-      covered += suspect.isPresent() ? 1 : 0;
-      suspect.filter(one -> one.job().span() >= one.warnAfter()).ifPresent(batch::add);
+      Optional<CoveredJob> found = CoveredJob.of(attempt, comment, config, prometheus.config());
+      covered += found.isPresent() ? 1 : 0;
+      found.filter(one -> one.job().span() >= one.warnAfter()).ifPresent(batch::add);
     }
     if (batch.size() == BATCH) {
       read();
@@ -91,14 +91,14 @@ public final class Replay {
   }
 
   /** A spell has lasted half of its time at one of the moments that are half of it apart. */
-  private static boolean mayBeWarned(Suspect suspect) {
-    long half = Math.max(1, suspect.warnAfter() / 2);
-    for (long time = suspect.job().end(); time > suspect.job().start(); time -= half) {
-      if (suspect
+  private static boolean mayBeWarned(CoveredJob covered) {
+    long half = Math.max(1, covered.warnAfter() / 2);
+    for (long time = covered.job().end(); time > covered.job().start(); time -= half) {
+      if (covered
           .trace()
           .at(time)
-          .flatMap(gpus -> gpus.of(suspect.enough()))
-          .filter(rest -> rest.seconds() >= half)
+          .flatMap(gpus -> gpus.of(covered.enough()))
+          .filter(period -> period.seconds() >= half)
           .isPresent()) {
         return true;
       }
@@ -114,8 +114,8 @@ public final class Replay {
             config.policies().stream().mapToLong(Policy::warnAfter).min().orElse(0) / 4,
             1,
             PASS_SECONDS);
-    Docket docket = new Docket(Map.of());
-    List<Suspect> running = new ArrayList<>();
+    GuardDecisions decisions = new GuardDecisions(Map.of());
+    List<CoveredJob> running = new ArrayList<>();
     List<Action> actions = new ArrayList<>();
     long withheld = 0;
     int next = 0;
@@ -131,9 +131,9 @@ public final class Replay {
       Moment now = new Moment(time * 1000, time * 1000);
       // A job that still runs has its end at the present.
       running.removeIf(one -> one.job().end() < now.second() + (one.job().running() ? 0 : 1));
-      Docket.Due due = docket.review(running, now, config.maxCancels());
-      due.cancellations().forEach(action -> running.remove(action.suspect()));
-      due.warnings().forEach(action -> docket.warned(action, now));
+      GuardDecisions.Due due = decisions.review(running, now, config.maxCancels());
+      due.cancellations().forEach(action -> running.remove(action.covered()));
+      due.warnings().forEach(action -> decisions.warned(action, now));
       actions.addAll(due.cancellations());
       actions.addAll(due.warnings());
       withheld += due.withheld().isEmpty() ? 0 : 1;

@@ -3,7 +3,7 @@ package jobstats.insight.guard;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import jobstats.core.json.Json;
-import jobstats.insight.live.Rest;
+import jobstats.insight.live.IdlePeriod;
 
 /**
  * A warning that sendmail has accepted. Times are in seconds.
@@ -37,10 +37,10 @@ record Warning(Moment sent, long since, long confirmed, long notice, long suspen
    * Whether it is about this spell, and said what will be done. A long spell is not read from its
    * start, but only so far that it joins what an earlier pass has seen.
    */
-  boolean covers(Suspect suspect, Rest rest, Moment now) {
-    return rest.since() <= Math.max(since, confirmed - suspect.horizon())
-        && suspect.job().suspended() == suspended
-        && (notice > 0 || suspect.notice() == 0)
+  boolean covers(CoveredJob covered, IdlePeriod period, Moment now) {
+    return period.since() <= Math.max(since, confirmed - covered.horizon())
+        && covered.job().suspended() == suspended
+        && (notice > 0 || covered.notice() == 0)
         && !now.isSetBackSince(sent);
   }
 

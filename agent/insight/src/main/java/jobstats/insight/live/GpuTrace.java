@@ -10,14 +10,14 @@ import jobstats.core.series.Window;
 final class GpuTrace {
   private final long period;
   private final double idleLoad;
-  private final Stretches seen;
-  private final Stretches busy;
+  private final IntervalSet seen;
+  private final IntervalSet busy;
 
   GpuTrace(long periodMillis, IdleRule rule) {
     this.period = periodMillis;
     this.idleLoad = rule.load();
-    this.seen = new Stretches(Samples.longestGap(periodMillis));
-    this.busy = new Stretches(rule.least().toMillis());
+    this.seen = new IntervalSet(Samples.longestGap(periodMillis));
+    this.busy = new IntervalSet(rule.least().toMillis());
   }
 
   void addLoad(Samples load) {
@@ -41,7 +41,7 @@ final class GpuTrace {
   }
 
   /** Of a GPU that is fresh at {@code time}. Nothing before {@code readFrom} has been read. */
-  Optional<Rest> restAt(long time, Job job, long readFrom) {
+  Optional<IdlePeriod> idleAt(long time, Job job, long readFrom) {
     Window samples = Objects.requireNonNull(seen.begunBy(time));
     Window work = busy.begunBy(time);
     long since = Math.max(samples.first(), work == null ? 0 : work.last() + period);
@@ -53,9 +53,9 @@ final class GpuTrace {
         readFrom > job.start() * 1000
             && since == samples.first()
             && since <= readFrom + Samples.longestGap(period);
-    // Slurm does not say when a job was suspended, so all of that may lie in this rest.
+    // Slurm does not say when a job was suspended, so all of that may lie in this period.
     long seconds = Math.max(0, (until - since) / 1000 - job.suspended());
     return Optional.of(
-        new Rest(since / 1000, seconds, unread || job.suspended() > 0, busy.reachPast(time)));
+        new IdlePeriod(since / 1000, seconds, unread || job.suspended() > 0, busy.reachPast(time)));
   }
 }

@@ -8,34 +8,35 @@ import jobstats.core.text.Figures;
 /**
  * A job's GPUs at one moment, at which each had fresh samples.
  *
- * @param rests of those that were idle, the longest first
+ * @param periods of those that were idle, the longest first
  */
-public record Idleness(int gpus, List<Rest> rests) {
+public record Idleness(int gpus, List<IdlePeriod> periods) {
   /** Only those that have been idle for so many seconds. */
   public Idleness lasting(long seconds) {
-    return new Idleness(gpus, rests.stream().filter(rest -> rest.seconds() >= seconds).toList());
+    return new Idleness(
+        gpus, periods.stream().filter(period -> period.seconds() >= seconds).toList());
   }
 
   public int idleGpus() {
-    return rests.size();
+    return periods.size();
   }
 
   /** The time in which all of the idle GPUs have been idle. */
-  public Optional<Rest> shared() {
-    return rests.isEmpty() ? Optional.empty() : of(rests.size());
+  public Optional<IdlePeriod> shared() {
+    return periods.isEmpty() ? Optional.empty() : of(periods.size());
   }
 
   /** The longest time in which {@code count} GPUs have all been idle. */
-  public Optional<Rest> of(int count) {
-    if (count > rests.size()) {
+  public Optional<IdlePeriod> of(int count) {
+    if (count > periods.size()) {
       return Optional.empty();
     }
-    Rest last = rests.get(count - 1);
+    IdlePeriod last = periods.get(count - 1);
     boolean resumes = false;
     for (int i = 0; i < count; i++) {
-      resumes |= rests.get(i).resumes();
+      resumes |= periods.get(i).resumes();
     }
-    return Optional.of(new Rest(last.since(), last.seconds(), last.longer(), resumes));
+    return Optional.of(new IdlePeriod(last.since(), last.seconds(), last.longer(), resumes));
   }
 
   /** Such as {@code 3 of its 4 GPUs have been idle since 2026-01-31 08:05, for 02:00:00.} */
@@ -48,12 +49,12 @@ public record Idleness(int gpus, List<Rest> rests) {
                 : idleGpus() + " of its " + gpus + " GPUs " + (idleGpus() == 1 ? "has" : "have");
     return shared()
         .map(
-            rest ->
+            period ->
                 subject
                     + " been idle since "
-                    + Figures.minute(rest.since(), zone)
-                    + (rest.longer() ? ", for at least " : ", for ")
-                    + Figures.duration(rest.seconds())
+                    + Figures.minute(period.since(), zone)
+                    + (period.longer() ? ", for at least " : ", for ")
+                    + Figures.duration(period.seconds())
                     + ".");
   }
 }

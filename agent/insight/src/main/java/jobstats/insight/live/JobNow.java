@@ -42,15 +42,15 @@ public record JobNow(
 
   /** The time for which all of {@link #idleGpus} have been idle. */
   public OptionalDouble idleSeconds() {
-    return idleness.stream().mapToDouble(_ -> rest().map(Rest::seconds).orElse(0L)).findAny();
+    return idleness.stream().mapToDouble(_ -> rest().map(IdlePeriod::seconds).orElse(0L)).findAny();
   }
 
-  public Optional<Rest> rest() {
+  public Optional<IdlePeriod> rest() {
     return idleness.flatMap(Idleness::shared);
   }
 
   public boolean isIdleLonger() {
-    return rest().filter(Rest::longer).isPresent();
+    return rest().filter(IdlePeriod::longer).isPresent();
   }
 
   private double idleGpuSeconds() {

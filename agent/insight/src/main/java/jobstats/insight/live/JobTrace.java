@@ -20,7 +20,8 @@ import jobstats.core.series.Track;
 
 /** What has been read of one attempt's GPUs. A {@link TraceReader} fills it, from its end back. */
 public final class JobTrace {
-  private static final Comparator<Rest> LONGEST_FIRST = Comparator.comparingLong(Rest::since);
+  private static final Comparator<IdlePeriod> LONGEST_FIRST =
+      Comparator.comparingLong(IdlePeriod::since);
 
   private final Attempt attempt;
   private final IdleRule rule;
@@ -63,16 +64,16 @@ public final class JobTrace {
     }
     long time = second * 1000;
     int fresh = 0;
-    List<Rest> rests = new ArrayList<>();
+    List<IdlePeriod> periods = new ArrayList<>();
     for (GpuTrace gpu : gpus) {
       if (gpu.isFreshAt(time)) {
         fresh++;
-        gpu.restAt(time, job(), readFrom * 1000).ifPresent(rests::add);
+        gpu.idleAt(time, job(), readFrom * 1000).ifPresent(periods::add);
       }
     }
-    rests.sort(LONGEST_FIRST);
+    periods.sort(LONGEST_FIRST);
     return fresh == job().allocation().gpus()
-        ? Optional.of(new Idleness(fresh, rests))
+        ? Optional.of(new Idleness(fresh, periods))
         : Optional.empty();
   }
 
@@ -82,7 +83,7 @@ public final class JobTrace {
     return readFrom > job().start()
         && at(second)
             .flatMap(idleness -> idleness.of(count))
-            .filter(rest -> rest.since() <= edge)
+            .filter(period -> period.since() <= edge)
             .isPresent();
   }
 

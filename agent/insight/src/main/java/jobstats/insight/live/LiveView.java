@@ -21,7 +21,7 @@ import jobstats.insight.timeline.Timeline;
 
 /** Looks at running jobs of one cluster, in a few queries however many they are. Thread-safe. */
 public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
-  /** A shorter rest, in sampling periods, is a pause in the work. */
+  /** A shorter idle time, in sampling periods, is a pause in the work. */
   private static final int LEAST_PERIODS = 4;
 
   /** Each look further back takes at most so many samples, and so many seconds. */

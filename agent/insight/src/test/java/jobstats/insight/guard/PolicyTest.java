@@ -44,7 +44,7 @@ class PolicyTest {
 
   @Test
   void aComponentOfAHeterogeneousJobIsOnlyWarned() {
-    assertThat(List.of(suspect("7+1", "").notice(), suspect("7_1", "").notice()))
+    assertThat(List.of(covered("7+1", "").notice(), covered("7_1", "").notice()))
         .containsExactly(0L, 3600L);
   }
 
@@ -62,7 +62,7 @@ class PolicyTest {
         "jobstats:idle=-3h why | 3600"
       })
   void anExemptionPutsOffTheWarning(String comment, long seconds) {
-    assertThat(suspect("7", comment).warnAfter()).isEqualTo(seconds);
+    assertThat(covered("7", comment).warnAfter()).isEqualTo(seconds);
   }
 
   @Test
@@ -72,15 +72,15 @@ class PolicyTest {
     };
     SplittableRandom random = new SplittableRandom(1);
     for (int i = 0; i < 5000; i++) {
-      Suspect suspect =
-          suspect(
+      CoveredJob covered =
+          covered(
               "7",
               random
                   .ints(8, 0, pieces.length)
                   .mapToObj(at -> pieces[at])
                   .collect(Collectors.joining()));
-      assertThat(suspect.warnAfter()).isBetween(3600L, 28_800L);
-      assertThat(suspect.exemption().map(Exemption::reason).orElse(""))
+      assertThat(covered.warnAfter()).isBetween(3600L, 28_800L);
+      assertThat(covered.exemption().map(Exemption::reason).orElse(""))
           .doesNotContain("\n", "\u001b");
     }
   }
@@ -104,8 +104,8 @@ class PolicyTest {
         .hasMessageContaining(words);
   }
 
-  private static Suspect suspect(String label, String comment) {
-    return Suspect.of(job(label, 1, ""), comment, USUAL, MadeGpus.site("").prometheus())
+  private static CoveredJob covered(String label, String comment) {
+    return CoveredJob.of(job(label, 1, ""), comment, USUAL, MadeGpus.site("").prometheus())
         .orElseThrow();
   }
 

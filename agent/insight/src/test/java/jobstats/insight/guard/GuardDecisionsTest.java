@@ -14,7 +14,7 @@ import jobstats.core.prometheus.Metrics;
 import org.junit.jupiter.api.Test;
 
 /** The guard's rules, over random loads, gaps, suspensions, failures, clocks and passes. */
-class DocketTest {
+class GuardDecisionsTest {
   private static final long START = 1_800_000_000;
   private static final int PERIOD = MadeGpus.PERIOD;
   private static final int SAMPLES = 1200;
@@ -94,7 +94,7 @@ class DocketTest {
                 .formatted(any ? "any" : "all"));
     GuardConfig guard = GuardConfig.of(site);
     Metrics server = new MadeGpus(site.prometheus(), List.of(loads), START, () -> now);
-    Docket docket = new Docket(Map.of());
+    GuardDecisions decisions = new GuardDecisions(Map.of());
     warnings.clear();
     long skew = 0;
     for (now = START + 1;
@@ -102,30 +102,31 @@ class DocketTest {
         now += random.nextLong(1, faults && random.nextInt(20) == 0 ? 6000 : 240)) {
       int fault = faults ? random.nextInt(60) : -1;
       skew = fault == 0 ? random.nextLong(-7200, 7200) : fault < 10 ? 0 : skew;
-      docket = fault == 1 ? new Docket(Map.of()) : docket;
+      decisions = fault == 1 ? new GuardDecisions(Map.of()) : decisions;
       int sample = (int) ((now - START) / PERIOD);
       if (suspended[sample] || now + skew <= START) {
         continue;
       }
       long paused = PERIOD * IntStream.range(0, sample).filter(i -> suspended[i]).count();
       Moment moment = new Moment((now + skew) * 1000, now * 1000);
-      Suspect suspect =
-          Suspect.of(
+      CoveredJob covered =
+          CoveredJob.of(
                   MadeGpus.attempt("7", START, now + skew, paused, loads.length, ""),
                   "",
                   guard,
                   site.prometheus())
               .orElseThrow();
-      Docket.Due due = Patrol.review(List.of(suspect), docket, moment, guard, server).due();
+      GuardDecisions.Due due =
+          IdleJobFinder.review(List.of(covered), decisions, moment, guard, server).due();
       // The canceller refuses one whose samples go on to show work.
-      if (due.cancellations().stream().anyMatch(action -> !action.rest().resumes())) {
+      if (due.cancellations().stream().anyMatch(action -> !action.period().resumes())) {
         return OptionalLong.of(now);
       }
       if (!due.warnings().isEmpty() && (!faults || random.nextInt(4) > 0)) {
         warnings.add(now);
         // A killed pass has sent its mail, and kept no record.
         if (fault != 2) {
-          docket.warned(due.warnings().getFirst(), moment);
+          decisions.warned(due.warnings().getFirst(), moment);
         }
       }
     }

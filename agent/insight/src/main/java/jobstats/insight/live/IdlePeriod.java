@@ -7,4 +7,4 @@ package jobstats.insight.live;
  * @param longer whether it may really be longer
  * @param resumes whether later samples show work again
  */
-public record Rest(long since, long seconds, boolean longer, boolean resumes) {}
+public record IdlePeriod(long since, long seconds, boolean longer, boolean resumes) {}

@@ -9,11 +9,11 @@ import jobstats.core.series.Window;
 import org.jspecify.annotations.Nullable;
 
 /** Windows of time, which are joined where they lie within {@code reach} milliseconds. */
-final class Stretches {
+final class IntervalSet {
   private final NavigableMap<Long, Window> byFirst = new TreeMap<>();
   private final long reach;
 
-  Stretches(long reach) {
+  IntervalSet(long reach) {
     this.reach = reach;
   }
 

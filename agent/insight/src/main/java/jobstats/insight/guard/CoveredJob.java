@@ -7,14 +7,14 @@ import jobstats.core.job.Job;
 import jobstats.insight.live.JobTrace;
 
 /** A job that a policy covers. Times are in seconds. */
-public record Suspect(JobTrace trace, Policy policy, Optional<Exemption> exemption) {
-  static Optional<Suspect> of(
+public record CoveredJob(JobTrace trace, Policy policy, Optional<Exemption> exemption) {
+  static Optional<CoveredJob> of(
       Attempt attempt, String comment, GuardConfig guard, PrometheusConfig config) {
     return guard
         .policyOf(attempt)
         .map(
             policy ->
-                new Suspect(
+                new CoveredJob(
                     new JobTrace(attempt, policy.idleRule(), config),
                     policy,
                     Exemption.in(comment)));

@@ -24,7 +24,7 @@ import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 
 /** Finds what is due on one cluster now. It changes nothing. */
-record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSource clock) {
+record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, InstantSource clock) {
   static final List<Field> FIELDS =
       Field.plus(
           Field.LISTED,
@@ -39,23 +39,27 @@ record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSourc
   private static final long AHEAD_SECONDS = 900;
 
   /** {@code fault} says why some jobs could not be read. */
-  record Findings(Docket.Due due, Moment time, Optional<Failure> fault) {}
+  record Findings(GuardDecisions.Due due, Moment time, Optional<Failure> fault) {}
 
-  Findings review(Docket docket, Supplier<Moment> present) {
-    List<Suspect> suspects = suspects();
-    return review(suspects, docket, present.get(), config, prometheus);
+  Findings review(GuardDecisions decisions, Supplier<Moment> present) {
+    List<CoveredJob> jobs = jobs();
+    return review(jobs, decisions, present.get(), config, prometheus);
   }
 
-  /** Reads as much of the suspects' past as the docket needs. */
+  /** Reads as much of the jobs' past as the decisions needs. */
   static Findings review(
-      List<Suspect> suspects, Docket docket, Moment now, GuardConfig config, Metrics prometheus) {
+      List<CoveredJob> jobs,
+      GuardDecisions decisions,
+      Moment now,
+      GuardConfig config,
+      Metrics prometheus) {
     long recent = TraceReader.recentSeconds(prometheus.config());
     Map<Job, JobTrace> parts = new LinkedHashMap<>();
     long ahead = now.second() + Math.min(AHEAD_SECONDS, 3 * recent);
-    suspects.forEach(
-        suspect ->
+    jobs.forEach(
+        covered ->
             parts.put(
-                suspect.job().until(ahead).between(now.second() - recent, ahead), suspect.trace()));
+                covered.job().until(ahead).between(now.second() - recent, ahead), covered.trace()));
     TraceReader reader = new TraceReader(prometheus);
     reader.read(Fetch.together(prometheus), parts);
 
@@ -66,22 +70,24 @@ record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSourc
             .max()
             .orElse(0);
     for (long limit : List.of(now.second() - usual - AHEAD_SECONDS, 0L)) {
-      List<Suspect> open =
-          suspects.stream()
+      List<CoveredJob> open =
+          jobs.stream()
               .filter(
-                  suspect ->
-                      suspect.trace().isOpenAt(now.second(), suspect.enough())
-                          && suspect.trace().readFrom() > docket.needsFrom(suspect, now) - recent)
+                  covered ->
+                      covered.trace().isOpenAt(now.second(), covered.enough())
+                          && covered.trace().readFrom()
+                              > decisions.needsFrom(covered, now) - recent)
               .toList();
       open.stream()
-          .mapToLong(suspect -> docket.needsFrom(suspect, now))
+          .mapToLong(covered -> decisions.needsFrom(covered, now))
           .min()
           .ifPresent(
               from ->
                   reader.readBack(
-                      open.stream().map(Suspect::trace).toList(), Math.max(limit, from) - recent));
+                      open.stream().map(CoveredJob::trace).toList(),
+                      Math.max(limit, from) - recent));
     }
-    return new Findings(docket.review(suspects, now, config.maxCancels()), now, reader.fault());
+    return new Findings(decisions.review(jobs, now, config.maxCancels()), now, reader.fault());
   }
 
   /** One for each action, unless Prometheus fails. */
@@ -104,7 +110,7 @@ record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSourc
     return timelines;
   }
 
-  private List<Suspect> suspects() {
+  private List<CoveredJob> jobs() {
     List<Attempt> running = new ArrayList<>();
     JobSource source = new JobSource(queue.slurm(), Optional.of(queue.cluster()), clock);
     try (Listing listing =
@@ -113,14 +119,14 @@ record Patrol(GuardConfig config, Squeue queue, Metrics prometheus, InstantSourc
     }
     running.removeIf(attempt -> !attempt.job().running() || config.policyOf(attempt).isEmpty());
     Map<Long, Squeue.Entry> entries = running.isEmpty() ? Map.of() : queue.all();
-    List<Suspect> suspects = new ArrayList<>();
+    List<CoveredJob> jobs = new ArrayList<>();
     for (Attempt attempt : running) {
       Squeue.Entry entry = entries.get(attempt.job().rawId());
       if (entry == null || entry.running()) {
-        Suspect.of(attempt, entry == null ? "" : entry.comment(), config, prometheus.config())
-            .ifPresent(suspects::add);
+        CoveredJob.of(attempt, entry == null ? "" : entry.comment(), config, prometheus.config())
+            .ifPresent(jobs::add);
       }
     }
-    return suspects;
+    return jobs;
   }
 }

@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jobstats.insight.live.IdlePeriod;
 import jobstats.insight.live.Idleness;
-import jobstats.insight.live.Rest;
 
 /** Decides what is due, from the jobs' samples and the warnings so far. It does nothing itself. */
-final class Docket {
+final class GuardDecisions {
   /** A cancellation is about to be due in the last tenth of its notice. */
   private static final int SOON = 10;
 
@@ -19,7 +19,7 @@ final class Docket {
   /** {@code withheld} are cancellations that are not to be made, as there are too many. */
   record Due(List<Action> warnings, List<Action> cancellations, List<Action> withheld) {}
 
-  Docket(Map<String, Warning> warnings) {
+  GuardDecisions(Map<String, Warning> warnings) {
     this.warnings = new HashMap<>(warnings);
   }
 
@@ -28,42 +28,42 @@ final class Docket {
   }
 
   /** The second from which the job's idleness has to be known. */
-  long needsFrom(Suspect suspect, Moment now) {
-    Warning warning = warnings.get(suspect.key());
+  long needsFrom(CoveredJob covered, Moment now) {
+    Warning warning = warnings.get(covered.key());
     long seen = warning == null ? now.second() : Math.min(now.second(), warning.confirmed());
-    return seen - suspect.horizon() - suspect.job().suspended();
+    return seen - covered.horizon() - covered.job().suspended();
   }
 
   /** It forgets the warnings of all other jobs, and those of spells that are over. */
-  Due review(Collection<Suspect> suspects, Moment now, int maxCancels) {
+  Due review(Collection<CoveredJob> jobs, Moment now, int maxCancels) {
     Map<String, Warning> kept = new HashMap<>();
     List<Action> toWarn = new ArrayList<>();
     List<Action> toCancel = new ArrayList<>();
     int soon = 0;
-    for (Suspect suspect : suspects) {
-      Optional<Idleness> seen = suspect.trace().at(now.second());
-      Optional<Rest> spell =
-          seen.flatMap(gpus -> gpus.of(suspect.enough()))
-              .filter(rest -> rest.seconds() >= suspect.warnAfter());
+    for (CoveredJob covered : jobs) {
+      Optional<Idleness> seen = covered.trace().at(now.second());
+      Optional<IdlePeriod> spell =
+          seen.flatMap(gpus -> gpus.of(covered.enough()))
+              .filter(period -> period.seconds() >= covered.warnAfter());
       if (seen.isPresent() && spell.isEmpty()) {
         continue;
       }
-      String key = suspect.key();
+      String key = covered.key();
       Warning warning = warnings.get(key);
       if (spell.isEmpty()) {
         // If the samples are only late, the spell goes on.
         if (warning != null) {
           kept.put(key, warning);
         }
-      } else if (warning == null || !warning.covers(suspect, spell.get(), now)) {
-        toWarn.add(action(Action.Kind.WARN, suspect, now, seen.orElseThrow(), suspect.warnAfter()));
+      } else if (warning == null || !warning.covers(covered, spell.get(), now)) {
+        toWarn.add(action(Action.Kind.WARN, covered, now, seen.orElseThrow(), covered.warnAfter()));
       } else {
         kept.put(key, warning.confirmedAt(now));
-        long left = secondsLeft(suspect, spell.get(), warning, now);
+        long left = secondsLeft(covered, spell.get(), warning, now);
         if (left <= 0) {
           toCancel.add(
-              action(Action.Kind.CANCEL, suspect, now, seen.orElseThrow(), suspect.horizon()));
-        } else if (left <= suspect.notice() / SOON) {
+              action(Action.Kind.CANCEL, covered, now, seen.orElseThrow(), covered.horizon()));
+        } else if (left <= covered.notice() / SOON) {
           soon++;
         }
       }
@@ -77,32 +77,33 @@ final class Docket {
 
   /** Notes that sendmail has accepted the warning. */
   void warned(Action action, Moment sent) {
-    Suspect suspect = action.suspect();
+    CoveredJob covered = action.covered();
     warnings.put(
-        suspect.key(),
+        covered.key(),
         new Warning(
             sent,
-            action.rest().since(),
+            action.period().since(),
             action.time(),
-            suspect.notice(),
-            suspect.job().suspended()));
+            covered.notice(),
+            covered.job().suspended()));
   }
 
-  private static long secondsLeft(Suspect suspect, Rest spell, Warning warning, Moment now) {
-    return suspect.notice() == 0
+  private static long secondsLeft(
+      CoveredJob covered, IdlePeriod spell, Warning warning, Moment now) {
+    return covered.notice() == 0
         ? Long.MAX_VALUE
         : Math.max(
-            suspect.horizon() - spell.seconds(),
-            Math.max(warning.notice(), suspect.notice()) - now.since(warning.sent()));
+            covered.horizon() - spell.seconds(),
+            Math.max(warning.notice(), covered.notice()) - now.since(warning.sent()));
   }
 
   private static Action action(
-      Action.Kind kind, Suspect suspect, Moment now, Idleness gpus, long least) {
+      Action.Kind kind, CoveredJob covered, Moment now, Idleness gpus, long least) {
     return new Action(
         kind,
-        suspect,
+        covered,
         now.second(),
-        gpus.of(suspect.enough()).orElseThrow(),
+        gpus.of(covered.enough()).orElseThrow(),
         gpus.lasting(least).idleGpus());
   }
 }
