@@ -15,12 +15,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.json.JsonReader;
+import jobstats.core.series.Exact;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MonitoredLab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.RemoteWrite;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -54,7 +57,7 @@ class GuardIT {
     // slurmdbd can lose one of two accounts that are added at once.
     synchronized (SITES) {
       LAB.run("sacctmgr", "-i", "add", "account", site.name()).checked();
-      LAB.run("sacctmgr", "-i", "add", "user", "root", "account=" + site.name()).checked();
+      LAB.run("sacctmgr", "-i", "add", "user", "root,nobody", "account=" + site.name()).checked();
     }
     mailbox =
         Mailbox.of(site.set("guard.state_dir", state).set("guard.admins", "[admin@example.org]"));
@@ -110,6 +113,142 @@ class GuardIT {
             () ->
                 assertThat(site.jobstats(task).checked())
                     .contains("cancelled by the guard (policy idle), as 1 GPU had been idle"));
+  }
+
+  @Test
+  void gpusThatAJobDidNotAskForDoNotCount() throws Exception {
+    policy(", idle_gpus: any");
+    long none = submit(8, "--exclusive", "--nodes=2");
+    idle(none);
+    LAB.awaitStart(none);
+    sleep(2);
+    LAB.run("scontrol", "update", "JobId=" + none, "NumNodes=1").checked();
+    LAB.awaitRows(none, "shrinks", rows -> rows.size() == 2);
+    // As newer releases of Slurm record a resize.
+    LAB.sql(
+        "UPDATE %s SET tres_req = tres_alloc WHERE id_job = %d AND time_end = 0"
+            .formatted(LAB.jobTable(), none));
+    long one = submit(8, "--partition=whole", "--gres=gpu:1");
+    CLUSTER.exporter().setGpuLoad(one, index -> index == 2 ? 90 : 0);
+    soon()
+        .untilAsserted(
+            () ->
+                assertThat(site.jobstats("top", "--idle", "8s").checked())
+                    .containsPattern("(?m)^" + none + " ")
+                    .containsPattern("(?m)^" + one + " "));
+
+    assertThat(pass()).isEmpty();
+    assertThat(actions(site.jobstats("guard", "--replay", "-S", "now-1hour", "-j"))).isEmpty();
+
+    idle(one);
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + one);
+    assertThat(mailbox.mails().getFirst())
+        .contains("holds 1 idle GPU", "It asked for 1 GPU.", "GPU 4 on n2");
+  }
+
+  @Test
+  void aJobWithAProcessOnAnotherBusyGpuIsLeft() throws Exception {
+    reserve(2);
+    long working = idleJob();
+    long hung = idleJob();
+    long now = Instant.now().toEpochMilli();
+    long[] times = LongStream.range(-30, 300).map(second -> now + 1000 * second).toArray();
+    try (RemoteWrite out = CLUSTER.prometheus().writer()) {
+      out.add(
+          Exact.OTHER_GPU_LOAD,
+          Map.of(
+              "cluster", LAB.cluster(), "instance", "n1:9306", "jobid", "" + working, "gpu", "7"),
+          times,
+          LongStream.of(times).mapToDouble(_ -> 0.9).toArray());
+    }
+
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + hung);
+    assertThat(passUntilSomethingIsDone()).containsExactly("cancel " + hung);
+    assertThat(stateOf(working)).isEqualTo("RUNNING");
+  }
+
+  @Test
+  void neitherAStopNorANameNorNewCommentsSpareAJob() throws Exception {
+    policy(", max_exemption: 0, spare_interactive: {max_time: 8h}");
+    reserve(2);
+    String seat = "salloc --no-shell --gres=gpu:1 --job-name=seat --account=" + site.name();
+    LAB.run(seat.split(" ", -1)).checked();
+    long real = Long.parseLong(LAB.run("squeue", "-h", "-n", "seat", "-o", "%A").checked().strip());
+    idle(real);
+    LAB.run("sh", "-c", "srun --jobid=" + real + " sleep 600 </dev/null >/dev/null 2>&1 &")
+        .checked();
+    long job = idleJob("--job-name=interactive");
+    awaitDue("warn " + job);
+    LAB.run("scancel", "--signal=STOP", "--full", "" + job).checked();
+    soon().until(() -> stateOf(job).equals("STOPPED"));
+    before("squeue", "scontrol update JobId=" + job + " Comment=\"jobstats:idle=$$m why\"");
+
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + job);
+    assertThat(passUntilSomethingIsDone()).containsExactly("cancel " + job);
+    policy("");
+    awaitDue("warn " + real);
+  }
+
+  @Test
+  void theSuggestedCommandKeepsTheCommentAndSparesTheJobAtTheLastLook() throws Exception {
+    String comment = "it's $(mine)\nand \"yours\"";
+    long job = idleJob("--comment=" + comment, "--mail-user=me@example.org,-oQ/tmp");
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + job);
+    assertThat(mailbox.mails())
+        .map(mail -> mail.lines().findFirst().orElseThrow())
+        .containsExactlyInAnyOrder("Arguments: -oi root", "Arguments: -oi me@example.org");
+    String suggested =
+        mailbox
+            .mails()
+            .getFirst()
+            .lines()
+            .filter(line -> line.contains("scontrol update"))
+            .findFirst()
+            .orElseThrow()
+            .replace("=3D", "=");
+    awaitDue("cancel " + job);
+    Path pasted = Files.writeString(site.tree().resolve("pasted"), suggested);
+    before("squeue", "case $* in *--jobs=*) bash " + pasted + ";; esac");
+
+    Run run = site.jobstats("guard", "-j");
+
+    assertThat(run.checked()).isEqualTo("[]\n");
+    assertThat(run.err()).contains("its exemption has just changed");
+    assertThat(LAB.run("squeue", "-h", "-j", "" + job, "-o", "%k").checked())
+        .isEqualTo(comment + " jobstats:idle=8h REASON\n");
+  }
+
+  @Test
+  void aMailUserThatSendmailRefusesVoidsNoWarning() throws Exception {
+    reserve(1);
+    long job =
+        LAB.submit(
+            "#SBATCH --mail-user=nobody@example.org\nsleep 600",
+            "--gres=gpu:1",
+            "--account=" + site.name());
+    idle(job);
+    site.set(
+        "mail.sendmail",
+        script(
+            "picky",
+            "case $* in *nobody@*) echo no such user >&2; exit 67;; esac; exec "
+                + mailbox.directory().resolve("sendmail")
+                + " \"$@\""));
+    site.set("guard.contact", "the help desk");
+    awaitDue("warn " + job);
+
+    Run run = site.jobstats("guard", "-j");
+    assertThat(run.exit()).isZero();
+    assertThat(run.err()).contains("no copy goes to the --mail-user", "no such user");
+    // The controller's address counts, where it shows one.
+    LAB.run("scontrol", "update", "JobId=" + job, "MailUser=new@example.org", "MailType=BEGIN")
+        .checked();
+    assertThat(passUntilSomethingIsDone()).containsExactly("cancel " + job);
+    assertThat(mailbox.mails())
+        .filteredOn(mail -> mail.contains("To: new@example.org"))
+        .singleElement()
+        .asString()
+        .contains("was cancelled", "To avoid this next time", "ask the help desk");
   }
 
   @Test
@@ -213,21 +352,27 @@ class GuardIT {
   }
 
   @Test
-  void tooManyAtOnceAreLeftToTheAdmins() throws Exception {
+  void aUserWithTooManyAtOnceIsLeftToTheAdmins() throws Exception {
     site.set("guard.max_cancels", 1);
-    List<Long> jobs = warnedPair();
+    LAB.run("chmod", "a+rx", LAB.directory().toString()).checked();
+    reserve(3);
+    List<Long> jobs = List.of(idleJob(), idleJob());
+    long other = idleJob("--uid=nobody");
+    awaitDue("warn " + jobs.getFirst(), "warn " + jobs.getLast(), "warn " + other);
+    assertThat(pass()).hasSize(3);
+    sleep(NOTICE_SECONDS + 3);
 
     Run run = site.jobstats("guard", "-j");
-    assertThat(run.checked()).isEqualTo("[]\n");
-    assertThat(run.err()).contains("more than guard.max_cancels (1)");
+    assertThat(actions(run)).containsExactly("cancel " + other);
+    assertThat(run.err()).contains("due for root", "more than guard.max_cancels (1)");
     assertThat(pass()).isEmpty();
 
     assertThat(jobs).map(GuardIT::stateOf).containsOnly("RUNNING");
     assertThat(mailbox.mails())
-        .filteredOn(mail -> mail.contains("To: admin@example.org"))
+        .filteredOn(mail -> mail.contains("too many jobs look idle"))
         .singleElement()
         .asString()
-        .contains("too many jobs look idle");
+        .contains("To: admin@example.org", "cancels nothing of root");
   }
 
   @Test

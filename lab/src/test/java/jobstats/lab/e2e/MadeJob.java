@@ -149,6 +149,13 @@ final class MadeJob {
         Map.of("jobstats_job_gpu_busy_seconds", seconds));
   }
 
+  /** The load of a GPU that is not counted as its own, and that has one of its processes. */
+  MadeJob otherGpuLoad(LongToDoubleFunction share) {
+    return series(
+        Map.of("instance", node(1) + ":9306", "gpu", "7"),
+        Map.of("jobstats_job_other_gpu_load", share));
+  }
+
   MadeJob insert() {
     lab().sql(insert(lab().jobTable(), columns));
     return this;

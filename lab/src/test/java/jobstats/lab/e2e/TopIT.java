@@ -103,6 +103,7 @@ class TopIT {
             .gpuLoad(0, _ -> 0)
             .gpuBusySeconds(0, t -> 5.0 * Math.floorDiv(Math.min(t, 3 * HOUR - 900), 300))
             .insert();
+    MadeJob elsewhere = running(3 * HOUR, 1).gpuLoad(0, _ -> 0).otherGpuLoad(_ -> 0.9).insert();
     MadeJob resumed = running(3 * HOUR, 1).with("time_suspended", 9000).gpuLoad(0, _ -> 0).insert();
 
     Map<Long, Json> top = top();
@@ -113,6 +114,7 @@ class TopIT {
     }
     assertIdle(top.get(gap.id), 1, 1200);
     assertIdle(top.get(bursts.id), 1, 900);
+    assertIdle(top.get(elsewhere.id), 0, 0);
     assertIdle(top.get(resumed.id), 1, 1800);
     assertThat(top.get(resumed.id).at("idle_longer")).isEqualTo(Json.Word.TRUE);
     assertThat(withPolicy().jobstats("guard", "--dry-run", "-j").checked()).isEqualTo("[]\n");
@@ -136,6 +138,8 @@ class TopIT {
     MadeJob resumed = past(6 * HOUR).gpuLoad(0, t -> t < 3 * HOUR ? 0 : 90).insert();
     MadeJob paused = past(6 * HOUR).gpuLoad(0, t -> t > HOUR && t < 2.5 * HOUR ? 0 : 90).insert();
     past(6 * HOUR).gpuLoad(0, _ -> 0).with("time_suspended", 5 * HOUR + 600).insert();
+    past(6 * HOUR).gpuLoad(0, _ -> 0).otherGpuLoad(_ -> 0.5).insert();
+    past(6 * HOUR).gpuLoad(0, _ -> 0).with("tres_req", "1=4,2=16000,4=1").insert();
     past(6 * HOUR).gpuLoad(0, _ -> 50).insert();
     past(6 * HOUR).insert();
 
@@ -164,11 +168,46 @@ class TopIT {
     assertThat(actions.get("cancel " + resumed.id).at("resumed")).isEqualTo(Json.Word.TRUE);
     Run table = site.jobstats("guard", "--replay", "-S", "now-3days");
     assertThat(table.checked())
-        .contains(
-            "Of 6 jobs under a policy, 3 would have been warned and 2 cancelled",
-            "Wrong kills: 1 of 2 (50%)");
+        .startsWith(
+            "Of 7 jobs under a policy, 3 would have been warned and 2 cancelled, which frees 3")
+        .contains("Wrong kills: 1 of 2 (50%)");
+    assertThat(number(actions.get("cancel " + resumed.id), "gpu_hours_freed")).isZero();
+
+    List<Json> trials =
+        json(site.jobstats("guard", "--replay", "--try", "30m/80m,1h/2h,2h/4h", "-j"));
+    assertThat(trials)
+        .map(
+            trial ->
+                Stream.of(
+                        "warn_after_seconds",
+                        "warned",
+                        "cancelled",
+                        "wrong_kills",
+                        "gpu_hours_freed")
+                    .map(key -> Math.round(number(trial, key)))
+                    .toList())
+        .containsExactly(
+            List.of(1800L, 4L, 3L, 2L, 4L),
+            List.of(3600L, 3L, 2L, 1L, 3L),
+            List.of(7200L, 2L, 1L, 0L, 1L));
     assertThat(table.err()).contains("no GPU samples of 1 job");
     assertThat(site.tree().resolve("guard")).doesNotExist();
+  }
+
+  @Test
+  void timesAreTriedWithoutAPolicy() {
+    MadeJob hung = past(6 * HOUR).gpuLoad(0, _ -> 0).insert();
+
+    // Other tests' jobs are covered too.
+    assertThat(json(site.jobstats("guard", "--replay", "--try", "1h/2h", "-j")))
+        .singleElement()
+        .satisfies(trial -> assertThat(number(trial, "gpu_hours_freed")).isGreaterThan(3.9));
+    assertThat(site.jobstats("guard", "--replay", "--try", "1h/2h").checked())
+        .startsWith("Warn After")
+        .doesNotContain("" + hung.id);
+    Run wrong = site.jobstats("guard", "--replay", "--try", "2h/1h");
+    assertThat(wrong.exit()).isEqualTo(2);
+    assertThat(wrong.err()).contains("must be longer");
   }
 
   private Site withPolicy() {

@@ -1,25 +1,17 @@
 package jobstats.cli.live;
 
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.cli.check.Controller;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.cli.list.Format;
-import jobstats.cli.list.Sheet;
 import jobstats.core.fault.Failure;
 import jobstats.core.slurm.Squeue;
-import jobstats.core.text.Figures;
-import jobstats.insight.guard.Action;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.GuardPass;
-import jobstats.insight.guard.Replay;
 import jobstats.insight.mail.MailConfig;
 
 /** {@code jobstats guard}: one pass over the policies, or their replay over past jobs. */
@@ -32,31 +24,49 @@ public final class GuardCommand implements Subcommand {
                 + " is one pass; jobstats-guard.timer repeats it.")
         .flag("Say what would be done, and change nothing.", "--dry-run")
         .flag("Say what would have been done to past jobs, and change nothing.", "--replay")
-        .option("TIME", "Replay from then, such as 2026-03-01 or now-30days.", "-S", "--starttime")
+        .option(
+            "TIME",
+            "Replay from then, such as 2026-03-01 or now-30days. With --try, the default is a week"
+                + " before the end.",
+            "-S",
+            "--starttime")
         .option("TIME", "Replay until then. The default is now.", "-E", "--endtime")
+        .option(
+            "PAIRS",
+            "Compare pairs of warn_after/cancel_after in the replay, such as 30m/1h,1h/2h. This"
+                + " needs no policy.",
+            "--try")
         .cluster();
     Format.describe(usage)
-        .examples("jobstats guard --replay -S now-30days", "jobstats guard --dry-run");
+        .examples(
+            "jobstats guard --replay --try 30m/1h,1h/2h",
+            "jobstats guard --replay -S now-30days",
+            "jobstats guard --dry-run");
   }
 
   @Override
   public boolean run(Options options, Site site) {
     Format format = Format.chosen(options);
-    if (options.has("--replay") != options.has("--starttime")
-        || (options.has("--endtime") && !options.has("--replay"))) {
-      throw new WrongUse(
-          "--replay needs -S, as in -S now-30days, and only --replay takes -S and -E.");
+    if (!options.has("--replay")
+        && Stream.of("--starttime", "--endtime", "--try").anyMatch(options::has)) {
+      throw new WrongUse("only --replay takes -S, -E and --try.");
+    }
+    if (options.has("--replay") && !options.has("--starttime") && !options.has("--try")) {
+      throw new WrongUse("--replay needs -S, as in -S now-30days.");
     }
     GuardConfig config = GuardConfig.of(site.config());
-    if (config.policies().isEmpty()) {
+    if (config.policies().isEmpty() && !options.has("--try")) {
       throw new Failure(
-          "the guard is off, as " + site.config().where() + " has no guard.policies.");
+          "the guard is off, as "
+              + site.config().where()
+              + " has no guard.policies.\n"
+              + "To choose their times, run: jobstats guard --replay --try 30m/1h,1h/2h");
     }
     if (site.config().prometheus().isOff()) {
       throw new Failure("the guard needs a GPU exporter, and prometheus.exporters is empty.");
     }
     if (options.has("--replay")) {
-      replay(config, options, site, format);
+      new ReplayRun(config, options, site, format).run();
       return true;
     }
     String cluster = Controller.clusterOf(options, site);
@@ -69,7 +79,9 @@ public final class GuardCommand implements Subcommand {
             site.clock(),
             site.log());
     GuardPass.Result result = options.has("--dry-run") ? pass.dryRun() : pass.run();
-    print(result.actions(), false, format, site);
+    // A pass that does nothing prints no table, so that cron sends no mail.
+    LiveColumns.print(
+        LiveColumns.ofActions(false, format.isForPeople()), result.actions(), format, site.out());
     if (options.has("--dry-run") && format.isForPeople()) {
       site.log()
           .info(
@@ -78,72 +90,5 @@ public final class GuardCommand implements Subcommand {
                   : "this was a dry run: nothing was sent or cancelled.");
     }
     return !result.failed();
-  }
-
-  private static void replay(GuardConfig config, Options options, Site site, Format format) {
-    Instant now = site.clock().instant();
-    long from = SpanTime.parse(options.value("--starttime").orElseThrow(), now);
-    long until =
-        Math.min(
-            now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
-    if (from >= until) {
-      throw new WrongUse("-S must be in the past, and before -E.");
-    }
-    Replay.Result result =
-        new Replay(config, site.prometheus(), from, until).over(site.jobs(site.cluster(options)));
-    print(result.actions(), true, format, site);
-    if (format.isForPeople()) {
-      site.out().println((result.actions().isEmpty() ? "" : "\n") + record(result));
-      site.out().flush();
-    }
-    if (result.unseen() > 0) {
-      site.log()
-          .info(
-              "Prometheus has no GPU samples of "
-                  + Figures.count(result.unseen(), "job")
-                  + ". It keeps them for a limited time.");
-    }
-    if (result.withheld() > 0) {
-      site.log()
-          .info(
-              "more than guard.max_cancels were due in "
-                  + result.withheld()
-                  + " of the passes, which cancelled nothing.");
-    }
-  }
-
-  private static String record(Replay.Result result) {
-    List<Action> cancelled =
-        result.actions().stream().filter(action -> action.kind() == Action.Kind.CANCEL).toList();
-    long warned = result.actions().stream().map(Action::job).distinct().count();
-    long resumed = cancelled.stream().filter(action -> action.period().resumes()).count();
-    String counts =
-        "Of %s under a policy, %s would have been warned and %s cancelled"
-            .formatted(Figures.count(result.covered(), "job"), warned, cancelled.size());
-    return cancelled.isEmpty()
-        ? counts + "."
-        : counts
-            + ", which frees "
-            + Figures.brief(cancelled.stream().mapToDouble(Action::gpuHoursFreed).sum())
-            + " GPU-hours.\n"
-            + "Wrong kills: "
-            + resumed
-            + " of "
-            + cancelled.size()
-            + " ("
-            + Figures.percent(100.0 * resumed / cancelled.size())
-            + ") went back to work later.";
-  }
-
-  /** A pass that does nothing prints no table, so that cron sends no mail. */
-  private static void print(List<Action> actions, boolean replay, Format format, Site site) {
-    if (!actions.isEmpty() || !format.isForPeople()) {
-      Sheet<Action> sheet =
-          new Sheet<>(
-              LiveColumns.ofActions(replay, format.isForPeople()), format, Optional.empty());
-      actions.forEach(action -> sheet.add(sheet.line(action)));
-      sheet.print(false, Integer.MAX_VALUE, Map.of(), site.out());
-      site.out().flush();
-    }
   }
 }

@@ -1,13 +1,22 @@
 package jobstats.cli.live;
 
+import java.io.PrintStream;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import jobstats.cli.list.Cell;
 import jobstats.cli.list.Column;
+import jobstats.cli.list.Format;
+import jobstats.cli.list.Sheet;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.Action;
+import jobstats.insight.guard.PolicyTimes;
+import jobstats.insight.guard.ReplayResult;
 import jobstats.insight.live.IdlePeriod;
 import jobstats.insight.live.JobNow;
 
@@ -58,8 +67,7 @@ final class LiveColumns {
                         table
                             ? Figures.minute(action.time(), ZoneId.systemDefault())
                             : Figures.instant(action.time())),
-                Column.ofText(
-                    "user", "User", action -> action.covered().attempt().details().user()),
+                Column.ofText("user", "User", action -> action.covered().user()),
                 Column.ofText("policy", "Policy", action -> action.covered().policy().name()),
                 new Column<>(
                     "gpus",
@@ -79,9 +87,55 @@ final class LiveColumns {
               "GPU-h Freed",
               action -> Cell.of(action.gpuHoursFreed(), FigureUnit.HOURS)));
       columns.add(
-          Column.ofText("state", "Really", action -> action.covered().attempt().state().name()));
+          Column.ofText(
+              "state", "Actual State", action -> action.covered().attempt().state().name()));
     }
     return columns;
+  }
+
+  /** The totals of each pair of times that a replay has tried. */
+  static List<Column<Map.Entry<PolicyTimes, ReplayResult>>> ofTrials() {
+    return List.of(
+        new Column<>(
+            "warn_after_seconds",
+            "Warn After",
+            trial -> Cell.of((double) trial.getKey().warnAfter(), FigureUnit.SECONDS)),
+        new Column<>(
+            "cancel_after_seconds",
+            "Cancel After",
+            trial -> Cell.of((double) trial.getKey().cancelAfter(), FigureUnit.SECONDS)),
+        count("jobs", "Jobs", ReplayResult::covered),
+        count("warned", "Warned", ReplayResult::warned),
+        count("cancelled", "Cancelled", ReplayResult::cancelled),
+        count("wrong_kills", "Wrong Kills", ReplayResult::wrongKills),
+        new Column<>(
+            "wrong_kill_percent",
+            "Wrong Share",
+            trial -> Cell.of(trial.getValue().wrongKillPercent(), FigureUnit.PERCENT)),
+        new Column<>(
+            "gpu_hours_freed",
+            "GPU-h Freed",
+            trial -> Cell.of(trial.getValue().gpuHoursFreed(), FigureUnit.HOURS)),
+        count("passes_withheld", "Passes Withheld", ReplayResult::withheld));
+  }
+
+  /** A table without rows is left out. */
+  static <T> void print(
+      List<Column<T>> columns, Collection<T> rows, Format format, PrintStream out) {
+    if (!rows.isEmpty() || !format.isForPeople()) {
+      Sheet<T> sheet = new Sheet<>(columns, format, Optional.empty());
+      rows.forEach(row -> sheet.add(sheet.line(row)));
+      sheet.print(false, Integer.MAX_VALUE, Map.of(), out);
+    }
+    out.flush();
+  }
+
+  private static Column<Map.Entry<PolicyTimes, ReplayResult>> count(
+      String name, String heading, ToLongFunction<ReplayResult> count) {
+    return new Column<>(
+        name,
+        heading,
+        trial -> Cell.of((double) count.applyAsLong(trial.getValue()), FigureUnit.COUNT));
   }
 
   private static Cell idleTime(JobNow now) {

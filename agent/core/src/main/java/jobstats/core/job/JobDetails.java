@@ -37,11 +37,13 @@ public record JobDetails(
     };
   }
 
-  /** Whether somebody was meant to sit at it. */
+  /**
+   * Whether somebody was probably meant to sit at it. Its owner chooses the name, so grant nothing
+   * by this.
+   */
   public boolean isInteractive() {
-    return submission.program().equals("salloc")
-        || submission.line().contains(" --pty")
-        || name.equals("interactive")
+    return submission.isInteractive()
+        || (name.equals("interactive") && !submission.program().equals("sbatch"))
         || name.startsWith("sys/dashboard/");
   }
 

@@ -13,4 +13,9 @@ public record Submission(long uid, long time, String line, String directory, int
     String first = line.substring(0, line.contains(" ") ? line.indexOf(' ') : line.length());
     return first.substring(first.lastIndexOf('/') + 1);
   }
+
+  /** Whether the command is {@code salloc} or {@code srun --pty}. */
+  public boolean isInteractive() {
+    return program().equals("salloc") || (program().equals("srun") && line.contains(" --pty"));
+  }
 }

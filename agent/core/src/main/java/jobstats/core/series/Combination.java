@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -34,6 +36,9 @@ record Combination(Exporter exporter, long reach) {
       }
       parts.add(exporter.sumOver().isEmpty() || quantity.ofGpu() ? copies : summed(copies));
     }
+    if (quantity == Quantity.GPU_VIDEO_LOAD) {
+      return highestOf(parts);
+    }
     // In a mean, a second replica's samples would count twice.
     return quantity.reducer() == Quantity.Reducer.MEAN || parts.isEmpty()
         ? bestOf(parts, metrics, scraped.place().isPart())
@@ -50,6 +55,19 @@ record Combination(Exporter exporter, long reach) {
               : Samples.NONE;
       default -> samples.scaled(metric.scale(), quantity.most());
     };
+  }
+
+  /** A GPU has several video engines, each with a series of its own. */
+  private static Samples highestOf(List<List<Series>> engines) {
+    SortedMap<Long, Double> highest = new TreeMap<>();
+    for (Series engine : engines.stream().flatMap(List::stream).toList()) {
+      for (int i = 0; i < engine.samples().size(); i++) {
+        highest.merge(engine.samples().time(i), engine.samples().value(i), Math::max);
+      }
+    }
+    Samples.Builder samples = new Samples.Builder(highest.size());
+    highest.forEach(samples::add);
+    return samples.take();
   }
 
   /** One series for each replica, with the sum over its cores. */

@@ -74,6 +74,8 @@ public final class KnownExporters {
               List.of(Metric.scaled("DCGM_FI_PROF_SM_ACTIVE", 100)),
               Quantity.GPU_TENSOR_ACTIVITY,
               List.of(Metric.scaled("DCGM_FI_PROF_PIPE_TENSOR_ACTIVE", 100)),
+              Quantity.GPU_VIDEO_LOAD,
+              List.of(Metric.of("DCGM_FI_DEV_ENC_UTIL"), Metric.of("DCGM_FI_DEV_DEC_UTIL")),
               Quantity.GPU_POWER,
               List.of(Metric.of("DCGM_FI_DEV_POWER_USAGE"))));
 
@@ -84,12 +86,17 @@ public final class KnownExporters {
           List.of("amd_", ""),
           new GpuLabels("gpu_id", "", "gpu_partition_id", "card_model", "serial_number"),
           Map.of(
-              Quantity.GPU_LOAD, List.of(new Metric("gpu_gfx_activity", 1, Metric.Role.OF_CARD)),
+              Quantity.GPU_LOAD,
+              List.of(new Metric("gpu_gfx_activity", 1, Metric.Role.OF_CARD)),
               // AMD's "MB" is 2^20 bytes: a 64 GiB card reports 65520.
-              Quantity.GPU_MEMORY_USED, List.of(Metric.scaled("gpu_used_vram", MEBIBYTE)),
-              Quantity.GPU_MEMORY_TOTAL, List.of(Metric.scaled("gpu_total_vram", MEBIBYTE)),
+              Quantity.GPU_MEMORY_USED,
+              List.of(Metric.scaled("gpu_used_vram", MEBIBYTE)),
+              Quantity.GPU_MEMORY_TOTAL,
+              List.of(Metric.scaled("gpu_total_vram", MEBIBYTE)),
+              Quantity.GPU_VIDEO_LOAD,
+              List.of(Metric.of("gpu_vcn_activity"), Metric.of("gpu_jpeg_activity")),
               Quantity.GPU_POWER,
-                  List.of(Metric.of("gpu_power_usage"), Metric.of("gpu_package_power"))));
+              List.of(Metric.of("gpu_power_usage"), Metric.of("gpu_package_power"))));
 
   private static final Ownership.Label CEEMS_JOB = new Ownership.Label("uuid");
 

@@ -19,6 +19,8 @@ public enum Quantity {
   GPU_MEMORY_TOTAL(Scope.GPU, Reducer.PEAK, Need.OPTIONAL, 0x1p42),
   GPU_SM_ACTIVITY(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
   GPU_TENSOR_ACTIVITY(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
+  /** That of its busiest video encoder or decoder, which the load leaves out. */
+  GPU_VIDEO_LOAD(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
   /** AMD's marker is 65,535. */
   GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e4);
 
@@ -43,7 +45,7 @@ public enum Quantity {
 
   /** What a summary is made of. */
   public static final Set<Quantity> SUMMARISED =
-      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GPU_POWER)));
+      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GPU_VIDEO_LOAD, GPU_POWER)));
 
   private final Scope scope;
   private final Reducer reducer;

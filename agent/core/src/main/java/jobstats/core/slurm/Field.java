@@ -36,6 +36,7 @@ public enum Field {
   TIME_LIMIT("TimelimitRaw"),
   REQUESTED_MEMORY("ReqMem"),
   REQUESTED_CPUS("ReqCPUS"),
+  REQUESTED_TRES("ReqTRES"),
   SUBMIT_LINE("SubmitLine"),
   DIRECTORY("WorkDir"),
   EXIT_CODE("ExitCode"),

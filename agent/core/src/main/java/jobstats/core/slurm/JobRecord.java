@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.OptionalInt;
+import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
@@ -68,6 +70,18 @@ public final class JobRecord {
 
   public String userComment() {
     return lines.getLast().get(Field.USER_COMMENT);
+  }
+
+  /**
+   * The GPUs that it asked for; an exclusive job holds more. Empty if no row says. The least of its
+   * rows counts, as newer releases of Slurm replace a resized job's request by its allocation.
+   */
+  public OptionalInt requestedGpus() {
+    return lines.stream()
+        .map(line -> line.get(Field.REQUESTED_TRES))
+        .filter(tres -> !tres.isEmpty())
+        .mapToInt(tres -> Allocation.parse(tres, 1).gpus())
+        .min();
   }
 
   /** Whether no later job has its id. */

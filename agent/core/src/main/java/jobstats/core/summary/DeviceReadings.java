@@ -56,7 +56,7 @@ final class DeviceReadings {
       case GPU_LOAD -> mean(sampled, Exact.GPU_BUSY);
       case GPU_SM_ACTIVITY -> mean(sampled, Exact.GPU_SM);
       case GPU_TENSOR_ACTIVITY -> mean(sampled, Exact.GPU_TENSOR);
-      case GPU_POWER -> sampled;
+      case GPU_VIDEO_LOAD, GPU_POWER -> sampled;
     };
   }
 

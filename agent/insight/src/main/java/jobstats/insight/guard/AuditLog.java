@@ -21,7 +21,7 @@ record AuditLog(Path file, String cluster, InstantSource clock) {
             .put("job_id", action.job().label())
             .put("raw_id", action.job().rawId())
             .put("start", Figures.instant(action.job().start()))
-            .put("user", covered.attempt().details().user())
+            .put("user", covered.user())
             .put("policy", covered.policy().name())
             .put("idle_gpus", action.idleGpus())
             .put("idle_seconds", action.period().seconds());

@@ -28,9 +28,11 @@ record Canceller(Squeue queue, InstantSource clock) {
     if (asked - entry.start() - entry.seconds() > job.suspended() + SLACK_SECONDS) {
       return Optional.of("it was suspended, and accounting has yet to hear of that");
     }
-    return Exemption.in(entry.comment()).equals(action.covered().exemption())
-        ? Optional.empty()
-        : Optional.of("its exemption has just changed");
+    // The owner can change the comment at will, so only a claim that gives the job time counts.
+    long horizon = action.covered().withComment(entry.comment()).horizon();
+    return horizon > action.period().seconds()
+        ? Optional.of("its exemption has just changed")
+        : Optional.empty();
   }
 
   /** With a filter, scancel can succeed and do nothing, so the controller is asked again. */

@@ -6,18 +6,27 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.insight.live.JobTrace;
 
-/** A job that a policy covers. Times are in seconds. */
-public record CoveredJob(JobTrace trace, Policy policy, Optional<Exemption> exemption) {
+/**
+ * A job that a policy covers. Times are in seconds.
+ *
+ * @param askedGpus at least one; an exclusive job holds more
+ * @param exemption the claim in {@code comment}
+ */
+public record CoveredJob(
+    JobTrace trace, Policy policy, int askedGpus, String comment, Optional<Exemption> exemption) {
   static Optional<CoveredJob> of(
-      Attempt attempt, String comment, GuardConfig guard, PrometheusConfig config) {
+      Attempt attempt, JobRequest request, GuardConfig guard, PrometheusConfig config) {
     return guard
         .policyOf(attempt)
+        .filter(policy -> !policy.spares(attempt, request))
         .map(
             policy ->
                 new CoveredJob(
                     new JobTrace(attempt, policy.idleRule(), config),
                     policy,
-                    Exemption.in(comment)));
+                    request.gpus(),
+                    request.comment(),
+                    Exemption.in(request.comment())));
   }
 
   public Attempt attempt() {
@@ -28,14 +37,31 @@ public record CoveredJob(JobTrace trace, Policy policy, Optional<Exemption> exem
     return trace.job();
   }
 
+  public String user() {
+    return attempt().details().user();
+  }
+
+  CoveredJob under(Policy other) {
+    return new CoveredJob(trace, other, askedGpus, comment, exemption);
+  }
+
+  CoveredJob withComment(String other) {
+    return new CoveredJob(trace, policy, askedGpus, other, Exemption.in(other));
+  }
+
   /** Tells it from every other attempt of its cluster. */
   String key() {
     return job().rawId() + "@" + job().start();
   }
 
-  /** How many of its GPUs have to be idle. */
+  /** The GPUs that came with its nodes. So many may be idle, whichever they are. */
+  int unaskedGpus() {
+    return job().allocation().gpus() - askedGpus;
+  }
+
+  /** How many of the GPUs that it holds have to be idle. */
   int enough() {
-    return policy.anyGpu() ? 1 : job().allocation().gpus();
+    return unaskedGpus() + (policy.anyGpu() ? 1 : askedGpus);
   }
 
   long warnAfter() {

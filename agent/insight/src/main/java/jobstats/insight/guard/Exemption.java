@@ -24,10 +24,28 @@ public record Exemption(long seconds, String reason) {
       return Optional.empty();
     }
     String reason = claim.group(2).replaceFirst("^[\\s,;:-]+", "").strip();
-    boolean whole =
-        claim.group(1).matches(".*[a-zA-Z]")
-            && reason.codePoints().anyMatch(Character::isLetterOrDigit);
+    boolean whole = claim.group(1).matches(".*[a-zA-Z]") && hasWords(reason);
     long seconds = whole ? Durations.parse(claim.group(1)).orElse(Duration.ZERO).toSeconds() : 0;
     return Optional.of(new Exemption(seconds, Printable.excerpt(reason, LONGEST_REASON)));
+  }
+
+  /** The comment with a claim of {@code time}. Of an earlier claim, only the time is replaced. */
+  static String addedTo(String comment, String time) {
+    String start = "jobstats:idle=" + time;
+    Matcher claim = CLAIM.matcher(comment);
+    if (!claim.find()) {
+      return (comment.isBlank() ? "" : comment + " ") + start + " REASON";
+    }
+    // What follows must not run into the new time, as it would after a time that was too long.
+    String gap = claim.group(2).matches("(?s)[\\w.].*") ? " " : "";
+    return comment.substring(0, claim.start())
+        + start
+        + gap
+        + claim.group(2)
+        + (hasWords(claim.group(2)) ? "" : " REASON");
+  }
+
+  private static boolean hasWords(String reason) {
+    return reason.codePoints().anyMatch(Character::isLetterOrDigit);
   }
 }

@@ -17,16 +17,24 @@ import jobstats.insight.mail.MailConfig;
 /**
  * The {@code guard} section.
  *
+ * @param contact whom an owner can ask, if not the admins
  * @param maxCancels in one pass
  */
 public record GuardConfig(
-    Path stateDir, List<String> admins, int maxCancels, List<Policy> policies) {
+    Path stateDir,
+    List<String> admins,
+    Optional<String> contact,
+    int maxCancels,
+    List<Policy> policies) {
   private static final int MAX_POLICIES = 100;
 
   /** Without the section, there is no policy. */
   public static GuardConfig of(Config config) {
     Setting section =
-        config.root().get("guard").withKeys("state_dir", "admins", "max_cancels", "policies");
+        config
+            .root()
+            .get("guard")
+            .withKeys("state_dir", "admins", "contact", "max_cancels", "policies");
     List<Setting> items = section.get("policies").items();
     if (items.size() > MAX_POLICIES) {
       throw section.get("policies").error("has more than " + MAX_POLICIES + " entries");
@@ -42,6 +50,11 @@ public record GuardConfig(
     return new GuardConfig(
         section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats-guard")),
         MailConfig.admins(section.get("admins")),
+        section
+            .get("contact")
+            .ifSet(Setting::text)
+            .map(String::strip)
+            .filter(text -> !text.isEmpty()),
         section.get("max_cancels").whole(20, 0, 100_000),
         policies);
   }
@@ -57,10 +70,21 @@ public record GuardConfig(
     }
   }
 
-  /** The first policy that matches, unless it spares the job or the job has no GPU of its own. */
+  /** This with other times in every policy. Where it has none, it gets one for all jobs. */
+  GuardConfig with(PolicyTimes times) {
+    return new GuardConfig(
+        stateDir,
+        admins,
+        contact,
+        maxCancels,
+        policies.isEmpty()
+            ? List.of(Policy.forAll(times))
+            : policies.stream().map(policy -> policy.with(times)).toList());
+  }
+
+  /** The first policy that matches, unless the job has no GPU of its own. */
   Optional<Policy> policyOf(Attempt attempt) {
-    return firstFor(attempt)
-        .filter(policy -> JobTrace.isPossible(attempt) && !policy.spares(attempt));
+    return JobTrace.isPossible(attempt) ? firstFor(attempt) : Optional.empty();
   }
 
   private Optional<Policy> firstFor(Attempt attempt) {

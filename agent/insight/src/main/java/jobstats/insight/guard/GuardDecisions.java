@@ -16,8 +16,7 @@ final class GuardDecisions {
 
   private Map<String, Warning> warnings;
 
-  /** {@code withheld} are cancellations that are not to be made, as there are too many. */
-  record Due(List<Action> warnings, List<Action> cancellations, List<Action> withheld) {}
+  record Due(List<Action> warnings, List<Action> cancellations, Withheld withheld) {}
 
   GuardDecisions(Map<String, Warning> warnings) {
     this.warnings = new HashMap<>(warnings);
@@ -39,7 +38,7 @@ final class GuardDecisions {
     Map<String, Warning> kept = new HashMap<>();
     List<Action> toWarn = new ArrayList<>();
     List<Action> toCancel = new ArrayList<>();
-    int soon = 0;
+    List<CoveredJob> soon = new ArrayList<>();
     for (CoveredJob covered : jobs) {
       Optional<Idleness> seen = covered.trace().at(now.second());
       Optional<IdlePeriod> spell =
@@ -64,15 +63,13 @@ final class GuardDecisions {
           toCancel.add(
               action(Action.Kind.CANCEL, covered, now, seen.orElseThrow(), covered.horizon()));
         } else if (left <= covered.notice() / SOON) {
-          soon++;
+          soon.add(covered);
         }
       }
     }
     warnings = kept;
-    // The jobs of a broken exporter can fall due over two passes.
-    return toCancel.size() + soon > maxCancels
-        ? new Due(toWarn, List.of(), toCancel)
-        : new Due(toWarn, toCancel, List.of());
+    Withheld withheld = Withheld.among(toCancel, soon, maxCancels);
+    return new Due(toWarn, withheld.othersOf(toCancel), withheld);
   }
 
   /** Notes that sendmail has accepted the warning. */
@@ -104,6 +101,6 @@ final class GuardDecisions {
         covered,
         now.second(),
         gpus.of(covered.enough()).orElseThrow(),
-        gpus.lasting(least).idleGpus());
+        gpus.lasting(least).idle());
   }
 }

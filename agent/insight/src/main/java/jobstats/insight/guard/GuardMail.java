@@ -1,109 +1,152 @@
 package jobstats.insight.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.ZoneId;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.Job;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
+import jobstats.insight.live.IdleGpu;
 import jobstats.insight.live.Idleness;
 import jobstats.insight.mail.Letter;
 import jobstats.insight.mail.Notice;
 import jobstats.insight.timeline.Sparkline;
 import jobstats.insight.timeline.Timeline;
 
-/** What the guard writes to owners and admins. */
-record GuardMail(String cluster, ZoneId zone) {
+/**
+ * What the guard writes to owners and admins.
+ *
+ * @param contact whom an owner can ask; empty if the site names nobody
+ */
+record GuardMail(String cluster, ZoneId zone, String contact) {
   static final int COLUMNS = 50;
   private static final int MOST_LISTED = 200;
+  private static final int MOST_GPUS_LISTED = 32;
+
+  /** slurmctld refuses a longer comment. */
+  private static final int MAX_COMMENT_BYTES = 1024;
 
   /** The stretch of the job that its timeline shows. */
   static Job shown(Action action) {
     return action.job().between(action.time() - 2 * action.covered().horizon(), action.time());
   }
 
-  Letter warning(Action action, Optional<Timeline> timeline, long now) {
+  Letter warning(List<String> recipients, Action action, Optional<Timeline> timeline, long now) {
     CoveredJob covered = action.covered();
     String id = action.job().label();
+    String subject = subject(action) + " holds " + Figures.count(action.idleGpus(), "idle GPU");
     StringBuilder text = new StringBuilder(facts(action, timeline));
     if (covered.notice() > 0) {
-      text.append("\nUnless they go back to work, the job will be cancelled after ")
-          .append(Figures.minute(now + covered.notice(), zone))
-          .append(" (")
-          .append(zone.getId())
-          .append(").\n");
+      String fate =
+          "will be cancelled after "
+              + Figures.minute(now + covered.notice(), zone)
+              + " ("
+              + zone.getId()
+              + ")";
+      subject += ", and " + fate;
+      text.append("\nUnless they go back to work, the job " + fate + ".\n");
     }
     text.append("\nWhat you can do:\n\n")
         .append("- See what it is doing:  jobstats " + id + " --timeline\n")
         .append("- If it has hung, or you are done with it, free the GPUs:  scancel " + id + "\n");
     long most = covered.policy().maxExemption();
     if (most > covered.warnAfter()) {
-      text.append(
-              "- If it has to wait, claim up to "
-                  + spelt(most)
-                  + " of idleness, with your reason:\n")
-          .append(
-              "    scontrol update JobId="
-                  + id
-                  + " Comment='jobstats:idle="
-                  + spelt(most)
-                  + " REASON'\n");
+      text.append(suggestedExemption(covered, spelt(most)));
     }
     covered
         .exemption()
-        .ifPresent(claim -> text.append('\n').append(fate(claim, most)).append('\n'));
-    return letter(
-        owner(action),
-        subject(action) + " holds " + Figures.count(action.idleGpus(), "idle GPU"),
-        text.toString());
+        .ifPresent(claim -> text.append('\n').append(fate(claim, covered.policy())).append('\n'));
+    return letter(recipients, subject, text + whomToAsk());
   }
 
   Letter cancellation(List<String> recipients, Action action, Optional<Timeline> timeline) {
-    String text =
-        facts(action, timeline)
-            + "\nAfter a warning, the job was cancelled under the policy "
-            + action.covered().policy().name()
-            + ", so that others can use its GPUs.\nTo see what it used:  jobstats "
-            + action.job().label()
-            + " --timeline\n";
-    return letter(recipients, subject(action) + " was cancelled: its GPUs were idle", text);
+    Policy policy = action.covered().policy();
+    StringBuilder text =
+        new StringBuilder(facts(action, timeline))
+            .append("\nAfter a warning, the job was cancelled under the policy " + policy.name())
+            .append(", so that others can use its GPUs.\n\nTo avoid this next time:\n\n")
+            .append(
+                "- See when it stopped using them:  jobstats "
+                    + action.job().label()
+                    + " --timeline\n")
+            .append(
+                "- Ask only for the GPUs that the program uses, and do long work without GPUs in a"
+                    + " job of its own.\n");
+    if (policy.maxExemption() > policy.warnAfter()) {
+      String most = spelt(policy.maxExemption());
+      text.append("- If it has to wait, claim up to " + most + " of idleness, with your reason:\n")
+          .append("    sbatch --comment=" + ShellWord.of(Exemption.addedTo("", most)) + " ...\n");
+    }
+    return letter(
+        recipients, subject(action) + " was cancelled: its GPUs were idle", text + whomToAsk());
   }
 
-  Letter withheld(List<String> admins, List<Action> due, int maxCancels) {
+  Letter withheld(List<String> admins, Withheld withheld, int maxCancels) {
     TextTable table = new TextTable("lllr").add("Job", "User", "Nodes", "Idle for");
-    due.stream()
+    withheld.actions().stream()
         .limit(MOST_LISTED)
         .forEach(
             action ->
                 table.add(
                     action.job().label(),
-                    action.covered().attempt().details().user(),
+                    action.covered().user(),
                     action.job().nodeList(),
                     Figures.duration(action.period().seconds())));
     return letter(
         admins,
-        "The guard on " + cluster + " cancels nothing: too many jobs look idle",
-        withheld(due, maxCancels)
+        "The guard on "
+            + cluster
+            + " cancels nothing"
+            + (withheld.everyone() ? "" : " of " + names(withheld))
+            + ": too many jobs look idle",
+        withheld(withheld, maxCancels)
             + "\nIf they are idle, cancel some by hand, or raise guard.max_cancels.\n\n"
             + table
             + "\n");
   }
 
-  static String withheld(List<Action> due, int maxCancels) {
+  static String withheld(Withheld withheld, int maxCancels) {
     return "With "
-        + Figures.count(due.size(), "cancellation")
-        + " due, and those that are about to be, there are more than guard.max_cancels ("
+        + Figures.count(withheld.actions().size(), "cancellation")
+        + " due"
+        + (withheld.everyone() ? "" : " for " + names(withheld))
+        + ", and those that are about to be, there are more than guard.max_cancels ("
         + maxCancels
         + ").\n"
-        + "None is made, as a broken GPU exporter looks just like this. Check it with: jobstats top"
-        + " -a --gpus";
+        + (withheld.everyone() ? "None is made" : "Other users' are made, but none of these")
+        + ", as a broken GPU exporter looks just like this. Check it with: jobstats top -a --gpus";
   }
 
-  static List<String> owner(Action action) {
-    return List.of(action.covered().attempt().details().user());
+  private static String names(Withheld withheld) {
+    return Printable.excerpt(
+        withheld.users().stream().sorted().collect(Collectors.joining(", ")), 200);
+  }
+
+  /** scontrol replaces the whole comment, so the command repeats what is there. */
+  private static String suggestedExemption(CoveredJob covered, String most) {
+    String comment = Exemption.addedTo(covered.comment(), most);
+    boolean fits = comment.getBytes(UTF_8).length <= MAX_COMMENT_BYTES;
+    return "- If it has to wait, claim up to "
+        + most
+        + " of idleness, with your reason"
+        + (fits ? "" : ". This replaces its comment, which has no room for more")
+        + ":\n    scontrol update JobId="
+        + covered.job().label()
+        + " Comment="
+        + ShellWord.of(fits ? comment : Exemption.addedTo("", most))
+        + "\n";
+  }
+
+  private String whomToAsk() {
+    return "\nIf you have questions, or think that this is a mistake, ask "
+        + (contact.isEmpty() ? "the cluster's administrators." : Printable.of(contact))
+        + "\n";
   }
 
   private String subject(Action action) {
@@ -116,23 +159,16 @@ record GuardMail(String cluster, ZoneId zone) {
   }
 
   private String facts(Action action, Optional<Timeline> timeline) {
-    Idleness idle =
-        new Idleness(
-            action.job().allocation().gpus(),
-            Collections.nCopies(action.idleGpus(), action.period()));
+    int held = action.job().allocation().gpus();
     StringBuilder text =
-        new StringBuilder(
-                subject(action)
-                    + ", of "
-                    + Printable.of(owner(action).getFirst())
-                    + ", on "
-                    + Printable.excerpt(action.job().nodeList(), 60)
-                    + ":\n")
-            .append(
-                action.idleGpus() == idle.gpus() || action.idleGpus() == 1
-                    ? idle.words(zone).orElseThrow()
-                    : some(action))
+        new StringBuilder(subject(action) + ", of " + Printable.of(action.covered().user()) + ":\n")
+            .append(new Idleness(held, action.idle()).words(zone).orElseThrow())
             .append('\n');
+    if (action.covered().unaskedGpus() > 0) {
+      text.append("It asked for " + Figures.count(action.covered().askedGpus(), "GPU"))
+          .append(". The others came with its nodes, and do not count against it.\n");
+    }
+    text.append('\n').append(idleGpus(action));
     Map<String, String> lines =
         timeline.map(one -> Sparkline.ASCII.lines(one, COLUMNS)).orElse(Map.of());
     if (!lines.isEmpty()) {
@@ -149,17 +185,29 @@ record GuardMail(String cluster, ZoneId zone) {
     return text.toString();
   }
 
-  /** The time is that of the GPU that has been idle longest. */
-  private String some(Action action) {
-    return action.idleGpus()
-        + " of its "
-        + action.job().allocation().gpus()
-        + " GPUs are idle, the first since "
-        + Figures.minute(action.period().since(), zone)
-        + ".";
+  private String idleGpus(Action action) {
+    StringBuilder lines = new StringBuilder();
+    action.idle().stream()
+        .sorted(Comparator.comparing(IdleGpu::place))
+        .limit(MOST_GPUS_LISTED)
+        .forEach(
+            gpu ->
+                lines.append(
+                    "  GPU %s on %s, idle since %s%s\n"
+                        .formatted(
+                            Printable.of(gpu.place().gpu()),
+                            Printable.of(gpu.place().node()),
+                            Figures.minute(gpu.period().since(), zone),
+                            gpu.period().longer() ? " or earlier" : "")));
+    int more = action.idle().size() - MOST_GPUS_LISTED;
+    return lines + (more > 0 ? "  and " + more + " more\n" : "");
   }
 
-  private static String fate(Exemption claim, long most) {
+  private static String fate(Exemption claim, Policy policy) {
+    long most = policy.maxExemption();
+    if (most <= policy.warnAfter()) {
+      return "The exemption in its comment does not count: the policy allows none.";
+    }
     if (claim.seconds() == 0) {
       return "The exemption in its comment does not count: it needs a time such as 3h, and a"
           + " reason.";

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -22,12 +24,11 @@ public final class GuardPass {
   /** Samples that are older than this are no ground for a cancellation. */
   private static final long FRESH_SECONDS = 30;
 
-  private static final long REMINDER_SECONDS = 6 * 3600;
-
   private final GuardConfig config;
   private final MailConfig mail;
   private final IdleJobFinder finder;
   private final Canceller canceller;
+  private final MailUsers mailUsers;
   private final GuardMail letters;
   private final AuditLog audit;
   private final Path stateFile;
@@ -50,7 +51,11 @@ public final class GuardPass {
     this.mail = mail;
     this.finder = new IdleJobFinder(config, queue, prometheus, clock);
     this.canceller = new Canceller(queue, clock);
-    this.letters = new GuardMail(queue.cluster(), ZoneId.systemDefault());
+    this.mailUsers = new MailUsers(queue);
+    String admins =
+        config.admins().stream().map(mail::qualified).collect(Collectors.joining(" or "));
+    this.letters =
+        new GuardMail(queue.cluster(), ZoneId.systemDefault(), config.contact().orElse(admins));
     this.audit = new AuditLog(config.stateDir().resolve("audit.log"), queue.cluster(), clock);
     this.stateFile = config.stateDir().resolve(queue.cluster() + ".json");
     this.clock = clock;
@@ -93,25 +98,24 @@ public final class GuardPass {
 
     Moment saved = state.now(clock);
     for (Action action : due.warnings()) {
+      Optional<Timeline> timeline = Optional.ofNullable(timelines.get(action));
       attempt(
           action,
           "warn the owner of",
           () -> {
-            send(
-                letters.warning(
-                    action,
-                    Optional.ofNullable(timelines.get(action)),
-                    clock.instant().getEpochSecond()));
+            long now = clock.instant().getEpochSecond();
+            send(letters.warning(List.of(action.covered().user()), action, timeline, now));
             decisions.warned(action, state.now(clock));
             done.add(action);
             audit.add("warn", action, "");
+            copyToMailUser(action, to -> letters.warning(to, action, timeline, now));
           });
       if (state.now(clock).since(saved) > 0) {
         state.with(decisions).write(stateFile);
         saved = state.now(clock);
       }
     }
-    state.with(decisions).toldAt(tellAdmins(due.withheld(), state.withheldAt())).write(stateFile);
+    state.with(decisions).with(tellAdmins(due.withheld(), state.alert())).write(stateFile);
   }
 
   private IdleJobFinder.Findings review(GuardDecisions decisions, GuardState state) {
@@ -145,8 +149,9 @@ public final class GuardPass {
   }
 
   private void report(Action action, Optional<Timeline> timeline) {
-    List<String> owner = GuardMail.owner(action);
+    List<String> owner = List.of(action.covered().user());
     attempt(action, "tell the owner of", () -> send(letters.cancellation(owner, action, timeline)));
+    copyToMailUser(action, to -> letters.cancellation(to, action, timeline));
     List<String> admins = config.admins().stream().filter(admin -> !owner.contains(admin)).toList();
     if (!admins.isEmpty()) {
       attempt(
@@ -154,18 +159,37 @@ public final class GuardPass {
     }
   }
 
-  /** Returns when they were last told; 0 once nothing is withheld. */
-  private long tellAdmins(List<Action> withheld, long told) {
+  /**
+   * In a mail of its own, whose failure is none of the pass: otherwise an owner could void every
+   * warning by naming an address that sendmail refuses.
+   */
+  private void copyToMailUser(Action action, Function<List<String>, Letter> letter) {
+    try {
+      String owner = mail.qualified(action.covered().user());
+      List<String> others =
+          mailUsers.of(action.covered()).stream()
+              .filter(address -> !mail.qualified(address).equals(owner))
+              .toList();
+      if (!others.isEmpty()) {
+        send(letter.apply(others));
+      }
+    } catch (Failure e) {
+      log.warn("no copy goes to the --mail-user of " + action.job() + ": " + Failure.reason(e));
+    }
+  }
+
+  /** Returns what they have been told; nothing once nothing is withheld. */
+  private AdminAlert tellAdmins(Withheld withheld, AdminAlert told) {
     long now = clock.instant().getEpochSecond();
-    if (withheld.isEmpty() || Math.abs(now - told) < REMINDER_SECONDS) {
-      return withheld.isEmpty() ? 0 : told;
+    if (withheld.isEmpty() || told.covers(withheld, now)) {
+      return withheld.isEmpty() ? AdminAlert.NONE : told;
     }
     try {
-      audit.addWithheld(withheld);
+      audit.addWithheld(withheld.actions());
       if (!config.admins().isEmpty()) {
         send(letters.withheld(config.admins(), withheld, config.maxCancels()));
       }
-      return now;
+      return told.with(withheld, now);
     } catch (Failure e) {
       fail("cannot tell the admins: " + Failure.reason(e));
       return told;

@@ -6,6 +6,8 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.file.AtomicFile;
@@ -20,16 +22,15 @@ import jobstats.core.json.JsonWriter;
  *
  * @param boot the kernel's id of the boot in which it was saved
  * @param steadyAtBoot the steady clock is this plus the uptime, in milliseconds
- * @param withheldAt when the admins were last told of too many cancellations, in seconds
  */
-record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, Warning> warnings) {
+record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, Warning> warnings) {
   private static final int FORMAT = 1;
   private static final int MAX_BYTES = 32 << 20;
 
   /** The steady clock goes on from where it was saved, so that a reboot takes no time on it. */
   static GuardState read(Path file, Log log) {
     String boot = TextFile.readUtf8(Path.of("/proc/sys/kernel/random/boot_id"), 1024).strip();
-    GuardState blank = new GuardState(boot, 0, 0, Map.of());
+    GuardState blank = new GuardState(boot, 0, AdminAlert.NONE, Map.of());
     if (Files.notExists(file)) {
       return blank;
     }
@@ -46,7 +47,7 @@ record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, W
           json.at("boot").text().equals(Optional.of(boot))
               ? number(json, "steady_at_boot")
               : number(json, "steady") - uptime();
-      return new GuardState(boot, steadyAtBoot, number(json, "withheld_at"), warnings);
+      return new GuardState(boot, steadyAtBoot, alertOf(json), warnings);
     } catch (Failure e) {
       log.warn(Failure.reason(e) + ". Going on as if nobody had been warned.");
       return blank;
@@ -58,11 +59,11 @@ record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, W
   }
 
   GuardState with(GuardDecisions decisions) {
-    return new GuardState(boot, steadyAtBoot, withheldAt, decisions.warnings());
+    return new GuardState(boot, steadyAtBoot, alert, decisions.warnings());
   }
 
-  GuardState toldAt(long second) {
-    return new GuardState(boot, steadyAtBoot, second, warnings);
+  GuardState with(AdminAlert newer) {
+    return new GuardState(boot, steadyAtBoot, newer, warnings);
   }
 
   void write(Path file) {
@@ -74,9 +75,20 @@ record GuardState(String boot, long steadyAtBoot, long withheldAt, Map<String, W
             .put("boot", boot)
             .put("steady_at_boot", steadyAtBoot)
             .put("steady", steadyAtBoot + uptime())
-            .put("withheld_at", withheldAt)
+            .put("withheld_at", alert.time())
+            .put("withheld_users", Json.array(alert.users().stream().sorted().map(Json::of)))
             .put("warnings", entries);
     AtomicFile.replace(file, JsonWriter.compact(json.build()) + "\n");
+  }
+
+  /** Earlier releases named no users, as they withheld everyone's cancellations or none. */
+  private static AdminAlert alertOf(Json json) {
+    long time = number(json, "withheld_at");
+    Set<String> users =
+        json.at("withheld_users").elements().stream()
+            .flatMap(user -> user.text().stream())
+            .collect(Collectors.toSet());
+    return new AdminAlert(time, time > 0 && users.isEmpty() ? Set.of(Withheld.EVERYONE) : users);
   }
 
   private static long number(Json json, String key) {

@@ -7,11 +7,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.Field;
@@ -31,6 +34,7 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
           Field.UID,
           Field.SLUID,
           Field.QOS,
+          Field.REQUESTED_TRES,
           Field.SUBMIT_LINE,
           Field.EXIT_CODE,
           Field.SYSTEM_COMMENT);
@@ -42,7 +46,7 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
   record Findings(GuardDecisions.Due due, Moment time, Optional<Failure> fault) {}
 
   Findings review(GuardDecisions decisions, Supplier<Moment> present) {
-    List<CoveredJob> jobs = jobs();
+    List<CoveredJob> jobs = coveredJobs();
     return review(jobs, decisions, present.get(), config, prometheus);
   }
 
@@ -110,23 +114,52 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
     return timelines;
   }
 
-  private List<CoveredJob> jobs() {
+  private List<CoveredJob> coveredJobs() {
     List<Attempt> running = new ArrayList<>();
+    Map<Long, OptionalInt> requestedGpus = new HashMap<>();
     JobSource source = new JobSource(queue.slurm(), Optional.of(queue.cluster()), clock);
     try (Listing listing =
         source.selected(List.of("--allusers", "--state=running,suspended"), FIELDS)) {
-      listing.forEach(job -> running.addAll(job.presentAttempt()));
+      listing.forEach(
+          job -> {
+            running.addAll(job.presentAttempt());
+            requestedGpus.put(job.rawId(), job.requestedGpus());
+          });
     }
     running.removeIf(attempt -> !attempt.job().running() || config.policyOf(attempt).isEmpty());
     Map<Long, Squeue.Entry> entries = running.isEmpty() ? Map.of() : queue.all();
+    requestedGpus.putAll(requestsOfResized(running, entries, source));
     List<CoveredJob> jobs = new ArrayList<>();
     for (Attempt attempt : running) {
       Squeue.Entry entry = entries.get(attempt.job().rawId());
+      OptionalInt gpus = requestedGpus.getOrDefault(attempt.job().rawId(), OptionalInt.empty());
       if (entry == null || entry.running()) {
-        CoveredJob.of(attempt, entry == null ? "" : entry.comment(), config, prometheus.config())
-            .ifPresent(jobs::add);
+        JobRequest request =
+            entry == null ? JobRequest.of(attempt, gpus, "") : JobRequest.of(attempt, gpus, entry);
+        CoveredJob.of(attempt, request, config, prometheus.config()).ifPresent(jobs::add);
       }
     }
     return jobs;
+  }
+
+  /** What a resized job asked for may be only in its first row, which no longer runs. */
+  private static Map<Long, OptionalInt> requestsOfResized(
+      List<Attempt> running, Map<Long, Squeue.Entry> entries, JobSource source) {
+    List<JobId> resized = new ArrayList<>();
+    for (Attempt attempt : running) {
+      Squeue.Entry entry = entries.get(attempt.job().rawId());
+      // The new row is submitted at the time of the resize.
+      if (entry != null && attempt.details().submission().time() > entry.start()) {
+        resized.add(JobId.of(attempt.job().rawId()));
+      }
+    }
+    Map<Long, OptionalInt> requests = new HashMap<>();
+    for (List<JobId> ids :
+        resized.stream().gather(Gatherers.windowFixed(JobSource.MAX_IDS)).toList()) {
+      try (Listing listing = source.named(ids, FIELDS)) {
+        listing.forEach(job -> requests.put(job.rawId(), job.requestedGpus()));
+      }
+    }
+    return requests;
   }
 }

@@ -2,6 +2,7 @@ package jobstats.insight.guard;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import jobstats.core.config.Decimal;
 import jobstats.core.config.Setting;
@@ -26,6 +27,21 @@ public record Policy(
     long sparedTime,
     int sparedGpus) {
   private static final int LEAST_PERIODS = 2;
+  private static final long USUAL_EXEMPTION = 8 * 3600;
+
+  /** One for every job, with the default of every other key. */
+  static Policy forAll(PolicyTimes times) {
+    return new Policy(
+        "try",
+        new PolicyScope(Map.of(), Map.of()),
+        times.warnAfter(),
+        times.notice(),
+        USUAL_EXEMPTION,
+        false,
+        0,
+        0,
+        0);
+  }
 
   static Policy of(Setting entry, Duration samplingPeriod) {
     entry.withKeys(
@@ -45,7 +61,7 @@ public record Policy(
       throw entry.get("name").expected("up to 40 letters, digits, dots, hyphens or underscores");
     }
     long warnAfter = seconds(entry.get("warn_after"));
-    if (warnAfter < Math.max(1, LEAST_PERIODS * samplingPeriod.toSeconds())) {
+    if (warnAfter < leastWarnAfter(samplingPeriod)) {
       throw entry.get("warn_after").expected("at least " + LEAST_PERIODS + " sampling periods");
     }
     Setting cancelAfter = entry.get("cancel_after");
@@ -58,7 +74,7 @@ public record Policy(
         PolicyScope.of(entry),
         warnAfter,
         cancelAfter.isSet() ? seconds(cancelAfter) - warnAfter : 0,
-        entry.get("max_exemption").ifSet(Policy::seconds).orElse(Duration.ofHours(8).toSeconds()),
+        entry.get("max_exemption").ifSet(Policy::seconds).orElse(USUAL_EXEMPTION),
         entry
             .get("idle_gpus")
             .ifSet(word -> word.choice(List.of("all", "any")))
@@ -69,6 +85,23 @@ public record Policy(
         spared.get("max_gpus").whole(Integer.MAX_VALUE, 1, 100_000));
   }
 
+  static long leastWarnAfter(Duration samplingPeriod) {
+    return Math.max(1, LEAST_PERIODS * samplingPeriod.toSeconds());
+  }
+
+  Policy with(PolicyTimes times) {
+    return new Policy(
+        name,
+        scope,
+        times.warnAfter(),
+        times.notice(),
+        maxExemption,
+        anyGpu,
+        idleLoad,
+        sparedTime,
+        sparedGpus);
+  }
+
   public boolean cancels() {
     return notice > 0;
   }
@@ -77,10 +110,11 @@ public record Policy(
     return new IdleRule(idleLoad, Duration.ofSeconds(warnAfter));
   }
 
-  boolean spares(Attempt attempt) {
-    return attempt.details().isInteractive()
-        && attempt.details().timeLimit().orElse(Long.MAX_VALUE) <= sparedTime
-        && attempt.job().allocation().gpus() <= sparedGpus;
+  boolean spares(Attempt attempt, JobRequest request) {
+    return request.gpus() == 0
+        || (request.interactive()
+            && attempt.details().timeLimit().orElse(Long.MAX_VALUE) <= sparedTime
+            && request.gpus() <= sparedGpus);
   }
 
   /** Other tools count these in minutes, and a bare 120 would be seconds here. */

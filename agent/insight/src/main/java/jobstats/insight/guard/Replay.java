@@ -6,17 +6,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.Field;
+import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.insight.live.JobTrace;
 import jobstats.insight.live.TraceReader;
 
-/** Runs the policies over past jobs, as passes of the timer would have, with the same decisions. */
+/** Runs the policies over past jobs, as passes of the timer would have, by the same decisions. */
 public final class Replay {
   private static final long PASS_SECONDS = 120;
   private static final int BATCH = 2000;
@@ -30,37 +32,57 @@ public final class Replay {
   private long covered;
   private long unseen;
 
-  /**
-   * What the guard would have done.
-   *
-   * @param covered the attempts that a policy was for
-   * @param unseen those of them that Prometheus has no samples of
-   * @param withheld the passes that had more than {@code max_cancels} due
-   */
-  public record Result(List<Action> actions, long covered, long unseen, long withheld) {}
-
   /** The guard is turned on at {@code from} and off at {@code until}, in seconds since 1970. */
-  public Replay(GuardConfig config, Metrics prometheus, long from, long until) {
+  private Replay(GuardConfig config, Metrics prometheus, long from, long until) {
     this.config = config;
     this.prometheus = prometheus;
     this.from = from;
     this.until = until;
   }
 
-  public Result over(JobSource source) {
+  /** What the configured policies would have done between two times. */
+  public static ReplayResult of(
+      GuardConfig config, Metrics prometheus, JobSource source, long from, long until) {
+    Replay replay = new Replay(config, prometheus, from, until);
+    replay.findIdlers(source);
+    return replay.sweep(policy -> policy);
+  }
+
+  /** The same with each pair of times in place of the policies' own, from one reading. */
+  public static Map<PolicyTimes, ReplayResult> trying(
+      List<PolicyTimes> pairs,
+      GuardConfig config,
+      Metrics prometheus,
+      JobSource source,
+      long from,
+      long until) {
+    // What is read for the earliest warning and the latest cancellation serves every pair.
+    PolicyTimes widest =
+        new PolicyTimes(
+            pairs.stream().mapToLong(PolicyTimes::warnAfter).min().orElseThrow(),
+            pairs.stream().mapToLong(PolicyTimes::cancelAfter).max().orElseThrow());
+    Replay replay = new Replay(config.with(widest), prometheus, from, until);
+    replay.findIdlers(source);
+    Map<PolicyTimes, ReplayResult> results = new LinkedHashMap<>();
+    pairs.forEach(times -> results.put(times, replay.sweep(policy -> policy.with(times))));
+    return results;
+  }
+
+  private void findIdlers(JobSource source) {
     List<String> selection = new ArrayList<>(JobSource.between(from, until));
     selection.add("--allusers");
     try (Listing listing =
         source.selected(selection, Field.plus(IdleJobFinder.FIELDS, Field.USER_COMMENT))) {
-      listing.forEach(job -> job.attempts().forEach(attempt -> add(attempt, job.userComment())));
+      listing.forEach(job -> job.attempts().forEach(attempt -> add(attempt, job)));
     }
     read();
-    return sweep();
+    idlers.sort(Comparator.comparingLong(one -> one.job().start()));
   }
 
-  private void add(Attempt attempt, String comment) {
+  private void add(Attempt attempt, JobRecord job) {
     if (attempt.job().end() > from && attempt.job().start() < until) {
-      Optional<CoveredJob> found = CoveredJob.of(attempt, comment, config, prometheus.config());
+      JobRequest request = JobRequest.of(attempt, job.requestedGpus(), job.userComment());
+      Optional<CoveredJob> found = CoveredJob.of(attempt, request, config, prometheus.config());
       covered += found.isPresent() ? 1 : 0;
       found.filter(one -> one.job().span() >= one.warnAfter()).ifPresent(batch::add);
     }
@@ -106,12 +128,11 @@ public final class Replay {
     return false;
   }
 
-  private Result sweep() {
-    idlers.sort(Comparator.comparingLong(one -> one.job().start()));
+  private ReplayResult sweep(UnaryOperator<Policy> tried) {
     // A policy of seconds is for a trial, with passes to match.
     long step =
         Math.clamp(
-            config.policies().stream().mapToLong(Policy::warnAfter).min().orElse(0) / 4,
+            config.policies().stream().map(tried).mapToLong(Policy::warnAfter).min().orElse(0) / 4,
             1,
             PASS_SECONDS);
     GuardDecisions decisions = new GuardDecisions(Map.of());
@@ -126,7 +147,8 @@ public final class Replay {
         time += Math.max(0, idlers.get(next).job().start() - time) / step * step;
       }
       for (; next < idlers.size() && idlers.get(next).job().start() <= time; next++) {
-        running.add(idlers.get(next));
+        CoveredJob idler = idlers.get(next);
+        running.add(idler.under(tried.apply(idler.policy())));
       }
       Moment now = new Moment(time * 1000, time * 1000);
       // A job that still runs has its end at the present.
@@ -138,6 +160,6 @@ public final class Replay {
       actions.addAll(due.warnings());
       withheld += due.withheld().isEmpty() ? 0 : 1;
     }
-    return new Result(actions, covered, unseen, withheld);
+    return new ReplayResult(actions, covered, unseen, withheld);
   }
 }

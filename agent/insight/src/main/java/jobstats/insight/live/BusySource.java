@@ -15,21 +15,19 @@ import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.series.Window;
 
-/** jobstats-node's count of each GPU's busy seconds. A site without it has none. */
+/**
+ * The work that only jobstats-node sees: between two scrapes, and on GPUs that are not counted as
+ * the job's. A site without it has none.
+ */
 final class BusySource implements Source {
   private final Metrics prometheus;
   private final PrometheusConfig config;
   private final Map<Job, JobTrace> traces;
-  private volatile boolean answered;
 
   BusySource(Metrics prometheus, Map<Job, JobTrace> traces) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
     this.traces = traces;
-  }
-
-  boolean hasAnswered() {
-    return answered;
   }
 
   @Override
@@ -53,24 +51,31 @@ final class BusySource implements Source {
     Map<String, List<Series>> byId =
         prometheus.samples(selector, new Window(window.first() - lead, window.last())).stream()
             .collect(Collectors.groupingBy(series -> series.label(Exact.JOB_LABEL)));
-    if (!byId.isEmpty()) {
-      answered = true;
-    }
+
     for (Job job : jobs) {
       for (String id : job.ids()) {
         for (Series series : byId.getOrDefault(id, List.of())) {
-          String node = config.nodeNames().of(series, config.nodeNames().label());
-          Objects.requireNonNull(traces.get(job))
-              .addBusySeconds(
-                  new Place(node, series.label(Exact.GPU_LABEL)),
-                  series.samples().between(job.start() * 1000 - lead, job.end() * 1000));
+          add(job, series, lead);
         }
       }
     }
   }
 
+  private void add(Job job, Series series, long lead) {
+    JobTrace trace = Objects.requireNonNull(traces.get(job));
+    if (series.name().equals(Exact.OTHER_GPU_LOAD)) {
+      trace.addOtherLoad(series.samples().between(job.start() * 1000, job.end() * 1000));
+    } else {
+      String node = config.nodeNames().of(series, config.nodeNames().label());
+      trace.addBusySeconds(
+          new Place(node, series.label(Exact.GPU_LABEL)),
+          series.samples().between(job.start() * 1000 - lead, job.end() * 1000));
+    }
+  }
+
   private Selector all(List<Job> jobs) {
     return config.within(
-        jobs.getFirst().cluster(), Selector.named(List.of(Exact.GPU_BUSY.metric())));
+        jobs.getFirst().cluster(),
+        Selector.named(List.of(Exact.GPU_BUSY.metric(), Exact.OTHER_GPU_LOAD)));
   }
 }

@@ -22,7 +22,12 @@ final class GpuTrace {
 
   void addLoad(Samples load) {
     seen.add(load, _ -> true);
-    busy.add(load, i -> load.value(i) > idleLoad);
+    addWork(load, idleLoad);
+  }
+
+  /** Work that its own load does not show: the samples above {@code idleUpTo}. */
+  void addWork(Samples load, double idleUpTo) {
+    busy.add(load, i -> load.value(i) > idleUpTo);
   }
 
   /** A counter of busy seconds shows the work between two samples. Loads are whole percents. */

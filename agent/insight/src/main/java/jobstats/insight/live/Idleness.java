@@ -8,33 +8,33 @@ import jobstats.core.text.Figures;
 /**
  * A job's GPUs at one moment, at which each had fresh samples.
  *
- * @param periods of those that were idle, the longest first
+ * @param idle the one that has been idle longest first
  */
-public record Idleness(int gpus, List<IdlePeriod> periods) {
+public record Idleness(int gpus, List<IdleGpu> idle) {
   /** Only those that have been idle for so many seconds. */
   public Idleness lasting(long seconds) {
     return new Idleness(
-        gpus, periods.stream().filter(period -> period.seconds() >= seconds).toList());
+        gpus, idle.stream().filter(gpu -> gpu.period().seconds() >= seconds).toList());
   }
 
   public int idleGpus() {
-    return periods.size();
+    return idle.size();
   }
 
   /** The time in which all of the idle GPUs have been idle. */
   public Optional<IdlePeriod> shared() {
-    return periods.isEmpty() ? Optional.empty() : of(periods.size());
+    return idle.isEmpty() ? Optional.empty() : of(idle.size());
   }
 
   /** The longest time in which {@code count} GPUs have all been idle. */
   public Optional<IdlePeriod> of(int count) {
-    if (count > periods.size()) {
+    if (count > idle.size()) {
       return Optional.empty();
     }
-    IdlePeriod last = periods.get(count - 1);
+    IdlePeriod last = idle.get(count - 1).period();
     boolean resumes = false;
     for (int i = 0; i < count; i++) {
-      resumes |= periods.get(i).resumes();
+      resumes |= idle.get(i).period().resumes();
     }
     return Optional.of(new IdlePeriod(last.since(), last.seconds(), last.longer(), resumes));
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
@@ -15,20 +16,24 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
 import jobstats.core.series.JobPlaces;
 import jobstats.core.series.Place;
+import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
 
 /** What has been read of one attempt's GPUs. A {@link TraceReader} fills it, from its end back. */
 public final class JobTrace {
-  private static final Comparator<IdlePeriod> LONGEST_FIRST =
-      Comparator.comparingLong(IdlePeriod::since);
+  private static final Comparator<IdleGpu> LONGEST_FIRST =
+      Comparator.comparingLong(gpu -> gpu.period().since());
 
   private final Attempt attempt;
   private final IdleRule rule;
   private final long periodMillis;
   private final JobPlaces<GpuTrace> places;
   private final List<Map.Entry<Place, Samples>> counters = new ArrayList<>();
-  private List<GpuTrace> gpus = List.of();
+  private final List<Track> videoLoads = new ArrayList<>();
+  private final List<Samples> otherLoads = new ArrayList<>();
+  private final Map<GpuTrace, String> exporterOf = new HashMap<>();
+  private Map<Place, GpuTrace> gpus = Map.of();
   private long readFrom = Long.MAX_VALUE;
   private boolean failed;
 
@@ -64,16 +69,18 @@ public final class JobTrace {
     }
     long time = second * 1000;
     int fresh = 0;
-    List<IdlePeriod> periods = new ArrayList<>();
-    for (GpuTrace gpu : gpus) {
-      if (gpu.isFreshAt(time)) {
+    List<IdleGpu> idle = new ArrayList<>();
+    for (Map.Entry<Place, GpuTrace> gpu : gpus.entrySet()) {
+      if (gpu.getValue().isFreshAt(time)) {
         fresh++;
-        gpu.idleAt(time, job(), readFrom * 1000).ifPresent(periods::add);
+        gpu.getValue()
+            .idleAt(time, job(), readFrom * 1000)
+            .ifPresent(period -> idle.add(new IdleGpu(gpu.getKey(), period)));
       }
     }
-    periods.sort(LONGEST_FIRST);
+    idle.sort(LONGEST_FIRST);
     return fresh == job().allocation().gpus()
-        ? Optional.of(new Idleness(fresh, periods))
+        ? Optional.of(new Idleness(fresh, idle))
         : Optional.empty();
   }
 
@@ -93,9 +100,19 @@ public final class JobTrace {
   }
 
   synchronized void add(Track track) {
-    places
-        .at(track.exporter(), track.place(), () -> new GpuTrace(periodMillis, rule))
-        .addLoad(track.samples());
+    if (track.quantity() == Quantity.GPU_VIDEO_LOAD) {
+      videoLoads.add(track);
+      return;
+    }
+    GpuTrace gpu =
+        places.at(track.exporter(), track.place(), () -> new GpuTrace(periodMillis, rule));
+    gpu.addLoad(track.samples());
+    exporterOf.put(gpu, track.exporter());
+  }
+
+  /** The load of a GPU on which it has a process, though that GPU is not counted as its own. */
+  synchronized void addOtherLoad(Samples load) {
+    otherLoads.add(load);
   }
 
   synchronized void addBusySeconds(Place gpu, Samples counter) {
@@ -111,19 +128,31 @@ public final class JobTrace {
     Map<Place, GpuTrace> own = new HashMap<>();
     places.chosen().forEach((place, gpu) -> own.put(plain(place), gpu));
     own.keySet().removeIf(place -> !nodes.contains(place.node()));
+    gpus = own;
     for (Map.Entry<Place, Samples> counter : counters) {
       Place busy = plain(counter.getKey());
-      // Where two exporters number the GPUs differently, any of the node's may have worked.
-      own.forEach(
-          (place, gpu) -> {
-            if (place.equals(busy)
-                || (!own.containsKey(busy) && place.node().equals(busy.node()))) {
-              gpu.addBusySeconds(counter.getValue());
-            }
-          });
+      candidates(busy, own.containsKey(busy))
+          .forEach(gpu -> gpu.addBusySeconds(counter.getValue()));
     }
+    for (Track video : videoLoads) {
+      Place busy = plain(video.place());
+      candidates(busy, video.exporter().equals(exporterOf.get(own.get(busy))))
+          .forEach(gpu -> gpu.addWork(video.samples(), rule.load()));
+    }
+    // Whose GPU is whose is then in doubt, so the least work there counts for all of the job's.
+    otherLoads.forEach(load -> own.values().forEach(gpu -> gpu.addWork(load, 0)));
     counters.clear();
-    gpus = List.copyOf(own.values());
+    videoLoads.clear();
+    otherLoads.clear();
+  }
+
+  /** Where two exporters may number the GPUs differently, any of the node's may have worked. */
+  private Stream<GpuTrace> candidates(Place busy, boolean sameNumbers) {
+    return gpus.entrySet().stream()
+        .filter(
+            gpu ->
+                sameNumbers ? gpu.getKey().equals(busy) : gpu.getKey().node().equals(busy.node()))
+        .map(Map.Entry::getValue);
   }
 
   private static Place plain(Place place) {

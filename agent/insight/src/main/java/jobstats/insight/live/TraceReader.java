@@ -19,12 +19,11 @@ public final class TraceReader {
   private static final int RECENT_PERIODS = 10;
 
   private final Metrics prometheus;
-  private boolean withCounters;
+
   private Optional<Failure> fault = Optional.empty();
 
   public TraceReader(Metrics prometheus) {
     this.prometheus = prometheus;
-    this.withCounters = prometheus.config().readsExactValues();
   }
 
   public static long recentSeconds(PrometheusConfig config) {
@@ -47,15 +46,14 @@ public final class TraceReader {
 
   /** Runs {@code fetch} with these parts of jobs added to it, and returns those that failed. */
   public Set<Job> read(Fetch fetch, Map<Job, JobTrace> parts) {
-    parts.forEach((part, trace) -> fetch.tracks(part, EnumSet.of(Quantity.GPU_LOAD), trace::add));
-    BusySource counters = new BusySource(prometheus, parts);
-    if (withCounters) {
-      fetch.from(counters, List.copyOf(parts.keySet()));
-    }
+    parts.forEach(
+        (part, trace) ->
+            fetch.tracks(part, EnumSet.of(Quantity.GPU_LOAD, Quantity.GPU_VIDEO_LOAD), trace::add));
+    fetch.from(new BusySource(prometheus, parts), List.copyOf(parts.keySet()));
     Map<Job, Failure> failures = fetch.run();
     parts.forEach((part, trace) -> trace.settle(part.start(), !failures.containsKey(part)));
     fault = fault.or(() -> failures.values().stream().findAny());
-    withCounters &= counters.hasAnswered();
+
     return failures.keySet();
   }
 }

@@ -76,11 +76,7 @@ public record Letter(Notice notice, Optional<String> report, Optional<String> pa
   }
 
   public List<String> recipients(MailConfig config) {
-    return notice.recipients().stream()
-        .map(
-            to ->
-                to.contains("@") ? to : to + config.domain().map(domain -> "@" + domain).orElse(""))
-        .toList();
+    return notice.recipients().stream().map(config::qualified).toList();
   }
 
   /** A job's name that looks like an encoded word must not be decoded. */

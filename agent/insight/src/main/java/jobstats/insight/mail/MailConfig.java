@@ -65,6 +65,11 @@ public record MailConfig(
     }
   }
 
+  /** A bare user's name gets the site's domain, if there is one. */
+  public String qualified(String address) {
+    return address.contains("@") ? address : address + domain.map(name -> "@" + name).orElse("");
+  }
+
   /** Root, unless the setting is written. */
   public static List<String> admins(Setting setting) {
     return setting.isWritten()

@@ -66,7 +66,8 @@ public record Notice(
         false);
   }
 
-  static boolean isAddress(String text) {
+  /** Whether sendmail and a header can take it only for one address. */
+  public static boolean isAddress(String text) {
     return ADDRESS.matcher(text).matches();
   }
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The options of sbatch that advice reads or writes. */
+/** The options of sbatch that we read or write. */
 public enum Option {
   JOB_NAME("-J"),
   PARTITION("-p"),
@@ -40,7 +40,8 @@ public enum Option {
   MINCPUS(""),
   OVERCOMMIT("-O"),
   TRES_PER_TASK(""),
-  SEGMENT("");
+  SEGMENT(""),
+  MAIL_USER("");
 
   private final String letter;
 

@@ -112,7 +112,7 @@ class GuardDecisionsTest {
       CoveredJob covered =
           CoveredJob.of(
                   MadeGpus.attempt("7", START, now + skew, paused, loads.length, ""),
-                  "",
+                  new JobRequest(loads.length, false, ""),
                   guard,
                   site.prometheus())
               .orElseThrow();

@@ -62,6 +62,18 @@ record MadeGpus(PrometheusConfig config, List<double[]> loads, long start, LongS
 
   static Attempt attempt(
       String label, long start, long now, long suspended, int gpus, String submitLine) {
+    return attempt(label, start, now, suspended, gpus, submitLine, "user1", "train");
+  }
+
+  static Attempt attempt(
+      String label,
+      long start,
+      long now,
+      long suspended,
+      int gpus,
+      String submitLine,
+      String user,
+      String name) {
     Job job =
         new Job(
             "lab",
@@ -77,9 +89,9 @@ record MadeGpus(PrometheusConfig config, List<double[]> loads, long start, LongS
             "n1");
     JobDetails details =
         new JobDetails(
-            "user1",
+            user,
             "physics",
-            "train",
+            name,
             "gpu",
             "normal",
             OptionalLong.of(4 * 3600),

@@ -3,11 +3,14 @@ package jobstats.insight.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
+import jobstats.core.slurm.Squeue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,14 +35,87 @@ class PolicyTest {
     "4h, 1, salloc -G 1, false",
     "4h, 2, salloc -G 2, true",
     "3h, 1, salloc -G 1, true",
-    "4h, 1, sbatch a, true"
+    "4h, 1, srun -G 1 --pty bash, false",
+    "4h, 1, srun -G 1 train, true",
+    "4h, 1, sbatch --wrap srun --pty bash, true",
+    "4h, 1, sbatch -J interactive a, true"
   })
   void sparesShortInteractiveJobs(String time, int gpus, String line, boolean covered) {
     GuardConfig guard =
         guard(
             "{name: a, warn_after: 1h, spare_interactive: {max_time: " + time + ", max_gpus: 1}}");
 
-    assertThat(guard.policyOf(job("7", gpus, line)).isPresent()).isEqualTo(covered);
+    Attempt job = job("7", gpus, line);
+
+    assertThat(isCovered(guard, job, JobRequest.of(job, OptionalInt.of(gpus), "")))
+        .isEqualTo(covered);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "interactive, sbatch a, true, true",
+    "sys/dashboard/sys/jupyter, sbatch, true, true",
+    "train, salloc a, true, true",
+    "train, '', true, true",
+    "train, salloc, false, false",
+    "train, '', false, false"
+  })
+  void theControllerSaysWhatIsABatchJob(String name, String line, boolean batch, boolean covered) {
+    GuardConfig guard =
+        guard("{name: a, warn_after: 1h, spare_interactive: {max_time: 8h, max_gpus: 1}}");
+    // It holds four GPUs, and max_gpus is about the one that it asked for.
+    Attempt job = MadeGpus.attempt("7", 1000, 2000, 0, 4, line, "user1", name);
+    Squeue.Entry entry = new Squeue.Entry(7, true, 1000, 1000, 1000, batch, "");
+
+    assertThat(isCovered(guard, job, JobRequest.of(job, OptionalInt.of(1), entry)))
+        .isEqualTo(covered);
+  }
+
+  @Test
+  void readsPairsOfTimes() {
+    assertThat(PolicyTimes.parse("30m/1h, 1h/2.5h,30m/60m", Duration.ofSeconds(30)))
+        .containsExactly(new PolicyTimes(1800, 3600), new PolicyTimes(3600, 9000));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1h | with their units",
+        "30/60 | with their units",
+        "1h/2h, | with their units",
+        "1h/x/2h | with their units",
+        "30s/1h | sooner than after 60s",
+        "1h/1h | must be longer"
+      })
+  void aWrongPairIsNamed(String pairs, String words) {
+    assertThatThrownBy(() -> PolicyTimes.parse(pairs, Duration.ofSeconds(30)))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining(words);
+  }
+
+  @Test
+  void anyTextGivesPairsInOrderOrAFailure() {
+    String[] pieces = {"1h", "2h", "90", "m", "/", "/", ",", " ", "-", "1e9", "."};
+    SplittableRandom random = new SplittableRandom(2);
+    for (int i = 0; i < 5000; i++) {
+      String text =
+          random
+              .ints(random.nextInt(6), 0, pieces.length)
+              .mapToObj(at -> pieces[at])
+              .collect(Collectors.joining());
+      try {
+        assertThat(PolicyTimes.parse(text, Duration.ofSeconds(30)))
+            .isNotEmpty()
+            .allMatch(times -> times.warnAfter() >= 60 && times.notice() > 0);
+      } catch (Failure e) {
+        assertThat(e).hasMessageStartingWith("--try cannot take");
+      }
+    }
+  }
+
+  private static boolean isCovered(GuardConfig guard, Attempt job, JobRequest request) {
+    return CoveredJob.of(job, request, guard, MadeGpus.site("").prometheus()).isPresent();
   }
 
   @Test
@@ -105,7 +181,11 @@ class PolicyTest {
   }
 
   private static CoveredJob covered(String label, String comment) {
-    return CoveredJob.of(job(label, 1, ""), comment, USUAL, MadeGpus.site("").prometheus())
+    return CoveredJob.of(
+            job(label, 1, ""),
+            new JobRequest(1, false, comment),
+            USUAL,
+            MadeGpus.site("").prometheus())
         .orElseThrow();
   }
 

@@ -1,0 +1,98 @@
+package jobstats.cli.live;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import jobstats.cli.command.Options;
+import jobstats.cli.command.Site;
+import jobstats.cli.command.SpanTime;
+import jobstats.cli.command.WrongUse;
+import jobstats.cli.list.Format;
+import jobstats.core.text.Figures;
+import jobstats.insight.guard.GuardConfig;
+import jobstats.insight.guard.PolicyTimes;
+import jobstats.insight.guard.Replay;
+import jobstats.insight.guard.ReplayResult;
+
+/** {@code jobstats guard --replay}: the totals and then each action, or the totals of each pair. */
+record ReplayRun(GuardConfig config, Options options, Site site, Format format) {
+  private static final long WEEK_SECONDS = 7 * 86_400;
+
+  void run() {
+    Instant now = site.clock().instant();
+    long until =
+        Math.min(
+            now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
+    long from =
+        options
+            .value("--starttime")
+            .map(time -> SpanTime.parse(time, now))
+            .orElse(until - WEEK_SECONDS);
+    if (from >= until) {
+      throw new WrongUse("-S must be in the past, and before -E.");
+    }
+    ReplayResult result = options.has("--try") ? compare(from, until) : list(from, until);
+    if (result.unseen() > 0) {
+      site.log()
+          .info(
+              "Prometheus has no GPU samples of "
+                  + Figures.count(result.unseen(), "job")
+                  + ". It keeps them for a limited time.");
+    }
+  }
+
+  private ReplayResult list(long from, long until) {
+    ReplayResult result =
+        Replay.of(config, site.prometheus(), site.jobs(site.cluster(options)), from, until);
+    if (format.isForPeople()) {
+      site.out().println(totals(result) + (result.actions().isEmpty() ? "" : "\n"));
+    }
+    LiveColumns.print(
+        LiveColumns.ofActions(true, format.isForPeople()), result.actions(), format, site.out());
+    if (result.withheld() > 0) {
+      site.log()
+          .info(
+              "more than guard.max_cancels were due in "
+                  + result.withheld()
+                  + " of the passes, which held cancellations back.");
+    }
+    return result;
+  }
+
+  /** Returns the first pair's result. */
+  private ReplayResult compare(long from, long until) {
+    List<PolicyTimes> pairs =
+        WrongUse.unless(
+            () ->
+                PolicyTimes.parse(
+                    options.value("--try").orElseThrow(),
+                    site.config().prometheus().samplingPeriod()));
+    Map<PolicyTimes, ReplayResult> results =
+        Replay.trying(
+            pairs, config, site.prometheus(), site.jobs(site.cluster(options)), from, until);
+    LiveColumns.print(LiveColumns.ofTrials(), results.entrySet(), format, site.out());
+    if (!config.policies().isEmpty() && format.isForPeople()) {
+      site.log().info("these times were tried in guard.policies, whose other keys still held.");
+    }
+    return results.values().iterator().next();
+  }
+
+  private static String totals(ReplayResult result) {
+    String counts =
+        "Of %s under a policy, %s would have been warned and %s cancelled"
+            .formatted(Figures.count(result.covered(), "job"), result.warned(), result.cancelled());
+    return result.cancelled() == 0
+        ? counts + "."
+        : counts
+            + ", which frees "
+            + Figures.brief(result.gpuHoursFreed())
+            + " GPU-hours.\n"
+            + "Wrong kills: "
+            + result.wrongKills()
+            + " of "
+            + result.cancelled()
+            + " ("
+            + Figures.percent(result.wrongKillPercent().orElseThrow())
+            + ") went back to work later. Their hours do not count as freed.";
+  }
+}
