@@ -37,6 +37,9 @@ final class Libc {
   static native int setpriority(int which, int who, int priority);
 
   @CFunction
+  static native int mallopt(int parameter, int value);
+
+  @CFunction
   static native int socket(int domain, int type, int protocol);
 
   @CFunction

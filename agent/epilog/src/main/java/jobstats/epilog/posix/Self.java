@@ -14,6 +14,7 @@ import jobstats.core.job.HostList;
 /** This process. */
 public final class Self {
   private static final int NICENESS = 10;
+  private static final int M_ARENA_MAX = -8;
 
   private Self() {}
 
@@ -25,6 +26,13 @@ public final class Self {
                 org.graalvm.nativeimage.ProcessProperties.getArgumentVectorProgramName(), "")
             : "";
     return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** glibc would reserve 64 MB for each thread, which {@code ulimit -v} counts. */
+  public static void shareOneMallocArena() {
+    if (Libc.isLinked()) {
+      Libc.mallopt(M_ARENA_MAX, 1);
+    }
   }
 
   /** Lets Slurm's daemons go first. On Linux each thread has a priority of its own. */
