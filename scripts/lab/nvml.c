@@ -1,10 +1,16 @@
 // A stand-in for NVIDIA's management library, compiled against NVIDIA's own header so that the
-// structures have the real layouts. The file that NVML_STAND_IN names, or /etc/nvml-stand-in, has a
-// line for each card, and is read again five times a second:
+// structures have the real layouts. It serves both jobstats-node and Slurm's own NVML plugin.
+// The file that NVML_STAND_IN names, or /etc/nvml-stand-in, has a line for each card, in PCI order,
+// and is read again five times a second:
 //
-//   MINOR LOAD USED_MIB WATTS SLICES KIND
+//   MINOR LOAD USED_MIB WATTS SLICES KIND [WORD...]
 //
-// KIND is hopper, old (without GPM, and with the old name for throttling), lost or hung.
+// KIND is hopper, old (without GPM, and with the old name for throttling), lost or hung. A WORD is
+//   encoder=PERCENT, decoder=PERCENT   the load of the video engines
+//   pid=PID, pid=PID@SLICE             a process on the card, or on its slice from 1
+//   split                              the first two slices are compute instances of one GPU instance
+//
+// As the real library holds the devices, this one holds its file open from its start to its shutdown.
 #include <nvml.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,16 +18,22 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_CARDS = 16, SLOTS = 7, MIB = 1 << 20, TOTAL_MIB = 81920 };
+enum { MOST_CARDS = 16, MOST_PROCESSES = 8, SLOTS = 7, FIRST_INSTANCE = 7, MIB = 1 << 20, TOTAL_MIB = 81920 };
 
 typedef struct {
-  unsigned minor, load, used, watts, slices;
+  unsigned minor, load, used, watts, slices, encoder, decoder, split;
+  unsigned processes, pids[MOST_PROCESSES], slice_of_pid[MOST_PROCESSES];
   char kind[16];
 } Card;
+
+typedef struct {
+  double load, decoder;
+} Sample;
 
 static Card cards[MOST_CARDS];
 static unsigned count;
 static double read_at, started_at;
+static FILE *held;
 
 static double now(void) {
   struct timespec time;
@@ -29,16 +41,33 @@ static double now(void) {
   return time.tv_sec + time.tv_nsec / 1e9;
 }
 
+static FILE *open_file(void) {
+  const char *name = getenv("NVML_STAND_IN");
+  return fopen(name ? name : "/etc/nvml-stand-in", "re");
+}
+
+static void read_word(Card *card, const char *word) {
+  sscanf(word, "encoder=%u", &card->encoder);
+  sscanf(word, "decoder=%u", &card->decoder);
+  card->split |= strcmp(word, "split") == 0;
+  unsigned next = card->processes;
+  if (next < MOST_PROCESSES && sscanf(word, "pid=%u@%u", &card->pids[next], &card->slice_of_pid[next]) > 0)
+    card->processes++;
+}
+
 static void refresh(void) {
   if (now() - read_at < 0.2) return;
   read_at = now();
-  const char *name = getenv("NVML_STAND_IN");
-  FILE *file = fopen(name ? name : "/etc/nvml-stand-in", "r");
+  FILE *file = open_file();
   if (!file) return;
-  Card card;
-  for (count = 0; count < MOST_CARDS && fscanf(file, "%u %u %u %u %u %15s", &card.minor, &card.load, &card.used,
-                                               &card.watts, &card.slices, card.kind) == 6;)
+  char line[512], *rest;
+  for (count = 0; count < MOST_CARDS && fgets(line, sizeof line, file);) {
+    Card card = {0};
+    if (sscanf(line, "%u %u %u %u %u %15s", &card.minor, &card.load, &card.used, &card.watts, &card.slices, card.kind) < 6)
+      continue;
+    for (char *word = strtok_r(line, " \n", &rest); word; word = strtok_r(NULL, " \n", &rest)) read_word(&card, word);
     cards[count++] = card;
+  }
   fclose(file);
 }
 
@@ -50,6 +79,7 @@ static Card *card_of(nvmlDevice_t device) { return &cards[index_of(device)]; }
 static int is(nvmlDevice_t device, const char *kind) { return strcmp(card_of(device)->kind, kind) == 0; }
 
 static nvmlReturn_t health(nvmlDevice_t device) {
+  if (!held) return NVML_ERROR_UNINITIALIZED;
   for (refresh(); is(device, "hung"); refresh()) usleep(100000);
   return is(device, "lost") ? NVML_ERROR_GPU_IS_LOST : NVML_SUCCESS;
 }
@@ -57,7 +87,14 @@ static nvmlReturn_t health(nvmlDevice_t device) {
 nvmlReturn_t nvmlInit_v2(void) {
   started_at = now();
   refresh();
+  if (count && !held) held = open_file();
   return count ? NVML_SUCCESS : NVML_ERROR_DRIVER_NOT_LOADED;
+}
+
+nvmlReturn_t nvmlShutdown(void) {
+  if (held) fclose(held);
+  held = NULL;
+  return NVML_SUCCESS;
 }
 
 nvmlReturn_t nvmlDeviceGetCount_v2(unsigned *out) {
@@ -101,8 +138,38 @@ nvmlReturn_t nvmlDeviceGetMigDeviceHandleByIndex(nvmlDevice_t device, unsigned s
 }
 
 nvmlReturn_t nvmlDeviceGetGpuInstanceId(nvmlDevice_t device, unsigned *out) {
-  *out = 6 + slice_of(device);
+  unsigned slot = slice_of(device) - 1;
+  *out = FIRST_INSTANCE + slot - (card_of(device)->split && slot > 0);
   return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetComputeInstanceId(nvmlDevice_t device, unsigned *out) {
+  *out = card_of(device)->split && slice_of(device) == 2;
+  return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetComputeRunningProcesses_v3(nvmlDevice_t device, unsigned *size, nvmlProcessInfo_t *out) {
+  nvmlReturn_t result = health(device);
+  Card *card = card_of(device);
+  if (*size < card->processes) return NVML_ERROR_INSUFFICIENT_SIZE;
+  *size = 0;
+  for (unsigned i = 0; i < card->processes; i++)
+    if (card->slice_of_pid[i] == slice_of(device)) out[(*size)++] = (nvmlProcessInfo_t){.pid = card->pids[i]};
+  return result;
+}
+
+static nvmlReturn_t video(nvmlDevice_t device, unsigned percent, unsigned *out, unsigned *period) {
+  *out = percent;
+  *period = 167000;
+  return card_of(device)->slices ? NVML_ERROR_NOT_SUPPORTED : health(device);
+}
+
+nvmlReturn_t nvmlDeviceGetEncoderUtilization(nvmlDevice_t device, unsigned *out, unsigned *period) {
+  return video(device, card_of(device)->encoder, out, period);
+}
+
+nvmlReturn_t nvmlDeviceGetDecoderUtilization(nvmlDevice_t device, unsigned *out, unsigned *period) {
+  return video(device, card_of(device)->decoder, out, period);
 }
 
 nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_t *out) {
@@ -153,20 +220,25 @@ nvmlReturn_t nvmlGpmQueryDeviceSupport(nvmlDevice_t device, nvmlGpmSupport_t *ou
   return out->version == NVML_GPM_SUPPORT_VERSION ? NVML_SUCCESS : NVML_ERROR_ARGUMENT_VERSION_MISMATCH;
 }
 
-// A sample holds a load. Each further slice has half the load of the one before it.
 nvmlReturn_t nvmlGpmSampleAlloc(nvmlGpmSample_t *out) {
-  *out = calloc(1, sizeof(double));
+  *out = calloc(1, sizeof(Sample));
   return NVML_SUCCESS;
 }
 
-nvmlReturn_t nvmlGpmSampleGet(nvmlDevice_t device, nvmlGpmSample_t sample) {
-  *(double *)sample = card_of(device)->load;
+nvmlReturn_t nvmlGpmSampleFree(nvmlGpmSample_t sample) {
+  free(sample);
+  return NVML_SUCCESS;
+}
+
+// Each further GPU instance has half the load of the one before it.
+nvmlReturn_t nvmlGpmMigSampleGet(nvmlDevice_t device, unsigned instance, nvmlGpmSample_t sample) {
+  double share = 1.0 / (1 << (instance - FIRST_INSTANCE));
+  *(Sample *)sample = (Sample){card_of(device)->load * share, card_of(device)->decoder * share};
   return health(device);
 }
 
-nvmlReturn_t nvmlGpmMigSampleGet(nvmlDevice_t device, unsigned instance, nvmlGpmSample_t sample) {
-  *(double *)sample = card_of(device)->load / (double)(1 << (instance - 7));
-  return health(device);
+nvmlReturn_t nvmlGpmSampleGet(nvmlDevice_t device, nvmlGpmSample_t sample) {
+  return nvmlGpmMigSampleGet(device, FIRST_INSTANCE, sample);
 }
 
 // The SMs have half the load, and the tensor cores a quarter.
@@ -178,8 +250,58 @@ nvmlReturn_t nvmlGpmMetricsGet(nvmlGpmMetricsGet_t *request) {
                   : metric->metricId == NVML_GPM_METRIC_SM_UTIL         ? 2
                   : metric->metricId == NVML_GPM_METRIC_ANY_TENSOR_UTIL ? 4
                                                                         : 0;
-    metric->nvmlReturn = divisor ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
-    metric->value = divisor ? *(double *)request->sample2 / divisor : -1;
+    int decodes = metric->metricId == NVML_GPM_METRIC_NVDEC_0_UTIL;
+    Sample *sample = (Sample *)request->sample2;
+    metric->nvmlReturn = divisor || decodes ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED;
+    metric->value = divisor ? sample->load / divisor : decodes ? sample->decoder : -1;
   }
   return NVML_SUCCESS;
 }
+
+// The rest is for Slurm's plugin alone.
+
+const char *nvmlErrorString(nvmlReturn_t result) { return result ? "a fault of the stand-in" : "success"; }
+
+nvmlReturn_t nvmlSystemGetDriverVersion(char *out, unsigned size) {
+  snprintf(out, size, "570.0");
+  return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlSystemGetNVMLVersion(char *out, unsigned size) {
+  snprintf(out, size, "12.570.0");
+  return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetPciInfo_v3(nvmlDevice_t device, nvmlPciInfo_t *out) {
+  *out = (nvmlPciInfo_t){.bus = 16 + index_of(device)};
+  snprintf(out->busId, sizeof out->busId, "00000000:%02X:00.0", out->bus);
+  return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlDeviceGetCpuAffinity(nvmlDevice_t device, unsigned words, unsigned long *out) {
+  memset(out, 0, words * sizeof *out);
+  for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN); cpu++) out[cpu / 64] |= 1UL << cpu % 64;
+  return health(device);
+}
+
+nvmlReturn_t nvmlDeviceGetAttributes_v2(nvmlDevice_t device, nvmlDeviceAttributes_t *out) {
+  *out = (nvmlDeviceAttributes_t){.gpuInstanceSliceCount = 1, .computeInstanceSliceCount = 1, .memorySizeMB = TOTAL_MIB / 8};
+  return health(device);
+}
+
+nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t device, unsigned link, nvmlEnableState_t *out) {
+  *out = NVML_FEATURE_DISABLED;
+  return link ? NVML_ERROR_INVALID_ARGUMENT : health(device);
+}
+
+// The plugin must find these, and does without their answers.
+#define UNSUPPORTED(name)                                       \
+  nvmlReturn_t unsupported_##name(void) __asm__("nvmlDevice" #name); \
+  nvmlReturn_t unsupported_##name(void) { return NVML_ERROR_NOT_SUPPORTED; }
+UNSUPPORTED(GetApplicationsClock)
+UNSUPPORTED(GetNvLinkRemotePciInfo_v2)
+UNSUPPORTED(GetProcessUtilization)
+UNSUPPORTED(GetSupportedGraphicsClocks)
+UNSUPPORTED(GetSupportedMemoryClocks)
+UNSUPPORTED(ResetApplicationsClocks)
+UNSUPPORTED(SetApplicationsClocks)

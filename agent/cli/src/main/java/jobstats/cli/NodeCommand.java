@@ -3,10 +3,10 @@ package jobstats.cli;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
@@ -19,14 +19,13 @@ import jobstats.core.http.Tls;
 import jobstats.epilog.posix.Self;
 import jobstats.node.NodeExporter;
 import jobstats.node.NodeSettings;
+import jobstats.node.port.AllowedHosts;
+import jobstats.node.slurm.GpuOrder;
+import jobstats.node.slurm.SlurmNode;
 
 /** {@code jobstats-node}, which is also {@code jobstats node}. */
 final class NodeCommand implements Subcommand {
   private static final Pattern ADDRESS = Pattern.compile("\\[?(.*?)]?:(\\d{1,5})");
-
-  /** With this, Slurm asks the driver for its GPUs, and counts them in the driver's order. */
-  private static final Pattern AUTODETECT =
-      Pattern.compile("(?im)^[^#\\n]*AutoDetect=(nvml|nvidia|rsmi)");
 
   @Override
   public void describe(Usage usage) {
@@ -39,13 +38,24 @@ final class NodeCommand implements Subcommand {
         .option("FILE", "Use TLS, with this certificate in PEM.", "--tls-cert")
         .option("FILE", "Its key, in PKCS#8.", "--tls-key")
         .option("FILE", "Ask for this password, under any user name.", "--password-file")
+        .option(
+            "HOSTS",
+            "Answer only these hosts, addresses and networks, this node and the controllers. Where"
+                + " PrivateData hides jobs and there is no password, it answers nobody else"
+                + " anyway.",
+            "--allow")
+        .option(
+            "FILE",
+            "Let go of NVML while this file exists. The default is /run/jobstats-node.release.",
+            "--release-file")
+        .option("DIR", "The default is /proc.", "--proc-root")
         .option("DIR", "The default is /sys/fs/cgroup.", "--cgroup-root")
         .option("DIR", "Where AMD's GPUs and RAPL are. The default is /sys.", "--sys-root")
         .option("DIR", "The files of a GPU prolog. The default is /run/gpustat.", "--prolog-dir")
-        .option("NAME", "Slurm's name for this node, if it is not the host's.", "--node-name")
+        .option("NAME", "Slurm's name for this node, if slurm.conf does not tell.", "--node-name")
         .option(
             "pci|file",
-            "How Slurm counts GPUs. The default is pci if gres.conf has AutoDetect.",
+            "Where slurmd -G cannot be run: Slurm has all the cards, whole, in this order.",
             "--gpu-order")
         .option("PATH", "Ignored, as Slurm's cgroups are found without it.", "--config.paths");
   }
@@ -68,14 +78,17 @@ final class NodeCommand implements Subcommand {
                         Tls.context(
                             Optional.of(cert), Optional.of(cert), options.path("--tls-key"))),
             options.path("--password-file"),
+            WrongUse.unless(() -> AllowedHosts.parse(String.join(",", options.values("--allow")))),
             options.path("--cgroup-root").orElse(Path.of("/sys/fs/cgroup")),
             options.path("--sys-root").orElse(Path.of("/sys")),
+            options.path("--proc-root").orElse(Path.of("/proc")),
             options.path("--prolog-dir").orElse(Path.of("/run/gpustat")),
-            options.value("--node-name").orElseGet(Self::hostName),
+            options.path("--release-file").orElse(Path.of("/run/jobstats-node.release")),
             options
                 .choice("--gpu-order", "pci", "file")
-                .map("pci"::equals)
-                .orElseGet(() -> autodetects(site)));
+                .map(order -> GpuOrder.valueOf(order.toUpperCase(Locale.ROOT))),
+            new SlurmNode.Identity(
+                options.value("--node-name"), Self.hostName(), site.config().slurm().conf()));
     if (settings.listen().isEmpty() && settings.gpuListen().isEmpty()) {
       throw new WrongUse("both ports are off, so there is nothing to serve");
     }
@@ -106,18 +119,5 @@ final class NodeCommand implements Subcommand {
         parts.group(1).isEmpty()
             ? new InetSocketAddress(port)
             : new InetSocketAddress(parts.group(1), port));
-  }
-
-  private static boolean autodetects(Site site) {
-    return Stream.of(
-            site.config().slurm().conf().stream(),
-            Stream.ofNullable(System.getenv("SLURM_CONF")).map(Path::of),
-            Stream.of(Path.of("/etc/slurm/slurm.conf"), Path.of("/run/slurm/conf/slurm.conf")))
-        .flatMap(places -> places)
-        .map(conf -> conf.resolveSibling("gres.conf"))
-        .filter(Files::isReadable)
-        .findFirst()
-        .filter(file -> AUTODETECT.matcher(TextFile.read(file, 4 << 20)).find())
-        .isPresent();
   }
 }

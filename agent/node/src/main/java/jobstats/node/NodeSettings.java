@@ -2,23 +2,30 @@ package jobstats.node;
 
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
+import jobstats.node.slurm.GpuOrder;
+import jobstats.node.slurm.SlurmNode;
 
 /**
  * How the exporter is run.
  *
  * @param listen for the cgroups' series; empty if that port is off
+ * @param allowed the hosts, addresses and networks of {@code --allow}
  * @param sys where sysfs is
- * @param gpusByPci whether Slurm counts GPUs in the order of their PCI addresses
+ * @param releaseFile NVML is let go while it exists
  */
 public record NodeSettings(
     Optional<InetSocketAddress> listen,
     Optional<InetSocketAddress> gpuListen,
     Optional<SSLContext> tls,
     Optional<Path> passwordFile,
+    List<String> allowed,
     Path cgroupRoot,
     Path sys,
+    Path proc,
     Path prologDirectory,
-    String nodeName,
-    boolean gpusByPci) {}
+    Path releaseFile,
+    Optional<GpuOrder> gpuOrder,
+    SlurmNode.Identity identity) {}

@@ -4,11 +4,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
 import jobstats.core.text.Figures;
+import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.cluster.Proc;
 
@@ -19,6 +21,9 @@ import jobstats.lab.cluster.Proc;
 final class NodeSuite implements Suite {
   private static final int JOBS = 128;
   private static final int GPUS = 8;
+  private static final Map<String, String> EIGHT_GPUS =
+      Map.of(
+          "LAB_N1_GRES", "gpu:8", "LAB_N1_GRES_CONF", "NodeName=n1 Name=gpu File=DEV/nvidia[0-7]");
   private static final Duration SCRAPE = Duration.ofSeconds(15);
 
   @Override
@@ -27,14 +32,16 @@ final class NodeSuite implements Suite {
         Duration.ofMinutes(Long.parseLong(System.getenv().getOrDefault("NODE_MINUTES", "2")));
     // A tmpfs is the nearest thing to the kernel's own files.
     Path directory = Path.of(rig.lab().run("mktemp", "-d", "-p", "/dev/shm").checked().strip());
-    try (MadeNode node = new MadeNode(directory, rig.lab().environment())) {
+    try (Lab lab = Lab.start(EIGHT_GPUS, List.of());
+        MadeNode node = new MadeNode(directory, lab.environment())) {
       node.write(
           "gpus",
           IntStream.range(0, GPUS)
-              .mapToObj(gpu -> gpu + " 80 9000 400 0 hopper\n")
+              .mapToObj(gpu -> gpu + " 80 9000 400 0 hopper pid=" + (gpu + 1) + "\n")
               .collect(Collectors.joining()));
       IntStream.rangeClosed(1, JOBS).forEach(id -> node.job(id, id, 1_000_000_000));
       IntStream.range(0, GPUS).forEach(gpu -> node.write("gpustat/" + gpu, (gpu + 1) + " 1000\n"));
+      IntStream.rangeClosed(1, GPUS).forEach(id -> node.process(id, id));
       node.start();
       LockSupport.parkNanos(SCRAPE.toNanos());
       double cpuBefore = Proc.of(node.pid()).orElseThrow().cpuSeconds();

@@ -82,13 +82,18 @@ public final class Lab implements AutoCloseable {
 
   /** A cluster on Slurm 24.11, in the chroot that scripts/lab/chroot makes. It needs root. */
   public static Lab startNewer(Map<String, String> options) {
+    return start(options, newerLauncher());
+  }
+
+  /** What runs a command in that chroot. */
+  public static List<String> newerLauncher() {
     List<String> launcher = new ArrayList<>(List.of("/usr/bin/env"));
     // They say where the chroot is cached, and commands get no environment of ours.
     Stream.of("HOME", "XDG_CACHE_HOME")
         .filter(name -> System.getenv(name) != null)
         .forEach(name -> launcher.add(name + "=" + System.getenv(name)));
     launcher.add(Checkout.root().resolve("scripts/lab/chroot").toString());
-    return start(options, launcher);
+    return launcher;
   }
 
   /** Whether this is Slurm 22.05, whose sacctmgr lower-cases comments. */

@@ -15,12 +15,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
 import jobstats.core.process.Command;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MadeNode implements AutoCloseable {
   private static final String SCOPE = "cgroup/system.slice/slurmstepd.scope/job_";
+
+  private static final Pattern OWNED_GPU =
+      Pattern.compile(
+          "nvidia_gpu_jobId.*minor_number=\"(\\d+)\".*GPU_I_ID=\"(\\d*)\",jobid=\"(\\d+)\"");
 
   /** The kernel's file has about this many other lines. */
   private static final String OTHER_COUNTS =
@@ -39,14 +48,15 @@ public final class MadeNode implements AutoCloseable {
   private final Path directory;
   private final int port = FreePorts.block(2);
   private final Map<String, String> environment;
+  private List<String> launcher = List.of();
   private @Nullable Process process;
 
-  /** {@code slurm} points the exporter's calls of scontrol at a cluster. */
+  /** {@code slurm} points the exporter at a cluster, whose n1 it is unless it is told otherwise. */
   public MadeNode(Path directory, Map<String, String> slurm) {
     this.directory = directory;
     environment = new HashMap<>(slurm);
-    environment.put("LD_LIBRARY_PATH", standIn().toString());
-    environment.put("NVML_STAND_IN", directory.resolve("gpus").toString());
+    environment.putIfAbsent("LD_LIBRARY_PATH", standIn().toString());
+    environment.putIfAbsent("NVML_STAND_IN", directory.resolve("gpus").toString());
     write("cgroup/cgroup.controllers", "cpuset cpu memory\n");
     write(SCOPE.replace("job_", "system/cpu.stat"), "usage_usec 1\n");
   }
@@ -62,8 +72,17 @@ public final class MadeNode implements AutoCloseable {
             .strip());
   }
 
+  /** Has the exporter started through {@code command}, which must exec it. */
+  public MadeNode under(List<String> command) {
+    launcher = command;
+    return this;
+  }
+
   public MadeNode start(String... options) {
-    List<String> command = new ArrayList<>(List.of(Checkout.dist() + "/bin/jobstats-node"));
+    List<String> command = new ArrayList<>(launcher);
+    command.addAll(List.of(Checkout.dist() + "/bin/jobstats-node", "--node-name", "n1"));
+    command.addAll(
+        List.of("--proc-root", directory + "/proc", "--release-file", directory + "/release"));
     command.addAll(
         List.of(
             "--listen",
@@ -115,6 +134,60 @@ public final class MadeNode implements AutoCloseable {
               + TextFile.readUtf8(directory.resolve("log"), 1 << 20),
           e);
     }
+  }
+
+  /** Waits until a port has a line for each pattern, and returns its page. Both lack the quotes. */
+  public String awaitLines(int which, String... patterns) {
+    AtomicReference<String> page = new AtomicReference<>("");
+    try {
+      Awaitility.await()
+          .atMost(Duration.ofSeconds(90))
+          .pollInterval(Duration.ofMillis(300))
+          .pollInSameThread()
+          .ignoreExceptions()
+          .until(
+              () -> {
+                page.set(scrape(which).replace("\"", ""));
+                return Stream.of(patterns)
+                    .allMatch(
+                        line -> Pattern.compile("(?m)^" + line + "$").matcher(page.get()).find());
+              });
+    } catch (ConditionTimeoutException e) {
+      throw new Failure(
+          "no page had all of %s. The last:%n%s%s"
+              .formatted(
+                  List.of(patterns), page, TextFile.readUtf8(directory.resolve("log"), 1 << 20)),
+          e);
+    }
+    return Objects.requireNonNull(page.get());
+  }
+
+  /**
+   * The jobs that each NVIDIA GPU with an owner is served under, by {@code card} or {@code
+   * card.slice}.
+   */
+  public Map<String, Set<Long>> owners() {
+    return OWNED_GPU
+        .matcher(scrape(1))
+        .results()
+        .collect(
+            Collectors.groupingBy(
+                gpu -> gpu.group(1) + (gpu.group(2).isEmpty() ? "" : "." + gpu.group(2)),
+                Collectors.mapping(gpu -> Long.valueOf(gpu.group(3)), Collectors.toSet())));
+  }
+
+  /** Puts a made process into a job's cgroup. */
+  public void process(long pid, long job) {
+    write(
+        "proc/" + pid + "/cgroup",
+        "0::" + SCOPE.substring("cgroup".length()) + job + "/step_0/user/task_0\n");
+  }
+
+  /** Makes a job's cgroup as it is on a node that has only one of its numbered steps. */
+  public void step(long job, int step) {
+    write(SCOPE + job + "/step_" + step + "/slurm/cpu.stat", "usage_usec 0\n");
+    write(SCOPE + job + "/memory.stat", "anon 1\n");
+    write(SCOPE + job + "/cpu.stat", "usage_usec 1\n");
   }
 
   /** Makes or changes a job of 2 CPUs and 4 GB. */

@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,21 +38,6 @@ class NodeExporterIT {
 
   NodeExporterIT() throws IOException {}
 
-  /** Waits for lines of a port, which are given without quotes. */
-  private String awaitLines(int port, String... patterns) {
-    AtomicReference<String> page = new AtomicReference<>();
-    SharedLab.soon()
-        .ignoreExceptions()
-        .untilAsserted(
-            () -> {
-              page.set(node.scrape(port).replace("\"", ""));
-              for (String pattern : patterns) {
-                assertThat(page.get()).containsPattern("(?m)^" + pattern + "$");
-              }
-            });
-    return page.get();
-  }
-
   @Test
   void servesPrincetonsSeriesOfCardsAndSlicesByThePrologsFiles() {
     node.write("gpus", "1 80 9000 700 0 hopper\n0 60 512 300 2 hopper\n2 10 1 100 0 old\n");
@@ -61,7 +47,7 @@ class NodeExporterIT {
     node.start();
 
     String page =
-        awaitLines(
+        node.awaitLines(
             1,
             "nvidia_gpu_duty_cycle\\{ordinal=0,minor_number=1,uuid=GPU-stand-in-0-0,name=NVIDIA"
                 + " H100 80GB HBM3,GPU_I_ID=,jobid=900001,userid=1000,} 80.0",
@@ -79,7 +65,9 @@ class NodeExporterIT {
     assertThat(page)
         .doesNotContain("cgroup_", "jobstats_job", "fp64", "fanspeed")
         .doesNotContainPattern("duty_cycle.*minor_number=0|sm_util.*minor_number=2");
-    assertThat(awaitLines(0, "jobstats_job_gpu_throttled_seconds\\{jobid=900001,.*gpu=1,} [1-9].*"))
+    assertThat(
+            node.awaitLines(
+                0, "jobstats_job_gpu_throttled_seconds\\{jobid=900001,.*gpu=1,} [1-9].*"))
         .doesNotContain("nvidia_");
   }
 
@@ -87,7 +75,7 @@ class NodeExporterIT {
   void clientsThatStallAreDropped() throws IOException {
     node.job(900_009, 1, 1);
     node.start();
-    awaitLines(0, "cgroup_cpus.*");
+    node.awaitLines(0, "cgroup_cpus.*");
     URI address = URI.create("http://" + node.target(0));
 
     try (Socket stalled = new Socket(address.getHost(), address.getPort())) {
@@ -101,20 +89,154 @@ class NodeExporterIT {
   }
 
   @Test
+  void clientsThatStallKeepNoScrapeOut() throws IOException {
+    node.job(900_010, 1, 1);
+    node.under(AddressLimitIT.TWO_GIGABYTES).start();
+    node.awaitLines(0, "cgroup_cpus.*");
+    URI address = URI.create("http://" + node.target(0));
+    List<Socket> stalled = new ArrayList<>();
+    try {
+      // More than it has threads.
+      for (int i = 0; i < 300; i++) {
+        stalled.add(new Socket(address.getHost(), address.getPort()));
+        stalled.getLast().getOutputStream().write("GET /met".getBytes(StandardCharsets.US_ASCII));
+      }
+
+      assertThat(node.scrape(0)).contains("cgroup_cpus{jobid=\"900010\"");
+
+      // It did not wait for them to be dropped: the newest hundred are still connected.
+      for (Socket client : stalled.subList(200, 300)) {
+        client.setSoTimeout(1);
+        assertThatThrownBy(client.getInputStream()::read)
+            .isInstanceOf(SocketTimeoutException.class);
+      }
+    } finally {
+      for (Socket client : stalled) {
+        client.close();
+      }
+    }
+  }
+
+  @Test
+  void underPrivateDataOnlyThisHostTheControllersAndAllowedHostsReadTheJobs() {
+    node.job(900_011, 1, 1);
+    node.start().awaitLines(0, "cgroup_cpus.*");
+    String backupController = "127.0.0.2";
+
+    SharedLab.soon().until(() -> askFrom(backupController, 0).contains("900011"));
+    assertThat(askFrom("127.0.1.9", 0))
+        .startsWith("HTTP/1.1 403")
+        .contains("--allow")
+        .doesNotContain("900011");
+    assertThat(askFrom("127.0.1.9", 1)).startsWith("HTTP/1.1 403");
+
+    node.close();
+    node.start("--allow", "127.0.1.8/30", "--allow", "127.0.2.1,::2");
+    SharedLab.soon().until(() -> askFrom("127.0.1.9", 0).contains("900011"));
+    assertThat(askFrom("127.0.2.1", 0)).contains("900011");
+    assertThat(askFrom("127.0.1.12", 0)).startsWith("HTTP/1.1 403");
+
+    node.close();
+    node.write("password", "secret\n");
+    node.start("--password-file", directory + "/password");
+    SharedLab.soon().until(() -> askFrom("127.0.1.12", 0, "-u", "a:secret").contains("900011"));
+    assertThat(askFrom(backupController, 0)).startsWith("HTTP/1.1 401");
+  }
+
+  @Test
+  void withoutSlurmsCommandsItSaysSoAndSlurmConfDecidesWhoMayRead() {
+    node.write(
+        "config.yaml", "slurm: {bin_dir: %s/none, conf: %<s/slurm.conf}\n".formatted(directory));
+    node.write("gpus", "0 80 9000 300 0 hopper\n");
+    node.job(900_012, 1, 1);
+    node.start("--config", directory + "/config.yaml");
+
+    node.awaitLines(
+        0,
+        "jobstats_node_problem\\{reason=no_scontrol,detail=.*none/scontrol.*} 1.0",
+        "jobstats_node_problem\\{reason=no_device_list,.*} 1.0",
+        "jobstats_node_collector_up\\{collector=slurm,} 0.0",
+        "cgroup_cpus.*900012.*");
+    node.awaitLines(1, "nvidia_gpu_duty_cycle.*jobid=,.* 80.0");
+    assertThat(askFrom("127.0.1.9", 0)).contains("no_scontrol").doesNotContain("900012");
+
+    node.write("slurm.conf", "ClusterName=made\n");
+    SharedLab.soon().until(() -> askFrom("127.0.1.9", 0).contains("900012"));
+
+    node.write("private.conf", "privatedata = usage,JOBS # hidden\n");
+    node.write("slurm.conf", "Include private.conf\n");
+    SharedLab.soon().until(() -> askFrom("127.0.1.9", 0).startsWith("HTTP/1.1 403"));
+  }
+
+  @Test
+  void saysThatTheDriverAndTheJobsCgroupsAreMissing() {
+    node.start()
+        .awaitLines(
+            0,
+            "jobstats_node_problem\\{reason=no_driver,detail=Slurm has GPUs here.*} 1.0",
+            "jobstats_node_collector_up\\{collector=nvidia,} 0.0",
+            "jobstats_node_problem\\{reason=no_job_cgroups,detail=.*proctrack/cgroup.*} 1.0",
+            "jobstats_node_collector_up\\{collector=cgroup,} 0.0");
+
+    node.write("gpus", "0 0 0 0 0 hopper\n1 0 0 0 0 hopper\n2 0 0 0 0 hopper\n3 0 0 0 0 hopper\n");
+    node.job(900_013, 1, 1);
+
+    assertThat(node.awaitLines(0, "jobstats_node_collector_up\\{collector=nvidia,} 1.0"))
+        .doesNotContain("jobstats_node_problem");
+  }
+
+  @Test
+  void withFewFileDescriptorsItServesEveryJobAndSaysSo() {
+    IntStream.range(0, 100).forEach(job -> node.job(910_000 + job, 1, 1));
+    node.under(List.of("/usr/bin/prlimit", "--nofile=128")).start();
+
+    assertThat(
+            node.awaitLines(
+                    0,
+                    "jobstats_node_problem\\{reason=few_file_descriptors,.* 128 .*",
+                    "cgroup_cpus.*")
+                .lines()
+                .filter(line -> line.matches("cgroup_(cpu_total_seconds|memory_rss_bytes).* 1.0")))
+        .hasSize(200);
+  }
+
+  @Test
+  void videoCountsAsLoad() {
+    node.write(
+        "gpus",
+        "0 0 1 90 0 hopper encoder=70\n1 10 1 90 0 old decoder=40\n2 0 1 90 1 hopper decoder=50\n");
+
+    node.start()
+        .awaitLines(
+            1,
+            "nvidia_gpu_duty_cycle.*minor_number=0,.* 70.0",
+            "nvidia_gpu_duty_cycle.*minor_number=1,.* 40.0",
+            "nvidia_gpu_graphics_util_percent.*minor_number=2,.*GPU_I_ID=7,.* 0.5");
+  }
+
+  /** The whole answer to a client at another address of the loopback network. */
+  private String askFrom(String address, int port, String... more) {
+    List<String> curl = new ArrayList<>(List.of("curl", "-si", "-m", "30", "--interface", address));
+    curl.addAll(List.of(more));
+    curl.add("http://" + node.target(port) + "/metrics");
+    return LAB.run(curl, LAB.environment(), "").out();
+  }
+
+  @Test
   void aLostOrHangingDriverCostsOnlyItsOwnSeries() {
     node.write("gpus", "0 80 9000 300 0 hopper\n1 50 9000 300 0 hopper\n");
     node.job(900_003, 1, 1);
     node.start();
-    awaitLines(1, "nvidia_gpu_duty_cycle.* 80.0");
+    node.awaitLines(1, "nvidia_gpu_duty_cycle.* 80.0");
 
     node.write("gpus", "0 80 9000 300 0 lost\n1 50 9000 300 0 hopper\n");
-    assertThat(awaitLines(1, "nvidia_gpu_last_error.* 15.0", "nvidia_gpu_duty_cycle.* 50.0"))
+    assertThat(node.awaitLines(1, "nvidia_gpu_last_error.* 15.0", "nvidia_gpu_duty_cycle.* 50.0"))
         .doesNotContainPattern("duty_cycle.*minor_number=0");
     node.write("gpus", "0 80 9000 300 0 hung\n");
-    awaitLines(
+    node.awaitLines(
         0, "jobstats_node_collector_up\\{collector=nvidia,} 0.0", "cgroup_cpu_total_seconds.* 1.0");
     node.write("gpus", "0 70 9000 300 0 hopper\n");
-    awaitLines(1, "nvidia_gpu_duty_cycle.* 70.0");
+    node.awaitLines(1, "nvidia_gpu_duty_cycle.* 70.0");
   }
 
   @Test
@@ -139,7 +261,7 @@ class NodeExporterIT {
               node.write("sys/class/powercap/intel-rapl" + zone + "/energy_uj", "90000000\n");
             });
     node.start("--listen", "off");
-    awaitLines(
+    node.awaitLines(
         1,
         "amd_gpu_gfx_activity\\{gpu_id=0,.* 42.0",
         "amd_gpu_used_vram.* 2.0",
@@ -148,7 +270,7 @@ class NodeExporterIT {
 
     node.write("sys/class/powercap/intel-rapl:0/energy_uj", "5000000\n");
 
-    assertThat(awaitLines(1, "jobstats_rapl_joules_total\\{rapl_zone=package,index=0,} 105.0"))
+    assertThat(node.awaitLines(1, "jobstats_rapl_joules_total\\{rapl_zone=package,index=0,} 105.0"))
         .containsOnlyOnce("rapl_zone");
     assertThatThrownBy(() -> node.scrape(0)).hasMessageContaining("refused");
   }
@@ -198,7 +320,7 @@ class NodeExporterIT {
         IntStream.range(0, 4)
             .mapToObj(gpu -> (3 - gpu) + " " + (20 + 20 * gpu) + " 1024 300 0 hopper\n")
             .collect(Collectors.joining()));
-    node.start("--node-name", "n1");
+    node.start();
     String scrape =
         "{job_name: node, scrape_interval: 5s, static_configs: [{targets: ['%s', '%s'], labels: {cluster: lab}}]}"
             .formatted(node.target(0), node.target(1));
@@ -224,10 +346,11 @@ class NodeExporterIT {
                   + " MinCPUsNode=1");
       LAB.awaitStart(id);
       node.job(id, 1, 3_000_000_000L);
-      awaitLines(0, "jobstats_job_gpu_busy_seconds\\{jobid=" + id + ",.*gpu=1,} [6-9].*");
+      node.awaitLines(
+          0, "jobstats_job_gpu_busy_seconds\\{jobid=" + id + ",.*gpu=1,} ([6-9]|\\d\\d)\\..*");
       node.job(id, 7.5, 1000);
       node.pressure(id, "io", 3);
-      awaitLines(0, "jobstats_job_cpu_seconds.* 7.5", "jobstats_job_io_wait_seconds.* 3.0");
+      node.awaitLines(0, "jobstats_job_cpu_seconds.* 7.5", "jobstats_job_io_wait_seconds.* 3.0");
       node.write("stop", "");
       LAB.awaitEnd(id);
       node.end(id);

@@ -25,6 +25,11 @@ public record Options(ParseResult parsed) {
         : Optional.empty();
   }
 
+  /** Of an option that may be given several times. */
+  public List<String> values(String name) {
+    return has(name) ? parsed.matchedOption(name).stringValues() : List.of();
+  }
+
   public Optional<Path> path(String name) {
     return value(name).map(Path::of);
   }

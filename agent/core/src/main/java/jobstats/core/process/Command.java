@@ -79,7 +79,15 @@ public record Command(List<String> arguments, Map<String, String> environment, D
 
   /** Runs the program. Anything but exit 0 in time is a failure that quotes its own message. */
   public void run(String input, Reading reading) {
-    Process process = start();
+    run(start(false), input, reading);
+  }
+
+  /** The same, for a program whose standard error is to be read with its output. */
+  public void runWithMessages(Reading reading) {
+    run(start(true), "", reading);
+  }
+
+  private void run(Process process, String input, Reading reading) {
     try {
       FutureTask<String> errors = background(() -> drain(process.getErrorStream()));
       TimedOutput output = new TimedOutput(process.getInputStream());
@@ -128,8 +136,8 @@ public record Command(List<String> arguments, Map<String, String> environment, D
     }
   }
 
-  private Process start() {
-    ProcessBuilder builder = new ProcessBuilder(arguments);
+  private Process start(boolean withMessages) {
+    ProcessBuilder builder = new ProcessBuilder(arguments).redirectErrorStream(withMessages);
     builder.environment().clear();
     builder.environment().putAll(environment);
     try {

@@ -9,7 +9,7 @@ import jobstats.core.fault.Printable;
 public record SlurmVersion(int year, int month) {
   private static final Pattern FORM = Pattern.compile("\\b(\\d{2})\\.(\\d{2})\\b");
 
-  static SlurmVersion parse(String text) {
+  public static SlurmVersion parse(String text) {
     Matcher matcher = FORM.matcher(text);
     if (!matcher.find()) {
       throw new Failure("cannot read Slurm's version from " + Printable.quoted(text));
@@ -24,6 +24,11 @@ public record SlurmVersion(int year, int month) {
 
   boolean namesFailedNode() {
     return year >= 23;
+  }
+
+  /** From 24.05, slurmd takes {@code CgroupPlugin=disabled}. */
+  public boolean runsWithoutCgroups() {
+    return year >= 24;
   }
 
   public boolean hasSluids() {

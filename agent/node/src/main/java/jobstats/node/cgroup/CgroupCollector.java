@@ -13,31 +13,45 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.node.collect.Collector;
+import jobstats.node.collect.DescriptorCollector;
 import jobstats.node.collect.Exposition;
+import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
-import jobstats.node.collect.Stint;
+import jobstats.node.collect.NodeProblem;
 
 /** Each job's CPU time and memory. */
 public final class CgroupCollector implements Collector {
+  private final Path root;
   private final CgroupTree tree;
+  private final BooleanSupplier slurmMakesNone;
+  private final int mostHeldFiles = DescriptorCollector.spare();
   private final Consumer<List<LiveJob>> listener;
   private final Optional<StepEnds> stepEnds;
   private final KernelFile file = new KernelFile();
   private final Map<File, WatchedJob> live = new HashMap<>();
-  private final List<Stint> ended = new ArrayList<>();
+  private final List<JobCounters> ended = new ArrayList<>();
   private final Set<File> stirred = ConcurrentHashMap.newKeySet();
 
-  /** {@code listener} is told of the jobs that are there, after each sample. */
+  private boolean sawJob;
+
+  /**
+   * {@code listener} is told of the jobs that are there, after each sample. {@code slurmMakesNone}
+   * tells whether Slurm is set up without cgroups.
+   */
   public CgroupCollector(
       Path root,
       Executor ownThread,
       Consumer<List<LiveJob>> listener,
+      BooleanSupplier slurmMakesNone,
       InstantSource clock,
       Log log) {
+    this.root = root;
+    this.slurmMakesNone = slurmMakesNone;
     this.tree = new CgroupTree(root.toFile());
     this.listener = listener;
     Optional<StepEnds> ends = Optional.empty();
@@ -65,9 +79,10 @@ public final class CgroupCollector implements Collector {
       WatchedJob job = live.get(directory);
       if (job == null || !job.sample(file, nowMillis, false)) {
         end(directory);
-        job = new WatchedJob(found, nowMillis);
+        job = new WatchedJob(found, mostHeldFiles, nowMillis);
         live.put(directory, job);
-        stepEnds.ifPresent(ends -> ends.watch(directory));
+        sawJob = true;
+        stepEnds.ifPresent(ends -> ends.watch(found.cgroup()));
         job.sample(file, nowMillis, true);
       }
       present.add(directory);
@@ -79,7 +94,7 @@ public final class CgroupCollector implements Collector {
           .toList()
           .forEach(this::end);
     }
-    ended.removeIf(stint -> stint.isSpent(nowMillis));
+    ended.removeIf(counters -> counters.isSpent(nowMillis));
     listener.accept(jobs);
   }
 
@@ -93,16 +108,33 @@ public final class CgroupCollector implements Collector {
       live.values().forEach(job -> job.write(file, out));
     }
     if (out.wants(Exposition.Part.OWN)) {
-      live.values().forEach(job -> job.stint().write(out));
-      ended.forEach(stint -> stint.write(out));
+      live.values().forEach(job -> job.counters().write(out));
+      ended.forEach(counters -> counters.write(out));
     }
+    whyNoFigures().ifPresent(detail -> out.add(NodeProblem.NO_JOB_CGROUPS, detail));
+  }
+
+  private Optional<String> whyNoFigures() {
+    if (!sawJob && slurmMakesNone.getAsBoolean()) {
+      return Optional.of(
+          "Slurm gives jobs no cgroups. Set ProctrackType=proctrack/cgroup and"
+              + " JobAcctGatherType=jobacct_gather/cgroup in slurm.conf.");
+    }
+    if (!tree.hasPlaceForJobs()) {
+      return Optional.of(
+          "Slurm has no cgroups under " + root + ". Start slurmd, or check --cgroup-root.");
+    }
+    return Optional.of(
+            "A job's cgroup shows no CPU time or no memory. Set"
+                + " JobAcctGatherType=jobacct_gather/cgroup, and enable the memory controller.")
+        .filter(_ -> live.values().stream().anyMatch(WatchedJob::isUnreadable));
   }
 
   private void sampleNow(File directory, long nowMillis) {
     stirred.remove(directory);
     WatchedJob job = live.get(directory);
     if (job != null && job.sample(file, nowMillis, true)) {
-      stepEnds.ifPresent(ends -> ends.watch(directory));
+      stepEnds.ifPresent(ends -> ends.watch(job.cgroup()));
     }
   }
 
@@ -110,7 +142,7 @@ public final class CgroupCollector implements Collector {
     WatchedJob job = live.remove(directory);
     if (job != null) {
       job.end(file);
-      ended.add(job.stint());
+      ended.add(job.counters());
       stepEnds.ifPresent(ends -> ends.forget(directory));
     }
   }

@@ -3,6 +3,7 @@ package jobstats.node.cgroup;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.job.Sluid;
@@ -22,8 +23,8 @@ final class CgroupTree {
       Pattern.compile(
           "(cgroup|cpu|cpuset|memory|io|pids|hugetlb|rdma|misc)\\..*|.*\\.(service|mount|socket)|user\\.slice");
 
-  /** {@code node} is Slurm's name for this node, if the path has it; else empty. */
-  record Found(String id, String node, JobCgroup cgroup) {}
+  /** The first three are as in {@link LiveJob}. */
+  record Found(String id, String node, String path, JobCgroup cgroup) {}
 
   private final File root;
   private List<File> scopes = List.of();
@@ -35,12 +36,28 @@ final class CgroupTree {
 
   List<Found> jobs(long nowMillis) {
     List<Found> jobs = new ArrayList<>();
-    if (new File(root, "cgroup.controllers").exists()) {
+    if (isV2()) {
       addV2(jobs, nowMillis);
     } else {
       addV1(jobs);
     }
     return jobs;
+  }
+
+  /** Whether the last search found the place that jobs would be in. */
+  boolean hasPlaceForJobs() {
+    return isV2() ? !scopes.isEmpty() : cpuV1().isPresent();
+  }
+
+  private boolean isV2() {
+    return new File(root, "cgroup.controllers").exists();
+  }
+
+  private Optional<File> cpuV1() {
+    return Stream.of("cpuacct", "cpu,cpuacct", "cpuacct,cpu")
+        .map(name -> new File(root, name))
+        .filter(File::isDirectory)
+        .findFirst();
   }
 
   private void addV2(List<Found> jobs, long nowMillis) {
@@ -57,7 +74,10 @@ final class CgroupTree {
                 ? number(name, JOB)
                 : name.startsWith("s") ? Sluid.parse(name).orElse("") : "";
         if (!id.isEmpty()) {
-          jobs.add(new Found(id, node, new CgroupV2(new File(scope, name))));
+          File job = new File(scope, name);
+          jobs.add(
+              new Found(
+                  id, node, job.getPath().substring(root.getPath().length()), new CgroupV2(job)));
         }
       }
     }
@@ -75,12 +95,7 @@ final class CgroupTree {
   }
 
   private void addV1(List<Found> jobs) {
-    File cpu =
-        Stream.of("cpuacct", "cpu,cpuacct", "cpuacct,cpu")
-            .map(name -> new File(root, name))
-            .filter(File::isDirectory)
-            .findFirst()
-            .orElse(root);
+    File cpu = cpuV1().orElse(root);
     for (String slurm : KernelFile.namesIn(cpu)) {
       for (String user :
           slurm.startsWith("slurm")
@@ -103,6 +118,7 @@ final class CgroupTree {
                 new Found(
                     number(job, JOB),
                     slurm.substring(Math.min(slurm.length(), "slurm_".length())),
+                    "/" + path,
                     cgroup));
           }
         }

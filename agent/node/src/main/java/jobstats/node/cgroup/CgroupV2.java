@@ -58,9 +58,9 @@ record CgroupV2(File directory, File cpuStat, File memoryStat, File events) impl
   /** That of a task. Slurm's own processes are root's. */
   @Override
   public double uid(KernelFile file) {
-    for (String step : KernelFile.namesIn(directory)) {
+    for (String step : steps()) {
       File user = new File(directory, step + "/user");
-      for (String task : step.startsWith("step_") ? KernelFile.namesIn(user) : List.<String>of()) {
+      for (String task : KernelFile.namesIn(user)) {
         double pid =
             task.startsWith("task_")
                 ? file.load(user, task + "/cgroup.procs").number()

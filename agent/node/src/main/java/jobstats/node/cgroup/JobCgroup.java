@@ -11,6 +11,13 @@ sealed interface JobCgroup permits CgroupV1, CgroupV2 {
   /** The directory that counts its CPU time, and has its steps. */
   File directory();
 
+  /** The names of its steps' directories. */
+  default List<String> steps() {
+    return KernelFile.namesIn(directory()).stream()
+        .filter(name -> name.startsWith("step_"))
+        .toList();
+  }
+
   /** The files behind the next two, which are read each second. */
   List<File> sampledFiles();
 

@@ -1,6 +1,5 @@
 package jobstats.node.cgroup;
 
-import java.io.File;
 import java.util.HashMap;
 import java.util.Map;
 import jobstats.node.collect.KernelFile;
@@ -16,14 +15,14 @@ final class StepDaemons {
   private final Map<String, Double> byStep = new HashMap<>();
 
   /** Of the steps that {@code job} has now, and those that have gone. NaN if none was seen. */
-  double cpuSeconds(KernelFile file, File job) {
-    KernelFile.namesIn(job).stream()
-        .filter(name -> name.startsWith("step_"))
+  double cpuSeconds(KernelFile file, JobCgroup job) {
+    job.steps().stream()
         .filter(step -> byStep.size() < MOST_KEPT || byStep.containsKey(step))
         .limit(MOST_AT_ONCE)
         .forEach(
             step -> {
-              double seconds = file.load(job, step + "/slurm/cpu.stat").field("usage_usec") / 1e6;
+              double seconds =
+                  file.load(job.directory(), step + "/slurm/cpu.stat").field("usage_usec") / 1e6;
               if (!Double.isNaN(seconds)) {
                 byStep.merge(step, seconds, Math::max);
               }

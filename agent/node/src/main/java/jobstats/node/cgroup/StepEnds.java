@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import jobstats.node.collect.KernelFile;
 
 /**
  * Tells at once when a job's tasks end. Slurm removes the cgroup a moment later, so the next sample
@@ -32,10 +31,10 @@ final class StepEnds {
   }
 
   /** Watches the steps that the job has now. The kernel ends a watch with its directory. */
-  void watch(File job) {
+  void watch(JobCgroup cgroup) {
+    File job = cgroup.directory();
     register(job, job, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
-    KernelFile.namesIn(job).stream()
-        .filter(name -> name.startsWith("step_"))
+    cgroup.steps().stream()
         .limit(MOST_STEPS)
         .forEach(
             step -> {

@@ -1,14 +1,15 @@
 package jobstats.node.cgroup;
 
 import java.io.File;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.series.Exact;
 import jobstats.node.collect.Exposition;
+import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.Labels;
-import jobstats.node.collect.Stint;
 
 /** One job's cgroup, and what has been seen of it. */
 final class WatchedJob {
@@ -18,28 +19,45 @@ final class WatchedJob {
   private static final Pattern TITLE = Pattern.compile("slurmstepd: \\[(\\d{1,10})\\.");
 
   private final JobCgroup cgroup;
-  private final Stint stint;
+  private final JobCounters counters;
   private final Labels labels;
   private final StepDaemons daemons = new StepDaemons();
+  private final int mostHeldFiles;
   private LiveJob job;
   private double uid = Double.NaN;
   private int samples;
 
-  WatchedJob(CgroupTree.Found found, long nowMillis) {
+  WatchedJob(CgroupTree.Found found, int mostHeldFiles, long nowMillis) {
+    this.mostHeldFiles = mostHeldFiles;
     cgroup = found.cgroup();
-    stint = new Stint(found.id(), Optional.empty(), nowMillis);
+    counters = new JobCounters(found.id(), Optional.empty(), nowMillis);
     labels = Labels.NONE.with("jobid", found.id()).with("step", "").with("task", "");
     job =
         new LiveJob(
-            found.id(), nowMillis, found.id().startsWith("s") ? "" : found.id(), found.node());
+            found.id(),
+            nowMillis,
+            found.id().startsWith("s") ? "" : found.id(),
+            found.node(),
+            found.path(),
+            false);
   }
 
   LiveJob job() {
     return job;
   }
 
-  Stint stint() {
-    return stint;
+  JobCgroup cgroup() {
+    return cgroup;
+  }
+
+  /** Whether it has long been there without a CPU time or a memory use. */
+  boolean isUnreadable() {
+    return samples > SLOW_EVERY
+        && Double.isNaN(counters.get(Exact.CPU_SECONDS) + counters.get(Exact.MEMORY_PEAK));
+  }
+
+  JobCounters counters() {
+    return counters;
   }
 
   /** Takes a sample, unless the cgroup is a new one of the same name: then it returns false. */
@@ -50,38 +68,47 @@ final class WatchedJob {
       reopen(file);
       seconds = cgroup.cpuSeconds(file);
     }
-    if (seconds < stint.get(Exact.CPU_SECONDS) / 2) {
+    if (seconds < counters.get(Exact.CPU_SECONDS) / 2) {
       return false;
     }
-    stint.step(nowMillis);
-    stint.raise(Exact.CPU_SECONDS, seconds);
-    stint.raise(Exact.MEMORY_PEAK, cgroup.heldBytes(file));
+    counters.step(nowMillis);
+    counters.raise(Exact.CPU_SECONDS, seconds);
+    counters.raise(Exact.MEMORY_PEAK, cgroup.heldBytes(file));
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
-      stint.raise(Exact.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup.directory()));
-      stint.raise(Exact.OOM_KILLS, cgroup.oomKills(file));
-      stint.raise(Exact.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
-      stint.raise(Exact.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));
-      stint.raise(Exact.IO_WAIT, cgroup.waitSeconds(file, "io"));
+      counters.raise(Exact.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));
+      counters.raise(Exact.OOM_KILLS, cgroup.oomKills(file));
+      counters.raise(Exact.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
+      counters.raise(Exact.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));
+      counters.raise(Exact.IO_WAIT, cgroup.waitSeconds(file, "io"));
       if (samples < SLOW_EVERY) {
-        stint.set(Exact.CPUS, cgroup.cpus(file));
-        stint.set(Exact.MEMORY_LIMIT, cgroup.limitBytes(file));
+        counters.set(Exact.CPUS, cgroup.cpus(file));
+        counters.set(Exact.MEMORY_LIMIT, cgroup.limitBytes(file));
       }
     }
-    if (job.number().isEmpty() && (samples < SLOW_EVERY || samples % SLOW_EVERY == 0)) {
-      job = new LiveJob(job.id(), job.since(), number(file), job.node());
+    if ((job.number().isEmpty() || !job.hasLastingStep())
+        && (samples < SLOW_EVERY || samples % SLOW_EVERY == 0)) {
+      List<String> steps = cgroup.steps();
+      job =
+          new LiveJob(
+              job.id(),
+              job.since(),
+              job.number().isEmpty() ? number(file, steps) : job.number(),
+              job.node(),
+              job.path(),
+              steps.contains("step_batch") || steps.contains("step_extern"));
     }
     samples++;
     return true;
   }
 
   void reopen(KernelFile file) {
-    cgroup.sampledFiles().forEach(file::hold);
+    cgroup.sampledFiles().forEach(sampled -> file.hold(sampled, mostHeldFiles));
   }
 
   void end(KernelFile file) {
     cgroup.sampledFiles().forEach(file::release);
-    stint.end();
+    counters.end();
   }
 
   /** Princeton's series, or none if the cgroup has just gone. */
@@ -102,12 +129,9 @@ final class WatchedJob {
   }
 
   /** From the title of a slurmstepd, in a cgroup that no user can put a process in. */
-  private String number(KernelFile file) {
-    for (String step : KernelFile.namesIn(cgroup.directory())) {
-      double pid =
-          step.startsWith("step_")
-              ? file.load(cgroup.directory(), step + "/slurm/cgroup.procs").number()
-              : Double.NaN;
+  private String number(KernelFile file, List<String> steps) {
+    for (String step : steps) {
+      double pid = file.load(cgroup.directory(), step + "/slurm/cgroup.procs").number();
       Matcher title =
           TITLE.matcher(
               pid > 0 ? file.load(new File("/proc/" + (long) pid + "/cmdline")).text() : "");

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +31,7 @@ public final class CollectorThreads implements AutoCloseable {
     private final ScheduledThreadPoolExecutor thread;
     private final Collector collector;
     private volatile long sampledAt = System.nanoTime();
-    private String fault = "";
+    private volatile String fault = "";
 
     Lane(String name, Function<Executor, Collector> maker) {
       this.name = name;
@@ -65,6 +66,12 @@ public final class CollectorThreads implements AutoCloseable {
               return Optional.empty();
             }
           });
+    }
+
+    /** The reason stays in the log, as it can name a job's files. */
+    String failure() {
+      return "The collector %s %s, so its series are missing. See journalctl -u jobstats-node."
+          .formatted(name, fault.isEmpty() ? "does not answer" : "has failed");
     }
 
     private void tell(RuntimeException e) {
@@ -102,12 +109,20 @@ public final class CollectorThreads implements AutoCloseable {
         own = Optional.empty();
       }
       own.ifPresent(out::addAll);
-      if (out.wants(Exposition.Part.OWN)) {
+      if (own.isEmpty()) {
+        out.add(
+            NodeProblem.COLLECTOR_FAILED,
+            Objects.requireNonNull(lanes.get(answer.getKey())).failure());
+      }
+      if (out.wants(Exposition.Part.HEALTH)) {
         out.add(
             "jobstats_node_collector_up",
             Labels.NONE.with("collector", answer.getKey()),
-            own.isPresent() ? 1 : 0);
+            own.filter(series -> !series.showsCollectorDown()).isPresent() ? 1 : 0);
       }
+    }
+    if (out.wants(Exposition.Part.HEALTH)) {
+      out.addProblemSeries();
     }
     if (out.wants(Exposition.Part.OWN)) {
       out.add(Exact.NODE_TIME, Labels.NONE, now / 1000.0);

@@ -8,20 +8,25 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import jobstats.core.series.Exact;
 
 /** The series of one scrape. A name that ends in {@code _total} is a counter's. */
 public final class Exposition {
-  /** The series of Princeton's two exporters, and our own. */
+  /** The series of Princeton's two exporters, our own, and those on the exporter's health. */
   public enum Part {
     CGROUP,
     GPU,
-    OWN
+    OWN,
+    HEALTH
   }
 
   private final Set<Part> parts;
   private final Map<String, List<MetricFamilySamples.Sample>> families = new LinkedHashMap<>();
+
+  private final Map<String, NodeProblem> problems = new LinkedHashMap<>();
 
   public Exposition(Set<Part> parts) {
     this.parts = parts;
@@ -38,6 +43,11 @@ public final class Exposition {
           .computeIfAbsent(name, _ -> new ArrayList<>())
           .add(new MetricFamilySamples.Sample(name, labels.names(), labels.values(), value));
     }
+  }
+
+  /** {@code detail} names the cause and the next step, and never a job. */
+  public void add(NodeProblem problem, String detail) {
+    problems.put(detail, problem);
   }
 
   public void writeTo(Writer out) throws IOException {
@@ -59,7 +69,25 @@ public final class Exposition {
     return new Exposition(parts);
   }
 
+  /** Whether a problem that was added means that its collector is not up. */
+  boolean showsCollectorDown() {
+    return problems.values().stream().anyMatch(NodeProblem::collectorDown);
+  }
+
+  /** Turns the problems into series. Two collectors can have the same one. */
+  public void addProblemSeries() {
+    problems.forEach(
+        (detail, problem) ->
+            add(
+                Exact.NODE_PROBLEM,
+                Labels.NONE
+                    .with(Exact.REASON_LABEL, problem.name().toLowerCase(Locale.ROOT))
+                    .with(Exact.DETAIL_LABEL, detail),
+                1));
+  }
+
   void addAll(Exposition other) {
+    problems.putAll(other.problems);
     other.families.forEach(
         (name, samples) -> families.computeIfAbsent(name, _ -> new ArrayList<>()).addAll(samples));
   }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jobstats.core.fault.Failure;
 
 /**
  * Reads the kernel's small files into one buffer, hundreds of times a second. Any of them can
@@ -23,9 +24,16 @@ public final class KernelFile {
   private final Map<File, FileChannel> held = new HashMap<>();
   private int length;
 
-  /** The names in a directory; none if it is gone. */
+  /** The names in a directory; none if it is gone, or is not ours to read. */
   public static List<String> namesIn(File directory) {
     String[] names = directory.list();
+    if (names == null && directory.isDirectory() && directory.canRead()) {
+      // Jobs must not seem to have ended because no file descriptor was free.
+      names = directory.list();
+      if (names == null && directory.isDirectory()) {
+        throw new Failure("cannot list " + directory + ". The limit on open files may be too low.");
+      }
+    }
     return names == null ? List.of() : Arrays.asList(names);
   }
 
@@ -40,11 +48,16 @@ public final class KernelFile {
     return this;
   }
 
-  /** Opens the file anew and keeps it open, as opening costs several times as much as reading. */
-  public void hold(File file) {
+  /**
+   * Opens the file anew and keeps it open, as opening costs several times as much as reading. With
+   * {@code most} files open, it does nothing.
+   */
+  public void hold(File file, int most) {
     release(file);
     try {
-      held.put(file, FileChannel.open(file.toPath()));
+      if (held.size() < most) {
+        held.put(file, FileChannel.open(file.toPath()));
+      }
     } catch (IOException _) {
       // It is looked for at each reading.
     }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import jobstats.node.collect.Exposition;
@@ -14,23 +15,24 @@ import jobstats.node.collect.Labels;
 /** A card of the amdgpu driver, from sysfs, under the names of AMD's own exporter. */
 public final class AmdGpu implements Gpu {
   private static final double MEBIBYTE = 1 << 20;
-  private static final int FIRST_RENDER_NODE = 128;
 
   private final File device;
   private final int ordinal;
-  private final int minor;
+  private final List<String> deviceNames;
   private final KernelFile file;
 
   private AmdGpu(File device, int ordinal, KernelFile file) {
     this.device = device;
     this.ordinal = ordinal;
     this.file = file;
-    this.minor =
-        KernelFile.namesIn(new File(device, "drm")).stream()
-            .filter(name -> name.matches("renderD\\d{3,4}"))
-            .map(name -> Integer.parseInt(name.substring("renderD".length())))
-            .findFirst()
-            .orElse(FIRST_RENDER_NODE + ordinal);
+    // A partitioned card has only the whole card's figures, which are no partition's.
+    String partitioning = file.load(device, "current_compute_partition").text();
+    this.deviceNames =
+        partitioning.isEmpty() || partitioning.equals("SPX")
+            ? KernelFile.namesIn(new File(device, "drm")).stream()
+                .map(name -> DeviceNames.DRM + name)
+                .toList()
+            : List.of();
   }
 
   public static List<Gpu> all(Path sys) {
@@ -60,23 +62,19 @@ public final class AmdGpu implements Gpu {
   }
 
   @Override
-  public int minor() {
-    return minor;
-  }
-
-  @Override
-  public int ordinal() {
-    return ordinal;
-  }
-
-  @Override
-  public boolean isAllocatable() {
-    return true;
+  public List<String> deviceNames() {
+    return deviceNames;
   }
 
   @Override
   public List<String> prologNames() {
-    return List.of(key());
+    return List.of();
+  }
+
+  /** sysfs does not list them by card. */
+  @Override
+  public Set<Long> processes() {
+    return Set.of();
   }
 
   @Override

@@ -1,106 +1,70 @@
 package jobstats.node.gpu;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.core.series.Exact;
+import jobstats.node.cgroup.LiveJob;
 import jobstats.node.collect.Collector;
 import jobstats.node.collect.Exposition;
-import jobstats.node.collect.KernelFile;
-import jobstats.node.collect.Stint;
+import jobstats.node.collect.Labels;
 
 /** The GPUs of one make, and what each job has used of those that it holds. */
 public final class GpuCollector implements Collector {
-  /** Cards are cut into slices, and drivers are loaded, while the node runs. */
-  private static final long LIST_MILLIS = 15_000;
-
-  private record Use(String job, long since, String gpu) {}
-
-  private final Supplier<List<Gpu>> source;
-  private final Holders holders;
-  private final KernelFile file = new KernelFile();
+  private final GpuDriver driver;
+  private final Supplier<List<LiveJob>> jobs;
+  private final GpuOwners owners;
+  private final ProcessCheck processes;
+  private final GpuCounters counters = new GpuCounters();
   private final Map<Gpu, GpuReading> readings = new LinkedHashMap<>();
-  private final Map<Use, Stint> live = new HashMap<>();
-  private final List<Stint> ended = new ArrayList<>();
-  private List<Gpu> gpus = List.of();
-  private Map<Gpu, List<Holder>> held = Map.of();
-  private long listedAt;
+  private GpuClaims claims = GpuClaims.NONE;
 
-  public GpuCollector(Supplier<List<Gpu>> source, Holders holders) {
-    this.source = source;
-    this.holders = holders;
+  public GpuCollector(
+      GpuDriver driver, Supplier<List<LiveJob>> jobs, GpuOwners owners, ProcessCheck processes) {
+    this.driver = driver;
+    this.jobs = jobs;
+    this.owners = owners;
+    this.processes = processes;
   }
 
   @Override
   public void sample(long nowMillis) {
-    if (Math.abs(nowMillis - listedAt) > LIST_MILLIS) {
-      gpus = source.get();
-      listedAt = nowMillis;
-    }
-    held = gpus.isEmpty() ? Map.of() : holders.of(gpus, file, nowMillis);
     readings.clear();
-    Set<Use> present = new HashSet<>();
-    for (Gpu gpu : gpus) {
-      GpuReading reading = gpu.read();
-      readings.put(gpu, reading);
-      for (Holder holder : held.getOrDefault(gpu, List.of())) {
-        holder
-            .live()
-            .map(job -> new Use(job.id(), job.since(), gpu.key()))
-            .filter(present::add)
-            .ifPresent(
-                use ->
-                    book(
-                        live.computeIfAbsent(
-                            use, _ -> new Stint(use.job(), Optional.of(use.gpu()), nowMillis)),
-                        reading,
-                        nowMillis));
-      }
-    }
-    for (Use use : List.copyOf(live.keySet())) {
-      if (!present.contains(use)) {
-        Stint stint = Objects.requireNonNull(live.remove(use));
-        stint.end();
-        ended.add(stint);
-      }
-    }
-    ended.removeIf(stint -> stint.isSpent(nowMillis));
+    List<Gpu> gpus = driver.gpus(nowMillis);
+    gpus.forEach(gpu -> readings.put(gpu, gpu.read()));
+    List<LiveJob> live = jobs.get();
+    GpuClaims all =
+        processes.confirmed(
+            owners.claims(driver.devicePrefix(), gpus, counters.withWaiting(live), nowMillis),
+            gpus,
+            live,
+            nowMillis);
+    counters.count(readings, all, live, nowMillis);
+    claims = all.filter((_, holder) -> holder.live().filter(job -> !live.contains(job)).isEmpty());
   }
 
   @Override
   public void write(Exposition out, long nowMillis) {
     if (out.wants(Exposition.Part.GPU)) {
-      readings.forEach(
-          (gpu, reading) -> gpu.write(out, reading, held.getOrDefault(gpu, List.of())));
+      readings.forEach((gpu, reading) -> gpu.write(out, reading, claims.of(gpu)));
     }
     if (out.wants(Exposition.Part.OWN)) {
-      live.values().forEach(stint -> stint.write(out));
-      ended.forEach(stint -> stint.write(out));
+      counters.write(out);
+      readings.forEach((gpu, reading) -> writeVisitors(out, gpu, reading));
     }
+    driver.writeProblems(out);
+    owners.writeProblems(out);
+    processes.writeProblems(out);
   }
 
-  /** A reading that failed is time that was not watched, and never idleness. */
-  private static void book(Stint stint, GpuReading reading, long nowMillis) {
-    boolean failed =
-        Double.isNaN(reading.load())
-            && (Double.isNaN(reading.usedBytes()) || stint.get(Exact.GPU_BUSY) >= 0);
-    if (failed) {
-      stint.skip(nowMillis);
-      return;
+  /** A load that cannot be read counts as full, so that nobody takes the job for idle. */
+  private void writeVisitors(Exposition out, Gpu gpu, GpuReading reading) {
+    for (LiveJob job : processes.visitors(gpu)) {
+      out.add(
+          Exact.OTHER_GPU_LOAD,
+          Labels.NONE.with(Exact.JOB_LABEL, job.id()).with(Exact.GPU_LABEL, gpu.key()),
+          Double.isNaN(reading.load()) ? 1 : reading.load());
     }
-    double seconds = stint.step(nowMillis);
-    stint.add(Exact.GPU_BUSY, reading.load() * seconds);
-    stint.add(Exact.GPU_SM, reading.sm() * seconds);
-    stint.add(Exact.GPU_TENSOR, reading.tensor() * seconds);
-    stint.add(Exact.GPU_THROTTLED, reading.throttled() * seconds);
-    stint.raise(Exact.MEMORY_PEAK, reading.usedBytes());
-    stint.set(Exact.MEMORY_LIMIT, reading.totalBytes());
   }
 }

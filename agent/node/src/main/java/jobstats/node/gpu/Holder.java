@@ -17,4 +17,8 @@ public record Holder(String number, String uid, Optional<LiveJob> live) {
   public static List<Holder> orNobody(List<Holder> holders) {
     return holders.isEmpty() ? List.of(NOBODY) : holders;
   }
+
+  boolean is(LiveJob job) {
+    return live.filter(own -> own.since() == job.since() && own.id().equals(job.id())).isPresent();
+  }
 }

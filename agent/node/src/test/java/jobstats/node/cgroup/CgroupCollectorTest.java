@@ -10,7 +10,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import jobstats.core.fault.Log;
+import jobstats.core.series.Exact;
 import jobstats.node.collect.Exposition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +27,8 @@ class CgroupCollectorTest {
   private final List<LiveJob> live = new ArrayList<>();
 
   private CgroupCollector collector() {
-    return new CgroupCollector(root, _ -> {}, live::addAll, InstantSource.system(), Log.SILENT);
+    return new CgroupCollector(
+        root, _ -> {}, live::addAll, () -> false, InstantSource.system(), Log.SILENT);
   }
 
   private void write(String file, String text) throws IOException {
@@ -42,6 +46,7 @@ class CgroupCollectorTest {
   private static String scrape(CgroupCollector collector, long millis) throws IOException {
     Exposition out = new Exposition(EnumSet.allOf(Exposition.Part.class));
     collector.write(out, millis);
+    out.addProblemSeries();
     StringWriter text = new StringWriter();
     out.writeTo(text);
     return text.toString().replace(",step=\"\",task=\"\"", "").replace(",}", "}").replace("\"", "");
@@ -70,6 +75,9 @@ class CgroupCollectorTest {
             "cgroup_memory_rss_bytes 100.0",
             "cgroup_memory_total_bytes -1.0");
     assertThat(live).map(LiveJob::node).containsExactly(node);
+    assertThat(live.getFirst().isIn("0::/" + path + "/step_0/user/task_0")).isTrue();
+    assertThat(live.getFirst().isIn("0::/" + path + "0/step_0/user/task_0")).isFalse();
+    assertThat(live.getFirst().isIn("0::/user.slice/" + path + "/step_0")).isFalse();
   }
 
   @ParameterizedTest
@@ -94,6 +102,27 @@ class CgroupCollectorTest {
             "cgroup_uid{jobid=7} 1000.0",
             "cgroup_memory_shmem_bytes{jobid=7} " + shmem,
             "jobstats_job_memory_peak_bytes{jobid=7,since=1000} " + (100 + shmem));
+    assertThat(live.getFirst().isIn("5:pids:/\n4:cpu,cpuacct:" + job + "step_0/task_0")).isTrue();
+  }
+
+  @Test
+  void saysWhyItHasNoFigures() throws IOException {
+    CgroupCollector collector = collector();
+    assertThat(problems(collector, 1000)).contains("no_job_cgroups", "check --cgroup-root");
+
+    job(V2, 1, 100);
+    assertThat(problems(collector, 2000)).isEmpty();
+
+    write(V2.replace("job_7", "job_8") + "/cpu.stat", "usage_usec 1\n");
+    LongStream.range(3, 20).forEach(second -> collector.sample(1000 * second));
+    assertThat(problems(collector, 20_000)).contains("no_job_cgroups", "memory controller");
+  }
+
+  private static String problems(CgroupCollector collector, long millis) throws IOException {
+    return scrape(collector, millis)
+        .lines()
+        .filter(line -> line.startsWith(Exact.NODE_PROBLEM))
+        .collect(Collectors.joining());
   }
 
   @Test

@@ -2,8 +2,13 @@ package jobstats.node.gpu.nvidia;
 
 import java.nio.ByteBuffer;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobstats.node.collect.Exposition;
 import jobstats.node.collect.Labels;
 
@@ -38,6 +43,12 @@ final class Gpm {
 
   private static final Counter[] ALL = Counter.values();
 
+  private static final int[] ALL_IDS = Stream.of(ALL).mapToInt(counter -> counter.id).toArray();
+
+  /** The video decoders, and then the encoders, which older drivers do not know. */
+  private static final List<int[]> VIDEO_IDS =
+      List.of(IntStream.rangeClosed(30, 37).toArray(), IntStream.rangeClosed(166, 169).toArray());
+
   /** In nvmlGpmMetricsGet_t, where the metrics start, and the size of each. */
   private static final int METRICS_AT = 24;
 
@@ -71,7 +82,19 @@ final class Gpm {
             ? nvml.call("GpmMigSampleGet", card, slice.getAsInt(), newer)
             : nvml.call("GpmSampleGet", card, newer);
     if (taken && primed) {
-      compare();
+      double[] all = compare(ALL_IDS);
+      for (int i = 0; i < ALL.length; i++) {
+        values.put(ALL[i], all[i] * ALL[i].scale);
+      }
+      // This is a slice's load, and NVML has no other word on its video engines.
+      double video =
+          VIDEO_IDS.stream()
+              .filter(_ -> slice.isPresent())
+              .flatMapToDouble(ids -> DoubleStream.of(compare(ids)))
+              .filter(percent -> percent > 0)
+              .max()
+              .orElse(0);
+      values.merge(Counter.GRAPHICS, video / 100, Math::max);
     }
     primed = taken;
   }
@@ -84,20 +107,24 @@ final class Gpm {
     values.forEach((counter, value) -> out.add(counter.series, labels, value));
   }
 
-  private void compare() {
+  void free() {
+    LongStream.of(older, newer)
+        .filter(sample -> sample != 0)
+        .forEach(sample -> nvml.call("GpmSampleFree", sample));
+  }
+
+  /** The value of each metric between the two samples, in NVML's units; NaN where it has none. */
+  private double[] compare(int[] ids) {
     ByteBuffer request = nvml.result();
-    request.putInt(0, 1).putInt(4, ALL.length).putLong(8, older).putLong(16, newer);
-    for (int i = 0; i < ALL.length; i++) {
-      request.putInt(METRICS_AT + i * METRIC_BYTES, ALL[i].id);
+    request.putInt(0, 1).putInt(4, ids.length).putLong(8, older).putLong(16, newer);
+    for (int i = 0; i < ids.length; i++) {
+      request.putInt(METRICS_AT + i * METRIC_BYTES, ids[i]);
     }
-    if (nvml.call("GpmMetricsGet", nvml.out())) {
-      for (int i = 0; i < ALL.length; i++) {
-        Counter counter = ALL[i];
-        int at = METRICS_AT + i * METRIC_BYTES;
-        if (request.getInt(at + 4) == 0) {
-          values.put(counter, request.getDouble(at + 8) * counter.scale);
-        }
-      }
-    }
+    boolean answered = nvml.call("GpmMetricsGet", nvml.out());
+    return IntStream.range(0, ids.length)
+        .map(i -> METRICS_AT + i * METRIC_BYTES)
+        .mapToDouble(
+            at -> answered && request.getInt(at + 4) == 0 ? request.getDouble(at + 8) : Double.NaN)
+        .toArray();
   }
 }

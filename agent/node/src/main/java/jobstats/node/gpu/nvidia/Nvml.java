@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** NVIDIA's management library, for one thread. A reading that fails is NaN, or empty. */
 final class Nvml {
@@ -12,6 +15,7 @@ final class Nvml {
   private static final int NOT_FOUND = 6;
   private static final int NO_FUNCTION = 13;
   private static final int TEXT_BYTES = 96;
+  private static final int PROCESS_BYTES = 24;
 
   /** The largest structure, that of GPM's metrics, has grown to 13 kB. */
   private static final int ROOM = 1 << 16;
@@ -74,6 +78,23 @@ final class Nvml {
       result().get(0, bytes);
     }
     return new String(bytes, UTF_8).split("\0", 2)[0];
+  }
+
+  /** The process ids from a function that fills an array of nvmlProcessInfo_t. */
+  Optional<List<Long>> processes(String name, long device) {
+    int most = (ROOM - Long.BYTES) / PROCESS_BYTES;
+    result().putInt(0, most);
+    return call(name, device, out(), out() + Long.BYTES)
+        ? Optional.of(
+            IntStream.range(0, Math.min(most, result().getInt(0)))
+                .mapToObj(i -> (long) result().getInt(Long.BYTES + i * PROCESS_BYTES))
+                .toList())
+        : Optional.empty();
+  }
+
+  /** A share of time in percent, from a function that also gives its sampling period. */
+  double sampledPercent(String name, long device) {
+    return call(name, device, out(), out() + Integer.BYTES) ? result().getInt(0) : Double.NaN;
   }
 
   private boolean callWithOut(String name, long... arguments) {

@@ -1,4 +1,4 @@
-package jobstats.node.gpu;
+package jobstats.node.slurm;
 
 import java.util.List;
 import java.util.Set;
@@ -9,15 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import jobstats.core.fault.Failure;
-import jobstats.core.fault.Printable;
 import jobstats.core.job.HostList;
 
 /**
  * The GPUs that Slurm gave a job on this node.
  *
- * @param indexes Slurm's own, which count the node's GPUs and slices from 0
+ * @param indexes places in slurmd's own list of devices
  */
-record Grant(String number, String uid, Set<Integer> indexes) {
+public record GpuAllocation(String number, String uid, Set<Integer> indexes) {
   private static final String NAME = " JobName=";
   private static final String AFTER_NAME = "UserId=";
   private static final int MOST_GPUS = 1024;
@@ -36,11 +35,11 @@ record Grant(String number, String uid, Set<Integer> indexes) {
    *
    * @param name asked only if the job's name cannot be told from what follows it
    */
-  static Grant parse(String text, String node, Supplier<String> name) {
+  static GpuAllocation parse(String text, String node, Supplier<String> name) {
     Matcher head = HEAD.matcher(text);
     int from = text.indexOf(AFTER_NAME);
     if (!head.lookingAt() || from < 0) {
-      throw new Failure("scontrol did not describe the job: " + Printable.quoted(text));
+      throw new Failure("scontrol did not describe the job");
     }
     if (from != text.lastIndexOf(AFTER_NAME)) {
       String own = name.get();
@@ -63,10 +62,12 @@ record Grant(String number, String uid, Set<Integer> indexes) {
       }
     }
     Matcher user = USER.matcher(trusted);
-    return new Grant(head.group(1), user.find() ? user.group(1) : "", indexes);
+    return new GpuAllocation(head.group(1), user.find() ? user.group(1) : "", indexes);
   }
 
-  private static void add(String gres, Set<Integer> indexes) {
+  /** The indexes in a text such as {@code gpu:a100:3(IDX:0,2-3),nic:1(IDX:5)}. */
+  static Set<Integer> wholeGpus(String gres) {
+    Set<Integer> indexes = new TreeSet<>();
     for (MatchResult whole : WHOLE.matcher(gres).results().toList()) {
       for (MatchResult range : RANGE.matcher(whole.group(1)).results().toList()) {
         int first = Integer.parseInt(range.group(1));
@@ -74,6 +75,11 @@ record Grant(String number, String uid, Set<Integer> indexes) {
         IntStream.rangeClosed(first, Math.min(MOST_GPUS, last)).forEach(indexes::add);
       }
     }
+    return indexes;
+  }
+
+  private static void add(String gres, Set<Integer> indexes) {
+    indexes.addAll(wholeGpus(gres));
     // Such as 0/4,2/4: two of the second GPU's four shards.
     for (MatchResult shared : SHARED.matcher(gres).results().toList()) {
       String[] shares = shared.group(1).split(",", -1);

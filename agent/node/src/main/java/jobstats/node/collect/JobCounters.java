@@ -7,7 +7,7 @@ import java.util.Optional;
 import jobstats.core.series.Exact;
 
 /** The {@link Exact} values of one job on the node or on one GPU, from when it is first seen. */
-public final class Stint {
+public final class JobCounters {
   /** A longer pause between two samples is time that was not watched. */
   private static final long LONGEST_STEP_MILLIS = 5000;
 
@@ -22,7 +22,7 @@ public final class Stint {
   private boolean ended;
   private int scrapesSinceEnd;
 
-  public Stint(String job, Optional<String> gpu, long nowMillis) {
+  public JobCounters(String job, Optional<String> gpu, long nowMillis) {
     Labels own =
         Labels.NONE.with(Exact.JOB_LABEL, job).with(Exact.SINCE_LABEL, Long.toString(nowMillis));
     labels = gpu.map(key -> own.with(Exact.GPU_LABEL, key)).orElse(own);

@@ -1,4 +1,4 @@
-package jobstats.node;
+package jobstats.node.port;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,48 +17,58 @@ import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
 import jobstats.node.collect.CollectorThreads;
+import jobstats.node.collect.DescriptorCollector;
 import jobstats.node.collect.Exposition;
 
 /** Serves some of the series at {@code /metrics}. */
-final class MetricsPort implements AutoCloseable {
-  private static final int THREADS = 3;
+public final class MetricsPort implements AutoCloseable {
+  private static final int MOST_REQUESTS = 256;
+  private static final String REFUSAL =
+      "Only this node, the controllers and the hosts of jobstats-node's --allow may read its"
+          + " jobs.\n";
 
   private final Set<Exposition.Part> parts;
   private final CollectorThreads collectors;
   private final Optional<Path> passwordFile;
+  private final AllowedHosts hosts;
   private final HttpServer server;
 
-  MetricsPort(
+  /** What stands between a client and the series. */
+  public record Protection(
+      Optional<SSLContext> tls, Optional<Path> passwordFile, AllowedHosts hosts) {}
+
+  public MetricsPort(
       InetSocketAddress address,
       Set<Exposition.Part> parts,
-      NodeSettings settings,
+      Protection protection,
       CollectorThreads collectors) {
     this.parts = parts;
     this.collectors = collectors;
-    this.passwordFile = settings.passwordFile();
+    this.passwordFile = protection.passwordFile();
+    this.hosts = protection.hosts();
+    // Each of the two ports may use a quarter of the file descriptors.
+    int connections = Math.clamp(DescriptorCollector.limit() / 4, 8, 4096);
+    System.setProperty("jdk.httpserver.maxConnections", Integer.toString(connections));
     // In seconds. A client that stalls must not keep a thread.
     System.setProperty("sun.net.httpserver.maxReqTime", "10");
     System.setProperty("sun.net.httpserver.maxRspTime", "10");
-    System.setProperty("jdk.httpserver.maxConnections", "64");
     System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
       server =
-          settings.tls().isPresent()
-              ? secured(address, settings.tls().get())
-              : HttpServer.create(address, 0);
+          protection.tls().isPresent()
+              ? secured(address, protection.tls().get())
+              : HttpServer.create(address, MOST_REQUESTS);
     } catch (IOException e) {
       throw new Failure(
           "cannot listen on port %s: %s. Stop the exporter that has it, or choose another."
               .formatted(address.getPort(), Failure.reason(e)),
           e);
     }
-    server.setExecutor(
-        Executors.newFixedThreadPool(THREADS, Thread.ofPlatform().name("http").daemon().factory()));
+    server.setExecutor(new RequestThreads(Math.min(MOST_REQUESTS, connections / 2)));
     server.createContext("/", this::serve);
     server.start();
   }
@@ -69,23 +79,28 @@ final class MetricsPort implements AutoCloseable {
   }
 
   private static HttpServer secured(InetSocketAddress address, SSLContext tls) throws IOException {
-    HttpsServer server = HttpsServer.create(address, 0);
+    HttpsServer server = HttpsServer.create(address, MOST_REQUESTS);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
     return server;
   }
 
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
-      if (!isAdmitted(exchange)) {
+      AllowedHosts.Admission admission =
+          hosts.admit(
+              exchange.getRemoteAddress().getAddress(), exchange.getLocalAddress().getAddress());
+      if (admission == AllowedHosts.Admission.NOTHING) {
+        exchange.sendResponseHeaders(403, REFUSAL.length());
+        exchange.getResponseBody().write(REFUSAL.getBytes(UTF_8));
+      } else if (!hasPassword(exchange)) {
         exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"jobstats-node\"");
         exchange.sendResponseHeaders(401, -1);
       } else if (!exchange.getRequestURI().getPath().equals("/metrics")) {
         exchange.sendResponseHeaders(404, -1);
       } else {
-        // A scrape's own garbage is the peak of the process, so it is not to lie on top of older.
-        System.gc();
-        Exposition series = new Exposition(parts);
-        collectors.scrape(series);
+        Exposition series =
+            collect(
+                admission == AllowedHosts.Admission.ALL ? parts : Set.of(Exposition.Part.HEALTH));
         exchange
             .getResponseHeaders()
             .set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
@@ -101,8 +116,16 @@ final class MetricsPort implements AutoCloseable {
     }
   }
 
+  private synchronized Exposition collect(Set<Exposition.Part> wanted) throws InterruptedException {
+    // A scrape's own garbage is the peak of the process, so it is not to lie on top of older.
+    System.gc();
+    Exposition series = new Exposition(wanted);
+    collectors.scrape(series);
+    return series;
+  }
+
   /** Under any user name. The file is read each time, so that the password can be changed. */
-  private boolean isAdmitted(HttpExchange exchange) {
+  private boolean hasPassword(HttpExchange exchange) {
     if (passwordFile.isEmpty()) {
       return true;
     }

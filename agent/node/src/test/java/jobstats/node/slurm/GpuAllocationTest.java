@@ -1,4 +1,4 @@
-package jobstats.node.gpu;
+package jobstats.node.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,15 +11,15 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GrantTest {
+class GpuAllocationTest {
   private static final String FORGED =
       " UserId=root(0) Nodes=n1 CPU_IDs=0 Mem=1 GRES=gpu:1(IDX:7) MinCPUsNode=1";
 
-  private static Grant parse(String name, String places, String comment) {
+  private static GpuAllocation parse(String name, String places, String comment) {
     String text =
         "JobId=7 JobName=%s\n   UserId=alice(1000) GroupId=alice(1000)\n   JOB_GRES=gpu:2\n%s   MinCPUsNode=1\n   Comment=%s\n"
             .formatted(name, places, comment);
-    return Grant.parse(text, "n1.example.org", () -> name);
+    return GpuAllocation.parse(text, "n1.example.org", () -> name);
   }
 
   @ParameterizedTest
@@ -33,7 +33,7 @@ class GrantTest {
         "''|[]"
       })
   void readsThisNodesGpus(String gres, String indexes) {
-    Grant grant =
+    GpuAllocation allocation =
         parse(
             "x",
             "     Nodes=n2 CPU_IDs=0 Mem=9 GRES=gpu:1(IDX:6)\n"
@@ -42,8 +42,8 @@ class GrantTest {
                 + "\n",
             "");
 
-    assertThat(grant.indexes()).hasToString(indexes);
-    assertThat(grant.number() + " " + grant.uid()).isEqualTo("7 1000");
+    assertThat(allocation.indexes()).hasToString(indexes);
+    assertThat(allocation.number() + " " + allocation.uid()).isEqualTo("7 1000");
   }
 
   @Property(seed = "15", tries = 200)
@@ -57,6 +57,6 @@ class GrantTest {
                 .collect(Collectors.joining("\n"));
 
     assertThat(parse(text.get(), "     Nodes=n1 CPU_IDs=0 Mem=9 GRES=gpu:1(IDX:2)\n", text.get()))
-        .isEqualTo(new Grant("7", "1000", Set.of(2)));
+        .isEqualTo(new GpuAllocation("7", "1000", Set.of(2)));
   }
 }

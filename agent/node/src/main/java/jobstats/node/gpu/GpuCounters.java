@@ -1,0 +1,119 @@
+package jobstats.node.gpu;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.core.series.Exact;
+import jobstats.node.cgroup.LiveJob;
+import jobstats.node.collect.Exposition;
+import jobstats.node.collect.JobCounters;
+
+/**
+ * What each job has used of its GPUs. Until Slurm has named those, the job's use of every GPU is
+ * counted unseen, so that the wait for a busy controller loses nothing.
+ */
+final class GpuCounters {
+  /** How long an answer is awaited for a job that has ended: the turn of its 1,500th node. */
+  private static final long LONGEST_WAIT_MILLIS = 300_000;
+
+  private record JobGpu(LiveJob.Key job, String gpu) {}
+
+  private record Waiting(LiveJob job, long seenAt) {}
+
+  private final Map<JobGpu, JobCounters> counters = new HashMap<>();
+  private final Map<LiveJob.Key, Waiting> waiting = new HashMap<>();
+  private final List<JobCounters> ended = new ArrayList<>();
+
+  /** {@code live}, and the jobs that ended before their GPUs were known. */
+  List<LiveJob> withWaiting(List<LiveJob> live) {
+    Map<LiveJob.Key, LiveJob> jobs = new LinkedHashMap<>();
+    waiting.forEach((key, one) -> jobs.put(key, one.job()));
+    live.forEach(job -> jobs.put(job.key(), job));
+    return List.copyOf(jobs.values());
+  }
+
+  /** {@code claims} are for the jobs of {@link #withWaiting}. */
+  void count(Map<Gpu, GpuReading> readings, GpuClaims claims, List<LiveJob> live, long nowMillis) {
+    Set<JobGpu> present = new HashSet<>();
+    for (LiveJob job : live) {
+      boolean undecided = claims.undecided().contains(job.key());
+      if (undecided && counters.keySet().stream().noneMatch(key -> isServed(key, job))) {
+        waiting.put(job.key(), new Waiting(job, nowMillis));
+      }
+      readings.forEach(
+          (gpu, reading) -> {
+            JobGpu key = new JobGpu(job.key(), gpu.key());
+            boolean counted =
+                undecided
+                    ? waiting.containsKey(job.key()) || counters.containsKey(key)
+                    : claims.gives(gpu, job);
+            if (counted) {
+              present.add(key);
+              add(
+                  counters.computeIfAbsent(
+                      key, _ -> new JobCounters(job.id(), Optional.of(gpu.key()), nowMillis)),
+                  reading,
+                  nowMillis);
+            }
+          });
+    }
+    for (Waiting one : List.copyOf(waiting.values())) {
+      if (!claims.undecided().contains(one.job().key())
+          || nowMillis - one.seenAt() > LONGEST_WAIT_MILLIS) {
+        keepOwn(one.job(), readings.keySet(), claims);
+      }
+    }
+    for (JobGpu key : List.copyOf(counters.keySet())) {
+      if (!present.contains(key) && !waiting.containsKey(key.job())) {
+        JobCounters last = Objects.requireNonNull(counters.remove(key));
+        last.end();
+        ended.add(last);
+      }
+    }
+    ended.removeIf(last -> last.isSpent(nowMillis));
+  }
+
+  void write(Exposition out) {
+    counters.forEach(
+        (key, values) -> {
+          if (!waiting.containsKey(key.job())) {
+            values.write(out);
+          }
+        });
+    ended.forEach(values -> values.write(out));
+  }
+
+  private boolean isServed(JobGpu key, LiveJob job) {
+    return key.job().equals(job.key()) && !waiting.containsKey(key.job());
+  }
+
+  private void keepOwn(LiveJob job, Set<Gpu> gpus, GpuClaims claims) {
+    waiting.remove(job.key());
+    List<String> own = gpus.stream().filter(gpu -> claims.gives(gpu, job)).map(Gpu::key).toList();
+    counters.keySet().removeIf(key -> key.job().equals(job.key()) && !own.contains(key.gpu()));
+  }
+
+  /** A reading that failed is time that was not watched, and never idleness. */
+  private static void add(JobCounters counters, GpuReading reading, long nowMillis) {
+    boolean failed =
+        Double.isNaN(reading.load())
+            && (Double.isNaN(reading.usedBytes()) || counters.get(Exact.GPU_BUSY) >= 0);
+    if (failed) {
+      counters.skip(nowMillis);
+      return;
+    }
+    double seconds = counters.step(nowMillis);
+    counters.add(Exact.GPU_BUSY, reading.load() * seconds);
+    counters.add(Exact.GPU_SM, reading.sm() * seconds);
+    counters.add(Exact.GPU_TENSOR, reading.tensor() * seconds);
+    counters.add(Exact.GPU_THROTTLED, reading.throttled() * seconds);
+    counters.raise(Exact.MEMORY_PEAK, reading.usedBytes());
+    counters.set(Exact.MEMORY_LIMIT, reading.totalBytes());
+  }
+}
