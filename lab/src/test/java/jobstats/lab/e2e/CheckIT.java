@@ -7,6 +7,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,10 +18,12 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,11 +54,34 @@ class CheckIT {
     LAB.sql("UPDATE " + LAB.jobTable() + " SET admin_comment = 'JS1:None'");
   }
 
+  /** The developer's umask may let a group write. */
+  @BeforeEach
+  void closeTheTree() {
+    LAB.run(
+            "chmod",
+            "go-w",
+            site.tree() + "/..",
+            site.tree().toString(),
+            site.tree() + "/bin",
+            site.bin("jobstats").toString())
+        .checked();
+  }
+
   @Test
-  void aSoundSitePassesEveryCheckAndIsLeftAsItWas() {
+  void aSoundSitePassesEveryCheckAndIsLeftAsItWas() throws IOException {
+    assertThat(site.jobstats("check").checked())
+        .containsPattern("warning +epilog +nothing shows that .* on backup");
+    Files.writeString(
+        LAB.directory().resolve("state/jobstats-epilog.backup"), LAB.variable("LAB_EPILOG"));
+    site.set("epilog.start_worker", false);
+    LAB.awaitEnd(LAB.submit("true"));
     String before = LAB.sql("CHECKSUM TABLE " + LAB.jobTable()).toString();
     Run run = site.jobstats("check");
-    assertThat(run.out().lines()).allMatch(line -> line.startsWith("pass "));
+    assertThat(run.out().lines())
+        .filteredOn(line -> !line.startsWith("pass "))
+        .singleElement()
+        .asString()
+        .matches("warning +privacy +PrivateData hides jobs.* without a credential.*");
     assertThat(run.checked())
         .contains(
             "config",
@@ -96,10 +122,10 @@ class CheckIT {
   @Test
   void aFileFromWindowsIsTheSameFile() throws IOException {
     String text = "# The site’s own – don’t edit\n" + Files.readString(site.configFile());
+    String plain = site.jobstats("check").checked();
     for (String encoding : List.of("windows-1252", "UTF-16")) {
       Files.writeString(site.configFile(), text.replace("\n", "\r\n"), Charset.forName(encoding));
-      assertThat(site.jobstats("check").checked().lines())
-          .allMatch(line -> line.startsWith("pass "));
+      assertThat(site.jobstats("check").checked()).isEqualTo(plain);
     }
   }
 
@@ -195,8 +221,49 @@ class CheckIT {
     LAB.run("chmod", "755", script.toString()).checked();
     assertThat(site.jobstats("check").out())
         .containsPattern("warning +epilog .*does not seem to call");
-    Files.writeString(script, "#!/bin/sh\n/usr/bin/jobstats-epilog\n");
-    assertThat(site.jobstats("check").out()).containsPattern("pass +epilog");
+    site.set("epilog.start_worker", false);
+    Files.writeString(script, "#!/bin/sh\nexit\n" + site.bin("jobstats-epilog") + "\n");
+    LAB.awaitEnd(LAB.submit("sleep 2"));
+    assertFinds("fault +epilog +job \\d+ ended .* left nothing");
+
+    Files.writeString(script, "#!/bin/sh\n" + site.bin("jobstats-epilog") + "\n");
+    LAB.awaitEnd(LAB.submit("true"));
+    assertThat(site.jobstats("check").out()).containsPattern("pass +epilog .* ran, last");
+
+    LAB.run("chmod", "o+w", site.tree() + "/bin").checked();
+    assertFinds("fault +epilog .* can change: everyone can write to " + site.tree() + "/bin");
+  }
+
+  @Test
+  void theExportersOwnProblemsAreGroupedByReason() {
+    site.set("prometheus.cluster_names", "{lab: troubled}");
+    try (RemoteWrite out = SERVER.writer()) {
+      for (String problem :
+          List.of(
+              "g1|gpu_owner_unclear|GPU 2 has another job's process.",
+              "g2|gpu_owner_unclear|GPU 2 has another job's process.",
+              "g7|gpus_released|The node is drained.\u001b[2J")) {
+        String[] parts = problem.split("\\|", -1);
+        out.add(
+            "jobstats_node_problem",
+            Map.of(
+                "cluster",
+                "troubled",
+                "instance",
+                parts[0] + ":9306",
+                "reason",
+                parts[1],
+                "detail",
+                parts[2]),
+            new long[] {System.currentTimeMillis() - 2000},
+            new double[] {1});
+      }
+    }
+    assertThat(
+            assertFinds(
+                "fault +nodes +gpu_owner_unclear on g\\[1-2]: GPU 2 has another job's process.\n",
+                "warning +nodes +gpus_released on g7: The node is drained."))
+        .doesNotContain("\u001b");
   }
 
   @Test

@@ -179,6 +179,7 @@ class NewerSlurmIT {
   void checkFindsTheSiteSoundAndTellsAUserWhatItCannotTry() {
     String id = Long.toString(past.add(1, 1, 1).getFirst().id());
     site.set("prometheus.sampling_period", "30s");
+    lab.awaitEnd(lab.submit("sleep 1"));
     String jobstats = site.bin("jobstats").toString();
 
     assertThat(as("slurm", jobstats, "check", id).checked())
@@ -187,7 +188,7 @@ class NewerSlurmIT {
         .containsPattern("pass +spool")
         .containsPattern("pass +job");
     assertThat(as(OTHER, jobstats, "check").checked())
-        .contains("not checked, as that takes root or slurm");
+        .contains("not checked, as you are not root or slurm");
   }
 
   private static Run as(String user, String... command) {

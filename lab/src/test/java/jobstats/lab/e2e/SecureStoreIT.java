@@ -62,6 +62,18 @@ class SecureStoreIT {
     nginx.close();
   }
 
+  @Test
+  void checkTellsWhetherUsersCanReadWhatPrivateDataHides() {
+    site.set("prometheus.user_auth", auth(CERTIFICATE, BEARER));
+    String chmod = "chmod %s " + files + " " + files + "/token " + files + "/client.key";
+
+    SharedLab.lab().run("sh", "-c", chmod.formatted("go+rX")).checked();
+    assertThat(site.jobstats("check").out())
+        .containsPattern("warning +privacy .*everyone can read a credential");
+    SharedLab.lab().run("sh", "-c", chmod.formatted("go-rx")).checked();
+    assertThat(site.jobstats("check").out()).containsPattern("pass +privacy");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -24,13 +24,16 @@ import org.junit.jupiter.api.Timeout;
 
 /**
  * From bare Slurm to exact figures, on the real node. Its Prometheus scrapes nothing at first, and
- * then every 20 s. Only NVIDIA's library is a stand-in.
+ * then every 20 s. Its MariaDB has snapshot isolation on, as it comes. Only NVIDIA's library is a
+ * stand-in.
  */
 @Tag("full")
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ThreeCommandsIT {
   private static final double MEGABYTE = 1e6;
+  private static final String ISOLATION = "mariadb -NBe 'SELECT @@innodb_snapshot_isolation'";
+  private static final String SLURMDBD = "systemctl show -P MainPID slurmdbd";
 
   @AutoClose private static VirtualNode node;
 
@@ -64,7 +67,12 @@ class ThreeCommandsIT {
   void theNextJobHasASummaryAndCheckPasses() {
     node.shell("dpkg -i jobstats_*.deb; systemctl enable --now jobstats-node");
     node.shell("sed -i 's/sampling_period: 30s/sampling_period: 20s/' /etc/jobstats/config.yaml");
+    assertThat(node.shell(ISOLATION)).isEqualTo("1");
+    String slurmdbd = node.shell(SLURMDBD);
     assertThat(node.shell("jobstats setup --yes")).doesNotContain("By hand", "fault ");
+    assertThat(node.shell(ISOLATION)).isEqualTo("0");
+    assertThat(node.shell(SLURMDBD)).isNotIn(slurmdbd, "0");
+    assertThat(node.shell("my_print_defaults --mysqld")).contains("snapshot_isolation=OFF");
     node.await("sinfo", "idle");
 
     String id = submit("alice", "--gres=gpu:1", "sleep 65");

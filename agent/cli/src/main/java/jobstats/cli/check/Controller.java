@@ -1,5 +1,7 @@
 package jobstats.cli.check;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,39 +29,61 @@ public record Controller(SlurmSettings settings) {
   }
 
   public String cluster() {
-    return ClusterName.checked(one("ClusterName"));
+    return ClusterName.checked(settings.one("ClusterName"));
+  }
+
+  public SlurmUser user() {
+    String text = settings.one("SlurmUser");
+    Matcher user = USER.matcher(text);
+    if (!user.matches()) {
+      throw new Failure("cannot read SlurmUser from " + Printable.quoted(text));
+    }
+    return new SlurmUser(user.group(1), Long.parseLong(user.group(2)));
   }
 
   public String userName() {
-    return user().group(1);
+    return user().name();
   }
 
   long userId() {
-    return Long.parseLong(user().group(2));
+    return user().id();
   }
 
   boolean trustsCaller() {
-    return Self.uid() == 0 || Self.uid() == userId();
+    return user().isAvailable();
   }
 
+  public Path slurmConf() {
+    return Path.of(settings.first("SLURM_CONF").orElse("/etc/slurm/slurm.conf"));
+  }
+
+  public List<Path> epilogs() {
+    return settings.all("EpilogSlurmctld").stream().map(Path::of).toList();
+  }
+
+  /** Whether this host is the primary or a backup. */
   public boolean isThisHost() {
-    String here = Self.hostName();
-    return settings.controllers().stream()
-        .map(host -> HostList.shortName(host.name()))
-        .anyMatch(host -> host.equalsIgnoreCase(here) || host.equals("localhost"));
+    return thisHost().isPresent();
   }
 
-  private Matcher user() {
-    Matcher user = USER.matcher(one("SlurmUser"));
-    if (!user.matches()) {
-      throw new Failure("cannot read SlurmUser from " + Printable.quoted(one("SlurmUser")));
-    }
-    return user;
+  public boolean isPrimary() {
+    return settings.controllers().stream().limit(1).anyMatch(host -> isHere(host.name()));
   }
 
-  private String one(String key) {
-    return settings.all(key).stream()
-        .findFirst()
-        .orElseThrow(() -> new Failure("scontrol show config names no " + key));
+  boolean isInControl() {
+    return settings.hostInControl().map(Controller::isHere).orElseGet(this::isPrimary);
+  }
+
+  public Optional<SlurmSettings.Host> thisHost() {
+    return settings.controllers().stream().filter(host -> isHere(host.name())).findFirst();
+  }
+
+  public List<SlurmSettings.Host> otherHosts() {
+    return settings.controllers().stream().filter(host -> !isHere(host.name())).toList();
+  }
+
+  private static boolean isHere(String name) {
+    String host = HostList.shortName(name);
+    return host.equalsIgnoreCase(Self.hostName()) || host.equals("localhost");
   }
 }

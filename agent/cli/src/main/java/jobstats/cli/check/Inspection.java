@@ -6,12 +6,18 @@ import java.util.Map;
 import java.util.Optional;
 import jobstats.cli.command.Site;
 import jobstats.core.config.Config;
+import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.prometheus.Absence;
+import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Selector;
+import jobstats.core.series.Series;
 import jobstats.core.slurm.SlurmVersion;
+import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
 
 /** What the checks share, so that a server that is down costs one deadline and one fault. */
 final class Inspection {
@@ -20,6 +26,8 @@ final class Inspection {
   private final Once<Controller> controller;
   private final Once<List<Row>> jobs;
   private final Once<Prometheus> prometheus;
+  private final Once<ActiveTargets> targets;
+  private final Optional<String> cluster;
   private final Map<Job, List<Absence.Sighting>> sightings = new HashMap<>();
 
   Inspection(Site site, Optional<String> cluster, List<JobId> ids) {
@@ -32,6 +40,8 @@ final class Inspection {
     prometheus =
         new Once<>(
             () -> PrometheusCheck.answering(site.prometheus()), "Prometheus does not answer");
+    targets = new Once<>(this::askForTargets, "Prometheus does not list its targets");
+    this.cluster = cluster;
   }
 
   Site site() {
@@ -63,7 +73,8 @@ final class Inspection {
   Controller ownController() {
     Controller local = localController();
     if (!local.trustsCaller()) {
-      throw new NotChecked("that takes root or " + local.userName() + ".");
+      String other = local.userId() == 0 ? "" : " or " + local.userName();
+      throw new NotChecked("you are not root" + other + ". Run jobstats check as root.");
     }
     return local;
   }
@@ -71,6 +82,28 @@ final class Inspection {
   /** Prometheus as users' commands reach it, which has answered. */
   Prometheus prometheus() {
     return prometheus.get();
+  }
+
+  ActiveTargets targets() {
+    prometheus();
+    return targets.get();
+  }
+
+  /** The cluster's series of this moment. */
+  List<Series> current(Selector selector) {
+    return prometheus()
+        .query(
+            config().prometheus().within(controller().cluster(), selector).toString(),
+            site.clock().instant().getEpochSecond());
+  }
+
+  List<Node> nodes() {
+    return Inventory.read(site.slurm(), cluster).nodes();
+  }
+
+  private ActiveTargets askForTargets() {
+    PrometheusConfig server = config().prometheus();
+    return ActiveTargets.ask(server, server.userAccess(), site.log());
   }
 
   /** The jobs to try, which may be none. */

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.fault.Failure;
@@ -13,6 +14,8 @@ import jobstats.core.fault.Failure;
 public final class OurEpilog {
   private static final int MAX_SCRIPT_BYTES = 1 << 20;
   private static final Pattern CALL = Pattern.compile("(?m)^[^#\\n]*jobstats[- ]epilog");
+  private static final Pattern PATH =
+      Pattern.compile("(?m)^[^#\\n]*?(?<![\\w}.)])(/[\\w./+-]*/jobstats-epilog)\\b");
 
   private OurEpilog() {}
 
@@ -22,13 +25,25 @@ public final class OurEpilog {
 
   /** Whether {@code program} is ours under any name, or a script that calls it. */
   public static boolean isCalledBy(Path program) {
-    if (FileRights.of(program).file().endsWith("bin/jobstats")) {
-      return true;
-    }
+    return isOurs(program) || CALL.matcher(text(program)).find();
+  }
+
+  /** The copies of our epilog that a script calls by their whole path. */
+  static List<Path> namedIn(Path program) {
+    return isOurs(program)
+        ? List.of()
+        : PATH.matcher(text(program)).results().map(call -> Path.of(call.group(1))).toList();
+  }
+
+  private static boolean isOurs(Path program) {
+    Path file = FileRights.of(program).file();
+    return file.endsWith("bin/jobstats")
+        || (Files.exists(program()) && file.equals(FileRights.of(program()).file()));
+  }
+
+  private static String text(Path program) {
     try (InputStream text = Files.newInputStream(program)) {
-      return CALL.matcher(
-              new String(text.readNBytes(MAX_SCRIPT_BYTES), StandardCharsets.ISO_8859_1))
-          .find();
+      return new String(text.readNBytes(MAX_SCRIPT_BYTES), StandardCharsets.ISO_8859_1);
     } catch (IOException e) {
       throw Failure.of("cannot read the EpilogSlurmctld " + program, e);
     }

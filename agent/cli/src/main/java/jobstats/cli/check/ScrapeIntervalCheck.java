@@ -12,27 +12,36 @@ import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Prometheus;
+import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.KnownExporters;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.series.Window;
 
-/** The exporters are scraped as often as {@code sampling_period} says. */
+/** The exporters are scraped now as often as {@code sampling_period} says. */
 final class ScrapeIntervalCheck implements Check {
   private static final double TOLERANCE = 1.2;
+  private static final int SOME_TARGETS = 20;
   private static final Duration LOOK = Duration.ofHours(1);
 
   @Override
   public List<CheckResult> run(Inspection inspection) {
     PrometheusConfig config = inspection.config().prometheus();
     Map<String, Duration> intervals = new TreeMap<>();
-    for (Row row : inspection.rows()) {
+    Selector usualPorts =
+        Selector.named(List.of("up"))
+            .matches("instance", ".*:(" + String.join("|", KnownExporters.NODE_PORTS) + ")");
+    List<Series> ours = inspection.current(Selector.named(List.of(Exact.NODE_TIME)));
+    presentInterval(inspection, ours.isEmpty() ? inspection.current(usualPorts) : ours)
+        .ifPresent(interval -> intervals.put("the CPU exporter", interval));
+    for (Row row : intervals.isEmpty() ? inspection.rows() : inspection.recentRows()) {
       for (Exporter exporter : config.exporters()) {
         inspection.sightings(row.job()).stream()
             .filter(sighting -> sighting.exporter().equals(exporter))
             .findFirst()
-            .flatMap(sighting -> interval(inspection.prometheus(), row.job(), sighting))
+            .flatMap(sighting -> interval(inspection, row.job(), sighting))
             .ifPresent(interval -> intervals.put(exporter.name(), interval));
       }
     }
@@ -45,7 +54,8 @@ final class ScrapeIntervalCheck implements Check {
   }
 
   private static Optional<Duration> interval(
-      Prometheus prometheus, Job job, Absence.Sighting sighting) {
+      Inspection inspection, Job job, Absence.Sighting sighting) {
+    Prometheus prometheus = inspection.prometheus();
     PrometheusConfig config = prometheus.config();
     Exporter exporter = sighting.exporter();
     Quantity quantity = exporter.metrics().keySet().stream().sorted().findFirst().orElseThrow();
@@ -56,7 +66,24 @@ final class ScrapeIntervalCheck implements Check {
                 exporter.nodeLabel(config.nodeNames()),
                 config.nodeNames().regex(Set.of(sighting.node())));
     long end = job.end() * 1000;
-    return Series.usualGap(prometheus.samples(selector, new Window(end - LOOK.toMillis(), end)));
+    List<Series> series = prometheus.samples(selector, new Window(end - LOOK.toMillis(), end));
+    return presentInterval(inspection, series).or(() -> Series.latestGap(series));
+  }
+
+  /** What the server says of the series' sources, or else what their last scrapes show. */
+  private static Optional<Duration> presentInterval(Inspection inspection, List<Series> series) {
+    List<String> some =
+        series.stream().map(one -> one.label("instance")).distinct().limit(SOME_TARGETS).toList();
+    if (some.isEmpty()) {
+      return Optional.empty();
+    }
+    Selector up = Selector.named(List.of("up")).oneOf("instance", some);
+    long now = inspection.site().clock().millis();
+    Window lately = new Window(now - LOOK.toMillis(), now);
+    return inspection
+        .targets()
+        .intervalOf(series)
+        .or(() -> Series.latestGap(inspection.prometheus().samples(up, lately)));
   }
 
   private static CheckResult finding(String exporter, Duration interval, Duration period) {

@@ -1,24 +1,33 @@
 package jobstats.cli.setup;
 
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import jobstats.cli.check.Controller;
+import jobstats.cli.check.OurEpilog;
+import jobstats.cli.check.RefusedScrapes;
+import jobstats.cli.check.TrustedPaths;
 import jobstats.cli.command.Site;
 import jobstats.core.config.Config;
+import jobstats.core.config.ConfigFile;
 import jobstats.core.config.Durations;
+import jobstats.core.config.PrometheusConfig;
 import jobstats.core.config.YamlEditor;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
+import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
+import jobstats.epilog.posix.Self;
 
 /** Looks at the site, and lists the steps that it lacks. */
 final class Planner {
@@ -28,6 +37,9 @@ final class Planner {
   private final List<Node> nodes;
   private final ConfigSetup keys;
   private final Prometheus prometheus;
+  private final SlurmdbdConf dbd;
+  private final AccountSetup account;
+  private final AllowSetup allow;
   private Optional<Survey> survey = Optional.empty();
 
   Planner(Site site, Optional<String> url) {
@@ -40,6 +52,9 @@ final class Planner {
           "Slurm keeps no accounts. Set up slurmdbd, with"
               + " AccountingStorageType=accounting_storage/slurmdbd.");
     }
+    requireTrustedTree();
+    dbd = SlurmdbdConf.beside(controller.slurmConf(), controller.userName());
+    account = new AccountSetup(host, controller, site.config(), dbd);
     nodes = Inventory.read(site.slurm(), Optional.empty()).nodes();
     keys = new ConfigSetup(site.config());
     Config config = url.map(this::withUrl).orElse(site.config());
@@ -47,6 +62,7 @@ final class Planner {
       keys.set("prometheus.url", ConfigSetup.quoted(config.prometheus().url()));
     }
     prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), site.log());
+    allow = new AllowSetup(controller, config.prometheus().url());
     try {
       look();
     } catch (QueryFailure e) {
@@ -55,6 +71,32 @@ final class Planner {
         throw e;
       }
     }
+  }
+
+  /** slurmctld and the backfill run this tree as SlurmUser, who can become anyone on the nodes. */
+  private void requireTrustedTree() {
+    Path tree = ConfigFile.tree().toAbsolutePath().normalize();
+    TrustedPaths.flawOfTree(tree, controller.user())
+        .or(
+            () ->
+                Optional.of(controller.userName() + " cannot run " + OurEpilog.program())
+                    .filter(
+                        _ ->
+                            controller.isThisHost()
+                                && !controller.user().mayRun(OurEpilog.program())))
+        .ifPresent(
+            flaw -> {
+              throw new Failure(
+                  "slurmctld must not run its epilog from %s: %s.\nInstall the package, or unpack the .tar.gz as root under /opt, and run setup from there."
+                      .formatted(tree, flaw));
+            });
+  }
+
+  /** It comes before all that could lead to a write. */
+  List<SetupStep> isolation() {
+    return survey.isPresent() && site.config().store().writesAdminComment()
+        ? new IsolationSetup(host, site.slurm(), dbd, account.login()).steps()
+        : List.of();
   }
 
   String findings() {
@@ -104,21 +146,17 @@ final class Planner {
       return keys.step(host).stream().toList();
     }
     Config config = site.config();
-    Path slurmConf =
-        Path.of(
-            controller.settings().all("SLURM_CONF").stream()
-                .findFirst()
-                .orElse("/etc/slurm/slurm.conf"));
+    Path slurmConf = controller.slurmConf();
     keys.follow(survey.get(), controller.cluster());
     // slurmctld gives the epilog no environment.
     if (config.slurm().conf().isEmpty() && !slurmConf.equals(Path.of("/etc/slurm/slurm.conf"))) {
       keys.set("slurm.conf", ConfigSetup.quoted(slurmConf));
     }
     List<SetupStep> steps = new ArrayList<>();
+    allowance(survey.get()).ifPresent(steps::add);
     boolean withDatabase =
         config.store().database().isPresent() || !config.root().get("store").isSet();
     if (withDatabase) {
-      AccountSetup account = new AccountSetup(host, controller, config, slurmConf);
       steps.addAll(account.steps(site.clock()));
       if (!config.store().database().equals(Optional.of(account.login()))) {
         keys.set("database.option_file", ConfigSetup.quoted(account.login().optionFile()));
@@ -126,11 +164,38 @@ final class Planner {
       }
     }
     keys.step(host).ifPresent(steps::add);
-    steps.addAll(new EpilogSetup(host, site.slurm(), controller, slurmConf, config).steps());
-    if (withDatabase) {
+    steps.addAll(
+        new EpilogSetup(host, site.slurm(), controller, slurmConf, config, onBackup()).steps());
+    // One backfill is enough.
+    if (withDatabase && (controller.isPrimary() || !controller.isThisHost())) {
       timer().ifPresent(steps::add);
     }
     return steps;
+  }
+
+  private Optional<SetupStep> allowance(Survey seen) {
+    // A server that lists no targets does not say why one is down.
+    boolean unproven =
+        seen.targets().isEmpty()
+            || (seen.active().targets().isEmpty()
+                && seen.targets().stream().allMatch(up -> up.samples().peak() == 0));
+    return allow
+        .after(
+            RefusedScrapes.among(seen.active(), prometheus.config(), controller.cluster(), nodes))
+        .or(
+            () ->
+                allow
+                    .before(nodes.stream().map(Node::name).collect(Collectors.toSet()))
+                    .filter(_ -> unproven));
+  }
+
+  /** A backup has to reach this host's Prometheus by name. */
+  private String onBackup() {
+    URI url = prometheus.config().url();
+    return "jobstats setup --yes"
+        + (allow.runsHere()
+            ? " --prometheus " + url.toString().replace(url.getHost(), Self.hostName())
+            : "");
   }
 
   private Optional<SetupStep> timer() {
@@ -156,7 +221,10 @@ final class Planner {
   }
 
   private void look() {
-    survey = Optional.of(Survey.of(prometheus, nodes, site.clock().instant().getEpochSecond()));
+    PrometheusConfig config = prometheus.config();
+    ActiveTargets active = ActiveTargets.ask(config, config.access(), site.log());
+    long now = site.clock().instant().getEpochSecond();
+    survey = Optional.of(Survey.of(prometheus, active, nodes, now));
   }
 
   private Config withUrl(String url) {

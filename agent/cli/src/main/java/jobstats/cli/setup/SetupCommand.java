@@ -22,8 +22,8 @@ public final class SetupCommand implements Subcommand {
     usage
         .summary(
             "Find Slurm, its database and Prometheus, and print what is left to set up.",
-            "Run it on the controller, as root. What cannot be done from there is printed for"
-                + " pasting.")
+            "Run it as root on the controller, and on each backup. What cannot be done from there"
+                + " is printed for pasting.")
         .flag(
             "Carry the plan out, keep a copy of each file that is changed, and run check.",
             "-y",
@@ -37,6 +37,8 @@ public final class SetupCommand implements Subcommand {
     Planner planner = new Planner(site, options.value("--prometheus"));
     boolean act = options.has("--yes");
     site.out().println(planner.findings());
+    List<SetupStep> first = planner.isolation();
+    first.forEach(step -> take(step, act, site));
     Optional<SetupStep> scrape = planner.scrape();
     scrape.ifPresent(step -> take(step, act, site));
     if (act && scrape.flatMap(SetupStep::action).isPresent()) {
@@ -44,7 +46,7 @@ public final class SetupCommand implements Subcommand {
     }
     List<SetupStep> steps = planner.rest();
     steps.forEach(step -> take(step, act, site));
-    if (scrape.isEmpty() && steps.isEmpty()) {
+    if (first.isEmpty() && scrape.isEmpty() && steps.isEmpty()) {
       site.out().println("\nThere is nothing to change.");
     } else if (!act) {
       site.out().println("\nNothing was changed. `jobstats setup --yes` carries this out.");

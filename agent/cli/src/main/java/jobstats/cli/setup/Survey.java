@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
@@ -26,12 +27,13 @@ import jobstats.energy.gpu.Node;
  *
  * @param targets the {@code up} series of the exporters that watch jobs, over the last minutes
  */
-record Survey(Metrics prometheus, Selector ofNodes, long now, List<Series> targets) {
+record Survey(
+    Metrics prometheus, ActiveTargets active, Selector ofNodes, long now, List<Series> targets) {
   private static final long LOOK_SECONDS = 600;
   private static final int MOST_NODES = 200;
 
   /** A failure if the server does not answer. */
-  static Survey of(Metrics prometheus, List<Node> nodes, long now) {
+  static Survey of(Metrics prometheus, ActiveTargets active, List<Node> nodes, long now) {
     NodeNames names = prometheus.config().nodeNames();
     // The nodes with GPUs first, as they have every kind of exporter.
     Set<String> some =
@@ -41,7 +43,7 @@ record Survey(Metrics prometheus, Selector ofNodes, long now, List<Series> targe
             .map(Node::name)
             .collect(Collectors.toSet());
     Selector ofNodes = new Selector(List.of()).matches(names.label(), names.regex(some));
-    Survey survey = new Survey(prometheus, ofNodes, now, List.of());
+    Survey survey = new Survey(prometheus, active, ofNodes, now, List.of());
     Set<String> serving = new HashSet<>();
     Stream.concat(
             Stream.of(Exact.NODE_TIME),
@@ -64,12 +66,12 @@ record Survey(Metrics prometheus, Selector ofNodes, long now, List<Series> targe
                         || KnownExporters.NODE_PORTS.contains(
                             target.label("instance").replaceFirst(".*:", "")))
             .toList();
-    return new Survey(prometheus, ofNodes, now, targets);
+    return new Survey(prometheus, active, ofNodes, now, targets);
   }
 
-  /** Empty until a target has been scraped twice. */
+  /** As the server says. Where it does not, empty until a target has been scraped twice. */
   Optional<Duration> interval() {
-    return Series.usualGap(targets);
+    return active.intervalOf(targets).or(() -> Series.latestGap(targets));
   }
 
   /** The value of the targets' cluster label, which is empty if they have none. */

@@ -40,6 +40,24 @@ record ThisHost(InstantSource clock, Log log) {
         && Files.isWritable(Files.isDirectory(nearest) ? nearest : nearest.resolveSibling("."));
   }
 
+  /** The id of the live process that a pid file names. */
+  static Optional<String> processIn(Path pidFile) {
+    return Optional.of(pidFile)
+        .filter(file -> Files.isRegularFile(file) && Files.isReadable(file))
+        .map(file -> read(file).strip())
+        .filter(pid -> pid.matches("[1-9]\\d{0,9}") && Files.exists(Path.of("/proc", pid)));
+  }
+
+  /** The id of a running unit's process. A host without systemd has none. */
+  Optional<String> mainProcess(String unit) {
+    try {
+      return Optional.of(run("systemctl", "show", "--property=MainPID", "--value", unit).strip())
+          .filter(pid -> pid.matches("[1-9]\\d*"));
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+
   boolean hasSystemd() {
     return Self.uid() == 0 && Files.isDirectory(Path.of("/run/systemd/system"));
   }

@@ -1,7 +1,15 @@
 package jobstats.core.job;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
@@ -12,8 +20,56 @@ public final class HostList {
   private static final int MAX_HOSTS = 200_000;
   private static final int MAX_NAME = 255;
   private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:-(\\d{1,18}))?");
+  private static final Pattern NUMBERED = Pattern.compile("(.*\\D|)(\\d{1,18})");
+  private static final int MAX_BRIEF = 200;
 
   private HostList() {}
+
+  /** The list of these names, each once and in order. */
+  public static String of(Collection<String> hosts) {
+    Map<String, SortedSet<String>> stems = new TreeMap<>();
+    SortedSet<String> parts = new TreeSet<>();
+    Comparator<String> byValue =
+        Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+    for (String host : hosts) {
+      Matcher name = NUMBERED.matcher(host);
+      if (name.matches()) {
+        stems.computeIfAbsent(name.group(1), _ -> new TreeSet<>(byValue)).add(name.group(2));
+      } else {
+        parts.add(host);
+      }
+    }
+    stems.forEach(
+        (stem, numbers) ->
+            parts.add(stem + (numbers.size() == 1 ? numbers.first() : ranges(numbers))));
+    return String.join(",", parts);
+  }
+
+  /** The list for a message. A long one is cut, and says how many hosts it has. */
+  public static String brief(Set<String> hosts) {
+    String list = of(hosts);
+    return Printable.excerpt(list, MAX_BRIEF)
+        + (list.length() > MAX_BRIEF ? " (" + hosts.size() + " in all)" : "");
+  }
+
+  private static String ranges(SortedSet<String> sorted) {
+    List<String> numbers = List.copyOf(sorted);
+    StringJoiner ranges = new StringJoiner(",", "[", "]");
+    int first = 0;
+    for (int i = 0; i < numbers.size(); i++) {
+      String next = padded(Long.parseLong(numbers.get(i)) + 1, numbers.get(first).length());
+      if (i + 1 == numbers.size() || !numbers.get(i + 1).equals(next)) {
+        ranges.add(numbers.get(first) + (i == first ? "" : "-" + numbers.get(i)));
+        first = i + 1;
+      }
+    }
+    return ranges.toString();
+  }
+
+  private static String padded(long number, int width) {
+    String digits = Long.toString(number);
+    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
 
   public static List<String> expand(String list) {
     if (list.equals("None assigned") || list.equals("(null)")) {
@@ -117,8 +173,7 @@ public final class HostList {
         throw tooMany(list);
       }
       for (long n = low; n <= high; n++) {
-        String digits = Long.toString(n);
-        numbers.add("0".repeat(Math.max(0, bounds.group(1).length() - digits.length())) + digits);
+        numbers.add(padded(n, bounds.group(1).length()));
       }
     }
     return numbers;

@@ -14,16 +14,16 @@ public record Series(String name, Map<String, String> labels, Samples samples) {
   }
 
   /**
-   * The median gap within each series, in whole seconds, which replicas and missed scrapes do not
-   * move.
+   * The median of each series' last three gaps, in whole seconds. Replicas and a missed scrape do
+   * not move it, and it follows a new interval within two scrapes.
    */
-  public static Optional<Duration> usualGap(List<Series> all) {
+  public static Optional<Duration> latestGap(List<Series> all) {
     long[] gaps =
         all.stream()
             .map(Series::samples)
             .flatMapToLong(
                 samples ->
-                    IntStream.range(1, samples.size())
+                    IntStream.range(Math.max(1, samples.size() - 3), samples.size())
                         .mapToLong(i -> samples.time(i) - samples.time(i - 1)))
             .sorted()
             .toArray();

@@ -9,11 +9,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.core.fault.Failure;
 
 /** The settings that slurmctld runs with, which are not always those in slurm.conf. */
 public record SlurmSettings(Map<String, List<String>> values) {
   private static final Pattern SETTING = Pattern.compile("(\\w+)(?:\\[\\d+])?\\s*= (.*)");
   private static final Pattern HOST = Pattern.compile("([^(]+)(?:\\((.+)\\))?");
+  private static final Pattern ANSWERS = Pattern.compile("Slurmctld\\(\\w+\\) at (\\S+) is UP");
+
+  /** The key for the lines after the settings. No setting has a space in its name. */
+  private static final String UP = "is up";
 
   /** A controller's host. Its address is its name, unless slurm.conf gives another. */
   public record Host(String name, String address) {}
@@ -35,11 +40,39 @@ public record SlurmSettings(Map<String, List<String>> values) {
                 values
                     .computeIfAbsent(line.group(1), _ -> new ArrayList<>())
                     .add(line.group(2).strip()));
+    values.put(UP, ANSWERS.matcher(text).results().map(line -> line.group(1)).toList());
     return new SlurmSettings(values);
   }
 
   public List<String> all(String key) {
     return values.getOrDefault(key, List.of());
+  }
+
+  public Optional<String> first(String key) {
+    return all(key).stream().findFirst();
+  }
+
+  /** The value of a setting that every Slurm has. */
+  public String one(String key) {
+    return first(key).orElseThrow(() -> new Failure("scontrol show config names no " + key));
+  }
+
+  /** slurmctld's release, which may be newer than this host's commands. */
+  public SlurmVersion version() {
+    return SlurmVersion.parse(one("SLURM_VERSION"));
+  }
+
+  /** When slurmctld started, in seconds since 1970; 0 if unknown. */
+  public long bootTime() {
+    return first("BOOT_TIME")
+        .filter(text -> text.matches("\\d{1,18}"))
+        .map(Long::valueOf)
+        .orElse(0L);
+  }
+
+  /** The name of the first controller that answers, which is the one that runs the cluster. */
+  public Optional<String> hostInControl() {
+    return first(UP);
   }
 
   /** The items of a setting that is a list with commas. */

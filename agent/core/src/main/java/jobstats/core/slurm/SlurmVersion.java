@@ -22,6 +22,11 @@ public record SlurmVersion(int year, int month) {
     return year >= 23;
   }
 
+  /** Before 23.11, a reconfigure loads no plugin anew, and so turns no first EpilogSlurmctld on. */
+  public boolean restartsOnReconfigure() {
+    return year > 23 || (year == 23 && month >= 11);
+  }
+
   boolean namesFailedNode() {
     return year >= 23;
   }

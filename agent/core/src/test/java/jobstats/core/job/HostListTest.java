@@ -3,7 +3,9 @@ package jobstats.core.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import net.jqwik.api.ForAll;
@@ -50,6 +52,18 @@ class HostListTest {
   void shortensNamesButNotAddresses() {
     assertThat(Stream.of("n1.example.org", "n1", "10.0.0.7").map(HostList::shortName))
         .containsExactly("n1", "n1", "10.0.0.7");
+  }
+
+  @Test
+  void joinsNamesIntoRanges() {
+    assertThat(HostList.of(List.of("n10", "n9", "head", "g07", "g08", "g11", "n8", "x1", "n9")))
+        .isEqualTo("g[07-08,11],head,n[8-10],x1");
+  }
+
+  @Property(seed = "25")
+  void aJoinedListExpandsToItsNames(
+      @ForAll Set<@Chars({'n', '0', '1', '9'}) @StringLength(min = 1, max = 4) String> names) {
+    assertThat(HostList.expand(HostList.of(names))).containsExactlyInAnyOrderElementsOf(names);
   }
 
   @Property(seed = "6")
