@@ -75,7 +75,11 @@ class CheckIT {
         LAB.directory().resolve("state/jobstats-epilog.backup"), LAB.variable("LAB_EPILOG"));
     site.set("epilog.start_worker", false);
     LAB.awaitEnd(LAB.submit("true"));
-    String before = LAB.sql("CHECKSUM TABLE " + LAB.jobTable()).toString();
+    // slurmdbd may still be writing the row of the job that has just ended.
+    String rows =
+        "SELECT * FROM %1$s WHERE id_job = %2$d; SELECT admin_comment FROM %1$s"
+            .formatted(LAB.jobTable(), job.id());
+    List<List<String>> before = LAB.sql(rows);
     Run run = site.jobstats("check");
     assertThat(run.out().lines())
         .filteredOn(line -> !line.startsWith("pass "))
@@ -94,7 +98,7 @@ class CheckIT {
             "nvidia reports",
             "every 30",
             "job " + job.id() + " on lab: 2 of 2 nodes and 2 of 2 GPUs");
-    assertThat(LAB.sql("CHECKSUM TABLE " + LAB.jobTable())).hasToString(before);
+    assertThat(LAB.sql(rows)).isEqualTo(before);
   }
 
   @ParameterizedTest
