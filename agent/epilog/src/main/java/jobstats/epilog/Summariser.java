@@ -1,5 +1,6 @@
 package jobstats.epilog;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
 import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.ThrottledMetrics;
 import jobstats.core.summary.Measurement;
@@ -38,10 +40,13 @@ public final class Summariser implements AutoCloseable {
   /** Coverage looks at the last three periods. */
   private static final int TAIL_PERIODS = 4;
 
+  private static final Duration EXPLAIN_EVERY = Duration.ofMinutes(1);
+
   private static final Progress.Waiting NO_DATA =
       new Progress.Waiting("Prometheus has no data for it");
 
   private final PrometheusConfig config;
+  private final Absence absence;
   private final Pipeline quick;
   private final Pipeline slow;
   private final InstantSource clock;
@@ -51,11 +56,13 @@ public final class Summariser implements AutoCloseable {
   private final Map<Job, Progress> known = new HashMap<>();
 
   private @Nullable FutureTask<Map<Job, Progress>> large;
+  private Instant lastExplained = Instant.EPOCH;
 
   /** {@code pipelines} makes the site's pipeline over a server. */
   public Summariser(
       Metrics prometheus, Function<Metrics, Pipeline> pipelines, InstantSource clock, Log log) {
     this.config = prometheus.config();
+    this.absence = new Absence(prometheus);
     this.quick = pipelines.apply(prometheus);
     this.slow = pipelines.apply(new ThrottledMetrics(prometheus)).patient();
     this.clock = clock;
@@ -84,6 +91,7 @@ public final class Summariser implements AutoCloseable {
     Map<Job, Progress> read = read(quick, whole);
     known.putAll(read);
     progress.putAll(read);
+    explainOneWithoutData(read);
     tails.removeIf(progress::containsKey);
     startLarge(tails);
     tails.forEach(job -> progress.put(job, new Progress.Queued()));
@@ -105,6 +113,19 @@ public final class Summariser implements AutoCloseable {
     }
   }
 
+  /** Finding the cause takes a dozen queries, and most often all such jobs share it. */
+  private void explainOneWithoutData(Map<Job, Progress> read) {
+    Instant now = clock.instant();
+    for (Job job : read.keySet()) {
+      if (NO_DATA.equals(read.get(job))
+          && isLate(job, now)
+          && now.isAfter(lastExplained.plus(EXPLAIN_EVERY))) {
+        lastExplained = now;
+        faults.warn("no data for " + job + ": " + absence.of(job, now));
+      }
+    }
+  }
+
   private Map<Job, Progress> unfinishedAtEnd(List<Job> jobs) {
     Instant now = clock.instant();
     long seconds = Math.ceilDiv(TAIL_PERIODS * config.samplingPeriod().toMillis(), 1000);
@@ -114,12 +135,20 @@ public final class Summariser implements AutoCloseable {
             .iterator();
     Map<Job, Progress> unfinished = new HashMap<>();
     for (Job job : jobs) {
+      Measurement tail = tails.next();
+      // The end alone has no exact values, and those tell whether a missing GPU can still come.
+      if (isLate(job, now)
+          && (!isLarge(job)
+              || (tail instanceof Measurement.Measured end
+                  && end.coverage().nodes() >= job.allocation().nodes()))) {
+        continue;
+      }
       // What the whole job showed says more than an empty end.
       Progress empty =
           known.getOrDefault(job, new Progress.Waiting("Prometheus has no data near its end"));
-      waiting(tails.next(), now)
-          .ifPresent(why -> unfinished.put(job, why.equals(NO_DATA) ? empty : why));
+      waiting(tail, now).ifPresent(why -> unfinished.put(job, why.equals(NO_DATA) ? empty : why));
     }
+
     return unfinished;
   }
 
@@ -140,20 +169,29 @@ public final class Summariser implements AutoCloseable {
 
   private Optional<Progress.Waiting> waiting(Measurement measurement, Instant askedAt) {
     return switch (measurement) {
+      case Measurement.TooShort brief when brief.fault().isPresent() -> failed(brief.fault().get());
       case Measurement.TooShort brief ->
-          brief.settled(askedAt, config.settle())
-              ? Optional.empty()
-              : Optional.of(new Progress.Waiting("its node has not been scraped since its end"));
+          brief.early()
+              ? Optional.of(new Progress.Waiting("its node has not been scraped since its end"))
+              : Optional.empty();
+
       case Measurement.NoData _ -> Optional.of(NO_DATA);
       case Measurement.Measured measured ->
           measured.settled(askedAt, config.settle())
               ? Optional.empty()
               : Optional.of(new Progress.Waiting("its data is incomplete: " + measured.extent()));
-      case Measurement.Failed failed -> {
-        faults.warn(Failure.reason(failed.cause()));
-        yield Optional.of(new Progress.Waiting(Failure.reason(failed.cause())));
-      }
+      case Measurement.Failed failed -> failed(failed.cause());
     };
+  }
+
+  private Optional<Progress.Waiting> failed(Failure cause) {
+    faults.warn(Failure.reason(cause));
+    return Optional.of(new Progress.Waiting(Failure.reason(cause)));
+  }
+
+  /** Whether late samples have had their time, so that this is about the worker's last look. */
+  private boolean isLate(Job job, Instant now) {
+    return !now.isBefore(Instant.ofEpochSecond(job.end()).plus(config.settle()));
   }
 
   /** Starts on the smallest. */

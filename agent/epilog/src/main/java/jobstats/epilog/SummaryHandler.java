@@ -6,10 +6,12 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.core.config.Config;
@@ -44,7 +46,11 @@ public final class SummaryHandler implements SpoolHandler {
   private final Log log;
   private final Log faults;
   private @Nullable Storage storage;
-  private boolean checked;
+
+  /** The entries that wait because Slurm's database must not be written to. */
+  private final Set<SpoolEntry> held = new HashSet<>();
+
+  private Instant lastHeld = Instant.EPOCH;
 
   /** Why a job must be tried again, and until what age of its entry. */
   private record Delay(String reason, Duration patience) {}
@@ -88,6 +94,7 @@ public final class SummaryHandler implements SpoolHandler {
         over.stream()
             .map(entry -> Map.entry(entry.cluster(), entry.rawId()))
             .collect(Collectors.toSet());
+    over.forEach(held::remove);
     summariser.forget(job -> ids.contains(Map.entry(job.cluster(), job.rawId())));
     return over;
   }
@@ -103,17 +110,20 @@ public final class SummaryHandler implements SpoolHandler {
           new Storage(
               config.store(), new Slurm(config.slurm(), log), SingleConnection::new, clock, log);
     }
-    if (!checked) {
-      storage.danger().ifPresent(log::warn);
-      checked = true;
+    Optional<String> danger = storage.danger();
+    danger.ifPresent(faults::warn);
+    Optional<Store> safe = danger.isEmpty() ? Optional.of(storage.store()) : storage.externalOnly();
+    if (safe.isEmpty()) {
+      return hold(entries, now);
     }
+    Store store = safe.get();
+
     List<Row> rows =
         storage
             .accounting()
             .attempts(cluster, entries.stream().map(SpoolEntry::rawId).distinct().toList());
-    List<Row> lacking =
-        storage.store().lacking(rows.stream().filter(row -> !row.job().running()).toList());
-    Map<Long, Delay> unfinished = store(lacking, storage.store());
+    List<Row> lacking = store.lacking(rows.stream().filter(row -> !row.job().running()).toList());
+    Map<Long, Delay> unfinished = store(lacking, store);
     Map<Long, List<Row>> byId =
         rows.stream().collect(Collectors.groupingBy(row -> row.job().rawId()));
     Set<Row> tried = Set.copyOf(lacking);
@@ -131,6 +141,21 @@ public final class SummaryHandler implements SpoolHandler {
       }
     }
     return over;
+  }
+
+  /** Keeps entries for as long as it takes, and returns those that would take the mail's room. */
+  private List<SpoolEntry> hold(List<SpoolEntry> entries, Instant now) {
+    lastHeld = now;
+    List<SpoolEntry> excess = new ArrayList<>();
+    for (SpoolEntry entry : entries) {
+      if (held.size() < Math.ceilDiv(config.epilog().spoolLimit(), 2)) {
+        held.add(entry);
+      } else if (!held.contains(entry)) {
+        leaveToBackfill(entry, "half of the spool already waits for Slurm's database");
+        excess.add(entry);
+      }
+    }
+    return excess;
   }
 
   /** Stores what is certain, and returns why each other job must be tried again, by raw id. */
@@ -196,14 +221,22 @@ public final class SummaryHandler implements SpoolHandler {
     }
   }
 
+  /** A held entry's time starts anew, so that it outlasts the restart that mends the database. */
   private boolean gaveUp(SpoolEntry entry, Duration patience, String reason, Instant now) {
-    boolean expired = entry.olderThan(patience, now);
+    boolean expired =
+        held.contains(entry)
+            ? !now.isBefore(lastHeld.plus(patience))
+            : entry.olderThan(patience, now);
     if (expired) {
-      log.warn(
-          "job %s on %s is left to the backfill: %s"
-              .formatted(entry.rawId(), entry.cluster(), reason));
+      leaveToBackfill(entry, reason);
     }
     return expired;
+  }
+
+  private void leaveToBackfill(SpoolEntry entry, String reason) {
+    log.warn(
+        "job %s on %s is left to the backfill: %s"
+            .formatted(entry.rawId(), entry.cluster(), reason));
   }
 
   private Duration patience() {

@@ -6,19 +6,27 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
+import jobstats.core.series.Exact;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
+import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PassIT {
   private static final Duration HOUR = Duration.ofHours(1);
@@ -95,6 +103,87 @@ class PassIT {
     assertThat(run.exit()).isOne();
     assertThat(run.err()).hasLineCount(1).contains("the set-up is wrong");
     assertThat(cluster.comments()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 30})
+  void withFewOrNoRecentJobsAWrongLabelMarksNothingEither(int daysAgo) {
+    Workload known = cluster.add(cluster.addRows(2, Duration.ofDays(daysAgo).plusHours(2)), false);
+    cluster.addRows(3, Duration.ofDays(40));
+    cluster.set("time_end = time_start + 5", "id_job = 5");
+    cluster.site.set("prometheus.cluster_names", "{" + cluster.name + ": typo}");
+
+    Run run = cluster.ingest();
+    assertThat(run.exit()).isOne();
+    assertThat(run.err())
+        .hasLineCount(1)
+        .contains(
+            "no job on " + cluster.name + " is marked JS1:None", "not \"typo\"", "cluster_names");
+    assertThat(cluster.comments()).isEmpty();
+
+    cluster.site.set("prometheus.cluster_names", "{}");
+    assertThat(cluster.ingest().checked()).contains("2 stored, 1 short, 2 no data");
+    cluster.assertTrue(known.jobs());
+  }
+
+  @Test
+  void whereNoJobHasDataTheProofIsAnExporterOnOneOfTheirNodes() {
+    // Other tests' jobs share the server, so this one has an id and a node of its own.
+    long end = Instant.now().minus(Duration.ofDays(50)).getEpochSecond();
+    SyntheticJob old =
+        new SyntheticJob(
+            cluster.name, 424_242, end - 600, end, List.of(Host.named("lone1")), 4, 0, 1);
+    Cluster.LAB.sql(Workload.of(old).inserts().getFirst());
+    long now = Instant.now().getEpochSecond();
+
+    push("up", Map.of("cluster", cluster.name, "instance", "lone1:9100"), now, 1);
+    push(Exact.NODE_TIME, Map.of("cluster", cluster.name, "instance", "stranger:9306"), now, now);
+    Run unknown = cluster.ingest();
+    assertThat(unknown.exit()).isOne();
+    assertThat(unknown.err()).contains("no enabled exporter's series of their nodes");
+
+    push(Exact.NODE_TIME, Map.of("cluster", "Lone", "instance", "lone1:9306"), now, now);
+    Run mislabelled = cluster.ingest();
+    assertThat(mislabelled.exit()).isOne();
+    assertThat(mislabelled.err()).contains("series of its nodes have cluster=\"Lone\"");
+    assertThat(cluster.comments()).isEmpty();
+
+    cluster.site.set("prometheus.cluster_names", "{" + cluster.name + ": Lone}");
+    assertThat(cluster.ingest().checked()).contains("1 no data");
+    assertThat(cluster.comment(old)).isEqualTo("JS1:None");
+  }
+
+  @Test
+  void aShortJobWaitsForItsScrapeAndRedoNoneTriesItAgain() {
+    // Past `settle`, and within the grace period.
+    SyntheticJob seen = cluster.job(1, Duration.ofMinutes(3), Duration.ofSeconds(7), 1);
+    SyntheticJob unseen = cluster.job(2, Duration.ofMinutes(3), Duration.ofSeconds(7), 1);
+    Cluster.LAB.sql(String.join(";", Workload.of(seen, unseen).inserts()));
+    Map<String, String> node = Map.of("cluster", cluster.name, "instance", "w0:9306");
+    push(Exact.NODE_TIME, node, seen.start() - 1, seen.start() - 1);
+    assertThat(cluster.ingest().checked()).contains("0 short", "2 waiting");
+
+    // As an earlier release left them.
+    cluster.set("admin_comment = 'JS1:Short'", "TRUE");
+    long scrape = seen.start() + 19;
+    push(Exact.NODE_TIME, node, scrape, scrape);
+    Map<String, String> job = new HashMap<>(node);
+    job.putAll(Map.of("jobid", "1", "since", Long.toString(seen.start() * 1000)));
+    Map.of(Exact.LAST_SEEN, seen.end(), Exact.ENDED, 1L, Exact.WATCHED, 7L, Exact.CPU_SECONDS, 21L)
+        .forEach((what, value) -> push(what.metric(), job, scrape, value));
+
+    assertThat(cluster.ingest().checked()).contains("0 stored, 0 short");
+    assertThat(cluster.ingest("--redo", "none").checked())
+        .contains("1 stored, 1 short, 0 no data, 0 kept");
+    assertThat(Numbers.of(Js1.in(cluster.comment(seen)).orElseThrow().document()))
+        .containsEntry("nodes/w0/total_time", 21.0);
+    assertThat(cluster.comment(unseen)).isEqualTo("JS1:Short");
+  }
+
+  private static void push(String metric, Map<String, String> labels, long second, long value) {
+    try (RemoteWrite out = Cluster.PROMETHEUS.writer()) {
+      out.add(metric, labels, new long[] {second * 1000}, new double[] {(double) value});
+    }
   }
 
   @Test

@@ -63,9 +63,15 @@ class EpilogFaultsIT {
   }
 
   @Test
+  void prometheusIsDownWhenAShortJobsExactValuesAreAskedFor() {
+    site.set("prometheus.sampling_period", "5m");
+    prometheusIsDown();
+  }
+
+  @Test
   void prometheusLacksTheJob() {
     site.set("prometheus.cluster_names", "{lab: other}");
-    assertStoresNothing("job " + job.id() + ".*(no data|no samples)");
+    assertStoresNothing("no data for job " + job.id() + ".*have cluster=.lab., not .other.");
   }
 
   @Test

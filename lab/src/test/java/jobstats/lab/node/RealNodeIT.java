@@ -64,6 +64,10 @@ class RealNodeIT {
     node.shell(block("install", "apt install").lines().findFirst().orElseThrow());
     // slurmdbd makes a cluster's tables when the controller registers.
     node.await("mariadb -e 'SHOW TABLES FROM slurm_acct_db'", "lab_job_table");
+    assertThat(node.sql("SELECT @@GLOBAL.innodb_snapshot_isolation"))
+        .as("MariaDB's default")
+        .isEqualTo("1");
+    turnSnapshotIsolationOff();
     node.sql(block("install", "CREATE USER 'jobstats'@"));
     node.write("/etc/jobstats/slurm-db.cnf", "slurm", "600", block("install", "[client]"));
     node.write("/tmp/job", "root", "755", JOB);
@@ -222,43 +226,69 @@ class RealNodeIT {
 
   @Test
   @Order(8)
-  void withSnapshotIsolationAStoredSummaryCanEndSlurmdbdAndWeSaySo() {
-    assertThat(slurmdbdAfterAWriteUnderIt("OFF")).isEqualTo("active");
+  void withSnapshotIsolationWeWriteNothingAndSlurmdbdLives() {
     assertThat(node.shell("journalctl -u jobstats-worker")).doesNotContain("snapshot");
+    node.sql(
+        "SET GLOBAL innodb_snapshot_isolation = ON; UPDATE lab_job_table SET admin_comment = NULL"
+            + " WHERE id_job = "
+            + bobs);
 
-    assertThat(slurmdbdAfterAWriteUnderIt("ON")).isEqualTo("failed");
+    String ourWriters =
+        """
+        SLURM_JOB_ID=%s SLURM_CLUSTER_NAME=lab runuser -u slurm jobstats-epilog
+        until journalctl -u jobstats-worker | grep 'innodb_snapshot_isolation is ON' >/dev/null; do sleep 1; done
+        runuser -u slurm -- jobstats-ingest -c lab 2>&1 || echo "exit $?"
+        """
+            .formatted(bobs);
+    assertThat(whileSlurmdbdChangesBobsJob("first", ourWriters))
+        .contains("innodb_snapshot_isolation=OFF", "exit 1")
+        .endsWith("slurmdbd is active");
+    assertThat(node.shell(sacct(bobs))).isEmpty();
+    node.await("jobstats check", "fault +database .*innodb_snapshot_isolation=OFF");
+
+    turnSnapshotIsolationOff();
+    assertAsCounted(bobs, "bob", 1, 400);
+  }
+
+  /** This shows that the test before it would have caught a write. */
+  @Test
+  @Order(9)
+  void anyWriteEndsSlurmdbdWithSnapshotIsolationAndNoneWithout() {
+    String write =
+        "mariadb slurm_acct_db -e 'UPDATE lab_job_table SET mod_time = mod_time + 1 WHERE id_job = %s'"
+            .formatted(bobs);
+    assertThat(whileSlurmdbdChangesBobsJob("second", write)).isEqualTo("slurmdbd is active");
+
+    node.sql("SET GLOBAL innodb_snapshot_isolation = ON");
+    assertThat(whileSlurmdbdChangesBobsJob("third", write)).isEqualTo("slurmdbd is failed");
     assertThat(node.shell("journalctl -u slurmdbd"))
         .contains("a concurrent transaction modified a row");
-    assertThat(node.shell("journalctl -u jobstats-worker"))
-        .contains("innodb_snapshot_isolation=OFF");
-    node.shell("systemctl start slurmdbd");
-    node.await("jobstats check", "fault +database .*innodb_snapshot_isolation=OFF");
   }
 
   /**
    * sacctmgr comments on two jobs, which slurmdbd reads and then changes. A lock on the first holds
-   * it up between the two, while the worker stores the second.
+   * it up between the two, while {@code script} runs.
    */
-  private static String slurmdbdAfterAWriteUnderIt(String isolation) {
-    node.sql(
-        "SET GLOBAL innodb_snapshot_isolation = %s; UPDATE lab_job_table SET admin_comment = NULL WHERE id_job = %s"
-            .formatted(isolation, bobs));
+  private static String whileSlurmdbdChangesBobsJob(String comment, String script) {
     return node.shell(
         """
-        systemctl restart jobstats-worker
         coproc holder { mariadb --unbuffered --skip-column-names slurm_acct_db; }
         echo 'BEGIN; SELECT 1 FROM lab_job_table WHERE id_job = %1$s FOR UPDATE;' >&${holder[1]}
         read -r <&${holder[0]}
-        timeout 200 sacctmgr -i modify job where jobid=%1$s,%2$s cluster=lab set comment=%3$s &>/dev/null &
+        timeout 250 sacctmgr -i modify job where jobid=%1$s,%2$s cluster=lab set comment=%3$s &>/dev/null &
         until mariadb -e 'SELECT trx_state FROM information_schema.innodb_trx' | grep -q WAIT; do sleep 1; done
-        SLURM_JOB_ID=%2$s SLURM_CLUSTER_NAME=lab runuser -u slurm jobstats-epilog
-        until mariadb slurm_acct_db -e 'SELECT admin_comment FROM lab_job_table WHERE id_job = %2$s' | grep -q JS1; do sleep 1; done
+        %4$s
         echo 'ROLLBACK;' >&${holder[1]}
         wait $! || true
         sleep 10
-        systemctl is-active slurmdbd || true
+        echo "slurmdbd is $(systemctl is-active slurmdbd)"
         """
-            .formatted(alices, bobs, isolation));
+            .formatted(alices, bobs, comment, script));
+  }
+
+  private static void turnSnapshotIsolationOff() {
+    node.shell(block("install", "innodb_snapshot_isolation=OFF"));
+    node.await("sacctmgr -n -P show cluster format=cluster", "\\Alab");
   }
 
   private static String submit(String user, String options) {

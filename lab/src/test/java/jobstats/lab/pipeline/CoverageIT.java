@@ -50,7 +50,7 @@ class CoverageIT {
     Measurement.Measured measured = measure(0, N1, N2);
 
     assertThat(measured.coverage())
-        .isEqualTo(new Coverage(complete ? 2 : 1, 0, complete, last, complete ? 1 : 0.85));
+        .isEqualTo(new Coverage(complete ? 2 : 1, 0, complete, last, false, complete ? 1 : 0.85));
     assertThat(measured.summary().seen().incomplete()).isEqualTo(!complete);
     assertThat(measured.settled(SharedServer.END, Duration.ofMinutes(2))).isEqualTo(last);
     assertThat(measured.settled(SharedServer.END.plusSeconds(120), Duration.ofMinutes(2)))
@@ -63,14 +63,14 @@ class CoverageIT {
     assertThat(measure(0, N1, N2).extent()).isEqualTo("1 of 2 nodes have samples near its end");
 
     load(N2, START, END, 0);
-    assertThat(measure(0, N1, N2).coverage()).isEqualTo(new Coverage(2, 0, true, true, 1));
+    assertThat(measure(0, N1, N2).coverage()).isEqualTo(new Coverage(2, 0, true, true, false, 1));
   }
 
   @Test
   void aMissingGpuLeavesTheJobIncomplete() {
     load(N1, START, END, 1);
 
-    assertThat(measure(2, N1).coverage()).isEqualTo(new Coverage(1, 1, false, false, 1));
+    assertThat(measure(2, N1).coverage()).isEqualTo(new Coverage(1, 1, false, false, false, 1));
   }
 
   @Test
@@ -79,7 +79,7 @@ class CoverageIT {
     load(N1, END - 120, END, 0);
 
     assertThat(measure(0, N1).coverage())
-        .isEqualTo(new Coverage(1, 0, true, true, 1 - 330 / 600.0));
+        .isEqualTo(new Coverage(1, 0, true, true, false, 1 - 330 / 600.0));
   }
 
   @Test
@@ -114,6 +114,6 @@ class CoverageIT {
     load(new Host("rack1-a", 0, 0), START, END, 0);
     load(new Host("rack1-b", 0, 0), START, END, 0);
 
-    assertThat(measure(0, N1, N2).coverage()).isEqualTo(new Coverage(2, 0, true, true, 1));
+    assertThat(measure(0, N1, N2).coverage()).isEqualTo(new Coverage(2, 0, true, true, false, 1));
   }
 }

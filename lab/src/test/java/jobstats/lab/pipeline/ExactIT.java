@@ -2,17 +2,25 @@ package jobstats.lab.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.DoubleStream;
+import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exact;
+import jobstats.core.series.Series;
 import jobstats.core.summary.Measurement;
+import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Symptom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -49,20 +57,22 @@ class ExactIT {
   }
 
   private Measurement measure(String tres, long seconds) {
-    Job job =
-        new Job(
-            scene.cluster(),
-            7,
-            "7",
-            Optional.empty(),
-            START,
-            START + seconds,
-            0,
-            false,
-            false,
-            Allocation.parse(tres, 1),
-            "n1");
-    return new Pipeline(scene.prometheus()).measure(List.of(job)).getFirst();
+    return new Pipeline(scene.prometheus()).measure(List.of(job(tres, seconds, "n1"))).getFirst();
+  }
+
+  private Job job(String tres, long seconds, String nodes) {
+    return new Job(
+        scene.cluster(),
+        7,
+        "7",
+        Optional.empty(),
+        START,
+        START + seconds,
+        0,
+        false,
+        false,
+        Allocation.parse(tres, HostList.expand(nodes).size()),
+        nodes);
   }
 
   private String json(String tres, long seconds) {
@@ -140,7 +150,13 @@ class ExactIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"n1, -10, true", "n1, 20, false", "n2, -10, false"})
+  @CsvSource({
+    "n1, -10, true",
+    "n1, 20, false",
+    "localhost, -10, true",
+    "10.0.0.7, 20, false",
+    "n2, -900, false"
+  })
   void aShortJobWaitsForItsNodesNextScrape(String node, int scraped, boolean early) {
     scene.addFrom(
         scraped - 30,
@@ -149,6 +165,131 @@ class ExactIT {
         (double) (START + scraped));
 
     assertThat(((Measurement.TooShort) measure("cpu=1", 5)).early()).isEqualTo(early);
+  }
+
+  private void scrapedAt(String node, int second) {
+    scene.addFrom(
+        second - 30,
+        Exact.NODE_TIME + " instance=" + node + ":9306",
+        (double) (START + second - 30),
+        (double) (START + second));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"n1, false", "n[1-2], true"})
+  void itWaitsForAllOfItsOwnNodesAndForNoOther(String nodes, boolean early) {
+    scrapedAt("n1", 20);
+    scrapedAt("n2", -10);
+    if (early) {
+      stint("", 0, 5, true, "cpu_seconds=4 cpus=1");
+    }
+    Job job = job("cpu=2", 5, nodes);
+
+    assertThat(new Pipeline(scene.prometheus()).measure(List.of(job)))
+        .containsExactly(new Measurement.TooShort(job, early));
+  }
+
+  @Test
+  void aScrapeBetweenTwoOfItsQuestionsIsNotMissed() {
+    scrapedAt("n1", 20);
+    stint("", 0, 5, true, "cpu_seconds=4 cpus=1");
+    Metrics server = scene.prometheus();
+    AtomicInteger questions = new AtomicInteger();
+    Metrics scrapedAfterTheFirst =
+        new Metrics() {
+          @Override
+          public PrometheusConfig config() {
+            return server.config();
+          }
+
+          @Override
+          public List<Series> query(String expression, long time) {
+            return questions.getAndIncrement() == 0 ? List.of() : server.query(expression, time);
+          }
+        };
+
+    assertThat(new Pipeline(scrapedAfterTheFirst).measure(List.of(job("cpu=1", 5, "n1"))))
+        .singleElement()
+        .isInstanceOf(Measurement.Measured.class);
+  }
+
+  /** The job's one GPU has a load of 80%, and an owner in these spans of seconds. */
+  @ParameterizedTest
+  @CsvSource({
+    "120, 0-120, false",
+    "120, 0-40, true",
+    "120, 70-120, true",
+    "300, 0-120 210-300, true",
+    "20, 2-20, false",
+    "20, 0-5, true",
+    "20, 0-4 16-20, true",
+    "600, 0-290 310-600, false",
+    "600, 0-200 400-600, true"
+  })
+  void timeWithoutAnOwnerIsFlaggedAndNeverCountsAsIdle(
+      int seconds, String owned, boolean incomplete) {
+    stint(
+        "",
+        0,
+        seconds,
+        true,
+        "cpus=2 cpu_seconds=30 memory_peak_bytes=300 memory_limit_bytes=4000");
+    for (String span : owned.split(" ", -1)) {
+      int from = Integer.parseInt(span.split("-", 2)[0]);
+      int to = Integer.parseInt(span.split("-", 2)[1]);
+      stint(" gpu=0", from, to, true, "gpu_busy_seconds=" + 0.8 * (to - from));
+      double[] loads =
+          DoubleStream.generate(() -> 80).limit(Math.max(2, (to - from) / 30 + 1)).toArray();
+      scene.addFrom(from, "nvidia_gpu_duty_cycle jobid=7 minor_number=0", loads);
+    }
+    scene.add("nvidia_gpu_duty_cycle jobid= minor_number=0", 0);
+
+    String json = json("cpu=2,gres/gpu=1", seconds);
+    assertThat(json).contains("used_memory:300,total_time:30,", "gpu_utilization:{0:80}");
+    assertThat(json.contains("incomplete")).as(json).isEqualTo(incomplete);
+  }
+
+  @Test
+  void aPauseUnderOneSinceIsNotIdleEither() {
+    stint("", 0, 120, true, "cpus=2 cpu_seconds=30");
+    Map.of(
+            "last_seen_seconds",
+            START + 120,
+            "ended",
+            1L,
+            "watched_seconds",
+            50L,
+            "gpu_busy_seconds",
+            40L)
+        .forEach(
+            (name, value) ->
+                scene.addFrom(
+                    120,
+                    "jobstats_job_" + name + " jobid=7 gpu=0 since=" + START * 1000,
+                    (double) value));
+
+    assertThat(json("cpu=2,gres/gpu=1", 120)).contains("gpu_utilization:{0:80}", "incomplete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "2, true", "1, false"})
+  void aGpuThatNeverHadAnOwnerIsAbsentAndWaitedForOnlyAWhile(int gpus, boolean nodeIsFinal) {
+    scene.cgroup("jobid=7").add("nvidia_gpu_duty_cycle jobid= minor_number=0", 90);
+    scene.add(Exact.OTHER_GPU_LOAD + " jobid=7 gpu=0", 0.9);
+    stint("", 0, 120, nodeIsFinal, "cpu_seconds=200");
+    if (gpus == 2) {
+      stint(" gpu=1", 0, 120, true, "gpu_busy_seconds=60");
+    }
+    Measurement.Measured measured = Pipelines.measured(measure("cpu=2,gres/gpu=" + gpus, 120));
+
+    NodeUsage node = measured.summary().nodes().get("n1");
+    assertThat(node.gpus()).doesNotContainKey("0").hasSize(gpus - 1);
+    assertThat(node.cpuSeconds()).hasValue(200);
+    assertThat(node.usedMemory()).hasValue(1e9);
+    assertThat(measured.summary().seen().incomplete()).isTrue();
+    Duration settle = Duration.ofMinutes(2);
+    assertThat(measured.settled(Instant.ofEpochSecond(START + 239), settle)).isFalse();
+    assertThat(measured.settled(Instant.ofEpochSecond(START + 240), settle)).isEqualTo(nodeIsFinal);
   }
 
   @ParameterizedTest

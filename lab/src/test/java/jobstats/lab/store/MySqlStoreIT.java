@@ -4,23 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.fault.Failure;
 import jobstats.core.process.Command;
 import jobstats.lab.cluster.Checkout;
-import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.JobRow;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.MetricsServer;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The same on MySQL, whose accounts sign in by caching_sha2_password, and which has TLS. */
 @Tag("full")
 class MySqlStoreIT extends StoreIT {
+  @AutoClose private static final MetricsServer PROMETHEUS = MetricsServer.start();
+
   @Override
   Lab start() {
     String home =
@@ -44,7 +46,7 @@ class MySqlStoreIT extends StoreIT {
         .containsExactly(List.of("caching_sha2_password"));
     Site site =
         lab.install("socket")
-            .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Duration.ofMinutes(1))
+            .configure(PROMETHEUS.url(), Duration.ofMinutes(1))
             .set("database.option_file", login("jobstats", "PASSWORD", "").optionFile())
             .asEpilog();
 

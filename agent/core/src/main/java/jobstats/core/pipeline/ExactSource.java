@@ -3,16 +3,13 @@ package jobstats.core.pipeline;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
-import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
@@ -86,7 +83,7 @@ final class ExactSource implements Source {
         job -> job.ids().forEach(id -> byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(job)));
     Collection<String> names =
         room(jobs) > config.mostSamples() / 2 ? BY_NAME.keySet() : List.of(ALL_NAMES);
-    names.forEach(name -> add(last(selector(jobs, name), window), byId));
+    names.forEach(name -> add(last(prometheus, selector(jobs, name), window), byId));
   }
 
   private void add(List<Series> answer, Map<String, List<Job>> byId) {
@@ -107,47 +104,8 @@ final class ExactSource implements Source {
     }
   }
 
-  /**
-   * Those of {@code jobs}, which have no values, whose first node runs jobstats-node and has not
-   * been scraped since they ended. Only the newest can be such.
-   */
-  Set<Job> unscraped(List<Job> jobs) {
-    long newest = jobs.stream().mapToLong(Job::end).max().orElse(0);
-    long look = 3 * config.samplingPeriod().toSeconds() + config.settle().toSeconds();
-    Set<Job> early = new HashSet<>();
-    jobs.stream()
-        .filter(job -> job.end() >= newest - look && !job.nodes().isEmpty())
-        .collect(Collectors.groupingBy(Job::cluster))
-        .forEach(
-            (cluster, own) -> {
-              Set<String> nodes =
-                  own.stream().map(job -> job.nodes().getFirst()).collect(Collectors.toSet());
-              Selector clocks = config.within(cluster, Selector.named(List.of(Exact.NODE_TIME)));
-              Map<String, Double> scraped = new HashMap<>();
-              for (Series series :
-                  last(
-                      nodes.size() > 200
-                          ? clocks
-                          : clocks.matches(
-                              config.nodeNames().label(), config.nodeNames().regex(nodes)),
-                      new Window((newest - look) * 1000, newest * 1000))) {
-                String node =
-                    HostList.shortName(config.nodeNames().of(series, config.nodeNames().label()));
-                scraped.merge(node, series.samples().peak(), Math::max);
-              }
-              own.stream()
-                  .filter(
-                      job ->
-                          scraped.getOrDefault(
-                                  HostList.shortName(job.nodes().getFirst()), Double.MAX_VALUE)
-                              < (double) (job.end() + 2))
-                  .forEach(early::add);
-            });
-    return early;
-  }
-
   /** The last value of each series, from the window or from the scrapes after it. */
-  private List<Series> last(Selector selector, Window window) {
+  static List<Series> last(Metrics prometheus, Selector selector, Window window) {
     long end = window.last() / 1000 + Exact.LINGER.toSeconds();
     return prometheus.query(
         "last_over_time(" + selector + "[" + (end - window.first() / 1000 + 1) + "s])", end);

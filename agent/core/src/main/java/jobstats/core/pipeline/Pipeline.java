@@ -1,13 +1,11 @@
 package jobstats.core.pipeline;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -82,33 +80,40 @@ public final class Pipeline {
       fetch.from(exact, List.copyOf(tallies.keySet()));
     }
     Map<Job, Failure> failures = fetch.run();
-    List<Job> unseen = new ArrayList<>();
-    tallies.forEach(
-        (job, tally) -> {
-          if (config.readsExactValues()
-              && tally.isShort()
-              && !job.running()
-              && tally.exact().isEmpty()
-              && !failures.containsKey(job)) {
-            unseen.add(job);
-          }
-        });
-    Set<Job> early = unscraped(exact, unseen);
-    return jobs.stream()
-        .map(
-            job ->
-                early.contains(job)
-                    ? new Measurement.TooShort(job, true)
-                    : measurement(job, Objects.requireNonNull(tallies.get(job)), failures.get(job)))
-        .toList();
+    Map<Job, Measurement> results = new HashMap<>();
+    tallies.forEach((job, tally) -> results.put(job, measurement(job, tally, failures.get(job))));
+    if (config.readsExactValues()) {
+      confirmShort(results, tallies, exact);
+    }
+    return jobs.stream().map(job -> Objects.requireNonNull(results.get(job))).toList();
   }
 
-  private static Set<Job> unscraped(ExactSource exact, List<Job> jobs) {
+  /** An ended job is short for good only once its nodes were scraped after its end. */
+  private void confirmShort(
+      Map<Job, Measurement> results, Map<Job, Tally> tallies, ExactSource exact) {
+    List<Job> brief =
+        results.keySet().stream()
+            .filter(
+                job ->
+                    !job.running() && new Measurement.TooShort(job, false).equals(results.get(job)))
+            .toList();
+    Map<Job, Boolean> scraped;
     try {
-      return exact.unscraped(jobs);
-    } catch (Failure _) {
-      return Set.of();
+      scraped = new LastScrapes(prometheus).scrapedSinceEnd(brief);
+    } catch (Failure e) {
+      brief.forEach(job -> results.put(job, new Measurement.TooShort(job, true, Optional.of(e))));
+      return;
     }
+    // The scrape may have come between the two questions, so the values are asked for once more.
+    List<Job> again = brief.stream().filter(job -> scraped.getOrDefault(job, false)).toList();
+    Map<Job, Failure> failures = new Fetch(prometheus).from(exact, again).run();
+    scraped.forEach(
+        (job, since) ->
+            results.put(
+                job,
+                since
+                    ? measurement(job, Objects.requireNonNull(tallies.get(job)), failures.get(job))
+                    : new Measurement.TooShort(job, true)));
   }
 
   /** The comment for each measurement, none of which has failed, in the same order. */
@@ -187,11 +192,11 @@ public final class Pipeline {
     };
   }
 
-  /** A short job stays that if the server fails, as it is at most sites. */
+  /** A short job reads as such if the server fails, but that is not to be stored. */
   private static Measurement measurement(Job job, Tally tally, @Nullable Failure failure) {
     if (failure != null) {
       return tally.isShort()
-          ? new Measurement.TooShort(job, false)
+          ? new Measurement.TooShort(job, true, Optional.of(failure))
           : new Measurement.Failed(job, failure);
     }
     try {

@@ -2,10 +2,11 @@ package jobstats.core.prometheus;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
@@ -13,15 +14,15 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
+import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
-import jobstats.core.series.Series;
 
 /**
- * Finds out why Prometheus has nothing for a job. It asks about a dozen small queries, so it is for
- * a job that someone asked about, and not for each job of a batch.
+ * Finds out why Prometheus has nothing for a job or a cluster. It asks about a dozen small queries,
+ * so it is for a job that someone asked about, and not for each job of a batch.
  */
 public final class Absence {
   /** How much of a job's end is looked at, in seconds. */
@@ -32,6 +33,9 @@ public final class Absence {
 
   /** Data this many days before a silence shows that the silence is not the end of retention. */
   private static final List<Integer> DAYS_BEFORE = List.of(1, 7);
+
+  private static final Set<Quantity> ALWAYS_SERVED =
+      Set.of(Quantity.CPU_SECONDS, Quantity.GPU_MEMORY_USED);
 
   private final Metrics prometheus;
   private final PrometheusConfig config;
@@ -55,23 +59,9 @@ public final class Absence {
 
   /** Where the job's id is in its last hour: in any exporter's series, of any cluster. */
   public List<Sighting> sightings(Job job) {
-    List<Sighting> sightings = new ArrayList<>();
-    for (Exporter exporter : known()) {
-      String nodeLabel = exporter.nodeLabel(config.nodeNames());
-      String labels =
-          config.clusterLabel().map(label -> label + ",").orElse("")
-              + nodeLabel
-              + ",Hostname,hostname";
-      for (Series series :
-          prometheus.query("count by (" + labels + ") (" + ofJob(exporter, job) + ")", job.end())) {
-        sightings.add(
-            new Sighting(
-                exporter,
-                config.clusterLabel().map(series::label).orElse(""),
-                config.nodeNames().of(series, nodeLabel)));
-      }
-    }
-    return sightings;
+    return known().stream()
+        .flatMap(exporter -> sightings(exporter, ofJob(exporter, job), job.end()).stream())
+        .toList();
   }
 
   /** Whether the sighting has the label value that the configuration expects of the job. */
@@ -106,7 +96,60 @@ public final class Absence {
     };
   }
 
-  private Optional<String> misfiled(Job job) {
+  /**
+   * Why nothing shows that Prometheus knows the cluster of {@code jobs}, if nothing does. Proof is
+   * a present series of an enabled exporter that has the cluster's label and names one of their
+   * nodes. {@code up} is none, as it does not say which exporter answered.
+   */
+  public Optional<String> unknownCluster(List<Job> jobs, Instant now) {
+    String cluster = jobs.getFirst().cluster();
+    Set<String> nodes = new HashSet<>();
+    jobs.forEach(job -> nodes.addAll(job.shortNodes()));
+    SortedSet<String> values = new TreeSet<>();
+    for (Exporter exporter : config.exporters()) {
+      presentSightings(exporter, now).stream()
+          .filter(sighting -> nodes.contains(HostList.shortName(sighting.node())))
+          .forEach(sighting -> values.add(sighting.cluster()));
+    }
+    if (values.isEmpty()) {
+      return Optional.of(
+          "Prometheus at %s has no data for its jobs, and no enabled exporter's series of their nodes. Run a job of a few minutes, and then `jobstats check`."
+              .formatted(config.url()));
+    }
+    return config.clusterLabel().isEmpty() || values.contains(config.labelValue(cluster))
+        ? Optional.empty()
+        : Optional.of(otherLabel("series of its nodes", cluster, values.last()));
+  }
+
+  private List<Sighting> presentSightings(Exporter exporter, Instant now) {
+    Set<String> names = new TreeSet<>(exporter.metricNames(ALWAYS_SERVED));
+    // jobstats-node's clock is there on an idle node too.
+    if (config.readsExactValues()) {
+      names.add(Exact.NODE_TIME);
+    }
+    return names.isEmpty()
+        ? List.of()
+        : sightings(exporter, lately(Selector.named(names)), now.getEpochSecond());
+  }
+
+  private List<Sighting> sightings(Exporter exporter, String expression, long time) {
+    String nodeLabel = exporter.nodeLabel(config.nodeNames());
+    String labels =
+        config.clusterLabel().map(label -> label + ",").orElse("")
+            + nodeLabel
+            + ",Hostname,hostname";
+    return prometheus.query("count by (" + labels + ") (" + expression + ")", time).stream()
+        .map(
+            series ->
+                new Sighting(
+                    exporter,
+                    config.clusterLabel().map(series::label).orElse(""),
+                    config.nodeNames().of(series, nodeLabel)))
+        .toList();
+  }
+
+  /** How the job's series are filed otherwise than the configuration expects, if they are. */
+  public Optional<String> misfiled(Job job) {
     List<Sighting> all = sightings(job);
     List<Exporter> here =
         all.stream().filter(s -> inCluster(s, job)).map(Sighting::exporter).distinct().toList();
@@ -136,22 +179,23 @@ public final class Absence {
                 all.stream()
                     .findFirst()
                     .filter(_ -> !holds(config.within(job.cluster(), signsOfLife()), job.end())))
-        .map(s -> otherLabel(job, s.cluster()));
+        .map(s -> otherLabel("series with its id", job.cluster(), s.cluster()));
   }
 
-  private String otherLabel(Job job, String found) {
+  private String otherLabel(String series, String cluster, String found) {
     String label = config.clusterLabel().orElseThrow();
     if (found.isEmpty()) {
-      return "series with its id have no label "
+      return series
+          + " have no label "
           + label
           + ". Set prometheus.cluster_label to the label that names the cluster, or to \"\" if"
           + " there is none.";
     }
     String value = Printable.quoted(found);
-    String expected = Printable.quoted(config.labelValue(job.cluster()));
-    return "series with its id have %s=%s, not %s. ".formatted(label, value, expected)
+    String expected = Printable.quoted(config.labelValue(cluster));
+    return "%s have %s=%s, not %s. ".formatted(series, label, value, expected)
         + "If that is this cluster, set prometheus.cluster_names to {%s: %s}."
-            .formatted(job.cluster(), value);
+            .formatted(cluster, value);
   }
 
   private String missing(Job job, long now) {
@@ -177,19 +221,16 @@ public final class Absence {
   /** A store that is pushed to has no {@code up}, so one metric of each exporter counts too. */
   private Selector signsOfLife() {
     Set<String> names = new TreeSet<>(Set.of("up"));
-    config
-        .available()
-        .forEach(
-            exporter ->
-                names.addAll(
-                    exporter.metricNames(Set.of(Quantity.CPU_SECONDS, Quantity.GPU_MEMORY_USED))));
+    config.available().forEach(exporter -> names.addAll(exporter.metricNames(ALWAYS_SERVED)));
     return Selector.named(names);
   }
 
   private boolean holds(Selector selector, long time) {
+    return !prometheus.query("count(" + lately(selector) + ")", time).isEmpty();
+  }
+
+  private String lately(Selector selector) {
     long look = Math.max(STORE_LOOK, 2 * config.samplingPeriod().toSeconds());
-    return !prometheus
-        .query("count(last_over_time(" + selector + "[" + look + "s]))", time)
-        .isEmpty();
+    return "last_over_time(" + selector + "[" + look + "s])";
   }
 }

@@ -48,13 +48,15 @@ public record SqlWriter(Database database) implements CommentStore.Writer {
         writes.stream().map(write -> new Change(write.row(), write.comment().toString())).toList());
   }
 
-  /** One outcome for each change, in the same order. */
+  /** One outcome for each change, in the same order. It fails under {@link SnapshotIsolation}. */
   public List<Outcome> change(List<Change> changes) {
     return database.call(
-        connection ->
-            refusesAtOnce(connection)
-                ? inBatches(connection, changes)
-                : oneByOne(connection, changes));
+        connection -> {
+          SnapshotIsolation.requireOff(connection);
+          return refusesAtOnce(connection)
+              ? inBatches(connection, changes)
+              : oneByOne(connection, changes);
+        });
   }
 
   /** MariaDB takes a lock timeout of 0 from 10.3. MySQL's least is a second. */

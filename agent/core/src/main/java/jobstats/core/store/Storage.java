@@ -16,6 +16,7 @@ public final class Storage implements AutoCloseable {
   private final Optional<JobTable> jobTable;
   private final Accounting accounting;
   private final Store store;
+  private final Optional<Store> externalOnly;
   private final Optional<Database> written;
 
   public Storage(
@@ -29,24 +30,30 @@ public final class Storage implements AutoCloseable {
     }
     Optional<Database> slurmDatabase = config.database().map(connect);
     slurmDatabase.ifPresent(databases::add);
-    written = slurmDatabase.filter(_ -> config.throughSql() && config.writesAdminComment());
+    written = slurmDatabase.filter(_ -> config.writesAdminComment());
     jobTable = slurmDatabase.map(database -> new JobTable(database, clock));
     accounting = jobTable.isPresent() ? jobTable.get() : Accounting.throughSacct(slurm, clock);
     CommentStore.Writer writer =
-        config.throughSql()
-            ? new SqlWriter(slurmDatabase.orElseThrow())
-            : new SacctmgrWriter(slurm, clock);
+        config.throughSql() ? new SqlWriter(slurmDatabase.orElseThrow()) : sacctmgr(slurm, clock);
     Store comments = new CommentStore(writer, config.overwriteForeign(), log);
     if (config.external().isPresent()) {
       Database external = connect.apply(config.external().get().writer());
       databases.add(external);
+      ExternalTables tables = new ExternalTables(external);
+      externalOnly = Optional.of(new ExternalStore(tables, Optional.empty()));
       store =
           new ExternalStore(
-              new ExternalTables(external),
-              config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
+              tables, config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
     } else {
+      externalOnly = Optional.empty();
       store = comments;
     }
+  }
+
+  /** slurmdbd serves sacctmgr on a connection of its own, which is one more writer to the table. */
+  private CommentStore.Writer sacctmgr(Slurm slurm, InstantSource clock) {
+    CommentStore.Writer writer = new SacctmgrWriter(slurm, clock);
+    return written.map(database -> SnapshotIsolation.guarding(writer, database)).orElse(writer);
   }
 
   public Optional<JobTable> jobTable() {
@@ -61,7 +68,12 @@ public final class Storage implements AutoCloseable {
     return store;
   }
 
-  /** What makes it unsafe for Slurm that this store writes to its database. */
+  /** The external database without its mirror, which is safe whatever the {@link #danger}. */
+  public Optional<Store> externalOnly() {
+    return externalOnly;
+  }
+
+  /** Why {@link #store} refuses to write to Slurm's database now, if it does. */
   public Optional<String> danger() {
     return written.flatMap(SnapshotIsolation::danger);
   }

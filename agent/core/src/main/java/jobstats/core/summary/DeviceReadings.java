@@ -75,11 +75,16 @@ final class DeviceReadings {
 
   /** The share of the run time that was seen. */
   double seen() {
-    double watched =
-        exact.ended() && wasWatched()
-            ? 1
-            : Math.min(1, exact.watched() / (double) Math.max(1, job.span()));
-    return Math.max(watched, least(Reduction::seen));
+    if (exact.ended() && wasWatched()) {
+      return 1;
+    }
+    double sampled = least(Reduction::seen);
+    // Samples are forgiven a short gap, but not where the GPU is known to have had no owner.
+    if (exact.ended() && reductions.containsKey(Quantity.GPU_LOAD)) {
+      long scrapes = Math.max(1, job.runSeconds() * 1000 / periodMillis);
+      sampled = Math.min(sampled, samples() / (double) scrapes);
+    }
+    return Math.max(sampled, Math.min(1, exact.watched() / (double) Math.max(1, job.span())));
   }
 
   /**
@@ -114,8 +119,9 @@ final class DeviceReadings {
 
   /** Nearly all of the time, but for the seconds that it takes to find a job. */
   private boolean wasWatched() {
-    return exact.watched()
-        >= Seen.ENOUGH * (double) job.span() - Math.clamp(job.span() * 0.8, 3, 15);
+    return exact.lost() <= (1 - Seen.ENOUGH) * (double) job.span()
+        && exact.watched()
+            >= Seen.ENOUGH * (double) job.span() - Math.clamp(job.span() * 0.8, 3, 15);
   }
 
   /** The least of a figure over the required quantities; 0 if there are none. */

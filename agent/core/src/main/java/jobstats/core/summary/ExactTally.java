@@ -67,6 +67,7 @@ public final class ExactTally {
   /** None for a resized job's later row, as the values are of all its rows. */
   synchronized Map<Place, ExactUse> byPlace() {
     Map<Place, ExactUse> uses = new TreeMap<>();
+    Map<Place, Double> firstSeen = new HashMap<>();
     stints.forEach(
         (stint, values) -> {
           if (!job.resized()
@@ -77,7 +78,11 @@ public final class ExactTally {
             all.putAll(uses.getOrDefault(stint.place(), ExactUse.NONE).values());
             values.forEach(
                 (what, value) -> all.merge(what, value, what.restarts() ? Double::sum : Math::max));
-            uses.put(stint.place(), new ExactUse(all, hasEnded(values)));
+            double since = firstSeen.computeIfAbsent(stint.place(), _ -> stint.since());
+            double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
+            double unwatched = until - since - all.getOrDefault(Exact.WATCHED, 0.0);
+            double lost = stint.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
+            uses.put(stint.place(), new ExactUse(all, hasEnded(values), lost));
           }
         });
     return uses;

@@ -9,9 +9,11 @@ import jobstats.core.series.Exact;
  * What jobstats-node saw of a job on one node or GPU, over all its own restarts.
  *
  * @param ended whether these are the final values
+ * @param lost the seconds of the job in which a GPU was not counted as its own, though it had been
+ *     before; 0 for a node
  */
-record ExactUse(Map<Exact, Double> values, boolean ended) {
-  static final ExactUse NONE = new ExactUse(Map.of(), false);
+record ExactUse(Map<Exact, Double> values, boolean ended, double lost) {
+  static final ExactUse NONE = new ExactUse(Map.of(), false, 0);
 
   OptionalDouble get(Exact what) {
     Double value = values.get(what);

@@ -2,6 +2,7 @@ package jobstats.core.summary;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 
@@ -13,10 +14,11 @@ public sealed interface Measurement {
    * The job ran for less than two sampling periods, and has no exact values.
    *
    * @param early whether jobstats-node may still serve them
+   * @param fault why they could not be asked for
    */
-  record TooShort(Job job, boolean early) implements Measurement {
-    public boolean settled(Instant askedAt, Duration settle) {
-      return !early || !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle));
+  record TooShort(Job job, boolean early, Optional<Failure> fault) implements Measurement {
+    public TooShort(Job job, boolean early) {
+      this(job, early, Optional.empty());
     }
   }
 
@@ -32,8 +34,8 @@ public sealed interface Measurement {
      * Whether waiting can add nothing: the last samples are in, or late ones have had their time.
      */
     public boolean settled(Instant askedAt, Duration settle) {
-      return coverage.reachesEnd()
-          && (coverage.last() || !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle)));
+      boolean late = !askedAt.isBefore(Instant.ofEpochSecond(job.end()).plus(settle));
+      return coverage.reachesEnd() ? coverage.last() || late : coverage.nodesFinal() && late;
     }
 
     /** What is there, in words for a log. */

@@ -210,6 +210,7 @@ public final class Tally {
         gpusAtEnd,
         nodesAtEnd >= nodesWanted && gpusAtEnd >= gpusWanted,
         near(nodes, 1) >= nodesWanted && near(gpus, 1) >= gpusWanted && !exact.isPending(),
+        nodes.stream().filter(node -> node.exact().ended()).count() >= allocation.nodes(),
         DoubleStream.concat(shares(nodes), shares(gpus)).min().orElse(0));
   }
 

@@ -40,7 +40,9 @@ class PipelineTest {
   private static final List<Measurement> MEASURED =
       List.of(
           new Measurement.Measured(
-              JOB, new Summary(Map.of(), 600, 0, 0, Seen.ALL), new Coverage(1, 0, true, true, 1)));
+              JOB,
+              new Summary(Map.of(), 600, 0, 0, Seen.ALL),
+              new Coverage(1, 0, true, true, false, 1)));
 
   @Test
   void addsTheSupplement() {

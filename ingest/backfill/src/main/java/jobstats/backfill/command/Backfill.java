@@ -95,26 +95,23 @@ final class Backfill {
     Set<String> told = new HashSet<>();
     Optional<String> outage = Optional.empty();
     try (Storage storage = open(config, clock, log)) {
-      Goal goal = goal(storage.store());
       for (String cluster : options.clusters()) {
         PassResult result = new PassResult(cluster);
         Bookmarks marks = options.mode() == Mode.REGULAR ? state.of(cluster) : new Bookmarks();
-        BatchBisector bisector = new BatchBisector(goal, prometheus, clock);
         long queries = prometheus.queries();
         Duration queryTime = prometheus.queryTime();
         try {
           // Each further cluster would wait for the same timeout.
           outage.ifPresent(result::breakDown);
           if (outage.isEmpty()) {
-            storage.danger().filter(told::add).ifPresent(log::warn);
-            pass(storage, goal, bisector, result, marks, stopping);
+            Optional<Store> store = safeStore(storage, result, told);
+            if (store.isPresent()) {
+              outage = pass(storage, store.get(), result, marks, stopping);
+            }
           }
         } catch (Failure e) {
           result.breakDown(Failure.reason(e));
           log.debug(stackOf(e));
-        }
-        if (bisector.halt().equals(Optional.of(BatchBisector.Halt.DOWN))) {
-          outage = result.fault();
         }
         result.fault().filter(told::add).ifPresent(log::warn);
         conclude(result, marks);
@@ -130,14 +127,28 @@ final class Backfill {
     return succeeded;
   }
 
-  private void pass(
-      Storage storage,
-      Goal goal,
-      BatchBisector bisector,
-      PassResult result,
-      Bookmarks marks,
-      BooleanSupplier stopping)
+  /**
+   * Where the pass may write. If not to Slurm's database, the pass has failed, and only missing
+   * summaries go to an external one: a later pass mirrors those, but not a replaced one.
+   */
+  private Optional<Store> safeStore(Storage storage, PassResult result, Set<String> told) {
+    Optional<String> danger = storage.danger();
+    if (danger.isEmpty() || options.dryRun() || options.mode() == Mode.COMPARE) {
+      danger.filter(told::add).ifPresent(log::warn);
+      return Optional.of(storage.store());
+    }
+    result.breakDown(danger.get());
+    return storage
+        .externalOnly()
+        .filter(_ -> options.mode() == Mode.FILL || options.mode() == Mode.REGULAR);
+  }
+
+  /** Returns the pass's fault if Prometheus is down. */
+  private Optional<String> pass(
+      Storage storage, Store store, PassResult result, Bookmarks marks, BooleanSupplier stopping)
       throws InterruptedException {
+    Goal goal = goal(store);
+    BatchBisector bisector = new BatchBisector(goal, prometheus, clock);
     Instant began = clock.instant();
     EndedJobs jobs = new EndedJobs(storage.jobTable().orElseThrow(), result.cluster());
     Span span = options.span(began);
@@ -150,7 +161,7 @@ final class Backfill {
         new Narrator(call.out(), log, options.verbose(), new ProgressBar(call.err(), clock), shown);
     VerdictRecorder recorder =
         new VerdictRecorder(
-            puts -> write(storage.store(), puts),
+            puts -> write(store, puts),
             new SetUpCheck(jobs, prometheus, began),
             result,
             marks,
@@ -165,19 +176,26 @@ final class Backfill {
             recorder,
             new Limits(options.maxJobs(), () -> clock.instant().isAfter(deadline), stopping));
     try {
-      if (!regular) {
+      if (regular) {
+        walkRecentAndHistory(pass, jobs, span, marks, began);
+      } else {
         pass.walk(span);
-        return;
-      }
-      marks.keepOnly(span);
-      Span recent =
-          new Span(Math.max(span.oldest(), began.minus(RECENT).getEpochSecond()), span.newest());
-      Span history = marks.unread(span.before(recent.oldest()));
-      if (pass.walk(recent).isEmpty() && !history.isEmpty()) {
-        marks.readBackTo(pass.walk(jobs.firstSlice(history)).newest() + 1);
       }
     } finally {
       narrator.finish();
+    }
+    return bisector.halt().filter(BatchBisector.Halt.DOWN::equals).flatMap(_ -> result.fault());
+  }
+
+  private static void walkRecentAndHistory(
+      Pass pass, EndedJobs jobs, Span span, Bookmarks marks, Instant now)
+      throws InterruptedException {
+    marks.keepOnly(span);
+    Span recent =
+        new Span(Math.max(span.oldest(), now.minus(RECENT).getEpochSecond()), span.newest());
+    Span history = marks.unread(span.before(recent.oldest()));
+    if (pass.walk(recent).isEmpty() && !history.isEmpty()) {
+      marks.readBackTo(pass.walk(jobs.firstSlice(history)).newest() + 1);
     }
   }
 
@@ -198,7 +216,7 @@ final class Backfill {
   private Goal goal(Store store) {
     return switch (options.mode()) {
       case FILL, REGULAR -> summarise(Summarise.Reach.MISSING, store);
-      case REDO_NONE -> summarise(Summarise.Reach.NONE_MARKERS, store);
+      case REDO_NONE -> summarise(Summarise.Reach.MARKERS, store);
       case REDO_ALL -> summarise(Summarise.Reach.ALL, store);
       case REDO_ENERGY -> new AddEnergy(store, pipeline, prometheus, config);
       case COMPARE -> new Compare(store, pipeline);

@@ -88,8 +88,8 @@ public final class IngestCommand implements Program.Task {
       names = "--redo",
       paramLabel = "WHAT",
       description =
-          "none: try JS1:None again. energy: add it to stored summaries. all: replace summaries"
-              + " where the data covers the whole job.")
+          "none: try JS1:None and JS1:Short again. energy: add it to stored summaries. all: replace"
+              + " summaries where the data covers the whole job.")
   @Nullable String redo;
 
   @Option(names = "--yes", description = "Confirm --redo all.")
@@ -125,6 +125,11 @@ public final class IngestCommand implements Program.Task {
     if (restore != null) {
       requireDatabase(config);
       try (Storage storage = Backfill.open(config, clock, call.log())) {
+        Optional<String> danger = storage.danger();
+        if (danger.isPresent() && !dryRun) {
+          throw new Failure(danger.get());
+        }
+        danger.ifPresent(call.log()::warn);
         return new Restore(
                 storage.jobTable().orElseThrow(),
                 storage.store(),

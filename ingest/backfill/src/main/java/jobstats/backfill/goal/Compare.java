@@ -45,6 +45,8 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
       case Measurement.NoData _ ->
           new Verdict.Leave(
               row, stored.equals(Js1.NONE) ? JobOutcome.SAME : JobOutcome.NO_DATA, "");
+      case Measurement.TooShort brief when brief.fault().isPresent() ->
+          new Verdict.Fail(row, brief.fault().get());
       case Measurement.TooShort _ ->
           verdict(
               row,

@@ -28,7 +28,7 @@ public record Summarise(
   /** Which stored summaries may be replaced. */
   public enum Reach {
     MISSING,
-    NONE_MARKERS,
+    MARKERS,
     ALL
   }
 
@@ -47,7 +47,11 @@ public record Summarise(
   public String condition() {
     return switch (reach) {
       case MISSING -> NO_SUMMARY;
-      case NONE_MARKERS -> "(" + NO_SUMMARY + " OR j.admin_comment LIKE 'JS1:None%')";
+      case MARKERS ->
+          "("
+              + NO_SUMMARY
+              + " OR j.admin_comment LIKE 'JS1:None%' OR j.admin_comment LIKE 'JS1:Short%')";
+
       case ALL -> "TRUE";
     };
   }
@@ -71,8 +75,7 @@ public record Summarise(
         subjects.add(new Subject(row, stored));
       } else if (lacking.contains(row)) {
         verdicts.add(mirrored(row, stored.get()));
-      } else if (reach == Reach.ALL
-          || (reach == Reach.NONE_MARKERS && stored.get().equals(Js1.NONE))) {
+      } else if (reach == Reach.ALL || (reach == Reach.MARKERS && stored.get().isMarker())) {
         if (isShadowed(config, row)) {
           verdicts.add(kept(row, SHADOWED));
         } else {
@@ -136,7 +139,7 @@ public record Summarise(
 
   private Optional<Verdict> objection(Subject subject, Measurement measurement, Instant askedAt) {
     Row row = subject.row();
-    boolean precious = subject.stored().filter(stored -> !stored.equals(Js1.NONE)).isPresent();
+    boolean precious = subject.stored().filter(stored -> !stored.isMarker()).isPresent();
     boolean young = askedAt.isBefore(Instant.ofEpochSecond(row.job().end()).plus(grace));
     return switch (measurement) {
       case Measurement.Failed failed -> Optional.of(new Verdict.Fail(row, failed.cause()));
@@ -146,13 +149,17 @@ public record Summarise(
           when young && !measured.settled(askedAt, config.prometheus().settle()) ->
           Optional.of(new Verdict.Leave(row, JobOutcome.WAITING, measured.extent()));
       case Measurement.Measured _ -> Optional.empty();
+      case Measurement.TooShort brief when brief.fault().isPresent() ->
+          Optional.of(new Verdict.Fail(row, brief.fault().get()));
       case Measurement.NoData _, Measurement.TooShort _ when precious ->
           Optional.of(kept(row, "there is no data to replace its summary with"));
-      case Measurement.TooShort brief
-          when young && !brief.settled(askedAt, config.prometheus().settle()) ->
+      case Measurement.TooShort _ when subject.stored().equals(Optional.of(Js1.SHORT)) ->
+          Optional.of(new Verdict.Leave(row, JobOutcome.SHORT, "it still has no exact values"));
+      case Measurement.TooShort brief when young && brief.early() ->
           Optional.of(
               new Verdict.Leave(
                   row, JobOutcome.WAITING, "its node has not been scraped since its end"));
+
       case Measurement.NoData _ when subject.stored().isPresent() ->
           Optional.of(new Verdict.Leave(row, JobOutcome.NO_DATA, "there is still none"));
       case Measurement.NoData _ when young ->

@@ -4,19 +4,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.backfill.scan.EndedJobs;
 import jobstats.backfill.scan.Span;
-import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.pipeline.Pipeline;
+import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.summary.Measurement;
 
 /**
- * A wrong label looks just like a job without data. This tells them apart by the cluster's newest
- * jobs.
+ * A wrong label looks just like a job without data. So an empty answer is believed only with proof
+ * that Prometheus knows the cluster: data of one of its jobs, or else series of one of its nodes.
  */
 public final class SetUpCheck {
   /** Well within the 15 days that Prometheus keeps by default. */
@@ -42,34 +43,61 @@ public final class SetUpCheck {
     decided |= job.end() >= now.minus(RECENT).getEpochSecond();
   }
 
-  /** Why an empty answer is not to be believed, if it is not. */
-  Optional<String> doubt() {
+  /** Why it is not to be believed that {@code job} has no data, if it is not. */
+  Optional<String> doubt(Job job) {
     if (!decided) {
-      doubt = examine();
+      doubt =
+          examine(job)
+              .map(
+                  cause ->
+                      "no job on %s is marked JS1:None, as the set-up is wrong or unproven: %s"
+                          .formatted(jobs.cluster(), cause));
       decided = true;
     }
     return doubt;
   }
 
-  private Optional<String> examine() {
-    PrometheusConfig config = prometheus.config();
-    Span recent =
-        new Span(now.minus(RECENT).getEpochSecond(), now.minus(config.settle()).getEpochSecond());
+  /** The doubt that has come up so far, without a new question. */
+  Optional<String> knownDoubt() {
+    return doubt;
+  }
+
+  private Optional<String> examine(Job job) {
+    long settled = now.minus(prometheus.config().settle()).getEpochSecond();
+    List<Job> recent = newest(new Span(now.minus(RECENT).getEpochSecond(), settled));
+    // Where many recent jobs have nothing, an older one's data proves only that it once worked.
+    boolean many = recent.size() >= MANY;
     List<Job> witnesses =
-        jobs.newest(recent, config.samplingPeriod().multipliedBy(2), WITNESSES).stream()
-            .map(Row::job)
-            .toList();
-    if (witnesses.size() < MANY
-        || anyHasData(witnesses.subList(0, MANY))
-        || anyHasData(witnesses.subList(MANY, witnesses.size()))) {
+        many
+            ? recent
+            : Stream.concat(newest(new Span(0, now.getEpochSecond())).stream(), Stream.of(job))
+                .distinct()
+                .toList();
+    int few = Math.min(MANY, witnesses.size());
+    if (anyHasData(witnesses.subList(0, few))
+        || anyHasData(witnesses.subList(few, witnesses.size()))) {
       return Optional.empty();
     }
-    return Optional.of(
-        "Prometheus has nothing for any of the "
-            + witnesses.size()
-            + " newest jobs on "
-            + jobs.cluster()
-            + ", so the set-up is wrong and no job is marked JS1:None. Run `jobstats check`.");
+    Absence absence = new Absence(prometheus);
+    for (Job witness : witnesses.subList(0, few)) {
+      Optional<String> misfiled = absence.misfiled(witness);
+      if (misfiled.isPresent()) {
+        return Optional.of("there is no data for " + witness + ": " + misfiled.get());
+      }
+    }
+    return many
+        ? Optional.of(
+            "Prometheus has nothing for any of the %s newest jobs. Run `jobstats check`."
+                .formatted(recent.size()))
+        : absence.unknownCluster(witnesses, now);
+  }
+
+  private List<Job> newest(Span span) {
+    return jobs
+        .newest(span, prometheus.config().samplingPeriod().multipliedBy(2), WITNESSES)
+        .stream()
+        .map(Row::job)
+        .toList();
   }
 
   private boolean anyHasData(List<Job> witnesses) {

@@ -105,11 +105,20 @@ public final class VerdictRecorder {
     puts.stream()
         .filter(put -> !put.comment().isMarker() && Js1.in(put.old()).isEmpty())
         .forEach(put -> setUp.hadData(put.row().job()));
+    Optional<String> doubt =
+        puts.stream()
+            .filter(put -> put.comment().equals(Js1.NONE))
+            .findFirst()
+            .flatMap(put -> setUp.doubt(put.row().job()))
+            .or(setUp::knownDoubt);
     List<Verdict.Put> believed = new ArrayList<>();
     for (Verdict.Put put : puts) {
-      Optional<String> doubt = put.comment().equals(Js1.NONE) ? setUp.doubt() : Optional.empty();
-      doubt.ifPresentOrElse(reason -> breakDown(put.row(), reason), () -> believed.add(put));
+      // A wrong label hides a short job's exact values too.
+      doubt
+          .filter(_ -> put.comment().isMarker())
+          .ifPresentOrElse(reason -> breakDown(put.row(), reason), () -> believed.add(put));
     }
+
     believed.sort(Comparator.comparingLong((Verdict.Put put) -> put.row().job().end()).reversed());
     return believed;
   }
