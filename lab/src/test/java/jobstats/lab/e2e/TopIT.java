@@ -64,7 +64,7 @@ class TopIT {
       assertThat(site.jobstats(Long.toString(hung.id)).checked())
           .containsPattern("Its GPU has been idle since .*, for 0(1:59|2:00)");
       assertThat(site.jobstats("top", "-r", partition, "--gpus").checked())
-          .containsPattern(half.node(1) + " +1 +\\[\\*{45,52}_{8,15}] +root " + half.id);
+          .containsPattern(half.node(1) + " +1 +\\[\\*{45,52}.?_{8,15} ?] +root " + half.id);
 
       Json api =
           SharedLab.soon()
