@@ -8,67 +8,87 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.truth.Numbers;
 import jobstats.lab.web.Explorer;
 import jobstats.lab.web.Visitor;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a release stored opens with the same answers, and its interface is still there. */
+@ParameterizedClass
+@ValueSource(strings = {"e50cbe0", "37ff498"})
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ReleasedIT {
-  private static final Path STORED =
-      Checkout.root().resolve("lab/src/test/resources/released/e50cbe0");
+  /** What was taken out on purpose. CHANGELOG.md must have its upgrade step. */
+  private static final Map<String, List<String>> REMOVED =
+      Map.of("flags of jobstats node", List.of("--gpu-order"));
+
+  private static final String USAGE = "/api/v1/usage?from=2026-09-20&to=2026-09-22&by=account";
   private static final String MODEL =
       """
       start: 2026-01-01
       usage_patterns: [{name: p, hourly_starts: [1], steps: [{name: s, duration: 20m}]}]
       """;
 
+  private static Path stored;
   private static Lab lab;
   private static MetricsServer prometheus;
   private static Site site;
   private static Explorer explorer;
   private static Json expected;
 
-  @BeforeAll
-  static void install() throws IOException {
-    expected = json(Files.readString(STORED.resolve("expected.json")));
+  @Parameter String release;
+
+  @BeforeParameterizedClassInvocation
+  static void start(String release) throws IOException {
+    stored = Checkout.root().resolve("lab/src/test/resources/released").resolve(release);
+    expected = json(Files.readString(stored.resolve("expected.json")));
     lab = Lab.start();
     prometheus = MetricsServer.start();
-    lab.sql(Files.readString(STORED.resolve("jobs.sql")));
+    lab.sql(Files.readString(stored.resolve("jobs.sql")));
     lab.sql(
         "CREATE DATABASE jobstats; USE jobstats; SET foreign_key_checks = 0;"
-            + Files.readString(STORED.resolve("external.sql")));
+            + Files.readString(stored.resolve("external.sql")));
     site =
         install("released")
             .set("external_database.option_file", lab.optionFile())
             .set("external_database.mirror_to_admin_comment", true)
+            .set("server.managers", "[root]")
             .set("server.uploads", "{}");
     copy("web-state", site.tree().resolve("state"));
     copy("guilt", site.tree().resolve(".guilt"));
     Files.writeString(site.tree().resolve("model.yaml"), MODEL);
+    addRecentRuns();
     explorer = new Explorer(lab, site);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> api().get(USAGE).json().at("complete") == Json.Word.TRUE);
   }
 
-  @AfterAll
+  @AfterParameterizedClassInvocation
   static void stop() {
     explorer.close();
     prometheus.close();
@@ -91,18 +111,71 @@ class ReleasedIT {
   }
 
   @Test
-  void keysTagsAndUploadsOpen() {
+  void keysTagsAndUploadsOpen() throws IOException {
     long tagged = (long) expected.at("tagged_job").number().orElseThrow();
     assertThat(api().get("/api/v1/jobs/" + tagged).json().at("phases")).isEqualTo(answer("phases"));
     Visitor browser = explorer.browserOf("root");
     assertThat(browser.get("/bundles").text()).contains("kept.tar.gz");
-    assertThat(browser.get("/bundles/view?id=446d4443-6400-446b-adf4-973204ffb8d0").text())
-        .contains("44 Wh");
+    assertThat(browser.get("/bundles/view?id=" + uploadId()).text()).contains("44 Wh");
+  }
+
+  @Test
+  void theUsageIndexKeepsWhatSlurmHasPurged() {
+    assertThat(api().get(USAGE).json().at("groups").elements())
+        .filteredOn(group -> !group.at("account").equals(Json.of("root")))
+        .zipSatisfy(
+            expected.at("only_in_the_index").elements(),
+            (group, kept) -> {
+              assertThat(group.at("account")).isEqualTo(kept.at("account"));
+              assertThat(Numbers.of(group)).containsAllEntriesOf(Numbers.of(kept));
+            });
+    assertThat(explorer.log()).doesNotContain("damaged");
+  }
+
+  /** One test for each, where the release had them. */
+  @TestFactory
+  Stream<DynamicTest> theTimersStatesOpen() {
+    return Stream.of(
+            DynamicTest.dynamicTest("guard-state", ReleasedIT::theGuardGoesOn),
+            DynamicTest.dynamicTest("digest-state", ReleasedIT::theDigestRemembersWhomItTold))
+        .filter(test -> Files.exists(stored.resolve(test.getDisplayName())));
+  }
+
+  private static void theGuardGoesOn() throws IOException {
+    Site guard = install("guard");
+    Path state = guard.tree().resolve("guard");
+    copy("guard-state", state);
+    Run pass =
+        guard
+            .set("guard.state_dir", state)
+            .set("guard.policies", "[{name: idle, warn_after: 1h, cancel_after: 2h}]")
+            .jobstats("guard");
+
+    assertThat(pass.exit()).as(pass.err()).isZero();
+    assertThat(pass.err()).doesNotContain("as if nobody had been warned");
+    // The steady clock goes on from the stored 1,803 s. A new state would start it at the uptime.
+    assertThat(json(Files.readString(state.resolve("lab.json"))).at("steady").number().orElse(0))
+        .isBetween(1_803_190.0, 1_803_190.0 + 120_000);
+  }
+
+  private static void theDigestRemembersWhomItTold() throws IOException {
+    Site digest = install("digest");
+    Path state = Files.createDirectory(digest.tree().resolve("digest"));
+    // The admins' mail lists only those who were told in the last few weeks.
+    Files.writeString(
+        state.resolve("lab.json"),
+        Files.readString(stored.resolve("digest-state/lab.json"))
+            .replaceAll(
+                "\"time\":\\d+",
+                "\"time\":" + Instant.now().minus(Duration.ofDays(8)).getEpochSecond()));
+
+    assertThat(digest.set("digest.state_dir", state).jobstats("digest", "--dry-run").checked())
+        .containsPattern("root +no .*\\(1 mail\\) +1.1 +0.05");
   }
 
   @Test
   void theExampleConfigurationLoads() {
-    Run run = site.jobstats("check", "--config", STORED.resolve("config.example.yaml").toString());
+    Run run = site.jobstats("check", "--config", stored.resolve("config.example.yaml").toString());
     assertThat(run.out())
         .doesNotContainPattern("(?m)^fault +config")
         .containsPattern("(?m)^\\w+ +config");
@@ -120,6 +193,7 @@ class ReleasedIT {
                             .containsAll(
                                 entry.getValue().elements().stream()
                                     .map(name -> name.text().orElseThrow())
+                                    .filter(name -> !wasRemoved(entry.getKey(), name))
                                     .toList())));
   }
 
@@ -129,12 +203,15 @@ class ReleasedIT {
   void theSpoolTheUndoFileAndTheBackfillsStateOpen() throws IOException {
     Site plain = install("plain");
     Mailbox mailbox = Mailbox.of(plain);
-    lab.run("sh", "-c", "cp %s/spool/* %s".formatted(STORED, plain.spool())).checked();
+    lab.run("sh", "-c", "cp %s/spool/* %s".formatted(stored, plain.spool())).checked();
     lab.run(List.of(plain.bin("jobstats").toString(), "worker"), lab.environment(), "").checked();
     await().until(() -> lab.rows(5).getFirst().comment().equals("JS1:Short"));
-    assertThat(mailbox.awaitMails(1).getFirst()).contains("Slurm Job_id=1 Ended", "50%]");
+    // 1,210 s on 4 cores, in the 600 s that the job ran, or the 585 s that later releases say it
+    // was seen.
+    assertThat(mailbox.awaitMails(1).getFirst())
+        .contains("Slurm Job_id=1 Ended", release.equals("e50cbe0") ? "50%]" : "52%]");
 
-    plain.run("jobstats-ingest", "", "--restore", STORED + "/undo.jsonl").checked();
+    plain.run("jobstats-ingest", "", "--restore", stored + "/undo.jsonl").checked();
     assertThat(Json.of(lab.rows(1).getFirst().comment()))
         .isEqualTo(expected.at("restored_comment"));
 
@@ -144,6 +221,33 @@ class ReleasedIT {
         plain.set("backfill.state_dir", state).run("jobstats-ingest", "", "-c", "lab", "--timer");
     assertThat(pass.exit()).isZero();
     assertThat(pass.err()).doesNotContain("damaged", "anew");
+  }
+
+  /** Copies of job 1 for advice on job.sh, which looks back only a year. */
+  private static void addRecentRuns() throws IOException {
+    Files.writeString(site.tree().resolve("job.sh"), "#!/bin/sh\n");
+    lab.sql(
+        """
+        CREATE TEMPORARY TABLE run SELECT * FROM %1$s WHERE id_job = 1;
+        UPDATE run SET job_name = 'job.sh', job_db_inx = 100, id_job = 100,
+          time_end = UNIX_TIMESTAMP() - 600, time_start = time_end - 600,
+          time_submit = time_start, time_eligible = time_start;
+        """
+                .formatted(lab.jobTable())
+            + "UPDATE run SET job_db_inx = job_db_inx + 1, id_job = id_job + 1; INSERT INTO %s SELECT * FROM run;"
+                .formatted(lab.jobTable())
+                .repeat(3));
+  }
+
+  private static boolean wasRemoved(String what, String name) {
+    return REMOVED.getOrDefault(what, List.of()).contains(name)
+        && TextFile.readUtf8(Checkout.root().resolve("CHANGELOG.md"), 1 << 20).contains(name);
+  }
+
+  private static String uploadId() throws IOException {
+    try (Stream<Path> files = Files.list(stored.resolve("web-state/uploads/0"))) {
+      return files.findAny().orElseThrow().getFileName().toString().replaceFirst("\\..*", "");
+    }
   }
 
   private static Set<String> today(String what) {
@@ -186,7 +290,7 @@ class ReleasedIT {
   }
 
   private static void copy(String name, Path target) {
-    lab.run("cp", "-r", STORED.resolve(name).toString(), target.toString()).checked();
+    lab.run("cp", "-r", stored.resolve(name).toString(), target.toString()).checked();
   }
 
   private static Json answer(String name) {
