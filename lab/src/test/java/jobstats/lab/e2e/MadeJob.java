@@ -71,6 +71,11 @@ final class MadeJob {
         seconds);
   }
 
+  static MadeJob endedAgo(long ago, long seconds) {
+    return new MadeJob(
+        SharedLab.pastIds(1), Instant.now().getEpochSecond() - ago - seconds, seconds);
+  }
+
   /** A job that has run for so long, and still does. */
   static MadeJob running(long seconds) {
     return new MadeJob(SharedLab.pastIds(1), Instant.now().getEpochSecond() - seconds, seconds)

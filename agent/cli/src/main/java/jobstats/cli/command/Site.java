@@ -8,14 +8,17 @@ import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.config.SlurmConfig;
+import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.prometheus.Prometheus;
+import jobstats.core.slurm.AccountingRules;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.ExternalTables;
 import jobstats.energy.job.Energy;
+import jobstats.epilog.posix.Self;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.guard.GuardConfig;
@@ -59,6 +62,21 @@ public final class Site implements AutoCloseable {
       slurm = new Slurm(config().slurm(), log);
     }
     return slurm;
+  }
+
+  /** Whether sacct shows the caller everyone's jobs, which PrivateData can forbid. */
+  public boolean seesAllJobs() {
+    return AccountingRules.showsAllJobs(slurm(), Self.uid());
+  }
+
+  /** Fails unless {@link #seesAllJobs}. {@code what} would be wrong without them. */
+  public void requireAllJobs(String what) {
+    if (!seesAllJobs()) {
+      throw new Failure(
+          what
+              + " needs everyone's jobs, and Slurm's PrivateData hides them from you. Run it as"
+              + " root or as a Slurm operator; `jobstats usage` shows your own.");
+    }
   }
 
   public JobSource jobs(Optional<String> cluster) {

@@ -3,6 +3,7 @@ package jobstats.cli.footprint;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -17,6 +18,7 @@ import jobstats.core.file.AtomicFile;
 import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
+import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.energy.footprint.Attribute;
 import jobstats.energy.footprint.Calculation;
@@ -110,6 +112,7 @@ public final class FootprintCommand implements Subcommand {
           "the span from -S to -E must begin in the past, end after it begins, and be at most 10"
               + " years");
     }
+    site.requireAllJobs("the cluster's footprint");
     ClusterFootprint footprint = count(site, site.cluster(options), start, end, by);
     options
         .path("--save-model")
@@ -136,10 +139,8 @@ public final class FootprintCommand implements Subcommand {
               job.job(),
               known ? job.bill().kwh() : OptionalDouble.empty());
         };
-    // Times before now mean the same in every time zone. The minute more covers sacct's later now.
-    long now = site.clock().instant().getEpochSecond();
-    List<String> span =
-        List.of("-a", "-S", "now-" + (now - start + 60), "-E", "now-" + (now - end));
+    List<String> span = new ArrayList<>(JobSource.between(start, end));
+    span.add("--allusers");
     try (Listing listing = site.jobs(cluster).selected(span, Field.LISTED)) {
       site.assessments()
           .withEnergy(energy)

@@ -36,6 +36,7 @@ public final class DigestCommand implements Subcommand {
       throw new Failure(
           "the digest is off, as " + site.config().where() + " has no digest section.");
     }
+    site.requireAllJobs("the digest");
     MailConfig mail = MailConfig.of(site.config());
     String cluster = Controller.clusterOf(options, site);
     Digest digest =

@@ -30,7 +30,6 @@ import jobstats.core.http.Http;
 import jobstats.core.json.Json;
 import jobstats.core.text.ProgressBar;
 import jobstats.energy.gpu.Inventory;
-import jobstats.epilog.posix.Self;
 import jobstats.epilog.posix.Terminal;
 import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.SacctUsage;
@@ -45,6 +44,8 @@ import jobstats.insight.usage.UsageTally;
 /** {@code jobstats usage}: a period's usage, from the server's index or else from sacct. */
 public final class UsageCommand implements Subcommand {
   private static final int USUAL_DAYS = 30;
+  private static final String OWN_JOBS_ONLY =
+      "these are your own jobs, and those of the accounts that you manage.";
 
   /** An index that has not been kept up for so long is passed over. */
   private static final long STALE_SECONDS = 300;
@@ -200,7 +201,7 @@ public final class UsageCommand implements Subcommand {
     }
     boolean everyone = head.at("everyone") == Json.Word.TRUE;
     if (!everyone && owners.isWhole()) {
-      site.log().info("these are your own jobs, and those of the accounts that you manage.");
+      site.log().info(OWN_JOBS_ONLY);
     }
     return new Counted(tally, everyone);
   }
@@ -224,8 +225,11 @@ public final class UsageCommand implements Subcommand {
         bar.erase();
       }
     }
-    // Under PrivateData, sacct shows a user only their own jobs, and says nothing of it.
-    return new Counted(tally, Self.uid() == 0 || tally.hasSeveralUsers());
+    boolean everyone = owners.isWhole() && site.seesAllJobs();
+    if (owners.isWhole() && !everyone) {
+      site.log().info(OWN_JOBS_ONLY);
+    }
+    return new Counted(tally, everyone);
   }
 
   private static String report(Options options, Site site, Owners owners, Counted counted) {

@@ -21,8 +21,8 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.Sluid;
 
 /**
- * The answer of one call of sacct. A job's rows lie far apart in it, so it is read twice: once as
- * it comes, to find the ids that have several rows, and again to hand out whole jobs.
+ * What sacct printed for one selection. A job's rows lie far apart in it, so it is read twice: once
+ * as it comes, to find the ids that have several rows, and again to hand out whole jobs.
  */
 public final class Listing implements AutoCloseable {
   private final SacctOutput output;
@@ -48,6 +48,7 @@ public final class Listing implements AutoCloseable {
     ids.forEach(id -> named.put(id.text(), new ArrayList<>()));
   }
 
+  /** Adds the answer of a call, which has all the rows of each of its jobs. */
   void fill(InputStream sacct) throws IOException {
     LongStream.Builder keys = LongStream.builder();
     Set<Field> wanted =

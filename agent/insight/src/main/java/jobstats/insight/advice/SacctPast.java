@@ -1,8 +1,6 @@
 package jobstats.insight.advice;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,9 +131,7 @@ public final class SacctPast implements Past {
     return histories;
   }
 
-  /**
-   * A site can limit how long a time its users may ask for, and sacct refuses a user who has left.
-   */
+  /** sacct refuses the name of a user who has left. */
   private static void select(
       JobSource source,
       Set<Script> scripts,
@@ -151,25 +147,14 @@ public final class SacctPast implements Past {
     if (areListable(names)) {
       options.add("--name=" + String.join(",", names));
     }
-    long age = Math.max(0, source.clock().instant().getEpochSecond() - since) / 86_400;
-    Deque<Long> days = new ArrayDeque<>(List.of(age + History.REACH.toDays(), 30L, 6L));
-    while (true) {
-      try {
-        source.eachAttempt(
-            Stream.concat(options.stream(), Stream.of("--starttime=now-" + days.element() + "days"))
-                .toList(),
-            fields,
-            sink);
-        return;
-      } catch (Failure e) {
-        if (Failure.reason(e).contains("Invalid user") && !options.contains("--allusers")) {
-          options.set(0, "--allusers");
-        } else if (Failure.reason(e).contains("date range") && days.size() > 1) {
-          days.remove();
-        } else {
-          throw e;
-        }
+    try {
+      source.eachAttempt(options, since, History.REACH, fields, sink);
+    } catch (Failure e) {
+      if (!Failure.reason(e).contains("Invalid user")) {
+        throw e;
       }
+      options.set(0, "--allusers");
+      source.eachAttempt(options, since, History.REACH, fields, sink);
     }
   }
 

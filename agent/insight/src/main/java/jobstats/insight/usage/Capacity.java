@@ -45,21 +45,18 @@ public record Capacity(UsageSums jobs, double coreHours, double cardHours, doubl
       long now) {
     List<Node> nodes = inventory.nodes();
     if (!partitions.isEmpty()) {
+      // sinfo refuses --partition beside --all, which hidden partitions need.
       List<String> arguments =
-          new ArrayList<>(
-              List.of(
-                  "--all",
-                  "--noheader",
-                  "--Node",
-                  "--format=%N",
-                  "--partition=" + String.join(",", partitions)));
+          new ArrayList<>(List.of("--all", "--noheader", "--Node", "--format=%R|%N"));
       cluster.ifPresent(name -> arguments.add("--clusters=" + name));
       try {
         Set<String> names =
             Deadline.after(PATIENCE)
                 .await(slurm.command("sinfo", arguments)::run)
                 .lines()
-                .map(String::strip)
+                .map(line -> line.strip().split("\\|", 2))
+                .filter(row -> row.length == 2 && partitions.contains(row[0]))
+                .map(row -> row[1])
                 .collect(Collectors.toSet());
         nodes = nodes.stream().filter(node -> names.contains(node.name())).toList();
       } catch (Failure _) {

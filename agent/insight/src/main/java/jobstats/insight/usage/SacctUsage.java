@@ -38,8 +38,7 @@ public record SacctUsage(JobSource source, Assessments assessments) {
       long first = from == period.from() ? 0 : from;
       long next = Math.min(until, from + step);
       List<String> selection = new ArrayList<>(owners);
-      // An hour on each side, as a local time can be ambiguous.
-      selection.addAll(JobSource.between(from - 3601, next + 3600));
+      selection.addAll(JobSource.between(from - 1, next + 1));
       try (Listing listing = source.selected(selection, fields)) {
         assessments.forEach(
             listing::forEach,

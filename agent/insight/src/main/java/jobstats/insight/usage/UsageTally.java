@@ -4,11 +4,9 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.Set;
 import jobstats.core.fault.Failure;
 
 /** The answer to a {@link UsageQuestion}, added up from facts, or from sums that the index has. */
@@ -20,7 +18,6 @@ public final class UsageTally {
 
   private final UsageQuestion question;
   private final UsageConfig config;
-  private final Set<Long> uids = new HashSet<>();
   private final List<Map<List<String>, UsageSums>> tables = new ArrayList<>();
   private final Comparator<UsageFact> leastWasteful;
   private final PriorityQueue<UsageFact> worst;
@@ -52,7 +49,6 @@ public final class UsageTally {
     if (!period.touches(fact)) {
       return;
     }
-    uids.add(fact.uid());
     for (int table = 0; table < tables.size(); table++) {
       List<UsageKey> keys = question.groupings().get(table);
       boolean byTime = keys.getFirst().isTime() || keys.getLast().isTime();
@@ -139,11 +135,6 @@ public final class UsageTally {
         .map(List::of)
         .map(keys -> new Line(keys, tables.get(1).getOrDefault(keys, new UsageSums())))
         .toList();
-  }
-
-  /** Whether the facts that were added are of more than one user. */
-  public boolean hasSeveralUsers() {
-    return uids.size() > 1;
   }
 
   public UsageSums total() {

@@ -1,0 +1,53 @@
+package jobstats.core.slurm;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.process.Getent;
+
+/** What slurmdbd lets users ask for. Its own settings say so, and not those of slurm.conf. */
+public record AccountingRules(SlurmSettings settings) {
+  private static final Pattern SPAN = Pattern.compile("(?:(\\d{1,6})-)?(\\d\\d):(\\d\\d):(\\d\\d)");
+  private static final Set<String> TRUSTED_LEVELS = Set.of("Operator", "Administrator");
+
+  public static AccountingRules ask(Slurm slurm) {
+    String printed = slurm.command("sacctmgr", List.of("show", "config")).run();
+    // Some of slurm.conf's settings come first, under the same names.
+    int own = Math.max(0, printed.indexOf("SlurmDBD configuration"));
+    return new AccountingRules(SlurmSettings.parse(printed.substring(own)));
+  }
+
+  /** {@code MaxQueryTimeRange}, which binds all but operators. */
+  public Optional<Duration> longestSpan() {
+    return settings.all("MaxQueryTimeRange").stream()
+        .map(SPAN::matcher)
+        .filter(Matcher::matches)
+        .map(
+            span ->
+                Duration.ofDays(span.group(1) == null ? 0 : Long.parseLong(span.group(1)))
+                    .plusHours(Long.parseLong(span.group(2)))
+                    .plusMinutes(Long.parseLong(span.group(3)))
+                    .plusSeconds(Long.parseLong(span.group(4))))
+        .findFirst();
+  }
+
+  /** Whether sacct shows this user everyone's jobs. It does not say when it leaves some out. */
+  public static boolean showsAllJobs(Slurm slurm, long uid) {
+    if (uid == 0) {
+      return true;
+    }
+    SlurmSettings settings = ask(slurm).settings();
+    return !settings.hidesJobs()
+        || settings.all("SlurmUser").stream().anyMatch(user -> user.endsWith("(" + uid + ")"))
+        || slurm
+            .command(
+                "sacctmgr",
+                List.of("-n", "-P", "show", "user", "name=" + Getent.name(uid), "format=Admin"))
+            .run()
+            .lines()
+            .anyMatch(TRUSTED_LEVELS::contains);
+  }
+}
