@@ -2,7 +2,6 @@ package jobstats.lab.bench;
 
 import java.time.Duration;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -160,7 +159,7 @@ final class UsageSuite implements Suite {
   }
 
   private String span() {
-    LocalDate today = LocalDate.now(ZoneId.systemDefault());
+    LocalDate today = LocalDate.now(Lab.ZONE);
     return "from="
         + today.minusDays(DAYS - random.nextInt(30))
         + "&to="
@@ -201,7 +200,7 @@ final class UsageSuite implements Suite {
 
   private static Json total(Visitor manager) {
     return manager
-        .ok("/api/v1/usage?by=qos&from=" + LocalDate.now(ZoneId.systemDefault()).minusYears(2))
+        .ok("/api/v1/usage?by=qos&from=" + LocalDate.now(Lab.ZONE).minusYears(2))
         .json()
         .at("total");
   }

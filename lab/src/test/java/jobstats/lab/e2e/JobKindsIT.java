@@ -79,7 +79,8 @@ class JobKindsIT {
 
     List<JobRow> rows = summarised(id, 2);
     assertThat(figures(rows.get(0))).containsEntry("nodes/n1/cpus", 2.0);
-    assertThat(figures(rows.get(1))).containsEntry("nodes/n2/cpus", 3.0);
+    // Slurm gives whole cores, of two threads each.
+    assertThat(figures(rows.get(1))).containsEntry("nodes/n2/cpus", 4.0);
     assertPrints(id + "+0", rows.get(0));
     assertPrints(id + "+1", rows.get(1));
   }

@@ -91,11 +91,12 @@ class LedgerIT {
     assertThat(
             lab().run("sacct", "-nXPj", Long.toString(id), "-o", "ElapsedRaw,AllocCPUS").checked())
         .isEqualTo("7200|48\n");
-    assertThat(jobstats("process").checked()).contains("0.36 kWh", "72 g CO2e", "AMD EPYC 9654");
+    // 48 threads are 24 of the 96 cores, whose TDP is 360 W.
+    assertThat(jobstats("process").checked()).contains("0.18 kWh", "36 g CO2e", "AMD EPYC 9654");
     assertThat(entries("unprocessed")).isEmpty();
     Json totals = JsonReader.read(jobstats("ledger", "-j").checked(), "totals");
-    assertThat(totals.at("energy_kwh").number()).hasValue(0.36);
-    assertThat(totals.at("emissions_g").number()).hasValue(72);
+    assertThat(totals.at("energy_kwh").number()).hasValue(0.18);
+    assertThat(totals.at("emissions_g").number()).hasValue(36);
   }
 
   /** Makes the job two hours long, and says whether it was so already. */
@@ -202,8 +203,11 @@ class LedgerIT {
   void listsTheClustersGpus() {
     Json gpus = JsonReader.read(jobstats("gpus", "-j").checked(), "gpus");
     assertThat(gpus.at("nodes").elements())
-        .extracting(node -> node.at("node"))
-        .containsExactly(Json.of("n1"), Json.of("n2"));
+        .map(node -> List.of(node.at("node"), node.at("number")))
+        .containsExactly(
+            List.of(Json.of("n1"), Json.of(4)),
+            List.of(Json.of("n2"), Json.of(2)),
+            List.of(Json.of("n2"), Json.of(2)));
     assertThat(gpus.at("total").number()).hasValue(8);
   }
 }

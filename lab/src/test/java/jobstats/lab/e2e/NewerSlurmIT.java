@@ -57,15 +57,7 @@ class NewerSlurmIT {
 
   @BeforeAll
   static void start() {
-    lab =
-        Lab.startNewer(
-            Map.of(
-                "LAB_SLURM_USER",
-                "slurm",
-                "LAB_SLURM_EXTRA",
-                "PrivateData=jobs",
-                "LAB_DBD_EXTRA",
-                "PrivateData=jobs"));
+    lab = Lab.startNewer(Map.of("LAB_SLURM_USER", "slurm"));
     assertThat(lab.run("sacct", "-V").checked()).contains(" 24.11.");
     cluster = MonitoredLab.on(lab);
     past = new PastJobs(lab, cluster.prometheus());

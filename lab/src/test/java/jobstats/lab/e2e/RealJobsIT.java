@@ -102,10 +102,11 @@ class RealJobsIT {
     // The banner is written while the job still runs, a moment before its end.
     assertThat(number(banner, "seconds")).isCloseTo((double) elapsed, within(3.0));
     for (Map<String, String> surface : List.of(report, banner)) {
-      // Slurm lets a job run on for 2 s after it counts it as suspended.
+      // It has a core's two threads, and keeps one busy. Slurm lets a job run on for 2 s after it
+      // counts it as suspended.
       assertThat(number(surface, "cpu"))
           .as("%s", surface)
-          .isCloseTo(100.0 * CPU_SECONDS / (double) elapsed, within(15.0));
+          .isCloseTo(50.0 * CPU_SECONDS / (double) elapsed, within(7.5));
       assertThat(number(surface, "gpu")).as("%s", surface).isBetween(55.0, 85.0);
     }
     for (String name : List.of("memory", "energy", "carbon")) {

@@ -103,7 +103,8 @@ class ReportIT {
 
       Map<String, Double> figures =
           Comments.figures(site.jobstats(Long.toString(running), "-j").checked());
-      assertThat(figures).containsEntry("nodes/n2/cpus", 3.0);
+      // Slurm gives whole cores, of two threads each.
+      assertThat(figures).containsEntry("nodes/n2/cpus", 4.0);
       assertThat(figures.get("total_time"))
           .isBetween(5.0, (double) (Instant.now().getEpochSecond() - start));
       assertThat(comment(running)).isEmpty();

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -48,10 +47,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UsageIT {
   private static final Lab LAB = Lab.start();
-  private static final ZoneId ZONE = ZoneId.systemDefault();
   private static final long HOUR = 3600;
 
-  private static final long MARCH = LocalDate.of(2026, 3, 1).atStartOfDay(ZONE).toEpochSecond();
+  private static final long MARCH = LocalDate.of(2026, 3, 1).atStartOfDay(Lab.ZONE).toEpochSecond();
   private static final String SPRING = "-S 2026-02-01 -E 2026-04-01";
 
   /** Users that every Linux host has, and one that has left. */
@@ -78,7 +76,8 @@ class UsageIT {
             "add coordinator account=chemistry names=" + COORDINATOR)) {
       LAB.run(("sacctmgr -i " + command).split(" ", -1)).checked();
     }
-    // Ten hours on 4 cores at a quarter, of which four lie in February.
+    // Ten hours on 4 CPUs, which are 2 cores for energy, at a quarter. Of those hours, four lie in
+    // February.
     add(101, ALICE, MARCH - 4 * HOUR, 10 * HOUR, 0, summary(10 * HOUR, 0.25, -1), "");
     add(
         102,
@@ -129,8 +128,8 @@ class UsageIT {
                     .map(key -> plain(month.at(key)))
                     .toList())
         .containsExactly(
-            List.of("2026-02", "1", "16", "4", "12", "0.072", "14.4", "0.16"),
-            List.of("2026-03", "0", "24", "6", "18", "0.108", "21.6", "0.24"));
+            List.of("2026-02", "1", "16", "4", "12", "0.036", "7.2", "0.16"),
+            List.of("2026-03", "0", "24", "6", "18", "0.054", "10.8", "0.24"));
     assertThat(usage(alone, "-a " + SPRING + " --by user"))
         .map(
             user ->
@@ -189,12 +188,13 @@ class UsageIT {
                   .at("core_hours")
                   .number())
           .hasValue(4 * 48);
-      // Two nodes of 64 cores and 4 GPUs for a day, of which a job held 24 core-hours.
+      // Two nodes of 64 CPUs and 4 GPUs for a day, of which a job held 24 core-hours. The idle
+      // energy counts a core's two threads as one core.
       assertThat(site.jobstats("usage", "-a", "-S", "2026-03-01", "-E", "2026-03-02").checked())
           .contains(
               "0.8% of 3,072 core-hours allocated, and 0.2% really used", "0% of 192 card-hours")
-          .containsPattern("Energy of idle nodes +about 15.2 kWh")
-          .containsPattern("Energy in all +about 15.3 kWh");
+          .containsPattern("Energy of idle nodes +about 13.3 kWh")
+          .containsPattern("Energy in all +about 13.4 kWh");
       assertThat(site.jobstats(("usage -a " + SPRING + " --format html").split(" ", -1)).checked())
           .contains(
               "Usage of lab",

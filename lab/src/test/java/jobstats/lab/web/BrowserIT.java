@@ -265,7 +265,8 @@ class BrowserIT {
     assertThat(report.locator("svg")).hasCount(2);
     report.close();
     page.locator("header").getByText("GPUs").click();
-    assertThat(page.locator("[data-label=GPUs]")).hasText(new String[] {"8", "4", "8"});
+    // a100, those without a type, h100, v100 and the larger v100.
+    assertThat(page.locator("[data-label=GPUs]")).hasText(new String[] {"2", "4", "4", "2", "8"});
     assertThat(page.locator("main")).containsText("Total: 20 GPUs on 4 nodes");
     photograph("gpus");
     page.getByText("Sign out").click();
