@@ -10,6 +10,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the comments of jobs whose data is complete. A job is read whole about once: while data is
- * missing, only its end is looked at. Large jobs are read on a thread of their own.
+ * missing, only its end is looked at, but for one more reading after {@code settle}. Large jobs are
+ * read on a thread of their own.
  */
 public final class Summariser implements AutoCloseable {
   /** In sampling periods of one node or GPU. Reading this many takes some tenths of a second. */
@@ -54,6 +57,9 @@ public final class Summariser implements AutoCloseable {
 
   /** What the last whole reading of each job gave. */
   private final Map<Job, Progress> known = new HashMap<>();
+
+  /** The jobs that were read whole after late samples had had their time. */
+  private final Set<Job> readLate = ConcurrentHashMap.newKeySet();
 
   private @Nullable FutureTask<Map<Job, Progress>> large;
   private Instant lastExplained = Instant.EPOCH;
@@ -100,6 +106,7 @@ public final class Summariser implements AutoCloseable {
 
   void forget(Predicate<Job> over) {
     known.keySet().removeIf(over);
+    readLate.removeIf(over);
   }
 
   boolean isBusy() {
@@ -138,6 +145,7 @@ public final class Summariser implements AutoCloseable {
       Measurement tail = tails.next();
       // The end alone has no exact values, and those tell whether a missing GPU can still come.
       if (isLate(job, now)
+          && !readLate.contains(job)
           && (!isLarge(job)
               || (tail instanceof Measurement.Measured end
                   && end.coverage().nodes() >= job.allocation().nodes()))) {
@@ -157,6 +165,9 @@ public final class Summariser implements AutoCloseable {
     Map<Job, Progress> progress = new HashMap<>();
     List<Measurement> accepted = new ArrayList<>();
     for (Measurement measurement : pipeline.measure(jobs)) {
+      if (isLate(measurement.job(), now) && !(measurement instanceof Measurement.Failed)) {
+        readLate.add(measurement.job());
+      }
       waiting(measurement, now)
           .ifPresentOrElse(
               why -> progress.put(measurement.job(), why), () -> accepted.add(measurement));
@@ -189,7 +200,7 @@ public final class Summariser implements AutoCloseable {
     return Optional.of(new Progress.Waiting(Failure.reason(cause)));
   }
 
-  /** Whether late samples have had their time, so that this is about the worker's last look. */
+  /** Whether late samples have had their time. */
   private boolean isLate(Job job, Instant now) {
     return !now.isBefore(Instant.ofEpochSecond(job.end()).plus(config.settle()));
   }
