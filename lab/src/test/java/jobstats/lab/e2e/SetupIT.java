@@ -110,7 +110,8 @@ class SetupIT {
     Run run = setup(PROMETHEUS, "--yes");
     assertThat(run.out())
         .as(run.err())
-        .containsPattern("By hand: Turn it off.*\n.*SET GLOBAL.*\n +systemctl restart slurmdbd")
+        .containsPattern(
+            "By hand: Turn it off.*\n +systemctl stop slurmdbd\n.*SET GLOBAL.*\n.* start slurmdbd")
         .containsPattern("fault +database +innodb_snapshot_isolation is ON");
     assertThat(isolation()).isEqualTo("1");
 
@@ -120,7 +121,7 @@ class SetupIT {
     assertThat(LAB.directory().resolve("restarted")).doesNotExist();
 
     systemctl("[ $1 = show ] && cat state/slurmdbd.pid");
-    assertThat(setup(PROMETHEUS, "--yes").err()).contains("is on again");
+    assertThat(setup(PROMETHEUS, "--yes").err()).contains("systemctl failed");
     assertThat(isolation()).isEqualTo("1");
   }
 
@@ -129,8 +130,7 @@ class SetupIT {
   void isolationGoesOffNowAndForGood() throws IOException {
     String slurmdbd = shell("cat state/slurmdbd.pid");
     systemctl(
-        "case $1 in show) cat state/slurmdbd.pid;;"
-            + " restart) ./slurm stop . slurmdbd && ./slurm start . slurmdbd;; esac");
+        "case $1 in show) cat state/slurmdbd.pid;;" + " stop|start) ./slurm $1 . slurmdbd;; esac");
 
     assertThat(setup(PROMETHEUS, "--yes").checked())
         .containsPattern("pass +database +jobstats@")

@@ -49,7 +49,7 @@ final class DatabaseCheck implements Check {
         findings.add(CheckResult.pass(account + rights + " the jobs of " + cluster));
       }
       SnapshotIsolation.danger(database)
-          .map(writes ? CheckResult::fault : CheckResult::warning)
+          .map(store.writesAdminComment() ? CheckResult::fault : CheckResult::warning)
           .ifPresent(findings::add);
       if (Grants.of(database).anyOf(login.name(), "DELETE", "DROP", "ALTER", "INSERT")) {
         String fix = " Use an account with only the grants in install.md.";

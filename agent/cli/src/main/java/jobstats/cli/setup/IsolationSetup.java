@@ -72,26 +72,28 @@ record IsolationSetup(ThisHost host, Slurm slurm, SlurmdbdConf dbd, StoreConfig.
   }
 
   /**
-   * Both or neither. slurmdbd's connections keep the value that they started with, so with the
-   * first alone our writers would take the danger to be over.
+   * slurmdbd's connections keep the value that they started with, and a waiting worker writes as
+   * soon as the setting is off. So it is changed only while slurmdbd is stopped.
    */
   private SetupStep forNow() {
     Optional<Database> admin = dbd.accountWith(MAY_SET, login.name());
     return SetupStep.of(
-        "Turn it off in the running server, and at once restart every slurmdbd, whose connections"
-            + " keep the old value",
-        "mariadb -e 'SET GLOBAL " + NAME + "=OFF'\nsystemctl restart slurmdbd",
+        "Turn it off in the running server while every slurmdbd is stopped, as its connections keep"
+            + " the old value",
+        "systemctl stop slurmdbd\nmariadb -e 'SET GLOBAL "
+            + NAME
+            + "=OFF'\nsystemctl start slurmdbd",
         admin.isPresent() && mayRestartSlurmdbd(),
         () -> {
-          set(admin.orElseThrow(), "OFF");
+          host.run("systemctl", "stop", UNIT);
           try {
-            host.run("systemctl", "restart", UNIT);
-          } catch (Failure e) {
-            set(admin.orElseThrow(), "ON");
-            throw new Failure(
-                "%s. %s is on again, so no summary is stored. Read journalctl -u slurmdbd, and run setup again."
-                    .formatted(Failure.reason(e), NAME),
-                e);
+            admin
+                .orElseThrow()
+                .call(
+                    connection ->
+                        Database.update(connection, "SET GLOBAL " + NAME + "=OFF", List.of()));
+          } finally {
+            host.run("systemctl", "start", UNIT);
           }
           awaitSlurmdbd();
         });
@@ -120,11 +122,6 @@ record IsolationSetup(ThisHost host, Slurm slurm, SlurmdbdConf dbd, StoreConfig.
         LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
       }
     }
-  }
-
-  private static void set(Database admin, String value) {
-    admin.call(
-        connection -> Database.update(connection, "SET GLOBAL " + NAME + "=" + value, List.of()));
   }
 
   private static boolean answers(Database account) {
