@@ -217,9 +217,11 @@ class ReleasedIT {
 
     Path state = plain.tree().resolve("ingest-state");
     copy("ingest-state", state);
+    // A pass fails if Prometheus has data on none of the cluster's jobs.
+    new PastJobs(lab, prometheus).add(1, 1, 0);
     Run pass =
         plain.set("backfill.state_dir", state).run("jobstats-ingest", "", "-c", "lab", "--timer");
-    assertThat(pass.exit()).isZero();
+    assertThat(pass.exit()).as(pass.err()).isZero();
     assertThat(pass.err()).doesNotContain("damaged", "anew");
   }
 
@@ -265,9 +267,16 @@ class ReleasedIT {
           List.of(run(what.substring("flags of ".length()) + " --help").split("[^\\w-]+", -1)));
     } else {
       String source = what.substring("keys of ".length());
-      addKeys("", source.startsWith("/") ? api().get(source).json() : json(run(source)), found);
+      addKeys("", source.startsWith("/") ? measured(source) : json(run(source)), found);
     }
     return found;
+  }
+
+  /** A busy server first answers without the notes. */
+  private static Json measured(String target) {
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> api().get(target).json(), answer -> answer.at("measuring") != Json.Word.TRUE);
   }
 
   private static void addKeys(String path, Json value, Set<String> keys) {
