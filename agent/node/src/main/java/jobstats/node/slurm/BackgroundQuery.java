@@ -66,6 +66,12 @@ final class BackgroundQuery<T> {
     return failure;
   }
 
+  /** Has the next {@link #refresh} ask again, however young the answer or the failure is. */
+  synchronized void expire() {
+    askedAt = Long.MIN_VALUE / 2;
+    retryMillis = 0;
+  }
+
   synchronized void forget() {
     answer = Optional.empty();
   }

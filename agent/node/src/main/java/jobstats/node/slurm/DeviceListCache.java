@@ -27,12 +27,12 @@ public final class DeviceListCache {
   private final BackgroundQuery<Listed> query;
   private final Optional<GpuOrder> order;
   private final Map<String, List<List<String>>> gpusByDriver = new ConcurrentHashMap<>();
-  private volatile String inputs = "";
+  private long confTimes;
+  private Optional<Long> endedSlurmd = Optional.empty();
   private Optional<Listed> firstOfSlurmd = Optional.empty();
   private long lookedAt;
 
-  /** {@code inputs} stands for all that the list was made from. */
-  private record Listed(DeviceList list, Optional<Long> slurmdPid, String inputs) {}
+  private record Listed(DeviceList list, Optional<Long> slurmdPid) {}
 
   public DeviceListCache(SlurmNode node, Optional<GpuOrder> order, Log log) {
     this.order = order;
@@ -47,18 +47,22 @@ public final class DeviceListCache {
    */
   public synchronized Optional<DeviceList> get(
       String driver, List<List<String>> gpus, long nowMillis) {
-    boolean otherGpus = !gpus.equals(gpusByDriver.put(driver, gpus));
-    if (otherGpus || Math.abs(nowMillis - lookedAt) >= LOOK_MILLIS) {
-      lookedAt = nowMillis;
-      inputs = gpusByDriver + " " + confTimes();
+    if (!gpus.equals(gpusByDriver.put(driver, gpus))) {
+      query.expire();
     }
     Optional<Listed> last = query.answer();
     Optional<Long> pid = last.flatMap(Listed::slurmdPid);
-    boolean outdated =
-        last.filter(listed -> !listed.inputs().equals(inputs)).isPresent()
-            || pid.filter(id -> !new File("/proc/" + id).exists()).isPresent();
-    query.refresh(
-        nowMillis, outdated ? Duration.ZERO : pid.isPresent() ? WATCHED_AGE : UNWATCHED_AGE);
+    if (Math.abs(nowMillis - lookedAt) >= LOOK_MILLIS) {
+      lookedAt = nowMillis;
+      long times = confTimes();
+      Optional<Long> ended = pid.filter(id -> !DeviceListQuery.isAlive(id));
+      if (times != confTimes || (ended.isPresent() && !ended.equals(endedSlurmd))) {
+        query.expire();
+      }
+      confTimes = times;
+      endedSlurmd = ended;
+    }
+    query.refresh(nowMillis, pid.isPresent() ? WATCHED_AGE : UNWATCHED_AGE);
     return last.filter(_ -> query.failure().isEmpty()).map(Listed::list);
   }
 
@@ -78,10 +82,10 @@ public final class DeviceListCache {
   }
 
   private Listed ask() {
-    String from = inputs;
+
     DeviceListQuery slurmd = new DeviceListQuery(node);
     Optional<Long> pid = slurmd.slurmdPid();
-    Listed listed = new Listed(list(slurmd, pid), pid, from);
+    Listed listed = new Listed(list(slurmd, pid), pid);
     if (pid.isEmpty() || !firstOfSlurmd.flatMap(Listed::slurmdPid).equals(pid)) {
       firstOfSlurmd = Optional.of(listed);
     }

@@ -33,15 +33,21 @@ record DeviceListQuery(SlurmNode node) {
   private static final Pattern FAULT = Pattern.compile("(?m)(?:error|fatal): (.*)$");
   private static final List<String> REPLACED = List.of("slurm.conf", "cgroup.conf");
 
-  /** The running slurmd's process id; empty if it does not answer. */
+  /** The running slurmd's process id; empty if it does not answer, or is in another container. */
   Optional<Long> slurmdPid() {
     Command scontrol = node.slurm().command("scontrol", List.of("show", "slurmd"));
     try {
       Matcher pid = PID.matcher(with(scontrol, "SLURMD_NODENAME", node.name()).run());
-      return pid.find() ? Optional.of(Long.valueOf(pid.group(1))) : Optional.empty();
+      return pid.find() && isAlive(Long.parseLong(pid.group(1)))
+          ? Optional.of(Long.valueOf(pid.group(1)))
+          : Optional.empty();
     } catch (Failure _) {
       return Optional.empty();
     }
+  }
+
+  static boolean isAlive(long pid) {
+    return new File("/proc/" + pid).exists();
   }
 
   DeviceList ask(Optional<Long> slurmdPid) {
