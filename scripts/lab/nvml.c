@@ -299,6 +299,7 @@ nvmlReturn_t nvmlDeviceGetNvLinkState(nvmlDevice_t device, unsigned link, nvmlEn
   nvmlReturn_t unsupported_##name(void) __asm__("nvmlDevice" #name); \
   nvmlReturn_t unsupported_##name(void) { return NVML_ERROR_NOT_SUPPORTED; }
 UNSUPPORTED(GetApplicationsClock)
+UNSUPPORTED(GetGraphicsRunningProcesses_v3)
 UNSUPPORTED(GetNvLinkRemotePciInfo_v2)
 UNSUPPORTED(GetProcessUtilization)
 UNSUPPORTED(GetSupportedGraphicsClocks)

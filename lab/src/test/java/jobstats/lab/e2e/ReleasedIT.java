@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Lab;
@@ -42,10 +41,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(strings = {"e50cbe0", "37ff498"})
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ReleasedIT {
-  /** What was taken out on purpose. CHANGELOG.md must have its upgrade step. */
-  private static final Map<String, List<String>> REMOVED =
-      Map.of("flags of jobstats node", List.of("--gpu-order"));
-
   private static final String USAGE = "/api/v1/usage?from=2026-09-20&to=2026-09-22&by=account";
   private static final String MODEL =
       """
@@ -193,7 +188,6 @@ class ReleasedIT {
                             .containsAll(
                                 entry.getValue().elements().stream()
                                     .map(name -> name.text().orElseThrow())
-                                    .filter(name -> !wasRemoved(entry.getKey(), name))
                                     .toList())));
   }
 
@@ -239,11 +233,6 @@ class ReleasedIT {
             + "UPDATE run SET job_db_inx = job_db_inx + 1, id_job = id_job + 1; INSERT INTO %s SELECT * FROM run;"
                 .formatted(lab.jobTable())
                 .repeat(3));
-  }
-
-  private static boolean wasRemoved(String what, String name) {
-    return REMOVED.getOrDefault(what, List.of()).contains(name)
-        && TextFile.readUtf8(Checkout.root().resolve("CHANGELOG.md"), 1 << 20).contains(name);
   }
 
   private static String uploadId() throws IOException {
