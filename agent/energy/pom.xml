@@ -15,10 +15,5 @@
       <artifactId>jobstats-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-      <version>${jackson.version}</version>
-    </dependency>
   </dependencies>
 </project>

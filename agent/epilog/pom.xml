@@ -15,11 +15,5 @@
       <artifactId>jobstats-core</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.graalvm.sdk</groupId>
-      <artifactId>nativeimage</artifactId>
-      <version>25.0.2</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 </project>

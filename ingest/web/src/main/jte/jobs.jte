@@ -1,7 +1,7 @@
 @import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
-@import jobstats.web.usage.UsageJson
+@import jobstats.web.review.JobJson
 @import jobstats.insight.assessment.Evidence
 @param Frame frame
 @param JobsPage page
@@ -34,10 +34,10 @@
               <td data-label="Run time" class="n">${Figures.duration(job.runSeconds())}</td>
               <td class="n wide">${job.allocation().cpus()}</td>
               <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
-              <td data-label="CPU">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().cpu() : one.efficiency().cpu()))</td>
-              <td data-label="Memory">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().memory() : one.efficiency().memory()))</td>
+              <td data-label="CPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().cpu() : one.efficiency().cpu()))</td>
+              <td data-label="Memory">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().memory() : one.efficiency().memory()))</td>
               @if(job.allocation().usesGpu())
-                <td data-label="GPU">@template.meter(percent = UsageJson.percent(now.isPresent() ? now.get().gpu() : one.efficiency().gpu()))@if(now.isPresent() && now.get().rest().isPresent()) <span class="badge bad">${Show.idle(now.get())}</span>@endif</td>
+                <td data-label="GPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().gpu() : one.efficiency().gpu()))@if(now.isPresent() && now.get().rest().isPresent()) <span class="badge bad">${Show.idle(now.get())}</span>@endif</td>
               @else
                 <td class="wide"></td>
               @endif

@@ -1,7 +1,7 @@
 @import java.util.TreeMap
 @import jobstats.insight.assessment.Efficiency
 @import jobstats.web.page.*
-@import jobstats.web.usage.UsageJson
+@import jobstats.web.review.JobJson
 @param JobPage page
 <h2>By node</h2>
 <div class="card scroll" tabindex="0" role="region" aria-label="By node">
@@ -13,7 +13,7 @@
         <th scope="row">${Show.text(node.getKey())}</th>
         <td>CPU</td>
         <td>@template.meter(percent = page.cpuPercent(node.getKey(), node.getValue()))</td>
-        <td>@template.meter(percent = UsageJson.percent(Efficiency.memoryOf(node.getValue())))</td>
+        <td>@template.meter(percent = JobJson.percent(Efficiency.memoryOf(node.getValue())))</td>
         <td>${Show.sizes(Efficiency.memoryOf(node.getValue()))}</td>
       </tr>
       @for(var gpu : new TreeMap<>(node.getValue().gpus()).entrySet())
@@ -21,7 +21,7 @@
           <td></td>
           <td>GPU ${Show.text(gpu.getKey())}</td>
           <td>@template.meter(percent = gpu.getValue().utilization())</td>
-          <td>@template.meter(percent = UsageJson.percent(Efficiency.memoryOf(gpu.getValue())))</td>
+          <td>@template.meter(percent = JobJson.percent(Efficiency.memoryOf(gpu.getValue())))</td>
           <td>${Show.sizes(Efficiency.memoryOf(gpu.getValue()))}</td>
         </tr>
       @endfor

@@ -1,7 +1,7 @@
 @import jobstats.core.text.Figures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
-@import jobstats.web.usage.UsageJson
+@import jobstats.web.review.JobJson
 @param Frame frame
 @param TopPage page
 !{var jobs = page.jobs();}
@@ -34,10 +34,10 @@
               <td data-label="Run time" class="n">${Figures.duration(job.runSeconds())}</td>
               <td class="n wide">${job.allocation().cpus()}</td>
               <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
-              <td data-label="CPU">@template.meter(percent = UsageJson.percent(now.cpu()))</td>
-              <td data-label="Memory">@template.meter(percent = UsageJson.percent(now.memory()))</td>
+              <td data-label="CPU">@template.meter(percent = JobJson.percent(now.cpu()))</td>
+              <td data-label="Memory">@template.meter(percent = JobJson.percent(now.memory()))</td>
               @if(job.allocation().usesGpu())
-                <td data-label="GPU">@template.meter(percent = UsageJson.percent(now.gpu()))</td>
+                <td data-label="GPU">@template.meter(percent = JobJson.percent(now.gpu()))</td>
                 <td data-label="Idle GPUs">@if(now.rest().isPresent())<span class="badge bad">${Show.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
               @else
                 <td class="wide"></td><td class="wide"></td>

@@ -2,7 +2,7 @@
 @import jobstats.core.text.Figures
 @import jobstats.web.page.Show
 @import jobstats.insight.assessment.UsageTotals
-@import jobstats.web.usage.UsageJson
+@import jobstats.web.review.JobJson
 @import jobstats.web.state.SlowResults
 @param Optional<SlowResults.Dated<UsageTotals>> totals
 <section id="totals" data-live aria-label="Totals">
@@ -17,10 +17,10 @@
     @endif
     <dl class="tiles" aria-busy="${totals.get().outdated() ? "true" : "false"}">
       @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary" + (all.incomplete() > 0 ? "; " + Show.count(all.incomplete()) + " incomplete" : ""))
-      @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = UsageJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
-      @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = UsageJson.percent(used.memory()), detail = "peak, of what was allocated")
+      @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = JobJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
+      @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = JobJson.percent(used.memory()), detail = "peak, of what was allocated")
       @if(gpus.held() > 0 || used.gpu().isPresent())
-        @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = UsageJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held; " + Show.hours(gpus.idle()) + " seen idle")
+        @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = JobJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held; " + Show.hours(gpus.idle()) + " seen idle")
       @endif
       @if(bill.kwh().isPresent())
         @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.basis().words() + (all.energy().withEnergy() < all.jobs() ? "; unknown for " + Show.count(all.jobs() - all.energy().withEnergy()) : ""))

@@ -2,7 +2,7 @@
 @import jobstats.insight.usage.*
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
-@import jobstats.web.usage.UsageJson
+@import jobstats.web.review.JobJson
 @param Frame frame
 @param UsagePage page
 !{var fresh = page.freshness(); var total = page.tally().total(); var trend = page.tally().trend();}
@@ -26,9 +26,9 @@
     @else
       <dl class="tiles">
         @template.tile(label = "Jobs", value = page.total("jobs"), detail = "that started in the period")
-        @template.tile(label = "Core-hours", value = page.total("core_hours"), percent = UsageJson.percent(total.cores().usedShare()), detail = page.total("wasted_core_hours") + " wasted; " + page.total("measured_core_percent") + " measured")
+        @template.tile(label = "Core-hours", value = page.total("core_hours"), percent = JobJson.percent(total.cores().usedShare()), detail = page.total("wasted_core_hours") + " wasted; " + page.total("measured_core_percent") + " measured")
         @if(total.gpus().held() > 0)
-          @template.tile(label = "GPU-hours", value = page.total("gpu_hours"), percent = UsageJson.percent(total.gpus().usedShare()), detail = page.total("wasted_gpu_hours") + " wasted; " + page.total("measured_gpu_percent") + " measured")
+          @template.tile(label = "GPU-hours", value = page.total("gpu_hours"), percent = JobJson.percent(total.gpus().usedShare()), detail = page.total("wasted_gpu_hours") + " wasted; " + page.total("measured_gpu_percent") + " measured")
         @endif
         @if(total.kwh().isPresent())
           @template.tile(label = "Energy", value = page.total("energy_kwh"), detail = total.grams().isPresent() ? page.total("emissions_g") + " CO₂e" : "of the jobs")

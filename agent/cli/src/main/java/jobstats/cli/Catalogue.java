@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.cli.advise.AdviseCommand;
 import jobstats.cli.check.CheckCommand;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.energy.BannerCommand;
 import jobstats.cli.energy.EnergyCommand;
 import jobstats.cli.footprint.FootprintCommand;
@@ -100,10 +100,9 @@ final class Catalogue {
         .expandAtFiles(false)
         .abbreviatedOptionsAllowed(true)
         .overwrittenOptionsAllowed(true);
-    Usage usage = new Usage(spec);
-    command(name).describe(usage);
-    usage
-        .option("FILE", "Read this configuration file.", "--config")
+    CommandHelp help = new CommandHelp(spec);
+    command(name).describe(help);
+    help.option("FILE", "Read this configuration file.", "--config")
         .flag("Say what is done, and show stack traces.", "-d", "--debug");
     spec.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());

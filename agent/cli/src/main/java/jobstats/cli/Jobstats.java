@@ -13,7 +13,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.StandardOutput;
-import jobstats.epilog.posix.Syslog;
+import jobstats.core.posix.Syslog;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 

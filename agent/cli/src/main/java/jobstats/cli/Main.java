@@ -11,8 +11,8 @@ import java.util.List;
 import jobstats.cli.energy.Banner;
 import jobstats.cli.mail.MailProg;
 import jobstats.core.file.StandardOutput;
+import jobstats.core.posix.Self;
 import jobstats.epilog.Epilog;
-import jobstats.epilog.posix.Self;
 
 /** Picks the program by the name that the binary was called by. */
 public final class Main {

@@ -7,16 +7,16 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.core.http.Tls;
-import jobstats.epilog.posix.Self;
+import jobstats.core.posix.Self;
 import jobstats.node.NodeExporter;
 import jobstats.node.NodeSettings;
 import jobstats.node.port.AllowedHosts;
@@ -28,9 +28,8 @@ final class NodeCommand implements Subcommand {
   private static final Pattern ADDRESS = Pattern.compile("\\[?(.*?)]?:(\\d{1,5})");
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Serve the CPU time, memory, GPUs and energy of this node's jobs to Prometheus.",
             "This is also the program jobstats-node. It only reads.")
         .option("HOST:PORT", "For the jobs' series, or off. The default is :9306.", "--listen")

@@ -2,10 +2,10 @@ package jobstats.cli;
 
 import java.time.InstantSource;
 import java.util.List;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.mail.MailHandler;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Log;
@@ -19,9 +19,8 @@ import jobstats.epilog.WorkerProcess;
 /** {@code jobstats worker}: what the epilog starts, or systemd keeps running. */
 final class WorkerCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("Do what the epilog left in the spool. The epilog starts this by itself.")
+  public void describe(CommandHelp help) {
+    help.summary("Do what the epilog left in the spool. The epilog starts this by itself.")
         .flag("Keep running when the spool is empty, as a service.", "--stay");
   }
 

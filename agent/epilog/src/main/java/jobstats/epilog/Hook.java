@@ -12,9 +12,9 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
+import jobstats.core.posix.DirectoryLock;
+import jobstats.core.posix.Syslog;
 import jobstats.core.process.Deadline;
-import jobstats.epilog.posix.DirectoryLock;
-import jobstats.epilog.posix.Syslog;
 
 /**
  * The rules for a program that slurmctld waits for: be quick, never fail, leave work to the worker.

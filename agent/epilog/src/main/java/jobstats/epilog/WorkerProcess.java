@@ -11,10 +11,10 @@ import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
-import jobstats.epilog.posix.Detached;
-import jobstats.epilog.posix.DirectoryLock;
-import jobstats.epilog.posix.Self;
-import jobstats.epilog.posix.Syslog;
+import jobstats.core.posix.Detached;
+import jobstats.core.posix.DirectoryLock;
+import jobstats.core.posix.Self;
+import jobstats.core.posix.Syslog;
 
 /** The life of the one worker that a spool has: its lock, its idle exit, and its hand-over. */
 public record WorkerProcess(

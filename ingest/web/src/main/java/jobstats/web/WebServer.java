@@ -42,9 +42,11 @@ import jobstats.web.job.Clusters;
 import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
-import jobstats.web.job.TablePast;
+import jobstats.web.job.SqlRunHistory;
 import jobstats.web.job.Tags;
 import jobstats.web.plot.Plots;
+import jobstats.web.review.LiveBoard;
+import jobstats.web.review.Reviewer;
 import jobstats.web.route.AssetRoutes;
 import jobstats.web.route.BundleRoutes;
 import jobstats.web.route.GpuRoutes;
@@ -61,8 +63,6 @@ import jobstats.web.route.UsageRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
-import jobstats.web.usage.LiveBoard;
-import jobstats.web.usage.Reviewer;
 import jobstats.web.usage.SearchCounter;
 
 /** Puts the server together from a configuration, and starts it. */
@@ -161,7 +161,7 @@ final class WebServer implements AutoCloseable {
                         assessments.slurm(),
                         Optional.of(job.job().cluster()),
                         () -> energy.inventories().orNone(job.job().cluster())),
-                    new TablePast(lookup.jobs(), job, assessments)),
+                    new SqlRunHistory(lookup.jobs(), job, assessments)),
             uid -> passwd.withId(uid).name());
     closings.push(counter::close);
     closings.push(reviewer::close);

@@ -14,7 +14,7 @@ import java.util.Map;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.metrics.FaultyServer;
@@ -137,12 +137,16 @@ class PassIT {
     long now = Instant.now().getEpochSecond();
 
     push("up", Map.of("cluster", cluster.name, "instance", "lone1:9100"), now, 1);
-    push(Exact.NODE_TIME, Map.of("cluster", cluster.name, "instance", "stranger:9306"), now, now);
+    push(
+        NodeMetric.NODE_TIME,
+        Map.of("cluster", cluster.name, "instance", "stranger:9306"),
+        now,
+        now);
     Run unknown = cluster.ingest();
     assertThat(unknown.exit()).isOne();
     assertThat(unknown.err()).contains("no enabled exporter's series of their nodes");
 
-    push(Exact.NODE_TIME, Map.of("cluster", "Lone", "instance", "lone1:9306"), now, now);
+    push(NodeMetric.NODE_TIME, Map.of("cluster", "Lone", "instance", "lone1:9306"), now, now);
     Run mislabelled = cluster.ingest();
     assertThat(mislabelled.exit()).isOne();
     assertThat(mislabelled.err()).contains("series of its nodes have cluster=\"Lone\"");
@@ -160,16 +164,24 @@ class PassIT {
     SyntheticJob unseen = cluster.job(2, Duration.ofMinutes(3), Duration.ofSeconds(7), 1);
     Cluster.LAB.sql(String.join(";", Workload.of(seen, unseen).inserts()));
     Map<String, String> node = Map.of("cluster", cluster.name, "instance", "w0:9306");
-    push(Exact.NODE_TIME, node, seen.start() - 1, seen.start() - 1);
+    push(NodeMetric.NODE_TIME, node, seen.start() - 1, seen.start() - 1);
     assertThat(cluster.ingest().checked()).contains("0 short", "2 waiting");
 
     // As an earlier release left them.
     cluster.set("admin_comment = 'JS1:Short'", "TRUE");
     long scrape = seen.start() + 19;
-    push(Exact.NODE_TIME, node, scrape, scrape);
+    push(NodeMetric.NODE_TIME, node, scrape, scrape);
     Map<String, String> job = new HashMap<>(node);
     job.putAll(Map.of("jobid", "1", "since", Long.toString(seen.start() * 1000)));
-    Map.of(Exact.LAST_SEEN, seen.end(), Exact.ENDED, 1L, Exact.WATCHED, 7L, Exact.CPU_SECONDS, 21L)
+    Map.of(
+            NodeMetric.LAST_SEEN,
+            seen.end(),
+            NodeMetric.ENDED,
+            1L,
+            NodeMetric.WATCHED,
+            7L,
+            NodeMetric.CPU_SECONDS,
+            21L)
         .forEach((what, value) -> push(what.metric(), job, scrape, value));
 
     assertThat(cluster.ingest().checked()).contains("0 stored, 0 short");

@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.js1.Js1;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
@@ -44,11 +44,11 @@ class ExactValuesIT {
                 .start();
         MetricsServer prometheus = MetricsServer.scraping(node.target(0), Duration.ofSeconds(12))) {
       site.configure(prometheus.url(), Duration.ofSeconds(3)).set("prometheus.cluster_label", "''");
-      soon().until(() -> knows(prometheus, Exact.NODE_TIME));
+      soon().until(() -> knows(prometheus, NodeMetric.NODE_TIME));
 
       long start = Instant.now().getEpochSecond();
       node.job(id, 2.5, 1_000_000);
-      soon().until(() -> node.scrape(0).contains(Exact.CPU_SECONDS.metric()));
+      soon().until(() -> node.scrape(0).contains(NodeMetric.CPU_SECONDS.metric()));
       node.end(id);
       SyntheticJob job =
           new SyntheticJob(
@@ -93,7 +93,7 @@ class ExactValuesIT {
               Long.toString(id),
               "since",
               Long.toString(job.start() * 1000));
-      Map.of(Exact.LAST_SEEN, end, Exact.ENDED, 1L, Exact.WATCHED, 600L)
+      Map.of(NodeMetric.LAST_SEEN, end, NodeMetric.ENDED, 1L, NodeMetric.WATCHED, 600L)
           .forEach(
               (what, value) ->
                   out.add(

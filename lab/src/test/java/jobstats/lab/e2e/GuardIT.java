@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.json.JsonReader;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MonitoredLab;
 import jobstats.lab.cluster.Run;
@@ -155,7 +155,7 @@ class GuardIT {
     long[] times = LongStream.range(-30, 300).map(second -> now + 1000 * second).toArray();
     try (RemoteWrite out = CLUSTER.prometheus().writer()) {
       out.add(
-          Exact.OTHER_GPU_LOAD,
+          NodeMetric.OTHER_GPU_LOAD,
           Map.of(
               "cluster", LAB.cluster(), "instance", "n1:9306", "jobid", "" + working, "gpu", "7"),
           times,

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.cluster.Site;
@@ -307,10 +307,10 @@ class NodeExporterIT {
               .out();
         };
 
-    SharedLab.soon().until(() -> ask.apply("anyone:sécret").contains(Exact.NODE_TIME));
+    SharedLab.soon().until(() -> ask.apply("anyone:sécret").contains(NodeMetric.NODE_TIME));
     assertThat(ask.apply("anyone:wrong"))
         .startsWith("HTTP/1.1 401")
-        .doesNotContain(Exact.NODE_TIME);
+        .doesNotContain(NodeMetric.NODE_TIME);
   }
 
   @Test

@@ -17,7 +17,7 @@ import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Series;
 import jobstats.core.summary.Measurement;
 import jobstats.core.summary.NodeUsage;
@@ -160,7 +160,7 @@ class ExactIT {
   void aShortJobWaitsForItsNodesNextScrape(String node, int scraped, boolean early) {
     scene.addFrom(
         scraped - 30,
-        Exact.NODE_TIME + " instance=" + node + ":9306",
+        NodeMetric.NODE_TIME + " instance=" + node + ":9306",
         (double) (START + scraped - 30),
         (double) (START + scraped));
 
@@ -170,7 +170,7 @@ class ExactIT {
   private void scrapedAt(String node, int second) {
     scene.addFrom(
         second - 30,
-        Exact.NODE_TIME + " instance=" + node + ":9306",
+        NodeMetric.NODE_TIME + " instance=" + node + ":9306",
         (double) (START + second - 30),
         (double) (START + second));
   }
@@ -275,7 +275,7 @@ class ExactIT {
   @CsvSource({"1, true", "2, true", "1, false"})
   void aGpuThatNeverHadAnOwnerIsAbsentAndWaitedForOnlyAWhile(int gpus, boolean nodeIsFinal) {
     scene.cgroup("jobid=7").add("nvidia_gpu_duty_cycle jobid= minor_number=0", 90);
-    scene.add(Exact.OTHER_GPU_LOAD + " jobid=7 gpu=0", 0.9);
+    scene.add(NodeMetric.OTHER_GPU_LOAD + " jobid=7 gpu=0", 0.9);
     stint("", 0, 120, nodeIsFinal, "cpu_seconds=200");
     if (gpus == 2) {
       stint(" gpu=1", 0, 120, true, "gpu_busy_seconds=60");

@@ -7,8 +7,8 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.History;
+import jobstats.insight.advice.ResourceRequest;
 import jobstats.insight.advice.Savings;
-import jobstats.insight.advice.Size;
 import jobstats.insight.script.Change;
 
 /** Advice on a script, for programs. */
@@ -55,7 +55,7 @@ final class AdviceJson {
     return fields.build();
   }
 
-  private static Fields size(Size size) {
+  private static Fields size(ResourceRequest size) {
     return Json.object()
         .put("partition", size.partition())
         .put("nodes", size.nodes())

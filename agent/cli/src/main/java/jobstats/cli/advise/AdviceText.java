@@ -16,9 +16,9 @@ import jobstats.core.text.TextTable;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.Backtest;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.Run;
+import jobstats.insight.advice.PastRun;
+import jobstats.insight.advice.ResourceRequest;
 import jobstats.insight.advice.Savings;
-import jobstats.insight.advice.Size;
 
 /** Advice on a script, for people. */
 final class AdviceText {
@@ -81,7 +81,7 @@ final class AdviceText {
 
   private static String states(History history) {
     return history.ended().stream()
-        .collect(Collectors.groupingBy(Run::state, TreeMap::new, Collectors.counting()))
+        .collect(Collectors.groupingBy(PastRun::state, TreeMap::new, Collectors.counting()))
         .entrySet()
         .stream()
         .map(state -> state.getValue() + " " + state.getKey())
@@ -90,8 +90,8 @@ final class AdviceText {
 
   private static TextTable table(Advice advice) {
     History history = advice.subject().history();
-    Size now = advice.subject().size();
-    Size next = advice.size();
+    ResourceRequest now = advice.subject().size();
+    ResourceRequest next = advice.size();
     DoubleFunction<String> time = seconds -> Figures.duration((long) seconds);
     TextTable table =
         new TextTable("lrrrrrr").add("", "Runs", "Least", "Median", "Most", "Now", "Advised");
@@ -145,7 +145,7 @@ final class AdviceText {
     return value > 0 ? spelling.apply(value) : "-";
   }
 
-  private static String gpus(Size size) {
+  private static String gpus(ResourceRequest size) {
     return size.gpus() + " " + (size.gpuType().isEmpty() ? "GPU" : size.gpuType());
   }
 

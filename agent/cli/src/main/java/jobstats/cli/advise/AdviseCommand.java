@@ -8,10 +8,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.cli.list.Selection;
 import jobstats.core.fault.Failure;
@@ -19,17 +19,17 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.JobId;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.posix.Self;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.epilog.posix.Self;
 import jobstats.insight.advice.Advice;
+import jobstats.insight.advice.AdvisedJob;
 import jobstats.insight.advice.Aspect;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.SacctPast;
-import jobstats.insight.advice.Subject;
+import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
@@ -41,9 +41,8 @@ public final class AdviseCommand implements Subcommand {
   private static final Set<Aspect> ASPECTS = EnumSet.complementOf(EnumSet.of(Aspect.MORE_CORES));
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Propose memory, time, cores and GPUs for a job script, from your earlier runs of its"
                 + " job name. The script itself is never changed.")
         .words("SCRIPT", "0..1", "The file that you give to sbatch.")
@@ -58,9 +57,8 @@ public final class AdviseCommand implements Subcommand {
             "Replay the advice over past jobs, which the options below select, and say how it would"
                 + " have fared.",
             "--backtest");
-    Selection.describe(usage);
-    usage
-        .option("table|csv|json", "For --backtest. The default is table.", "--format")
+    Selection.describe(help);
+    help.option("table|csv|json", "For --backtest. The default is table.", "--format")
         .examples(
             "jobstats advise train.sh",
             "jobstats advise train.sh --print > train-revised.sh",
@@ -132,10 +130,10 @@ public final class AdviseCommand implements Subcommand {
       Request request, String name, Optional<String> cluster, Site site) {
     Assessments assessments = site.assessments();
     JobSource source = site.jobs(cluster);
-    SacctPast.Script own = new SacctPast.Script(Self.uid(), name);
+    SacctRunHistory.Script own = new SacctRunHistory.Script(Self.uid(), name);
     AtomicReference<Optional<Attempt>> latest = new AtomicReference<>(Optional.empty());
     History history =
-        SacctPast.read(
+        SacctRunHistory.read(
                 source,
                 assessments,
                 Set.of(own),
@@ -147,7 +145,7 @@ public final class AdviseCommand implements Subcommand {
         .get()
         .map(
             job ->
-                Subject.of(
+                AdvisedJob.of(
                         request,
                         job.details().account(),
                         () -> qos(source, job),

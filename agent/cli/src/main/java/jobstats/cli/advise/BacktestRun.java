@@ -9,13 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
-import jobstats.cli.list.Cell;
-import jobstats.cli.list.Column;
-import jobstats.cli.list.Format;
 import jobstats.cli.list.Selection;
-import jobstats.cli.list.Sheet;
 import jobstats.core.job.Attempt;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
@@ -24,8 +21,12 @@ import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.advice.Backtest;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.SacctPast;
+import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Sheet;
 
 /**
  * {@code jobstats advise --backtest}: one call of sacct selects the jobs, and another finds their
@@ -66,7 +67,7 @@ final class BacktestRun {
   private BacktestRun() {}
 
   static void print(Options options, Site site) {
-    Format format = Format.chosen(options);
+    Format format = FormatOption.chosen(options);
     List<Backtest.Trial> trials = trials(options, site);
     Backtest backtest = new Backtest();
     Sheet<Backtest.Trial> sheet = new Sheet<>(COLUMNS, format, Optional.empty());
@@ -91,7 +92,7 @@ final class BacktestRun {
   private static List<Backtest.Trial> trials(Options options, Site site) {
     JobSource source = site.jobs(site.cluster(options));
     Set<Key> chosen = new HashSet<>();
-    Set<SacctPast.Script> scripts = new HashSet<>();
+    Set<SacctRunHistory.Script> scripts = new HashSet<>();
     LongSummaryStatistics starts = new LongSummaryStatistics();
     Function<JobRecord, List<Attempt>> selected = Selection.attempts(options);
     Selection.read(
@@ -106,13 +107,13 @@ final class BacktestRun {
                         .forEach(
                             attempt -> {
                               chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
-                              scripts.add(SacctPast.Script.of(attempt.details()));
+                              scripts.add(SacctRunHistory.Script.of(attempt.details()));
                               starts.accept(attempt.details().submission().time());
                             })));
     if (chosen.isEmpty()) {
       return List.of();
     }
-    return SacctPast.read(source, site.assessments(), scripts, starts.getMin(), _ -> {})
+    return SacctRunHistory.read(source, site.assessments(), scripts, starts.getMin(), _ -> {})
         .entrySet()
         .stream()
         .flatMap(

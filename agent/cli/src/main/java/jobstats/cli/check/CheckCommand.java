@@ -5,10 +5,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
@@ -16,9 +16,8 @@ import jobstats.core.job.JobId;
 /** {@code jobstats check}. */
 public final class CheckCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Try this site's setup, and say how to mend what is wrong.",
             "Run it on the controller, as root or SlurmUser. It changes nothing. The exit status is"
                 + " 1 if there is a fault.")

@@ -11,9 +11,9 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.HostList;
+import jobstats.core.posix.Self;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.slurm.SlurmSettings;
-import jobstats.epilog.posix.Self;
 
 /** The running slurmctld, as seen from this host and user. */
 public record Controller(SlurmSettings settings) {

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.HostList;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.NodeNames;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -26,12 +26,12 @@ final class NodeProblemsCheck implements Check {
 
   @Override
   public List<CheckResult> run(Inspection inspection) {
-    List<Series> problems = inspection.current(Selector.named(List.of(Exact.NODE_PROBLEM)));
+    List<Series> problems = inspection.current(Selector.named(List.of(NodeMetric.NODE_PROBLEM)));
     if (!problems.isEmpty()) {
       return findings(problems, inspection.config().prometheus().nodeNames());
     }
     long nodes =
-        inspection.current(Selector.named(List.of(Exact.NODE_TIME))).stream()
+        inspection.current(Selector.named(List.of(NodeMetric.NODE_TIME))).stream()
             .map(series -> series.label("instance"))
             .distinct()
             .count();
@@ -46,8 +46,8 @@ final class NodeProblemsCheck implements Check {
     Map<String, Map<String, Set<String>>> reasons = new TreeMap<>();
     for (Series problem : problems) {
       reasons
-          .computeIfAbsent(problem.label(Exact.REASON_LABEL), _ -> new TreeMap<>())
-          .computeIfAbsent(problem.label(Exact.DETAIL_LABEL), _ -> new TreeSet<>())
+          .computeIfAbsent(problem.label(NodeMetric.REASON_LABEL), _ -> new TreeMap<>())
+          .computeIfAbsent(problem.label(NodeMetric.DETAIL_LABEL), _ -> new TreeSet<>())
           .add(HostList.shortName(names.of(problem, names.label())));
     }
     List<CheckResult> findings = new ArrayList<>();
@@ -57,7 +57,7 @@ final class NodeProblemsCheck implements Check {
     if (reasons.size() > MAX_REASONS) {
       findings.add(
           CheckResult.fault(
-              "there are more reasons. Ask Prometheus for " + Exact.NODE_PROBLEM + "."));
+              "there are more reasons. Ask Prometheus for " + NodeMetric.NODE_PROBLEM + "."));
     }
     return findings;
   }
@@ -86,7 +86,7 @@ final class NodeProblemsCheck implements Check {
           new CheckResult(
               level,
               "%s%s, with other details. Ask Prometheus for %s."
-                  .formatted(lead, HostList.brief(rest), Exact.NODE_PROBLEM)));
+                  .formatted(lead, HostList.brief(rest), NodeMetric.NODE_PROBLEM)));
     }
     return findings;
   }

@@ -12,9 +12,9 @@ import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Prometheus;
-import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.KnownExporters;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -33,7 +33,7 @@ final class ScrapeIntervalCheck implements Check {
     Selector usualPorts =
         Selector.named(List.of("up"))
             .matches("instance", ".*:(" + String.join("|", KnownExporters.NODE_PORTS) + ")");
-    List<Series> ours = inspection.current(Selector.named(List.of(Exact.NODE_TIME)));
+    List<Series> ours = inspection.current(Selector.named(List.of(NodeMetric.NODE_TIME)));
     presentInterval(inspection, ours.isEmpty() ? inspection.current(usualPorts) : ours)
         .ifPresent(interval -> intervals.put("the CPU exporter", interval));
     for (Row row : intervals.isEmpty() ? inspection.rows() : inspection.recentRows()) {

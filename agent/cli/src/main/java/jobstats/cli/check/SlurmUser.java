@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.fault.Failure;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Command;
-import jobstats.epilog.posix.Self;
 
 /** The account that slurmctld runs its epilog as. */
 public record SlurmUser(String name, long id) {

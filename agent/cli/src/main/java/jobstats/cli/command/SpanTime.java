@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import jobstats.core.config.Durations;
+import jobstats.core.csv.TimeColumn;
 import jobstats.core.fault.Printable;
-import jobstats.energy.table.TimeColumn;
 
 /** The ends of a span, in sacct's usual spellings and in local time unless they say otherwise. */
 public final class SpanTime {

@@ -6,7 +6,7 @@ import jobstats.core.fault.Failure;
 /** One command of {@code jobstats}. */
 public interface Subcommand {
 
-  void describe(Usage usage);
+  void describe(CommandHelp help);
 
   /** The words as the parser is to see them. */
   default List<String> reworded(List<String> words) {

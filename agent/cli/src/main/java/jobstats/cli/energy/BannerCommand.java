@@ -1,19 +1,18 @@
 package jobstats.cli.energy;
 
 import java.util.List;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 
 /**
  * {@code jobstats banner} among the commands. Slurm's calls take a shorter way, to {@link Banner}.
  */
 public final class BannerCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "End a job's output with its energy, carbon and efficiency.",
             "Slurm runs it, given TaskEpilog=/usr/bin/jobstats-banner in slurm.conf. It reads"
                 + " SLURM_JOB_ID, writes to standard error, takes 2 s at most and always exits 0.")

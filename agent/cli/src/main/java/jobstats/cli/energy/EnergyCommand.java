@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
@@ -37,9 +37,8 @@ import org.jspecify.annotations.Nullable;
 public final class EnergyCommand implements Subcommand {
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Show a job's energy and carbon.",
             "They come from its stored summary, else from Prometheus, else from Slurm's accounting"
                 + " alone.")

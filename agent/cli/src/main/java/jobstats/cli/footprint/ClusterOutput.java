@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobstats.core.csv.CsvCell;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.ClusterFootprint;
 import jobstats.energy.footprint.Group;
-import jobstats.energy.table.CsvCell;
 
 /** Prints the footprint of real jobs: each group, the idle capacity, and their total. */
 record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {

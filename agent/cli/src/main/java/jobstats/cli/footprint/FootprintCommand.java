@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.file.AtomicFile;
 import jobstats.core.job.Attempt;
@@ -36,9 +36,8 @@ import jobstats.insight.assessment.Effort;
 /** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
 public final class FootprintCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Show hourly GPU use and its impact, embodied carbon included.",
             "It comes from a model's file, or else from the cluster's own jobs.")
         .words("MODEL.yaml", "0..1", "A model of a GPU job, its servers and its usage patterns.")

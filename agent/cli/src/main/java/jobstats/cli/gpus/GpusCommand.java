@@ -3,10 +3,10 @@ package jobstats.cli.gpus;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.TextTable;
@@ -21,9 +21,8 @@ import jobstats.energy.gpu.Node;
 public final class GpusCommand implements Subcommand {
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("List each node's GPUs, and the cluster's totals.")
+  public void describe(CommandHelp help) {
+    help.summary("List each node's GPUs, and the cluster's totals.")
         .cluster()
         .flag("Print JSON.", "-j", "--json");
   }

@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -32,9 +32,8 @@ public final class BatchCommand implements Subcommand {
       Set.of("--greenest-within", "--cpu-profile", "--config", "--debug", "--help", "-h");
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Submit a job with sbatch, and record it in your carbon ledger.",
             "All other options, and the script's arguments, go to sbatch as they are.")
         .option(
@@ -48,8 +47,7 @@ public final class BatchCommand implements Subcommand {
         .words("SCRIPT", "0..*", "sbatch's options, the script and its arguments.")
         .examples(
             "jobstats batch job.sh", "jobstats batch --greenest-within 12h --time=2:00:00 job.sh");
-    usage
-        .spec()
+    help.spec()
         .preprocessor(
             (stack, _, _, _) -> {
               List<String> words = ownOptionsFirst(List.copyOf(stack).reversed());

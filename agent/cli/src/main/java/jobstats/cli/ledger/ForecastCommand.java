@@ -8,10 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Fields;
@@ -28,9 +28,8 @@ public final class ForecastCommand implements Subcommand {
   private static final long HOUR = 3600;
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("Show the carbon intensity that is expected in the next 48 hours.")
+  public void describe(CommandHelp help) {
+    help.summary("Show the carbon intensity that is expected in the next 48 hours.")
         .flag("Print JSON, with every period that the source gives.", "-j", "--json");
   }
 

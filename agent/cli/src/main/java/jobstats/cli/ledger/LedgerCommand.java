@@ -3,10 +3,10 @@ package jobstats.cli.ledger;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
@@ -21,9 +21,8 @@ import jobstats.energy.ledger.ProcessedJob;
 public final class LedgerCommand implements Subcommand {
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("Show the totals and the generation mix of your carbon ledger.")
+  public void describe(CommandHelp help) {
+    help.summary("Show the totals and the generation mix of your carbon ledger.")
         .flag("Print JSON.", "-j", "--json");
   }
 

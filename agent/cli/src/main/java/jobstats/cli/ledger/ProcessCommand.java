@@ -4,11 +4,12 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.fault.Log;
+import jobstats.core.posix.Self;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
 import jobstats.energy.gpu.Inventories;
@@ -17,16 +18,14 @@ import jobstats.energy.ledger.Estimator;
 import jobstats.energy.ledger.LedgerTotals;
 import jobstats.energy.ledger.ProcessedJob;
 import jobstats.energy.ledger.Processing;
-import jobstats.epilog.posix.Self;
 
 /** {@code jobstats process}: turns the ledger's ended jobs into processed ones. */
 public final class ProcessCommand implements Subcommand {
   private static final int MAX_LISTED = 20;
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Estimate the energy and carbon of the ended jobs in your ledger.",
             "A job that cannot be estimated waits for the next run.")
         .flag("Also take in your earlier jobs, however they were submitted.", "--past")

@@ -11,8 +11,10 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Consumption;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Evidence;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
 
 /** The columns of a list of jobs, and of a list of totals. */
 final class Columns {
@@ -117,7 +119,7 @@ final class Columns {
   private static String source(Assessment job) {
     return job.evidence() == Evidence.COMPLETE
         ? "summary"
-        : job.lacksSummaryAs(Finding.Cause.CORRUPT) ? "corrupt" : job.evidence().key();
+        : job.lacksSummaryAs(SummaryLookup.Cause.CORRUPT) ? "corrupt" : job.evidence().key();
   }
 
   private static Cell time(long seconds) {

@@ -9,6 +9,8 @@ import jobstats.core.text.FigureUnit;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Sheet;
 
 /** The tasks of one array, as one line of a table. */
 final class FoldedArray {

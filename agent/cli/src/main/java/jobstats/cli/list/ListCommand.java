@@ -9,10 +9,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import jobstats.cli.command.CommandHelp;
+import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
+import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Log;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
@@ -21,6 +23,8 @@ import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Sheet;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
@@ -36,13 +40,12 @@ public final class ListCommand implements Subcommand {
       Map<String, UsageTotals> totals, List<Sheet.Line> lines, List<Assessment> tasks) {}
 
   @Override
-  public void describe(Usage usage) {
-    usage.summary(
+  public void describe(CommandHelp help) {
+    help.summary(
         "List jobs with their efficiencies and wasted hours. Without options, these are your own of"
             + " the last 7 days.");
-    Selection.describe(usage);
-    usage
-        .option("user|account|partition", "Print totals instead of jobs.", "--by")
+    Selection.describe(help);
+    help.option("user|account|partition", "Print totals instead of jobs.", "--by")
         .option(
             "COLUMN", "Sort by a column of the CSV: numbers downwards, texts upwards.", "--sort")
         .flag("Reverse the order.", "--reverse")
@@ -52,7 +55,7 @@ public final class ListCommand implements Subcommand {
             "--top")
         .flag("Give each task of an array its own line in the table too.", "--all-tasks")
         .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps");
-    Format.describe(usage)
+    FormatOption.describe(help)
         .examples(
             "jobstats list --top 10",
             "jobstats list -a -r gpu -S now-30days --by user --sort wasted_gpu_hours",
@@ -74,18 +77,22 @@ public final class ListCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Format format = Format.chosen(options);
+    Format format = FormatOption.chosen(options);
     Optional<String> by = options.choice("--by", "user", "account", "partition");
     int top = options.count("--top").orElse(Integer.MAX_VALUE);
     Optional<String> sort =
         options.value("--sort").or(() -> options.value("--top").map(_ -> "wasted_core_hours"));
     Sheet<?> sheet =
         by.isPresent()
-            ? groups(options, site, new Sheet<>(Columns.ofGroups(by.get()), format, sort), by)
+            ? groups(
+                options,
+                site,
+                WrongUse.unless(() -> new Sheet<>(Columns.ofGroups(by.get()), format, sort)),
+                by)
             : jobs(
                 options,
                 site,
-                new Sheet<>(Columns.ofJobs(), format, sort),
+                WrongUse.unless(() -> new Sheet<>(Columns.ofJobs(), format, sort)),
                 format.isForPeople() && !options.has("--all-tasks"));
     UsageTotals all = UsageTotals.merged(groups.values());
     sheet.print(options.has("--reverse"), top, Columns.cells(all), site.out());

@@ -10,19 +10,19 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
+import jobstats.core.posix.Self;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Listing;
-import jobstats.epilog.posix.Self;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Which jobs to list, in sacct's own options, whose values only sacct interprets. */
@@ -35,17 +35,16 @@ public final class Selection {
   private Selection() {}
 
   /** The options that choose whose jobs. */
-  public static Usage describeOwners(Usage usage) {
-    return usage
-        .option(
+  public static CommandHelp describeOwners(CommandHelp help) {
+    return help.option(
             "USERS", "These users' jobs. Commas separate the names in every list.", "-u", "--user")
         .flag("Everyone's jobs, as far as Slurm shows them to you.", "-a", "--allusers")
         .option("ACCOUNTS", "Jobs charged to these accounts.", "-A", "--accounts")
         .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition");
   }
 
-  public static void describe(Usage usage) {
-    describeOwners(usage)
+  public static void describe(CommandHelp help) {
+    describeOwners(help)
         .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
         .option("NAMES", "Jobs with these names.", "--name")
         .option(

@@ -2,24 +2,24 @@ package jobstats.cli.live;
 
 import java.util.stream.Stream;
 import jobstats.cli.check.Controller;
+import jobstats.cli.command.CommandHelp;
+import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Format;
 import jobstats.core.fault.Failure;
 import jobstats.core.slurm.Squeue;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.GuardPass;
 import jobstats.insight.mail.MailConfig;
+import jobstats.insight.table.Format;
 
 /** {@code jobstats guard}: one pass over the policies, or their replay over past jobs. */
 public final class GuardCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Warn the owners of idle GPUs, and cancel their jobs where a policy asks for it. This"
                 + " is one pass; jobstats-guard.timer repeats it.")
         .flag("Say what would be done, and change nothing.", "--dry-run")
@@ -37,7 +37,7 @@ public final class GuardCommand implements Subcommand {
                 + " needs no policy.",
             "--try")
         .cluster();
-    Format.describe(usage)
+    FormatOption.describe(help)
         .examples(
             "jobstats guard --replay --try 30m/1h,1h/2h",
             "jobstats guard --replay -S now-30days",
@@ -46,7 +46,7 @@ public final class GuardCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Format format = Format.chosen(options);
+    Format format = FormatOption.chosen(options);
     if (!options.has("--replay")
         && Stream.of("--starttime", "--endtime", "--try").anyMatch(options::has)) {
       throw new WrongUse("only --replay takes -S, -E and --try.");

@@ -8,10 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
-import jobstats.cli.list.Cell;
-import jobstats.cli.list.Column;
-import jobstats.cli.list.Format;
-import jobstats.cli.list.Sheet;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.Action;
@@ -19,6 +15,10 @@ import jobstats.insight.guard.PolicyTimes;
 import jobstats.insight.guard.ReplayResult;
 import jobstats.insight.live.IdlePeriod;
 import jobstats.insight.live.JobNow;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Sheet;
 
 /** The columns of {@code top} and of {@code guard}. */
 final class LiveColumns {

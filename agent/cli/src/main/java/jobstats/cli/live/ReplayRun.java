@@ -7,12 +7,12 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Format;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.PolicyTimes;
 import jobstats.insight.guard.Replay;
 import jobstats.insight.guard.ReplayResult;
+import jobstats.insight.table.Format;
 
 /** {@code jobstats guard --replay}: the totals and then each action, or the totals of each pair. */
 record ReplayRun(GuardConfig config, Options options, Site site, Format format) {

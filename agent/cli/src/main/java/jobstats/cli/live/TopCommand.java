@@ -7,28 +7,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import jobstats.cli.command.CommandHelp;
+import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Format;
 import jobstats.cli.list.Selection;
-import jobstats.cli.list.Sheet;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.Attempt;
+import jobstats.core.posix.Terminal;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
-import jobstats.epilog.posix.Terminal;
 import jobstats.insight.live.GpuHour;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.live.LiveView;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Sheet;
 import jobstats.insight.timeline.Sparkline;
 
 /** {@code jobstats top}: what running jobs do now. */
@@ -38,24 +39,24 @@ public final class TopCommand implements Subcommand {
   private static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.SLUID, Field.QOS);
 
   @Override
-  public void describe(Usage usage) {
-    usage.summary(
+  public void describe(CommandHelp help) {
+    help.summary(
         "List running jobs with their use over the last minutes, and their idle GPUs. Without"
             + " options, these are your own.");
-    Selection.describeOwners(usage)
+    Selection.describeOwners(help)
         .cluster()
         .option(
             "TIME", "Only jobs with a GPU that has been idle for so long, such as 30m.", "--idle")
         .flag("Draw each node's GPUs over the last hour, with their holders.", "--gpus")
         .flag("Refresh at each sample, until Ctrl-C.", "--watch");
-    Format.describe(usage)
+    FormatOption.describe(help)
         .examples(
             "jobstats top", "jobstats top -a --idle 30m", "jobstats top -a -r gpu --gpus --watch");
   }
 
   @Override
   public boolean run(Options options, Site site) {
-    Format format = Format.chosen(options);
+    Format format = FormatOption.chosen(options);
     Optional<Duration> idle = options.value("--idle").map(TopCommand::idleTime);
     if (options.has("--gpus") && (idle.isPresent() || !format.isForPeople())) {
       throw new WrongUse(

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
-import jobstats.cli.report.Look;
+import jobstats.cli.report.ReportStyle;
 import jobstats.cli.report.Reports;
 import jobstats.core.config.Config;
 import jobstats.core.config.StoreConfig;
@@ -27,7 +27,7 @@ import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Listing;
 import jobstats.core.store.CommentStore;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.mail.Letter;
 import jobstats.insight.mail.Notice;
 
@@ -89,7 +89,7 @@ final class SacctReports implements ReportSource {
       }
       if (!wanted.isEmpty()) {
         Map<JobId, String> texts =
-            new Reports(site, cluster, Look.plain())
+            new Reports(site, cluster, ReportStyle.plain())
                 .of(List.copyOf(wanted.values()), Effort.MEASURE);
         wanted.forEach(
             (request, id) ->
@@ -130,6 +130,6 @@ final class SacctReports implements ReportSource {
         || Js1.in(job.comment()).isPresent()
         || !site.summaries()
             .stored(newest, false)
-            .containsValue(new Finding.Missing(Finding.Cause.NOT_STORED, ""));
+            .containsValue(new SummaryLookup.Missing(SummaryLookup.Cause.NOT_STORED, ""));
   }
 }

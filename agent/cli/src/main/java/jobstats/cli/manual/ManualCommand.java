@@ -1,10 +1,10 @@
 package jobstats.cli.manual;
 
 import java.util.function.Supplier;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Printable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -13,9 +13,8 @@ import picocli.CommandLine.Model.CommandSpec;
 public record ManualCommand(Supplier<CommandSpec> commands) implements Subcommand {
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("Print the man page, or a shell's completion script.")
+  public void describe(CommandHelp help) {
+    help.summary("Print the man page, or a shell's completion script.")
         .words("man|bash|zsh", "1", "What to print.")
         .examples("jobstats manual man | man -l -", "source <(jobstats manual bash)");
   }

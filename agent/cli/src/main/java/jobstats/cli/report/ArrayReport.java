@@ -69,7 +69,7 @@ final class ArrayReport {
           page, "Each task has its own. Try: jobstats " + earliest.job().label() + " --timeline");
     }
     JobReport.energy(page, totals.energy().bill());
-    totals.energyGaps().forEach(gap -> page.paragraph("  ", "The " + gap, Ink.FAIR));
+    totals.energyGaps().forEach(gap -> page.paragraph("  ", "The " + gap, Colour.FAIR));
     script.accept(page, earliest.job());
     if (TaskSection.isBrief(page, tasks)) {
       NotesSection.writeGravest(page, notes.notes());
@@ -81,7 +81,7 @@ final class ArrayReport {
 
   private void head(Page page, Attempt earliest) {
     page.heading("Slurm Job Statistics");
-    page.field("Job ID", id + " (array)", Ink.BOLD);
+    page.field("Job ID", id + " (array)", Colour.BOLD);
     JobSection.owner(page, earliest.details());
     page.field(
         "State",
@@ -130,7 +130,7 @@ final class ArrayReport {
               + " failed. To run "
               + (indexes.length == 1 ? "it" : "them")
               + " again, give sbatch:");
-      page.line("      " + page.paint(Ink.BOLD, "--array=" + ranges(indexes)));
+      page.line("      " + page.paint(Colour.BOLD, "--array=" + ranges(indexes)));
     }
   }
 

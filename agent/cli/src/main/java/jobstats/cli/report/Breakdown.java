@@ -22,7 +22,7 @@ final class Breakdown {
   private final Page page;
   private final String noun;
   private final Function<Share, String> amounts;
-  private final Function<Share, Ink> ink;
+  private final Function<Share, Colour> ink;
   private final List<Line> entries = new ArrayList<>();
 
   private record Line(String name, Optional<Share> share, boolean unused) {
@@ -31,7 +31,7 @@ final class Breakdown {
     }
   }
 
-  Breakdown(Page page, String noun, Function<Share, String> amounts, Function<Share, Ink> ink) {
+  Breakdown(Page page, String noun, Function<Share, String> amounts, Function<Share, Colour> ink) {
     this.page = page;
     this.noun = noun;
     this.amounts = amounts;
@@ -50,7 +50,7 @@ final class Breakdown {
             .sorted(Comparator.comparingDouble(Line::percent))
             .toList();
     if (known.isEmpty()) {
-      page.line(INDENT + page.paint(Ink.FAINT, "unknown"));
+      page.line(INDENT + page.paint(Colour.FAINT, "unknown"));
       return;
     }
     boolean brief = entries.size() > MAX_ROWS && !page.look().allNodes();
@@ -88,7 +88,7 @@ final class Breakdown {
             + Figures.percent(known.getLast().percent())
             + (unused > 0 ? "; " + unused + " unused" : "")
             + (unknown > 0 ? "; " + unknown + " unknown" : ""),
-        Ink.BOLD);
+        Colour.BOLD);
   }
 
   private void rows(List<Line> shown, int hidden) {
@@ -102,7 +102,7 @@ final class Breakdown {
     for (int i = 0; i < shown.size(); i++) {
       if (i == LOWEST && hidden > 0) {
         page.line(
-            INDENT + page.paint(Ink.FAINT, "... " + hidden + " more; --all-nodes shows them"));
+            INDENT + page.paint(Colour.FAINT, "... " + hidden + " more; --all-nodes shows them"));
       }
       Line entry = shown.get(i);
       page.line(
@@ -110,14 +110,14 @@ final class Breakdown {
               + Page.left(entry.name(), names)
               + (room >= METER / 2 ? meter(entry, room) : "")
               + figures(entry)
-              + (entry.unused() ? page.paint(Ink.BAD, UNUSED) : ""));
+              + (entry.unused() ? page.paint(Colour.BAD, UNUSED) : ""));
     }
   }
 
   private String meter(Line entry, int width) {
     int bars = entry.share().map(share -> Meter.bars(share, width)).orElse(0);
     return "  ["
-        + page.paint(entry.share().map(ink).orElse(Ink.PLAIN), "|".repeat(bars))
+        + page.paint(entry.share().map(ink).orElse(Colour.PLAIN), "|".repeat(bars))
         + " ".repeat(width - bars)
         + "]";
   }

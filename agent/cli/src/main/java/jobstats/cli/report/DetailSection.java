@@ -38,8 +38,8 @@ final class DetailSection {
   }
 
   private static void nodes(Page page, Job job, Summary summary) {
-    Breakdown cpu = new Breakdown(page, "node", DetailSection::times, Ink::ofCpu);
-    Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, _ -> Ink.PLAIN);
+    Breakdown cpu = new Breakdown(page, "node", DetailSection::times, Colour::ofCpu);
+    Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, _ -> Colour.PLAIN);
     inOrder(summary.nodes())
         .forEach(
             (name, node) -> {
@@ -59,8 +59,8 @@ final class DetailSection {
   }
 
   private static void gpus(Page page, Summary summary) {
-    Breakdown load = new Breakdown(page, "GPU", _ -> "", Ink::ofGpu);
-    Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, _ -> Ink.PLAIN);
+    Breakdown load = new Breakdown(page, "GPU", _ -> "", Colour::ofGpu);
+    Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, _ -> Colour.PLAIN);
     for (Map.Entry<String, NodeUsage> node : inOrder(summary.nodes()).entrySet()) {
       for (Map.Entry<String, GpuUsage> gpu : inOrder(node.getValue().gpus()).entrySet()) {
         String name = shown(node.getKey()) + " (GPU " + gpu.getKey() + ")";
@@ -76,11 +76,11 @@ final class DetailSection {
 
   private static void counted(Page page, Assessment job) {
     Efficiency efficiency = job.efficiency();
-    Breakdown cpu = new Breakdown(page, "job", DetailSection::times, Ink::ofCpu);
+    Breakdown cpu = new Breakdown(page, "job", DetailSection::times, Colour::ofCpu);
     cpu.add("All steps", efficiency.cpu(), false);
     cpu.write("CPU utilization (Slurm's TotalCPU, of the time on all cores)");
     page.line("");
-    Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, _ -> Ink.PLAIN);
+    Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, _ -> Colour.PLAIN);
     memory.add("All tasks", efficiency.memory(), false);
     memory.write("CPU memory usage (Slurm's TRESUsageInTot, of what was allocated)");
   }

@@ -35,7 +35,7 @@ final class JobReport {
         .forEach(
             words -> {
               page.line("");
-              page.paragraph("  ", words, Ink.FAIR);
+              page.paragraph("  ", words, Colour.FAIR);
             });
     timeline.accept(page);
     DetailSection.write(page, job);
@@ -49,11 +49,11 @@ final class JobReport {
 
   static void meters(Page page, Efficiency efficiency, boolean gpus) {
     page.heading("Overall Utilization");
-    Meter.write(page, "CPU utilization", efficiency.cpu(), Ink::ofCpu);
-    Meter.write(page, "CPU memory usage", efficiency.memory(), _ -> Ink.PLAIN);
+    Meter.write(page, "CPU utilization", efficiency.cpu(), Colour::ofCpu);
+    Meter.write(page, "CPU memory usage", efficiency.memory(), _ -> Colour.PLAIN);
     if (gpus) {
-      Meter.write(page, "GPU utilization", efficiency.gpu(), Ink::ofGpu);
-      Meter.write(page, "GPU memory usage", efficiency.gpuMemory(), _ -> Ink.PLAIN);
+      Meter.write(page, "GPU utilization", efficiency.gpu(), Colour::ofGpu);
+      Meter.write(page, "GPU memory usage", efficiency.gpuMemory(), _ -> Colour.PLAIN);
     }
   }
 
@@ -62,14 +62,14 @@ final class JobReport {
       return;
     }
     page.heading("Energy");
-    page.field("Energy", bill.energyText(), Ink.BOLD);
+    page.field("Energy", bill.energyText(), Colour.BOLD);
     if (bill.energy().parts().size() > 1) {
       bill.energy()
           .parts()
           .forEach((name, part) -> page.field(name.toUpperCase(Locale.ROOT), part.text()));
     }
     if (bill.grams().isPresent()) {
-      page.field("Carbon", bill.carbonText(), Ink.BOLD);
+      page.field("Carbon", bill.carbonText(), Colour.BOLD);
     }
   }
 
@@ -92,7 +92,7 @@ final class JobReport {
         "The job was requeued. The figures above leave out its "
             + Figures.count(earlier.size(), "earlier attempt")
             + (earlier.size() > MOST_ATTEMPTS ? "; `jobstats list -D` has them all." : "."),
-        Ink.PLAIN);
+        Colour.PLAIN);
     page.line("");
     boolean gpus = earlier.stream().anyMatch(Assessment::usesGpu);
     TextTable table =

@@ -22,7 +22,7 @@ final class JobSection {
     JobDetails details = attempt.details();
     Allocation allocation = job.allocation();
     page.heading("Slurm Job Statistics");
-    page.field("Job ID", job.label(), Ink.BOLD);
+    page.field("Job ID", job.label(), Colour.BOLD);
     owner(page, details);
     page.field("State", attempt.state().name(), ink(attempt.state()));
     EndReason.of(attempt, Getent::name).ifPresent(words -> page.field("Ended", words));
@@ -66,8 +66,8 @@ final class JobSection {
     page.field("Cluster", attempt.job().cluster());
   }
 
-  static Ink ink(JobState state) {
-    return state.isFailure() ? Ink.BAD : Ink.PLAIN;
+  static Colour ink(JobState state) {
+    return state.isFailure() ? Colour.BAD : Colour.PLAIN;
   }
 
   /** Such as {@code Fri Mar 4, 2022 at 1:56 AM}, without the locale data that a formatter loads. */

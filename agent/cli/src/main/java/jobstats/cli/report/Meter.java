@@ -17,7 +17,7 @@ final class Meter {
   }
 
   /** A line whose meter ends in the whole percentage. */
-  static void write(Page page, String name, Optional<Share> share, Function<Share, Ink> ink) {
+  static void write(Page page, String name, Optional<Share> share, Function<Share, Colour> ink) {
     String figure =
         share
             .map(known -> known.percent() >= 9999.5 ? ">9999%" : Figures.percent(known.percent()))
@@ -26,9 +26,9 @@ final class Meter {
     page.line(
         label(name)
             + "["
-            + page.paint(share.map(ink).orElse(Ink.PLAIN), "|".repeat(bars))
+            + page.paint(share.map(ink).orElse(Colour.PLAIN), "|".repeat(bars))
             + " ".repeat(WIDE - bars - figure.length())
-            + page.paint(share.isPresent() ? Ink.BOLD : Ink.FAINT, figure)
+            + page.paint(share.isPresent() ? Colour.BOLD : Colour.FAINT, figure)
             + "]");
   }
 

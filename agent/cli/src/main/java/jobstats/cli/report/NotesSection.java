@@ -39,11 +39,12 @@ final class NotesSection {
           "  * ",
           note.message(),
           switch (note.severity()) {
-            case CRITICAL -> Ink.BAD;
-            case WARNING -> Ink.FAIR;
-            case INFO -> Ink.PLAIN;
+            case CRITICAL -> Colour.BAD;
+            case WARNING -> Colour.FAIR;
+            case INFO -> Colour.PLAIN;
           });
-      note.paste().forEach(line -> page.line("      " + page.paint(Ink.BOLD, Printable.of(line))));
+      note.paste()
+          .forEach(line -> page.line("      " + page.paint(Colour.BOLD, Printable.of(line))));
       note.link().ifPresent(link -> page.line("      " + Printable.of(link)));
     }
   }

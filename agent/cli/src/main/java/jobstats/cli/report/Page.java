@@ -11,17 +11,17 @@ final class Page {
   private static final int MAX_VALUE = 250;
 
   private final StringBuilder text = new StringBuilder();
-  private final Look look;
+  private final ReportStyle look;
 
-  Page(Look look) {
+  Page(ReportStyle look) {
     this.look = look;
   }
 
-  Look look() {
+  ReportStyle look() {
     return look;
   }
 
-  String paint(Ink ink, String safe) {
+  String paint(Colour ink, String safe) {
     return look.colour() ? ink.on(safe) : safe;
   }
 
@@ -31,15 +31,15 @@ final class Page {
 
   void heading(String title) {
     line(text.isEmpty() ? "=".repeat(WIDTH) : "");
-    line(" ".repeat((WIDTH - title.length()) / 2) + paint(Ink.BOLD, title));
+    line(" ".repeat((WIDTH - title.length()) / 2) + paint(Colour.BOLD, title));
     line("=".repeat(WIDTH));
   }
 
   void field(String label, String value) {
-    field(label, value, Ink.PLAIN);
+    field(label, value, Colour.PLAIN);
   }
 
-  void field(String label, String value, Ink ink) {
+  void field(String label, String value, Colour ink) {
     wrap(
         right(label, LABEL) + ": ",
         value.isEmpty() ? "unknown" : Printable.excerpt(value, MAX_VALUE),
@@ -47,14 +47,14 @@ final class Page {
   }
 
   /** A paragraph whose later lines start under its first. */
-  void paragraph(String lead, String words, Ink ink) {
+  void paragraph(String lead, String words, Colour ink) {
     wrap(lead, Printable.of(words), ink);
   }
 
   /** A table under its first row. */
   void table(TextTable table) {
     Iterator<String> lines = table.lines().iterator();
-    line("  " + paint(Ink.BOLD, lines.next()));
+    line("  " + paint(Colour.BOLD, lines.next()));
     lines.forEachRemaining(row -> line("  " + row));
   }
 
@@ -66,7 +66,7 @@ final class Page {
     return " ".repeat(Math.max(0, width - safe.length())) + safe;
   }
 
-  private void wrap(String lead, String safe, Ink ink) {
+  private void wrap(String lead, String safe, Colour ink) {
     int room = WIDTH - lead.length();
     String start = lead;
     int from = 0;

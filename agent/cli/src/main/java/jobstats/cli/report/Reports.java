@@ -20,7 +20,7 @@ import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
-import jobstats.insight.advice.SacctPast;
+import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -37,11 +37,11 @@ public final class Reports {
 
   private final Site site;
   private final JobSource source;
-  private final Look look;
+  private final ReportStyle look;
   private final Rules rules;
   private final Assessments assessments;
 
-  public Reports(Site site, Optional<String> cluster, Look look) {
+  public Reports(Site site, Optional<String> cluster, ReportStyle look) {
     this.site = site;
     this.source = site.jobs(cluster);
     this.look = look;
@@ -145,7 +145,7 @@ public final class Reports {
     return Adviser.of(
         site.config(),
         Cluster.of(site.slurm(), source.cluster()),
-        new SacctPast(source, assessments, ScriptFile::of, jobs));
+        new SacctRunHistory(source, assessments, ScriptFile::of, jobs));
   }
 
   private void timeline(Page page, Job job) {

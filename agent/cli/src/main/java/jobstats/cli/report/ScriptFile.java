@@ -12,8 +12,8 @@ import java.util.Optional;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Submission;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Deadline;
-import jobstats.epilog.posix.Self;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Request;
 

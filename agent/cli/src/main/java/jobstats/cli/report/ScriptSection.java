@@ -32,6 +32,6 @@ final class ScriptSection {
 
   static void without(Page page, String why) {
     page.heading("Batch Script");
-    page.paragraph("  ", why, Ink.PLAIN);
+    page.paragraph("  ", why, Colour.PLAIN);
   }
 }

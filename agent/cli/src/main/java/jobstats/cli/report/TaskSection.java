@@ -70,10 +70,10 @@ final class TaskSection {
               array + "_" + task.index(),
               page.paint(JobSection.ink(task.state()), task.state().name()),
               Figures.duration(task.seconds()),
-              cell(page, task.cpu(), Ink::ofCpu),
-              cell(page, task.memory(), _ -> Ink.PLAIN),
-              cell(page, task.gpu(), Ink::ofGpu),
-              cell(page, task.gpuMemory(), _ -> Ink.PLAIN),
+              cell(page, task.cpu(), Colour::ofCpu),
+              cell(page, task.memory(), _ -> Colour.PLAIN),
+              cell(page, task.gpu(), Colour::ofGpu),
+              cell(page, task.gpuMemory(), _ -> Colour.PLAIN),
               task.evidence() == Evidence.SLURM
                   ? "s"
                   : task.evidence() == Evidence.INCOMPLETE ? "i" : ""));
@@ -84,7 +84,7 @@ final class TaskSection {
       page.line("");
       page.line(
           page.paint(
-              Ink.FAINT,
+              Colour.FAINT,
               "  ? unknown"
                   + (seen.contains(Evidence.SLURM) ? "   s from Slurm's own counts" : "")
                   + (seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "")));
@@ -119,9 +119,9 @@ final class TaskSection {
     return List.copyOf(outliers);
   }
 
-  private static String cell(Page page, float percent, Function<Share, Ink> ink) {
+  private static String cell(Page page, float percent, Function<Share, Colour> ink) {
     return Float.isNaN(percent)
-        ? page.paint(Ink.FAINT, "?")
+        ? page.paint(Colour.FAINT, "?")
         : page.paint(ink.apply(new Share(percent, 100)), Figures.percent(percent));
   }
 }

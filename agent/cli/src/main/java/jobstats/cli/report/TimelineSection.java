@@ -23,11 +23,11 @@ final class TimelineSection {
         Meter.label("")
             + " start"
             + Page.right(Figures.duration(job.span()), Meter.WIDE - "start".length()));
-    page.line(page.paint(Ink.FAINT, Meter.label("") + " " + sparkline.legend()));
+    page.line(page.paint(Colour.FAINT, Meter.label("") + " " + sparkline.legend()));
   }
 
   static void without(Page page, String why) {
     page.heading("Timeline");
-    page.paragraph("  ", why, Ink.PLAIN);
+    page.paragraph("  ", why, Colour.PLAIN);
   }
 }

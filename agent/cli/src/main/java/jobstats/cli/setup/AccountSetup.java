@@ -16,11 +16,11 @@ import jobstats.core.config.Config;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.posix.Self;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.OptionFile;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.JobTable;
-import jobstats.epilog.posix.Self;
 
 /** The database account, with the least grants, and its option file. */
 final class AccountSetup {

@@ -11,8 +11,8 @@ import jobstats.cli.check.Controller;
 import jobstats.cli.check.RefusedScrapes;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Deadline;
-import jobstats.epilog.posix.Self;
 
 /** Has jobstats-node answer Prometheus where PrivateData hides jobs. */
 record AllowSetup(Controller controller, URI prometheus) {

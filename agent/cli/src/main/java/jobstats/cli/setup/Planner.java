@@ -21,13 +21,13 @@ import jobstats.core.config.YamlEditor;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
+import jobstats.core.posix.Self;
 import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.prometheus.QueryFailure;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
-import jobstats.epilog.posix.Self;
 
 /** Looks at the site, and lists the steps that it lacks. */
 final class Planner {

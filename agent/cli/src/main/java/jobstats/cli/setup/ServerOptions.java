@@ -9,9 +9,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Command;
 import jobstats.core.sql.Database;
-import jobstats.epilog.posix.Self;
 
 /**
  * The option files of a MariaDB that runs on this host.

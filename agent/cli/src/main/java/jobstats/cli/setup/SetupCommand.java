@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import jobstats.cli.check.CheckCommand;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.fault.Printable;
 
 /** {@code jobstats setup}. */
@@ -18,9 +18,8 @@ public final class SetupCommand implements Subcommand {
   private static final Duration DISCOVERY = Duration.ofSeconds(20);
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Find Slurm, its database and Prometheus, and print what is left to set up.",
             "Run it as root on the controller, and on each backup. What cannot be done from there"
                 + " is printed for pasting.")

@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.KnownExporters;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.NodeNames;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
@@ -46,7 +46,7 @@ record Survey(
     Survey survey = new Survey(prometheus, active, ofNodes, now, List.of());
     Set<String> serving = new HashSet<>();
     Stream.concat(
-            Stream.of(Exact.NODE_TIME),
+            Stream.of(NodeMetric.NODE_TIME),
             prometheus.config().available().stream()
                 .flatMap(exporter -> exporter.metricNames(Set.of(Quantity.CPU_SECONDS)).stream()))
         .distinct()

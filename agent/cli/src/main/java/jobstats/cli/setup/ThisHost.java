@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.file.AtomicFile;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Command;
-import jobstats.epilog.posix.Self;
 
 /** Changes this host's files and services. */
 record ThisHost(InstantSource clock, Log log) {

@@ -9,10 +9,10 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.js1.Js1;
@@ -24,9 +24,8 @@ public final class DecodeCommand implements Subcommand {
   private static final int MAX_WORD = 16 << 20;
 
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Turn stored summaries into their whole JSON.",
             "A marker comes out as the string \"Short\" or \"None\".")
         .words(

@@ -6,10 +6,10 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.posix.Self;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
-import jobstats.epilog.posix.Self;
 
 /** Finds the caller's latest job. */
 final class LatestJob {

@@ -21,8 +21,8 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.core.summary.Summary;
-import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.assessment.SummaryLookup;
 
 /** Prints summaries for programs to read, as JSON or in base64. */
 final class RawSummaries {
@@ -69,17 +69,17 @@ final class RawSummaries {
     Map<JobId, Attempt> attempts = find(ids, measure);
     List<Row> rows =
         attempts.values().stream().flatMap(attempt -> attempt.rows().stream()).toList();
-    Map<Job, Finding> found = force ? new HashMap<>() : site.summaries().stored(rows, false);
+    Map<Job, SummaryLookup> found = force ? new HashMap<>() : site.summaries().stored(rows, false);
     if (measure) {
       found.putAll(
           SummaryFinder.measured(
-              Finding.open(rows, found), site.prometheus(), new Fetch(site.prometheus())));
+              SummaryLookup.open(rows, found), site.prometheus(), new Fetch(site.prometheus())));
     }
     attempts.forEach(
         (id, attempt) -> {
           try {
             if (measure || attempt.rows().size() == 1) {
-              text(id, attempt.job(), Finding.of(attempt, found), measure)
+              text(id, attempt.job(), SummaryLookup.of(attempt, found), measure)
                   .ifPresent(text -> texts.put(id, text));
             }
           } catch (Failure e) {
@@ -114,9 +114,9 @@ final class RawSummaries {
    * Empty if only measuring can tell. A marker has no JSON: the allocation, or data that came
    * later, gives it.
    */
-  private Optional<String> text(JobId id, Job job, Finding finding, boolean measured) {
+  private Optional<String> text(JobId id, Job job, SummaryLookup finding, boolean measured) {
     return switch (finding) {
-      case Finding.Found found -> {
+      case SummaryLookup.Found found -> {
         if (found.stored().isEmpty() && found.summary().seen().incomplete()) {
           site.log().warn("the data of job " + id + " is incomplete, as its report shows.");
         }
@@ -125,7 +125,7 @@ final class RawSummaries {
                 ? found.stored().orElseGet(() -> Js1.of(found.document())).payload()
                 : json(found.document()));
       }
-      case Finding.Missing(Finding.Cause cause, String detail) ->
+      case SummaryLookup.Missing(SummaryLookup.Cause cause, String detail) ->
           switch (cause) {
             case CORRUPT ->
                 throw new Failure("job " + id + ": " + detail + ". Use -f to compute it afresh.");
@@ -145,7 +145,7 @@ final class RawSummaries {
                 throw new Failure("no data for job " + id + ": " + why);
               }
               yield Optional.of(Js1.NONE.payload())
-                  .filter(_ -> base64 && cause == Finding.Cause.NO_DATA);
+                  .filter(_ -> base64 && cause == SummaryLookup.Cause.NO_DATA);
             }
           };
     };

@@ -3,22 +3,21 @@ package jobstats.cli.show;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
-import jobstats.cli.report.Look;
+import jobstats.cli.report.ReportStyle;
 import jobstats.cli.report.Reports;
 import jobstats.core.job.JobId;
-import jobstats.epilog.posix.Terminal;
+import jobstats.core.posix.Terminal;
 import jobstats.insight.assessment.Effort;
 
 /** {@code jobstats ID...}: what jobs used. */
 public final class ShowCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary("Show what Slurm jobs really used of their CPUs, memory and GPUs.")
+  public void describe(CommandHelp help) {
+    help.summary("Show what Slurm jobs really used of their CPUs, memory and GPUs.")
         .words(
             "JOBID",
             "0..*",
@@ -58,8 +57,8 @@ public final class ShowCommand implements Subcommand {
   }
 
   private static boolean report(List<JobId> ids, Options options, Site site) {
-    Look look =
-        new Look(
+    ReportStyle look =
+        new ReportStyle(
             !options.has("--no-color") && Terminal.showsColour(),
             Terminal.showsUnicode(),
             options.has("--all-nodes"),

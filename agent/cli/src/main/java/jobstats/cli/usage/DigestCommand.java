@@ -3,11 +3,11 @@ package jobstats.cli.usage;
 import java.util.List;
 import java.util.function.Function;
 import jobstats.cli.check.Controller;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
-import jobstats.cli.report.Look;
+import jobstats.cli.report.ReportStyle;
 import jobstats.cli.report.Reports;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
@@ -21,9 +21,8 @@ import jobstats.insight.usage.UsageFact;
 /** {@code jobstats digest}: the week's mails on waste and usage. */
 public final class DigestCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Mail each user who wasted too much their worst jobs, and each account's managers its"
                 + " report. jobstats-digest.timer runs this every week.")
         .flag("Print the mails that are due, and change nothing.", "--dry-run")
@@ -48,7 +47,7 @@ public final class DigestCommand implements Subcommand {
     new SacctUsage(site.jobs(site.cluster(options)), site.assessmentsWithEnergy())
         .read(List.of("--allusers"), digest.period(), digest::add, _ -> {});
 
-    Reports reports = new Reports(site, site.cluster(options), Look.plain());
+    Reports reports = new Reports(site, site.cluster(options), ReportStyle.plain());
     Function<UsageFact, List<Note>> advice =
         job -> reports.notes(new JobId(job.label()), job.start());
     if (!options.has("--dry-run")) {

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.posix.Self;
 import jobstats.core.process.Getent;
-import jobstats.epilog.posix.Self;
 
 /** Whose usage was asked for. An empty list is all whom the caller may see. */
 record Owners(List<String> users, List<String> accounts, List<String> partitions) {

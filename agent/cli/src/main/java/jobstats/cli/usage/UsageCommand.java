@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import jobstats.cli.check.Controller;
+import jobstats.cli.command.CommandHelp;
+import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Format;
 import jobstats.cli.list.Selection;
 import jobstats.cli.web.WebClient;
 import jobstats.core.config.Setting;
@@ -28,9 +28,9 @@ import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
 import jobstats.core.http.Http;
 import jobstats.core.json.Json;
+import jobstats.core.posix.Terminal;
 import jobstats.core.text.ProgressBar;
 import jobstats.energy.gpu.Inventory;
-import jobstats.epilog.posix.Terminal;
 import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.SacctUsage;
 import jobstats.insight.usage.TallyLines;
@@ -54,12 +54,12 @@ public final class UsageCommand implements Subcommand {
   private record Counted(UsageTally tally, boolean everyone) {}
 
   @Override
-  public void describe(Usage usage) {
-    usage.summary(
+  public void describe(CommandHelp help) {
+    help.summary(
         "Add up what was held, used and wasted in a period, with energy, carbon and cost. Without"
             + " options, this is your own of the last 30 days.",
         UsageReport.RULE);
-    Selection.describeOwners(usage)
+    Selection.describeOwners(help)
         .option(
             "TIME", "The period's start, such as 2026-03-01 or now-2weeks.", "-S", "--starttime")
         .option(
@@ -134,7 +134,8 @@ public final class UsageCommand implements Subcommand {
                                       UsageQuestion.report(period, by, true), config)))));
       return true;
     }
-    UsageSheet sheet = new UsageSheet(Format.chosen(options), by, config, options.value("--sort"));
+    UsageSheet sheet =
+        new UsageSheet(FormatOption.chosen(options), by, config, options.value("--sort"));
     UsageQuestion question = UsageQuestion.table(period, by);
     Counted counted =
         ask(

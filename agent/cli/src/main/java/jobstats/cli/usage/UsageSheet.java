@@ -7,23 +7,24 @@ import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
-import jobstats.cli.list.Cell;
-import jobstats.cli.list.Column;
-import jobstats.cli.list.Format;
-import jobstats.cli.list.Sheet;
+import jobstats.cli.command.WrongUse;
 import jobstats.core.text.TextTable;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Sheet;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageReport;
-import jobstats.insight.usage.UsageSums;
 import jobstats.insight.usage.UsageTally;
 
 /** Prints a tally's table. */
 record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Optional<String> sort) {
   void print(UsageTally tally, Supplier<Optional<Capacity>> capacity, Site site) {
-    UsageSums total = tally.total();
+    Totals total = tally.total();
     List<UsageColumn> figures =
         format.isForPeople() ? UsageColumn.shown(config, total) : UsageColumn.all(config);
     List<Column<UsageTally.Line>> columns = new ArrayList<>();
@@ -35,7 +36,7 @@ record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Option
         figure ->
             columns.add(
                 new Column<>(figure.name(), heading(figure), line -> cell(figure, line.sums()))));
-    Sheet<UsageTally.Line> sheet = new Sheet<>(columns, format, sort);
+    Sheet<UsageTally.Line> sheet = WrongUse.unless(() -> new Sheet<>(columns, format, sort));
     tally.ranked().forEach(line -> sheet.add(sheet.line(line)));
     sheet.print(
         false,
@@ -70,7 +71,7 @@ record UsageSheet(Format format, List<UsageKey> keys, UsageConfig config, Option
     };
   }
 
-  private static Cell cell(UsageColumn figure, UsageSums sums) {
+  private static Cell cell(UsageColumn figure, Totals sums) {
     OptionalDouble value = figure.value().apply(sums);
     return value.isEmpty()
         ? Cell.UNKNOWN

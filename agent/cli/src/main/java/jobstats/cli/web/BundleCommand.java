@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -20,9 +20,8 @@ import jobstats.core.job.JobId;
 /** {@code jobstats bundle}: saves a job's energy data. The file is whole or absent. */
 public final class BundleCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Download a finished job's energy report, data and plots.",
             "It is saved as energyscopium_result_ID.tar.gz.")
         .words(

@@ -3,19 +3,18 @@ package jobstats.cli.web;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.job.JobId;
 
 /** {@code jobstats tag}: a job marks where one of its phases starts or stops. */
 public final class TagCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Mark the start or the stop of a phase, from within a job.",
             "The job's bundle gives each phase's energy, and its plots show the phases.")
         .words("start|stop NAME", "2", "NAME has up to 64 letters, digits, _ . and -.")

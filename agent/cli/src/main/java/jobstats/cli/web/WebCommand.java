@@ -3,10 +3,10 @@ package jobstats.cli.web;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.Usage;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -17,9 +17,8 @@ import jobstats.core.text.Figures;
 /** {@code jobstats web}: a sign-in link, or API keys. */
 public final class WebCommand implements Subcommand {
   @Override
-  public void describe(Usage usage) {
-    usage
-        .summary(
+  public void describe(CommandHelp help) {
+    help.summary(
             "Print a link that signs you in to the job explorer.",
             "The link works once, and for a few minutes.")
         .words("ID", "0..1", "The job to open. By default, the list of your jobs.")

@@ -26,9 +26,9 @@ import jobstats.energy.job.EnergyBill;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.Past;
+import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
 import jobstats.insight.script.Request;
@@ -37,7 +37,7 @@ import jobstats.insight.script.Request;
 final class Jobs {
   static final long START = 1_772_582_160;
   static final double GB = 1 << 30;
-  static final Look PLAIN = look(false, false);
+  static final ReportStyle PLAIN = look(false, false);
 
   private Jobs() {}
 
@@ -125,22 +125,22 @@ final class Jobs {
 
   static Assessment measured(Attempt attempt, Summary summary) {
     return assessed(
-        attempt, new Finding.Found(SummaryJson.write(summary), summary, Optional.empty()));
+        attempt, new SummaryLookup.Found(SummaryJson.write(summary), summary, Optional.empty()));
   }
 
   static Assessment tooShort(Attempt attempt) {
-    return assessed(attempt, new Finding.Missing(Finding.Cause.TOO_SHORT, ""));
+    return assessed(attempt, new SummaryLookup.Missing(SummaryLookup.Cause.TOO_SHORT, ""));
   }
 
-  static Look look(boolean colour, boolean everyRow) {
-    return new Look(colour, true, everyRow, everyRow, false, false, ZoneOffset.UTC);
+  static ReportStyle look(boolean colour, boolean everyRow) {
+    return new ReportStyle(colour, true, everyRow, everyRow, false, false, ZoneOffset.UTC);
   }
 
   static String report(Assessment job, Assessment... earlier) {
     return report(job, PLAIN, earlier);
   }
 
-  static String report(Assessment job, Look look, Assessment... earlier) {
+  static String report(Assessment job, ReportStyle look, Assessment... earlier) {
     return JobReport.text(
         new Page(look),
         job,
@@ -158,8 +158,8 @@ final class Jobs {
   }
 
   private static Facts facts(Assessment job) {
-    Past alone =
-        new Past() {
+    RunHistorySource alone =
+        new RunHistorySource() {
           @Override
           public History history(Attempt attempt) {
             return new History(List.of(), 0);
@@ -175,7 +175,7 @@ final class Jobs {
         job, new Adviser(alone, silent, GpuCatalogue::builtIn, Duration.ofSeconds(30)));
   }
 
-  private static Assessment assessed(Attempt attempt, Finding finding) {
+  private static Assessment assessed(Attempt attempt, SummaryLookup finding) {
     return Assessment.of(
         attempt, Map.of(attempt.job(), finding), attempt.counts(), EnergyBill.UNKNOWN, true);
   }

@@ -13,7 +13,7 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -23,8 +23,8 @@ import jobstats.core.summary.Tally;
 
 /** The last values that jobstats-node has served of some jobs. A site without it has none. */
 final class ExactSource implements Source {
-  private static final Map<String, Exact> BY_NAME =
-      Stream.of(Exact.values()).collect(Collectors.toMap(Exact::metric, what -> what));
+  private static final Map<String, NodeMetric> BY_NAME =
+      Stream.of(NodeMetric.values()).collect(Collectors.toMap(NodeMetric::metric, what -> what));
 
   private static final String ALL_NAMES = "jobstats_job_.+";
   private static final int MOST_RESTARTS = 8;
@@ -71,7 +71,7 @@ final class ExactSource implements Source {
       OptionalLong restart = tally.restart(Long.MAX_VALUE);
       for (int looks = 0; restart.isPresent() && looks < MOST_RESTARTS; looks++) {
         long at = restart.getAsLong();
-        read(List.of(job), new Window((at - Exact.LINGER.toSeconds()) * 1000, at * 1000));
+        read(List.of(job), new Window((at - NodeMetric.LINGER.toSeconds()) * 1000, at * 1000));
         restart = tally.restart(at);
       }
     }
@@ -88,14 +88,14 @@ final class ExactSource implements Source {
 
   private void add(List<Series> answer, Map<String, List<Job>> byId) {
     for (Series series : answer) {
-      Exact what = BY_NAME.get(series.name());
-      String since = series.label(Exact.SINCE_LABEL);
+      NodeMetric what = BY_NAME.get(series.name());
+      String since = series.label(NodeMetric.SINCE_LABEL);
       if (what != null && since.matches("\\d{1,15}") && !series.samples().isEmpty()) {
         Place place =
             new Place(
                 config.nodeNames().of(series, config.nodeNames().label()),
-                series.label(Exact.GPU_LABEL));
-        for (Job job : byId.getOrDefault(series.label(Exact.JOB_LABEL), List.of())) {
+                series.label(NodeMetric.GPU_LABEL));
+        for (Job job : byId.getOrDefault(series.label(NodeMetric.JOB_LABEL), List.of())) {
           Objects.requireNonNull(tallies.get(job))
               .exact()
               .add(place, Long.parseLong(since), what, series.samples().value(0));
@@ -106,7 +106,7 @@ final class ExactSource implements Source {
 
   /** The last value of each series, from the window or from the scrapes after it. */
   static List<Series> last(Metrics prometheus, Selector selector, Window window) {
-    long end = window.last() / 1000 + Exact.LINGER.toSeconds();
+    long end = window.last() / 1000 + NodeMetric.LINGER.toSeconds();
     return prometheus.query(
         "last_over_time(" + selector + "[" + (end - window.first() / 1000 + 1) + "s])", end);
   }
@@ -114,6 +114,6 @@ final class ExactSource implements Source {
   private Selector selector(List<Job> jobs, String names) {
     return config
         .within(jobs.getFirst().cluster(), new Selector(List.of()).matches("__name__", names))
-        .oneOf(Exact.JOB_LABEL, Job.ids(jobs));
+        .oneOf(NodeMetric.JOB_LABEL, Job.ids(jobs));
   }
 }

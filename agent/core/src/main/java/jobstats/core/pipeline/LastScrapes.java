@@ -12,7 +12,7 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.NodeNames;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
@@ -48,7 +48,7 @@ record LastScrapes(Metrics prometheus) {
     Set<String> nodes = new HashSet<>();
     jobs.forEach(job -> nodes.addAll(job.nodes()));
     Selector all =
-        config.within(jobs.getFirst().cluster(), Selector.named(List.of(Exact.NODE_TIME)));
+        config.within(jobs.getFirst().cluster(), Selector.named(List.of(NodeMetric.NODE_TIME)));
     Map<String, Double> clocks =
         nodes.size() > MAX_NODES_NAMED
             ? Map.of()

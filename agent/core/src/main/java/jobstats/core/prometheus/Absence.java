@@ -14,8 +14,8 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.series.Exact;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
@@ -125,7 +125,7 @@ public final class Absence {
     Set<String> names = new TreeSet<>(exporter.metricNames(ALWAYS_SERVED));
     // jobstats-node's clock is there on an idle node too.
     if (config.readsExactValues()) {
-      names.add(Exact.NODE_TIME);
+      names.add(NodeMetric.NODE_TIME);
     }
     return names.isEmpty()
         ? List.of()

@@ -6,7 +6,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
 import jobstats.core.job.Job;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Track;
 
@@ -48,14 +48,15 @@ final class DeviceReadings {
     }
     return switch (quantity) {
       case CPU_SECONDS ->
-          withoutSlurms(exact.ended() ? larger(sampled, exact.get(Exact.CPU_SECONDS)) : sampled);
-      case MEMORY_USED, GPU_MEMORY_USED -> larger(sampled, exact.get(Exact.MEMORY_PEAK));
-      case CPUS -> sampled.isPresent() ? sampled : exact.get(Exact.CPUS);
+          withoutSlurms(
+              exact.ended() ? larger(sampled, exact.get(NodeMetric.CPU_SECONDS)) : sampled);
+      case MEMORY_USED, GPU_MEMORY_USED -> larger(sampled, exact.get(NodeMetric.MEMORY_PEAK));
+      case CPUS -> sampled.isPresent() ? sampled : exact.get(NodeMetric.CPUS);
       case MEMORY_LIMIT, GPU_MEMORY_TOTAL ->
-          sampled.isPresent() ? sampled : exact.get(Exact.MEMORY_LIMIT);
-      case GPU_LOAD -> mean(sampled, Exact.GPU_BUSY);
-      case GPU_SM_ACTIVITY -> mean(sampled, Exact.GPU_SM);
-      case GPU_TENSOR_ACTIVITY -> mean(sampled, Exact.GPU_TENSOR);
+          sampled.isPresent() ? sampled : exact.get(NodeMetric.MEMORY_LIMIT);
+      case GPU_LOAD -> mean(sampled, NodeMetric.GPU_BUSY);
+      case GPU_SM_ACTIVITY -> mean(sampled, NodeMetric.GPU_SM);
+      case GPU_TENSOR_ACTIVITY -> mean(sampled, NodeMetric.GPU_TENSOR);
       case GPU_VIDEO_LOAD, GPU_POWER -> sampled;
     };
   }
@@ -63,7 +64,7 @@ final class DeviceReadings {
   /** The seconds of the run in which the CPU time was counted. */
   double countedSeconds() {
     Reduction counter = reductions.get(Quantity.CPU_SECONDS);
-    return counter == null || (exact.ended() && exact.get(Exact.CPU_SECONDS).isPresent())
+    return counter == null || (exact.ended() && exact.get(NodeMetric.CPU_SECONDS).isPresent())
         ? (double) job.runSeconds()
         : counter.countedSeconds();
   }
@@ -108,11 +109,11 @@ final class DeviceReadings {
 
   /** A job's cgroup also counts the CPU time of Slurm's own processes. */
   private OptionalDouble withoutSlurms(OptionalDouble cpuSeconds) {
-    double slurms = exact.get(Exact.SLURM_CPU_SECONDS).orElse(0);
+    double slurms = exact.get(NodeMetric.SLURM_CPU_SECONDS).orElse(0);
     return cpuSeconds.stream().map(seconds -> Math.max(0, seconds - slurms)).findAny();
   }
 
-  private OptionalDouble mean(OptionalDouble sampled, Exact seconds) {
+  private OptionalDouble mean(OptionalDouble sampled, NodeMetric seconds) {
     OptionalDouble own = exact.percent(seconds, job);
     return own.isPresent() && (sampled.isEmpty() || wasWatched()) ? own : sampled;
   }

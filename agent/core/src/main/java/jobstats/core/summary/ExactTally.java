@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import jobstats.core.job.Job;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 
@@ -26,7 +26,7 @@ public final class ExactTally {
 
   private final Job job;
   private final long periodSeconds;
-  private final Map<Stint, Map<Exact, Double>> stints =
+  private final Map<Stint, Map<NodeMetric, Double>> stints =
       new TreeMap<>(Comparator.comparingDouble(Stint::since).thenComparing(Stint::place));
 
   ExactTally(Job job, long periodMillis) {
@@ -35,12 +35,13 @@ public final class ExactTally {
   }
 
   /** Of several values, the highest is the latest. */
-  public synchronized void add(Place place, long sinceMillis, Exact what, double value) {
+  public synchronized void add(Place place, long sinceMillis, NodeMetric what, double value) {
     if (sinceMillis <= (job.end() + 2) * 1000
         && value >= 0
         && value <= Quantity.MEMORY_USED.most()) {
       stints
-          .computeIfAbsent(new Stint(place, sinceMillis / 1000.0), _ -> new EnumMap<>(Exact.class))
+          .computeIfAbsent(
+              new Stint(place, sinceMillis / 1000.0), _ -> new EnumMap<>(NodeMetric.class))
           .merge(what, value, Math::max);
     }
   }
@@ -53,7 +54,7 @@ public final class ExactTally {
    * Whether an exporter was there until about the job's end, and has yet to serve the final values.
    */
   synchronized boolean isPending() {
-    Map<Place, Map<Exact, Double>> newest = new HashMap<>();
+    Map<Place, Map<NodeMetric, Double>> newest = new HashMap<>();
     stints.forEach((stint, values) -> newest.put(stint.place(), values));
     return !job.running()
         && newest.values().stream()
@@ -74,13 +75,13 @@ public final class ExactTally {
               && stint.since() >= (double) (job.start() - SKEW_SECONDS)
               && lastSeen(values) >= (double) job.start()
               && !outlived(values)) {
-            Map<Exact, Double> all = new EnumMap<>(Exact.class);
+            Map<NodeMetric, Double> all = new EnumMap<>(NodeMetric.class);
             all.putAll(uses.getOrDefault(stint.place(), ExactUse.NONE).values());
             values.forEach(
                 (what, value) -> all.merge(what, value, what.restarts() ? Double::sum : Math::max));
             double since = firstSeen.computeIfAbsent(stint.place(), _ -> stint.since());
             double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
-            double unwatched = until - since - all.getOrDefault(Exact.WATCHED, 0.0);
+            double unwatched = until - since - all.getOrDefault(NodeMetric.WATCHED, 0.0);
             double lost = stint.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
             uses.put(stint.place(), new ExactUse(all, hasEnded(values), lost));
           }
@@ -88,16 +89,16 @@ public final class ExactTally {
     return uses;
   }
 
-  private boolean outlived(Map<Exact, Double> values) {
+  private boolean outlived(Map<NodeMetric, Double> values) {
     return lastSeen(values) > (double) (job.end() + CLEAN_UP_SECONDS);
   }
 
-  private static double lastSeen(Map<Exact, Double> values) {
-    return values.getOrDefault(Exact.LAST_SEEN, 0.0);
+  private static double lastSeen(Map<NodeMetric, Double> values) {
+    return values.getOrDefault(NodeMetric.LAST_SEEN, 0.0);
   }
 
-  private static boolean hasEnded(Map<Exact, Double> values) {
-    return values.getOrDefault(Exact.ENDED, 0.0) > 0;
+  private static boolean hasEnded(Map<NodeMetric, Double> values) {
+    return values.getOrDefault(NodeMetric.ENDED, 0.0) > 0;
   }
 
   /**

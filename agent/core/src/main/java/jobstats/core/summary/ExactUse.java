@@ -3,7 +3,7 @@ package jobstats.core.summary;
 import java.util.Map;
 import java.util.OptionalDouble;
 import jobstats.core.job.Job;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 
 /**
  * What jobstats-node saw of a job on one node or GPU, over all its own restarts.
@@ -12,20 +12,20 @@ import jobstats.core.series.Exact;
  * @param lost the seconds of the job in which a GPU was not counted as its own, though it had been
  *     before; 0 for a node
  */
-record ExactUse(Map<Exact, Double> values, boolean ended, double lost) {
+record ExactUse(Map<NodeMetric, Double> values, boolean ended, double lost) {
   static final ExactUse NONE = new ExactUse(Map.of(), false, 0);
 
-  OptionalDouble get(Exact what) {
+  OptionalDouble get(NodeMetric what) {
     Double value = values.get(what);
     return value == null ? OptionalDouble.empty() : OptionalDouble.of(value);
   }
 
   double watched() {
-    return get(Exact.WATCHED).orElse(0);
+    return get(NodeMetric.WATCHED).orElse(0);
   }
 
   /** Seconds of something, in percent of the watched time in which the job ran. */
-  OptionalDouble percent(Exact what, Job job) {
+  OptionalDouble percent(NodeMetric what, Job job) {
     double ran = watched() - (double) job.suspended();
     return ran > 0
         ? get(what).stream().map(seconds -> Math.min(100, 100 * seconds / ran)).findAny()

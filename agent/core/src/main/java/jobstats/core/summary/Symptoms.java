@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import jobstats.core.job.Job;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Quantity;
 
 /** Works out a job's symptoms: the mean of its GPUs, and the worst of its nodes. */
@@ -25,12 +25,12 @@ final class Symptoms {
             case SM -> each(gpus, gpu -> gpu.value(Quantity.GPU_SM_ACTIVITY)).average();
             case TENSOR -> each(gpus, gpu -> gpu.value(Quantity.GPU_TENSOR_ACTIVITY)).average();
             case THROTTLED ->
-                each(gpus, gpu -> gpu.exact().percent(Exact.GPU_THROTTLED, job)).average();
+                each(gpus, gpu -> gpu.exact().percent(NodeMetric.GPU_THROTTLED, job)).average();
             case OOM_KILLS ->
-                each(nodes, node -> node.exact().get(Exact.OOM_KILLS)).reduce(Double::sum);
-            case CPU_WAIT -> worstWait(job, nodes, Exact.CPU_WAIT);
-            case MEMORY_WAIT -> worstWait(job, nodes, Exact.MEMORY_WAIT);
-            case IO_WAIT -> worstWait(job, nodes, Exact.IO_WAIT);
+                each(nodes, node -> node.exact().get(NodeMetric.OOM_KILLS)).reduce(Double::sum);
+            case CPU_WAIT -> worstWait(job, nodes, NodeMetric.CPU_WAIT);
+            case MEMORY_WAIT -> worstWait(job, nodes, NodeMetric.MEMORY_WAIT);
+            case IO_WAIT -> worstWait(job, nodes, NodeMetric.IO_WAIT);
           };
       value.stream().filter(symptom::isWorthKeeping).forEach(kept -> found.put(symptom, kept));
     }
@@ -38,7 +38,7 @@ final class Symptoms {
   }
 
   /** The kernel counts from the job's start, whenever the exporter began. */
-  private static OptionalDouble worstWait(Job job, List<DeviceReadings> nodes, Exact wait) {
+  private static OptionalDouble worstWait(Job job, List<DeviceReadings> nodes, NodeMetric wait) {
     return each(nodes, node -> node.exact().get(wait))
         .map(seconds -> Math.min(100, 100 * seconds / (double) Math.max(1, job.runSeconds())))
         .max();

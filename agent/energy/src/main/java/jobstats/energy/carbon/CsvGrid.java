@@ -14,10 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import jobstats.core.csv.CsvColumn;
+import jobstats.core.csv.CsvTable;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
-import jobstats.energy.table.CsvColumn;
-import jobstats.energy.table.CsvTable;
 
 /** Intensities from a CSV file, which a long-lived service reads again when it changes. */
 final class CsvGrid implements Grid {

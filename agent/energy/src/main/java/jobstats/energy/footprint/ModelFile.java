@@ -14,11 +14,11 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jobstats.core.config.Setting;
 import jobstats.core.config.YamlFile;
+import jobstats.core.csv.TimeColumn;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.energy.table.TimeColumn;
 
 /**
  * Reads a model's YAML file, of up to 32 MiB, 1,000 patterns and 8 million hours over all of them.

@@ -12,11 +12,11 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import jobstats.core.csv.CsvColumn;
+import jobstats.core.csv.CsvTable;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
-import jobstats.energy.table.CsvColumn;
-import jobstats.energy.table.CsvTable;
 
 /**
  * A CSV file of hourly starts: bare numbers, or a column named for the pattern or "starts". With a

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobstats.core.csv.TimeColumn;
 import jobstats.core.json.Json;
 import jobstats.energy.carbon.Intensity;
-import jobstats.energy.table.TimeColumn;
 
 /**
  * One attempt of an ended job, with what it used.

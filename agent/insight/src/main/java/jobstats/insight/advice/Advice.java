@@ -19,7 +19,7 @@ import jobstats.insight.script.Request;
  * @param remarks on what stood in the way of an aspect, or what follows from it
  */
 public record Advice(
-    Subject subject, Size size, List<Change> changes, Map<Aspect, String> remarks) {
+    AdvisedJob subject, ResourceRequest size, List<Change> changes, Map<Aspect, String> remarks) {
   /** With fewer runs than this, a step is a cautious one. */
   public static final int FEW_RUNS = 3;
 
@@ -55,7 +55,7 @@ public record Advice(
   /** Sentences on what the runs say of an aspect. */
   public String grounds(Aspect aspect) {
     int runs = subject.history().ended().size();
-    Size before = subject.size();
+    ResourceRequest before = subject.size();
     double step =
         aspect == Aspect.MEMORY
             ? size.bytes() / before.bytes()

@@ -18,8 +18,11 @@ import jobstats.insight.script.Request;
  * itself.
  */
 public record Adviser(
-    Past past, Cluster cluster, Supplier<GpuCatalogue> catalogue, Duration samplingPeriod) {
-  public static Adviser of(Config config, Cluster cluster, Past past) {
+    RunHistorySource past,
+    Cluster cluster,
+    Supplier<GpuCatalogue> catalogue,
+    Duration samplingPeriod) {
+  public static Adviser of(Config config, Cluster cluster, RunHistorySource past) {
     return new Adviser(
         past, cluster, () -> GpuCatalogue.of(config), config.prometheus().samplingPeriod());
   }
@@ -28,7 +31,7 @@ public record Adviser(
    * For the script of {@code job}; a {@link Failure} if its other runs cannot be read. {@code
    * siblings} are other tasks of its array, of which less is stored than is known.
    */
-  public Advice advise(Assessment job, List<Run> siblings, Set<Aspect> aspects) {
+  public Advice advise(Assessment job, List<PastRun> siblings, Set<Aspect> aspects) {
     Attempt attempt = job.attempt();
     String label = job.job().label();
     // One script asks for all components of a heterogeneous job.
@@ -40,9 +43,9 @@ public record Adviser(
             : label.contains("_")
                 ? past.history(attempt).ofArray(label)
                 : new History(List.of(), 0);
-    Run run = Run.of(job, samplingPeriod);
+    PastRun run = PastRun.of(job, samplingPeriod);
     Request request = asked.get();
-    return new Subject(
+    return new AdvisedJob(
             request,
             run.size().askedBy(request),
             job.details().account(),

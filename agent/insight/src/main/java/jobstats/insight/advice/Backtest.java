@@ -18,7 +18,7 @@ public final class Backtest {
    *
    * @param bytes for each node
    */
-  public record Trial(Run run, OptionalLong seconds, OptionalDouble bytes) {
+  public record Trial(PastRun run, OptionalLong seconds, OptionalDouble bytes) {
     /** Empty for a run that ended at its limit, or has not ended: nobody knows what it needed. */
     public Optional<Boolean> killedByTime() {
       return seconds.isPresent() && tellsTime(run)
@@ -69,14 +69,14 @@ public final class Backtest {
   private final Score memory = new Score();
 
   /** A trial for each of one script's runs, in the order of their submission. */
-  public static List<Trial> replay(List<Run> runs) {
+  public static List<Trial> replay(List<PastRun> runs) {
     Demand demand = new Demand();
-    Queue<Run> byEnd = new PriorityQueue<>(Comparator.comparingLong(Run::end));
-    Queue<Run> byStart = new PriorityQueue<>(Comparator.comparingLong(Run::start));
+    Queue<PastRun> byEnd = new PriorityQueue<>(Comparator.comparingLong(PastRun::end));
+    Queue<PastRun> byStart = new PriorityQueue<>(Comparator.comparingLong(PastRun::start));
     List<Trial> trials = new ArrayList<>();
-    for (Run run :
+    for (PastRun run :
         runs.stream()
-            .sorted(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::rawId))
+            .sorted(Comparator.comparingLong(PastRun::submitted).thenComparingLong(PastRun::rawId))
             .toList()) {
       long now = run.submitted();
       while (!byEnd.isEmpty() && byEnd.element().end() <= now) {
@@ -87,7 +87,7 @@ public final class Backtest {
       }
       demand.unfinished(
           byEnd.size(), byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
-      Size size = run.size();
+      ResourceRequest size = run.size();
       long seconds = demand.seconds(size, 1);
       double bytes = demand.bytes(size, false);
       trials.add(
@@ -102,8 +102,8 @@ public final class Backtest {
   }
 
   public void add(Trial trial) {
-    Run run = trial.run();
-    Size size = run.size();
+    PastRun run = trial.run();
+    ResourceRequest size = run.size();
     if (tellsTime(run)) {
       time.add(
           trial.killedByTime(),
@@ -126,13 +126,13 @@ public final class Backtest {
     return memory;
   }
 
-  private static boolean tellsTime(Run run) {
+  private static boolean tellsTime(PastRun run) {
     return run.hasEnded()
         && run.state() != JobState.TIMEOUT
         && run.seconds() < run.size().seconds();
   }
 
-  private static boolean tellsMemory(Run run) {
+  private static boolean tellsMemory(PastRun run) {
     return run.hasEnded()
         && run.state() != JobState.OUT_OF_MEMORY
         && run.use().peak() > 0

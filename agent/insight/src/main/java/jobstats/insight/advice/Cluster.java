@@ -88,7 +88,7 @@ public final class Cluster {
    * From the job's own partition, if Slurm tells of it, and then from the others that would take
    * it.
    */
-  List<Offer> offers(Size size, String account, String qos, boolean pinned) {
+  List<Offer> offers(ResourceRequest size, String account, String qos, boolean pinned) {
     return partitions().stream()
         .filter(
             partition ->
@@ -108,7 +108,7 @@ public final class Cluster {
         .toList();
   }
 
-  private Optional<Offer> offer(Partition partition, Size size, String qos) {
+  private Optional<Offer> offer(Partition partition, ResourceRequest size, String qos) {
     Inventory known = inventory.get();
     // Other partitions' GPU nodes are not for a job that needs none.
     boolean anyNode =

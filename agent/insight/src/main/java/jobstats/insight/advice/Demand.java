@@ -29,7 +29,7 @@ public final class Demand {
    */
   private final NavigableSet<Long> occasions = new TreeSet<>();
 
-  private Use most = Use.NONE;
+  private PeakUsage most = PeakUsage.NONE;
   private int ended;
   private int finished;
   private int measured;
@@ -49,19 +49,20 @@ public final class Demand {
   static Demand of(History history) {
     Demand demand = new Demand();
     history.ended().forEach(demand::add);
-    List<Run> going = history.going();
+    List<PastRun> going = history.going();
     demand.unfinished(
-        going.size() + history.waiting(), going.stream().mapToLong(Run::seconds).max().orElse(0));
-    for (Run run : going) {
+        going.size() + history.waiting(),
+        going.stream().mapToLong(PastRun::seconds).max().orElse(0));
+    for (PastRun run : going) {
       demand.most = demand.most.most(run.use());
     }
     return demand;
   }
 
   /** Takes in a run that has ended. */
-  void add(Run run) {
+  void add(PastRun run) {
     ended++;
-    Use use = run.use();
+    PeakUsage use = run.use();
 
     most = most.most(use);
     longest = Math.max(longest, run.worked());
@@ -94,7 +95,7 @@ public final class Demand {
   }
 
   /** The most that any run used of each thing. */
-  Use most() {
+  PeakUsage most() {
     return most;
   }
 
@@ -115,7 +116,7 @@ public final class Demand {
   }
 
   /** The time limit for a job of {@code size}: its own, unless the runs call for another. */
-  long seconds(Size size, double slowdown) {
+  long seconds(ResourceRequest size, double slowdown) {
     long limit = size.seconds();
     long need = secondsNeeded(slowdown);
     if (limit == 0 || limit <= secondsLacked || (double) longestFinished >= NEAR * (double) limit) {
@@ -136,7 +137,7 @@ public final class Demand {
    * The highest peak of a node, on the nodes of {@code size}. {@code byCore} is for memory that is
    * asked per core.
    */
-  double peak(Size size, boolean byCore) {
+  double peak(ResourceRequest size, boolean byCore) {
     return Math.max(
         Math.max(most.peak(), byCore ? most.evenPeak() : 0), most.total() / size.nodes());
   }
@@ -144,7 +145,7 @@ public final class Demand {
   /**
    * The memory for each node of a job of {@code size}: its own, unless the runs call for another.
    */
-  double bytes(Size size, boolean byCore) {
+  double bytes(ResourceRequest size, boolean byCore) {
     double held = size.bytes();
     double peak = peak(size, byCore);
     double evidence = (double) measured * measured / Math.max(1, ended + unfinished);

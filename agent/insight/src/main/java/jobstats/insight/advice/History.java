@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param going those under way
  * @param waiting how many more have not started
  */
-public record History(List<Run> ended, List<Run> going, int waiting) {
+public record History(List<PastRun> ended, List<PastRun> going, int waiting) {
   /** How far back runs are looked for. */
   public static final Duration REACH = Duration.ofDays(365);
 
@@ -28,14 +28,14 @@ public record History(List<Run> ended, List<Run> going, int waiting) {
   private static final Set<String> COMMON =
       Set.of("", "wrap", "sbatch", "bash", "sh", "interactive", "allocation", "no-shell");
 
-  public History(List<Run> runs, int waiting) {
+  public History(List<PastRun> runs, int waiting) {
     this(
-        runs.stream().filter(Run::hasEnded).toList(),
+        runs.stream().filter(PastRun::hasEnded).toList(),
         runs.stream().filter(run -> !run.hasEnded()).toList(),
         waiting);
   }
 
-  public List<Run> runs() {
+  public List<PastRun> runs() {
     return going.isEmpty() ? ended : Stream.concat(ended.stream(), going.stream()).toList();
   }
 
@@ -51,16 +51,16 @@ public record History(List<Run> ended, List<Run> going, int waiting) {
   }
 
   /** With {@code fresh} runs in place of what is stored of them. */
-  History with(List<Run> fresh) {
-    Map<List<Long>, Run> all = new LinkedHashMap<>();
+  History with(List<PastRun> fresh) {
+    Map<List<Long>, PastRun> all = new LinkedHashMap<>();
     Stream.concat(runs().stream(), fresh.stream())
         .forEach(run -> all.put(List.of(run.rawId(), run.start()), run));
     return new History(List.copyOf(all.values()), waiting);
   }
 
-  public Optional<Run> latest() {
+  public Optional<PastRun> latest() {
     return runs().stream()
-        .max(Comparator.comparingLong(Run::submitted).thenComparingLong(Run::start));
+        .max(Comparator.comparingLong(PastRun::submitted).thenComparingLong(PastRun::start));
   }
 
   /** How many completed, and so say what the script needs. */
@@ -70,7 +70,7 @@ public record History(List<Run> ended, List<Run> going, int waiting) {
 
   /** The run times of those that finished, in ascending order. */
   public double[] seconds() {
-    return figures(Run::isFinished, Run::seconds);
+    return figures(PastRun::isFinished, PastRun::seconds);
   }
 
   /** The same for the peaks of memory on a node. */
@@ -88,7 +88,7 @@ public record History(List<Run> ended, List<Run> going, int waiting) {
   }
 
   /** How many are known to need more than {@code size}. */
-  public long failuresIn(Size size) {
+  public long failuresIn(ResourceRequest size) {
     return ended().stream().filter(run -> run.failsIn(size)).count();
   }
 
@@ -99,7 +99,7 @@ public record History(List<Run> ended, List<Run> going, int waiting) {
     return record;
   }
 
-  private double[] figures(Predicate<Run> known, ToDoubleFunction<Run> figure) {
+  private double[] figures(Predicate<PastRun> known, ToDoubleFunction<PastRun> figure) {
     return ended.stream().filter(known).mapToDouble(figure).sorted().toArray();
   }
 }

@@ -21,25 +21,25 @@ final class Reviser {
   /** A rise by less than this is not worth staying in a partition for. */
   private static final double WORTHWHILE = 1.25;
 
-  private final Subject subject;
+  private final AdvisedJob subject;
   private final Request request;
-  private final Size before;
+  private final ResourceRequest before;
   private final Demand demand;
   private final Cluster cluster;
-  private final Layout layout;
+  private final LayoutFitter layout;
   private final Map<Aspect, String> remarks = new EnumMap<>(Aspect.class);
-  private Size size;
+  private ResourceRequest size;
   private @Nullable String qos;
   private double slowdown = 1;
   private double mostBytes = Double.MAX_VALUE;
 
-  Reviser(Subject subject, Cluster cluster) {
+  Reviser(AdvisedJob subject, Cluster cluster) {
     this.subject = subject;
     this.request = subject.request();
     this.before = subject.size();
     this.demand = Demand.of(subject.history());
     this.cluster = cluster;
-    this.layout = new Layout(request, demand.most());
+    this.layout = new LayoutFitter(request, demand.most());
     this.size = before;
   }
 
@@ -132,7 +132,7 @@ final class Reviser {
     } else if (aspects.contains(Aspect.CORES)) {
       double bytes = aspects.contains(Aspect.MEMORY) ? demand.bytes(size, false) : size.bytes();
       int forMemory = coresFor(bytes);
-      Size fewer = layout.fewerCores(size, forMemory);
+      ResourceRequest fewer = layout.fewerCores(size, forMemory);
       step(fewer, layout.slowdown(size, fewer));
       if (forMemory > 1) {
         remarks.put(
@@ -151,7 +151,7 @@ final class Reviser {
   }
 
   /** Takes a step unless it might slow a run beyond the time limit. */
-  private boolean step(Size next, double slower) {
+  private boolean step(ResourceRequest next, double slower) {
     boolean fits =
         slower == 1
             || size.seconds() == 0
@@ -260,7 +260,7 @@ final class Reviser {
     return offer.partition().equals(size.partition());
   }
 
-  private List<Cluster.Offer> offers(Size of) {
+  private List<Cluster.Offer> offers(ResourceRequest of) {
     qos = qos == null ? subject.qos().get() : qos;
     return cluster.offers(of, subject.account(), qos, request.isPinned());
   }

@@ -10,10 +10,10 @@ import jobstats.energy.gpu.Gres;
  */
 public record Savings(double limitHours, double coreHours, double gpuHours, double gigabyteHours) {
   public static Savings of(Advice advice) {
-    Size before = advice.subject().size();
-    Size after = advice.size();
-    List<Run> runs = advice.subject().history().ended();
-    double hours = runs.stream().mapToDouble(Run::seconds).sum() / 3600;
+    ResourceRequest before = advice.subject().size();
+    ResourceRequest after = advice.size();
+    List<PastRun> runs = advice.subject().history().ended();
+    double hours = runs.stream().mapToDouble(PastRun::seconds).sum() / 3600;
     return new Savings(
         Math.max(0, before.seconds() - after.seconds()) / 3600.0 * runs.size(),
         Math.max(0, before.cpus() - after.cpus()) * hours,

@@ -22,7 +22,8 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
   private static final Pattern SLICE = Pattern.compile("(?i)\\dg\\.(\\d{1,4})gb");
 
   /** Those of {@code types} that would do, the smallest first. A process can use only one slice. */
-  static List<SmallerGpu> among(List<String> types, Size size, Use most, GpuCatalogue catalogue) {
+  static List<SmallerGpu> among(
+      List<String> types, ResourceRequest size, PeakUsage most, GpuCatalogue catalogue) {
     double own =
         size.gpuType().isEmpty()
             ? most.gpuCapacity() / (1 << 30) * 0.95

@@ -15,12 +15,12 @@ final class Wording {
   private static final double MEBIBYTE = 1 << 20;
 
   private final Request request;
-  private final Size before;
+  private final ResourceRequest before;
   private final List<Change> changes = new ArrayList<>();
-  private Size after;
+  private ResourceRequest after;
 
   /** {@code mostBytes} is all that a node has for the job, which no rounding may pass. */
-  Wording(Request request, Size before, Size wanted, double mostBytes) {
+  Wording(Request request, ResourceRequest before, ResourceRequest wanted, double mostBytes) {
     this.request = request;
     this.before = before;
     this.after = wanted;
@@ -53,7 +53,7 @@ final class Wording {
   }
 
   /** What the changes really ask for, with their rounding. */
-  Size size() {
+  ResourceRequest size() {
     return after;
   }
 
@@ -73,7 +73,9 @@ final class Wording {
     if (request.has(Option.CPUS_PER_GPU)) {
       set(Option.CPUS_PER_GPU, after.cpus() / Math.max(1, after.gpus()));
     } else if ((!request.takesWholeNodes() || leavesWholeNodes())
-        && (request.whole() ? Size.cpus(request, after.tasks(), after.gpus()) : before.cpus())
+        && (request.whole()
+                ? ResourceRequest.cpus(request, after.tasks(), after.gpus())
+                : before.cpus())
             != after.cpus()) {
       set(Option.CPUS_PER_TASK, after.cpus() / after.tasks());
     }

@@ -27,7 +27,7 @@ import jobstats.energy.job.EnergyBill;
  */
 public record Assessment(
     Attempt attempt,
-    Finding finding,
+    SummaryLookup finding,
     Evidence evidence,
     Efficiency efficiency,
     Consumption hours,
@@ -36,11 +36,11 @@ public record Assessment(
   /** From what was found for each of the attempt's rows, else from Slurm's counts. */
   public static Assessment of(
       Attempt attempt,
-      Map<Job, Finding> byRow,
+      Map<Job, SummaryLookup> byRow,
       SlurmCounts counts,
       EnergyBill bill,
       boolean stored) {
-    Finding finding = Finding.of(attempt, byRow);
+    SummaryLookup finding = SummaryLookup.of(attempt, byRow);
     Optional<Summary> whole = finding.withNodes();
     Efficiency efficiency =
         whole.isPresent() ? Efficiency.of(whole.get()) : Efficiency.of(attempt, counts);
@@ -91,8 +91,8 @@ public record Assessment(
     return finding.withNodes();
   }
 
-  public boolean lacksSummaryAs(Finding.Cause cause) {
-    return finding instanceof Finding.Missing missing && missing.cause() == cause;
+  public boolean lacksSummaryAs(SummaryLookup.Cause cause) {
+    return finding instanceof SummaryLookup.Missing missing && missing.cause() == cause;
   }
 
   /** The run time, of the time limit. */
@@ -130,7 +130,7 @@ public record Assessment(
 
   /** Sentences on what the figures rest on, unless that is a complete summary. */
   public Optional<String> caveat() {
-    boolean monitored = !lacksSummaryAs(Finding.Cause.NOT_MONITORED);
+    boolean monitored = !lacksSummaryAs(SummaryLookup.Cause.NOT_MONITORED);
     return switch (evidence) {
       case COMPLETE -> Optional.empty();
       case INCOMPLETE ->
@@ -165,7 +165,9 @@ public record Assessment(
 
   private String extent() {
     int reported =
-        finding instanceof Finding.Found found ? SummaryJson.read(found.document()).gpusSeen() : 0;
+        finding instanceof SummaryLookup.Found found
+            ? SummaryJson.read(found.document()).gpusSeen()
+            : 0;
     if (attempt.rows().size() == 1 && job().allocation().holdsFewerThan(reported)) {
       return "the exporter gives this job %s, but Slurm gave it %s, so its GPU use is not known"
           .formatted(Figures.count(reported, "GPU"), job().allocation().gpus());
@@ -189,7 +191,7 @@ public record Assessment(
   }
 
   private String whyNoSummary() {
-    if (!(finding instanceof Finding.Missing(Finding.Cause cause, String detail))) {
+    if (!(finding instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail))) {
       return "Its summary is empty.";
     }
     return switch (cause) {
@@ -215,11 +217,12 @@ public record Assessment(
    * find.
    */
   public Assessment explained(Metrics prometheus, Instant now) {
-    if (!lacksSummaryAs(Finding.Cause.NO_DATA)) {
+    if (!lacksSummaryAs(SummaryLookup.Cause.NO_DATA)) {
       return this;
     }
-    Finding reason =
-        new Finding.Missing(Finding.Cause.NO_DATA, new Absence(prometheus).of(job(), now));
+    SummaryLookup reason =
+        new SummaryLookup.Missing(
+            SummaryLookup.Cause.NO_DATA, new Absence(prometheus).of(job(), now));
     return new Assessment(attempt, reason, evidence, efficiency, hours, bill, stored);
   }
 }

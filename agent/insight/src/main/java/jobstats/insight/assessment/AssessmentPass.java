@@ -30,7 +30,7 @@ import jobstats.energy.job.PowerProfile;
 record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, CountsReader counts) {
   List<Assessment> assess(List<Attempt> attempts) {
     List<Row> rows = attempts.stream().flatMap(attempt -> attempt.rows().stream()).toList();
-    Map<Job, Finding> found =
+    Map<Job, SummaryLookup> found =
         effort == Effort.FRESH
             ? new HashMap<>()
             : site.summaries().stored(rows, effort == Effort.STORED);
@@ -48,7 +48,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     if (asksSlurm) {
       readCounts(
           attempts.stream()
-              .filter(one -> Finding.of(one, found).withNodes().isEmpty())
+              .filter(one -> SummaryLookup.of(one, found).withNodes().isEmpty())
               .map(Attempt::job));
     }
 
@@ -60,7 +60,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
         Job job = row.job();
         Optional<JobEnergy> own = Optional.ofNullable(storedEnergy.get(job));
         stored &=
-            found.get(job) instanceof Finding.Found summary
+            found.get(job) instanceof SummaryLookup.Found summary
                 && summary.stored().isPresent()
                 && (own.isPresent() || !site.estimates());
         Optional<PowerProfile> measured =
@@ -73,8 +73,8 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     return assessments;
   }
 
-  private static Optional<JobEnergy> energyIn(Job job, Finding finding) {
-    return finding instanceof Finding.Found found
+  private static Optional<JobEnergy> energyIn(Job job, SummaryLookup finding) {
+    return finding instanceof SummaryLookup.Found found
         ? EnergyJson.read(
             found.document(),
             job,
@@ -86,11 +86,11 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
    * Adds the missing summaries to {@code found}, and returns the power of the jobs that need it.
    */
   private Map<Job, PowerProfile> measure(
-      List<Row> rows, Map<Job, Finding> found, Set<Job> withEnergy) {
+      List<Row> rows, Map<Job, SummaryLookup> found, Set<Job> withEnergy) {
     found.forEach(
         (job, finding) -> {
-          if (finding instanceof Finding.Missing(Finding.Cause cause, String detail)
-              && cause == Finding.Cause.CORRUPT) {
+          if (finding instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail)
+              && cause == SummaryLookup.Cause.CORRUPT) {
             site.log().warn("job " + job.label() + ": " + detail + ". Asking Prometheus instead.");
           }
         });
@@ -104,7 +104,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
         site.energy()
             .map(energy -> energy.meter(prometheus).plan(fetch, unmetered))
             .orElse(() -> new PowerMeter.Batch(Map.of(), Map.of()));
-    found.putAll(SummaryFinder.measured(Finding.open(rows, found), prometheus, fetch));
+    found.putAll(SummaryFinder.measured(SummaryLookup.open(rows, found), prometheus, fetch));
     PowerMeter.Batch batch = power.get();
     if (!batch.failures().isEmpty()) {
       String reason = Failure.reason(batch.failures().values().iterator().next());

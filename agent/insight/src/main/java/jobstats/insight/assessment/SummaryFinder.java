@@ -25,8 +25,8 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
    *
    * @param needed whether a fault of the external database is thrown, as nothing will be measured
    */
-  public Map<Job, Finding> stored(List<Row> rows, boolean needed) {
-    Map<Job, Finding> found = new HashMap<>();
+  public Map<Job, SummaryLookup> stored(List<Row> rows, boolean needed) {
+    Map<Job, SummaryLookup> found = new HashMap<>();
     List<Row> bare = new ArrayList<>();
     for (Row row : rows) {
       // A requeued job's running row can hold the summary of the attempt before.
@@ -52,20 +52,22 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
   }
 
   /** What Prometheus has now for each job. {@code fetch} may have other readers too. */
-  public static Map<Job, Finding> measured(List<Job> jobs, Metrics prometheus, Fetch fetch) {
-    Map<Job, Finding> found = new HashMap<>();
+  public static Map<Job, SummaryLookup> measured(List<Job> jobs, Metrics prometheus, Fetch fetch) {
+    Map<Job, SummaryLookup> found = new HashMap<>();
     if (prometheus.config().isOff()) {
-      jobs.forEach(job -> found.put(job, new Finding.Missing(Finding.Cause.NOT_MONITORED)));
+      jobs.forEach(
+          job -> found.put(job, new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED)));
       return found;
     }
     for (Measurement measurement : new Pipeline(prometheus).measure(jobs, fetch)) {
       found.put(
           measurement.job(),
           switch (measurement) {
-            case Measurement.TooShort _ -> new Finding.Missing(Finding.Cause.TOO_SHORT);
-            case Measurement.NoData _ -> new Finding.Missing(Finding.Cause.NO_DATA);
+            case Measurement.TooShort _ -> new SummaryLookup.Missing(SummaryLookup.Cause.TOO_SHORT);
+            case Measurement.NoData _ -> new SummaryLookup.Missing(SummaryLookup.Cause.NO_DATA);
             case Measurement.Failed failed ->
-                new Finding.Missing(Finding.Cause.FAILED, Failure.reason(failed.cause()));
+                new SummaryLookup.Missing(
+                    SummaryLookup.Cause.FAILED, Failure.reason(failed.cause()));
             // Through its JSON, so that it is rounded as it will be once it is stored.
             case Measurement.Measured measured ->
                 found(measured.job(), SummaryJson.write(measured.summary()), Optional.empty());
@@ -74,23 +76,25 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
     return found;
   }
 
-  private static Finding read(Job job, Optional<Js1> comment) {
+  private static SummaryLookup read(Job job, Optional<Js1> comment) {
     if (comment.isEmpty()) {
-      return new Finding.Missing(Finding.Cause.NOT_STORED);
+      return new SummaryLookup.Missing(SummaryLookup.Cause.NOT_STORED);
     }
     if (comment.get().isMarker()) {
-      return new Finding.Missing(
-          comment.get().equals(Js1.SHORT) ? Finding.Cause.TOO_SHORT : Finding.Cause.NO_DATA);
+      return new SummaryLookup.Missing(
+          comment.get().equals(Js1.SHORT)
+              ? SummaryLookup.Cause.TOO_SHORT
+              : SummaryLookup.Cause.NO_DATA);
     }
     try {
       return found(job, comment.get().document(), comment);
     } catch (Failure e) {
-      return new Finding.Missing(Finding.Cause.CORRUPT, Failure.reason(e));
+      return new SummaryLookup.Missing(SummaryLookup.Cause.CORRUPT, Failure.reason(e));
     }
   }
 
-  private static Finding found(Job job, Json.Obj document, Optional<Js1> stored) {
-    return new Finding.Found(
+  private static SummaryLookup found(Job job, Json.Obj document, Optional<Js1> stored) {
+    return new SummaryLookup.Found(
         document, Summaries.corrected(job, SummaryJson.read(document)), stored);
   }
 }

@@ -30,6 +30,7 @@ import jobstats.insight.mail.Notice;
 import jobstats.insight.notes.Note;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.Summand;
+import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
@@ -37,7 +38,6 @@ import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageReport;
-import jobstats.insight.usage.UsageSums;
 import jobstats.insight.usage.UsageTally;
 
 /**
@@ -57,7 +57,7 @@ public final class Digest {
   private final SortedMap<String, UsageTally> accounts = new TreeMap<>();
 
   /** {@code key} is what it is remembered by. */
-  private record Mail(String key, UsageSums sums, Supplier<Letter> letter) {}
+  private record Mail(String key, Totals sums, Supplier<Letter> letter) {}
 
   public Digest(Config site, String cluster, AccountManagers managers, Instant now) {
     this.config = DigestConfig.of(site);
@@ -192,7 +192,7 @@ public final class Digest {
       mails.add(
           new Mail(
               ADMINS,
-              new UsageSums(),
+              new Totals(),
               () ->
                   new Letter(
                       Notice.to(
@@ -233,8 +233,8 @@ public final class Digest {
                 "Improved");
     for (String key : keys) {
       String user = key.substring(USER.length());
-      UsageSums now =
-          Optional.ofNullable(users.get(user)).map(UsageTally::total).orElseGet(UsageSums::new);
+      Totals now =
+          Optional.ofNullable(users.get(user)).map(UsageTally::total).orElseGet(Totals::new);
       Optional<DigestState.Told> before = state.of(key);
       table.add(
           user,
@@ -254,7 +254,7 @@ public final class Digest {
   }
 
   /** A fall of under a tenth is no change of habit. */
-  private String verdict(UsageSums now, DigestState.Told before) {
+  private String verdict(Totals now, DigestState.Told before) {
     if (now.cores().held() == 0 || now.cores().wasted().isEmpty()) {
       return now.cores().held() == 0 ? "ran nothing" : "not measured";
     }
@@ -281,7 +281,7 @@ public final class Digest {
                 cluster,
                 "period",
                 period.words()));
-    UsageSums total = tally.total();
+    Totals total = tally.total();
     UsageColumn.all(usage).forEach(column -> values.put(column.name(), column.text(total)));
     Notice notice = Notice.to(config.addressOf(user), DigestText.filled(words.subject(), values));
     String greeting = DigestText.filled(words.text(), values);

@@ -11,7 +11,7 @@ import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.UsageSums;
+import jobstats.insight.usage.Totals;
 
 /**
  * The {@code digest} section.
@@ -83,7 +83,7 @@ public record DigestConfig(
   }
 
   /** Whether a user with this usage is told. */
-  boolean isTooMuch(UsageSums sums) {
+  boolean isTooMuch(Totals sums) {
     return sums.get(Summand.WASTED_CORE_HOURS) > coreHours
         || sums.get(Summand.WASTED_GPU_HOURS) > gpuHours;
   }

@@ -14,7 +14,7 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
 import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.UsageSums;
+import jobstats.insight.usage.Totals;
 
 /** Who was told and when, in one file for each cluster. */
 final class DigestState {
@@ -59,7 +59,7 @@ final class DigestState {
     return Set.copyOf(told.keySet());
   }
 
-  void record(String key, long time, UsageSums sums) {
+  void record(String key, long time, Totals sums) {
     told.put(
         key,
         new Told(

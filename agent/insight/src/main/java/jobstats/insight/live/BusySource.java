@@ -8,7 +8,7 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Source;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Selector;
@@ -40,17 +40,17 @@ final class BusySource implements Source {
 
   @Override
   public int queryLength(List<Job> jobs) {
-    return all(jobs).oneOf(Exact.JOB_LABEL, Job.ids(jobs)).toString().length();
+    return all(jobs).oneOf(NodeMetric.JOB_LABEL, Job.ids(jobs)).toString().length();
   }
 
   @Override
   public void fetch(List<Job> jobs, Window window) {
     // A rise needs the sample before it.
     long lead = Samples.longestGap(config.samplingPeriod().toMillis());
-    Selector selector = all(jobs).oneOf(Exact.JOB_LABEL, Job.ids(jobs)).orIfTooLong(all(jobs));
+    Selector selector = all(jobs).oneOf(NodeMetric.JOB_LABEL, Job.ids(jobs)).orIfTooLong(all(jobs));
     Map<String, List<Series>> byId =
         prometheus.samples(selector, new Window(window.first() - lead, window.last())).stream()
-            .collect(Collectors.groupingBy(series -> series.label(Exact.JOB_LABEL)));
+            .collect(Collectors.groupingBy(series -> series.label(NodeMetric.JOB_LABEL)));
 
     for (Job job : jobs) {
       for (String id : job.ids()) {
@@ -63,12 +63,12 @@ final class BusySource implements Source {
 
   private void add(Job job, Series series, long lead) {
     JobTrace trace = Objects.requireNonNull(traces.get(job));
-    if (series.name().equals(Exact.OTHER_GPU_LOAD)) {
+    if (series.name().equals(NodeMetric.OTHER_GPU_LOAD)) {
       trace.addOtherLoad(series.samples().between(job.start() * 1000, job.end() * 1000));
     } else {
       String node = config.nodeNames().of(series, config.nodeNames().label());
       trace.addBusySeconds(
-          new Place(node, series.label(Exact.GPU_LABEL)),
+          new Place(node, series.label(NodeMetric.GPU_LABEL)),
           series.samples().between(job.start() * 1000 - lead, job.end() * 1000));
     }
   }
@@ -76,6 +76,6 @@ final class BusySource implements Source {
   private Selector all(List<Job> jobs) {
     return config.within(
         jobs.getFirst().cluster(),
-        Selector.named(List.of(Exact.GPU_BUSY.metric(), Exact.OTHER_GPU_LOAD)));
+        Selector.named(List.of(NodeMetric.GPU_BUSY.metric(), NodeMetric.OTHER_GPU_LOAD)));
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.Aspect;
-import jobstats.insight.advice.Run;
+import jobstats.insight.advice.PastRun;
 import jobstats.insight.script.Change;
 
 /**
@@ -22,7 +22,7 @@ final class AdvisedNotes {
 
   /** The notes of {@code rules}, the gravest first. The advice is for the job of {@code facts}. */
   static List<Note> of(
-      List<Rule> rules, Facts facts, List<Run> siblings, Function<Rule, Note> plain) {
+      List<Rule> rules, Facts facts, List<PastRun> siblings, Function<Rule, Note> plain) {
     List<Rule> sorted = rules.stream().sorted(Comparator.comparing(Rule::severity)).toList();
     Set<Aspect> aspects = rules.stream().flatMap(Rule::aspects).collect(Collectors.toSet());
     if (aspects.isEmpty()) {

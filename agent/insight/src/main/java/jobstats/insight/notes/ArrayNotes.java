@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import jobstats.insight.advice.Run;
+import jobstats.insight.advice.PastRun;
 
 /** An array's notes: each rule's once, from the task that needs the most. */
 public final class ArrayNotes {
@@ -19,7 +19,7 @@ public final class ArrayNotes {
 
   private final Rules rules;
   private final Map<String, Concerned> byRule = new LinkedHashMap<>();
-  private final List<Run> unstored = new ArrayList<>();
+  private final List<PastRun> unstored = new ArrayList<>();
   private long tasks;
 
   public ArrayNotes(Rules rules) {

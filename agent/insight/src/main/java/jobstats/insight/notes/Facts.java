@@ -19,12 +19,12 @@ import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Aspect;
 import jobstats.insight.advice.Demand;
-import jobstats.insight.advice.Run;
+import jobstats.insight.advice.PastRun;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
-import jobstats.insight.assessment.Finding;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.Standstill;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.assessment.Unused;
 
 /** The values of one job. One that is unknown is absent. */
@@ -61,13 +61,13 @@ public final class Facts {
   }
 
   /** The job as a run of its script, if more is known of it than Slurm has stored. */
-  Optional<Run> unstoredRun() {
-    return job.finding() instanceof Finding.Found found && found.stored().isPresent()
+  Optional<PastRun> unstoredRun() {
+    return job.finding() instanceof SummaryLookup.Found found && found.stored().isPresent()
         ? Optional.empty()
-        : Optional.of(Run.of(job, adviser.samplingPeriod()));
+        : Optional.of(PastRun.of(job, adviser.samplingPeriod()));
   }
 
-  Advice advise(List<Run> siblings, Set<Aspect> aspects) {
+  Advice advise(List<PastRun> siblings, Set<Aspect> aspects) {
     Advice advice = adviser.advise(job, siblings, aspects);
     if (numbers.containsKey(Value.SUGGESTED_MEMORY) && aspects.contains(Aspect.MEMORY)) {
       memoryOption(Value.SUGGESTED_MEMORY, Demand.roundedUpBytes(advice.size().bytes()));

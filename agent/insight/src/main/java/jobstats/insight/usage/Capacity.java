@@ -29,7 +29,7 @@ import jobstats.insight.assessment.Share;
  *
  * @param idleKwh estimated for the cores and GPUs that no job held, with PUE
  */
-public record Capacity(UsageSums jobs, double coreHours, double cardHours, double idleKwh) {
+public record Capacity(Totals jobs, double coreHours, double cardHours, double idleKwh) {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   /**
@@ -71,7 +71,7 @@ public record Capacity(UsageSums jobs, double coreHours, double cardHours, doubl
     }
     double cores = nodes.stream().mapToDouble(node -> node.cores(node.cpus())).sum();
     double cards = nodes.stream().mapToDouble(Fleet::cards).sum();
-    UsageSums jobs = tally.total();
+    Totals jobs = tally.total();
     Server server = ServerSettings.of(site);
     // Jobs can have held more than there is today.
     double idleCoreHours = Math.max(0, cpus * hours - jobs.cores().held()) * cores / cpus;

@@ -54,7 +54,7 @@ public final class TallyLines {
       tally.addPriced(
           0,
           line.elements().getFirst().elements().stream().map(key -> key.text().orElse("")).toList(),
-          UsageSums.of(line.elements().getLast().elements()));
+          Totals.of(line.elements().getLast().elements()));
     }
     throw new Failure("the server's answer is cut short, or from another release.");
   }

@@ -9,7 +9,7 @@ import jobstats.core.text.Figures;
 import jobstats.insight.assessment.ResourceHours;
 
 /** One resource's hours in each step of a period, as stacked bars in SVG. The page colours them. */
-public record TrendChart(String title, Function<UsageSums, ResourceHours> resource) {
+public record TrendChart(String title, Function<Totals, ResourceHours> resource) {
   private static final int WIDTH = 560;
   private static final int LEFT = 56;
   private static final int TOP = 10;
@@ -24,10 +24,9 @@ public record TrendChart(String title, Function<UsageSums, ResourceHours> resour
           Map.entry("unseen", "not measured"));
 
   /** Those that have something to show. */
-  public static List<TrendChart> of(UsageSums total) {
+  public static List<TrendChart> of(Totals total) {
     return Stream.of(
-            new TrendChart("Core-hours", UsageSums::cores),
-            new TrendChart("GPU-hours", UsageSums::gpus))
+            new TrendChart("Core-hours", Totals::cores), new TrendChart("GPU-hours", Totals::gpus))
         .filter(chart -> chart.resource.apply(total).held() > 0)
         .toList();
   }

@@ -14,17 +14,17 @@ import jobstats.insight.assessment.ResourceHours;
  * @param heading empty for one that only programs get
  */
 public record UsageColumn(
-    String name, String heading, FigureUnit unit, Function<UsageSums, OptionalDouble> value) {
+    String name, String heading, FigureUnit unit, Function<Totals, OptionalDouble> value) {
 
   public static List<UsageColumn> all(UsageConfig config) {
     List<UsageColumn> columns = new ArrayList<>();
     columns.add(
         new UsageColumn(
             "jobs", "Jobs", FigureUnit.COUNT, sums -> OptionalDouble.of(sums.get(Summand.JOBS))));
-    columns.addAll(ofResource("core", "Core-hours", UsageSums::cores));
-    columns.addAll(ofResource("gpu", "GPU-hours", UsageSums::gpus));
-    columns.add(new UsageColumn("energy_kwh", "Energy", FigureUnit.KILOWATT_HOURS, UsageSums::kwh));
-    columns.add(new UsageColumn("emissions_g", "CO2e", FigureUnit.GRAMS, UsageSums::grams));
+    columns.addAll(ofResource("core", "Core-hours", Totals::cores));
+    columns.addAll(ofResource("gpu", "GPU-hours", Totals::gpus));
+    columns.add(new UsageColumn("energy_kwh", "Energy", FigureUnit.KILOWATT_HOURS, Totals::kwh));
+    columns.add(new UsageColumn("emissions_g", "CO2e", FigureUnit.GRAMS, Totals::grams));
     columns.add(
         new UsageColumn(
             "cost",
@@ -35,7 +35,7 @@ public record UsageColumn(
   }
 
   /** Those for people that have something to tell of jobs whose sum is {@code total}. */
-  public static List<UsageColumn> shown(UsageConfig config, UsageSums total) {
+  public static List<UsageColumn> shown(UsageConfig config, Totals total) {
     return all(config).stream()
         .filter(column -> !column.heading.isEmpty())
         .filter(
@@ -47,7 +47,7 @@ public record UsageColumn(
   }
 
   private static List<UsageColumn> ofResource(
-      String name, String heading, Function<UsageSums, ResourceHours> part) {
+      String name, String heading, Function<Totals, ResourceHours> part) {
     String hours = name + "_hours";
     return List.of(
         new UsageColumn(
@@ -80,7 +80,7 @@ public record UsageColumn(
   }
 
   /** What is to stand before the figure, unless it is whole and measured. */
-  public String mark(UsageSums sums, String lacking, String estimated) {
+  public String mark(Totals sums, String lacking, String estimated) {
     return switch (unit) {
       case KILOWATT_HOURS -> sums.energyMark(lacking, estimated);
       case GRAMS -> sums.carbonMark(lacking, estimated);
@@ -89,7 +89,7 @@ public record UsageColumn(
   }
 
   /** As a page has it. */
-  public String text(UsageSums sums) {
+  public String text(Totals sums) {
     OptionalDouble known = value.apply(sums);
     if (known.isEmpty()) {
       return "–";

@@ -64,7 +64,7 @@ public record UsageConfig(
         .orElse(USUAL_GPU_WEIGHT);
   }
 
-  public double waste(UsageSums sums) {
+  public double waste(Totals sums) {
     return sums.get(Summand.WASTED_CORE_HOURS) + gpuWeight() * sums.get(Summand.WASTED_GPU_HOURS);
   }
 }

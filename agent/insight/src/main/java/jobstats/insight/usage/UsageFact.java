@@ -15,18 +15,18 @@ public record UsageFact(
     long start,
     long end,
     Waste waste,
-    UsageSums sums) {
+    Totals sums) {
   /**
    * The part from {@code from} up to {@code until}. Figures are spread evenly over the job's time,
    * as neither Slurm nor a summary says when it was suspended or busy.
    */
-  public UsageSums within(long from, long until) {
+  public Totals within(long from, long until) {
     boolean starts = start >= from && start < until;
     double share =
         end > start
             ? Math.max(0, Math.min(end, until) - Math.max(start, from)) / (double) (end - start)
             : starts ? 1 : 0;
-    return UsageSums.of(
+    return Totals.of(
         (Summand summand) ->
             sums.get(summand) * (summand == Summand.JOBS ? (starts ? 1 : 0) : share));
   }

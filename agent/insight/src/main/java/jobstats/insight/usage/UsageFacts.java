@@ -30,7 +30,7 @@ public record UsageFacts(Assessments assessments) {
         job.start(),
         job.end(),
         Waste.of(assessed, assessments.prometheus().config().samplingPeriod()),
-        UsageSums.of(assessed));
+        Totals.of(assessed));
   }
 
   /** Where accounting has no type, that of the job's first node as it is now. */

@@ -60,7 +60,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
 
   /** With some words of a mail under its title. */
   public String html(String greeting) {
-    UsageSums total = tally.total();
+    Totals total = tally.total();
     String title = "Usage of " + safe(subject);
     StringBuilder html =
         new StringBuilder("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">")
@@ -118,7 +118,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
         .toString();
   }
 
-  private String trend(UsageSums total) {
+  private String trend(Totals total) {
     String legend =
         TrendChart.PARTS.stream()
             .map(
@@ -159,7 +159,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
             .collect(Collectors.joining("", heading + "<ol>\n", "</ol>\n"));
   }
 
-  private String groups(UsageSums total) {
+  private String groups(Totals total) {
     List<UsageKey> keys = tally.question().groupings().getFirst();
     List<UsageColumn> columns = UsageColumn.shown(tally.config(), total);
     List<UsageTally.Line> all = tally.ranked();

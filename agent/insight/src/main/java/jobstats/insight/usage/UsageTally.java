@@ -18,13 +18,13 @@ public final class UsageTally {
 
   private final UsageQuestion question;
   private final UsageConfig config;
-  private final List<Map<List<String>, UsageSums>> tables = new ArrayList<>();
+  private final List<Map<List<String>, Totals>> tables = new ArrayList<>();
   private final Comparator<UsageFact> leastWasteful;
   private final PriorityQueue<UsageFact> worst;
   private final Map<Map.Entry<String, Waste>, Saving> savings = new HashMap<>();
 
   /** One line of a table. */
-  public record Line(List<String> keys, UsageSums sums) {}
+  public record Line(List<String> keys, Totals sums) {}
 
   public UsageTally(UsageQuestion question, UsageConfig config) {
     this.question = question;
@@ -67,7 +67,7 @@ public final class UsageTally {
     }
     if (question.worst() > 0 || question.savings()) {
       UsageFact candidate = fact.partIn(period);
-      UsageSums part = candidate.sums();
+      Totals part = candidate.sums();
       addCandidate(candidate);
       addSaving(
           new Saving(
@@ -82,12 +82,12 @@ public final class UsageTally {
   }
 
   /** Takes {@code sums} over. They are of jobs that have the rates of {@code partition}. */
-  public void addSums(int table, List<String> keys, String partition, UsageSums sums) {
+  public void addSums(int table, List<String> keys, String partition, Totals sums) {
     addPriced(table, keys, sums.at(config.rateOf(partition)));
   }
 
-  void addPriced(int table, List<String> keys, UsageSums sums) {
-    tables.get(table).merge(keys, sums, UsageSums::add);
+  void addPriced(int table, List<String> keys, Totals sums) {
+    tables.get(table).merge(keys, sums, Totals::add);
     if (tables.get(table).size() > MAX_GROUPS) {
       throw new Failure(
           "that makes more than " + MAX_GROUPS + " groups. Take a shorter period, or a wider key.");
@@ -133,12 +133,12 @@ public final class UsageTally {
   public List<Line> trend() {
     return question.period().steps().stream()
         .map(List::of)
-        .map(keys -> new Line(keys, tables.get(1).getOrDefault(keys, new UsageSums())))
+        .map(keys -> new Line(keys, tables.get(1).getOrDefault(keys, new Totals())))
         .toList();
   }
 
-  public UsageSums total() {
-    UsageSums total = new UsageSums();
+  public Totals total() {
+    Totals total = new Totals();
     tables.getFirst().values().forEach(total::add);
     return total;
   }

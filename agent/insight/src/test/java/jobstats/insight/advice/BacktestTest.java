@@ -16,7 +16,7 @@ class BacktestTest {
 
   @Test
   void theStepGrowsWithTheEvidence() {
-    List<Run> runs = LongStream.range(0, 60).mapToObj(day -> run(day * DAY, 0, 3600)).toList();
+    List<PastRun> runs = LongStream.range(0, 60).mapToObj(day -> run(day * DAY, 0, 3600)).toList();
     List<Long> minutes =
         Backtest.replay(runs).stream().map(trial -> trial.seconds().orElse(0) / 60).toList();
     assertThat(minutes.subList(0, 4)).containsExactly(0L, 865L, 620L, 480L);
@@ -45,7 +45,7 @@ class BacktestTest {
   @Property(seed = "16", tries = 100)
   void adviceKnowsNothingOfTheFutureAndFitsThePast(@ForAll long seed) {
     Random random = new Random(seed);
-    List<Run> runs =
+    List<PastRun> runs =
         LongStream.range(0, 30)
             .mapToObj(
                 i ->
@@ -57,7 +57,7 @@ class BacktestTest {
     List<Backtest.Trial> trials = Backtest.replay(runs);
     int at = random.nextInt(runs.size());
     long now = runs.get(at).submitted();
-    List<Run> otherFuture =
+    List<PastRun> otherFuture =
         runs.stream()
             .limit(at + 1)
             .map(
@@ -75,8 +75,8 @@ class BacktestTest {
         .allMatch(run -> run.seconds() < trials.get(at).seconds().orElse(DAY));
   }
 
-  private static Run run(long submitted, long wait, long seconds) {
-    return new Run(
+  private static PastRun run(long submitted, long wait, long seconds) {
+    return new PastRun(
         "1",
         submitted,
         submitted,
@@ -85,7 +85,7 @@ class BacktestTest {
         seconds,
         seconds,
         JobState.COMPLETED,
-        new Size("main", 1, 1, 1, 0, "", 0, DAY),
-        Use.NONE);
+        new ResourceRequest("main", 1, 1, 1, 0, "", 0, DAY),
+        PeakUsage.NONE);
   }
 }

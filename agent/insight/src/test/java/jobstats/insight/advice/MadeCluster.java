@@ -12,7 +12,7 @@ import jobstats.energy.gpu.Inventory;
 import jobstats.insight.script.Request;
 
 /** A cluster and a past of which Slurm would print these texts. */
-public final class MadeCluster implements Past {
+public final class MadeCluster implements RunHistorySource {
   public static final double GB = 1 << 30;
 
   private static final String NODES =
@@ -24,7 +24,7 @@ public final class MadeCluster implements Past {
       NodeName=m CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=256000 Gres=gpu:1g.10gb:7,gpu:3g.40gb:2
       """;
 
-  public final List<Run> runs = new ArrayList<>();
+  public final List<PastRun> runs = new ArrayList<>();
   public final List<String> asked = new ArrayList<>();
   public String partitions = "main Nodes=n0,smt,g,m MaxTime=1-00:00:00";
   public Request request = Request.UNKNOWN;

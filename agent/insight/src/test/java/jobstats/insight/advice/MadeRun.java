@@ -27,7 +27,7 @@ import jobstats.core.summary.Summary;
 import jobstats.core.summary.Symptom;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 
 /**
  * A run of the script train: an hour of 70 minutes on 8 busy cores, with 28 of 32 GB, unless a test
@@ -59,8 +59,8 @@ public final class MadeRun {
     return run;
   }
 
-  public Run run() {
-    return Run.of(assessed(), Duration.ofSeconds(30));
+  public PastRun run() {
+    return PastRun.of(assessed(), Duration.ofSeconds(30));
   }
 
   public Assessment assessed() {
@@ -133,7 +133,8 @@ public final class MadeRun {
             details,
             List.of(new Row(job, OptionalLong.empty(), state, "", true, start)),
             SlurmCounts.NONE),
-        Map.of(job, new Finding.Found(document, SummaryJson.read(document), Optional.empty())),
+        Map.of(
+            job, new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())),
         SlurmCounts.NONE,
         EnergyBill.UNKNOWN,
         true);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,7 +45,7 @@ class IdleJobFinderTest {
     "idle_gpus: all, 0.9, 1800, 0", "idle_gpus: all, 0.9, 4000, 2", "idle_gpus: all, 0, 0, 2"
   })
   void aProcessOnAnotherBusyGpuIsWork(String keys, double load, long secondsAgo, int idle) {
-    server.loads(0, 0).add(Exact.OTHER_GPU_LOAD, Map.of("gpu", "3"), load, NOW - secondsAgo);
+    server.loads(0, 0).add(NodeMetric.OTHER_GPU_LOAD, Map.of("gpu", "3"), load, NOW - secondsAgo);
 
     assertThat(idleGpus(keys, 2, 2)).isEqualTo(idle);
   }

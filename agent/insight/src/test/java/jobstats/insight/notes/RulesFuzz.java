@@ -23,7 +23,7 @@ import jobstats.core.job.Submission;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 
 /** A configuration's rules either run on a job, or are refused with the file's name. */
 public final class RulesFuzz {
@@ -71,7 +71,7 @@ public final class RulesFuzz {
     Assessment job =
         Assessment.of(
             attempt,
-            Map.of(JOB, new Finding.Missing(Finding.Cause.NO_DATA, "")),
+            Map.of(JOB, new SummaryLookup.Missing(SummaryLookup.Cause.NO_DATA, "")),
             new SlurmCounts(90, 1e6, 0, 0),
             EnergyBill.UNKNOWN,
             false);

@@ -36,7 +36,7 @@ import jobstats.core.summary.Summary;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Finding;
+import jobstats.insight.assessment.SummaryLookup;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
@@ -257,7 +257,8 @@ class RulesTest {
             0,
             gpus.size(),
             new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), Map.of()));
-    Finding found = new Finding.Found(SummaryJson.write(summary), summary, Optional.empty());
+    SummaryLookup found =
+        new SummaryLookup.Found(SummaryJson.write(summary), summary, Optional.empty());
     return new Facts(
         Assessment.of(
             Attempt.of(details, List.of(row), SlurmCounts.NONE),

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.Exposition;
 import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
@@ -53,7 +53,8 @@ final class WatchedJob {
   /** Whether it has long been there without a CPU time or a memory use. */
   boolean isUnreadable() {
     return samples > SLOW_EVERY
-        && Double.isNaN(counters.get(Exact.CPU_SECONDS) + counters.get(Exact.MEMORY_PEAK));
+        && Double.isNaN(
+            counters.get(NodeMetric.CPU_SECONDS) + counters.get(NodeMetric.MEMORY_PEAK));
   }
 
   JobCounters counters() {
@@ -68,22 +69,22 @@ final class WatchedJob {
       reopen(file);
       seconds = cgroup.cpuSeconds(file);
     }
-    if (seconds < counters.get(Exact.CPU_SECONDS) / 2) {
+    if (seconds < counters.get(NodeMetric.CPU_SECONDS) / 2) {
       return false;
     }
     counters.step(nowMillis);
-    counters.raise(Exact.CPU_SECONDS, seconds);
-    counters.raise(Exact.MEMORY_PEAK, cgroup.heldBytes(file));
+    counters.raise(NodeMetric.CPU_SECONDS, seconds);
+    counters.raise(NodeMetric.MEMORY_PEAK, cgroup.heldBytes(file));
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
-      counters.raise(Exact.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));
-      counters.raise(Exact.OOM_KILLS, cgroup.oomKills(file));
-      counters.raise(Exact.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
-      counters.raise(Exact.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));
-      counters.raise(Exact.IO_WAIT, cgroup.waitSeconds(file, "io"));
+      counters.raise(NodeMetric.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));
+      counters.raise(NodeMetric.OOM_KILLS, cgroup.oomKills(file));
+      counters.raise(NodeMetric.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
+      counters.raise(NodeMetric.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));
+      counters.raise(NodeMetric.IO_WAIT, cgroup.waitSeconds(file, "io"));
       if (samples < SLOW_EVERY) {
-        counters.set(Exact.CPUS, cgroup.cpus(file));
-        counters.set(Exact.MEMORY_LIMIT, cgroup.limitBytes(file));
+        counters.set(NodeMetric.CPUS, cgroup.cpus(file));
+        counters.set(NodeMetric.MEMORY_LIMIT, cgroup.limitBytes(file));
       }
     }
     if ((job.number().isEmpty() || !job.hasLastingStep())

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 
 /** Gives each collector a thread, so that one that fails or hangs costs only its own series. */
 public final class CollectorThreads implements AutoCloseable {
@@ -125,7 +125,7 @@ public final class CollectorThreads implements AutoCloseable {
       out.addProblemSeries();
     }
     if (out.wants(Exposition.Part.OWN)) {
-      out.add(Exact.NODE_TIME, Labels.NONE, now / 1000.0);
+      out.add(NodeMetric.NODE_TIME, Labels.NONE, now / 1000.0);
     }
   }
 

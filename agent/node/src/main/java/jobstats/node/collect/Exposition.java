@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 
 /** The series of one scrape. A name that ends in {@code _total} is a counter's. */
 public final class Exposition {
@@ -79,10 +79,10 @@ public final class Exposition {
     problems.forEach(
         (detail, problem) ->
             add(
-                Exact.NODE_PROBLEM,
+                NodeMetric.NODE_PROBLEM,
                 Labels.NONE
-                    .with(Exact.REASON_LABEL, problem.name().toLowerCase(Locale.ROOT))
-                    .with(Exact.DETAIL_LABEL, detail),
+                    .with(NodeMetric.REASON_LABEL, problem.name().toLowerCase(Locale.ROOT))
+                    .with(NodeMetric.DETAIL_LABEL, detail),
                 1));
   }
 

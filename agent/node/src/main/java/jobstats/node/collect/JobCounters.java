@@ -4,9 +4,11 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 
-/** The {@link Exact} values of one job on the node or on one GPU, from when it is first seen. */
+/**
+ * The {@link NodeMetric} values of one job on the node or on one GPU, from when it is first seen.
+ */
 public final class JobCounters {
   /** A longer pause between two samples is time that was not watched. */
   private static final long LONGEST_STEP_MILLIS = 5000;
@@ -17,15 +19,17 @@ public final class JobCounters {
   private static final Duration LEAST_LINGER = Duration.ofMinutes(2);
 
   private final Labels labels;
-  private final Map<Exact, Double> values = new EnumMap<>(Exact.class);
+  private final Map<NodeMetric, Double> values = new EnumMap<>(NodeMetric.class);
   private long lastMillis;
   private boolean ended;
   private int scrapesSinceEnd;
 
   public JobCounters(String job, Optional<String> gpu, long nowMillis) {
     Labels own =
-        Labels.NONE.with(Exact.JOB_LABEL, job).with(Exact.SINCE_LABEL, Long.toString(nowMillis));
-    labels = gpu.map(key -> own.with(Exact.GPU_LABEL, key)).orElse(own);
+        Labels.NONE
+            .with(NodeMetric.JOB_LABEL, job)
+            .with(NodeMetric.SINCE_LABEL, Long.toString(nowMillis));
+    labels = gpu.map(key -> own.with(NodeMetric.GPU_LABEL, key)).orElse(own);
     lastMillis = nowMillis;
   }
 
@@ -33,7 +37,7 @@ public final class JobCounters {
   public double step(long nowMillis) {
     double seconds = Math.clamp(nowMillis - lastMillis, 0, LONGEST_STEP_MILLIS) / 1000.0;
     lastMillis = nowMillis;
-    add(Exact.WATCHED, seconds);
+    add(NodeMetric.WATCHED, seconds);
     return seconds;
   }
 
@@ -43,24 +47,24 @@ public final class JobCounters {
   }
 
   /** NaN if it has none. */
-  public double get(Exact what) {
+  public double get(NodeMetric what) {
     return values.getOrDefault(what, Double.NaN);
   }
 
   /** Here and below, NaN is a reading that failed, and changes nothing. */
-  public void raise(Exact what, double value) {
+  public void raise(NodeMetric what, double value) {
     if (value >= 0 && (Double.isNaN(get(what)) || value > get(what))) {
       values.put(what, value);
     }
   }
 
-  public void set(Exact what, double value) {
+  public void set(NodeMetric what, double value) {
     if (!Double.isNaN(value)) {
       values.put(what, value);
     }
   }
 
-  public void add(Exact what, double amount) {
+  public void add(NodeMetric what, double amount) {
     raise(what, (Double.isNaN(get(what)) ? 0 : get(what)) + amount);
   }
 
@@ -71,12 +75,12 @@ public final class JobCounters {
   /** Whether its final values have been served for long enough. */
   public boolean isSpent(long nowMillis) {
     return nowMillis - lastMillis
-        > (scrapesSinceEnd >= LAST_SCRAPES ? LEAST_LINGER : Exact.LINGER).toMillis();
+        > (scrapesSinceEnd >= LAST_SCRAPES ? LEAST_LINGER : NodeMetric.LINGER).toMillis();
   }
 
   public void write(Exposition out) {
-    set(Exact.LAST_SEEN, lastMillis / 1000.0);
-    set(Exact.ENDED, ended ? 1 : 0);
+    set(NodeMetric.LAST_SEEN, lastMillis / 1000.0);
+    set(NodeMetric.ENDED, ended ? 1 : 0);
     scrapesSinceEnd += ended ? 1 : 0;
     values.forEach((what, value) -> out.add(what.metric(), labels, value));
   }

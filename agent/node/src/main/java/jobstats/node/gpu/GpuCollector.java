@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.node.cgroup.LiveJob;
 import jobstats.node.collect.Collector;
 import jobstats.node.collect.Exposition;
@@ -62,8 +62,8 @@ public final class GpuCollector implements Collector {
   private void writeVisitors(Exposition out, Gpu gpu, GpuReading reading) {
     for (LiveJob job : processes.visitors(gpu)) {
       out.add(
-          Exact.OTHER_GPU_LOAD,
-          Labels.NONE.with(Exact.JOB_LABEL, job.id()).with(Exact.GPU_LABEL, gpu.key()),
+          NodeMetric.OTHER_GPU_LOAD,
+          Labels.NONE.with(NodeMetric.JOB_LABEL, job.id()).with(NodeMetric.GPU_LABEL, gpu.key()),
           Double.isNaN(reading.load()) ? 1 : reading.load());
     }
   }

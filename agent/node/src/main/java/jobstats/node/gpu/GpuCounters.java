@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.node.cgroup.LiveJob;
 import jobstats.node.collect.Exposition;
 import jobstats.node.collect.JobCounters;
@@ -103,17 +103,17 @@ final class GpuCounters {
   private static void add(JobCounters counters, GpuReading reading, long nowMillis) {
     boolean failed =
         Double.isNaN(reading.load())
-            && (Double.isNaN(reading.usedBytes()) || counters.get(Exact.GPU_BUSY) >= 0);
+            && (Double.isNaN(reading.usedBytes()) || counters.get(NodeMetric.GPU_BUSY) >= 0);
     if (failed) {
       counters.skip(nowMillis);
       return;
     }
     double seconds = counters.step(nowMillis);
-    counters.add(Exact.GPU_BUSY, reading.load() * seconds);
-    counters.add(Exact.GPU_SM, reading.sm() * seconds);
-    counters.add(Exact.GPU_TENSOR, reading.tensor() * seconds);
-    counters.add(Exact.GPU_THROTTLED, reading.throttled() * seconds);
-    counters.raise(Exact.MEMORY_PEAK, reading.usedBytes());
-    counters.set(Exact.MEMORY_LIMIT, reading.totalBytes());
+    counters.add(NodeMetric.GPU_BUSY, reading.load() * seconds);
+    counters.add(NodeMetric.GPU_SM, reading.sm() * seconds);
+    counters.add(NodeMetric.GPU_TENSOR, reading.tensor() * seconds);
+    counters.add(NodeMetric.GPU_THROTTLED, reading.throttled() * seconds);
+    counters.raise(NodeMetric.MEMORY_PEAK, reading.usedBytes());
+    counters.set(NodeMetric.MEMORY_LIMIT, reading.totalBytes());
   }
 }

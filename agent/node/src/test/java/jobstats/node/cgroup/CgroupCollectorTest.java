@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import jobstats.core.fault.Log;
-import jobstats.core.series.Exact;
+import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.Exposition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,7 +121,7 @@ class CgroupCollectorTest {
   private static String problems(CgroupCollector collector, long millis) throws IOException {
     return scrape(collector, millis)
         .lines()
-        .filter(line -> line.startsWith(Exact.NODE_PROBLEM))
+        .filter(line -> line.startsWith(NodeMetric.NODE_PROBLEM))
         .collect(Collectors.joining());
   }
 

@@ -12,19 +12,19 @@ import jobstats.web.fault.Refusal;
  * @param manager of the whole server
  */
 public record Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
-  public Sight sight(String cluster) {
-    return new Sight(
+  public Visibility sight(String cluster) {
+    return new Visibility(
         manager,
         user.uid(),
         manager ? Set.of() : accountManagers.get().accountsOf(user.name(), cluster));
   }
 
   /** The sight within which a search of {@code owner}'s jobs, or of everyone's, is answered. */
-  public Sight admit(String cluster, OptionalLong owner) {
+  public Visibility admit(String cluster, OptionalLong owner) {
     if (owner.isPresent() && owns(owner.getAsLong())) {
-      return new Sight(false, user.uid(), Set.of());
+      return new Visibility(false, user.uid(), Set.of());
     }
-    Sight sight = sight(cluster);
+    Visibility sight = sight(cluster);
     if (!sight.reachesOthers()) {
       throw new Refusal(403, "you may see only your own jobs.");
     }

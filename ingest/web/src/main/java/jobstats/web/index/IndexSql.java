@@ -7,8 +7,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.Summand;
+import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageFact;
-import jobstats.insight.usage.UsageSums;
 import jobstats.insight.usage.Waste;
 
 /** The index's tables, and the pieces of SQL that reading and writing them share. */
@@ -107,11 +107,11 @@ final class IndexSql {
         sums(row, 14));
   }
 
-  static UsageSums sums(ResultSet row, int first) throws SQLException {
+  static Totals sums(ResultSet row, int first) throws SQLException {
     double[] values = new double[Summand.ALL.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = row.getDouble(first + i);
     }
-    return UsageSums.of((Summand summand) -> values[summand.index()]);
+    return Totals.of((Summand summand) -> values[summand.index()]);
   }
 }

@@ -5,12 +5,12 @@ import java.util.stream.Stream;
 import jobstats.core.sql.Database;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.UsageFact;
-import jobstats.web.identity.Sight;
+import jobstats.web.identity.Visibility;
 
 /** Whose usage is asked for. An empty list allows all. */
 public record UsageScope(
     String cluster,
-    Sight sight,
+    Visibility sight,
     List<String> users,
     List<String> accounts,
     List<String> partitions) {

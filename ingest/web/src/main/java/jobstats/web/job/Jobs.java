@@ -22,8 +22,8 @@ import jobstats.core.store.RowKeys;
 import jobstats.insight.advice.History;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Passwd;
-import jobstats.web.identity.Sight;
 import jobstats.web.identity.Viewer;
+import jobstats.web.identity.Visibility;
 
 /**
  * The only way to a job. Each method asks the {@link Viewer}, or keeps to a {@link Search}'s sight.
@@ -264,7 +264,7 @@ public final class Jobs {
   }
 
   /** The attempts whose last rows these are. */
-  private List<VisibleJob> entries(String cluster, List<JobHead> heads, Sight sight) {
+  private List<VisibleJob> entries(String cluster, List<JobHead> heads, Visibility sight) {
     if (heads.isEmpty()) {
       return List.of();
     }

@@ -3,7 +3,7 @@ package jobstats.web.job;
 import java.util.Optional;
 import java.util.OptionalLong;
 import jobstats.core.job.JobState;
-import jobstats.web.identity.Sight;
+import jobstats.web.identity.Visibility;
 
 /**
  * Which jobs to list.
@@ -15,7 +15,7 @@ import jobstats.web.identity.Sight;
  */
 public record Search(
     String cluster,
-    Sight sight,
+    Visibility sight,
     OptionalLong uid,
     Rule rule,
     long from,

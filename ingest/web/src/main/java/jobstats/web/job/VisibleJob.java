@@ -3,7 +3,7 @@ package jobstats.web.job;
 import java.util.List;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
-import jobstats.web.identity.Sight;
+import jobstats.web.identity.Visibility;
 
 /**
  * An attempt that a viewer may see.
@@ -12,7 +12,12 @@ import jobstats.web.identity.Sight;
  * @param goesOn whether another attempt follows, or is to; neither is that
  */
 public record VisibleJob(
-    Attempt attempt, List<Attempt> earlier, boolean goesOn, long uid, Cursor place, Sight sight) {
+    Attempt attempt,
+    List<Attempt> earlier,
+    boolean goesOn,
+    long uid,
+    Cursor place,
+    Visibility sight) {
   public Job job() {
     return attempt.job();
   }

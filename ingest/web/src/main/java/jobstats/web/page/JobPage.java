@@ -12,8 +12,8 @@ import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.notes.Note;
 import jobstats.web.job.Tags;
-import jobstats.web.usage.Review;
-import jobstats.web.usage.UsageJson;
+import jobstats.web.review.JobJson;
+import jobstats.web.review.Review;
 
 /**
  * One job. It asks to be reloaded after {@code refreshSeconds}, unless that is 0.
@@ -49,7 +49,7 @@ public record JobPage(
   }
 
   public OptionalDouble cpuPercent(String name, NodeUsage node) {
-    return UsageJson.percent(
+    return JobJson.percent(
         review.job().summary().flatMap(summary -> Efficiency.cpuOf(summary, name, node)));
   }
 

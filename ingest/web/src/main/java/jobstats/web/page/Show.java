@@ -12,7 +12,7 @@ import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
-import jobstats.web.usage.UsageJson;
+import jobstats.web.review.JobJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
 public final class Show {
@@ -44,7 +44,7 @@ public final class Show {
   }
 
   public static String percent(Optional<Share> share) {
-    return known(UsageJson.percent(share), Figures::percent);
+    return known(JobJson.percent(share), Figures::percent);
   }
 
   public static String size(OptionalDouble bytes) {

@@ -14,9 +14,9 @@ import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobPage;
 import jobstats.web.plot.Plot;
 import jobstats.web.plot.Plots;
-import jobstats.web.usage.Review;
-import jobstats.web.usage.Reviewer;
-import jobstats.web.usage.UsageJson;
+import jobstats.web.review.JobJson;
+import jobstats.web.review.Review;
+import jobstats.web.review.Reviewer;
 
 /** One job: its page, its figures and its plots. */
 public record JobRoutes(
@@ -66,7 +66,7 @@ public record JobRoutes(
 
   private void json(Exchange exchange) {
     VisibleJob entry = lookup.find(exchange);
-    exchange.json(UsageJson.whole(reviewer.of(entry)).put("phases", phases(entry)).build());
+    exchange.json(JobJson.whole(reviewer.of(entry)).put("phases", phases(entry)).build());
   }
 
   private void series(Exchange exchange) {

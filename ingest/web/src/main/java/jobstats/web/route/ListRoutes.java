@@ -19,9 +19,9 @@ import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobsPage;
-import jobstats.web.usage.LiveBoard;
+import jobstats.web.review.JobJson;
+import jobstats.web.review.LiveBoard;
 import jobstats.web.usage.SearchCounter;
-import jobstats.web.usage.UsageJson;
 
 /** The list of jobs. */
 public record ListRoutes(
@@ -86,7 +86,7 @@ public record ListRoutes(
             exchange,
             searches.search(exchange, searches.filters(exchange), Search.Rule.ENDED),
             (int) exchange.number("limit", PAGE, 1, LONGEST_PAGE));
-    Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), UsageJson::brief));
+    Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), JobJson::brief));
     found.next().ifPresent(cursor -> answer.put("next", cursor.text()));
     exchange.json(answer.build());
   }

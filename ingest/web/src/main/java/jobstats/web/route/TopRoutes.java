@@ -11,8 +11,8 @@ import jobstats.web.http.Route;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
 import jobstats.web.page.TopPage;
-import jobstats.web.usage.LiveBoard;
-import jobstats.web.usage.UsageJson;
+import jobstats.web.review.JobJson;
+import jobstats.web.review.LiveBoard;
 
 /** What running jobs do now. */
 public record TopRoutes(Searches searches, LiveBoard board) {
@@ -32,7 +32,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
     TopPage page = read(exchange);
     Fields answer =
         Json.object()
-            .put("jobs", Json.objects(page.jobs(), UsageJson::now))
+            .put("jobs", Json.objects(page.jobs(), JobJson::now))
             .put("measuring", Json.of(page.snapshot().isEmpty()));
     page.fault().ifPresent(fault -> answer.put("caveat", fault));
     exchange.json(answer.build());

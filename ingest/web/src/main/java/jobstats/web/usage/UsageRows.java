@@ -7,9 +7,9 @@ import java.util.OptionalDouble;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageKey;
-import jobstats.insight.usage.UsageSums;
 import jobstats.insight.usage.UsageTally;
 
 /** A table of usage as the API gives it. It can have so many rows that no tree of them is built. */
@@ -45,7 +45,7 @@ public final class UsageRows {
     return text.append("]}\n").toString();
   }
 
-  private static void figures(StringBuilder text, List<UsageColumn> columns, UsageSums sums) {
+  private static void figures(StringBuilder text, List<UsageColumn> columns, Totals sums) {
     for (UsageColumn column : columns) {
       OptionalDouble value = column.value().apply(sums);
       text.append('"')

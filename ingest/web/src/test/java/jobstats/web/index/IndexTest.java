@@ -25,15 +25,15 @@ import jobstats.core.fault.Failure;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.Saving;
 import jobstats.insight.usage.Summand;
+import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
-import jobstats.insight.usage.UsageSums;
 import jobstats.insight.usage.UsageTally;
 import jobstats.insight.usage.Waste;
-import jobstats.web.identity.Sight;
+import jobstats.web.identity.Visibility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -55,7 +55,7 @@ class IndexTest {
                   "usage: {rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}}",
                   "c")));
   private static final UsageScope ALL =
-      new UsageScope("lab", new Sight(true, 0, Set.of()), List.of(), List.of(), List.of());
+      new UsageScope("lab", new Visibility(true, 0, Set.of()), List.of(), List.of(), List.of());
 
   private final SplittableRandom random = new SplittableRandom(18);
   private final List<UsageFact> facts = LongStream.range(0, 300).mapToObj(this::fact).toList();
@@ -84,8 +84,12 @@ class IndexTest {
           random.nextBoolean()
               ? ALL
               : new UsageScope(
-                  "lab", new Sight(false, 1, Set.of("a0")), List.of(), List.of(), List.of("p1"));
-      UsageSums parts = new UsageSums();
+                  "lab",
+                  new Visibility(false, 1, Set.of("a0")),
+                  List.of(),
+                  List.of(),
+                  List.of("p1"));
+      Totals parts = new Totals();
       for (int i = 1; i < cuts.length; i++) {
         List<UsageKey> keys =
             Stream.generate(() -> pick(UsageKey.values()))
@@ -126,7 +130,7 @@ class IndexTest {
 
   @Test
   void aRowThatIsReadAgainReplacesItselfAndOthersStay() {
-    UsageSums before = total(ZONE);
+    Totals before = total(ZONE);
 
     new IndexWriter(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
     new IndexWriter(file, ZONE).put("other", facts, Map.of());
@@ -137,7 +141,7 @@ class IndexTest {
 
   @Test
   void anotherTimeZoneMovesTheDaysAndLosesNothing() {
-    UsageSums before = total(ZONE);
+    Totals before = total(ZONE);
     ZoneId other = ZoneId.of("Pacific/Auckland");
 
     new IndexWriter(file, other).keepZone();
@@ -176,7 +180,7 @@ class IndexTest {
     assertThat(path.getParent().toFile().list()).containsExactly("usage.duckdb");
   }
 
-  private UsageSums total(ZoneId zone) {
+  private Totals total(ZoneId zone) {
     return ask(
             ALL,
             UsageQuestion.table(
@@ -230,14 +234,14 @@ class IndexTest {
         start,
         end,
         pick(Waste.values()),
-        UsageSums.of(
+        Totals.of(
             (Summand summand) ->
                 summand == Summand.JOBS
                     ? 1
                     : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)));
   }
 
-  private static void assertSame(UsageSums actual, UsageSums expected) {
+  private static void assertSame(Totals actual, Totals expected) {
     for (Summand summand : Summand.ALL) {
       assertThat(actual.get(summand))
           .as(summand.key())

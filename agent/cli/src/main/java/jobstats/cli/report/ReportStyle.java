@@ -1,0 +1,22 @@
+package jobstats.cli.report;
+
+import java.time.ZoneId;
+
+/**
+ * How a report is shown, and what it has on request.
+ *
+ * @param unicode whether sparklines may use block characters
+ * @param allNodes whether a wide job's nodes and GPUs are all listed
+ */
+public record ReportStyle(
+    boolean colour,
+    boolean unicode,
+    boolean allNodes,
+    boolean allTasks,
+    boolean timeline,
+    boolean script,
+    ZoneId zone) {
+  public static ReportStyle plain() {
+    return new ReportStyle(false, false, false, false, false, false, ZoneId.systemDefault());
+  }
+}

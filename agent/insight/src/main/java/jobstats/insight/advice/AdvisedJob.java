@@ -1,0 +1,30 @@
+package jobstats.insight.advice;
+
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.insight.script.Option;
+import jobstats.insight.script.Request;
+
+/**
+ * A script to advise on.
+ *
+ * @param size what it gets now
+ */
+public record AdvisedJob(
+    Request request, ResourceRequest size, String account, Supplier<String> qos, History history) {
+  /** The script that {@code request} is of. It has to have run before. */
+  public static AdvisedJob of(
+      Request request, String account, Supplier<String> qos, History history) {
+    return new AdvisedJob(
+        request,
+        history.latest().orElseThrow().size().changedBy(request),
+        request.value(Option.ACCOUNT).orElse(account),
+        () -> request.value(Option.QOS).orElseGet(qos),
+        history);
+  }
+
+  public Advice advice(Set<Aspect> aspects, Cluster cluster, Supplier<GpuCatalogue> catalogue) {
+    return new Reviser(this, cluster).advise(aspects, catalogue);
+  }
+}

@@ -1,0 +1,84 @@
+package jobstats.insight.advice;
+
+import java.time.Duration;
+import java.util.Optional;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobState;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Standstill;
+
+/**
+ * One attempt of a script, cut down to what advice needs. Times are in seconds.
+ *
+ * @param end {@link Long#MAX_VALUE} while it runs
+ * @param worked its run time; if it hung until its limit, only the time before that
+ */
+public record PastRun(
+    String label,
+    long rawId,
+    long submitted,
+    long start,
+    long end,
+    long seconds,
+    long worked,
+    JobState state,
+    ResourceRequest size,
+    PeakUsage use) {
+  /** A shorter run has most likely failed to start, whatever its exit code. */
+  static final long LEAST_SECONDS = 300;
+
+  public static PastRun of(Assessment job, Duration samplingPeriod) {
+    Job row = job.job();
+    JobState state = job.attempt().state();
+    Optional<Standstill> still = Standstill.of(job);
+    long submitted = job.details().submission().time();
+    return new PastRun(
+        row.label(),
+        row.rawId(),
+        submitted > 0 ? Math.min(submitted, row.start()) : row.start(),
+        row.start(),
+        row.running() ? Long.MAX_VALUE : row.end(),
+        row.runSeconds(),
+        still.isPresent() && state == JobState.TIMEOUT ? still.get().after() : row.runSeconds(),
+        state,
+        ResourceRequest.of(job.attempt()),
+        PeakUsage.of(job, still, samplingPeriod));
+  }
+
+  /** The memory of its fullest node; 0 if that was not seen. */
+  public double peak() {
+    return use.peak();
+  }
+
+  public boolean hasEnded() {
+    return end != Long.MAX_VALUE;
+  }
+
+  /** Whether it got to the end of its work, and so says how long that takes. */
+  boolean isFinished() {
+    return state == JobState.COMPLETED && seconds >= LEAST_SECONDS;
+  }
+
+  /** Whether it says how much memory that takes. */
+  boolean isMeasured() {
+    return state == JobState.COMPLETED && use.whole() && use.peak() > 0;
+  }
+
+  /** The seconds that were too few for it; 0 unless it was stopped at work. */
+  long secondsLacked() {
+    return state == JobState.TIMEOUT && worked == seconds
+        ? (size.seconds() > 0 ? size.seconds() : seconds)
+        : 0;
+  }
+
+  /** The same for the bytes of a node. */
+  double bytesLacked() {
+    return state == JobState.OUT_OF_MEMORY ? Math.max(use.peak(), size.bytes()) : 0;
+  }
+
+  /** Whether it is known to need more than {@code other} gives. */
+  boolean failsIn(ResourceRequest other) {
+    return (other.seconds() > 0 && (worked > other.seconds() || secondsLacked() >= other.seconds()))
+        || (other.bytes() > 0 && (use.peak() > other.bytes() || bytesLacked() >= other.bytes()));
+  }
+}

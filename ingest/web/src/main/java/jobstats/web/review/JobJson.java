@@ -1,0 +1,96 @@
+package jobstats.web.review;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import jobstats.core.job.Job;
+import jobstats.core.job.JobDetails;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.assessment.SummaryLookup;
+import jobstats.insight.live.JobNow;
+import jobstats.insight.notes.Note;
+
+/** Jobs and totals as the API gives them. What is unknown is left out. */
+public final class JobJson {
+  private JobJson() {}
+
+  public static Fields brief(Assessment assessed) {
+    JobDetails details = assessed.details();
+    Job job = assessed.job();
+    Efficiency efficiency = assessed.efficiency();
+    Fields fields =
+        Json.object()
+            .put("job_id", job.label())
+            .put("raw_id", job.rawId())
+            .put("cluster", job.cluster())
+            .put("name", details.name())
+            .put("user", details.user())
+            .put("account", details.account())
+            .put("partition", details.partition())
+            .put("state", assessed.attempt().state().name())
+            .put("start", job.start());
+    if (!job.running()) {
+      fields.put("end", job.end());
+    }
+    return fields
+        .put("seconds", job.runSeconds())
+        .put("suspended_seconds", job.suspended())
+        .put("data", assessed.evidence().key())
+        .put("nodes", job.allocation().nodes())
+        .put("cpus", job.allocation().cpus())
+        .put("gpus", job.allocation().gpus())
+        .put("cpu_percent", percent(efficiency.cpu()), 1)
+        .put("memory_percent", percent(efficiency.memory()), 1)
+        .put("gpu_percent", percent(efficiency.gpu()), 1)
+        .put("gpu_memory_percent", percent(efficiency.gpuMemory()), 1)
+        .put("energy_kwh", assessed.bill().kwh(), 9)
+        .put("energy_basis", assessed.bill().basis().words())
+        .put("emissions_g", assessed.bill().grams(), 6);
+  }
+
+  public static Fields whole(Review review) {
+    Fields fields = brief(review.job()).put("node_list", review.job().job().nodeList());
+    if (review.job().finding() instanceof SummaryLookup.Found found) {
+      fields.put("summary", found.document());
+    }
+    review.ended().ifPresent(ended -> fields.put("ended", ended));
+    review.idleSince().ifPresent(idle -> fields.put("idle", idle));
+    review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
+    return fields
+        .put("earlier_attempts", Json.objects(review.earlier(), JobJson::brief))
+        .put("measuring", Json.of(review.measuring()))
+        .put("notes", Json.objects(review.notes(), JobJson::note));
+  }
+
+  /** As {@code jobstats top} has it, with null for what is unknown. */
+  public static Fields now(JobNow now) {
+    return Json.object()
+        .put("job_id", now.job().label())
+        .put("cluster", now.job().cluster())
+        .put("user", now.attempt().details().user())
+        .put("name", now.attempt().details().name())
+        .put("gpus", now.job().allocation().gpus())
+        .putOrNull("cpu_now", percent(now.cpu()), 1)
+        .putOrNull("memory_now", percent(now.memory()), 1)
+        .putOrNull("gpu_now", percent(now.gpu()), 1)
+        .putOrNull("idle_gpus", now.idleGpus(), 0)
+        .putOrNull("idle_seconds", now.idleSeconds(), 0)
+        .put("idle_longer", Json.of(now.isIdleLonger()));
+  }
+
+  private static Fields note(Note note) {
+    return Json.object()
+        .put("rule", note.rule())
+        .put("severity", note.severity().name().toLowerCase(Locale.ROOT))
+        .put("message", note.message())
+        .put("paste", Json.array(note.paste().stream().map(Json::of)));
+  }
+
+  public static OptionalDouble percent(Optional<Share> share) {
+    return share.stream().mapToDouble(Share::percent).findFirst();
+  }
+}

@@ -1,0 +1,26 @@
+package jobstats.web.review;
+
+import java.util.List;
+import java.util.Optional;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.notes.Note;
+
+/**
+ * All that is said of one job.
+ *
+ * @param earlier its earlier attempts, oldest first
+ * @param ended why it ended, unless it ended well
+ * @param idleSince a sentence on the idle GPUs of a running job
+ * @param measuring whether asking again soon will give more
+ */
+public record Review(
+    Assessment job,
+    List<Assessment> earlier,
+    Optional<String> ended,
+    Optional<String> idleSince,
+    List<Note> notes,
+    boolean measuring) {
+  public Optional<String> caveat() {
+    return measuring ? Optional.of("The job is being measured.") : job.caveat();
+  }
+}

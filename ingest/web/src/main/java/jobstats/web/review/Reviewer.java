@@ -1,0 +1,128 @@
+package jobstats.web.review;
+
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
+import jobstats.insight.advice.Adviser;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.EndReason;
+import jobstats.insight.assessment.Evidence;
+import jobstats.insight.live.JobNow;
+import jobstats.insight.live.TraceReader;
+import jobstats.insight.notes.Facts;
+import jobstats.insight.notes.Note;
+import jobstats.insight.notes.Rules;
+import jobstats.insight.timeline.Resource;
+import jobstats.insight.timeline.Timeline;
+import jobstats.web.job.VisibleJob;
+import jobstats.web.state.SlowResults;
+
+/**
+ * Gives what is stored of a job at once, and measures what is missing without holding up its page.
+ */
+public final class Reviewer implements AutoCloseable {
+  private record Key(String cluster, long rawId, long start, boolean running, String comment) {}
+
+  private final SlowResults<Key, Assessment> measurements =
+      new SlowResults<>(2, Duration.ofSeconds(1));
+  private final Assessments assessments;
+  private final SlowResults<Map.Entry<Key, Evidence>, List<Note>> advice =
+      new SlowResults<>(2, Duration.ofSeconds(1));
+  private final SlowResults<Job, Boolean> expiries = new SlowResults<>(2, Duration.ofMillis(500));
+  private final Rules rules;
+  private final LiveBoard board;
+  private final Function<VisibleJob, Adviser> advisers;
+  private final LongFunction<String> userNames;
+
+  public Reviewer(
+      Assessments assessments,
+      Rules rules,
+      LiveBoard board,
+      Function<VisibleJob, Adviser> advisers,
+      LongFunction<String> userNames) {
+    this.advisers = advisers;
+    this.userNames = userNames;
+    this.assessments = assessments;
+    this.rules = rules;
+    this.board = board;
+  }
+
+  public Review of(VisibleJob visible) {
+    Attempt attempt = visible.attempt();
+    Job job = attempt.job();
+    Assessment stored = assessments.of(attempt, Effort.STORED);
+    Key key =
+        new Key(
+            job.cluster(),
+            job.rawId(),
+            job.start(),
+            job.running(),
+            attempt.rows().getLast().comment());
+    Optional<Assessment> best =
+        stored.stored()
+            ? Optional.of(stored)
+            : measurements.get(key, () -> assessments.of(attempt, Effort.MEASURE));
+    Assessment shown = best.orElse(stored);
+    Optional<List<Note>> notes =
+        advice.get(
+            Map.entry(key, shown.evidence()),
+            () -> rules.notes(new Facts(shown, advisers.apply(visible))));
+    return new Review(
+        shown,
+        assessments.of(visible.earlier(), Effort.STORED),
+        EndReason.of(attempt, userNames),
+        idleSince(attempt),
+        notes.orElse(List.of()),
+        best.isEmpty() || notes.isEmpty());
+  }
+
+  /** Whether neither the first nor the last minutes of an ended job have a sample. */
+  public boolean hasExpired(Assessment assessed) {
+    Job job = assessed.job();
+    long recent = TraceReader.recentSeconds(assessments.prometheus().config());
+    Supplier<Boolean> look =
+        () ->
+            Stream.of(
+                    job.between(job.start(), job.start() + recent),
+                    job.between(job.end() - recent, job.end()))
+                .map(
+                    part ->
+                        Timeline.fetch(
+                            assessments.prometheus(), part, 1, Resource.MEMORY, Resource.GPU))
+                .allMatch(
+                    timeline ->
+                        timeline.curves(Resource.MEMORY).isEmpty()
+                            && timeline.curves(Resource.GPU).isEmpty());
+    try {
+      return !job.running() && expiries.get(job, look).orElse(false);
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
+  private Optional<String> idleSince(Attempt attempt) {
+    return board
+        .of(attempt.job().allocation().usesGpu() ? List.of(attempt) : List.of())
+        .map(running -> running.get(attempt.job().rawId()))
+        .flatMap(JobNow::idleness)
+        .flatMap(idleness -> idleness.words(ZoneId.systemDefault()));
+  }
+
+  @Override
+  public void close() {
+    measurements.close();
+    advice.close();
+    expiries.close();
+  }
+}
