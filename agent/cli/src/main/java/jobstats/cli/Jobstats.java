@@ -8,6 +8,7 @@ import java.util.List;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.config.LocalZone;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -69,6 +70,10 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
     if (options.has("--version")) {
       out.println("jobstats " + Version.current());
       return 0;
+    }
+    // The daemons show no local time, and must run whatever TZ says.
+    if (!name.equals("node") && !name.equals("worker")) {
+      LocalZone.adopt();
     }
     try (Site site = new Site(options.path("--config"), in, out, log, clock)) {
       return Catalogue.command(name).run(options, site) ? 0 : FAILED;

@@ -102,10 +102,13 @@ public final class FootprintCommand implements Subcommand {
     }
     String by = options.choice("--by", "account", "user", "partition").orElse("account");
     Instant now = site.clock().instant();
-    long start = SpanTime.parse(options.value("--starttime").orElse("now-7days"), now);
+    long start =
+        SpanTime.seconds(options, "--starttime", now)
+            .orElse(now.minus(Duration.ofDays(7)).getEpochSecond());
     long end =
         Math.min(
-            now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
+            now.getEpochSecond(),
+            SpanTime.seconds(options, "--endtime", now).orElse(Long.MAX_VALUE));
     if (start >= end || end - start > Duration.ofDays(3660).toSeconds()) {
       throw new WrongUse(
           "the span from -S to -E must begin in the past, end after it begins, and be at most 10"

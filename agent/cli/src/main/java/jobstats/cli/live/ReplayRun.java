@@ -22,12 +22,9 @@ record ReplayRun(GuardConfig config, Options options, Site site, Format format) 
     Instant now = site.clock().instant();
     long until =
         Math.min(
-            now.getEpochSecond(), SpanTime.parse(options.value("--endtime").orElse("now"), now));
-    long from =
-        options
-            .value("--starttime")
-            .map(time -> SpanTime.parse(time, now))
-            .orElse(until - WEEK_SECONDS);
+            now.getEpochSecond(),
+            SpanTime.seconds(options, "--endtime", now).orElse(Long.MAX_VALUE));
+    long from = SpanTime.seconds(options, "--starttime", now).orElse(until - WEEK_SECONDS);
     if (from >= until) {
       throw new WrongUse("-S must be in the past, and before -E.");
     }

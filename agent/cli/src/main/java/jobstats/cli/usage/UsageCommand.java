@@ -150,11 +150,7 @@ public final class UsageCommand implements Subcommand {
 
   private static UsagePeriod period(Options options, Instant now) {
     ZoneId zone = ZoneId.systemDefault();
-    long until =
-        options
-            .value("--endtime")
-            .map(text -> SpanTime.parse(text, now))
-            .orElse(now.getEpochSecond() + 1);
+    long until = SpanTime.seconds(options, "--endtime", now).orElse(now.getEpochSecond() + 1);
     long usual =
         LocalDate.ofInstant(Instant.ofEpochSecond(until - 1), zone)
             .minusDays(USUAL_DAYS - 1)
@@ -163,9 +159,7 @@ public final class UsageCommand implements Subcommand {
     return WrongUse.unless(
         () ->
             new UsagePeriod(
-                options.value("--starttime").map(text -> SpanTime.parse(text, now)).orElse(usual),
-                until,
-                zone));
+                SpanTime.seconds(options, "--starttime", now).orElse(usual), until, zone));
   }
 
   /** Empty if there is no server, or it cannot or will not say. */

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;
+import jobstats.core.config.LocalZone;
 import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -54,6 +55,7 @@ public record Program(Task task, PrintStream out, PrintStream err) {
         out.println(name + " " + Version.current());
         return StandardOutput.arrived(out, log) ? 0 : FAILED;
       }
+      LocalZone.adopt();
       Optional<Path> config =
           Optional.ofNullable(parsed.matchedOption("--config"))
               .map(option -> Path.of(option.stringValues().getLast()));
