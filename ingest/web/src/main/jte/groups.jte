@@ -3,7 +3,7 @@
 @import jobstats.web.page.*
 @param Frame frame
 @param UsagePage page
-!{var columns = page.columns(); var lines = page.lines(); var keys = page.keys();}
+!{var columns = page.tally().shownFigures(); var lines = page.lines(); var keys = page.tally().keys();}
 <nav class="tabs" aria-label="Group by">
   @for(var key : UsageKey.values())
     <a href="${frame.base()}${page.with("by", key.key())}" aria-current="${keys.contains(key) ? "true" : "false"}">${key.heading}</a>
@@ -15,7 +15,7 @@
     <tr>
       @for(var key : keys)<th>${key.heading}</th>@endfor
       @for(var column : columns)
-        <th class="n" aria-sort="${page.isSorted(column) ? "descending" : "none"}"><a href="${frame.base()}${page.with("sort", column.name())}">${column.heading()}</a></th>
+        <th class="n" aria-sort="${page.isSorted(column) ? "descending" : "none"}"><a href="${frame.base()}${page.with("sort", column.name())}">${column.pageHeading()}</a></th>
       @endfor
     </tr>
     </thead>
@@ -26,7 +26,7 @@
           !{var name = line.keys().get(i); var link = page.of(keys.get(i), name);}
           <th scope="row" class="name">@if(link.isPresent())<a href="${frame.base()}${link.get()}">${Show.text(name)}</a>@else${Show.text(name)}@endif</th>
         @endfor
-        @for(var column : columns)<td class="n" data-label="${column.heading()}">${column.text(line.sums())}</td>@endfor
+        @for(var column : columns)<td class="n" data-label="${column.pageHeading()}">${column.forPage(line.sums())}</td>@endfor
       </tr>
     @endfor
     </tbody>

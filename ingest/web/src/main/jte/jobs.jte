@@ -3,6 +3,7 @@
 @import jobstats.web.page.*
 @import jobstats.web.review.JobJson
 @import jobstats.insight.assessment.Evidence
+@import jobstats.insight.table.Mark
 @param Frame frame
 @param JobsPage page
 @template.layout(frame = frame, title = page.title(), refresh = page.refreshSeconds(), body = @`
@@ -59,5 +60,5 @@
       @endif
     </nav>
   </div>
-  <p class="none">These are the jobs that ran in those days, each counted in full, as in <code>jobstats list</code>. <a href="${frame.base()}/usage">Usage</a> counts only the part in the period. Times are in ${Show.zone()}. ≈ marks an estimate, and &gt; a sum that lacks a part.</p>
+  <p class="none">These are the jobs that ran in those days, each counted in full, as in <code>jobstats list</code>. <a href="${frame.base()}/usage">Usage</a> counts only the part in the period. Times are in ${Show.zone()}. ${Mark.PAGE_LEGEND}</p>
 `)

@@ -1,32 +1,32 @@
 @import java.util.Optional
 @import jobstats.core.text.Figures
 @import jobstats.web.page.Show
-@import jobstats.insight.assessment.UsageTotals
+@import jobstats.insight.totals.*
 @import jobstats.web.review.JobJson
 @import jobstats.web.state.SlowResults
-@param Optional<SlowResults.Dated<UsageTotals>> totals
+@param Optional<SlowResults.Dated<Totals>> totals
 <section id="totals" data-live aria-label="Totals">
   @if(totals.isEmpty())
     <p class="card waiting" role="status">Adding up the jobs…</p>
   @elseif(totals.get().value().jobs() > 0)
-    !{var all = totals.get().value(); var used = all.efficiency(); var cores = all.hours().cores(); var gpus = all.hours().gpus(); var bill = all.energy().bill();}
+    !{var all = totals.get().value(); var used = all.efficiency(); var cores = all.cores(); var gpus = all.gpus(); var withEnergy = all.count(Summand.ENERGY_JOBS); var withCarbon = all.count(Summand.EMISSIONS_JOBS); var incomplete = all.count(Summand.INCOMPLETE_JOBS);}
     @if(totals.get().outdated())
       <p class="none" role="status">Adding up the jobs again… These totals are from before.</p>
     @elseif(totals.get().seconds() > 15)
       <p class="none" role="status">These totals were counted ${Figures.duration(totals.get().seconds())} ago, and lack what has happened since.</p>
     @endif
     <dl class="tiles" aria-busy="${totals.get().outdated() ? "true" : "false"}">
-      @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.measured()) + " with a summary" + (all.incomplete() > 0 ? "; " + Show.count(all.incomplete()) + " incomplete" : ""))
+      @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.count(Summand.MEASURED_JOBS)) + " with a summary" + (incomplete > 0 ? "; " + Show.count(incomplete) + " incomplete" : ""))
       @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = JobJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
       @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = JobJson.percent(used.memory()), detail = "peak, of what was allocated")
-      @if(gpus.held() > 0 || used.gpu().isPresent())
+      @if(all.usesGpu())
         @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = JobJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held; " + Show.hours(gpus.idle()) + " seen idle")
       @endif
-      @if(bill.kwh().isPresent())
-        @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.basis().words() + (all.energy().withEnergy() < all.jobs() ? "; unknown for " + Show.count(all.jobs() - all.energy().withEnergy()) : ""))
+      @if(all.kwh().isPresent())
+        @template.tile(label = "Energy", value = Columns.ENERGY.forPage(all), detail = all.energyBasis().words() + (withEnergy < all.jobs() ? "; unknown for " + Show.count(all.jobs() - withEnergy) : ""))
       @endif
-      @if(bill.grams().isPresent())
-        @template.tile(label = "Carbon", value = Show.carbon(all), detail = "CO₂e" + (all.energy().withCarbon() < all.jobs() ? ", of " + Show.count(all.energy().withCarbon()) + " jobs" : ""))
+      @if(all.grams().isPresent())
+        @template.tile(label = "Carbon", value = Columns.CARBON.forPage(all), detail = "CO₂e" + (withCarbon < all.jobs() ? ", of " + Show.count(withCarbon) + " jobs" : ""))
       @endif
     </dl>
   @endif

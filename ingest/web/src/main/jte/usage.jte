@@ -1,11 +1,12 @@
 @import jobstats.core.text.Figures
+@import jobstats.insight.table.Mark
 @import jobstats.insight.usage.*
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @import jobstats.web.review.JobJson
 @param Frame frame
 @param UsagePage page
-!{var fresh = page.freshness(); var total = page.tally().total(); var trend = page.tally().trend();}
+!{var fresh = page.freshness(); var total = page.tally().total(); var texts = page.tally().totalTexts(); var trend = page.tally().trend();}
 @template.layout(frame = frame, title = "Usage", refresh = fresh.isComplete() ? 60L : 2L, body = @`
   <div class="heading">
     <h1>Usage of ${Show.text(page.subject())}</h1>
@@ -25,16 +26,16 @@
       @if(fresh.isComplete())<p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>@endif
     @else
       <dl class="tiles">
-        @template.tile(label = "Jobs", value = page.total("jobs"), detail = "that started in the period")
-        @template.tile(label = "Core-hours", value = page.total("core_hours"), percent = JobJson.percent(total.cores().usedShare()), detail = page.total("wasted_core_hours") + " wasted; " + page.total("measured_core_percent") + " measured")
+        @template.tile(label = "Jobs", value = texts.get("jobs"), detail = "that started in the period")
+        @template.tile(label = "Core-hours", value = texts.get("core_hours"), percent = JobJson.percent(total.cores().usedShare()), detail = texts.get("wasted_core_hours") + " wasted; " + texts.get("measured_core_percent") + " measured")
         @if(total.gpus().held() > 0)
-          @template.tile(label = "GPU-hours", value = page.total("gpu_hours"), percent = JobJson.percent(total.gpus().usedShare()), detail = page.total("wasted_gpu_hours") + " wasted; " + page.total("measured_gpu_percent") + " measured")
+          @template.tile(label = "GPU-hours", value = texts.get("gpu_hours"), percent = JobJson.percent(total.gpus().usedShare()), detail = texts.get("wasted_gpu_hours") + " wasted; " + texts.get("measured_gpu_percent") + " measured")
         @endif
         @if(total.kwh().isPresent())
-          @template.tile(label = "Energy", value = page.total("energy_kwh"), detail = total.grams().isPresent() ? page.total("emissions_g") + " CO₂e" : "of the jobs")
+          @template.tile(label = "Energy", value = texts.get("energy_kwh"), detail = total.grams().isPresent() ? texts.get("emissions_g") + " CO₂e" : "of the jobs")
         @endif
         @if(page.tally().config().hasRates())
-          @template.tile(label = "Cost", value = page.total("cost"), detail = page.tally().config().currency())
+          @template.tile(label = "Cost", value = texts.get("cost"), detail = page.tally().config().currency())
         @endif
       </dl>
       <div class="plots">
@@ -74,6 +75,6 @@
         </div>
       @endif
     @endif
-    <p class="none">${UsageReport.RULE} ≈ marks an estimate, and &gt; a sum that lacks a part.@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
+    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

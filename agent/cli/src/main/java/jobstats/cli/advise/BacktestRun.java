@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -25,6 +24,7 @@ import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
+import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 
@@ -39,10 +39,11 @@ final class BacktestRun {
       List.of(
           Column.ofText("job_id", "JobID", trial -> trial.run().label()),
           Column.ofText("state", "State", trial -> trial.run().state().name()),
-          new Column<>(
+          Column.of(
               "elapsed_seconds",
               "Elapsed",
-              trial -> Cell.of((double) trial.run().seconds(), FigureUnit.SECONDS)),
+              FigureUnit.SECONDS,
+              trial -> (double) trial.run().seconds()),
           new Column<>(
               "time_limit_minutes",
               "Limit-min",
@@ -54,15 +55,14 @@ final class BacktestRun {
           new Column<>("peak_memory_bytes", "Peak", trial -> size(trial.run().peak())),
           new Column<>("memory_bytes", "Memory", trial -> size(trial.run().size().bytes())),
           new Column<>("advised_memory_bytes", "Advised", trial -> size(trial.bytes().orElse(0))),
-          new Column<>(
-              "killed_by",
-              "Killed",
-              true,
-              true,
-              trial ->
-                  trial.killedByTime().orElse(false)
-                      ? Cell.of("time")
-                      : trial.killedByMemory().orElse(false) ? Cell.of("memory") : Cell.UNKNOWN));
+          new Column<Backtest.Trial>(
+                  "killed_by",
+                  "Killed",
+                  trial ->
+                      trial.killedByTime().orElse(false)
+                          ? Cell.of("time")
+                          : trial.killedByMemory().orElse(false) ? Cell.of("memory") : Cell.UNKNOWN)
+              .alignedLeft());
 
   private BacktestRun() {}
 
@@ -77,7 +77,7 @@ final class BacktestRun {
         sheet.add(sheet.line(trial));
       }
     }
-    sheet.print(false, Integer.MAX_VALUE, Map.of(), site.out());
+    sheet.print(false, Integer.MAX_VALUE, Footer.NONE, site.out());
     Consumer<String> verdict = format.isForPeople() ? site.out()::println : site.log()::info;
     site.out().flush();
     verdict.accept(

@@ -27,10 +27,12 @@ import jobstats.energy.gpu.Inventory;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.EnergyJson;
+import jobstats.energy.job.JointBill;
 import jobstats.energy.job.Part;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import org.jspecify.annotations.Nullable;
 
 /** {@code jobstats energy}: one job's energy and carbon. */
@@ -76,10 +78,10 @@ public final class EnergyCommand implements Subcommand {
     // A broken source of intensities is this command's failure.
     energy.carbon().ifPresent(grid -> grid.prefetch(last.job().start(), last.job().end()));
     long parts = sum.totals.jobs();
-    EnergyBill bill = parts == 1 ? last.bill() : sum.totals.energy().bill();
+    EnergyBill bill = parts == 1 ? last.bill() : sum.bills.bill();
     String label = parts == 1 ? last.job().label() : id.text();
     PrintStream out = site.out();
-    long seconds = sum.totals.runSeconds();
+    long seconds = sum.totals.count(Summand.RUN_SECONDS);
     if (options.has("--json")) {
       Fields head = Json.object().put("job_id", label).put("cluster", last.job().cluster());
       Fields all = json(head.put("seconds", seconds).put("jobs", parts), bill);
@@ -145,7 +147,8 @@ public final class EnergyCommand implements Subcommand {
   private static final class Sum {
     private final Site site;
     private final Energy energy;
-    private final UsageTotals totals = new UsageTotals();
+    private final Totals totals = new Totals();
+    private final JointBill bills = new JointBill();
     private OptionalDouble embodied = OptionalDouble.empty();
     private @Nullable Fleet fleet;
     private @Nullable Assessment last;
@@ -157,7 +160,8 @@ public final class EnergyCommand implements Subcommand {
     }
 
     void add(Assessment job) {
-      totals.add(job);
+      totals.add(Totals.of(job));
+      bills.add(job.bill());
       last = job;
       running |= job.job().running();
       if (job.job().allocation().gpus() > 0) {

@@ -1,5 +1,7 @@
 package jobstats.cli.footprint;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,7 +10,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jobstats.core.csv.CsvCell;
+import jobstats.core.csv.CsvWriter;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.ClusterFootprint;
 import jobstats.energy.footprint.Group;
@@ -77,58 +79,68 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
   }
 
   void json() {
-    SeriesWriter json =
-        new SeriesWriter(out).text("{\n  \"start\": \"" + footprint.firstHour() + "\"");
-    json.field(1, "by").text('"' + by + '"');
-    json.field(1, "gpus").number(footprint.fleet().gpus(), "null");
-    json.field(1, "jobs_without_energy").number(footprint.jobsWithoutEnergy(), "null");
-    fields(json, 1, footprint.total());
-    json.field(1, "groups").open();
-    footprint
-        .groups()
-        .forEach(group -> fields(json.field(2, group.name()).open(), 3, group).close(2));
-    json.close(1);
-    fields(json.field(1, "idle").open(), 2, footprint.idle())
-        .close(1)
-        .close(0)
-        .character('\n')
-        .flush();
+    SeriesWriter.printJson(
+        out,
+        json -> {
+          json.writeStringField("start", footprint.firstHour().toString());
+          json.writeStringField("by", by);
+          json.writeNumberField("gpus", footprint.fleet().gpus());
+          json.writeNumberField("jobs_without_energy", footprint.jobsWithoutEnergy());
+          writeFields(json, footprint.total());
+          json.writeObjectFieldStart("groups");
+          for (Group group : footprint.groups()) {
+            json.writeObjectFieldStart(group.name());
+            writeFields(json, group);
+            json.writeEndObject();
+          }
+          json.writeEndObject();
+          json.writeObjectFieldStart("idle");
+          writeFields(json, footprint.idle());
+          json.writeEndObject();
+        });
   }
 
-  private static SeriesWriter fields(SeriesWriter json, int depth, Group group) {
-    TOTALLED.forEach(
-        measure -> json.field(depth, measure.key()).number(group.total(measure), "null"));
+  private static void writeFields(JsonGenerator json, Group group) throws IOException {
+    for (Group.Measure measure : TOTALLED) {
+      SeriesWriter.field(json, measure.key(), group.total(measure));
+    }
     for (Group.Measure measure : Group.Measure.values()) {
-      json.field(depth, "hourly_" + measure.key()).array(group.hourly(measure));
+      SeriesWriter.field(json, "hourly_" + measure.key(), group.hourly(measure));
     }
     // The first release's names for the hours of whole cards.
-    json.field(depth, "gpu_hours").number(group.total(Group.Measure.CARD_HOURS), "null");
-    return json.field(depth, "hourly_gpu_hours").array(group.hourly(Group.Measure.CARD_HOURS));
+    SeriesWriter.field(json, "gpu_hours", group.total(Group.Measure.CARD_HOURS));
+    SeriesWriter.field(json, "hourly_gpu_hours", group.hourly(Group.Measure.CARD_HOURS));
   }
 
   /**
    * One row for each group and hour in which it had anything, and for each hour's idle capacity.
    */
   void csv() {
-    String keys = "starts,concurrency,gpu_hours,energy_kwh,usage_kg,fabrication_kg,card_hours";
-    SeriesWriter csv = new SeriesWriter(out).text("time," + by + "," + keys + "\n");
-    footprint.groups().forEach(group -> rows(csv, CsvCell.of(group.name()), group));
-    rows(csv, "(idle)", footprint.idle());
-    csv.flush();
+    String keys = ",starts,concurrency,gpu_hours,energy_kwh,usage_kg,fabrication_kg,card_hours";
+    SeriesWriter.printCsv(
+        out,
+        List.of(("time," + by + keys).split(",", -1)),
+        csv -> {
+          for (Group group : footprint.groups()) {
+            writeRows(csv, group.name(), group);
+          }
+          writeRows(csv, "(idle)", footprint.idle());
+        });
   }
 
-  private void rows(SeriesWriter csv, String name, Group group) {
+  private void writeRows(CsvWriter csv, String name, Group group) throws IOException {
     List<double[]> columns =
         Stream.concat(Arrays.stream(Group.Measure.values()), Stream.of(Group.Measure.CARD_HOURS))
             .map(group::hourly)
             .toList();
-    IntStream.range(0, columns.getFirst().length)
-        .filter(hour -> columns.stream().anyMatch(series -> series[hour] > 0))
-        .forEach(
-            hour -> {
-              csv.text(footprint.firstHour().plus(Duration.ofHours(hour)) + "," + name);
-              columns.forEach(series -> csv.character(',').number(series[hour], ""));
-              csv.character('\n');
-            });
+    int[] hours =
+        IntStream.range(0, columns.getFirst().length)
+            .filter(hour -> columns.stream().anyMatch(series -> series[hour] > 0))
+            .toArray();
+    for (int hour : hours) {
+      csv.text(footprint.firstHour().plus(Duration.ofHours(hour)).toString());
+      csv.text(name);
+      SeriesWriter.endRow(csv, columns, hour);
+    }
   }
 }

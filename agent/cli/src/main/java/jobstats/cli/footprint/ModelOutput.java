@@ -3,6 +3,8 @@ package jobstats.cli.footprint;
 import static jobstats.cli.footprint.FootprintText.amount;
 import static jobstats.cli.footprint.FootprintText.share;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.Attribute;
 import jobstats.energy.footprint.Calculation;
@@ -64,25 +67,30 @@ final class ModelOutput {
 
   /** Streams one series at a time, as all of a large model's would not fit in memory. */
   void json() {
-    SeriesWriter json =
-        new SeriesWriter(out).text("{\n  \"start\": \"" + calculation.model().start() + "\"");
-    json.field(1, "energy_kwh").number(impact.totalEnergyKwh(), "null");
-    json.field(1, "usage_kg").number(impact.totalUsageKg(), "null");
-    json.field(1, "fabrication_kg").number(impact.totalFabricationKg(), "null");
-    servers().forEach((name, series) -> json.field(1, "hourly_" + name).array(series));
+    SeriesWriter.printJson(out, this::writeFields);
+  }
+
+  private void writeFields(JsonGenerator json) throws IOException {
+    json.writeStringField("start", calculation.model().start().toString());
+    SeriesWriter.field(json, "energy_kwh", impact.totalEnergyKwh());
+    SeriesWriter.field(json, "usage_kg", impact.totalUsageKg());
+    SeriesWriter.field(json, "fabrication_kg", impact.totalFabricationKg());
+    for (Map.Entry<String, double[]> series : servers().entrySet()) {
+      SeriesWriter.field(json, "hourly_" + series.getKey(), series.getValue());
+    }
     for (Attribute attribute : Attribute.values()) {
       Map<String, Supplier<double[]>> all = attribute.series(calculation);
       Supplier<double[]> whole = all.get(Attribute.WHOLE);
-      json.field(1, attribute.key());
       if (whole != null) {
-        json.array(whole.get());
+        SeriesWriter.field(json, attribute.key(), whole.get());
       } else {
-        json.open();
-        all.forEach((name, series) -> json.field(2, name).array(series.get()));
-        json.close(1);
+        json.writeObjectFieldStart(attribute.key());
+        for (Map.Entry<String, Supplier<double[]>> series : all.entrySet()) {
+          SeriesWriter.field(json, series.getKey(), series.getValue().get());
+        }
+        json.writeEndObject();
       }
     }
-    json.close(0).character('\n').flush();
   }
 
   /** One row for each hour, of the series that are over all patterns and steps. */
@@ -93,17 +101,16 @@ final class ModelOutput {
           .ifPresent(series -> columns.put(attribute.key(), series.get()));
     }
     columns.putAll(servers());
-    SeriesWriter csv =
-        new SeriesWriter(out).text("time," + String.join(",", columns.keySet()) + "\n");
     int hours = columns.values().stream().mapToInt(series -> series.length).max().orElse(0);
-    for (int hour = 0; hour < hours; hour++) {
-      csv.text(calculation.model().start().plus(Duration.ofHours(hour)).toString());
-      for (double[] series : columns.values()) {
-        csv.character(',').number(hour < series.length ? series[hour] : 0, "");
-      }
-      csv.character('\n');
-    }
-    csv.flush();
+    SeriesWriter.printCsv(
+        out,
+        Stream.concat(Stream.of("time"), columns.keySet().stream()).toList(),
+        csv -> {
+          for (int hour = 0; hour < hours; hour++) {
+            csv.text(calculation.model().start().plus(Duration.ofHours(hour)).toString());
+            SeriesWriter.endRow(csv, columns.values(), hour);
+          }
+        });
   }
 
   private Map<String, double[]> servers() {

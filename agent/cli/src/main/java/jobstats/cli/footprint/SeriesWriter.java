@@ -2,114 +2,99 @@ package jobstats.cli.footprint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintStream;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.DoubleStream;
-import jobstats.core.json.Json;
+import jobstats.core.csv.CsvWriter;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.Figures;
 
-/** Writes millions of numbers as JSON and CSV want them: twelve significant digits, no exponent. */
+/** Writes millions of numbers as JSON or CSV, with twelve significant digits and no exponent. */
 final class SeriesWriter {
   private static final int SIGNIFICANT = 12;
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
-  private static final int ROOM = 400;
 
-  private final PrintStream out;
-  private final byte[] buffer = new byte[1 << 16];
-  private int size;
-  private boolean firstField;
+  private SeriesWriter() {}
 
-  SeriesWriter(PrintStream out) {
-    this.out = out;
+  /** Prints an object that has a line for each field. */
+  static void printJson(PrintStream target, JsonWriter.Writing fields) {
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("");
+    JsonWriter.stream(
+        new OutputStreamWriter(target, UTF_8),
+        json -> {
+          json.setPrettyPrinter(new DefaultPrettyPrinter(separators).withArrayIndenter(null));
+          json.writeStartObject();
+          fields.to(json);
+          json.writeEndObject();
+          json.writeRaw('\n');
+        });
   }
 
-  SeriesWriter text(String text) {
-    for (byte b : text.getBytes(UTF_8)) {
-      character((char) b);
+  static void field(JsonGenerator json, String name, double value) throws IOException {
+    json.writeFieldName(name);
+    number(json, value);
+  }
+
+  static void field(JsonGenerator json, String name, double[] series) throws IOException {
+    json.writeArrayFieldStart(name);
+    for (double value : series) {
+      number(json, value);
     }
-    return this;
+    json.writeEndArray();
   }
 
-  SeriesWriter character(char c) {
-    if (size == buffer.length) {
-      flush();
+  static void printCsv(PrintStream target, List<String> header, CsvWriter.Rows rows) {
+    CsvWriter.write(
+        new OutputStreamWriter(target, UTF_8),
+        csv -> {
+          for (String name : header) {
+            csv.text(name);
+          }
+          csv.endRow();
+          rows.writeTo(csv);
+        });
+  }
+
+  /** Ends a row with each series' value for that hour. A series that has ended has 0. */
+  static void endRow(CsvWriter csv, Collection<double[]> columns, int hour) throws IOException {
+    for (double[] series : columns) {
+      double value = hour < series.length ? series[hour] : 0;
+      csv.number(Double.isNaN(value) ? "" : spell(value));
     }
-    buffer[size++] = (byte) c;
-    return this;
+    csv.endRow();
   }
 
-  /** Writes a number, or {@code none} for NaN. */
-  SeriesWriter number(double value, String none) {
+  private static void number(JsonGenerator json, double value) throws IOException {
     if (Double.isNaN(value)) {
-      return text(none);
+      json.writeNull();
+    } else {
+      json.writeNumber(spell(value));
     }
-    if (size + ROOM > buffer.length) {
-      flush();
-    }
+  }
+
+  static String spell(double value) {
     if (value == Math.rint(value) && value >= 0 && value < 1e15) {
-      return scaled((long) value, 0);
+      return Long.toString((long) value);
     }
     // The binary exponent gives the decimal one to within 1, which costs at most one digit.
     int decimals = SIGNIFICANT - 1 - (int) Math.floor(Math.getExponent(value) * 0.30103);
     if (value < 0 || decimals < 0 || decimals >= POWERS.length) {
-      return text(Figures.significant(value, SIGNIFICANT));
+      return Figures.significant(value, SIGNIFICANT);
     }
     long digits = Math.round(value * POWERS[decimals]);
     for (; decimals > 0 && digits % 10 == 0; decimals--) {
       digits /= 10;
     }
-    return scaled(digits, decimals);
-  }
-
-  /** Starts a JSON object. */
-  SeriesWriter open() {
-    firstField = true;
-    return character('{');
-  }
-
-  /** Starts a field of the JSON object that is {@code depth} levels deep. */
-  SeriesWriter field(int depth, String name) {
-    text(
-        (firstField ? "\n" : ",\n")
-            + "  ".repeat(depth)
-            + JsonWriter.compact(Json.of(name))
-            + ": ");
-    firstField = false;
-    return this;
-  }
-
-  SeriesWriter close(int depth) {
-    firstField = false;
-    return text("\n" + "  ".repeat(depth) + "}");
-  }
-
-  SeriesWriter array(double[] values) {
-    character('[');
-    for (int i = 0; i < values.length; i++) {
-      (i == 0 ? this : character(',')).number(values[i], "null");
-    }
-    return character(']');
-  }
-
-  void flush() {
-    out.write(buffer, 0, size);
-    size = 0;
-  }
-
-  private SeriesWriter scaled(long digits, int decimals) {
-    int length = decimals + 1;
-    while (length < POWERS.length && (double) digits >= POWERS[length]) {
-      length++;
-    }
-    size += length + (decimals > 0 ? 1 : 0);
-    long rest = digits;
-    for (int written = 0, at = size; written < length; written++, rest /= 10) {
-      if (written == decimals && decimals > 0) {
-        buffer[--at] = '.';
-      }
-      buffer[--at] = (byte) ('0' + rest % 10);
-    }
-    return this;
+    return Figures.scaled(digits, decimals);
   }
 }

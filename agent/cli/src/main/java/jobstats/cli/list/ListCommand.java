@@ -19,25 +19,28 @@ import jobstats.core.fault.Log;
 import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.text.Figures;
-import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
+import jobstats.insight.table.Mark;
 import jobstats.insight.table.Sheet;
+import jobstats.insight.totals.Columns;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
 public final class ListCommand implements Subcommand {
-  private final Map<String, UsageTotals> groups = new TreeMap<>();
+  private final Map<String, Totals> groups = new TreeMap<>();
   private final Map<String, FoldedArray> arrays = new HashMap<>();
   private long leftOut;
 
   /**
-   * All that is kept of a batch, as whole assessments would burden the collector. They stay, as
-   * {@code tasks}, only if some have to be folded.
+   * What is kept of some jobs until their turn. Whole assessments would burden the garbage
+   * collector, so {@code tasks} is empty unless there is an array to fold.
    */
-  private record Digest(
-      Map<String, UsageTotals> totals, List<Sheet.Line> lines, List<Assessment> tasks) {}
+  private record Batch(
+      Map<String, Totals> totals, List<Sheet.Line> lines, List<Columns.JobLine> tasks) {}
 
   @Override
   public void describe(CommandHelp help) {
@@ -94,9 +97,9 @@ public final class ListCommand implements Subcommand {
                 site,
                 WrongUse.unless(() -> new Sheet<>(Columns.ofJobs(), format, sort)),
                 format.isForPeople() && !options.has("--all-tasks"));
-    UsageTotals all = UsageTotals.merged(groups.values());
-    sheet.print(options.has("--reverse"), top, Columns.cells(all), site.out());
-    site.out().flush();
+    Totals all = Totals.sum(groups.values());
+    sheet.print(options.has("--reverse"), top, Footer.of(Columns.ofTotals(), all), site.out());
+
     if (leftOut > 0) {
       String attempts = Figures.count(leftOut, "earlier attempt");
       site.log().info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
@@ -124,30 +127,29 @@ public final class ListCommand implements Subcommand {
   }
 
   private Sheet<?> groups(
-      Options options,
-      Site site,
-      Sheet<Map.Entry<String, UsageTotals>> sheet,
-      Optional<String> by) {
-    read(options, site, some -> new Digest(totals(some, by), List.of(), List.of()), _ -> {});
+      Options options, Site site, Sheet<Map.Entry<String, Totals>> sheet, Optional<String> by) {
+    read(options, site, some -> new Batch(totals(lines(some), by), List.of(), List.of()), _ -> {});
     groups.entrySet().forEach(group -> sheet.add(sheet.line(group)));
     return sheet;
   }
 
-  private Sheet<?> jobs(Options options, Site site, Sheet<Assessment> sheet, boolean folds) {
+  private Sheet<?> jobs(Options options, Site site, Sheet<Columns.JobLine> sheet, boolean folds) {
     read(
         options,
         site,
-        some ->
-            new Digest(
-                totals(some, Optional.empty()),
-                some.stream().map(sheet::line).toList(),
-                folds && some.stream().anyMatch(job -> FoldedArray.arrayOf(job).isPresent())
-                    ? some
-                    : List.of()),
-        digest -> {
-          for (int i = 0; i < digest.lines().size(); i++) {
-            if (digest.tasks().isEmpty() || !fold(digest.tasks().get(i), sheet.size())) {
-              sheet.add(digest.lines().get(i));
+        some -> {
+          List<Columns.JobLine> lines = lines(some);
+          boolean hasTasks =
+              folds && some.stream().anyMatch(job -> FoldedArray.arrayOf(job).isPresent());
+          return new Batch(
+              totals(lines, Optional.empty()),
+              lines.stream().map(sheet::line).toList(),
+              hasTasks ? lines : List.of());
+        },
+        batch -> {
+          for (int i = 0; i < batch.lines().size(); i++) {
+            if (batch.tasks().isEmpty() || !fold(batch.tasks().get(i), sheet.size())) {
+              sheet.add(batch.lines().get(i));
             }
           }
         });
@@ -156,8 +158,8 @@ public final class ListCommand implements Subcommand {
   }
 
   /** Whether the job is a task whose array already has its line. */
-  private boolean fold(Assessment job, int place) {
-    Optional<String> array = FoldedArray.arrayOf(job);
+  private boolean fold(Columns.JobLine job, int place) {
+    Optional<String> array = FoldedArray.arrayOf(job.assessment());
     boolean known = array.filter(arrays::containsKey).isPresent();
     array.ifPresent(id -> arrays.computeIfAbsent(id, _ -> new FoldedArray(job, place)).add(job));
     return known;
@@ -167,12 +169,15 @@ public final class ListCommand implements Subcommand {
     return options.has("--steps") || site.config().prometheus().isOff();
   }
 
-  private static Map<String, UsageTotals> totals(List<Assessment> jobs, Optional<String> by) {
-    Map<String, UsageTotals> totals = new HashMap<>();
-    for (Assessment job : jobs) {
-      totals
-          .computeIfAbsent(by.map(job.details()::get).orElse(""), _ -> new UsageTotals())
-          .add(job);
+  private static List<Columns.JobLine> lines(List<Assessment> jobs) {
+    return jobs.stream().map(Columns.JobLine::new).toList();
+  }
+
+  private static Map<String, Totals> totals(List<Columns.JobLine> jobs, Optional<String> by) {
+    Map<String, Totals> totals = new HashMap<>();
+    for (Columns.JobLine job : jobs) {
+      String group = by.map(job.assessment().details()::get).orElse("");
+      totals.computeIfAbsent(group, _ -> new Totals()).add(job.totals());
     }
     return totals;
   }
@@ -180,12 +185,12 @@ public final class ListCommand implements Subcommand {
   private void read(
       Options options,
       Site site,
-      Function<List<Assessment>, Digest> prepare,
-      Consumer<Digest> lines) {
-    Consumer<Digest> sink =
-        digest -> {
-          digest.totals().forEach((key, totals) -> groups.merge(key, totals, UsageTotals::merge));
-          lines.accept(digest);
+      Function<List<Assessment>, Batch> prepare,
+      Consumer<Batch> lines) {
+    Consumer<Batch> sink =
+        batch -> {
+          batch.totals().forEach((key, totals) -> groups.merge(key, totals, Totals::add));
+          lines.accept(batch);
         };
     boolean every = options.has("--duplicates");
     List<Field> fields = withSteps(options, site) ? Field.withCounts(Field.LISTED) : Field.LISTED;
@@ -205,26 +210,25 @@ public final class ListCommand implements Subcommand {
                     sink));
   }
 
-  private static void explain(UsageTotals totals, boolean steps, Log log) {
+  private static void explain(Totals totals, boolean steps, Log log) {
     if (totals.jobs() == 0) {
       log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
     }
     Stream.concat(totals.usageGap().stream(), totals.energyGaps().stream())
         .forEach(gap -> log.info("the " + gap));
-    if (totals.incomplete() > 0) {
+    if (totals.count(Summand.INCOMPLETE_JOBS) > 0) {
       log.info(
           "the data of "
-              + Figures.count(totals.incomplete(), "job")
+              + Figures.count(totals.count(Summand.INCOMPLETE_JOBS), "job")
               + " is incomplete; only the part that was seen counts as used or wasted.");
     }
-    EnergyBill bill = totals.energy().bill();
-    if (bill.kwh().isPresent() && !bill.mark(">", "~").isEmpty()) {
-      log.info("~ marks an estimate from the hardware's ratings, and > a sum that lacks a part.");
+    if (totals.kwh().isPresent() && totals.energyMark() != Mark.NONE) {
+      log.info(Mark.TABLE_LEGEND);
     }
     if (totals.jobs() > 0) {
       log.info("each job counts in full; `jobstats usage` counts only the part in the period.");
     }
-    if (!steps && totals.measured() < totals.jobs()) {
+    if (!steps && totals.usageGap().isPresent()) {
       log.info("--steps adds Slurm's own counts for ended jobs without a summary.");
     }
   }

@@ -79,9 +79,7 @@ public final class GuardCommand implements Subcommand {
             site.clock(),
             site.log());
     GuardPass.Result result = options.has("--dry-run") ? pass.dryRun() : pass.run();
-    // A pass that does nothing prints no table, so that cron sends no mail.
-    LiveColumns.print(
-        LiveColumns.ofActions(false, format.isForPeople()), result.actions(), format, site.out());
+    GuardColumns.printActions(result.actions(), false, format, site.out());
     if (options.has("--dry-run") && format.isForPeople()) {
       site.log()
           .info(

@@ -44,8 +44,7 @@ record ReplayRun(GuardConfig config, Options options, Site site, Format format) 
     if (format.isForPeople()) {
       site.out().println(totals(result) + (result.actions().isEmpty() ? "" : "\n"));
     }
-    LiveColumns.print(
-        LiveColumns.ofActions(true, format.isForPeople()), result.actions(), format, site.out());
+    GuardColumns.printActions(result.actions(), true, format, site.out());
     if (result.withheld() > 0) {
       site.log()
           .info(
@@ -67,7 +66,7 @@ record ReplayRun(GuardConfig config, Options options, Site site, Format format) 
     Map<PolicyTimes, ReplayResult> results =
         Replay.trying(
             pairs, config, site.prometheus(), site.jobs(site.cluster(options)), from, until);
-    LiveColumns.print(LiveColumns.ofTrials(), results.entrySet(), format, site.out());
+    GuardColumns.printTrials(results, format, site.out());
     if (!config.policies().isEmpty() && format.isForPeople()) {
       site.log().info("these times were tried in guard.policies, whose other keys still held.");
     }

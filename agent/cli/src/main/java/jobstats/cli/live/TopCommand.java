@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import jobstats.cli.command.CommandHelp;
@@ -31,6 +30,7 @@ import jobstats.insight.live.LiveView;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.timeline.Sparkline;
+import jobstats.insight.totals.Columns;
 
 /** {@code jobstats top}: what running jobs do now. */
 public final class TopCommand implements Subcommand {
@@ -109,11 +109,8 @@ public final class TopCommand implements Subcommand {
             .toList();
     LiveView.Snapshot snapshot = site.live().of(running, idle.orElse(Duration.ZERO));
     List<JobNow> jobs = JobNow.ranked(snapshot.jobs(), idle.isPresent());
-    Sheet<JobNow> sheet = new Sheet<>(LiveColumns.ofJobs(), format, Optional.empty());
-    jobs.forEach(job -> sheet.add(sheet.line(job)));
     beginFrame(options, site, format);
-    sheet.print(false, Integer.MAX_VALUE, Map.of(), site.out());
-    site.out().flush();
+    Sheet.print(Columns.ofRunningJobs(), jobs, format, site.out());
     snapshot.fault().ifPresent(fault -> site.log().warn(Failure.reason(fault)));
     if (format.isForPeople()) {
       explain(snapshot, jobs, options, site.log());

@@ -13,19 +13,22 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.text.Figures;
+import jobstats.energy.job.JointBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.ResourceHours;
-import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.notes.ArrayNotes;
 import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Rules;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers an array's tasks, of which it keeps a few numbers each, and writes their report. */
 final class ArrayReport {
   private final JobId id;
   private final ArrayNotes notes;
-  private final UsageTotals totals = new UsageTotals();
+  private final Totals totals = new Totals();
+  private final JointBill energy = new JointBill();
   private final List<TaskRow> tasks = new ArrayList<>();
   private final List<String> waiting = new ArrayList<>();
   private @Nullable Attempt first;
@@ -48,7 +51,8 @@ final class ArrayReport {
   void add(Assessment task, Facts facts) {
     first = first == null || task.job().start() < first.job().start() ? task.attempt() : first;
     gpus |= task.usesGpu();
-    totals.add(task);
+    totals.add(Totals.of(task));
+    energy.add(task.bill());
     tasks.add(TaskRow.of(task));
     notes.add(facts);
   }
@@ -68,7 +72,7 @@ final class ArrayReport {
       TimelineSection.without(
           page, "Each task has its own. Try: jobstats " + earliest.job().label() + " --timeline");
     }
-    JobReport.energy(page, totals.energy().bill());
+    JobReport.energy(page, energy.bill());
     totals.energyGaps().forEach(gap -> page.paragraph("  ", "The " + gap, Colour.FAIR));
     script.accept(page, earliest.job());
     if (TaskSection.isBrief(page, tasks)) {
@@ -103,10 +107,12 @@ final class ArrayReport {
     page.field("Start Time", JobSection.time(earliest.job().start(), page.look().zone()));
     page.field(
         "Run Time",
-        Figures.duration(totals.runSeconds()) + " over " + Figures.count(tasks.size(), "task"));
-    page.field("Core-hours", hours(totals.hours().cores()));
-    if (totals.hours().gpus().held() > 0) {
-      page.field("GPU-hours", hours(totals.hours().gpus()));
+        Figures.duration(totals.count(Summand.RUN_SECONDS))
+            + " over "
+            + Figures.count(tasks.size(), "task"));
+    page.field("Core-hours", hours(totals.cores()));
+    if (totals.gpus().held() > 0) {
+      page.field("GPU-hours", hours(totals.gpus()));
     }
   }
 

@@ -30,11 +30,16 @@ import jobstats.core.http.Http;
 import jobstats.core.json.Json;
 import jobstats.core.posix.Terminal;
 import jobstats.core.text.ProgressBar;
+import jobstats.core.text.TextTable;
 import jobstats.energy.gpu.Inventory;
+import jobstats.insight.table.Footer;
+import jobstats.insight.table.Format;
+import jobstats.insight.table.Mark;
+import jobstats.insight.table.Sheet;
 import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.SacctUsage;
-import jobstats.insight.usage.TallyLines;
 import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
@@ -134,8 +139,7 @@ public final class UsageCommand implements Subcommand {
                                       UsageQuestion.report(period, by, true), config)))));
       return true;
     }
-    UsageSheet sheet =
-        new UsageSheet(FormatOption.chosen(options), by, config, options.value("--sort"));
+    Format format = FormatOption.chosen(options);
     UsageQuestion question = UsageQuestion.table(period, by);
     Counted counted =
         ask(
@@ -144,8 +148,28 @@ public final class UsageCommand implements Subcommand {
                 arguments,
                 (_, body) -> fromServer(body, new UsageTally(question, config), owners, site))
             .orElseGet(() -> read(options, site, owners, new UsageTally(question, config)));
-    sheet.print(counted.tally(), () -> capacity(options, site, owners, counted), site);
+    UsageTally tally = counted.tally();
+    Sheet<UsageTally.Line> sheet =
+        WrongUse.unless(() -> new Sheet<>(tally.columns(), format, options.value("--sort")));
+    tally.ranked().forEach(line -> sheet.add(sheet.line(line)));
+    sheet.print(false, Integer.MAX_VALUE, Footer.of(config.columns(), tally.total()), site.out());
+    if (format.isForPeople()) {
+      explain(tally, capacity(options, site, owners, counted), site);
+    }
     return true;
+  }
+
+  private static void explain(UsageTally tally, Optional<Capacity> capacity, Site site) {
+    if (capacity.isPresent()) {
+      TextTable table = new TextTable("ll");
+      capacity.get().lines().forEach((title, words) -> table.addSafe(title + "\t" + words));
+      site.out().println("\n" + table);
+      site.out().flush();
+    }
+    site.log().info(tally.question().period().words() + ". " + UsageReport.RULE);
+    if (tally.total().kwh().isPresent() && tally.total().energyMark() != Mark.NONE) {
+      site.log().info(Mark.TABLE_LEGEND);
+    }
   }
 
   private static UsagePeriod period(Options options, Instant now) {
@@ -179,7 +203,7 @@ public final class UsageCommand implements Subcommand {
   }
 
   private static Counted fromServer(InputStream body, UsageTally tally, Owners owners, Site site) {
-    Json head = TallyLines.read(body, tally);
+    Json head = UsageJson.readSums(body, tally);
     if (head.at("complete") != Json.Word.TRUE) {
       throw new Failure("its index is still being filled.");
     }
@@ -188,7 +212,7 @@ public final class UsageCommand implements Subcommand {
       throw new Failure(
           "its index is not current. " + Printable.of(head.at("caveat").text().orElse("")));
     }
-    if (tally.question().groupings().getFirst().stream().anyMatch(UsageKey::isTime)
+    if (tally.keys().stream().anyMatch(UsageKey::isTime)
         && !ZoneId.of(head.at("zone").text().orElse("UTC"))
             .getRules()
             .equals(ZoneId.systemDefault().getRules())) {

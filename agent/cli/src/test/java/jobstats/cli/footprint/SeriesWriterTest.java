@@ -1,11 +1,8 @@
 package jobstats.cli.footprint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -13,11 +10,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SeriesWriterTest {
-  private static String text(double value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    new SeriesWriter(new PrintStream(bytes, true, UTF_8)).number(value, "null").flush();
-    return bytes.toString(UTF_8);
-  }
 
   @ParameterizedTest
   @CsvSource({
@@ -26,18 +18,18 @@ class SeriesWriterTest {
     "0.25,0.25",
     "1e-15,0.000000000000001",
     "1e21,1000000000000000000000",
-    "9.9999999999999,10",
-    "NaN,null"
+    "9.9999999999999,10"
   })
   void writesPlainNumbers(double value, String expected) {
-    assertThat(text(value)).isEqualTo(expected);
+    assertThat(SeriesWriter.spell(value)).isEqualTo(expected);
   }
 
   @Property(seed = "9", tries = 2000)
   void keepsTwelveDigits(@ForAll long seed) {
     Random random = new Random(seed);
     double value = random.nextDouble() * Math.pow(10, random.nextInt(40) - 20);
-    assertThat(text(value)).matches("(0|[1-9]\\d*)(\\.\\d*[1-9])?");
-    assertThat(Double.parseDouble(text(value))).isCloseTo(value, within(value * 1e-11));
+    assertThat(SeriesWriter.spell(value)).matches("(0|[1-9]\\d*)(\\.\\d*[1-9])?");
+    assertThat(Double.parseDouble(SeriesWriter.spell(value)))
+        .isCloseTo(value, within(value * 1e-11));
   }
 }

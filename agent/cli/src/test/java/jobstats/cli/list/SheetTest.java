@@ -14,13 +14,15 @@ import jobstats.cli.Run;
 import jobstats.core.json.JsonReader;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
-import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.table.CsvFormat;
+import jobstats.insight.table.Footer;
 import jobstats.insight.table.JsonFormat;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.table.TableFormat;
+import jobstats.insight.totals.Columns;
+import jobstats.insight.totals.Totals;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,22 @@ class SheetTest {
   }
 
   @Test
+  void csvQuotesOnlyWhatWouldStartAnotherCell() {
+    assertThat(print("csv", "a b#é\\", "b,", "c\"", "d;=1", ""))
+        .isEqualTo("job_id,length\n,0\na b#é\\,6\n\"b,\",2\n\"c\"\"\",2\n\"d;=1\",4\n");
+  }
+
+  @Test
+  void jsonHasOneLineOfAsciiForEachRow() {
+    assertThat(print("json", "a\t\177", "é"))
+        .isEqualTo(
+            "[\n"
+                + "{\"job_id\":\"a\\t\\u007f\",\"length\":3},\n"
+                + "{\"job_id\":\"\\u00e9\",\"length\":1}\n"
+                + "]\n");
+  }
+
+  @Test
   void idsSortByTheirNumbers() {
     assertThat(print("csv", "10", "7_10", "7_9")).isEqualTo("job_id,length\n7_9,3\n7_10,4\n10,2\n");
   }
@@ -112,7 +130,7 @@ class SheetTest {
     sheet.print(
         false,
         Integer.MAX_VALUE,
-        Columns.cells(new UsageTotals()),
+        Footer.of(Columns.ofTotals(), new Totals()),
         new PrintStream(out, true, StandardCharsets.UTF_8));
     return out.toString(StandardCharsets.UTF_8);
   }

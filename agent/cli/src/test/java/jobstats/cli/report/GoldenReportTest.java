@@ -30,8 +30,8 @@ import jobstats.core.summary.Summary;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.job.Basis;
 import jobstats.energy.job.EnergyBill;
-import jobstats.energy.job.EnergyTotals;
 import jobstats.energy.job.JobEnergy;
+import jobstats.energy.job.JointBill;
 import jobstats.energy.job.Part;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.notes.Note;
@@ -279,7 +279,7 @@ class GoldenReportTest {
     JobReport.energy(page, EnergyBill.UNKNOWN);
     assertThat(page.toString()).isEmpty();
     JobReport.energy(page, known);
-    JobReport.energy(page, EnergyTotals.sum(List.of(known, known, EnergyBill.UNKNOWN)));
+    JobReport.energy(page, JointBill.ofRows(List.of(known, known, EnergyBill.UNKNOWN)));
     check("energy", page.toString());
   }
 

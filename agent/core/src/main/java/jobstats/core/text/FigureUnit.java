@@ -34,4 +34,15 @@ public enum FigureUnit {
       case KILOWATT_HOURS -> Figures.fixed(value, 3);
     };
   }
+
+  /** As a page has it, with any unit of energy or carbon. */
+  public String forPage(double value) {
+    return switch (this) {
+      case COUNT, MONEY -> value < 100 ? forTable(value) : Figures.amount(value);
+      case HOURS -> value == 0 ? "0" : Figures.amount(value);
+      case PERCENT, SECONDS, BYTES -> forTable(value);
+      case KILOWATT_HOURS -> Figures.energy(value);
+      case GRAMS -> Figures.mass(value);
+    };
+  }
 }

@@ -52,9 +52,13 @@ public final class Figures {
     if (value < 0 || value * (double) scale >= 1e15) {
       return BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_UP).toPlainString();
     }
-    // A long list has millions of these.
-    long rest = Math.round(value * (double) scale);
-    byte[] text = new byte[18];
+    return scaled(Math.round(value * (double) scale), places);
+  }
+
+  /** The digits 1234 with 2 places are {@code 12.34}. A long list has millions of these. */
+  public static String scaled(long digits, int places) {
+    long rest = digits;
+    byte[] text = new byte[Math.max(20, places + 2)];
     int start = text.length;
     for (int place = 0; rest > 0 || place <= places; place++, rest /= 10) {
       if (place == places && places > 0) {

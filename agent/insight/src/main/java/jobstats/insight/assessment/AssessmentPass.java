@@ -19,8 +19,8 @@ import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.CountsReader;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.EnergyJson;
-import jobstats.energy.job.EnergyTotals;
 import jobstats.energy.job.JobEnergy;
+import jobstats.energy.job.JointBill;
 import jobstats.energy.job.PowerMeter;
 import jobstats.energy.job.PowerProfile;
 
@@ -68,7 +68,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
         bills.add(bill(job, own, measured, attempts.size() > 3));
       }
       SlurmCounts counted = asksSlurm ? counts.of(attempt.job()) : attempt.counts();
-      assessments.add(Assessment.of(attempt, found, counted, EnergyTotals.sum(bills), stored));
+      assessments.add(Assessment.of(attempt, found, counted, JointBill.ofRows(bills), stored));
     }
     return assessments;
   }

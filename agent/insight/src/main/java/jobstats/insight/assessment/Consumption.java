@@ -74,12 +74,6 @@ public record Consumption(
         cardHours + other.cardHours);
   }
 
-  /** All that was used of all that was seen, so that a large job weighs more. */
-  public Efficiency efficiency() {
-    return new Efficiency(
-        cores.usedShare(), memory.usedShare(), gpus.usedShare(), gpuMemory.usedShare());
-  }
-
   private static double available(Optional<Share> share) {
     return share.isPresent() ? share.get().available() : 0;
   }

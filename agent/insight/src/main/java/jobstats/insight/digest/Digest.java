@@ -28,10 +28,10 @@ import jobstats.core.text.TextTable;
 import jobstats.insight.mail.Letter;
 import jobstats.insight.mail.Notice;
 import jobstats.insight.notes.Note;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.AccountManagers;
-import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.Totals;
-import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageKey;
@@ -281,8 +281,7 @@ public final class Digest {
                 cluster,
                 "period",
                 period.words()));
-    Totals total = tally.total();
-    UsageColumn.all(usage).forEach(column -> values.put(column.name(), column.text(total)));
+    values.putAll(tally.totalTexts());
     Notice notice = Notice.to(config.addressOf(user), DigestText.filled(words.subject(), values));
     String greeting = DigestText.filled(words.text(), values);
     values.put("details", details);
@@ -312,11 +311,11 @@ public final class Digest {
     return text.toString().stripTrailing() + "\n";
   }
 
-  private String members(UsageTally tally) {
-    List<UsageColumn> columns = UsageColumn.shown(usage, tally.total());
+  private static String members(UsageTally tally) {
+    List<Column<Totals>> columns = tally.shownFigures();
     TextTable table = new TextTable("l" + "r".repeat(columns.size()));
     table.add(
-        Stream.concat(Stream.of("User"), columns.stream().map(UsageColumn::heading))
+        Stream.concat(Stream.of("User"), columns.stream().map(Column::pageHeading))
             .toArray(String[]::new));
     tally
         .ranked()
@@ -325,7 +324,7 @@ public final class Digest {
                 table.add(
                     Stream.concat(
                             line.keys().stream(),
-                            columns.stream().map(column -> column.text(line.sums())))
+                            columns.stream().map(column -> column.forPage(line.sums())))
                         .toArray(String[]::new)));
     return table
         + "\n"

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.insight.mail.MailConfig;
-import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.Totals;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /**
  * The {@code digest} section.

@@ -13,8 +13,8 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
-import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.Totals;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /** Who was told and when, in one file for each cluster. */
 final class DigestState {

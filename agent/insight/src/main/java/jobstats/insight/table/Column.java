@@ -1,31 +1,80 @@
 package jobstats.insight.table;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import jobstats.core.text.FigureUnit;
+import jobstats.insight.assessment.Share;
 
 /**
- * One column of a list of {@code T}.
+ * One column of a table of {@code T}.
  *
  * @param name in CSV, in JSON and for {@code --sort}
- * @param heading in the table; empty for a column that the table leaves out
- * @param inCsv false for those that came later, as programs rely on the CSV's header
+ * @param heading in a terminal; empty for a column that only programs get
+ * @param pageHeading on a page, whose cells name their units
+ * @param shown whether people get it, given the table's total
  */
 public record Column<T>(
-    String name, String heading, boolean inCsv, boolean isText, Function<T, Cell> cell) {
+    String name,
+    String heading,
+    String pageHeading,
+    boolean inCsv,
+    boolean flushLeft,
+    Function<T, Cell> cell,
+    Predicate<T> shown) {
+
   public Column(String name, String heading, Function<T, Cell> cell) {
-    this(name, heading, true, false, cell);
+    this(name, heading, heading, true, false, cell, _ -> true);
   }
 
-  /** A column of texts, which a table sets flush left. */
+  /** NaN is unknown. */
+  public static <T> Column<T> of(
+      String name, String heading, FigureUnit unit, ToDoubleFunction<T> value) {
+    return new Column<>(name, heading, row -> Cell.of(value.applyAsDouble(row), unit));
+  }
+
+  public static <T> Column<T> ofShare(
+      String name, String heading, Function<T, Optional<Share>> share) {
+    return new Column<>(name, heading, share.andThen(Cell::of));
+  }
+
   public static <T> Column<T> ofText(String name, String heading, Function<T, String> text) {
-    return new Column<>(name, heading, true, true, text.andThen(Cell::of));
+    return new Column<T>(name, heading, text.andThen(Cell::of)).alignedLeft();
   }
 
-  /** A column that only JSON has. */
-  public static <T> Column<T> ofJson(String name, Function<T, Cell> cell) {
-    return new Column<>(name, "", false, false, cell);
+  /** The same columns for rows of which {@code T} is a part. */
+  public static <S, T> List<Column<S>> from(List<Column<T>> columns, Function<S, T> part) {
+    return columns.stream().map(column -> column.from(part)).toList();
   }
 
-  public <S> Column<S> of(Function<S, T> part) {
-    return new Column<>(name, heading, inCsv, isText, part.andThen(cell));
+  private <S> Column<S> from(Function<S, T> part) {
+    Predicate<S> ofWhole = total -> shown.test(part.apply(total));
+    return new Column<>(name, heading, pageHeading, inCsv, flushLeft, part.andThen(cell), ofWhole);
+  }
+
+  public Column<T> headed(String other) {
+    return new Column<>(name, other, pageHeading, inCsv, flushLeft, cell, shown);
+  }
+
+  public Column<T> onPages(String other) {
+    return new Column<>(name, heading, other, inCsv, flushLeft, cell, shown);
+  }
+
+  public Column<T> notInCsv() {
+    return new Column<>(name, heading, pageHeading, false, flushLeft, cell, shown);
+  }
+
+  public Column<T> alignedLeft() {
+    return new Column<>(name, heading, pageHeading, inCsv, true, cell, shown);
+  }
+
+  public Column<T> shownIf(Predicate<T> condition) {
+    return new Column<>(name, heading, pageHeading, inCsv, flushLeft, cell, condition);
+  }
+
+  public String forPage(T row) {
+    return cell.apply(row).forPage();
   }
 }

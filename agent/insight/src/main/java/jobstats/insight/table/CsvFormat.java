@@ -3,9 +3,7 @@ package jobstats.insight.table;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import jobstats.core.csv.CsvCell;
+import jobstats.core.csv.CsvWriter;
 import jobstats.core.text.FigureUnit;
 
 /** RFC 4180 with one line per row, safe to show in a terminal and to open in a spreadsheet. */
@@ -16,28 +14,29 @@ public final class CsvFormat implements Format {
   }
 
   @Override
-  public String spell(Cell cell) {
-    return switch (cell) {
-      case Cell.Unknown _ -> "";
-      case Cell.Truth(boolean value) -> Boolean.toString(value);
-      case Cell.Amount(double value, FigureUnit unit, String _) -> unit.forPrograms(value);
-      case Cell.Text(String text) -> CsvCell.of(text);
-    };
-  }
-
-  @Override
-  public char separator() {
-    return ',';
+  public String line(List<Cell> cells) {
+    return CsvWriter.text(
+        row -> {
+          for (Cell cell : cells) {
+            switch (cell) {
+              case Cell.Unknown _ -> row.text("");
+              case Cell.Text(String text) -> row.text(text);
+              case Cell.Truth(boolean value) -> row.text(Boolean.toString(value));
+              case Cell.Amount(double value, FigureUnit unit, Mark _) ->
+                  row.number(unit.forPrograms(value));
+            }
+          }
+          row.endRow();
+        });
   }
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer out)
       throws IOException {
-    out.write(columns.stream().map(Column::name).collect(Collectors.joining(",", "", "\n")));
+    out.write(line(columns.stream().map(column -> Cell.of(column.name())).toList()));
     for (String line : lines) {
       out.write(line);
-      out.write('\n');
     }
   }
 }

@@ -1,57 +1,70 @@
 package jobstats.insight.table;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Map;
-import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.text.FigureUnit;
 
 /** An array with one object per line. Texts are exact, and what is unknown is null. */
 public final class JsonFormat implements Format {
+  /** Writes the row's cells as fields of the object that is open. */
+  public static <T> void writeFields(List<Column<T>> columns, T row, JsonGenerator out)
+      throws IOException {
+    for (Column<T> column : columns) {
+      out.writeFieldName(column.name());
+      JsonWriter.write(column.cell().apply(row).json(), out);
+    }
+  }
+
   @Override
-  public String spell(Cell cell) {
-    return switch (cell) {
-      case Cell.Unknown _ -> "null";
-      case Cell.Truth(boolean value) -> Boolean.toString(value);
-      case Cell.Amount(double value, FigureUnit unit, String _) -> unit.forPrograms(value);
-      case Cell.Text(String text) ->
-          needsEscapes(text) ? JsonWriter.compact(Json.of(text)) : '"' + text + '"';
-    };
+  public boolean shows(Column<?> column) {
+    return true;
+  }
+
+  /**
+   * The values, with tabs between them. With its keys, a line would take three times the memory.
+   */
+  @Override
+  public String line(List<Cell> cells) {
+    return JsonWriter.text(
+        out -> {
+          out.setRootValueSeparator(new SerializedString("\t"));
+          for (Cell cell : cells) {
+            JsonWriter.write(cell.json(), out);
+          }
+        });
   }
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Map<String, Cell> sums, Writer out)
+      List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer writer)
       throws IOException {
-    List<String> keys = columns.stream().map(column -> '"' + column.name() + "\":").toList();
-    String before = "\n{";
-    out.write('[');
-    for (String line : lines) {
-      StringBuilder object = new StringBuilder(1024).append(before);
-      int start = 0;
-      for (String key : keys) {
-        int end = line.indexOf(separator(), start);
-        object
-            .append(key)
-            .append(line, start, end < 0 ? line.length() : end)
-            .append(end < 0 ? '}' : ',');
-        start = end + 1;
-      }
-      out.append(object);
-      before = ",\n{";
-    }
-    out.write(lines.isEmpty() ? "]\n" : "\n]\n");
+    List<SerializedString> keys =
+        columns.stream().map(column -> new SerializedString(column.name())).toList();
+    writer.write(lines.isEmpty() ? "[" : "[\n");
+    JsonWriter.stream(
+        writer,
+        out -> {
+          out.setRootValueSeparator(new SerializedString(",\n"));
+          for (String line : lines) {
+            writeObject(keys, line, out);
+          }
+        });
+    writer.write(lines.isEmpty() ? "]\n" : "\n]\n");
   }
 
-  private static boolean needsEscapes(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c > '~' || c == '"' || c == '\\') {
-        return true;
-      }
+  private static void writeObject(List<SerializedString> keys, String line, JsonGenerator out)
+      throws IOException {
+    out.writeStartObject();
+    int start = 0;
+    for (SerializedString key : keys) {
+      int tab = line.indexOf('\t', start);
+      out.writeFieldName(key);
+      out.writeRawValue(line, start, (tab < 0 ? line.length() : tab) - start);
+      start = tab + 1;
     }
-    return false;
+    out.writeEndObject();
   }
 }

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +19,9 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 
-/** The lines of a list, each kept as one short string so that a long list fits in memory. */
+/**
+ * Sorts and prints a table. Each line is kept as one string, so that a long table fits in memory.
+ */
 public final class Sheet<T> {
   /** A third of the native heap, whose collector copies what it keeps. */
   private static final long MAX_BYTES = 80L << 20;
@@ -41,6 +44,14 @@ public final class Sheet<T> {
     this.order = sort.map(name -> column(all, name));
   }
 
+  /** Prints all rows, in their order and without a total. */
+  public static <T> void print(
+      List<Column<T>> columns, Collection<T> rows, Format format, PrintStream out) {
+    Sheet<T> sheet = new Sheet<>(columns, format, Optional.empty());
+    rows.forEach(row -> sheet.add(sheet.line(row)));
+    sheet.print(false, Integer.MAX_VALUE, Footer.NONE, out);
+  }
+
   /** Any thread may call this. */
   public Line line(T subject) {
     return spelt(column -> column.cell().apply(subject));
@@ -61,13 +72,10 @@ public final class Sheet<T> {
   }
 
   private Line spelt(Function<Column<T>, Cell> cell) {
-    StringBuilder text = new StringBuilder(256);
-    for (Column<T> column : columns) {
-      text.append(format.spell(cell.apply(column))).append(format.separator());
-    }
+    List<Cell> cells = new ArrayList<>(columns.size());
+    columns.forEach(column -> cells.add(cell.apply(column)));
     return new Line(
-        text.substring(0, text.length() - 1),
-        order.map(column -> key(cell.apply(column))).orElse(Cell.UNKNOWN));
+        format.line(cells), order.map(column -> key(cell.apply(column))).orElse(Cell.UNKNOWN));
   }
 
   public void add(Line line) {
@@ -83,8 +91,8 @@ public final class Sheet<T> {
     lines.add(line);
   }
 
-  /** Prints the first {@code most} lines. {@code sums} are by column. */
-  public void print(boolean reverse, int most, Map<String, Cell> sums, PrintStream out) {
+  /** Prints the first {@code most} lines. */
+  public void print(boolean reverse, int most, Footer footer, PrintStream out) {
     if (order.isPresent()) {
       Comparator<Line> known = (a, b) -> compare(a.key(), b.key());
       lines.sort(
@@ -96,7 +104,7 @@ public final class Sheet<T> {
     try {
       Writer writer =
           new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
-      format.print(columns, lines.stream().limit(most).map(Line::text).toList(), sums, writer);
+      format.print(columns, lines.stream().limit(most).map(Line::text).toList(), footer, writer);
       writer.flush();
     } catch (IOException e) {
       throw Failure.of("cannot print the list", e);

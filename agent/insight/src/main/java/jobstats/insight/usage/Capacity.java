@@ -23,6 +23,9 @@ import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
 import jobstats.insight.assessment.ResourceHours;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.table.Mark;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /**
  * What a cluster or a partition could have given in a period, by its nodes of today.
@@ -101,13 +104,15 @@ public record Capacity(Totals jobs, double coreHours, double cardHours, double i
     if (cardHours > 0) {
       lines.put("GPUs", words(cardHours, "card", jobs.get(Summand.CARD_HOURS), jobs.gpus()));
     }
+    String mark = jobs.energyMark() == Mark.LOWER_BOUND ? "over " : "about ";
     lines.put(
         "Energy of jobs",
         jobs.kwh().isEmpty()
             ? "unknown"
-            : jobs.energyMark("over ", "about ") + Figures.energy(jobs.kwh().getAsDouble()));
+            : (jobs.energyMark() == Mark.NONE ? "" : mark)
+                + Figures.energy(jobs.kwh().getAsDouble()));
     lines.put("Energy of idle nodes", "about " + Figures.energy(idleKwh));
-    String mark = jobs.energyMark("over ", "").isEmpty() ? "about " : "over ";
+
     lines.put(
         "Energy in all",
         mark

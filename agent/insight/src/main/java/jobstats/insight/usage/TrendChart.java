@@ -7,6 +7,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.ResourceHours;
+import jobstats.insight.totals.Totals;
 
 /** One resource's hours in each step of a period, as stacked bars in SVG. The page colours them. */
 public record TrendChart(String title, Function<Totals, ResourceHours> resource) {

@@ -1,12 +1,17 @@
 package jobstats.insight.usage;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Printable;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Columns;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /**
  * The {@code usage} section.
@@ -20,7 +25,11 @@ public record UsageConfig(
   private static final double USUAL_GPU_WEIGHT = 32;
 
   /** The price of an hour that is held. */
-  public record Rate(double coreHour, double gpuHour) {}
+  public record Rate(double coreHour, double gpuHour) {
+    double costOf(Totals sums) {
+      return coreHour * sums.get(Summand.CORE_HOURS) + gpuHour * sums.get(Summand.GPU_HOURS);
+    }
+  }
 
   public static UsageConfig of(Config config) {
     Setting section = config.root().get("usage").withKeys("currency", "rates", "idle_core_watts");
@@ -49,6 +58,10 @@ public record UsageConfig(
 
   public boolean hasRates() {
     return usual.isPresent() || !byPartition.isEmpty();
+  }
+
+  public List<Column<Totals>> columns() {
+    return Columns.ofUsage(hasRates(), currency);
   }
 
   Rate rateOf(String partition) {

@@ -1,5 +1,8 @@
 package jobstats.insight.usage;
 
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+
 /**
  * One row of accounting, cut down to what usage needs. Times are in seconds since 1970.
  *
@@ -26,9 +29,8 @@ public record UsageFact(
         end > start
             ? Math.max(0, Math.min(end, until) - Math.max(start, from)) / (double) (end - start)
             : starts ? 1 : 0;
-    return Totals.of(
-        (Summand summand) ->
-            sums.get(summand) * (summand == Summand.JOBS ? (starts ? 1 : 0) : share));
+    return Totals.ofPeriod(
+        summand -> sums.get(summand) * (summand == Summand.JOBS ? (starts ? 1 : 0) : share));
   }
 
   /** This, with the sums of its part in the period. */

@@ -8,6 +8,7 @@ import jobstats.core.job.JobDetails;
 import jobstats.energy.gpu.Gres;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
+import jobstats.insight.totals.Totals;
 
 /** Makes the facts of usage from assessments. Thread-safe. */
 public record UsageFacts(Assessments assessments) {
@@ -30,7 +31,7 @@ public record UsageFacts(Assessments assessments) {
         job.start(),
         job.end(),
         Waste.of(assessed, assessments.prometheus().config().samplingPeriod()),
-        Totals.of(assessed));
+        Totals.ofRow(assessed));
   }
 
   /** Where accounting has no type, that of the job's first node as it is now. */

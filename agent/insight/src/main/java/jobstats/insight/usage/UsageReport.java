@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.core.text.Html;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /**
  * One HTML file to forward or print. It loads nothing, and runs nothing.
@@ -86,14 +89,18 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
                     .map(line -> "<p>" + safe(line) + "</p>\n")
                     .collect(Collectors.joining()))
             .append("<dl class=\"tiles\">");
-    for (UsageColumn column : UsageColumn.shown(tally.config(), total)) {
+    for (Column<Totals> column : tally.shownFigures()) {
       if (!column.name().matches("(used|measured).*")) {
         String heading =
             column.name().startsWith("wasted")
                 ? (column.name().contains("gpu") ? "GPU" : "Core") + "-hours wasted"
-                : column.heading();
+                : column.pageHeading();
         html.append(
-            "<div><dt>" + safe(heading) + "</dt><dd>" + safe(column.text(total)) + "</dd></div>");
+            "<div><dt>"
+                + safe(heading)
+                + "</dt><dd>"
+                + safe(column.forPage(total))
+                + "</dd></div>");
       }
     }
     html.append("</dl>\n");
@@ -161,7 +168,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
 
   private String groups(Totals total) {
     List<UsageKey> keys = tally.question().groupings().getFirst();
-    List<UsageColumn> columns = UsageColumn.shown(tally.config(), total);
+    List<Column<Totals>> columns = tally.shownFigures();
     List<UsageTally.Line> all = tally.ranked();
     List<UsageTally.Line> lines = new ArrayList<>(all.subList(0, Math.min(all.size(), MOST_LINES)));
     lines.add(new UsageTally.Line(List.of("Total", "").subList(0, keys.size()), total));
@@ -171,14 +178,14 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
         + table(
             Stream.concat(
                     keys.stream().map(key -> key.heading),
-                    columns.stream().map(UsageColumn::heading))
+                    columns.stream().map(Column::pageHeading))
                 .toList(),
             lines.stream()
                 .map(
                     line ->
                         Stream.concat(
                                 line.keys().stream(),
-                                columns.stream().map(column -> column.text(line.sums())))
+                                columns.stream().map(column -> column.forPage(line.sums())))
                             .toList())
                 .toList(),
             keys.size())

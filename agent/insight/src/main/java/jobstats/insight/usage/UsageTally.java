@@ -7,7 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 
 /** The answer to a {@link UsageQuestion}, added up from facts, or from sums that the index has. */
 public final class UsageTally {
@@ -83,7 +87,7 @@ public final class UsageTally {
 
   /** Takes {@code sums} over. They are of jobs that have the rates of {@code partition}. */
   public void addSums(int table, List<String> keys, String partition, Totals sums) {
-    addPriced(table, keys, sums.at(config.rateOf(partition)));
+    addPriced(table, keys, sums.costing(config.rateOf(partition).costOf(sums)));
   }
 
   void addPriced(int table, List<String> keys, Totals sums) {
@@ -123,7 +127,7 @@ public final class UsageTally {
   /** The first table, with the most wasteful first unless it is by time. */
   public List<Line> ranked() {
     List<Line> lines = lines(0);
-    if (question.groupings().getFirst().stream().noneMatch(UsageKey::isTime)) {
+    if (keys().stream().noneMatch(UsageKey::isTime)) {
       lines.sort(Comparator.comparingDouble(line -> -config.waste(line.sums())));
     }
     return lines;
@@ -138,9 +142,38 @@ public final class UsageTally {
   }
 
   public Totals total() {
-    Totals total = new Totals();
-    tables.getFirst().values().forEach(total::add);
-    return total;
+    return Totals.sum(tables.getFirst().values());
+  }
+
+  /** The keys of the first table. */
+  public List<UsageKey> keys() {
+    return question.groupings().getFirst();
+  }
+
+  /** The columns of the first table: its keys, and then every figure. */
+  public List<Column<Line>> columns() {
+    List<Column<Line>> columns = new ArrayList<>();
+    for (UsageKey key : keys()) {
+      int place = columns.size();
+      columns.add(Column.ofText(key.key(), key.heading, line -> line.keys().get(place)));
+    }
+    columns.addAll(Column.from(config.columns(), Line::sums));
+    return columns;
+  }
+
+  /** The figures that a page or a mail shows of these jobs. */
+  public List<Column<Totals>> shownFigures() {
+    Totals total = total();
+    return config.columns().stream()
+        .filter(column -> !column.heading().isEmpty() && column.shown().test(total))
+        .toList();
+  }
+
+  /** The text of each figure of the total, by its column's name. */
+  public Map<String, String> totalTexts() {
+    Totals total = total();
+    return config.columns().stream()
+        .collect(Collectors.toMap(Column::name, column -> column.forPage(total)));
   }
 
   /** The worst first, each with its part in the period. */

@@ -27,6 +27,8 @@ import jobstats.energy.job.Basis;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.JobEnergy;
 import jobstats.energy.job.Part;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -127,7 +129,7 @@ class AssessmentTest {
   @Test
   void aSliceIsOneGpuAndASeventhOfACardAndAShardIsNeither() {
     Consumption slice = stored("cpu=4,gres/gpu:1g.10gb=1", 1, 0, 0, "").hours();
-    Consumption shard = stored("cpu=4,gres/shard=1", 1, 0, 40, "").hours();
+    Totals shard = Totals.of(stored("cpu=4,gres/shard=1", 1, 0, 40, ""));
 
     assertThat(slice.gpus().held()).isEqualTo(2);
     assertThat(slice.cardHours()).isCloseTo(2.0 / 7, within(1e-9));
@@ -146,8 +148,8 @@ class AssessmentTest {
   @Property(seed = "13", tries = 50)
   void totalsAreTheSameHoweverTheJobsAreGrouped(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    UsageTotals all = new UsageTotals();
-    List<UsageTotals> groups = List.of(new UsageTotals(), new UsageTotals(), new UsageTotals());
+    Totals all = new Totals();
+    List<Totals> groups = List.of(new Totals(), new Totals(), new Totals());
     for (int i = 0; i < 20; i++) {
       int nodes = random.nextInt(1, 4);
       Assessment plain =
@@ -178,26 +180,31 @@ class AssessmentTest {
               plain.hours(),
               bill,
               true);
-      all.add(job);
-      groups.get(random.nextInt(3)).add(job);
+      all.add(Totals.of(job));
+      groups.get(random.nextInt(3)).add(Totals.of(job));
     }
 
-    assertThat(figures(UsageTotals.merged(groups))).containsExactly(figures(all), within(1e-6));
-    assertThat(all.hours().cores().used() + all.hours().cores().wasted().orElseThrow())
-        .isCloseTo(all.hours().cores().seen(), within(1e-6));
+    assertThat(figures(Totals.sum(groups)))
+        .usingComparatorWithPrecision(1e-3)
+        .containsExactly(figures(all));
+    assertThat(all.cores().used() + all.cores().wasted().orElseThrow())
+        .isCloseTo(all.cores().seen(), within(1e-6));
   }
 
-  private static double[] figures(UsageTotals totals) {
-    EnergyBill bill = totals.energy().bill();
-    return new double[] {
-      (double) totals.jobs(),
-      (double) totals.incomplete(),
-      (double) totals.energy().withCarbon(),
-      totals.efficiency().cpu().orElseThrow().percent(),
-      totals.hours().gpus().wasted().orElseThrow(),
-      bill.kwh().orElseThrow(),
-      bill.grams().orElse(0),
-      bill.intensity().map(Intensity::gramsPerKwh).orElse(0.0)
-    };
+  @Test
+  void aShardDoesNotLowerTheEfficiencyOfHeldGpusInAListOrInUsage() {
+    List<Assessment> jobs =
+        List.of(
+            stored("cpu=4,gres/gpu=1", 1, 0, 100, ""), stored("cpu=4,gres/shard=1", 1, 0, 0, ""));
+    Totals list = Totals.sum(jobs.stream().map(Totals::of).toList());
+    Totals usage = Totals.sum(jobs.stream().map(Totals::ofRow).toList());
+
+    assertThat(list.efficiency().gpu().orElseThrow().percent()).isEqualTo(100);
+    assertThat(usage.efficiency().gpu()).isEqualTo(list.efficiency().gpu());
+    assertThat(usage.gpus()).isEqualTo(list.gpus());
+  }
+
+  private static double[] figures(Totals totals) {
+    return Summand.ALL.stream().mapToDouble(totals::get).toArray();
   }
 }

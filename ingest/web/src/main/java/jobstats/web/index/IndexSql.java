@@ -5,9 +5,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
-import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.Waste;
 
@@ -49,7 +49,7 @@ final class IndexSql {
   private IndexSql() {}
 
   static String each(Function<Summand, String> text) {
-    return Summand.ALL.stream().map(text).collect(Collectors.joining(", "));
+    return Summand.OF_PERIODS.stream().map(text).collect(Collectors.joining(", "));
   }
 
   /** The attempts that touch a time, each with the {@code share} of it that lies there. */
@@ -108,10 +108,10 @@ final class IndexSql {
   }
 
   static Totals sums(ResultSet row, int first) throws SQLException {
-    double[] values = new double[Summand.ALL.size()];
+    double[] values = new double[Summand.OF_PERIODS.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = row.getDouble(first + i);
     }
-    return Totals.of((Summand summand) -> values[summand.index()]);
+    return Totals.ofPeriod(summand -> values[summand.index()]);
   }
 }

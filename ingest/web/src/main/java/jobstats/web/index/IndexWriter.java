@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
+import jobstats.insight.totals.Summand;
 import jobstats.insight.usage.Membership;
-import jobstats.insight.usage.Summand;
 import jobstats.insight.usage.UsageFact;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -138,7 +138,7 @@ record IndexWriter(IndexFile file, ZoneId zone) {
             .append(fact.start())
             .append(fact.end())
             .append(fact.waste().key());
-        for (Summand summand : Summand.ALL) {
+        for (Summand summand : Summand.OF_PERIODS) {
           out.append(fact.sums().get(summand));
         }
         out.endRow();

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
+import jobstats.insight.totals.Totals;
 import jobstats.web.http.Query;
 import jobstats.web.state.SlowResults;
 
@@ -21,7 +21,7 @@ public record JobsPage(
     Filters filters,
     List<Assessment> jobs,
     Optional<Map<Long, JobNow>> running,
-    Optional<SlowResults.Dated<UsageTotals>> totals,
+    Optional<SlowResults.Dated<Totals>> totals,
     long skipped,
     Optional<Query> previous,
     Optional<Query> next) {

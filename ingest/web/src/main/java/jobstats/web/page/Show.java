@@ -10,16 +10,13 @@ import jobstats.core.job.JobState;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Share;
-import jobstats.insight.assessment.UsageTotals;
 import jobstats.insight.live.JobNow;
+import jobstats.insight.table.Mark;
 import jobstats.web.review.JobJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
 public final class Show {
   private static final String UNKNOWN = "–";
-
-  private static final String LACKING = "> ";
-  private static final String ESTIMATED = "≈ ";
 
   private Show() {}
 
@@ -79,18 +76,15 @@ public final class Show {
   }
 
   public static String energy(EnergyBill bill) {
-    return known(bill.kwh(), kwh -> bill.mark(LACKING, ESTIMATED) + Figures.energy(kwh));
+    return known(
+        bill.kwh(),
+        kwh -> bill.mark(Mark.LOWER_BOUND.onPages, Mark.ESTIMATE.onPages) + Figures.energy(kwh));
   }
 
   public static String carbon(EnergyBill bill) {
-    return known(bill.grams(), grams -> bill.mark(LACKING, ESTIMATED) + Figures.mass(grams));
-  }
-
-  public static String carbon(UsageTotals totals) {
-    EnergyBill bill = totals.energy().bill();
-    return totals.energy().withCarbon() < totals.jobs()
-        ? known(bill.grams(), grams -> LACKING + Figures.mass(grams))
-        : carbon(bill);
+    return known(
+        bill.grams(),
+        grams -> bill.mark(Mark.LOWER_BOUND.onPages, Mark.ESTIMATE.onPages) + Figures.mass(grams));
   }
 
   /** Such as {@code 2 idle for 01:30:00}; empty if no GPU is known to be. */
@@ -100,7 +94,7 @@ public final class Show {
             rest ->
                 (long) now.idleGpus().orElse(0)
                     + " idle for "
-                    + (rest.longer() ? LACKING : "")
+                    + Mark.atLeast(rest.longer()).onPages
                     + Figures.duration(rest.seconds()))
         .orElse("");
   }

@@ -4,8 +4,10 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Capacity;
-import jobstats.insight.usage.UsageColumn;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageTally;
@@ -23,28 +25,23 @@ public record UsagePage(
     Optional<Capacity> capacity) {
   public static final int MOST_ROWS = 500;
 
-  public List<UsageKey> keys() {
-    return tally.question().groupings().getFirst();
-  }
-
-  public List<UsageColumn> columns() {
-    return UsageColumn.shown(tally.config(), tally.total());
-  }
-
   /** By the column {@code sort}, downwards; else as they are ranked. */
   public List<UsageTally.Line> lines() {
     List<UsageTally.Line> lines = tally.ranked();
-    columns().stream()
-        .filter(this::isSorted)
-        .forEach(
-            column ->
-                lines.sort(
-                    Comparator.comparingDouble(
-                        line -> -column.value().apply(line.sums()).orElse(-1))));
+    for (Column<Totals> column : tally.config().columns()) {
+      if (isSorted(column)) {
+        lines.sort(
+            Comparator.comparingDouble(
+                line ->
+                    column.cell().apply(line.sums()) instanceof Cell.Amount amount
+                        ? -amount.value()
+                        : 1));
+      }
+    }
     return lines;
   }
 
-  public boolean isSorted(UsageColumn column) {
+  public boolean isSorted(Column<?> column) {
     return column.name().equals(query.get("sort"));
   }
 
@@ -65,14 +62,5 @@ public record UsagePage(
 
   public String of(UsageFact job) {
     return JobLinks.page(cluster, job.rawId(), job.start());
-  }
-
-  /** The text of one figure of the total. */
-  public String total(String name) {
-    return UsageColumn.all(tally.config()).stream()
-        .filter(column -> column.name().equals(name))
-        .findAny()
-        .orElseThrow()
-        .text(tally.total());
   }
 }

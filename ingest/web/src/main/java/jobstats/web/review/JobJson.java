@@ -13,8 +13,12 @@ import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.notes.Note;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Columns;
+import jobstats.insight.totals.Totals;
 
-/** Jobs and totals as the API gives them. What is unknown is left out. */
+/** Jobs as the API gives them. What is unknown is left out. */
 public final class JobJson {
   private JobJson() {}
 
@@ -36,6 +40,13 @@ public final class JobJson {
     if (!job.running()) {
       fields.put("end", job.end());
     }
+    Totals totals = Totals.of(assessed);
+    for (Column<Totals> column : Columns.ofListedSums()) {
+      if (column.cell().apply(totals) instanceof Cell.Amount amount) {
+        fields.put(column.name(), amount.json());
+      }
+    }
+    // Here, energy and carbon have more decimals than in a list.
     return fields
         .put("seconds", job.runSeconds())
         .put("suspended_seconds", job.suspended())
@@ -68,18 +79,10 @@ public final class JobJson {
 
   /** As {@code jobstats top} has it, with null for what is unknown. */
   public static Fields now(JobNow now) {
-    return Json.object()
-        .put("job_id", now.job().label())
-        .put("cluster", now.job().cluster())
-        .put("user", now.attempt().details().user())
-        .put("name", now.attempt().details().name())
-        .put("gpus", now.job().allocation().gpus())
-        .putOrNull("cpu_now", percent(now.cpu()), 1)
-        .putOrNull("memory_now", percent(now.memory()), 1)
-        .putOrNull("gpu_now", percent(now.gpu()), 1)
-        .putOrNull("idle_gpus", now.idleGpus(), 0)
-        .putOrNull("idle_seconds", now.idleSeconds(), 0)
-        .put("idle_longer", Json.of(now.isIdleLonger()));
+    Fields fields = Json.object();
+    Columns.ofRunningJobs()
+        .forEach(column -> fields.put(column.name(), column.cell().apply(now).json()));
+    return fields;
   }
 
   private static Fields note(Note note) {

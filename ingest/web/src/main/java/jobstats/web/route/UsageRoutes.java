@@ -17,7 +17,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.usage.Capacity;
-import jobstats.insight.usage.TallyLines;
+import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
@@ -34,7 +34,6 @@ import jobstats.web.index.UsageScope;
 import jobstats.web.page.Filters;
 import jobstats.web.page.UsagePage;
 import jobstats.web.state.StateDirectory;
-import jobstats.web.usage.UsageRows;
 
 /** The usage of a period: the page, the figures, the report, and the whole index. */
 public record UsageRoutes(
@@ -77,7 +76,7 @@ public record UsageRoutes(
         index.ask(scope, UsageQuestion.table(period(exchange), keys(exchange, scope)));
     Fields head = head(scope, answer);
     capacity(scope, answer).ifPresent(capacity -> head.put("capacity", capacity.json()));
-    exchange.text("application/json", UsageRows.json(head, answer.tally()));
+    exchange.text("application/json", UsageJson.answer(head.build(), answer.tally()));
   }
 
   private void sums(Exchange exchange) {
@@ -85,7 +84,7 @@ public record UsageRoutes(
     UsageIndex.Answer answer =
         index.ask(scope, UsageQuestion.table(period(exchange), keys(exchange, scope)));
     exchange.text(
-        "application/x-ndjson", TallyLines.write(head(scope, answer).build(), answer.tally()));
+        "application/x-ndjson", UsageJson.sums(head(scope, answer).build(), answer.tally()));
   }
 
   private void report(Exchange exchange) {

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Gatherers;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.assessment.UsageTotals;
+import jobstats.insight.totals.Totals;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.job.VisibleJob;
@@ -16,11 +16,11 @@ public final class SearchCounter implements AutoCloseable {
   /** A count that takes so long is reused, and the page says how old it is. */
   private static final Duration DEAR = Duration.ofSeconds(5);
 
-  private final SlowResults<Search, UsageTotals> ofOneUser =
+  private final SlowResults<Search, Totals> ofOneUser =
       new SlowResults<>(2, Duration.ofMillis(80), DEAR);
 
   /** Apart, so that a manager's year holds up no user's week. */
-  private final SlowResults<Search, UsageTotals> ofEveryone =
+  private final SlowResults<Search, Totals> ofEveryone =
       new SlowResults<>(1, Duration.ofMillis(80), DEAR);
 
   private final Jobs jobs;
@@ -32,16 +32,17 @@ public final class SearchCounter implements AutoCloseable {
   }
 
   /** Empty while it is being counted. */
-  public Optional<SlowResults.Dated<UsageTotals>> of(Search search) {
+  public Optional<SlowResults.Dated<Totals>> of(Search search) {
     return (search.uid().isPresent() ? ofOneUser : ofEveryone).dated(search, () -> count(search));
   }
 
-  private UsageTotals count(Search search) {
-    UsageTotals totals = new UsageTotals();
+  private Totals count(Search search) {
+    Totals totals = new Totals();
     jobs.scan(search)
         .map(VisibleJob::attempt)
         .gather(Gatherers.windowFixed(500))
-        .forEach(some -> assessments.of(some, Effort.STORED).forEach(totals::add));
+        .forEach(
+            some -> assessments.of(some, Effort.STORED).forEach(job -> totals.add(Totals.of(job))));
     return totals;
   }
 

@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.Saving;
-import jobstats.insight.usage.Summand;
-import jobstats.insight.usage.Totals;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageKey;
@@ -234,15 +234,15 @@ class IndexTest {
         start,
         end,
         pick(Waste.values()),
-        Totals.of(
-            (Summand summand) ->
+        Totals.ofPeriod(
+            summand ->
                 summand == Summand.JOBS
                     ? 1
                     : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)));
   }
 
   private static void assertSame(Totals actual, Totals expected) {
-    for (Summand summand : Summand.ALL) {
+    for (Summand summand : Summand.OF_PERIODS) {
       assertThat(actual.get(summand))
           .as(summand.key())
           .isCloseTo(expected.get(summand), within(1e-4));

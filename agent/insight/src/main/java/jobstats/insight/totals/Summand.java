@@ -1,0 +1,104 @@
+package jobstats.insight.totals;
+
+import java.util.List;
+import java.util.Locale;
+import jobstats.energy.job.Basis;
+import jobstats.energy.job.EnergyBill;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Consumption;
+import jobstats.insight.assessment.Evidence;
+import jobstats.insight.assessment.ResourceHours;
+
+/**
+ * The figures that add up over jobs. Those of {@link #OF_PERIODS} also add up over time, and each
+ * is a column of the usage index under its {@link #key}.
+ */
+public enum Summand {
+  /** A job counts in the period in which it starts. */
+  JOBS,
+  CORE_HOURS,
+  SEEN_CORE_HOURS,
+  USED_CORE_HOURS,
+  WASTED_CORE_HOURS,
+  GPU_HOURS,
+  SEEN_GPU_HOURS,
+  USED_GPU_HOURS,
+  WASTED_GPU_HOURS,
+  CARD_HOURS,
+  ENERGY_KWH,
+  /** The energy of the jobs for which it is not all measured. */
+  ESTIMATED_KWH,
+  /** The core-hours of the jobs whose energy is unknown, or lacks a part. */
+  UNMETERED_CORE_HOURS,
+  EMISSIONS_G,
+  /** The energy of the jobs whose carbon is known. */
+  EMISSIONS_KWH,
+
+  // Only totals of whole jobs have the summands from here on.
+
+  /** The jobs whose CPU use is known, at least in part. */
+  MEASURED_JOBS,
+  INCOMPLETE_JOBS,
+  ENERGY_JOBS,
+  /** The jobs none of whose energy is measured. */
+  ESTIMATED_JOBS,
+  EMISSIONS_JOBS,
+  RUN_SECONDS,
+  SEEN_MEMORY_BYTE_HOURS,
+  USED_MEMORY_BYTE_HOURS,
+  SEEN_GPU_MEMORY_BYTE_HOURS,
+  USED_GPU_MEMORY_BYTE_HOURS,
+  /** A job with a shard sees the load of a GPU, but holds no GPU-hours. */
+  SEEN_SHARED_GPU_HOURS,
+  USED_SHARED_GPU_HOURS;
+
+  public static final List<Summand> ALL = List.of(values());
+  public static final List<Summand> OF_PERIODS = ALL.subList(0, MEASURED_JOBS.index());
+
+  /** What one job adds. */
+  double of(Assessment job) {
+    Consumption hours = job.hours();
+    ResourceHours gpus = hours.gpus();
+    EnergyBill bill = job.bill();
+    return switch (this) {
+      case JOBS -> 1;
+      case CORE_HOURS -> hours.cores().held();
+      case SEEN_CORE_HOURS -> hours.cores().seen();
+      case USED_CORE_HOURS -> hours.cores().used();
+      case WASTED_CORE_HOURS -> hours.cores().idle().orElse(0);
+      case GPU_HOURS -> gpus.held();
+      case SEEN_GPU_HOURS -> gpus.held() > 0 ? gpus.seen() : 0;
+      case USED_GPU_HOURS -> gpus.held() > 0 ? gpus.used() : 0;
+      case WASTED_GPU_HOURS -> gpus.idle().orElse(0);
+      case CARD_HOURS -> hours.cardHours();
+      case ENERGY_KWH -> bill.kwh().orElse(0);
+      case ESTIMATED_KWH -> bill.basis() == Basis.MEASURED ? 0 : bill.kwh().orElse(0);
+      case UNMETERED_CORE_HOURS ->
+          bill.kwh().isEmpty() || !bill.missing().isEmpty() ? hours.cores().held() : 0;
+      case EMISSIONS_G -> bill.grams().orElse(0);
+      case EMISSIONS_KWH -> bill.grams().isPresent() ? bill.kwh().orElse(0) : 0;
+      case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
+      case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
+      case ENERGY_JOBS -> bill.kwh().isPresent() ? 1 : 0;
+      case ESTIMATED_JOBS -> bill.basis() == Basis.ESTIMATED ? 1 : 0;
+      case EMISSIONS_JOBS -> bill.grams().isPresent() ? 1 : 0;
+      case RUN_SECONDS -> (double) job.job().runSeconds();
+      case SEEN_MEMORY_BYTE_HOURS -> hours.memory().seen();
+      case USED_MEMORY_BYTE_HOURS -> hours.memory().used();
+      case SEEN_GPU_MEMORY_BYTE_HOURS -> hours.gpuMemory().seen();
+      case USED_GPU_MEMORY_BYTE_HOURS -> hours.gpuMemory().used();
+      case SEEN_SHARED_GPU_HOURS -> gpus.held() > 0 ? 0 : gpus.seen();
+      case USED_SHARED_GPU_HOURS -> gpus.held() > 0 ? 0 : gpus.used();
+    };
+  }
+
+  /** Its place in {@link #ALL}. Nothing stored depends on it. */
+  @SuppressWarnings("EnumOrdinal")
+  public int index() {
+    return ordinal();
+  }
+
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,201 @@
+package jobstats.insight.totals;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import jobstats.core.text.Figures;
+import jobstats.energy.job.Basis;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.assessment.ResourceHours;
+import jobstats.insight.assessment.Share;
+import jobstats.insight.table.Mark;
+
+/**
+ * The sum of whole jobs, or of their parts in a period. Each figure covers only the jobs for which
+ * it is known.
+ */
+public final class Totals {
+  /** A table of usage has up to 250,000 totals, so those of a period keep no further summands. */
+  private double[] values;
+
+  private double cost;
+
+  public Totals() {
+    this(Summand.OF_PERIODS, _ -> 0);
+  }
+
+  private Totals(List<Summand> summands, ToDoubleFunction<Summand> value) {
+    values = new double[summands.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = value.applyAsDouble(summands.get(i));
+    }
+  }
+
+  public static Totals of(Assessment job) {
+    return new Totals(Summand.ALL, summand -> summand.of(job));
+  }
+
+  /** Of one row of accounting, for a period. A resized job is counted with its first row only. */
+  public static Totals ofRow(Assessment row) {
+    return ofPeriod(
+        summand -> summand == Summand.JOBS && row.job().resized() ? 0 : summand.of(row));
+  }
+
+  /** Asks {@code value} for each of {@link Summand#OF_PERIODS}. */
+  public static Totals ofPeriod(ToDoubleFunction<Summand> value) {
+    return new Totals(Summand.OF_PERIODS, value);
+  }
+
+  public static Totals sum(Collection<Totals> parts) {
+    Totals sum = new Totals();
+    parts.forEach(sum::add);
+    return sum;
+  }
+
+  /** Adds the other's figures to these, and returns these. */
+  public Totals add(Totals other) {
+    if (values.length < other.values.length) {
+      values = Arrays.copyOf(values, other.values.length);
+    }
+    for (int i = 0; i < other.values.length; i++) {
+      values[i] += other.values[i];
+    }
+    cost += other.cost;
+    return this;
+  }
+
+  /** Sets the cost, and returns these. */
+  public Totals costing(double cost) {
+    this.cost = cost;
+    return this;
+  }
+
+  public double cost() {
+    return cost;
+  }
+
+  public double get(Summand summand) {
+    return summand.index() < values.length ? values[summand.index()] : 0;
+  }
+
+  public long count(Summand summand) {
+    return Math.round(get(summand));
+  }
+
+  public long jobs() {
+    return count(Summand.JOBS);
+  }
+
+  public ResourceHours cores() {
+    return hours(
+        Summand.CORE_HOURS,
+        Summand.SEEN_CORE_HOURS,
+        Summand.USED_CORE_HOURS,
+        Summand.WASTED_CORE_HOURS);
+  }
+
+  public ResourceHours gpus() {
+    return hours(
+        Summand.GPU_HOURS,
+        Summand.SEEN_GPU_HOURS,
+        Summand.USED_GPU_HOURS,
+        Summand.WASTED_GPU_HOURS);
+  }
+
+  /**
+   * All that was used of all that was seen, so that a large job weighs more. The load of shared
+   * GPUs counts only if no job held a GPU.
+   */
+  public Efficiency efficiency() {
+    return new Efficiency(
+        cores().usedShare(),
+        share(Summand.USED_MEMORY_BYTE_HOURS, Summand.SEEN_MEMORY_BYTE_HOURS),
+        get(Summand.GPU_HOURS) > 0
+            ? gpus().usedShare()
+            : share(Summand.USED_SHARED_GPU_HOURS, Summand.SEEN_SHARED_GPU_HOURS),
+        share(Summand.USED_GPU_MEMORY_BYTE_HOURS, Summand.SEEN_GPU_MEMORY_BYTE_HOURS));
+  }
+
+  public boolean usesGpu() {
+    return hasAny(
+        Summand.GPU_HOURS, Summand.SEEN_SHARED_GPU_HOURS, Summand.SEEN_GPU_MEMORY_BYTE_HOURS);
+  }
+
+  public OptionalDouble kwh() {
+    return known(
+        Summand.ENERGY_KWH,
+        hasAny(Summand.ENERGY_KWH, Summand.ENERGY_JOBS)
+            || get(Summand.UNMETERED_CORE_HOURS) < get(Summand.CORE_HOURS));
+  }
+
+  public OptionalDouble grams() {
+    return known(Summand.EMISSIONS_G, hasAny(Summand.EMISSIONS_KWH, Summand.EMISSIONS_JOBS));
+  }
+
+  public Mark energyMark() {
+    return hasAny(Summand.UNMETERED_CORE_HOURS)
+        ? Mark.LOWER_BOUND
+        : hasAny(Summand.ESTIMATED_KWH) ? Mark.ESTIMATE : Mark.NONE;
+  }
+
+  public Mark carbonMark() {
+    return get(Summand.EMISSIONS_KWH) < get(Summand.ENERGY_KWH) * (1 - 1e-9)
+        ? Mark.LOWER_BOUND
+        : energyMark();
+  }
+
+  /** Of whole jobs whose energy is known. */
+  public Basis energyBasis() {
+    return count(Summand.ESTIMATED_JOBS) == count(Summand.ENERGY_JOBS)
+        ? Basis.ESTIMATED
+        : hasAny(Summand.ESTIMATED_KWH) ? Basis.PARTLY_MEASURED : Basis.MEASURED;
+  }
+
+  /** A clause for energy and one for carbon, where the sum lacks some of the whole jobs. */
+  public List<String> energyGaps() {
+    return Stream.of(
+            gap("energy", Summand.ENERGY_JOBS).filter(_ -> kwh().isPresent()),
+            gap("carbon", Summand.EMISSIONS_JOBS).filter(_ -> grams().isPresent()))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** The same for efficiency and waste. */
+  public Optional<String> usageGap() {
+    return gap("efficiency and waste", Summand.MEASURED_JOBS);
+  }
+
+  private Optional<String> gap(String figure, Summand covered) {
+    return count(covered) < jobs()
+        ? Optional.of(
+            "total of %s covers %s of %s; the rest is unknown."
+                .formatted(figure, count(covered), Figures.count(jobs(), "job")))
+        : Optional.empty();
+  }
+
+  private ResourceHours hours(Summand held, Summand seen, Summand used, Summand wasted) {
+    return new ResourceHours(get(held), get(seen), get(used), known(wasted, get(seen) > 0));
+  }
+
+  private Optional<Share> share(Summand used, Summand seen) {
+    return Share.of(get(used), get(seen));
+  }
+
+  private boolean hasAny(Summand... summands) {
+    for (Summand summand : summands) {
+      if (get(summand) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private OptionalDouble known(Summand summand, boolean isKnown) {
+    return isKnown ? OptionalDouble.of(get(summand)) : OptionalDouble.empty();
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.totals;
+
+import org.jspecify.annotations.NullMarked;
