@@ -22,10 +22,12 @@ import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
-import jobstats.insight.notes.Rules;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageFacts;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.http.Gate;
@@ -146,22 +148,31 @@ final class WebServer implements AutoCloseable {
     Assessments assessments =
         Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
     SearchCounter counter = new SearchCounter(lookup.jobs(), assessments);
-    LiveBoard board =
-        new LiveBoard(lookup.jobs(), new LiveView(prometheus, GuardConfig.idleRules(site, log)));
+    Diagnoses diagnoses =
+        new Diagnoses(
+            Rules.of(site),
+            GuardConfig.idleRules(site, log),
+            period,
+            job ->
+                job.nodes().stream()
+                    .findFirst()
+                    .flatMap(energy.inventories().orNone(job.cluster())::node));
+    LiveView live = new LiveView(prometheus, diagnoses.idleRules());
+    LiveBoard board = new LiveBoard(lookup.jobs(), live);
     closings.push(board::close);
     Reviewer reviewer =
         new Reviewer(
             assessments,
-            Rules.of(site),
-            board,
+            diagnoses,
+            live,
             job ->
-                Adviser.of(
-                    site,
+                new Adviser(
+                    new SqlRunHistory(lookup.jobs(), job, assessments, diagnoses),
                     new Cluster(
                         assessments.slurm(),
                         Optional.of(job.job().cluster()),
                         () -> energy.inventories().orNone(job.job().cluster())),
-                    new SqlRunHistory(lookup.jobs(), job, assessments)),
+                    () -> GpuCatalogue.of(site)),
             uid -> passwd.withId(uid).name());
     closings.push(counter::close);
     closings.push(reviewer::close);
@@ -178,18 +189,18 @@ final class WebServer implements AutoCloseable {
         new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))
             .routes());
     routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
-    routes.addAll(usageRoutes(lookup, searches, assessments, scratch));
+    routes.addAll(usageRoutes(lookup, searches, new UsageFacts(assessments, diagnoses), scratch));
     return routes;
   }
 
   private List<Route> usageRoutes(
-      JobLookup lookup, Searches searches, Assessments assessments, StateDirectory scratch) {
+      JobLookup lookup, Searches searches, UsageFacts facts, StateDirectory scratch) {
+    Assessments assessments = facts.assessments();
     List<JobFeed> feeds =
         lookup.clusters().names().stream()
             .map(cluster -> new JobFeed(lookup.jobs(), cluster))
             .toList();
-    UsageIndex index =
-        new UsageIndex(site, state.child("usage").path(), feeds, assessments, clock, log);
+    UsageIndex index = new UsageIndex(site, state.child("usage").path(), feeds, facts, clock, log);
     index.start();
     closings.push(index::close);
     UsageRoutes.Capacities capacities =

@@ -26,11 +26,11 @@ import jobstats.core.slurm.Listing;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.AdvisedJob;
-import jobstats.insight.advice.Aspect;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
 import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessments;
+import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
@@ -136,6 +136,7 @@ public final class AdviseCommand implements Subcommand {
         SacctRunHistory.read(
                 source,
                 assessments,
+                site.diagnoses(cluster),
                 Set.of(own),
                 site.clock().instant().getEpochSecond(),
                 job -> latest.set(Optional.of(job)))

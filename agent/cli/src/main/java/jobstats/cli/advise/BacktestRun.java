@@ -113,7 +113,13 @@ final class BacktestRun {
     if (chosen.isEmpty()) {
       return List.of();
     }
-    return SacctRunHistory.read(source, site.assessments(), scripts, starts.getMin(), _ -> {})
+    return SacctRunHistory.read(
+            source,
+            site.assessments(),
+            site.diagnoses(source.cluster()),
+            scripts,
+            starts.getMin(),
+            _ -> {})
         .entrySet()
         .stream()
         .flatMap(

@@ -11,9 +11,9 @@ import jobstats.energy.carbon.Carbon;
 import jobstats.energy.footprint.ServerSettings;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.EnergyConfig;
+import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.digest.DigestConfig;
 import jobstats.insight.mail.MailConfig;
-import jobstats.insight.notes.Rules;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.UsageConfig;
 

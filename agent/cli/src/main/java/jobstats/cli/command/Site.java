@@ -19,8 +19,11 @@ import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.ExternalTables;
 import jobstats.energy.job.Energy;
+import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.SummaryFinder;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,7 @@ public final class Site implements AutoCloseable {
   private @Nullable Slurm slurm;
   private @Nullable Prometheus prometheus;
   private @Nullable Database external;
+  private @Nullable Rules rules;
 
   public Site(
       Optional<Path> configOption, InputStream in, PrintStream out, Log log, InstantSource clock) {
@@ -96,6 +100,18 @@ public final class Site implements AutoCloseable {
   public Assessments assessmentsWithEnergy() {
     Assessments usual = assessments();
     return usual.energy().map(usual::withEnergy).orElse(usual);
+  }
+
+  /** For the jobs of {@code cluster}, or of the local one. */
+  public Diagnoses diagnoses(Optional<String> cluster) {
+    if (rules == null) {
+      rules = Rules.orBuiltIn(config(), log);
+    }
+    return new Diagnoses(
+        rules,
+        GuardConfig.idleRules(config(), log),
+        config().prometheus().samplingPeriod(),
+        Cluster.of(slurm(), cluster)::firstNode);
   }
 
   public LiveView live() {

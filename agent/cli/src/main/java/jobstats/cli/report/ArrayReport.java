@@ -14,11 +14,12 @@ import jobstats.core.job.JobId;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.JointBill;
+import jobstats.insight.advice.Adviser;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.ResourceHours;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Grade;
 import jobstats.insight.notes.ArrayNotes;
-import jobstats.insight.notes.Facts;
-import jobstats.insight.notes.Rules;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +36,9 @@ final class ArrayReport {
   private int requeued;
   private boolean gpus;
 
-  ArrayReport(JobId id, Rules rules) {
+  ArrayReport(JobId id, Adviser adviser) {
     this.id = id;
-    this.notes = new ArrayNotes(rules);
+    this.notes = new ArrayNotes(adviser);
   }
 
   /** Takes note of a task, or of several that have not started. */
@@ -48,13 +49,14 @@ final class ArrayReport {
     }
   }
 
-  void add(Assessment task, Facts facts) {
+  void add(Diagnosis diagnosis) {
+    Assessment task = diagnosis.job();
     first = first == null || task.job().start() < first.job().start() ? task.attempt() : first;
     gpus |= task.usesGpu();
     totals.add(Totals.of(task));
     energy.add(task.bill());
-    tasks.add(TaskRow.of(task));
-    notes.add(facts);
+    tasks.add(TaskRow.of(diagnosis));
+    notes.add(diagnosis);
   }
 
   boolean isEmpty() {
@@ -65,7 +67,7 @@ final class ArrayReport {
     Attempt earliest = Objects.requireNonNull(first);
     tasks.sort(Comparator.comparingLong(TaskRow::index));
     head(page, earliest);
-    JobReport.meters(page, totals.efficiency(), gpus);
+    JobReport.meters(page, totals.efficiency(), gpus, Grade.NONE, Grade.NONE);
     TaskSection.write(page, id, tasks, gpus);
     failed(page);
     if (page.look().timeline()) {

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.Grade;
 
 /** One resource by node or by GPU: every row, or the spread and the outliers of very many. */
 final class Breakdown {
@@ -22,8 +23,9 @@ final class Breakdown {
   private final Page page;
   private final String noun;
   private final Function<Share, String> amounts;
-  private final Function<Share, Colour> ink;
+  private final Grade grade;
   private final List<Line> entries = new ArrayList<>();
+  private Line total = new Line("Total", Optional.empty(), false);
 
   private record Line(String name, Optional<Share> share, boolean unused) {
     double percent() {
@@ -31,15 +33,17 @@ final class Breakdown {
     }
   }
 
-  Breakdown(Page page, String noun, Function<Share, String> amounts, Function<Share, Colour> ink) {
+  /** {@code grade} is that of the whole job. */
+  Breakdown(Page page, String noun, Function<Share, String> amounts, Grade grade) {
     this.page = page;
     this.noun = noun;
     this.amounts = amounts;
-    this.ink = ink;
+    this.grade = grade;
   }
 
   void add(String name, Optional<Share> share, boolean unused) {
     entries.add(new Line(Printable.of(name), share, unused));
+    total = new Line(total.name(), Share.sum(total.share(), share), false);
   }
 
   void write(String title) {
@@ -63,11 +67,7 @@ final class Breakdown {
       shown.subList(LOWEST, LOWEST + hidden).clear();
     }
     if (known.size() > 1) {
-      shown.add(
-          new Line(
-              "Total",
-              known.stream().flatMap(entry -> entry.share().stream()).reduce(Share::plus),
-              false));
+      shown.add(total);
     }
     rows(shown, hidden);
   }
@@ -114,10 +114,13 @@ final class Breakdown {
     }
   }
 
+  /** A row above the job's mean is not to blame for a bad grade. */
   private String meter(Line entry, int width) {
+    boolean blameless =
+        grade != Grade.GOOD && Math.round(entry.percent()) > Math.round(total.percent());
     int bars = entry.share().map(share -> Meter.bars(share, width)).orElse(0);
     return "  ["
-        + page.paint(entry.share().map(ink).orElse(Colour.PLAIN), "|".repeat(bars))
+        + page.paint(Colour.of(blameless ? Grade.NONE : grade), "|".repeat(bars))
         + " ".repeat(width - bars)
         + "]";
   }

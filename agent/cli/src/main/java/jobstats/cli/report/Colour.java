@@ -1,6 +1,6 @@
 package jobstats.cli.report;
 
-import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.Grade;
 
 /** A terminal's colours, by what they mean here. */
 enum Colour {
@@ -17,21 +17,16 @@ enum Colour {
     this.code = code;
   }
 
-  /** For a CPU's load, with the limits of the built-in notes. */
-  static Colour ofCpu(Share share) {
-    return graded(share, 65, 80);
-  }
-
-  static Colour ofGpu(Share share) {
-    return graded(share, 15, 25);
+  static Colour of(Grade grade) {
+    return switch (grade) {
+      case NONE -> PLAIN;
+      case GOOD -> GOOD;
+      case FAIR -> FAIR;
+      case BAD -> BAD;
+    };
   }
 
   String on(String text) {
     return this == PLAIN || text.isEmpty() ? text : "\u001b[" + code + "m" + text + "\u001b[0m";
-  }
-
-  private static Colour graded(Share share, int bad, int fair) {
-    long percent = Math.round(share.percent());
-    return percent < bad ? BAD : percent < fair ? FAIR : GOOD;
   }
 }

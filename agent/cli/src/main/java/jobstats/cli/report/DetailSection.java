@@ -16,7 +16,8 @@ import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Share;
-import jobstats.insight.assessment.Unused;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Grade;
 
 /** The figures of each node and GPU. */
 final class DetailSection {
@@ -24,32 +25,33 @@ final class DetailSection {
 
   private DetailSection() {}
 
-  static void write(Page page, Assessment job) {
+  static void write(Page page, Diagnosis diagnosis) {
+    Assessment job = diagnosis.job();
     page.heading("Detailed Utilization");
     job.summary()
         .ifPresentOrElse(
             summary -> {
-              nodes(page, job.job(), summary);
+              nodes(page, diagnosis, summary);
               if (job.usesGpu()) {
-                gpus(page, summary);
+                gpus(page, diagnosis, summary);
               }
             },
-            () -> counted(page, job));
+            () -> counted(page, diagnosis));
   }
 
-  private static void nodes(Page page, Job job, Summary summary) {
-    Breakdown cpu = new Breakdown(page, "node", DetailSection::times, Colour::ofCpu);
-    Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, _ -> Colour.PLAIN);
+  private static void nodes(Page page, Diagnosis diagnosis, Summary summary) {
+    Breakdown cpu = new Breakdown(page, "node", DetailSection::times, diagnosis.cpuGrade());
+    Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, Grade.NONE);
     inOrder(summary.nodes())
         .forEach(
             (name, node) -> {
               cpu.add(
                   shown(name),
                   Efficiency.cpuOf(summary, name, node),
-                  Unused.node(summary, name, node));
+                  diagnosis.isUnused(name, node));
               memory.add(shown(name), Efficiency.memoryOf(node), false);
             });
-    for (String name : missing(job, summary)) {
+    for (String name : missing(diagnosis.job().job(), summary)) {
       cpu.add(name, Optional.empty(), false);
       memory.add(name, Optional.empty(), false);
     }
@@ -58,13 +60,13 @@ final class DetailSection {
     memory.write("CPU memory usage per node (peak, of what was allocated)");
   }
 
-  private static void gpus(Page page, Summary summary) {
-    Breakdown load = new Breakdown(page, "GPU", _ -> "", Colour::ofGpu);
-    Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, _ -> Colour.PLAIN);
+  private static void gpus(Page page, Diagnosis diagnosis, Summary summary) {
+    Breakdown load = new Breakdown(page, "GPU", _ -> "", diagnosis.gpuGrade());
+    Breakdown memory = new Breakdown(page, "GPU", DetailSection::sizes, Grade.NONE);
     for (Map.Entry<String, NodeUsage> node : inOrder(summary.nodes()).entrySet()) {
       for (Map.Entry<String, GpuUsage> gpu : inOrder(node.getValue().gpus()).entrySet()) {
         String name = shown(node.getKey()) + " (GPU " + gpu.getKey() + ")";
-        load.add(name, Efficiency.loadOf(gpu.getValue()), Unused.gpu(gpu.getValue()));
+        load.add(name, Efficiency.loadOf(gpu.getValue()), diagnosis.isUnused(gpu.getValue()));
         memory.add(name, Efficiency.memoryOf(gpu.getValue()), false);
       }
     }
@@ -74,13 +76,13 @@ final class DetailSection {
     memory.write("GPU memory usage per node (peak, of what the GPU has)");
   }
 
-  private static void counted(Page page, Assessment job) {
-    Efficiency efficiency = job.efficiency();
-    Breakdown cpu = new Breakdown(page, "job", DetailSection::times, Colour::ofCpu);
+  private static void counted(Page page, Diagnosis diagnosis) {
+    Efficiency efficiency = diagnosis.job().efficiency();
+    Breakdown cpu = new Breakdown(page, "job", DetailSection::times, diagnosis.cpuGrade());
     cpu.add("All steps", efficiency.cpu(), false);
     cpu.write("CPU utilization (Slurm's TotalCPU, of the time on all cores)");
     page.line("");
-    Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, _ -> Colour.PLAIN);
+    Breakdown memory = new Breakdown(page, "job", DetailSection::sizes, Grade.NONE);
     memory.add("All tasks", efficiency.memory(), false);
     memory.write("CPU memory usage (Slurm's TRESUsageInTot, of what was allocated)");
   }

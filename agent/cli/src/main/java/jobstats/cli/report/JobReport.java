@@ -12,6 +12,8 @@ import jobstats.core.text.TextTable;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Grade;
 import jobstats.insight.notes.Note;
 
 /** Puts one job's sections in order. */
@@ -23,14 +25,15 @@ final class JobReport {
   /** The two sections that need a server are written by the caller. */
   static String text(
       Page page,
-      Assessment job,
+      Diagnosis diagnosis,
       List<Assessment> earlier,
       List<Note> notes,
       Optional<String> idleSince,
       Consumer<Page> timeline,
       Consumer<Page> script) {
+    Assessment job = diagnosis.job();
     JobSection.write(page, job.attempt());
-    meters(page, job.efficiency(), job.usesGpu());
+    meters(page, job.efficiency(), job.usesGpu(), diagnosis.cpuGrade(), diagnosis.gpuGrade());
     Stream.concat(idleSince.stream(), job.caveat().stream())
         .forEach(
             words -> {
@@ -38,7 +41,7 @@ final class JobReport {
               page.paragraph("  ", words, Colour.FAIR);
             });
     timeline.accept(page);
-    DetailSection.write(page, job);
+    DetailSection.write(page, diagnosis);
     job.summary().ifPresent(summary -> symptoms(page, summary.symptoms()));
     energy(page, job.bill());
     attempts(page, earlier);
@@ -47,13 +50,13 @@ final class JobReport {
     return page.toString();
   }
 
-  static void meters(Page page, Efficiency efficiency, boolean gpus) {
+  static void meters(Page page, Efficiency efficiency, boolean gpus, Grade cpu, Grade gpu) {
     page.heading("Overall Utilization");
-    Meter.write(page, "CPU utilization", efficiency.cpu(), Colour::ofCpu);
-    Meter.write(page, "CPU memory usage", efficiency.memory(), _ -> Colour.PLAIN);
+    Meter.write(page, "CPU utilization", efficiency.cpu(), cpu);
+    Meter.write(page, "CPU memory usage", efficiency.memory(), Grade.NONE);
     if (gpus) {
-      Meter.write(page, "GPU utilization", efficiency.gpu(), Colour::ofGpu);
-      Meter.write(page, "GPU memory usage", efficiency.gpuMemory(), _ -> Colour.PLAIN);
+      Meter.write(page, "GPU utilization", efficiency.gpu(), gpu);
+      Meter.write(page, "GPU memory usage", efficiency.gpuMemory(), Grade.NONE);
     }
   }
 

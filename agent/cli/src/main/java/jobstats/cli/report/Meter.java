@@ -1,9 +1,9 @@
 package jobstats.cli.report;
 
 import java.util.Optional;
-import java.util.function.Function;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.Grade;
 
 /** A share as a row of bars. */
 final class Meter {
@@ -17,7 +17,7 @@ final class Meter {
   }
 
   /** A line whose meter ends in the whole percentage. */
-  static void write(Page page, String name, Optional<Share> share, Function<Share, Colour> ink) {
+  static void write(Page page, String name, Optional<Share> share, Grade grade) {
     String figure =
         share
             .map(known -> known.percent() >= 9999.5 ? ">9999%" : Figures.percent(known.percent()))
@@ -26,7 +26,7 @@ final class Meter {
     page.line(
         label(name)
             + "["
-            + page.paint(share.map(ink).orElse(Colour.PLAIN), "|".repeat(bars))
+            + page.paint(Colour.of(grade), "|".repeat(bars))
             + " ".repeat(WIDE - bars - figure.length())
             + page.paint(share.isPresent() ? Colour.BOLD : Colour.FAINT, figure)
             + "]");

@@ -18,15 +18,17 @@ import jobstats.core.slurm.Field;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
+import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
-import jobstats.insight.notes.Facts;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;
-import jobstats.insight.notes.Rules;
+import jobstats.insight.notes.Notes;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 
@@ -38,14 +40,14 @@ public final class Reports {
   private final Site site;
   private final JobSource source;
   private final ReportStyle look;
-  private final Rules rules;
+  private final Diagnoses diagnoses;
   private final Assessments assessments;
 
   public Reports(Site site, Optional<String> cluster, ReportStyle look) {
     this.site = site;
     this.source = site.jobs(cluster);
     this.look = look;
-    this.rules = Rules.orBuiltIn(site.config(), site.log());
+    this.diagnoses = site.diagnoses(cluster);
     this.assessments = site.assessments();
   }
 
@@ -89,10 +91,9 @@ public final class Reports {
           listing.attempts(id).stream().filter(one -> one.job().start() <= time).toList();
       return attempts.isEmpty()
           ? List.of()
-          : rules.notes(
-              new Facts(
-                  assessments.of(attempts.getLast(), Effort.STORED),
-                  adviser(List.of(attempts.getLast()))));
+          : Notes.of(
+              diagnoses.of(assessments.of(attempts.getLast(), Effort.STORED)),
+              adviser(List.of(attempts.getLast())));
     } catch (Failure e) {
       site.log().warn("job " + id + " is named without advice: " + Failure.reason(e));
       return List.of();
@@ -116,25 +117,25 @@ public final class Reports {
         job.summary().isPresent()
             ? site.live().idleSince(job.attempt(), look.zone())
             : Optional.empty();
+    Diagnosis diagnosis = diagnoses.of(job);
     return JobReport.text(
         new Page(look),
-        job,
+        diagnosis,
         attempts.subList(0, attempts.size() - 1),
-        rules.notes(new Facts(job, adviser)),
+        Notes.of(diagnosis, adviser),
         idleSince,
         page -> timeline(page, job.job()),
         page -> script(page, job.job()));
   }
 
   private String array(Listing listing, JobId id, Effort effort) {
-    ArrayReport report = new ArrayReport(id, rules);
-    Adviser adviser = adviser(List.of());
+    ArrayReport report = new ArrayReport(id, adviser(List.of()));
     assessments.forEach(
         sink -> listing.forEachPart(id, sink.andThen(report::note)),
         JobRecord::lastAttempt,
         effort,
         some -> some,
-        some -> some.forEach(task -> report.add(task, new Facts(task, adviser))));
+        some -> some.forEach(task -> report.add(diagnoses.of(task))));
     if (report.isEmpty()) {
       throw new Failure("job " + id + " has not started yet, so it has used nothing.");
     }
@@ -142,10 +143,10 @@ public final class Reports {
   }
 
   private Adviser adviser(List<Attempt> jobs) {
-    return Adviser.of(
-        site.config(),
+    return new Adviser(
+        new SacctRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
         Cluster.of(site.slurm(), source.cluster()),
-        new SacctRunHistory(source, assessments, ScriptFile::of, jobs));
+        () -> GpuCatalogue.of(site.config()));
   }
 
   private void timeline(Page page, Job job) {

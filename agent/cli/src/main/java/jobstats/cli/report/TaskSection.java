@@ -5,14 +5,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.DoubleFunction;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import jobstats.core.job.JobId;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
 import jobstats.insight.assessment.Evidence;
-import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.Grade;
 
 /** An array's tasks: every one, or the spread and the outliers of very many. */
 final class TaskSection {
@@ -70,10 +69,10 @@ final class TaskSection {
               array + "_" + task.index(),
               page.paint(JobSection.ink(task.state()), task.state().name()),
               Figures.duration(task.seconds()),
-              cell(page, task.cpu(), Colour::ofCpu),
-              cell(page, task.memory(), _ -> Colour.PLAIN),
-              cell(page, task.gpu(), Colour::ofGpu),
-              cell(page, task.gpuMemory(), _ -> Colour.PLAIN),
+              cell(page, task.cpu(), task.cpuGrade()),
+              cell(page, task.memory(), Grade.NONE),
+              cell(page, task.gpu(), task.gpuGrade()),
+              cell(page, task.gpuMemory(), Grade.NONE),
               task.evidence() == Evidence.SLURM
                   ? "s"
                   : task.evidence() == Evidence.INCOMPLETE ? "i" : ""));
@@ -119,9 +118,9 @@ final class TaskSection {
     return List.copyOf(outliers);
   }
 
-  private static String cell(Page page, float percent, Function<Share, Colour> ink) {
+  private static String cell(Page page, float percent, Grade grade) {
     return Float.isNaN(percent)
         ? page.paint(Colour.FAINT, "?")
-        : page.paint(ink.apply(new Share(percent, 100)), Figures.percent(percent));
+        : page.paint(Colour.of(grade), Figures.percent(percent));
   }
 }

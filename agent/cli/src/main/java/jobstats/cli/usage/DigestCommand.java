@@ -44,7 +44,10 @@ public final class DigestCommand implements Subcommand {
             cluster,
             AccountManagers.of(site.config()).with(site.slurm()),
             site.clock().instant());
-    new SacctUsage(site.jobs(site.cluster(options)), site.assessmentsWithEnergy())
+    new SacctUsage(
+            site.jobs(site.cluster(options)),
+            site.assessmentsWithEnergy(),
+            site.diagnoses(site.cluster(options)))
         .read(List.of("--allusers"), digest.period(), digest::add, _ -> {});
 
     Reports reports = new Reports(site, site.cluster(options), ReportStyle.plain());

@@ -229,7 +229,10 @@ public final class UsageCommand implements Subcommand {
     ProgressBar bar = new ProgressBar(System.err, site.clock());
     boolean shown = Terminal.isErrorOutput();
     try {
-      new SacctUsage(site.jobs(site.cluster(options)), site.assessmentsWithEnergy())
+      new SacctUsage(
+              site.jobs(site.cluster(options)),
+              site.assessmentsWithEnergy(),
+              site.diagnoses(site.cluster(options)))
           .read(
               owners.forSacct(),
               tally.question().period(),

@@ -29,14 +29,19 @@ import jobstats.insight.advice.History;
 import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.SummaryLookup;
-import jobstats.insight.notes.Facts;
-import jobstats.insight.notes.Rules;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.IdleRule;
+import jobstats.insight.diagnosis.Rules;
+import jobstats.insight.notes.Notes;
 import jobstats.insight.script.Request;
 
 /** Jobs to report on, made from sacct's own forms. */
 final class Jobs {
   static final long START = 1_772_582_160;
   static final double GB = 1 << 30;
+  private static final Diagnoses DIAGNOSES =
+      new Diagnoses(
+          Rules.builtIn(), _ -> IdleRule.DEFAULT, Duration.ofSeconds(30), _ -> Optional.empty());
   static final ReportStyle PLAIN = look(false, false);
 
   private Jobs() {}
@@ -143,21 +148,21 @@ final class Jobs {
   static String report(Assessment job, ReportStyle look, Assessment... earlier) {
     return JobReport.text(
         new Page(look),
-        job,
+        DIAGNOSES.of(job),
         List.of(earlier),
-        Rules.builtIn().notes(facts(job)),
+        Notes.of(DIAGNOSES.of(job), adviser()),
         Optional.empty(),
         _ -> {},
         _ -> {});
   }
 
   static ArrayReport array(List<Assessment> tasks) {
-    ArrayReport report = new ArrayReport(new JobId("4711"), Rules.builtIn());
-    tasks.forEach(task -> report.add(task, facts(task)));
+    ArrayReport report = new ArrayReport(new JobId("4711"), adviser());
+    tasks.forEach(task -> report.add(DIAGNOSES.of(task)));
     return report;
   }
 
-  private static Facts facts(Assessment job) {
+  private static Adviser adviser() {
     RunHistorySource alone =
         new RunHistorySource() {
           @Override
@@ -171,8 +176,7 @@ final class Jobs {
           }
         };
     Cluster silent = new Cluster(_ -> "", Optional.empty(), () -> Inventory.parse(""));
-    return new Facts(
-        job, new Adviser(alone, silent, GpuCatalogue::builtIn, Duration.ofSeconds(30)));
+    return new Adviser(alone, silent, GpuCatalogue::builtIn);
   }
 
   private static Assessment assessed(Attempt attempt, SummaryLookup finding) {

@@ -55,7 +55,15 @@ public final class SummaryJson {
     Fields idle = Json.object();
     summary.idle().cpu().ifPresent(second -> idle.put("cpu", second));
     summary.idle().gpu().ifPresent(second -> idle.put("gpu", second));
-    return top.putIfAny("why", symptoms).putIfAny("idle_after", idle).build();
+    Fields tail = Json.object();
+    summary
+        .idle()
+        .gpuTail()
+        .ifPresent(end -> tail.put("load", end.load()).put("after", end.after()));
+    return top.putIfAny("why", symptoms)
+        .putIfAny("idle_after", idle)
+        .putIfAny("gpu_tail", tail)
+        .build();
   }
 
   private static Fields write(NodeUsage node) {
@@ -105,13 +113,20 @@ public final class SummaryJson {
         (int) gpus,
         seen,
         symptoms(document.at("why")),
-        idle(document.at("idle_after"), seconds));
+        idle(document.at("idle_after"), document.at("gpu_tail"), seconds));
   }
 
-  private static IdleEnd idle(Json stored, long seconds) {
-    return stored == Json.Word.NULL
-        ? IdleEnd.NONE
-        : new IdleEnd(second(stored.at("cpu"), seconds), second(stored.at("gpu"), seconds));
+  private static IdleEnd idle(Json stored, Json tail, long seconds) {
+    if (stored == Json.Word.NULL && tail == Json.Word.NULL) {
+      return IdleEnd.NONE;
+    }
+    int load = (int) Math.ceil(amount(tail.at("load")).orElse(100));
+    return new IdleEnd(
+        second(stored.at("cpu"), seconds),
+        second(stored.at("gpu"), seconds),
+        second(tail.at("after"), seconds).stream()
+            .mapToObj(after -> new IdleEnd.GpuTail(load, after))
+            .findAny());
   }
 
   private static OptionalLong second(Json value, long end) {

@@ -88,19 +88,10 @@ final class DeviceReadings {
     return Math.max(sampled, Math.min(1, exact.watched() / (double) Math.max(1, job.span())));
   }
 
-  /**
-   * When it was last active, in milliseconds since 1970: 0 for never, and empty if that was not
-   * measured.
-   */
-  OptionalLong lastActive(Quantity work) {
+  /** As {@link Reduction#lastAbove}; empty if the quantity was not measured. */
+  OptionalLong lastAbove(Quantity work, int level) {
     Reduction reduction = reductions.get(work);
-    return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastActive());
-  }
-
-  /** Whether it was ever clearly busier than an idle one. */
-  boolean worked(Quantity work) {
-    Reduction reduction = reductions.get(work);
-    return reduction != null && reduction.worked();
+    return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastAbove(level));
   }
 
   double samples() {

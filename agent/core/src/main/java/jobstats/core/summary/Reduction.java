@@ -10,17 +10,12 @@ final class Reduction {
   /** A counter that rises by less than this in a second stands still. */
   private static final double STILL = 0.01;
 
-  /**
-   * A program that hangs still polls: with less than so many cores, and up to so many percent of a
-   * GPU.
-   */
-  private static final double IDLE_CORES = 0.05;
+  /** One level of a node's activity. A program that hangs still polls, with up to so many cores. */
+  private static final double LEVEL_CORES = 0.05;
 
-  private static final double IDLE_LOAD = 1;
+  private static final int TOP_LEVEL = 2 * IdleEnd.MAX_TAIL_LOAD + 1;
 
-  /** Work is so many times that. A steady job near the line crosses it by its samples' jitter. */
-  private static final double WORK_OVER_IDLE = 2;
-
+  private final long[] lastAtLevel = new long[TOP_LEVEL + 1];
   private final Job job;
   private final Quantity.Reducer reducer;
   private final boolean inherited;
@@ -32,8 +27,7 @@ final class Reduction {
   private long firstTime;
   private long lastTime;
   private long lastCounted;
-  private long lastActive;
-  private boolean worked;
+
   private long holeMillis;
   private long stillMillis;
   private boolean endsStill;
@@ -53,12 +47,13 @@ final class Reduction {
       lastTime = samples.time(i);
       boolean hole = gap > Samples.longestGap(period);
       holeMillis += hole ? gap - period : 0;
+      double level = value;
       if (reducer == Quantity.Reducer.INCREASE) {
-        double rise = value >= last ? value - last : value;
-        noteActivity(rise, IDLE_CORES * (double) Math.min(gap, period) / 1000);
-      } else {
-        noteActivity(value, IDLE_LOAD);
+        level =
+            (value >= last ? value - last : value)
+                / (LEVEL_CORES * (double) Math.min(gap, period) / 1000);
       }
+      lastAtLevel[(int) Math.clamp(Math.ceil(level), 0, TOP_LEVEL)] = lastTime;
       switch (reducer) {
         case PEAK -> total = Math.max(total, value);
         case MEAN -> total += value;
@@ -97,12 +92,15 @@ final class Reduction {
     return Math.max(0, 1 - unseen / (1000.0 * (double) Math.max(1, job.runSeconds())));
   }
 
-  long lastActive() {
-    return lastActive;
-  }
-
-  boolean worked() {
-    return worked;
+  /**
+   * The time of the last sample above {@code level}, or 0. A level is 1% of a GPU, or 0.05 cores.
+   */
+  long lastAbove(int level) {
+    long time = 0;
+    for (int higher = level + 1; higher <= TOP_LEVEL; higher++) {
+      time = Math.max(time, lastAtLevel[higher]);
+    }
+    return time;
   }
 
   long count() {
@@ -111,11 +109,6 @@ final class Reduction {
 
   long lastTime() {
     return lastTime;
-  }
-
-  private void noteActivity(double amount, double idle) {
-    lastActive = amount > idle ? lastTime : lastActive;
-    worked |= amount > WORK_OVER_IDLE * idle;
   }
 
   /** The total is kept apart from the last value, so that a plain counter's sum is exact. */

@@ -65,4 +65,25 @@ class IdleEndTest {
                 .cpu())
         .hasValue(1800);
   }
+
+  @Test
+  void theLoadThatAGpuEndsWithIsKeptForEveryThreshold() {
+    assertThat(ofGpu(t -> t <= 900 ? 90 : 0).gpuTail()).isEmpty();
+    assertThat(ofGpu(t -> t <= 900 ? 90 : 0).gpuAt(0)).hasValue(900);
+
+    IdleEnd stuck = ofGpu(t -> t <= 900 ? 90 : 1);
+    assertThat(stuck.gpuAt(0)).isEmpty();
+    assertThat(stuck.gpuAt(1)).hasValue(900);
+
+    IdleEnd fading = ofGpu(t -> t <= 900 ? 90 : t <= 1800 ? 1 : 0);
+    assertThat(fading.gpuAt(0)).hasValue(1800);
+    assertThat(fading.gpuAt(1)).hasValue(900);
+
+    IdleEnd polling = ofGpu(t -> t <= 900 ? 90 : 4);
+    assertThat(polling.gpu()).isEmpty();
+    assertThat(polling.gpuAt(3)).isEmpty();
+    assertThat(polling.gpuAt(5)).hasValue(900);
+
+    assertThat(ofGpu(t -> t <= 900 ? 90 : 11)).isEqualTo(IdleEnd.NONE);
+  }
 }

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
+import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Change;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
@@ -40,11 +41,8 @@ public record Advice(
 
   /** Whether the new cores, nodes or GPUs would get too little memory without its line. */
   private boolean tiesMemoryToLayout() {
-    Request request = subject.request();
     return !size.hasLayoutOf(subject.size())
-        && (request.memoryOption() != Option.MEM
-            || request.memory().isEmpty()
-            || size.bytes() > subject.size().bytes());
+        && (!subject.request().hasMemoryPerNode() || size.bytes() > subject.size().bytes());
   }
 
   /** All remarks, each once. */

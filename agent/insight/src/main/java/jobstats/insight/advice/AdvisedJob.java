@@ -3,6 +3,7 @@ package jobstats.insight.advice;
 import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 

@@ -4,16 +4,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.slurm.Scontrol;
 import jobstats.core.slurm.Slurm;
@@ -30,7 +30,7 @@ public final class Cluster {
 
   private static final int FEW_NODES = 4;
 
-  private final Map<String, OptionalInt> threads = new HashMap<>();
+  private final Set<String> askedNodes = new HashSet<>();
   private final Function<List<String>, String> slurm;
   private final Supplier<Inventory> inventory;
   private final Map<List<String>, String> answers = new HashMap<>();
@@ -58,26 +58,15 @@ public final class Cluster {
     this.name = name;
   }
 
-  /**
-   * How many of the job's CPUs are threads of one core. Without word from Slurm, a job that got
-   * just twice the CPUs that it asked for was given whole cores.
-   */
-  synchronized int threadsPerCore(Attempt attempt) {
-    Job job = attempt.job();
+  /** The job's first node. sinfo tells of one node cheaply; past a few, all are read at once. */
+  public synchronized Optional<Node> firstNode(Job job) {
     String node = job.nodes().stream().findFirst().orElse("none");
-    // Past a few, one node of each partition has to do for the thousands that an array ran on.
-    String key =
-        threads.size() < FEW_NODES || threads.containsKey(node)
-            ? node
-            : "partition " + attempt.details().partition();
-    return threads
-        .computeIfAbsent(
-            key,
-            _ ->
-                Inventory.parse(ask(Inventory.askingFor(node, name))).nodes().stream()
-                    .mapToInt(known -> (int) Math.round(1 / known.cores(1)))
-                    .findFirst())
-        .orElse(job.allocation().cpus() == 2 * attempt.details().submission().cpus() ? 2 : 1);
+    if (askedNodes.size() < FEW_NODES) {
+      askedNodes.add(node);
+    }
+    return askedNodes.contains(node)
+        ? Inventory.parse(ask(Inventory.askingFor(node, name))).node(node)
+        : inventory.get().node(node);
   }
 
   Optional<Partition> partition(String wanted) {

@@ -3,6 +3,7 @@ package jobstats.insight.advice;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import jobstats.insight.diagnosis.Headroom;
 
 /**
  * What a script's runs have needed, and so how much time and memory it should ask for. A run that
@@ -10,7 +11,6 @@ import java.util.TreeSet;
  * more.
  */
 public final class Demand {
-  private static final double HEADROOM = 1.2;
 
   /** How near its limit a run may come before that is raised. */
   private static final double NEAR = 0.95;
@@ -19,9 +19,6 @@ public final class Demand {
   private static final double HALVING = 1.5;
 
   private static final long HOUR = 3600;
-  private static final long TIME_STEP = 300;
-  private static final double MEBIBYTE = 1 << 20;
-  private static final double GIBIBYTE = 1 << 30;
 
   /**
    * When the runs that finished were submitted. Those within an hour of another are alike, and
@@ -111,8 +108,8 @@ public final class Demand {
     double need =
         Math.max(
             headroom(finished) * (double) longest,
-            (open >= (double) longestFinished ? 2 : HEADROOM) * open);
-    return roundedUp(slowdown * need);
+            (open >= (double) longestFinished ? 2 : Headroom.FACTOR) * open);
+    return Headroom.roundSeconds(slowdown * need);
   }
 
   /** The time limit for a job of {@code size}: its own, unless the runs call for another. */
@@ -123,14 +120,15 @@ public final class Demand {
       return limit == 0 ? 0 : Math.max(limit, need);
     }
     if (finished == 0
-        || size.cpus() * HEADROOM < fewestCoresNeeded
+        || size.cpus() * Headroom.FACTOR < fewestCoresNeeded
         || size.gpus() < fewestGpusNeeded) {
       return limit;
     }
     // Short runs end first, so the more have not finished, the less the others say.
     double evidence = (double) occasions.size() * finished / (ended + unfinished);
     return Math.min(
-        limit, Math.max(need, roundedUp((double) limit * HALVING / (HALVING + evidence))));
+        limit,
+        Math.max(need, Headroom.roundSeconds((double) limit * HALVING / (HALVING + evidence))));
   }
 
   /**
@@ -150,14 +148,14 @@ public final class Demand {
     double peak = peak(size, byCore);
     double evidence = (double) measured * measured / Math.max(1, ended + unfinished);
     double need =
-        roundedUpBytes(
+        Headroom.roundBytes(
             Math.max(
                 peak * headroom(evidence),
-                bytesLacked >= highestMeasured ? 2 * bytesLacked : HEADROOM * bytesLacked));
+                bytesLacked >= highestMeasured ? 2 * bytesLacked : Headroom.FACTOR * bytesLacked));
     if (held == 0 || held <= bytesLacked || peak >= NEAR * held) {
       return held == 0 ? 0 : Math.max(held, need);
     }
-    double advised = Math.max(need, roundedUpBytes(held / Math.pow(2, evidence)));
+    double advised = Math.max(need, Headroom.roundBytes(held / Math.pow(2, evidence)));
     // More cores on a node than any run had may well need more memory.
     return measured > 0 && size.cpusPerNode() <= mostCpusPerNode && advised <= 0.9 * held
         ? advised
@@ -166,16 +164,6 @@ public final class Demand {
 
   /** Half as much again as one run needed, and a fifth more than many did. */
   private static double headroom(double runs) {
-    return HEADROOM + 0.3 / Math.max(1, runs);
-  }
-
-  private static long roundedUp(double seconds) {
-    return Math.max(1, (long) Math.ceil(seconds / TIME_STEP - 1e-9)) * TIME_STEP;
-  }
-
-  /** To 100 MiB, and from 1 GiB to whole ones. */
-  public static double roundedUpBytes(double bytes) {
-    double step = bytes > 1000 * MEBIBYTE ? GIBIBYTE : 100 * MEBIBYTE;
-    return Math.max(1, Math.ceil(bytes / step - 1e-9)) * step;
+    return Headroom.FACTOR + 0.3 / Math.max(1, runs);
   }
 }

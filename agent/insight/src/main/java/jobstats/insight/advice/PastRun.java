@@ -1,17 +1,18 @@
 package jobstats.insight.advice;
 
-import java.time.Duration;
 import java.util.Optional;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Standstill;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Standstill;
 
 /**
  * One attempt of a script, cut down to what advice needs. Times are in seconds.
  *
  * @param end {@link Long#MAX_VALUE} while it runs
- * @param worked its run time; if it hung until its limit, only the time before that
+ * @param worked its run time; if all of it hung until its limit, only the time before that
+ * @param outOfTime whether it was stopped at its time limit, and had not hung
  */
 public record PastRun(
     String label,
@@ -21,16 +22,18 @@ public record PastRun(
     long end,
     long seconds,
     long worked,
+    boolean outOfTime,
     JobState state,
     ResourceRequest size,
     PeakUsage use) {
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 
-  public static PastRun of(Assessment job, Duration samplingPeriod) {
+  public static PastRun of(Diagnosis diagnosis) {
+    Assessment job = diagnosis.job();
     Job row = job.job();
     JobState state = job.attempt().state();
-    Optional<Standstill> still = Standstill.of(job);
+    Optional<Standstill> hang = diagnosis.hang();
     long submitted = job.details().submission().time();
     return new PastRun(
         row.label(),
@@ -39,10 +42,12 @@ public record PastRun(
         row.start(),
         row.running() ? Long.MAX_VALUE : row.end(),
         row.runSeconds(),
-        still.isPresent() && state == JobState.TIMEOUT ? still.get().after() : row.runSeconds(),
+        // Cores that went on may have had real work, so that is no ground for a shorter limit.
+        hang.filter(end -> !end.onlyGpus()).map(Standstill::after).orElse(row.runSeconds()),
+        state == JobState.TIMEOUT && hang.isEmpty(),
         state,
         ResourceRequest.of(job.attempt()),
-        PeakUsage.of(job, still, samplingPeriod));
+        PeakUsage.of(diagnosis));
   }
 
   /** The memory of its fullest node; 0 if that was not seen. */
@@ -66,9 +71,7 @@ public record PastRun(
 
   /** The seconds that were too few for it; 0 unless it was stopped at work. */
   long secondsLacked() {
-    return state == JobState.TIMEOUT && worked == seconds
-        ? (size.seconds() > 0 ? size.seconds() : seconds)
-        : 0;
+    return outOfTime ? (size.seconds() > 0 ? size.seconds() : seconds) : 0;
   }
 
   /** The same for the bytes of a node. */

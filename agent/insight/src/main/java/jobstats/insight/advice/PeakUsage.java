@@ -1,17 +1,18 @@
 package jobstats.insight.advice;
 
-import java.time.Duration;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 import jobstats.core.job.Allocation;
+import jobstats.core.job.Job;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Evidence;
-import jobstats.insight.assessment.Standstill;
-import jobstats.insight.assessment.Unused;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Standstill;
 
 /**
  * What one run was seen to use. Sizes are in bytes, and what was not seen is 0.
@@ -39,78 +40,66 @@ public record PeakUsage(
     double gpuLoad) {
   static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  static PeakUsage of(Assessment job, Optional<Standstill> standstill, Duration samplingPeriod) {
+  static PeakUsage of(Diagnosis diagnosis) {
+    Assessment job = diagnosis.job();
     Allocation held = job.job().allocation();
-    boolean whole = job.isConclusive(samplingPeriod);
-    if (job.summary().isEmpty()) {
-      double bytes = job.attempt().counts().peakBytes();
-      return job.evidence() == Evidence.SLURM && held.nodes() == 1
-          ? new PeakUsage(
-              whole,
-              bytes,
-              bytes,
-              bytes,
-              job.busyCores().orElse(held.cpus()),
-              1,
-              held.gpus(),
-              0,
-              0,
-              1)
-          : NONE;
+    if (job.summary().isEmpty() && (job.evidence() != Evidence.SLURM || held.nodes() > 1)) {
+      return NONE;
     }
-    Summary summary = job.summary().get();
-    double busy = job.busyCores().orElse(held.cpus());
-    // A mean over the time in which it stood still would hide how many cores it had at work.
-    double working =
-        (double)
-            standstill
-                .filter(still -> !still.onlyGpus())
-                .map(Standstill::after)
-                .orElse(job.job().runSeconds());
-    PeakUsage all =
-        new PeakUsage(
-            whole,
-            0,
-            0,
-            0,
-            Math.min(held.cpus(), busy * (double) job.job().runSeconds() / Math.max(1, working)),
-            0,
-            0,
-            0,
-            0,
-            0);
-    double total = 0;
-    int nodes = 0;
-    double activity = summary.symptoms().getOrDefault(Symptom.SM, 100.0);
-    for (Map.Entry<String, NodeUsage> entry : summary.nodes().entrySet()) {
-      NodeUsage node = entry.getValue();
-      double peak = node.usedMemory().orElse(0);
-      double meanCpus = (double) held.cpus() / held.nodes();
-      total += peak;
-      nodes += Unused.node(summary, entry.getKey(), node) ? 0 : 1;
-      int gpus = node.gpus().size();
-      double gpuBytes = 0;
-      double capacity = 0;
-      double load = 0;
-      for (GpuUsage gpu : node.gpus().values()) {
-        gpus -= Unused.gpu(gpu) ? 1 : 0;
-        gpuBytes = Math.max(gpuBytes, gpu.usedMemory().orElse(0));
-        capacity = Math.max(capacity, gpu.totalMemory().orElse(0));
-        load =
-            Math.max(
-                load, Math.min(activity * summary.gpusSeen(), gpu.utilization().orElse(100)) / 100);
-      }
-      double even =
-          held.nodes() == 1 ? peak : peak * meanCpus / node.cpus().orElse(Math.max(1, meanCpus));
-      all =
-          all.most(
-              new PeakUsage(whole, peak, even, total, 0, nodes, gpus, gpuBytes, capacity, load));
-    }
-    // A site may have no exporter for its GPUs.
-    return summary.gpusSeen() > 0
-        ? all
-        : all.most(
-            new PeakUsage(whole, 0, 0, 0, 0, 0, Math.ceilDiv(held.gpus(), held.nodes()), 0, 0, 1));
+    Summary summary = job.summary().orElseGet(() -> Summary.empty(job.job()));
+    Collection<NodeUsage> nodes = summary.nodes().values();
+    List<GpuUsage> gpus = nodes.stream().flatMap(node -> node.gpus().values().stream()).toList();
+    double peak = diagnosis.peakMemory().orElse(0);
+    double meanCpus = (double) held.cpus() / held.nodes();
+    double activity = summary.symptoms().getOrDefault(Symptom.SM, 100.0) * gpus.size();
+    long unusedNodes =
+        summary.nodes().entrySet().stream()
+            .filter(node -> diagnosis.isUnused(node.getKey(), node.getValue()))
+            .count();
+    return new PeakUsage(
+        diagnosis.isConclusive(),
+        peak,
+        held.nodes() == 1
+            ? peak
+            : max(
+                nodes,
+                node ->
+                    node.usedMemory().orElse(0)
+                        * meanCpus
+                        / node.cpus().orElse(Math.max(1, meanCpus))),
+        Math.max(peak, nodes.stream().mapToDouble(node -> node.usedMemory().orElse(0)).sum()),
+        busyCores(diagnosis),
+        Math.max(1, nodes.size()) - (int) unusedNodes,
+        // A site may have no exporter for its GPUs.
+        gpus.isEmpty()
+            ? Math.ceilDiv(held.gpus(), held.nodes())
+            : (int) max(nodes, diagnosis::usedGpus),
+        max(gpus, gpu -> gpu.usedMemory().orElse(0)),
+        max(gpus, gpu -> gpu.totalMemory().orElse(0)),
+        gpus.isEmpty()
+            ? 1
+            : Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100);
+  }
+
+  /** The mean while the job worked, as a standstill would hide how many cores it can use. */
+  private static double busyCores(Diagnosis diagnosis) {
+    Job job = diagnosis.job().job();
+    int cpus = job.allocation().cpus();
+    long working =
+        diagnosis
+            .standstill()
+            .filter(end -> !end.onlyGpus())
+            .map(Standstill::after)
+            .orElse(job.runSeconds());
+    return Math.min(
+        cpus,
+        diagnosis.job().busyCores().orElse(cpus)
+            * (double) job.runSeconds()
+            / (double) Math.max(1, working));
+  }
+
+  private static <T> double max(Collection<T> items, ToDoubleFunction<T> figure) {
+    return items.stream().mapToDouble(figure).max().orElse(0);
   }
 
   /** The larger of each figure. */

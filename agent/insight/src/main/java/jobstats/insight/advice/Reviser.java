@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 import org.jspecify.annotations.Nullable;
@@ -55,11 +56,12 @@ final class Reviser {
     }
     boolean byCore = request.memoryOption() == Option.MEM_PER_CPU;
     double bytes = demand.bytes(size, byCore);
-    // What lay on unequal nodes must fit on those that are left.
-    bytes =
-        aspects.contains(Aspect.MEMORY) || (size.nodes() != before.nodes() && bytes > size.bytes())
-            ? bytes
-            : size.bytes();
+    // A new layout needs a line for memory too, unless --mem is given and still enough.
+    boolean needsLine =
+        !size.hasLayoutOf(before)
+            && (!request.hasMemoryPerNode()
+                || (size.nodes() != before.nodes() && bytes > size.bytes()));
+    bytes = aspects.contains(Aspect.MEMORY) || needsLine ? bytes : size.bytes();
     long seconds = aspects.contains(Aspect.TIME) ? demand.seconds(size, slowdown) : size.seconds();
     size = size.withLimits(bytes, seconds);
     if (bytes > before.bytes() || seconds > before.seconds()) {

@@ -20,6 +20,7 @@ import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.JobSource;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Request;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,7 @@ public final class SacctRunHistory implements RunHistorySource {
 
   private final JobSource source;
   private final Assessments assessments;
+  private final Diagnoses diagnoses;
   private final Function<Attempt, Optional<BatchScript>> files;
   private final List<Attempt> jobs;
   private @Nullable Map<Script, History> histories;
@@ -54,10 +56,12 @@ public final class SacctRunHistory implements RunHistorySource {
   public SacctRunHistory(
       JobSource source,
       Assessments assessments,
+      Diagnoses diagnoses,
       Function<Attempt, Optional<BatchScript>> files,
       List<Attempt> jobs) {
     this.source = source;
     this.assessments = assessments;
+    this.diagnoses = diagnoses;
     this.files = files;
     this.jobs = jobs;
   }
@@ -71,7 +75,7 @@ public final class SacctRunHistory implements RunHistorySource {
               .collect(Collectors.toSet());
       long first =
           jobs.stream().mapToLong(one -> one.job().start()).min().orElse(job.job().start());
-      histories = read(source, assessments, scripts, first, _ -> {});
+      histories = read(source, assessments, diagnoses, scripts, first, _ -> {});
     }
     return histories.getOrDefault(Script.of(job.details()), new History(List.of(), 0));
   }
@@ -88,6 +92,7 @@ public final class SacctRunHistory implements RunHistorySource {
   public static Map<Script, History> read(
       JobSource source,
       Assessments assessments,
+      Diagnoses diagnoses,
       Set<Script> scripts,
       long since,
       Consumer<Attempt> each) {
@@ -115,9 +120,7 @@ public final class SacctRunHistory implements RunHistorySource {
             Effort.STORED,
             some ->
                 some.stream()
-                    .map(
-                        job ->
-                            Map.entry(job.attempt(), PastRun.of(job, prometheus.samplingPeriod())))
+                    .map(job -> Map.entry(job.attempt(), PastRun.of(diagnoses.of(job))))
                     .toList(),
             some ->
                 some.forEach(

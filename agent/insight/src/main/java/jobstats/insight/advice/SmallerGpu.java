@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GpuModel;
 import jobstats.energy.gpu.Gres;
+import jobstats.insight.diagnosis.Headroom;
 
 /**
  * A type of GPU or MIG slice that has less memory than the job's, and still enough.
@@ -17,7 +18,7 @@ import jobstats.energy.gpu.Gres;
  * @param slowdown how many times as long a run may take on it
  */
 record SmallerGpu(String type, double gigabytes, double slowdown) {
-  private static final double HEADROOM = 1.2;
+
   private static final double MOST_SLOWDOWN = 2;
   private static final Pattern SLICE = Pattern.compile("(?i)\\dg\\.(\\d{1,4})gb");
 
@@ -40,7 +41,7 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
               .equalsIgnoreCase(
                   catalogue.byGresType(size.gpuType()).map(GpuModel::vendor).orElse("nvidia"));
       if (most.gpuBytes() > 0
-          && gigabytes * (1 << 30) >= HEADROOM * most.gpuBytes()
+          && gigabytes * (1 << 30) >= Headroom.FACTOR * most.gpuBytes()
           && gigabytes < own
           && slowdown <= MOST_SLOWDOWN
           && sameMaker

@@ -118,8 +118,7 @@ final class Wording {
         option == Option.MEM_PER_CPU
             ? cores()
             : option == Option.MEM_PER_GPU ? Math.max(1, after.gpus() / after.nodes()) : 1;
-    boolean moved =
-        !after.hasLayoutOf(before) && !(option == Option.MEM && request.memory().isPresent());
+    boolean moved = !after.hasLayoutOf(before) && !request.hasMemoryPerNode();
     boolean kept =
         request.memory().isPresent()
             && Math.abs(request.memory().getAsDouble() * units - after.bytes()) < MEBIBYTE;

@@ -1,6 +1,5 @@
 package jobstats.insight.assessment;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -9,7 +8,6 @@ import java.util.OptionalDouble;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
-import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.js1.SummaryJson;
@@ -109,17 +107,6 @@ public record Assessment(
     return efficiency.cpu().isPresent()
         ? OptionalDouble.of(cores * efficiency.cpu().get().percent() / 100)
         : OptionalDouble.empty();
-  }
-
-  /**
-   * Whether its figures can show that it used little. With under ten samples, a short burst can
-   * decide a mean.
-   */
-  public boolean isConclusive(Duration samplingPeriod) {
-    // Slurm loses the CPU time of processes that it had to kill.
-    return (evidence == Evidence.COMPLETE
-            || (evidence == Evidence.SLURM && attempt.state() == JobState.COMPLETED))
-        && job().runSeconds() * 1000 >= 10 * samplingPeriod.toMillis();
   }
 
   public boolean usesGpu() {

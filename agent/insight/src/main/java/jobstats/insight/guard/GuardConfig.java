@@ -10,7 +10,7 @@ import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
-import jobstats.insight.live.IdleRule;
+import jobstats.insight.diagnosis.IdleRule;
 import jobstats.insight.live.JobTrace;
 import jobstats.insight.mail.MailConfig;
 
@@ -59,14 +59,14 @@ public record GuardConfig(
         policies);
   }
 
-  /** What is idle to the job's policy is idle everywhere. A broken section leaves the usual. */
+  /** What is idle to the job's policy is idle everywhere. A broken section counts as none. */
   public static Function<Attempt, IdleRule> idleRules(Config config, Log log) {
     try {
       GuardConfig guard = of(config);
-      return attempt -> guard.firstFor(attempt).map(Policy::idleRule).orElse(IdleRule.USUAL);
+      return attempt -> guard.firstFor(attempt).map(Policy::idleRule).orElse(IdleRule.DEFAULT);
     } catch (Failure e) {
       log.debug(Failure.reason(e));
-      return _ -> IdleRule.USUAL;
+      return _ -> IdleRule.DEFAULT;
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import jobstats.core.config.Decimal;
 import jobstats.core.config.Setting;
 import jobstats.core.job.Attempt;
-import jobstats.insight.live.IdleRule;
+import jobstats.insight.diagnosis.IdleRule;
 
 /**
  * One entry of {@code guard.policies}. Times are in seconds.
@@ -38,7 +38,7 @@ public record Policy(
         times.notice(),
         USUAL_EXEMPTION,
         false,
-        0,
+        IdleRule.DEFAULT.load(),
         0,
         0);
   }
@@ -80,7 +80,7 @@ public record Policy(
             .ifSet(word -> word.choice(List.of("all", "any")))
             .orElse("all")
             .equals("any"),
-        entry.get("idle_load").number(0, 0, 50),
+        entry.get("idle_load").number(IdleRule.DEFAULT.load(), 0, 50),
         spared.isSet() ? seconds(spared.get("max_time")) : 0,
         spared.get("max_gpus").whole(Integer.MAX_VALUE, 1, 100_000));
   }

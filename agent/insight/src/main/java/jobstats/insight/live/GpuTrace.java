@@ -5,6 +5,7 @@ import java.util.Optional;
 import jobstats.core.job.Job;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Window;
+import jobstats.insight.diagnosis.IdleRule;
 
 /** When one GPU had samples, and when those showed work. They may come in any order. */
 final class GpuTrace {
@@ -17,7 +18,7 @@ final class GpuTrace {
     this.period = periodMillis;
     this.idleLoad = rule.load();
     this.seen = new IntervalSet(Samples.longestGap(periodMillis));
-    this.busy = new IntervalSet(rule.least().toMillis());
+    this.busy = new IntervalSet(rule.shortestPause().toMillis());
   }
 
   void addLoad(Samples load) {

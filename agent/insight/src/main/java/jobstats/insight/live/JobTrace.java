@@ -19,6 +19,7 @@ import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
+import jobstats.insight.diagnosis.IdleRule;
 
 /** What has been read of one attempt's GPUs. A {@link TraceReader} fills it, from its end back. */
 public final class JobTrace {

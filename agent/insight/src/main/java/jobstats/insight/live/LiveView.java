@@ -16,6 +16,7 @@ import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.IdleRule;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 
@@ -78,7 +79,7 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** A sentence on the job's idle GPUs, if it runs and is known to have any. */
   public Optional<String> idleSince(Attempt attempt, ZoneId zone) {
-    if (!attempt.job().running() || !JobTrace.isPossible(attempt)) {
+    if (!attempt.job().running() || !JobTrace.isPossible(attempt) || prometheus.config().isOff()) {
       return Optional.empty();
     }
     return of(List.of(attempt), Duration.ZERO, Resource.GPU)

@@ -1,57 +1,53 @@
 package jobstats.insight.notes;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.PastRun;
+import jobstats.insight.assessment.SummaryLookup;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Facts;
+import jobstats.insight.diagnosis.Rule;
 
 /** An array's notes: each rule's once, from the task that needs the most. */
 public final class ArrayNotes {
-  private record Concerned(Rule rule, Facts neediest, double demand, long tasks) {
-    Concerned and(Concerned later) {
-      Concerned more = later.demand > demand ? later : this;
-      return new Concerned(rule, more.neediest, more.demand, tasks + later.tasks);
+  private record Tasks(Rule rule, Diagnosis neediest, double demand, long count) {
+    Tasks plus(Tasks later) {
+      Tasks more = later.demand > demand ? later : this;
+      return new Tasks(rule, more.neediest, more.demand, count + later.count);
     }
   }
 
-  private final Rules rules;
-  private final Map<String, Concerned> byRule = new LinkedHashMap<>();
+  private final Adviser adviser;
+  private final Map<String, Tasks> byRule = new LinkedHashMap<>();
   private final List<PastRun> unstored = new ArrayList<>();
-  private long tasks;
+  private long total;
 
-  public ArrayNotes(Rules rules) {
-    this.rules = rules;
+  public ArrayNotes(Adviser adviser) {
+    this.adviser = adviser;
   }
 
-  public void add(Facts task) {
-    tasks++;
-    task.unstoredRun().ifPresent(unstored::add);
-    for (Rule rule : rules.applying(task)) {
-      byRule.merge(rule.name(), new Concerned(rule, task, rule.demand(task), 1), Concerned::and);
+  public void add(Diagnosis task) {
+    total++;
+    if (!(task.job().finding() instanceof SummaryLookup.Found found
+        && found.stored().isPresent())) {
+      unstored.add(PastRun.of(task));
+    }
+    Facts facts = new Facts(task);
+    for (Rule rule : task.rules()) {
+      byRule.merge(rule.name(), new Tasks(rule, task, rule.demand(facts), 1), Tasks::plus);
     }
   }
 
   /** The gravest first. Every task is a run of the one script, so the advice holds for all. */
   public List<Note> notes() {
-    return byRule.values().stream()
-        .min(
-            Comparator.comparing((Concerned some) -> some.rule().aspects().findAny().isEmpty())
-                .thenComparing(some -> some.rule().severity()))
-        .map(
-            first ->
-                AdvisedNotes.of(
-                    byRule.values().stream().map(Concerned::rule).toList(),
-                    first.neediest(),
-                    unstored,
-                    this::note))
-        .orElse(List.of());
-  }
-
-  private Note note(Rule rule) {
-    Concerned some = Objects.requireNonNull(byRule.get(rule.name()));
-    return rule.noteOfArray(some.neediest(), some.tasks(), tasks);
+    return Notes.of(
+        byRule.values().stream()
+            .map(tasks -> new Notes.Match(tasks.rule(), tasks.neediest(), tasks.count(), total))
+            .toList(),
+        unstored,
+        adviser);
   }
 }

@@ -2,6 +2,7 @@ package jobstats.insight.notes;
 
 import java.util.List;
 import java.util.Optional;
+import jobstats.insight.diagnosis.Severity;
 
 /**
  * Advice on one job. Its texts can hold the user's own, unescaped.

@@ -149,4 +149,9 @@ public record Request(Map<Option, String> values, Set<Option> typed, boolean who
                 .ifPresent(option -> values.put(option, Option.value(words))));
     return values;
   }
+
+  /** Whether it gives {@code --mem}, so that its memory does not follow its cores or GPUs. */
+  public boolean hasMemoryPerNode() {
+    return memoryOption() == Option.MEM && memory().isPresent();
+  }
 }

@@ -9,9 +9,10 @@ import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Listing;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.diagnosis.Diagnoses;
 
 /** Reads a period's facts from sacct, in pieces that slurmdbd can answer within its deadline. */
-public record SacctUsage(JobSource source, Assessments assessments) {
+public record SacctUsage(JobSource source, Assessments assessments, Diagnoses diagnoses) {
   private static final long WEEK = 7 * 86_400;
   private static final int MOST_PIECES = 60;
 
@@ -26,7 +27,7 @@ public record SacctUsage(JobSource source, Assessments assessments) {
     List<Field> listed = Field.plus(Field.LISTED, Field.QOS, Field.UID);
     List<Field> fields =
         assessments.prometheus().config().isOff() ? Field.withCounts(listed) : listed;
-    UsageFacts facts = new UsageFacts(assessments);
+    UsageFacts facts = new UsageFacts(assessments, diagnoses);
     long until = Math.min(period.until(), source.clock().instant().getEpochSecond() + 1);
     // Everyone's week can be millions of jobs, and one user's year is a few.
     long step =

@@ -2,6 +2,7 @@ package jobstats.insight.usage;
 
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
+import jobstats.insight.diagnosis.Waste;
 
 /**
  * One user's jobs that wasted hours for one reason.

@@ -1,5 +1,6 @@
 package jobstats.insight.usage;
 
+import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 

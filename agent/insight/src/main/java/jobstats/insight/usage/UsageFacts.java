@@ -8,10 +8,11 @@ import jobstats.core.job.JobDetails;
 import jobstats.energy.gpu.Gres;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.totals.Totals;
 
 /** Makes the facts of usage from assessments. Thread-safe. */
-public record UsageFacts(Assessments assessments) {
+public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
   /** What is assessed of an attempt: a resized one is booked row by row. */
   public static List<Attempt> rows(Attempt attempt) {
     return attempt.rows().size() == 1 ? List.of(attempt) : attempt.sizes().toList();
@@ -30,7 +31,7 @@ public record UsageFacts(Assessments assessments) {
             details.user(), details.account(), details.partition(), details.qos(), gpuModel(job)),
         job.start(),
         job.end(),
-        Waste.of(assessed, assessments.prometheus().config().samplingPeriod()),
+        diagnoses.of(assessed).waste(),
         Totals.ofRow(assessed));
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
+import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.table.Column;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;

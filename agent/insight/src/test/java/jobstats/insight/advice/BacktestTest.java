@@ -84,6 +84,7 @@ class BacktestTest {
         submitted + wait + seconds,
         seconds,
         seconds,
+        false,
         JobState.COMPLETED,
         new ResourceRequest("main", 1, 1, 1, 0, "", 0, DAY),
         PeakUsage.NONE);

@@ -9,6 +9,13 @@ import java.util.stream.Stream;
 import jobstats.core.job.Attempt;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.Inventory;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.IdleRule;
+import jobstats.insight.diagnosis.Rules;
+import jobstats.insight.notes.Note;
+import jobstats.insight.notes.Notes;
 import jobstats.insight.script.Request;
 
 /** A cluster and a past of which Slurm would print these texts. */
@@ -29,9 +36,26 @@ public final class MadeCluster implements RunHistorySource {
   public String partitions = "main Nodes=n0,smt,g,m MaxTime=1-00:00:00";
   public Request request = Request.UNKNOWN;
 
+  public Rules rules = Rules.builtIn();
+  public double idleLoad;
+  private final Cluster cluster =
+      new Cluster(this::answer, Optional.empty(), () -> Inventory.parse(NODES));
+
   public Adviser adviser() {
-    Cluster cluster = new Cluster(this::answer, Optional.empty(), () -> Inventory.parse(NODES));
-    return new Adviser(this, cluster, GpuCatalogue::builtIn, Duration.ofSeconds(30));
+    return new Adviser(this, cluster, GpuCatalogue::builtIn);
+  }
+
+  public Diagnosis diagnosis(Assessment job) {
+    return new Diagnoses(
+            rules,
+            _ -> new IdleRule(idleLoad, Duration.ofHours(1)),
+            Duration.ofSeconds(30),
+            cluster::firstNode)
+        .of(job);
+  }
+
+  public List<Note> notes(Assessment job) {
+    return Notes.of(diagnosis(job), adviser());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package jobstats.insight.advice;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,8 +46,10 @@ public final class MadeRun {
   public double gpuPeak = 70;
   public String node = "n0";
   public String qos = "normal";
+  public String name = "train";
   public String line = "";
   public boolean incomplete;
+  public boolean summarised = true;
   public IdleEnd idle = IdleEnd.NONE;
   public Ending ending = Ending.UNKNOWN;
   public Map<Symptom, Double> symptoms = Map.of();
@@ -60,7 +61,7 @@ public final class MadeRun {
   }
 
   public PastRun run() {
-    return PastRun.of(assessed(), Duration.ofSeconds(30));
+    return PastRun.of(new MadeCluster().diagnosis(assessed()));
   }
 
   public Assessment assessed() {
@@ -111,7 +112,7 @@ public final class MadeRun {
         new JobDetails(
             "user1",
             "physics",
-            "train",
+            name,
             "main",
             qos,
             OptionalLong.of(limit),
@@ -134,8 +135,11 @@ public final class MadeRun {
             List.of(new Row(job, OptionalLong.empty(), state, "", true, start)),
             SlurmCounts.NONE),
         Map.of(
-            job, new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())),
-        SlurmCounts.NONE,
+            job,
+            summarised
+                ? new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())
+                : new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED, "")),
+        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0),
         EnergyBill.UNKNOWN,
         true);
   }

@@ -24,6 +24,7 @@ import jobstats.energy.job.EnergyBill;
 import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.SummaryLookup;
+import jobstats.insight.diagnosis.Rules;
 
 /** A configuration's rules either run on a job, or are refused with the file's name. */
 public final class RulesFuzz {
@@ -75,7 +76,9 @@ public final class RulesFuzz {
             new SlurmCounts(90, 1e6, 0, 0),
             EnergyBill.UNKNOWN,
             false);
-    List<Note> notes = rules.notes(new Facts(job, new MadeCluster().adviser()));
+    MadeCluster cluster = new MadeCluster();
+    cluster.rules = rules;
+    List<Note> notes = cluster.notes(job);
     // A line break in a line to paste would put a command of its own into a user's script.
     assertThat(notes)
         .flatMap(Note::paste)

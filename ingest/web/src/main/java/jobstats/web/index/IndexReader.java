@@ -13,12 +13,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
+import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.usage.Saving;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
-import jobstats.insight.usage.Waste;
 
 /** Adds the ended jobs of a scope to a tally. */
 record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {

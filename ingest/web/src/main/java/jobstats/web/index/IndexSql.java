@@ -5,11 +5,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.UsageFact;
-import jobstats.insight.usage.Waste;
 
 /** The index's tables, and the pieces of SQL that reading and writing them share. */
 final class IndexSql {

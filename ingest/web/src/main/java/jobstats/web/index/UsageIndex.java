@@ -16,7 +16,6 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.sql.Database;
-import jobstats.insight.assessment.Assessments;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsageQuestion;
@@ -45,14 +44,14 @@ public final class UsageIndex implements AutoCloseable {
       Config site,
       Path directory,
       List<JobFeed> feeds,
-      Assessments assessments,
+      UsageFacts facts,
       InstantSource clock,
       Log log) {
     this.file = new IndexFile(directory.resolve("usage.duckdb"), log);
     this.config = UsageConfig.of(site);
     this.clock = clock;
     long salt =
-        Stream.of("energy", "carbon", "gpus")
+        Stream.of("energy", "carbon", "gpus", "notes", "guard")
             .map(section -> site.root().get(section).spelling())
             .toList()
             .hashCode();
@@ -60,9 +59,7 @@ public final class UsageIndex implements AutoCloseable {
     feeds.forEach(
         feed ->
             followers.put(
-                feed.cluster(),
-                new Follower(
-                    feed, writer, new UsageFacts(assessments), salt, lock.writeLock(), clock)));
+                feed.cluster(), new Follower(feed, writer, facts, salt, lock.writeLock(), clock)));
     Log quiet = log.withoutRepeats(clock);
     thread = Thread.ofPlatform().daemon().name("usage index").unstarted(() -> follow(quiet));
   }

@@ -1,6 +1,5 @@
 package jobstats.web.job;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import jobstats.core.fault.Failure;
@@ -12,20 +11,22 @@ import jobstats.insight.advice.PastRun;
 import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 
 /** The past of one job, from Slurm's tables. */
-public record SqlRunHistory(Jobs jobs, VisibleJob visible, Assessments assessments)
+public record SqlRunHistory(
+    Jobs jobs, VisibleJob visible, Assessments assessments, Diagnoses diagnoses)
     implements RunHistorySource {
   @Override
   public History history(Attempt job) {
-    Duration period = assessments.prometheus().config().samplingPeriod();
+
     List<PastRun> runs =
         jobs.namesakes(visible)
             .flatMap(some -> assessments.withoutEnergy().of(some, Effort.STORED).stream())
-            .map(one -> PastRun.of(one, period))
+            .map(one -> PastRun.of(diagnoses.of(one)))
             .toList();
     String sql =
         "SELECT COUNT(*) FROM "

@@ -18,11 +18,11 @@ import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
-import jobstats.insight.live.JobNow;
+import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.live.LiveView;
 import jobstats.insight.live.TraceReader;
-import jobstats.insight.notes.Facts;
 import jobstats.insight.notes.Note;
-import jobstats.insight.notes.Rules;
+import jobstats.insight.notes.Notes;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import jobstats.web.job.VisibleJob;
@@ -40,22 +40,24 @@ public final class Reviewer implements AutoCloseable {
   private final SlowResults<Map.Entry<Key, Evidence>, List<Note>> advice =
       new SlowResults<>(2, Duration.ofSeconds(1));
   private final SlowResults<Job, Boolean> expiries = new SlowResults<>(2, Duration.ofMillis(500));
-  private final Rules rules;
-  private final LiveBoard board;
+  private final SlowResults<Key, Optional<String>> idleness =
+      new SlowResults<>(2, Duration.ofSeconds(1));
+  private final Diagnoses diagnoses;
+  private final LiveView live;
   private final Function<VisibleJob, Adviser> advisers;
   private final LongFunction<String> userNames;
 
   public Reviewer(
       Assessments assessments,
-      Rules rules,
-      LiveBoard board,
+      Diagnoses diagnoses,
+      LiveView live,
       Function<VisibleJob, Adviser> advisers,
       LongFunction<String> userNames) {
     this.advisers = advisers;
     this.userNames = userNames;
     this.assessments = assessments;
-    this.rules = rules;
-    this.board = board;
+    this.diagnoses = diagnoses;
+    this.live = live;
   }
 
   public Review of(VisibleJob visible) {
@@ -77,12 +79,16 @@ public final class Reviewer implements AutoCloseable {
     Optional<List<Note>> notes =
         advice.get(
             Map.entry(key, shown.evidence()),
-            () -> rules.notes(new Facts(shown, advisers.apply(visible))));
+            () -> Notes.of(diagnoses.of(shown), advisers.apply(visible)));
     return new Review(
         shown,
         assessments.of(visible.earlier(), Effort.STORED),
         EndReason.of(attempt, userNames),
-        idleSince(attempt),
+        job.running()
+            ? idleness
+                .get(key, () -> live.idleSince(attempt, ZoneId.systemDefault()))
+                .flatMap(words -> words)
+            : Optional.empty(),
         notes.orElse(List.of()),
         best.isEmpty() || notes.isEmpty());
   }
@@ -91,7 +97,7 @@ public final class Reviewer implements AutoCloseable {
   public boolean hasExpired(Assessment assessed) {
     Job job = assessed.job();
     long recent = TraceReader.recentSeconds(assessments.prometheus().config());
-    Supplier<Boolean> look =
+    Supplier<Boolean> noSamples =
         () ->
             Stream.of(
                     job.between(job.start(), job.start() + recent),
@@ -105,18 +111,10 @@ public final class Reviewer implements AutoCloseable {
                         timeline.curves(Resource.MEMORY).isEmpty()
                             && timeline.curves(Resource.GPU).isEmpty());
     try {
-      return !job.running() && expiries.get(job, look).orElse(false);
+      return !job.running() && expiries.get(job, noSamples).orElse(false);
     } catch (Failure _) {
       return false;
     }
-  }
-
-  private Optional<String> idleSince(Attempt attempt) {
-    return board
-        .of(attempt.job().allocation().usesGpu() ? List.of(attempt) : List.of())
-        .map(running -> running.get(attempt.job().rawId()))
-        .flatMap(JobNow::idleness)
-        .flatMap(idleness -> idleness.words(ZoneId.systemDefault()));
   }
 
   @Override
@@ -124,5 +122,6 @@ public final class Reviewer implements AutoCloseable {
     measurements.close();
     advice.close();
     expiries.close();
+    idleness.close();
   }
 }

@@ -1,4 +1,4 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -8,35 +8,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.Allocation;
-import jobstats.core.job.Attempt;
-import jobstats.core.job.Ending;
-import jobstats.core.job.Job;
-import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
-import jobstats.core.job.Row;
-import jobstats.core.job.SlurmCounts;
-import jobstats.core.job.Submission;
-import jobstats.core.js1.SummaryJson;
-import jobstats.core.summary.GpuUsage;
-import jobstats.core.summary.NodeUsage;
-import jobstats.core.summary.Seen;
-import jobstats.core.summary.Summary;
-import jobstats.energy.job.EnergyBill;
 import jobstats.insight.advice.MadeCluster;
+import jobstats.insight.advice.MadeRun;
 import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.SummaryLookup;
+import jobstats.insight.notes.ArrayNotes;
+import jobstats.insight.notes.Note;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +30,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RulesTest {
-  private static final double GB = 1 << 30;
 
   @ParameterizedTest
   @CsvSource(
@@ -58,7 +42,7 @@ class RulesTest {
           COMPLETED;     5.2;     ;        low_cpu
           COMPLETED;     5.1;     ;        very_low_cpu
           COMPLETED;     1.0;     ;        serial_program
-          COMPLETED;     0;       ;        very_low_cpu
+          COMPLETED;     0.001;   ;        very_low_cpu
           COMPLETED;     8 0;     ;        unused_node
           COMPLETED;     8 8;     ;        too_many_nodes
           COMPLETED;     1;       25;      ''
@@ -72,15 +56,16 @@ class RulesTest {
           """)
   void theBuiltInLimits(JobState state, String busyCores, @Nullable String gpuLoads, String rule) {
     assertThat(
-            Rules.builtIn().notes(facts(state, busyCores, gpuLoads, 30, 4000, false)).stream()
-                .map(Note::rule)
-                .collect(Collectors.joining()))
+            new MadeCluster()
+                .notes(job(state, busyCores, gpuLoads, 30, 4000, false)).stream()
+                    .map(Note::rule)
+                    .collect(Collectors.joining()))
         .isEqualTo(rule);
   }
 
   @Test
   void oneRunAloneGetsACautiousStep() {
-    assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "90 0", 10, 86_400, false)))
+    assertThat(new MadeCluster().notes(job(JobState.COMPLETED, "1", "90 0", 10, 86_400, false)))
         .flatMap(Note::paste)
         .containsExactly("#SBATCH --gres=gpu:1", "#SBATCH --mem=16G", "#SBATCH --time=14:25:00");
   }
@@ -91,7 +76,7 @@ class RulesTest {
             notesOfArray(
                 DoubleStream.of(0.5, 10, 4, 28)
                     .mapToObj(
-                        gigabytes -> facts(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
+                        gigabytes -> job(JobState.COMPLETED, "8", null, gigabytes, 4000, false))
                     .toList()))
         .singleElement()
         .matches(note -> note.message().startsWith("3 of 4 tasks"));
@@ -99,14 +84,14 @@ class RulesTest {
 
   @Test
   void incompleteDataAccusesNobody() {
-    assertThat(Rules.builtIn().notes(facts(JobState.COMPLETED, "1", "0", 1, 86_400, true)))
+    assertThat(new MadeCluster().notes(job(JobState.COMPLETED, "1", "0", 1, 86_400, true)))
         .isEmpty();
   }
 
   @Test
   void aSiteAddsChangesAndDisablesRules() {
-    Rules rules =
-        rules(
+    MadeCluster site =
+        site(
             """
             notes:
               Too-Much-Time: {enabled: false}
@@ -124,7 +109,7 @@ class RulesTest {
                 message: Never.
             """);
 
-    assertThat(rules.notes(facts(JobState.COMPLETED, "8", null, 10, 86_400, false)))
+    assertThat(site.notes(job(JobState.COMPLETED, "8", null, 10, 86_400, false)))
         .containsExactly(
             new Note(
                 "too_much_memory", Severity.CRITICAL, "Only 10GB.", List.of(), Optional.empty()),
@@ -133,7 +118,8 @@ class RulesTest {
                 Severity.INFO,
                 "See a&b {user} $1, at unknown.",
                 List.of(),
-                Optional.of("https://example.org/d?name=a%26b%20%7Buser%7D%20%241&from=1000000")));
+                Optional.of(
+                    "https://example.org/d?name=a%26b%20%7Buser%7D%20%241&from=1400000000")));
   }
 
   @ParameterizedTest
@@ -159,7 +145,7 @@ class RulesTest {
           mesage: x                                         | Did you mean message?
           """)
   void aBrokenRuleIsNamedWithItsLine(String line, String hint) {
-    assertThatThrownBy(() -> rules("notes:\n  low_cpu:\n    " + line + "\n"))
+    assertThatThrownBy(() -> site("notes:\n  low_cpu:\n    " + line + "\n"))
         .isInstanceOf(Failure.class)
         .hasMessageStartingWith("site.yaml:3: notes.low_cpu.")
         .hasMessageContaining(hint);
@@ -167,7 +153,7 @@ class RulesTest {
 
   @Test
   void aMisspeltNameDisablesNothingInSilence() {
-    assertThatThrownBy(() -> rules("notes:\n  low_cpus: {enabled: false}\n"))
+    assertThatThrownBy(() -> site("notes:\n  low_cpus: {enabled: false}\n"))
         .hasMessageContaining("site.yaml:2")
         .hasMessageContaining("Did you mean low_cpu?");
   }
@@ -178,8 +164,8 @@ class RulesTest {
           String message) {
     try {
       assertThat(
-              rules("notes:\n  own:\n    message: 'x" + message + "'\n")
-                  .notes(facts(JobState.COMPLETED, "8", null, 30, 4000, false)))
+              site("notes:\n  own:\n    message: 'x" + message + "'\n")
+                  .notes(job(JobState.COMPLETED, "8", null, 30, 4000, false)))
           .singleElement()
           .matches(note -> note.message().startsWith("x"));
     } catch (Failure e) {
@@ -193,85 +179,42 @@ class RulesTest {
 
     assertThat(page)
         .contains(Arrays.stream(Value.values()).map(value -> "`" + value.key() + "`").toList());
-    assertThatCode(() -> rules(page.split("```(yaml)?", -1)[1])).doesNotThrowAnyException();
+    assertThatCode(() -> site(page.split("```(yaml)?", -1)[1])).doesNotThrowAnyException();
   }
 
-  private static Rules rules(String yaml) {
-    return Rules.of(Config.of(Optional.empty(), YamlFile.parse(yaml, "site.yaml")));
+  private static MadeCluster site(String yaml) {
+    MadeCluster cluster = new MadeCluster();
+    cluster.rules = Rules.of(Config.of(Optional.empty(), YamlFile.parse(yaml, "site.yaml")));
+    return cluster;
   }
 
   /** An hour on nodes of 8 cores and 32 GB. */
-  private static Facts facts(
+  private static Assessment job(
       JobState state,
       String busyCores,
       @Nullable String gpuLoads,
       double gigabytes,
       long limit,
       boolean incomplete) {
-    Map<String, GpuUsage> gpus = new HashMap<>();
-    for (String load : gpuLoads == null ? new String[0] : gpuLoads.split(" ", -1)) {
-      gpus.put(
-          "" + gpus.size(),
-          new GpuUsage(
-              OptionalDouble.empty(),
-              OptionalDouble.empty(),
-              OptionalDouble.of(Double.parseDouble(load))));
-    }
-    Map<String, NodeUsage> nodes = new HashMap<>();
-    for (String busy : busyCores.split(" ", -1)) {
-      nodes.put(
-          "n" + nodes.size(),
-          new NodeUsage(
-              OptionalDouble.of(32 * GB),
-              OptionalDouble.of(gigabytes * GB),
-              OptionalDouble.of(Double.parseDouble(busy) * 3600),
-              OptionalDouble.of(8),
-              gpus));
-    }
-    Allocation allocation =
-        new Allocation(
-            nodes.size(),
-            8 * nodes.size(),
-            OptionalDouble.of(32 * GB * nodes.size()),
-            gpus.size(),
-            Map.of(),
-            false);
-    Job job =
-        new Job("lab", 7, "7", Optional.empty(), 1000, 4600, 0, false, false, allocation, "n0");
-    JobDetails details =
-        new JobDetails(
-            "user1",
-            "physics",
-            "a&b {user} $1",
-            "main",
-            "normal",
-            OptionalLong.of(limit),
-            OptionalDouble.empty(),
-            new Submission(0, 0, "", "", 0),
-            Ending.UNKNOWN);
-    Row row = new Row(job, OptionalLong.empty(), state, "", true, job.start());
-    Summary summary =
-        new Summary(
-            nodes,
-            3600,
-            0,
-            gpus.size(),
-            new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), Map.of()));
-    SummaryLookup found =
-        new SummaryLookup.Found(SummaryJson.write(summary), summary, Optional.empty());
-    return new Facts(
-        Assessment.of(
-            Attempt.of(details, List.of(row), SlurmCounts.NONE),
-            Map.of(job, found),
-            SlurmCounts.NONE,
-            EnergyBill.UNKNOWN,
-            true),
-        new MadeCluster().adviser());
+    MadeRun run = new MadeRun();
+    run.name = "a&b {user} $1";
+    run.state = state;
+    run.busy = numbers(busyCores);
+    run.gpuLoads = gpuLoads == null ? new double[0] : numbers(gpuLoads);
+    run.peak = gigabytes;
+    run.limit = limit;
+    run.incomplete = incomplete;
+    return run.assessed();
   }
 
-  private static List<Note> notesOfArray(List<Facts> tasks) {
-    ArrayNotes notes = new ArrayNotes(Rules.builtIn());
-    tasks.forEach(notes::add);
+  private static double[] numbers(String words) {
+    return Stream.of(words.split(" ", -1)).mapToDouble(Double::parseDouble).toArray();
+  }
+
+  private static List<Note> notesOfArray(List<Assessment> tasks) {
+    MadeCluster cluster = new MadeCluster();
+    ArrayNotes notes = new ArrayNotes(cluster.adviser());
+    tasks.forEach(task -> notes.add(cluster.diagnosis(task)));
     return notes.notes();
   }
 }

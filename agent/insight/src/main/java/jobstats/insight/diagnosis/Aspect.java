@@ -1,6 +1,4 @@
-package jobstats.insight.advice;
-
-import java.util.Locale;
+package jobstats.insight.diagnosis;
 
 /** What advice can be asked about. */
 public enum Aspect {
@@ -12,11 +10,7 @@ public enum Aspect {
   MEMORY,
   TIME;
 
-  public String key() {
-    return name().toLowerCase(Locale.ROOT);
-  }
-
-  boolean isOfLayout() {
+  public boolean isOfLayout() {
     return this != MEMORY && this != TIME;
   }
 }

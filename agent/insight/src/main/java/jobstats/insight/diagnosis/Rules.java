@@ -1,4 +1,4 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -55,11 +55,6 @@ public final class Rules {
     return BUILT_IN;
   }
 
-  /** The job's notes, the gravest first. */
-  public List<Note> notes(Facts facts) {
-    return AdvisedNotes.of(applying(facts), facts, List.of(), rule -> rule.note(facts));
-  }
-
   List<Rule> applying(Facts facts) {
     Set<String> groups = new HashSet<>();
     List<Rule> applying = new ArrayList<>();
@@ -83,7 +78,15 @@ public final class Rules {
             throw setting.error("is set twice. Remove one.");
           }
           setting.withKeys(
-              "enabled", "group", "severity", "when", "message", "advise", "paste", "link");
+              "enabled",
+              "group",
+              "severity",
+              "when",
+              "waste",
+              "message",
+              "advise",
+              "paste",
+              "link");
           if (!BUILT_IN_SETTINGS.containsKey(name) && !setting.get("message").isWritten()) {
             throw setting.error(
                 "has no message, and is no built-in rule. "

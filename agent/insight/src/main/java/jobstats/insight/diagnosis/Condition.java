@@ -1,4 +1,4 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 import java.util.List;
 import jobstats.core.config.Setting;
@@ -26,7 +26,8 @@ sealed interface Condition {
   record OfNumber(Value value, Operator operator, double number) implements Condition {
     @Override
     public boolean holds(Facts facts) {
-      return facts.number(value).filter(known -> operator.holds(known, number)).isPresent();
+      double known = facts.number(value);
+      return !Double.isNaN(known) && operator.holds(known, number);
     }
   }
 
@@ -77,15 +78,6 @@ sealed interface Condition {
     if (operand.items().isEmpty()) {
       throw operand.error("is missing");
     }
-    return new OfText(
-        value, operator, operand.items().stream().map(item -> text(item, value)).toList());
-  }
-
-  private static String text(Setting item, Value value) {
-    if (value.choices().contains("yes")) {
-      // Tools that rewrite YAML turn yes into true.
-      return item.flag(true) ? "yes" : "no";
-    }
-    return value.choices().isEmpty() ? item.text() : item.choice(value.choices());
+    return new OfText(value, operator, operand.items().stream().map(value::operand).toList());
   }
 }

@@ -1,4 +1,4 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 /** How much a note matters, the most first. */
 public enum Severity {

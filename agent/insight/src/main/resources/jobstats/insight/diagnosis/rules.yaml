@@ -1,4 +1,4 @@
-# The built-in notes. docs/notes.md explains the keys, and how a site changes a rule.
+# The built-in rules. docs/notes.md explains the keys, and how a site changes a rule.
 # Within a group the first rule that applies wins, so the more telling ones come first.
 
 out_of_memory:
@@ -13,6 +13,7 @@ out_of_memory:
 no_gpu_used:
   group: gpu
   severity: critical
+  waste: unused_gpus
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -26,6 +27,7 @@ no_gpu_used:
 abandoned:
   group: [time, cpu, gpu]
   severity: critical
+  waste: standstill
   when:
     all:
       - {value: interactive, operator: is, text: "yes"}
@@ -37,6 +39,7 @@ abandoned:
 hung:
   group: [time, cpu, gpu]
   severity: critical
+  waste: standstill
   when:
     all:
       - {value: state, operator: is, text: TIMEOUT}
@@ -49,10 +52,11 @@ hung:
 hung_gpu:
   group: [time, cpu, gpu]
   severity: critical
+  waste: standstill
   when:
     all:
       - {value: state, operator: is, text: TIMEOUT}
-      - {value: gpu_idle_share, operator: at_least, number: 50}
+      - {value: gpu_idle_share, operator: at_least, number: 20}
   message: >
     The job's GPUs show no activity after {idle_after} (hours and minutes), and it then ran
     {idle_time} to its time limit. It may have hung while its processes waited for one another. See
@@ -61,9 +65,8 @@ hung_gpu:
 idle_end:
   group: [cpu, gpu]
   severity: warning
-  when:
-    all:
-      - {value: idle_share, operator: at_least, number: 20}
+  waste: standstill
+  when: {value: idle_share, operator: at_least, number: 20}
   message: >
     The job shows no activity after {idle_after} (hours and minutes), for {idle_time}. See what it
     waited for then.
@@ -71,9 +74,8 @@ idle_end:
 idle_gpu_end:
   group: gpu
   severity: warning
-  when:
-    all:
-      - {value: gpu_idle_share, operator: at_least, number: 50}
+  waste: standstill
+  when: {value: gpu_idle_share, operator: at_least, number: 50}
   message: >
     The job's GPUs show no activity after {idle_after} (hours and minutes), for {idle_time}. If it
     had not hung, move that part of the work into a job without a GPU.
@@ -114,6 +116,7 @@ near_memory_limit:
 unused_gpu:
   group: gpu
   severity: critical
+  waste: unused_gpus
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -126,6 +129,7 @@ unused_gpu:
 gpu_waiting_for_io:
   group: [gpu, cpu]
   severity: warning
+  waste: low_gpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -138,6 +142,7 @@ gpu_waiting_for_io:
 starved_gpu:
   group: [gpu, cpu]
   severity: warning
+  waste: low_gpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -152,6 +157,7 @@ starved_gpu:
 very_low_gpu:
   group: gpu
   severity: critical
+  waste: low_gpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -165,6 +171,7 @@ very_low_gpu:
 low_gpu:
   group: gpu
   severity: warning
+  waste: low_gpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -189,9 +196,7 @@ low_sm_activity:
 
 throttled_gpu:
   severity: warning
-  when:
-    all:
-      - {value: gpu_throttling, operator: at_least, number: 10}
+  when: {value: gpu_throttling, operator: at_least, number: 10}
   message: >
     Power or heat throttled the job's GPUs for {gpu_throttling} of its time. That is no fault of the
     job; tell the administrators if it happens often.
@@ -199,6 +204,7 @@ throttled_gpu:
 unused_node:
   group: cpu
   severity: critical
+  waste: unused_nodes
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -224,6 +230,7 @@ too_many_threads:
 waiting_for_io:
   group: cpu
   severity: warning
+  waste: low_cpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -236,6 +243,7 @@ waiting_for_io:
 too_many_cores:
   group: cpu
   severity: warning
+  waste: low_cpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -249,6 +257,7 @@ too_many_cores:
 serial_program:
   group: cpu
   severity: critical
+  waste: low_cpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -266,6 +275,7 @@ serial_program:
 very_low_cpu:
   group: cpu
   severity: critical
+  waste: low_cpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}
@@ -280,6 +290,7 @@ very_low_cpu:
 low_cpu:
   group: cpu
   severity: warning
+  waste: low_cpu
   when:
     all:
       - {value: conclusive, operator: is, text: "yes"}

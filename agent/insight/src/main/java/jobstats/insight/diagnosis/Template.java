@@ -1,19 +1,19 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.config.Setting;
-import jobstats.insight.advice.Aspect;
 
 /**
  * A text with placeholders such as <code>{cores}</code>, which are filled in once and never read
  * again.
  */
-final class Template {
+public final class Template {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{ *+([\\w-]++) *+}");
   private static final int MAX_LENGTH = 4000;
 
@@ -40,20 +40,23 @@ final class Template {
     between.add(oneLine(text.substring(from)));
   }
 
-  boolean isKnown(Facts facts) {
-    return values.stream().allMatch(value -> facts.text(value).isPresent());
-  }
-
   /** Grows with what the text asks of Slurm for this job. */
   double demand(Facts facts) {
-    return values.stream().mapToDouble(value -> facts.number(value).orElse(0.0)).sum();
+    return values.stream().mapToDouble(facts::number).filter(Double::isFinite).sum();
   }
 
   Stream<Aspect> aspects() {
     return values.stream().flatMap(value -> value.aspect().stream());
   }
 
-  String fill(Facts facts, UnaryOperator<String> escape) {
+  /** Empty if it needs an unknown value, as such a line or link would not work. */
+  public Optional<String> fillIfKnown(Facts facts, UnaryOperator<String> escape) {
+    return values.stream().allMatch(value -> facts.text(value).isPresent())
+        ? Optional.of(fill(facts, escape))
+        : Optional.empty();
+  }
+
+  public String fill(Facts facts, UnaryOperator<String> escape) {
     StringBuilder text = new StringBuilder(between.getFirst());
     for (int i = 0; i < values.size(); i++) {
       text.append(escape.apply(facts.text(values.get(i)).orElse("unknown")))

@@ -1,4 +1,4 @@
-package jobstats.insight.notes;
+package jobstats.insight.diagnosis;
 
 import java.util.List;
 import java.util.Locale;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -24,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class AdvisedNotesTest {
+class NotesTest {
   private final MadeCluster cluster = new MadeCluster();
 
   @Test
@@ -219,18 +220,18 @@ class AdvisedNotesTest {
         };
     for (Consumer<MadeRun> twin :
         List.<Consumer<MadeRun>>of(
-            run -> run.idle = new IdleEnd(hour, OptionalLong.empty()),
+            run -> run.idle = new IdleEnd(hour, OptionalLong.empty(), Optional.empty()),
             run -> {
               run.gpuLoads = new double[] {4};
-              run.idle = new IdleEnd(hour, hour);
+              run.idle = new IdleEnd(hour, hour, Optional.empty());
             },
             run -> {
               run.gpuLoads = new double[] {4};
-              run.idle = new IdleEnd(OptionalLong.empty(), hour);
+              run.idle = new IdleEnd(OptionalLong.empty(), hour, Optional.empty());
             },
             run -> {
               run.line = "salloc -c24";
-              run.idle = new IdleEnd(hour, OptionalLong.empty());
+              run.idle = new IdleEnd(hour, OptionalLong.empty(), Optional.empty());
             })) {
       assertThat(only(notes("", day.andThen(twin))))
           .matches(
@@ -346,7 +347,7 @@ class AdvisedNotesTest {
         options.isEmpty()
             ? Request.UNKNOWN
             : Request.of(new BatchScript("#!/bin/sh\n#SBATCH " + options + "\nwork\n"));
-    return Rules.builtIn().notes(new Facts(MadeRun.with(changes).assessed(), cluster.adviser()));
+    return cluster.notes(MadeRun.with(changes).assessed());
   }
 
   private static Note only(List<Note> notes) {

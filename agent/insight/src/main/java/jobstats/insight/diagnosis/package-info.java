@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.diagnosis;
+
+import org.jspecify.annotations.NullMarked;
