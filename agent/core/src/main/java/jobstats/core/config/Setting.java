@@ -34,6 +34,9 @@ public final class Setting {
 
   record Sequence(List<Setting> items) implements Value {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Years of hours are too many to box.
+  record Series(double[] numbers) implements Value {}
+
   record Mapping(Map<String, Setting> entries) implements Value {}
 
   private final String source;
@@ -117,6 +120,11 @@ public final class Setting {
       return items;
     }
     return isSet() ? List.of(this) : List.of();
+  }
+
+  /** A list that {@link YamlFile#parseWithSeries} has read. */
+  public Optional<double[]> series() {
+    return value instanceof Series(double[] numbers) ? Optional.of(numbers) : Optional.empty();
   }
 
   public List<String> texts() {

@@ -16,12 +16,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 
 /** Reads one YAML document of up to 3 MiB and 32 levels into {@link Setting}s. */
 public final class YamlFile {
+  /** The largest number in a series. */
+  public static final double MOST_IN_SERIES = 1e12;
+
   private static final int MAX_BYTES = 3 << 20;
   private static final int MAX_DEPTH = 32;
 
@@ -30,18 +34,42 @@ public final class YamlFile {
 
   private final String source;
   private final JsonParser parser;
+  private final JsonFactory syntax;
+  private final String seriesKey;
 
-  private YamlFile(String source, JsonParser parser) {
+  private YamlFile(String source, JsonParser parser, JsonFactory syntax, String seriesKey) {
     this.source = source;
     this.parser = parser;
+    this.syntax = syntax;
+    this.seriesKey = seriesKey;
   }
 
   public static Setting read(Path file) {
     return parse(TextFile.read(file, MAX_BYTES), file.toString());
   }
 
+  /** Like {@link #read}. A file named .json is read as that, in which tabs may indent. */
+  public static Setting readYamlOrJson(Path file) {
+    return file.toString().endsWith(".json")
+        ? parse(
+            TextFile.read(file, MAX_BYTES),
+            file.toString(),
+            JsonFactory.builder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build(),
+            "")
+        : read(file);
+  }
+
   /** Parses {@code text}, which errors call {@code source}. */
   public static Setting parse(String text, String source) {
+    return parse(text, source, new YAMLFactory(), "");
+  }
+
+  /** The same, with each list under {@code key} read as {@link Setting#series}, of any length. */
+  public static Setting parseWithSeries(String text, String source, String key) {
+    return parse(text, source, new SeriesScanner(text), key);
+  }
+
+  private static Setting parse(String text, String source, JsonFactory syntax, String seriesKey) {
     Matcher space = NO_BREAK_SPACE.matcher(text);
     if (text.indexOf('\u00a0') >= 0 && space.find()) {
       throw new Failure(
@@ -51,25 +79,11 @@ public final class YamlFile {
               + ": this line has a no-break space, as text from a web page does. Use plain"
               + " spaces.");
     }
-    return parse(text, source, new YAMLFactory());
-  }
-
-  /** Like {@link #read}. A file named .json is read as that, in which tabs may indent. */
-  public static Setting readYamlOrJson(Path file) {
-    return file.toString().endsWith(".json")
-        ? parse(
-            TextFile.read(file, MAX_BYTES),
-            file.toString(),
-            JsonFactory.builder().enable(JsonReadFeature.ALLOW_TRAILING_COMMA).build())
-        : read(file);
-  }
-
-  private static Setting parse(String text, String source, JsonFactory syntax) {
     try (JsonParser parser = syntax.createParser(new StringReader(text))) {
       if (parser.nextToken() == null) {
         return Setting.absent(source, "");
       }
-      Setting root = new YamlFile(source, parser).value("", 1, 0);
+      Setting root = new YamlFile(source, parser, syntax, seriesKey).value("", 1, 0);
       while (parser.nextToken() != null) {
         if (!parser.getText().isEmpty() && parser.currentToken() != JsonToken.VALUE_NULL) {
           throw new Failure(
@@ -135,6 +149,10 @@ public final class YamlFile {
     return switch (parser.currentToken()) {
       case START_OBJECT -> here.holding(mapping(path, depth));
       case START_ARRAY -> {
+        if (syntax instanceof SeriesScanner scanner
+            && Setting.plain(path).endsWith("." + seriesKey)) {
+          yield here.holding(series(scanner, path, depth));
+        }
         List<Setting> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
           items.add(value(path + "[" + (items.size() + 1) + "]", line(), depth + 1));
@@ -144,6 +162,15 @@ public final class YamlFile {
       case VALUE_NULL -> here.holding(new Setting.Blank());
       default -> here.holding(new Setting.Scalar(parser.getText()));
     };
+  }
+
+  private Setting.Series series(SeriesScanner scanner, String path, int depth) throws IOException {
+    DoubleStream.Builder numbers = DoubleStream.builder();
+    for (int item = 1; parser.nextToken() != JsonToken.END_ARRAY; item++) {
+      numbers.add(value(path + "[" + item + "]", line(), depth + 1).number(0, MOST_IN_SERIES));
+      item += scanner.takeNumbers(numbers);
+    }
+    return new Setting.Series(numbers.build().toArray());
   }
 
   private Setting.Mapping mapping(String path, int depth) throws IOException {

@@ -59,6 +59,20 @@ public record Command(List<String> arguments, Map<String, String> environment, D
         .findFirst();
   }
 
+  /** The program ended with a status other than 0. */
+  public static final class Failed extends Failure {
+    private final int status;
+
+    Failed(String message, int status) {
+      super(message);
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+  }
+
   public String run() {
     return run("");
   }
@@ -101,7 +115,7 @@ public record Command(List<String> arguments, Map<String, String> environment, D
       feed(process, input);
       int exit = await(status, output);
       if (exit != 0) {
-        throw new Failure(name() + " failed with exit status " + exit + quote(errors));
+        throw new Failed(name() + " failed with exit status " + exit + quote(errors), exit);
       }
     } catch (TimeoutException e) {
       throw new Failure(name() + " did not finish within " + Durations.format(deadline), e);

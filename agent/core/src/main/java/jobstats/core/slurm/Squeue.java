@@ -55,6 +55,7 @@ public record Squeue(Slurm slurm, String cluster) {
     try {
       return slurm.command("squeue", arguments).run();
     } catch (Failure e) {
+      // squeue exits with 1 for every fault, so only its words tell this one.
       if (Failure.reason(e).contains("Invalid job id")) {
         return "";
       }

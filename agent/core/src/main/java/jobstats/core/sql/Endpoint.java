@@ -115,8 +115,8 @@ public final class Endpoint {
     try {
       return org.mariadb.jdbc.Driver.connect(Configuration.parse(url, properties));
     } catch (SQLException e) {
-      if (tls != TlsMode.PREFERRED
-          || !String.valueOf(e.getMessage()).contains("ssl not enabled in the server")) {
+      // The driver's own refusal of a server without TLS. A fault of the network has a cause.
+      if (tls != TlsMode.PREFERRED || !"08000".equals(e.getSQLState()) || e.getCause() != null) {
         throw e;
       }
       properties.setProperty("sslMode", TlsMode.DISABLED.driverName());

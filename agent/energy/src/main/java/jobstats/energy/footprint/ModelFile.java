@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import jobstats.core.config.Setting;
 import jobstats.core.config.YamlFile;
 import jobstats.core.csv.TimeColumn;
@@ -25,18 +24,12 @@ import jobstats.energy.gpu.GpuCatalogue;
  */
 public final class ModelFile {
   static final int MAX_BYTES = 32 << 20;
-  static final double MAX_STARTS = 1e12;
+
   private static final int MAX_PATTERNS = 1000;
   private static final int MAX_STEPS = 100;
   private static final int MAX_HOURS = 8_000_000;
   private static final Duration LONGEST_JOURNEY = Duration.ofDays(36_525);
 
-  /** Shorter lists go through the YAML parser like everything else. */
-  private static final int LONG_LIST = 2000;
-
-  private static final String LIFTED = "<<hours ";
-
-  private final List<double[]> lifted = new ArrayList<>();
   private long hours;
 
   private ModelFile() {}
@@ -49,7 +42,7 @@ public final class ModelFile {
   public static Model parse(String text, String source, Supplier<GpuCatalogue> catalogue) {
     ModelFile reader = new ModelFile();
     Setting root =
-        YamlFile.parse(reader.liftLongLists(text), source)
+        YamlFile.parseWithSeries(text, source, "hourly_starts")
             .withKeys("start", "server", "job", "usage_patterns");
     Setting start = root.get("start");
     Instant first =
@@ -69,37 +62,6 @@ public final class ModelFile {
             root.get("usage_patterns"),
             MAX_PATTERNS,
             pattern -> reader.pattern(pattern, first, server)));
-  }
-
-  /** Takes long lists of plain numbers out of the text, and keeps its line numbers. */
-  private String liftLongLists(String text) {
-    StringBuilder rest = new StringBuilder();
-    int copied = 0;
-    for (int open = text.indexOf("hourly_starts: ["), close;
-        open >= 0 && (close = text.indexOf(']', open)) >= 0;
-        open = text.indexOf("hourly_starts: [", close)) {
-      int from = text.indexOf('[', open);
-      boolean inComment = text.substring(text.lastIndexOf('\n', open) + 1, open).contains("#");
-      Optional<double[]> numbers =
-          close - from < LONG_LIST || inComment
-              ? Optional.empty()
-              : PlainNumbers.read(text, from + 1, close, ',');
-      if (numbers.isPresent()) {
-        rest.append(text, copied, from)
-            .append('"')
-            .append(LIFTED)
-            .append(lifted.size())
-            .append('"');
-        for (int at = text.indexOf('\n', from, close);
-            at >= 0;
-            at = text.indexOf('\n', at + 1, close)) {
-          rest.append('\n');
-        }
-        lifted.add(numbers.get());
-        copied = close + 1;
-      }
-    }
-    return rest.append(text, copied, text.length()).toString();
   }
 
   private static Model.Request request(Setting job) {
@@ -144,26 +106,20 @@ public final class ModelFile {
         section.get("calls").number(1, 0, 1e9));
   }
 
-  private double[] starts(Setting setting, String pattern, Instant start) {
-    if (setting.isList()) {
-      if (setting.items().isEmpty()) {
+  private static double[] starts(Setting setting, String pattern, Instant start) {
+    Optional<double[]> listed = setting.series();
+    if (listed.isPresent()) {
+      if (listed.get().length == 0) {
         throw setting.error("has no hours");
       }
-      return setting.items().stream().mapToDouble(item -> item.number(0, MAX_STARTS)).toArray();
+      return listed.get();
     }
-    return IntStream.range(0, lifted.size())
-        .filter(i -> setting.text().equals(LIFTED + i))
-        .mapToObj(lifted::get)
-        .findFirst()
-        .orElseGet(
-            () -> {
-              Path file = setting.file();
-              try {
-                return StartsFile.read(file, pattern, start);
-              } catch (Failure e) {
-                throw setting.error("is wrong: " + Failure.reason(e));
-              }
-            });
+    Path file = setting.file();
+    try {
+      return StartsFile.read(file, pattern, start);
+    } catch (Failure e) {
+      throw setting.error("is wrong: " + Failure.reason(e));
+    }
   }
 
   /** The items of a list, which must have a name each and no name twice. */

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import jobstats.core.config.YamlFile;
 import jobstats.core.csv.CsvColumn;
 import jobstats.core.csv.CsvTable;
 import jobstats.core.fault.Failure;
@@ -32,6 +33,9 @@ final class StartsFile {
   private static final Pattern EMPTY_CELL =
       Pattern.compile("(?m)^[\\d.]+\n\"\"(?=(?:\n\"\"){0,1000}+\n[\\d.]+$)");
 
+  /** Not with three decimals: in a spreadsheet's file, 1.234 may be a thousand and more. */
+  private static final Pattern PLAIN = Pattern.compile("\\d{1,12}+(\\.(?!\\d{3}$)\\d{0,12})?");
+
   private StartsFile() {}
 
   static double[] read(Path file, String pattern, Instant start) {
@@ -43,8 +47,11 @@ final class StartsFile {
           file + ":" + line + ": the starts must be a number that is 0 or more, not an empty cell");
     }
     Matcher heading = BARE_HEADING.matcher(text);
-    return PlainNumbers.read(text, heading.lookingAt() ? heading.end() : 0, text.length(), '\n')
-        .orElseGet(() -> fromTable(text, file, pattern, start));
+    String body = text.substring(heading.lookingAt() ? heading.end() : 0);
+    // A table is slower by far, and is not needed for one plain number on each line.
+    return !body.isEmpty() && body.lines().allMatch(PLAIN.asMatchPredicate())
+        ? body.lines().mapToDouble(Double::parseDouble).toArray()
+        : fromTable(text, file, pattern, start);
   }
 
   private static double[] fromTable(String text, Path file, String pattern, Instant start) {
@@ -104,7 +111,7 @@ final class StartsFile {
     }
     double[] values = cells.stream().mapToDouble(cell -> cell.orElse(-1)).toArray();
     for (int row = 0; row < values.length; row++) {
-      if (values[row] < 0 || values[row] > ModelFile.MAX_STARTS) {
+      if (values[row] < 0 || values[row] > YamlFile.MOST_IN_SERIES) {
         String cell = Printable.quoted(table.texts(starts).get(row));
         throw table.error(row, "the starts must be a number that is 0 or more, not " + cell);
       }

@@ -149,4 +149,40 @@ class ModelFileTest {
             () -> ModelFile.parse(text.replace("20m", "20kg"), "m.yaml", GpuCatalogue::builtIn))
         .hasMessageStartingWith("m.yaml:1508:");
   }
+
+  @Test
+  void aListMayMixPlainNumbersWithOthersAndPassTheLimitOfOtherYaml() {
+    String mixed = "1, 2, 3e1, '4', 5 , 6, # seven, 7,\n 8.5, 9,";
+    String text = MODEL.replace("2, 0, 1.5", mixed + "1,".repeat(2_000_000));
+
+    assertThat(
+            ModelFile.parse(text, "m.yaml", GpuCatalogue::builtIn)
+                .patterns()
+                .getFirst()
+                .hourlyStarts())
+        .hasSize(2_000_008)
+        .startsWith(1, 2, 30, 4, 5, 6, 8.5, 9, 1);
+    assertThatThrownBy(
+            () ->
+                ModelFile.parse(
+                    MODEL.replace("2, 0, 1.5", "1, 2,\n 3, -4, 5"),
+                    "m.yaml",
+                    GpuCatalogue::builtIn))
+        .hasMessageContainingAll("hourly_starts[4] must be a number from 0", "\"-4\"");
+  }
+
+  @Test
+  void aLongListMayStandInAMappingOnOneLine() {
+    String text =
+        "start: 2025-01-01\nusage_patterns: [{name: a, Hourly-Starts: [%s3], steps: [{name: s, duration: 1h}]}]"
+            .formatted("2, ".repeat(2_000_000));
+
+    assertThat(
+            ModelFile.parse(text, "m.yaml", GpuCatalogue::builtIn)
+                .patterns()
+                .getFirst()
+                .hourlyStarts())
+        .hasSize(2_000_001)
+        .endsWith(2, 3);
+  }
 }

@@ -3,7 +3,6 @@ package jobstats.energy.footprint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
 import jobstats.core.config.Decimal;
 import jobstats.core.config.Durations;
 import jobstats.core.config.YamlFile;
@@ -21,15 +20,22 @@ public final class UnitsFuzz {
     Durations.parse(text).ifPresent(duration -> assertThat(duration.isNegative()).isFalse());
     Decimal.parse(text).ifPresent(number -> assertThat(number).isFinite());
     SlurmAmount.bytes(text, 1).ifPresent(bytes -> assertThat(bytes).isFinite().isPositive());
-    PlainNumbers.read(text, 0, text.length(), ',')
-        .ifPresent(
-            numbers ->
-                assertThat(numbers)
-                    .containsExactly(
-                        Arrays.stream(text.split(",", -1))
-                            .filter(cell -> !cell.isBlank())
-                            .mapToDouble(Double::parseDouble)
-                            .toArray()));
+    String list = "a: {series: [" + text + "]}";
+    try {
+      YamlFile.parseWithSeries(list, "m.yaml", "series")
+          .get("a")
+          .get("series")
+          .series()
+          .ifPresent(
+              numbers ->
+                  assertThat(numbers)
+                      .containsExactly(
+                          YamlFile.parse(list, "m.yaml").get("a").get("series").items().stream()
+                              .mapToDouble(item -> item.number(0, YamlFile.MOST_IN_SERIES))
+                              .toArray()));
+    } catch (Failure e) {
+      assertThat(e.getMessage()).contains("m.yaml");
+    }
     for (Unit unit : Unit.values()) {
       try {
         assertThat(unit.read(YamlFile.parse(JsonWriter.compact(Json.of(text)), "m.yaml"), 0))

@@ -24,7 +24,7 @@ record MailUsers(Squeue queue) {
     try {
       shown = scontrol("show", "job", covered.job().label());
     } catch (Failure e) {
-      if (Failure.reason(e).contains("Invalid job id")) {
+      if (queue.find(covered.job()).isEmpty()) {
         return List.of();
       }
       throw e;

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.config.Config;
-import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
 import jobstats.core.json.JsonWriter;
@@ -24,6 +23,7 @@ import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.PowerProfile;
 import jobstats.insight.assessment.Assessment;
+import jobstats.web.fault.Refusal;
 import jobstats.web.job.Tags;
 
 /** Makes the energy bundle of an ended job from what Prometheus has of it. */
@@ -36,13 +36,6 @@ public final class BundleMaker {
   private final InstantSource clock;
   private final Energy energy;
   private final TemplateEngine templates = TemplateEngine.createPrecompiled(ContentType.Html);
-
-  /** Prometheus answered, and has nothing of the job. */
-  public static final class Expired extends Failure {
-    Expired(String message) {
-      super(message);
-    }
-  }
 
   public BundleMaker(
       Config config, Metrics prometheus, Energy energy, Log log, InstantSource clock) {
@@ -88,15 +81,21 @@ public final class BundleMaker {
     if (profile.traces().isEmpty()
         && new Pipeline(prometheus).measure(List.of(job)).getFirst()
             instanceof Measurement.NoData) {
-      throw new Expired(
-          "no data for job "
-              + job.label()
-              + ": "
-              + new Absence(prometheus).of(job, clock.instant()));
+      // A summary proves that there once were samples.
+      throw new Refusal(
+          410,
+          assessed.summary().isPresent()
+              ? "the data of job %s has expired: Prometheus no longer keeps it. Its summary remains: run jobstats energy %s."
+                  .formatted(job.label(), job.label())
+              : "no data for job "
+                  + job.label()
+                  + ": "
+                  + new Absence(prometheus).of(job, clock.instant()));
     }
     EnergyBill bill = assessed.bill();
     if (bill.kwh().isEmpty()) {
-      throw new Expired(
+      throw new Refusal(
+          410,
           "job "
               + job.label()
               + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to"

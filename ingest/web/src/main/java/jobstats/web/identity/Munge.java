@@ -22,8 +22,9 @@ public final class Munge {
   private static final Pattern STATUS = Pattern.compile("\\ASTATUS: +(.*) \\(\\d+\\)\n");
   private static final Pattern DECODED =
       Pattern.compile("STATUS: +Success \\(0\\)\nUID: +.* \\((\\d{1,10})\\)\n\n((?s).*)");
-  private static final Pattern DAEMON_FAULT =
-      Pattern.compile("(?i)socket|connect|cannot run|did not finish");
+
+  /** unmunge exits with its munge_err_t. From this one on, the fault is the credential's. */
+  private static final int EMUNGE_BAD_CRED = 8;
 
   private final Command unmunge;
   private final Semaphore running = new Semaphore(8, true);
@@ -65,9 +66,9 @@ public final class Munge {
       if (status.find()) {
         throw refused(status.group(1).toLowerCase(Locale.ROOT));
       }
-      throw DAEMON_FAULT.matcher(Failure.reason(e)).find()
-          ? Failure.of("cannot ask munged (server.munge_socket)", e)
-          : refused("it is not valid on this host");
+      throw e instanceof Command.Failed failed && failed.status() >= EMUNGE_BAD_CRED
+          ? refused("it is not valid on this host")
+          : Failure.of("cannot ask munged (server.munge_socket)", e);
     } finally {
       running.release();
     }

@@ -2,7 +2,6 @@ package jobstats.web.route;
 
 import java.io.ByteArrayInputStream;
 import java.util.List;
-import jobstats.core.fault.Failure;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.web.bundle.BundleMaker;
@@ -37,23 +36,11 @@ public record BundleRoutes(
           409, "job " + label + " has not ended. Its bundle is ready as soon as it does.");
     }
     List<Tags.Phase> phases = tags.of(entry);
-    try {
-      exchange.download(
-          "energyscopium_result_" + label + ".tar.gz",
-          "application/gzip",
-          new ByteArrayInputStream(
-              limit.take(
-                  () -> maker.make(assessments.of(entry.attempt(), Effort.MEASURE), phases))));
-    } catch (BundleMaker.Expired e) {
-      // A stored summary proves that there once were samples, which only a query can tell from
-      // none.
-      boolean hadSamples =
-          assessments.of(entry.attempt(), Effort.STORED).summary().isPresent()
-              && Failure.reason(e).startsWith("no data");
-      String expired =
-          "the data of job %s has expired: Prometheus no longer keeps it. ".formatted(label);
-      String rest = "Its summary remains: run jobstats energy " + label + ".";
-      throw new Refusal(410, hadSamples ? expired + rest : Failure.reason(e));
-    }
+    byte[] bundle =
+        limit.take(() -> maker.make(assessments.of(entry.attempt(), Effort.MEASURE), phases));
+    exchange.download(
+        "energyscopium_result_" + label + ".tar.gz",
+        "application/gzip",
+        new ByteArrayInputStream(bundle));
   }
 }
