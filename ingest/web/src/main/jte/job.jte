@@ -40,7 +40,7 @@
     @if(page.review().idleSince().isPresent())
       <p class="card note WARNING" role="status">${page.review().idleSince().get()}</p>
     @endif
-    @template.figures(assessed = assessed)
+    @template.figures(diagnosis = page.review().diagnosis())
     @if(!page.symptoms().isEmpty())
       <dl class="facts">
         @for(var one : page.symptoms().entrySet())

@@ -26,7 +26,7 @@
           </thead>
           <tbody id="rows" data-live>
           @for(var one : page.jobs())
-            !{var job = one.job(); var now = page.now(one);}
+            !{var job = one.job(); var now = page.now(one); var diagnosis = page.diagnoses().of(one);}
             <tr>
               <th scope="row" class="name"><a href="${frame.base()}${JobLinks.page(job)}"><b>${job.label()}</b> ${Show.text(one.details().name())}</a></th>
               @if(page.everyone())<td data-label="User">${one.details().user()}</td>@endif
@@ -35,10 +35,10 @@
               <td data-label="Run time" class="n">${Figures.duration(job.runSeconds())}</td>
               <td class="n wide">${job.allocation().cpus()}</td>
               <td class="n wide">${job.allocation().gpus() > 0 ? Show.count(job.allocation().gpus()) : ""}</td>
-              <td data-label="CPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().cpu() : one.efficiency().cpu()))</td>
+              <td data-label="CPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().cpu() : one.efficiency().cpu()), grade = diagnosis.cpuGrade())</td>
               <td data-label="Memory">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().memory() : one.efficiency().memory()))</td>
               @if(job.allocation().usesGpu())
-                <td data-label="GPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().gpu() : one.efficiency().gpu()))@if(now.isPresent() && now.get().rest().isPresent()) <span class="badge bad">${Show.idle(now.get())}</span>@endif</td>
+                <td data-label="GPU">@template.meter(percent = JobJson.percent(now.isPresent() ? now.get().gpu() : one.efficiency().gpu()), grade = diagnosis.gpuGrade())@if(now.isPresent() && now.get().idlePeriod().isPresent()) <span class="badge bad">${Show.idle(now.get())}</span>@endif</td>
               @else
                 <td class="wide"></td>
               @endif

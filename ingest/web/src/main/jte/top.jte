@@ -38,7 +38,7 @@
               <td data-label="Memory">@template.meter(percent = JobJson.percent(now.memory()))</td>
               @if(job.allocation().usesGpu())
                 <td data-label="GPU">@template.meter(percent = JobJson.percent(now.gpu()))</td>
-                <td data-label="Idle GPUs">@if(now.rest().isPresent())<span class="badge bad">${Show.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
+                <td data-label="Idle GPUs">@if(now.idlePeriod().isPresent())<span class="badge bad">${Show.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
               @else
                 <td class="wide"></td><td class="wide"></td>
               @endif

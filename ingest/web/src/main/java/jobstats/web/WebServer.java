@@ -182,7 +182,8 @@ final class WebServer implements AutoCloseable {
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
     List<Route> routes = new ArrayList<>();
-    routes.addAll(new ListRoutes(searches, lookup.jobs(), assessments, counter, board).routes());
+    routes.addAll(
+        new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, board).routes());
     routes.addAll(new TopRoutes(searches, board).routes());
     routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, period).routes());
     routes.addAll(

@@ -18,8 +18,7 @@ final class AdviceJson {
   /** {@code advice} is empty if the script has never run. */
   static Json of(String name, Optional<Advice> advice) {
     List<Change> changes = advice.map(Advice::changes).orElse(List.of());
-    History history =
-        advice.map(known -> known.subject().history()).orElse(new History(List.of(), 0));
+    History history = advice.map(known -> known.job().history()).orElse(new History(List.of(), 0));
     Fields fields =
         Json.object()
             .put("name", name)
@@ -36,13 +35,13 @@ final class AdviceJson {
                         .map(change -> Json.of(change.option().spelling()))))
             .put(
                 "would_have_failed",
-                advice.map(known -> history.failuresIn(known.size())).orElse(0L));
+                advice.map(known -> history.failuresIn(known.advised())).orElse(0L));
     advice.ifPresent(
         known -> {
           Savings saved = Savings.of(known);
           fields
-              .put("now", size(known.subject().size()))
-              .put("advised", size(known.size()))
+              .put("now", size(known.job().current()))
+              .put("advised", size(known.advised()))
               .put(
                   "saved",
                   Json.object()

@@ -94,35 +94,22 @@ public final class AdviseCommand implements Subcommand {
             .value("--job-name")
             .or(() -> request.value(Option.JOB_NAME).map(AdviseCommand::asText))
             .orElse(String.valueOf(file.getFileName()));
-    Optional<Advice> advice =
-        advise(
-            request,
-            name,
-            site.cluster(options)
-                .or(
-                    () ->
-                        request
-                            .value(Option.CLUSTERS)
-                            .filter(one -> !one.contains(","))
-                            .map(ClusterName::checked)),
-            site);
+    Optional<String> scriptsCluster =
+        request.value(Option.CLUSTERS).filter(names -> !names.contains(","));
+    Optional<String> cluster =
+        site.cluster(options).or(() -> scriptsCluster.map(ClusterName::checked));
+    Optional<Advice> advice = advise(request, name, cluster, site);
     Revision revision = new Revision(script, advice.map(Advice::changes).orElse(List.of()));
     if (options.has("--print")) {
       site.out().writeBytes(revision.text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {
       site.out().println(JsonWriter.compact(AdviceJson.of(name, advice)));
-    }
-    if (!options.has("--print") && !options.has("--json")) {
-      site.out()
-          .print(
-              AdviceText.of(
-                  name,
-                  advice,
-                  file,
-                  revision.diff().stream().map(AdviseCommand::asText).toList()));
     } else {
-      AdviceText.shortfall(name, advice).ifPresent(site.log()::info);
+      List<String> diff = revision.diff().stream().map(AdviseCommand::asText).toList();
+      site.out().print(AdviceText.of(name, advice, file, diff));
+      return true;
     }
+    AdviceText.shortfall(name, advice).ifPresent(site.log()::info);
     return true;
   }
 

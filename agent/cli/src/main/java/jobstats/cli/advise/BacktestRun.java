@@ -47,13 +47,13 @@ final class BacktestRun {
           new Column<>(
               "time_limit_minutes",
               "Limit-min",
-              trial -> known(trial.run().size().seconds() / 60.0)),
+              trial -> known(trial.run().asked().seconds() / 60.0)),
           new Column<>(
               "advised_time_minutes",
               "Advised-min",
               trial -> known(trial.seconds().orElse(0) / 60.0)),
           new Column<>("peak_memory_bytes", "Peak", trial -> size(trial.run().peak())),
-          new Column<>("memory_bytes", "Memory", trial -> size(trial.run().size().bytes())),
+          new Column<>("memory_bytes", "Memory", trial -> size(trial.run().asked().bytes())),
           new Column<>("advised_memory_bytes", "Advised", trial -> size(trial.bytes().orElse(0))),
           new Column<Backtest.Trial>(
                   "killed_by",
@@ -124,7 +124,7 @@ final class BacktestRun {
         .stream()
         .flatMap(
             script ->
-                History.tellsScript(script.getKey().name())
+                History.identifiesScript(script.getKey().name())
                     ? Backtest.replay(script.getValue().runs()).stream()
                     : script.getValue().runs().stream()
                         .flatMap(run -> Backtest.replay(List.of(run)).stream()))

@@ -5,12 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
 import jobstats.core.slurm.JobRecord;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.JointBill;
@@ -70,7 +69,7 @@ final class ArrayReport {
     JobReport.meters(page, totals.efficiency(), gpus, Grade.NONE, Grade.NONE);
     TaskSection.write(page, id, tasks, gpus);
     failed(page);
-    if (page.look().timeline()) {
+    if (page.style().timeline()) {
       TimelineSection.without(
           page, "Each task has its own. Try: jobstats " + earliest.job().label() + " --timeline");
     }
@@ -89,14 +88,7 @@ final class ArrayReport {
     page.heading("Slurm Job Statistics");
     page.field("Job ID", id + " (array)", Colour.BOLD);
     JobSection.owner(page, earliest.details());
-    page.field(
-        "State",
-        tasks.stream()
-            .collect(Collectors.groupingBy(TaskRow::state, TreeMap::new, Collectors.counting()))
-            .entrySet()
-            .stream()
-            .map(state -> state.getValue() + " " + state.getKey())
-            .collect(Collectors.joining(", ")));
+    page.field("State", JobState.counted(tasks.stream().map(TaskRow::state)));
     if (!waiting.isEmpty()) {
       page.field("Not Started", String.join(", ", waiting));
     }
@@ -106,7 +98,7 @@ final class ArrayReport {
           Figures.count(requeued, "earlier attempt") + " left out; `jobstats list -D` has all");
     }
     JobSection.place(page, earliest);
-    page.field("Start Time", JobSection.time(earliest.job().start(), page.look().zone()));
+    page.field("Start Time", JobSection.time(earliest.job().start(), page.style().zone()));
     page.field(
         "Run Time",
         Figures.duration(totals.count(Summand.RUN_SECONDS))

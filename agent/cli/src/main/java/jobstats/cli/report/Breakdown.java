@@ -57,7 +57,7 @@ final class Breakdown {
       page.line(INDENT + page.paint(Colour.FAINT, "unknown"));
       return;
     }
-    boolean brief = entries.size() > MAX_ROWS && !page.look().allNodes();
+    boolean brief = entries.size() > MAX_ROWS && !page.style().allNodes();
     List<Line> shown = new ArrayList<>(brief ? known : entries);
     int hidden = brief ? Math.max(0, known.size() - LOWEST - HIGHEST) : 0;
     if (brief) {
@@ -114,13 +114,10 @@ final class Breakdown {
     }
   }
 
-  /** A row above the job's mean is not to blame for a bad grade. */
   private String meter(Line entry, int width) {
-    boolean blameless =
-        grade != Grade.GOOD && Math.round(entry.percent()) > Math.round(total.percent());
     int bars = entry.share().map(share -> Meter.bars(share, width)).orElse(0);
     return "  ["
-        + page.paint(Colour.of(blameless ? Grade.NONE : grade), "|".repeat(bars))
+        + page.paint(Colour.of(grade.ofPart(entry.share(), total.share())), "|".repeat(bars))
         + " ".repeat(width - bars)
         + "]";
   }

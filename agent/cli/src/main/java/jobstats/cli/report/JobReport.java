@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import jobstats.core.fault.Printable;
 import jobstats.core.summary.Symptom;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
@@ -60,6 +61,19 @@ final class JobReport {
     }
   }
 
+  /** {@code script} is empty if Slurm kept none. */
+  static void script(Page page, Optional<String> script) {
+    page.heading("Batch Script");
+    script.ifPresentOrElse(
+        text -> text.lines().map(Printable::keepingTabs).forEach(page::line),
+        () ->
+            page.paragraph(
+                "  ",
+                "Slurm has no script for this job. It keeps those of sbatch only, and only if"
+                    + " slurm.conf has AccountingStoreFlags=job_script.",
+                Colour.PLAIN));
+  }
+
   static void energy(Page page, EnergyBill bill) {
     if (bill.kwh().isEmpty()) {
       return;
@@ -104,7 +118,7 @@ final class JobReport {
     for (Assessment one :
         earlier.subList(Math.max(0, earlier.size() - MOST_ATTEMPTS), earlier.size())) {
       table.add(
-          Figures.minute(one.job().start(), page.look().zone()),
+          Figures.minute(one.job().start(), page.style().zone()),
           one.attempt().state().name(),
           Figures.duration(one.job().runSeconds()),
           Figures.fixed(one.hours().cores().held(), 1),

@@ -24,7 +24,7 @@ final class JobSection {
     page.heading("Slurm Job Statistics");
     page.field("Job ID", job.label(), Colour.BOLD);
     owner(page, details);
-    page.field("State", attempt.state().name(), ink(attempt.state()));
+    page.field("State", attempt.state().name(), colour(attempt.state()));
     EndReason.of(attempt, Getent::name).ifPresent(words -> page.field("Ended", words));
     page.field("Nodes", Integer.toString(allocation.nodes()));
     page.field("CPU Cores", allocation.cpus() > 0 ? Integer.toString(allocation.cpus()) : "");
@@ -43,7 +43,7 @@ final class JobSection {
               + Figures.count(last.cpus(), "core"));
     }
     place(page, attempt);
-    page.field("Start Time", time(job.start(), page.look().zone()));
+    page.field("Start Time", time(job.start(), page.style().zone()));
     page.field(
         "Run Time", Figures.duration(job.runSeconds()) + (job.running() ? " (in progress)" : ""));
     if (job.suspended() > 0) {
@@ -66,7 +66,7 @@ final class JobSection {
     page.field("Cluster", attempt.job().cluster());
   }
 
-  static Colour ink(JobState state) {
+  static Colour colour(JobState state) {
     return state.isFailure() ? Colour.BAD : Colour.PLAIN;
   }
 
@@ -75,12 +75,9 @@ final class JobSection {
     ZonedDateTime time = Instant.ofEpochSecond(epochSecond).atZone(zone);
     String day = shortName(time.getDayOfWeek().name()) + " " + shortName(time.getMonth().name());
     String date = day + " " + time.getDayOfMonth() + ", " + time.getYear();
+    int hour = (time.getHour() + 11) % 12 + 1;
     String minute = (time.getMinute() < 10 ? ":0" : ":") + time.getMinute();
-    return date
-        + " at "
-        + ((time.getHour() + 11) % 12 + 1)
-        + minute
-        + (time.getHour() < 12 ? " AM" : " PM");
+    return date + " at " + hour + minute + (time.getHour() < 12 ? " AM" : " PM");
   }
 
   private static String shortName(String name) {

@@ -11,18 +11,18 @@ final class Page {
   private static final int MAX_VALUE = 250;
 
   private final StringBuilder text = new StringBuilder();
-  private final ReportStyle look;
+  private final ReportStyle style;
 
-  Page(ReportStyle look) {
-    this.look = look;
+  Page(ReportStyle style) {
+    this.style = style;
   }
 
-  ReportStyle look() {
-    return look;
+  ReportStyle style() {
+    return style;
   }
 
-  String paint(Colour ink, String safe) {
-    return look.colour() ? ink.on(safe) : safe;
+  String paint(Colour colour, String safe) {
+    return style.colour() ? colour.on(safe) : safe;
   }
 
   void line(String safe) {
@@ -39,16 +39,16 @@ final class Page {
     field(label, value, Colour.PLAIN);
   }
 
-  void field(String label, String value, Colour ink) {
+  void field(String label, String value, Colour colour) {
     wrap(
         right(label, LABEL) + ": ",
         value.isEmpty() ? "unknown" : Printable.excerpt(value, MAX_VALUE),
-        ink);
+        colour);
   }
 
   /** A paragraph whose later lines start under its first. */
-  void paragraph(String lead, String words, Colour ink) {
-    wrap(lead, Printable.of(words), ink);
+  void paragraph(String lead, String words, Colour colour) {
+    wrap(lead, Printable.of(words), colour);
   }
 
   /** A table under its first row. */
@@ -66,14 +66,14 @@ final class Page {
     return " ".repeat(Math.max(0, width - safe.length())) + safe;
   }
 
-  private void wrap(String lead, String safe, Colour ink) {
+  private void wrap(String lead, String safe, Colour colour) {
     int room = WIDTH - lead.length();
     String start = lead;
     int from = 0;
     do {
       int to = fitting(safe, from, room);
       int space = to < safe.length() ? safe.lastIndexOf(' ', to) : -1;
-      line(start + paint(ink, safe.substring(from, space > from ? space : to)));
+      line(start + paint(colour, safe.substring(from, space > from ? space : to)));
       from = space > from ? space + 1 : to;
       start = " ".repeat(lead.length());
     } while (from < safe.length());

@@ -39,14 +39,14 @@ public final class Reports {
 
   private final Site site;
   private final JobSource source;
-  private final ReportStyle look;
+  private final ReportStyle style;
   private final Diagnoses diagnoses;
   private final Assessments assessments;
 
-  public Reports(Site site, Optional<String> cluster, ReportStyle look) {
+  public Reports(Site site, Optional<String> cluster, ReportStyle style) {
     this.site = site;
     this.source = site.jobs(cluster);
-    this.look = look;
+    this.style = style;
     this.diagnoses = site.diagnoses(cluster);
     this.assessments = site.assessments();
   }
@@ -115,11 +115,11 @@ public final class Reports {
     // A server that has just failed would cost a second timeout.
     Optional<String> idleSince =
         job.summary().isPresent()
-            ? site.live().idleSince(job.attempt(), look.zone())
+            ? site.live().idleSince(job.attempt(), style.zone())
             : Optional.empty();
     Diagnosis diagnosis = diagnoses.of(job);
     return JobReport.text(
-        new Page(look),
+        new Page(style),
         diagnosis,
         attempts.subList(0, attempts.size() - 1),
         Notes.of(diagnosis, adviser),
@@ -139,7 +139,7 @@ public final class Reports {
     if (report.isEmpty()) {
       throw new Failure("job " + id + " has not started yet, so it has used nothing.");
     }
-    return report.text(new Page(look), this::script);
+    return report.text(new Page(style), this::script);
   }
 
   private Adviser adviser(List<Attempt> jobs) {
@@ -151,7 +151,7 @@ public final class Reports {
 
   private void timeline(Page page, Job job) {
     try {
-      if (look.timeline()) {
+      if (style.timeline()) {
         Resource[] shown = {Resource.CPU, Resource.MEMORY, Resource.GPU, Resource.GPU_MEMORY};
         TimelineSection.write(page, job, Timeline.fetch(site.prometheus(), job, Meter.WIDE, shown));
       }
@@ -163,11 +163,12 @@ public final class Reports {
 
   private void script(Page page, Job job) {
     try {
-      if (look.script()) {
-        ScriptSection.write(page, source.script(job));
+      if (style.script()) {
+        JobReport.script(page, source.script(job));
       }
     } catch (Failure e) {
-      ScriptSection.without(page, Failure.reason(e));
+      page.heading("Batch Script");
+      page.paragraph("  ", Failure.reason(e), Colour.PLAIN);
     }
   }
 }

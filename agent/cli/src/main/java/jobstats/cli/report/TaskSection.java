@@ -39,7 +39,7 @@ final class TaskSection {
 
   /** Whether the array is too large to be shown in full. */
   static boolean isBrief(Page page, List<TaskRow> tasks) {
-    return tasks.size() > MAX_ROWS && !page.look().allTasks();
+    return tasks.size() > MAX_ROWS && !page.style().allTasks();
   }
 
   /** {@code tasks} are in the order of their indexes. */
@@ -67,7 +67,7 @@ final class TaskSection {
           String.join(
               "\t",
               array + "_" + task.index(),
-              page.paint(JobSection.ink(task.state()), task.state().name()),
+              page.paint(JobSection.colour(task.state()), task.state().name()),
               Figures.duration(task.seconds()),
               cell(page, task.cpu(), task.cpuGrade()),
               cell(page, task.memory(), Grade.NONE),

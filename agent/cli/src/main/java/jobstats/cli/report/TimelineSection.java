@@ -11,7 +11,7 @@ final class TimelineSection {
   private TimelineSection() {}
 
   static void write(Page page, Job job, Timeline timeline) {
-    Sparkline sparkline = Sparkline.of(page.look().unicode());
+    Sparkline sparkline = Sparkline.of(page.style().unicode());
     Map<String, String> lines = sparkline.lines(timeline, Meter.WIDE);
     if (lines.isEmpty()) {
       without(page, "Prometheus has no samples of this job. It keeps them for a limited time.");

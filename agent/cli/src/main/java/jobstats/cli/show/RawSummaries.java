@@ -73,7 +73,9 @@ final class RawSummaries {
     if (measure) {
       found.putAll(
           SummaryFinder.measured(
-              SummaryLookup.open(rows, found), site.prometheus(), new Fetch(site.prometheus())));
+              SummaryLookup.worthMeasuring(rows, found),
+              site.prometheus(),
+              new Fetch(site.prometheus())));
     }
     attempts.forEach(
         (id, attempt) -> {

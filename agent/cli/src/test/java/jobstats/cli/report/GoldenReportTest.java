@@ -68,7 +68,7 @@ class GoldenReportTest {
             node(3, 28, 91.5, 0),
             node(2.5, 27, 88, 0));
     check("gpu", report(subject));
-    check("gpu-colour", report(subject, Jobs.look(true, false)).replace("\u001b", "\\e"));
+    check("gpu-colour", report(subject, Jobs.style(true, false)).replace("\u001b", "\\e"));
   }
 
   @Test
@@ -81,7 +81,7 @@ class GoldenReportTest {
                 .toArray(NodeUsage[]::new));
     check("wide", report(subject));
     assertThat(
-            report(subject, Jobs.look(false, true))
+            report(subject, Jobs.style(false, true))
                 .lines()
                 .filter(line -> line.matches(" {4}n\\d+ .*")))
         .hasSize(600);
@@ -157,7 +157,7 @@ class GoldenReportTest {
                             node(i == 77 ? 0.5 : 7 + i / 500.0, i == 123 ? 31 : 20)))
                 .toList());
     check("large-array", report.text(new Page(Jobs.PLAIN), (_, _) -> {}));
-    assertThat(report.text(new Page(Jobs.look(false, true)), (_, _) -> {}).lines())
+    assertThat(report.text(new Page(Jobs.style(false, true)), (_, _) -> {}).lines())
         .filteredOn(line -> line.startsWith("  4711_"))
         .hasSize(500);
   }

@@ -42,7 +42,7 @@ final class Jobs {
   private static final Diagnoses DIAGNOSES =
       new Diagnoses(
           Rules.builtIn(), _ -> IdleRule.DEFAULT, Duration.ofSeconds(30), _ -> Optional.empty());
-  static final ReportStyle PLAIN = look(false, false);
+  static final ReportStyle PLAIN = style(false, false);
 
   private Jobs() {}
 
@@ -137,7 +137,7 @@ final class Jobs {
     return assessed(attempt, new SummaryLookup.Missing(SummaryLookup.Cause.TOO_SHORT, ""));
   }
 
-  static ReportStyle look(boolean colour, boolean everyRow) {
+  static ReportStyle style(boolean colour, boolean everyRow) {
     return new ReportStyle(colour, true, everyRow, everyRow, false, false, ZoneOffset.UTC);
   }
 
@@ -145,9 +145,9 @@ final class Jobs {
     return report(job, PLAIN, earlier);
   }
 
-  static String report(Assessment job, ReportStyle look, Assessment... earlier) {
+  static String report(Assessment job, ReportStyle style, Assessment... earlier) {
     return JobReport.text(
-        new Page(look),
+        new Page(style),
         DIAGNOSES.of(job),
         List.of(earlier),
         Notes.of(DIAGNOSES.of(job), adviser()),
@@ -179,8 +179,8 @@ final class Jobs {
     return new Adviser(alone, silent, GpuCatalogue::builtIn);
   }
 
-  private static Assessment assessed(Attempt attempt, SummaryLookup finding) {
+  private static Assessment assessed(Attempt attempt, SummaryLookup lookup) {
     return Assessment.of(
-        attempt, Map.of(attempt.job(), finding), attempt.counts(), EnergyBill.UNKNOWN, true);
+        attempt, Map.of(attempt.job(), lookup), attempt.counts(), EnergyBill.UNKNOWN, true);
   }
 }

@@ -109,7 +109,7 @@ class OddJobsTest {
   @Test
   void aScriptStaysTextAndKeepsItsTabs() {
     Page page = new Page(Jobs.PLAIN);
-    ScriptSection.write(page, Optional.of("#!/bin/sh\n\techo \u001b[2J\n"));
+    JobReport.script(page, Optional.of("#!/bin/sh\n\techo \u001b[2J\n"));
 
     assertThat(page.toString()).endsWith("=\n#!/bin/sh\n\techo \\x1b[2J\n");
   }

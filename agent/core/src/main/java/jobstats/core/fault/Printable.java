@@ -2,6 +2,7 @@ package jobstats.core.fault;
 
 import java.util.HexFormat;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes anyone's text safe for one line of a terminal or a log. */
 public final class Printable {
@@ -55,5 +56,10 @@ public final class Printable {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202e)
         || (c >= 0x2066 && c <= 0x2069);
+  }
+
+  /** For a line of a script, where a here-document can depend on its tabs. */
+  public static String keepingTabs(String line) {
+    return Stream.of(line.split("\t", -1)).map(Printable::of).collect(Collectors.joining("\t"));
   }
 }

@@ -1,6 +1,10 @@
 package jobstats.core.job;
 
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A job's state, with its number in Slurm's job table. */
 public enum JobState {
@@ -65,5 +69,14 @@ public enum JobState {
       case FAILED, TIMEOUT, OUT_OF_MEMORY, NODE_FAIL, BOOT_FAIL, DEADLINE -> true;
       default -> false;
     };
+  }
+
+  /** Such as {@code 3 COMPLETED, 1 TIMEOUT}. */
+  public static String counted(Stream<JobState> states) {
+    Map<JobState, Long> counts = new TreeMap<>();
+    states.forEach(state -> counts.merge(state, 1L, Long::sum));
+    StringJoiner text = new StringJoiner(", ");
+    counts.forEach((state, count) -> text.add(count + " " + state));
+    return text.toString();
   }
 }

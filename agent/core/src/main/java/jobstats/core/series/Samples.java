@@ -7,6 +7,9 @@ import java.util.function.LongPredicate;
 
 /** Values in order of time, which is in milliseconds since 1970. Immutable. */
 public final class Samples {
+  /** A series whose last sample is older than so many periods has stopped. */
+  public static final int FRESH_PERIODS = 3;
+
   public static final Samples NONE = new Samples(new long[0], new double[0], 0, 0);
 
   private final long[] times;
@@ -65,7 +68,7 @@ public final class Samples {
 
   /** The most time between two samples that is no hole: two lost scrapes, and a late third. */
   public static long longestGap(long periodMillis) {
-    return periodMillis * 7 / 2;
+    return periodMillis * FRESH_PERIODS + periodMillis / 2;
   }
 
   public int size() {

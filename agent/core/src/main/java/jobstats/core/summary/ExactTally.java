@@ -10,6 +10,7 @@ import jobstats.core.job.Job;
 import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
 
 /** Gathers what jobstats-node has served of one job, and keeps what is this attempt's. */
 public final class ExactTally {
@@ -22,12 +23,13 @@ public final class ExactTally {
   private static final long CLEAN_UP_SECONDS = 30;
 
   /** One run of the exporter, for one cgroup or GPU. {@code since} is in seconds. */
-  private record Stint(Place place, double since) {}
+  private record ExporterRun(Place place, double since) {}
 
   private final Job job;
   private final long periodSeconds;
-  private final Map<Stint, Map<NodeMetric, Double>> stints =
-      new TreeMap<>(Comparator.comparingDouble(Stint::since).thenComparing(Stint::place));
+  private final Map<ExporterRun, Map<NodeMetric, Double>> runs =
+      new TreeMap<>(
+          Comparator.comparingDouble(ExporterRun::since).thenComparing(ExporterRun::place));
 
   ExactTally(Job job, long periodMillis) {
     this.job = job;
@@ -39,15 +41,14 @@ public final class ExactTally {
     if (sinceMillis <= (job.end() + 2) * 1000
         && value >= 0
         && value <= Quantity.MEMORY_USED.most()) {
-      stints
-          .computeIfAbsent(
-              new Stint(place, sinceMillis / 1000.0), _ -> new EnumMap<>(NodeMetric.class))
+      runs.computeIfAbsent(
+              new ExporterRun(place, sinceMillis / 1000.0), _ -> new EnumMap<>(NodeMetric.class))
           .merge(what, value, Math::max);
     }
   }
 
   public synchronized boolean isEmpty() {
-    return stints.isEmpty();
+    return runs.isEmpty();
   }
 
   /**
@@ -55,35 +56,36 @@ public final class ExactTally {
    */
   synchronized boolean isPending() {
     Map<Place, Map<NodeMetric, Double>> newest = new HashMap<>();
-    stints.forEach((stint, values) -> newest.put(stint.place(), values));
+    runs.forEach((run, values) -> newest.put(run.place(), values));
     return !job.running()
         && newest.values().stream()
             .anyMatch(
                 values ->
                     !hasEnded(values)
                         && !outlived(values)
-                        && lastSeen(values) >= (double) (job.end() - 3 * periodSeconds));
+                        && lastSeen(values)
+                            >= (double) (job.end() - Samples.FRESH_PERIODS * periodSeconds));
   }
 
   /** None for a resized job's later row, as the values are of all its rows. */
   synchronized Map<Place, ExactUse> byPlace() {
     Map<Place, ExactUse> uses = new TreeMap<>();
     Map<Place, Double> firstSeen = new HashMap<>();
-    stints.forEach(
-        (stint, values) -> {
+    runs.forEach(
+        (run, values) -> {
           if (!job.resized()
-              && stint.since() >= (double) (job.start() - SKEW_SECONDS)
+              && run.since() >= (double) (job.start() - SKEW_SECONDS)
               && lastSeen(values) >= (double) job.start()
               && !outlived(values)) {
             Map<NodeMetric, Double> all = new EnumMap<>(NodeMetric.class);
-            all.putAll(uses.getOrDefault(stint.place(), ExactUse.NONE).values());
+            all.putAll(uses.getOrDefault(run.place(), ExactUse.NONE).values());
             values.forEach(
                 (what, value) -> all.merge(what, value, what.restarts() ? Double::sum : Math::max));
-            double since = firstSeen.computeIfAbsent(stint.place(), _ -> stint.since());
+            double since = firstSeen.computeIfAbsent(run.place(), _ -> run.since());
             double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
             double unwatched = until - since - all.getOrDefault(NodeMetric.WATCHED, 0.0);
-            double lost = stint.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
-            uses.put(stint.place(), new ExactUse(all, hasEnded(values), lost));
+            double lost = run.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
+            uses.put(run.place(), new ExactUse(all, hasEnded(values), lost));
           }
         });
     return uses;
@@ -107,7 +109,7 @@ public final class ExactTally {
    */
   public synchronized OptionalLong restart(long before) {
     Map<Place, Double> first = new HashMap<>();
-    stints.keySet().forEach(stint -> first.putIfAbsent(stint.place(), stint.since()));
+    runs.keySet().forEach(run -> first.putIfAbsent(run.place(), run.since()));
     return first.values().stream()
         .mapToLong(Double::longValue)
         .filter(since -> !job.resized() && since > job.start() + CLEAN_UP_SECONDS && since < before)

@@ -136,7 +136,7 @@ final class Reduction {
 
   private long tailHole() {
     long tail = job.end() * 1000 - lastTime;
-    return tail > 3 * period ? tail - period : 0;
+    return tail > Samples.FRESH_PERIODS * period ? tail - period : 0;
   }
 
   /**

@@ -39,7 +39,7 @@ public enum Symptom {
     return Math.round(value) + (this == OOM_KILLS ? "" : "%");
   }
 
-  /** No activity says something, but no trouble is the rule, and is not stored. */
+  /** SM and tensor activity are stored even at 0; the other symptoms only from 1. */
   boolean isWorthKeeping(double value) {
     return this == SM || this == TENSOR || value >= 1;
   }

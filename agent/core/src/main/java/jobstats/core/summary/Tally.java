@@ -19,6 +19,7 @@ import jobstats.core.series.Exporter;
 import jobstats.core.series.JobPlaces;
 import jobstats.core.series.Place;
 import jobstats.core.series.Quantity;
+import jobstats.core.series.Samples;
 import jobstats.core.series.Track;
 
 /** Adds up one job's tracks into its summary, in memory that does not grow with its run time. */
@@ -203,8 +204,8 @@ public final class Tally {
         allocation.usesGpu() && exporters.stream().anyMatch(Exporter::owesGpus)
             ? Math.max(1, allocation.gpus())
             : 0;
-    int nodesAtEnd = near(nodes, 3);
-    int gpusAtEnd = near(gpus, 3);
+    int nodesAtEnd = near(nodes, Samples.FRESH_PERIODS);
+    int gpusAtEnd = near(gpus, Samples.FRESH_PERIODS);
     return new Coverage(
         nodesAtEnd,
         gpusAtEnd,

@@ -1,12 +1,12 @@
 package jobstats.insight.advice;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Change;
@@ -16,11 +16,11 @@ import jobstats.insight.script.Request;
 /**
  * What a script should ask for instead.
  *
- * @param size what the changes together get
+ * @param advised what the changes together get
  * @param remarks on what stood in the way of an aspect, or what follows from it
  */
 public record Advice(
-    AdvisedJob subject, ResourceRequest size, List<Change> changes, Map<Aspect, String> remarks) {
+    AdvisedJob job, ResourceRequest advised, List<Change> changes, Map<Aspect, String> remarks) {
   /** With fewer runs than this, a step is a cautious one. */
   public static final int FEW_RUNS = 3;
 
@@ -29,7 +29,7 @@ public record Advice(
 
   /** Those for an aspect, with all that have to go with them. */
   public List<Change> changes(Aspect aspect) {
-    if (!size.partition().equals(subject.size().partition())) {
+    if (!advised.partition().equals(job.current().partition())) {
       return changes;
     }
     Predicate<Aspect> wanted =
@@ -41,8 +41,8 @@ public record Advice(
 
   /** Whether the new cores, nodes or GPUs would get too little memory without its line. */
   private boolean tiesMemoryToLayout() {
-    return !size.hasLayoutOf(subject.size())
-        && (!subject.request().hasMemoryPerNode() || size.bytes() > subject.size().bytes());
+    return !advised.hasLayoutOf(job.current())
+        && (!job.request().hasMemoryPerNode() || advised.bytes() > job.current().bytes());
   }
 
   /** All remarks, each once. */
@@ -52,12 +52,12 @@ public record Advice(
 
   /** Sentences on what the runs say of an aspect. */
   public String grounds(Aspect aspect) {
-    int runs = subject.history().ended().size();
-    ResourceRequest before = subject.size();
+    int runs = job.history().ended().size();
+    ResourceRequest before = job.current();
     double step =
         aspect == Aspect.MEMORY
-            ? size.bytes() / before.bytes()
-            : aspect == Aspect.TIME ? (double) size.seconds() / (double) before.seconds() : 1;
+            ? advised.bytes() / before.bytes()
+            : aspect == Aspect.TIME ? (double) advised.seconds() / (double) before.seconds() : 1;
     StringJoiner text = new StringJoiner(" ");
     if (runs > 1) {
       text.add(Figures.count(runs, "run") + " of this script are known" + spread(aspect) + ".");
@@ -77,7 +77,7 @@ public record Advice(
   }
 
   private String spread(Aspect aspect) {
-    History history = subject.history();
+    History history = job.history();
     return switch (aspect) {
       case MEMORY -> spread(history.peaks(), "peaked at", Figures::size);
       case TIME -> spread(history.seconds(), "took", seconds -> Figures.duration((long) seconds));
@@ -88,63 +88,47 @@ public record Advice(
 
   /** Sentences on what some of the changes get, and what they take the place of. */
   public String instructions(List<Change> some) {
-    Request request = subject.request();
+    Request request = job.request();
     StringJoiner text = new StringJoiner(" ");
-    if (some.stream()
-        .anyMatch(change -> kind(change).isOfLayout() && change.option() != Option.PARTITION)) {
-      boolean memory = some.stream().anyMatch(change -> kind(change) == Aspect.MEMORY);
-      text.add("The job then gets " + size.withLimits(memory ? size.bytes() : 0, 0).words() + ".");
+    if (some.stream().anyMatch(one -> kind(one).isOfLayout() && one.option() != Option.PARTITION)) {
+      double bytes =
+          some.stream().anyMatch(one -> kind(one) == Aspect.MEMORY) ? advised.bytes() : 0;
+      text.add("The job then gets " + advised.withLimits(bytes, 0).words() + ".");
     }
-    some.stream()
-        .filter(change -> change.value().isEmpty())
-        .forEach(
-            change ->
-                text.add(
-                    "Remove "
-                        + change.option().spelling()
-                        + ", which takes all of a node's cores and GPUs."));
-    List<Option> replaced =
-        some.stream()
-            .filter(change -> change.value().isPresent())
-            .map(Change::option)
-            .filter(request::has)
-            .toList();
-    if (!replaced.isEmpty()) {
-      text.add(
-          "This replaces "
-              + replaced.stream()
-                  .map(option -> option.spelling() + "=" + request.value(option).orElse(""))
-                  .collect(Collectors.joining(" "))
-              + (replaced.stream().anyMatch(request.typed()::contains)
-                  ? "; change the command line too, as it overrides the script."
-                  : "."));
+    StringJoiner replaced = new StringJoiner(" ");
+    Set<String> rivals = new LinkedHashSet<>();
+    boolean typed = false;
+    for (Change change : some) {
+      Option option = change.option();
+      if (change.value().isEmpty()) {
+        text.add("Remove " + option.spelling() + ", which takes all of a node's cores and GPUs.");
+      } else if (request.has(option)) {
+        replaced.add(option.spelling() + "=" + request.value(option).orElse(""));
+        typed |= request.typed().contains(option);
+      } else if (!request.whole()) {
+        rivals(option).forEach(rival -> rivals.add(rival.spelling()));
+      }
     }
-    List<String> rivals =
-        some.stream()
-            .map(Change::option)
-            .filter(option -> !request.whole() && !request.has(option))
-            .flatMap(Advice::rivals)
-            .distinct()
-            .toList();
+    if (replaced.length() > 0) {
+      String end = typed ? "; change the command line too, as it overrides the script." : ".";
+      text.add("This replaces " + replaced + end);
+    }
     if (!rivals.isEmpty()) {
-      text.add(
-          "The job's script is not known here: this replaces any "
-              + String.join(", ", rivals)
-              + " in it.");
+      String options = String.join(", ", rivals);
+      text.add("The job's script is not known here: this replaces any " + options + " in it.");
     }
     return text.toString();
   }
 
-  private static Stream<String> rivals(Option option) {
-    List<Option> rivals =
-        switch (option) {
-          case MEM -> Request.MEMORY;
-          case GRES -> Request.GPUS;
-          case NTASKS -> List.of(Option.NTASKS, Option.NTASKS_PER_NODE);
-          case CPUS_PER_TASK -> List.of(Option.CPUS_PER_TASK, Option.CPUS_PER_GPU);
-          default -> List.of();
-        };
-    return rivals.stream().map(Option::spelling);
+  /** The options that cannot stand beside {@code option}. */
+  private static List<Option> rivals(Option option) {
+    return switch (option) {
+      case MEM -> Request.MEMORY;
+      case GRES -> Request.GPUS;
+      case NTASKS -> List.of(Option.NTASKS, Option.NTASKS_PER_NODE);
+      case CPUS_PER_TASK -> List.of(Option.CPUS_PER_TASK, Option.CPUS_PER_GPU);
+      default -> List.of();
+    };
   }
 
   private static Aspect kind(Change change) {
@@ -161,12 +145,7 @@ public record Advice(
     }
     String least = spelling.apply(ascending[0]);
     String most = spelling.apply(ascending[ascending.length - 1]);
-    return ", and "
-        + ascending.length
-        + " "
-        + verb
-        + " "
-        + least
-        + (least.equals(most) ? "" : " to " + most);
+    String range = least.equals(most) ? least : least + " to " + most;
+    return ", and " + ascending.length + " " + verb + " " + range;
   }
 }

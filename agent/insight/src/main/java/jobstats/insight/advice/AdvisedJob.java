@@ -10,16 +10,20 @@ import jobstats.insight.script.Request;
 /**
  * A script to advise on.
  *
- * @param size what it gets now
+ * @param current what it gets now
  */
 public record AdvisedJob(
-    Request request, ResourceRequest size, String account, Supplier<String> qos, History history) {
+    Request request,
+    ResourceRequest current,
+    String account,
+    Supplier<String> qos,
+    History history) {
   /** The script that {@code request} is of. It has to have run before. */
   public static AdvisedJob of(
       Request request, String account, Supplier<String> qos, History history) {
     return new AdvisedJob(
         request,
-        history.latest().orElseThrow().size().changedBy(request),
+        history.latest().orElseThrow().asked().changedBy(request),
         request.value(Option.ACCOUNT).orElse(account),
         () -> request.value(Option.QOS).orElseGet(qos),
         history);

@@ -27,19 +27,19 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     Attempt attempt = job.attempt();
     String label = job.job().label();
     // One script asks for all components of a heterogeneous job.
-    Background<Request> asked =
+    Background<Request> pending =
         Background.start(() -> label.contains("+") ? Request.UNKNOWN : runs.request(attempt));
     History others =
-        History.tellsScript(job.details().name())
+        History.identifiesScript(job.details().name())
             ? runs.history(attempt)
             : label.contains("_")
                 ? runs.history(attempt).ofArray(label)
                 : new History(List.of(), 0);
     PastRun run = PastRun.of(diagnosis);
-    Request request = asked.get();
+    Request request = pending.get();
     return new AdvisedJob(
             request,
-            run.size().askedBy(request),
+            run.asked().askedBy(request),
             job.details().account(),
             job.details()::qos,
             others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList()))

@@ -21,14 +21,14 @@ public final class Backtest {
   public record Trial(PastRun run, OptionalLong seconds, OptionalDouble bytes) {
     /** Empty for a run that ended at its limit, or has not ended: nobody knows what it needed. */
     public Optional<Boolean> killedByTime() {
-      return seconds.isPresent() && tellsTime(run)
+      return seconds.isPresent() && showsTimeNeeded(run)
           ? Optional.of(run.seconds() > seconds.getAsLong())
           : Optional.empty();
     }
 
     public Optional<Boolean> killedByMemory() {
-      return bytes.isPresent() && tellsMemory(run)
-          ? Optional.of(run.use().peak() > bytes.getAsDouble())
+      return bytes.isPresent() && showsMemoryNeeded(run)
+          ? Optional.of(run.usage().peak() > bytes.getAsDouble())
           : Optional.empty();
     }
   }
@@ -87,14 +87,14 @@ public final class Backtest {
       }
       demand.unfinished(
           byEnd.size(), byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
-      ResourceRequest size = run.size();
-      long seconds = demand.seconds(size, 1);
-      double bytes = demand.bytes(size, false);
+      ResourceRequest asked = run.asked();
+      long seconds = demand.seconds(asked, 1);
+      double bytes = demand.bytes(asked, false);
       trials.add(
           new Trial(
               run,
-              seconds < size.seconds() ? OptionalLong.of(seconds) : OptionalLong.empty(),
-              bytes < size.bytes() ? OptionalDouble.of(bytes) : OptionalDouble.empty()));
+              seconds < asked.seconds() ? OptionalLong.of(seconds) : OptionalLong.empty(),
+              bytes < asked.bytes() ? OptionalDouble.of(bytes) : OptionalDouble.empty()));
       byEnd.add(run);
       byStart.add(run);
     }
@@ -103,18 +103,18 @@ public final class Backtest {
 
   public void add(Trial trial) {
     PastRun run = trial.run();
-    ResourceRequest size = run.size();
-    if (tellsTime(run)) {
+    ResourceRequest asked = run.asked();
+    if (showsTimeNeeded(run)) {
       time.add(
           trial.killedByTime(),
-          (double) (size.seconds() - run.seconds()),
-          (double) (size.seconds() - trial.seconds().orElse(0)));
+          (double) (asked.seconds() - run.seconds()),
+          (double) (asked.seconds() - trial.seconds().orElse(0)));
     }
-    if (tellsMemory(run)) {
+    if (showsMemoryNeeded(run)) {
       memory.add(
           trial.killedByMemory(),
-          (size.bytes() - run.use().peak()) * size.nodes(),
-          (size.bytes() - trial.bytes().orElse(0)) * size.nodes());
+          (asked.bytes() - run.usage().peak()) * asked.nodes(),
+          (asked.bytes() - trial.bytes().orElse(0)) * asked.nodes());
     }
   }
 
@@ -126,16 +126,16 @@ public final class Backtest {
     return memory;
   }
 
-  private static boolean tellsTime(PastRun run) {
+  private static boolean showsTimeNeeded(PastRun run) {
     return run.hasEnded()
         && run.state() != JobState.TIMEOUT
-        && run.seconds() < run.size().seconds();
+        && run.seconds() < run.asked().seconds();
   }
 
-  private static boolean tellsMemory(PastRun run) {
+  private static boolean showsMemoryNeeded(PastRun run) {
     return run.hasEnded()
         && run.state() != JobState.OUT_OF_MEMORY
-        && run.use().peak() > 0
-        && run.size().bytes() > 0;
+        && run.usage().peak() > 0
+        && run.asked().bytes() > 0;
   }
 }

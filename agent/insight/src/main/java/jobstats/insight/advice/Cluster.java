@@ -77,14 +77,14 @@ public final class Cluster {
    * From the job's own partition, if Slurm tells of it, and then from the others that would take
    * it.
    */
-  List<Offer> offers(ResourceRequest size, String account, String qos, boolean pinned) {
+  List<Offer> offers(ResourceRequest asked, String account, String qos, boolean pinned) {
     return partitions().stream()
         .filter(
             partition ->
-                partition.name().equals(size.partition())
-                    || (!pinned && partition.admits(account, qos, size.nodes())))
-        .sorted(Comparator.comparing(partition -> !partition.name().equals(size.partition())))
-        .flatMap(partition -> offer(partition, size, qos).stream())
+                partition.name().equals(asked.partition())
+                    || (!pinned && partition.admits(account, qos, asked.nodes())))
+        .sorted(Comparator.comparing(partition -> !partition.name().equals(asked.partition())))
+        .flatMap(partition -> offer(partition, asked, qos).stream())
         .toList();
   }
 
@@ -97,27 +97,27 @@ public final class Cluster {
         .toList();
   }
 
-  private Optional<Offer> offer(Partition partition, ResourceRequest size, String qos) {
+  private Optional<Offer> offer(Partition partition, ResourceRequest asked, String qos) {
     Inventory known = inventory.get();
     // Other partitions' GPU nodes are not for a job that needs none.
     boolean anyNode =
-        partition.name().equals(size.partition())
-            || size.gpus() > 0
+        partition.name().equals(asked.partition())
+            || asked.gpus() > 0
             || known.nodes().stream().noneMatch(node -> node.gpus().isEmpty());
     List<Node> fitting =
         partition.nodes().stream()
             .flatMap(node -> known.node(node).stream())
             .filter(
                 node ->
-                    node.cpus() >= size.cpusPerNode()
-                        && gpus(node, size.gpuType()) >= size.gpusPerNode()
+                    node.cpus() >= asked.cpusPerNode()
+                        && gpus(node, asked.gpuType()) >= asked.gpusPerNode()
                         && (anyNode || node.gpus().isEmpty()))
             .sorted(Comparator.comparingDouble(Cluster::room).reversed())
             .toList();
-    if (fitting.size() < size.nodes()) {
+    if (fitting.size() < asked.nodes()) {
       return Optional.empty();
     }
-    Node smallest = fitting.get(size.nodes() - 1);
+    Node smallest = fitting.get(asked.nodes() - 1);
     return Optional.of(
         new Offer(
             partition.name(),

@@ -46,12 +46,12 @@ public final class Demand {
   static Demand of(History history) {
     Demand demand = new Demand();
     history.ended().forEach(demand::add);
-    List<PastRun> going = history.going();
+    List<PastRun> running = history.running();
     demand.unfinished(
-        going.size() + history.waiting(),
-        going.stream().mapToLong(PastRun::seconds).max().orElse(0));
-    for (PastRun run : going) {
-      demand.most = demand.most.most(run.use());
+        running.size() + history.waiting(),
+        running.stream().mapToLong(PastRun::seconds).max().orElse(0));
+    for (PastRun run : running) {
+      demand.most = demand.most.most(run.usage());
     }
     return demand;
   }
@@ -59,9 +59,9 @@ public final class Demand {
   /** Takes in a run that has ended. */
   void add(PastRun run) {
     ended++;
-    PeakUsage use = run.use();
+    PeakUsage usage = run.usage();
 
-    most = most.most(use);
+    most = most.most(usage);
     longest = Math.max(longest, run.worked());
     secondsLacked = Math.max(secondsLacked, run.secondsLacked());
     bytesLacked = Math.max(bytesLacked, run.bytesLacked());
@@ -73,15 +73,16 @@ public final class Demand {
         occasions.add(run.submitted());
       }
       fewestCoresNeeded =
-          Math.min(fewestCoresNeeded, use.whole() ? use.busyCores() : run.size().cpus());
+          Math.min(fewestCoresNeeded, usage.conclusive() ? usage.busyCores() : run.asked().cpus());
       fewestGpusNeeded =
           Math.min(
-              fewestGpusNeeded, use.whole() ? use.gpusPerNode() * use.nodes() : run.size().gpus());
+              fewestGpusNeeded,
+              usage.conclusive() ? usage.gpusPerNode() * usage.nodes() : run.asked().gpus());
     }
     if (run.isMeasured()) {
       measured++;
-      highestMeasured = Math.max(highestMeasured, use.peak());
-      mostCpusPerNode = Math.max(mostCpusPerNode, run.size().cpusPerNode());
+      highestMeasured = Math.max(highestMeasured, usage.peak());
+      mostCpusPerNode = Math.max(mostCpusPerNode, run.asked().cpusPerNode());
     }
   }
 
@@ -98,7 +99,7 @@ public final class Demand {
 
   /** Whether some run was seen well enough to tell which cores, nodes and GPUs it used. */
   boolean knowsLayout() {
-    return most.whole();
+    return most.conclusive();
   }
 
   /** The seconds that are enough for every run, were each {@code slowdown} times as slow. */
@@ -112,16 +113,16 @@ public final class Demand {
     return Headroom.roundSeconds(slowdown * need);
   }
 
-  /** The time limit for a job of {@code size}: its own, unless the runs call for another. */
-  long seconds(ResourceRequest size, double slowdown) {
-    long limit = size.seconds();
+  /** The time limit for a job of {@code asked}: its own, unless the runs call for another. */
+  long seconds(ResourceRequest asked, double slowdown) {
+    long limit = asked.seconds();
     long need = secondsNeeded(slowdown);
     if (limit == 0 || limit <= secondsLacked || (double) longestFinished >= NEAR * (double) limit) {
       return limit == 0 ? 0 : Math.max(limit, need);
     }
     if (finished == 0
-        || size.cpus() * Headroom.FACTOR < fewestCoresNeeded
-        || size.gpus() < fewestGpusNeeded) {
+        || asked.cpus() * Headroom.FACTOR < fewestCoresNeeded
+        || asked.gpus() < fewestGpusNeeded) {
       return limit;
     }
     // Short runs end first, so the more have not finished, the less the others say.
@@ -132,20 +133,20 @@ public final class Demand {
   }
 
   /**
-   * The highest peak of a node, on the nodes of {@code size}. {@code byCore} is for memory that is
+   * The highest peak of a node, on the nodes of {@code asked}. {@code byCore} is for memory that is
    * asked per core.
    */
-  double peak(ResourceRequest size, boolean byCore) {
+  double peak(ResourceRequest asked, boolean byCore) {
     return Math.max(
-        Math.max(most.peak(), byCore ? most.evenPeak() : 0), most.total() / size.nodes());
+        Math.max(most.peak(), byCore ? most.evenPeak() : 0), most.total() / asked.nodes());
   }
 
   /**
-   * The memory for each node of a job of {@code size}: its own, unless the runs call for another.
+   * The memory for each node of a job of {@code asked}: its own, unless the runs call for another.
    */
-  double bytes(ResourceRequest size, boolean byCore) {
-    double held = size.bytes();
-    double peak = peak(size, byCore);
+  double bytes(ResourceRequest asked, boolean byCore) {
+    double held = asked.bytes();
+    double peak = peak(asked, byCore);
     double evidence = (double) measured * measured / Math.max(1, ended + unfinished);
     double need =
         Headroom.roundBytes(
@@ -157,7 +158,7 @@ public final class Demand {
     }
     double advised = Math.max(need, Headroom.roundBytes(held / Math.pow(2, evidence)));
     // More cores on a node than any run had may well need more memory.
-    return measured > 0 && size.cpusPerNode() <= mostCpusPerNode && advised <= 0.9 * held
+    return measured > 0 && asked.cpusPerNode() <= mostCpusPerNode && advised <= 0.9 * held
         ? advised
         : held;
   }

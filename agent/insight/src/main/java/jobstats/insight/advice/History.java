@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 /**
  * The runs of one user's jobs of one name.
  *
- * @param going those under way
+ * @param running those under way
  * @param waiting how many more have not started
  */
-public record History(List<PastRun> ended, List<PastRun> going, int waiting) {
+public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
   /** How far back runs are looked for. */
   public static final Duration REACH = Duration.ofDays(365);
 
@@ -36,11 +36,11 @@ public record History(List<PastRun> ended, List<PastRun> going, int waiting) {
   }
 
   public List<PastRun> runs() {
-    return going.isEmpty() ? ended : Stream.concat(ended.stream(), going.stream()).toList();
+    return running.isEmpty() ? ended : Stream.concat(ended.stream(), running.stream()).toList();
   }
 
   /** Whether jobs that share {@code name} are runs of one script. */
-  public static boolean tellsScript(String name) {
+  public static boolean identifiesScript(String name) {
     return !COMMON.contains(name);
   }
 
@@ -64,7 +64,7 @@ public record History(List<PastRun> ended, List<PastRun> going, int waiting) {
   }
 
   /** How many completed, and so say what the script needs. */
-  public long telling() {
+  public long informativeRuns() {
     return ended.stream().filter(run -> run.isFinished() || run.isMeasured()).count();
   }
 
@@ -75,21 +75,23 @@ public record History(List<PastRun> ended, List<PastRun> going, int waiting) {
 
   /** The same for the peaks of memory on a node. */
   public double[] peaks() {
-    return figures(run -> run.use().whole() && run.use().peak() > 0, run -> run.use().peak());
+    return figures(
+        run -> run.usage().conclusive() && run.usage().peak() > 0, run -> run.usage().peak());
   }
 
   public double[] busyCores() {
-    return figures(run -> run.use().whole(), run -> run.use().busyCores());
+    return figures(run -> run.usage().conclusive(), run -> run.usage().busyCores());
   }
 
   public double[] gpuPeaks() {
     return figures(
-        run -> run.use().whole() && run.use().gpuBytes() > 0, run -> run.use().gpuBytes());
+        run -> run.usage().conclusive() && run.usage().gpuBytes() > 0,
+        run -> run.usage().gpuBytes());
   }
 
-  /** How many are known to need more than {@code size}. */
-  public long failuresIn(ResourceRequest size) {
-    return ended().stream().filter(run -> run.failsIn(size)).count();
+  /** How many are known to need more than {@code asked}. */
+  public long failuresIn(ResourceRequest asked) {
+    return ended().stream().filter(run -> run.failsIn(asked)).count();
   }
 
   /** How advice would have fared on these runs, one after another. */

@@ -14,58 +14,58 @@ record LayoutFitter(Request request, PeakUsage most) {
   private static final double HEADROOM = 1.25;
 
   /** Without the nodes on which no run did any work. */
-  ResourceRequest fewerNodes(ResourceRequest size) {
+  ResourceRequest fewerNodes(ResourceRequest asked) {
     int nodes = most.nodes();
-    if (nodes == 0 || nodes >= size.nodes() || request.has(Option.NODELIST)) {
-      return size;
+    if (nodes == 0 || nodes >= asked.nodes() || request.has(Option.NODELIST)) {
+      return asked;
     }
-    int tasks = Math.max(nodes, size.tasks() * nodes / size.nodes());
+    int tasks = Math.max(nodes, asked.tasks() * nodes / asked.nodes());
     int gpus =
         request.has(Option.GPUS_PER_TASK)
-            ? size.gpus() / size.tasks() * tasks
+            ? asked.gpus() / asked.tasks() * tasks
             : Math.max(
-                Math.min(size.gpus(), nodes * most.gpusPerNode()), size.gpusPerNode() * nodes);
+                Math.min(asked.gpus(), nodes * most.gpusPerNode()), asked.gpusPerNode() * nodes);
     return withCores(
-        size.withLayout(nodes, tasks, size.cpus(), gpus),
-        (double) size.cpus() * nodes / size.nodes());
+        asked.withLayout(nodes, tasks, asked.cpus(), gpus),
+        (double) asked.cpus() * nodes / asked.nodes());
   }
 
   /** Without the GPUs that no run used, but with the cores that they kept busy. */
-  ResourceRequest fewerGpus(ResourceRequest size) {
-    int gpus = most.gpusPerNode() * size.nodes();
-    if (gpus == 0 || gpus >= size.gpus()) {
-      return size;
+  ResourceRequest fewerGpus(ResourceRequest asked) {
+    int gpus = most.gpusPerNode() * asked.nodes();
+    if (gpus == 0 || gpus >= asked.gpus()) {
+      return asked;
     }
-    int tasks = request.has(Option.GPUS_PER_TASK) ? Math.min(size.tasks(), gpus) : size.tasks();
+    int tasks = request.has(Option.GPUS_PER_TASK) ? Math.min(asked.tasks(), gpus) : asked.tasks();
     gpus = request.has(Option.GPUS_PER_TASK) ? Math.ceilDiv(gpus, tasks) * tasks : gpus;
-    double asked = request.whole() ? ResourceRequest.cpus(request, tasks, gpus) : size.cpus();
+    double cores = request.whole() ? ResourceRequest.cpus(request, tasks, gpus) : asked.cpus();
     return withCores(
-        size.withLayout(size.nodes(), tasks, size.cpus(), gpus),
-        Math.min(size.cpus(), Math.max(asked, HEADROOM * most.busyCores())));
+        asked.withLayout(asked.nodes(), tasks, asked.cpus(), gpus),
+        Math.min(asked.cpus(), Math.max(cores, HEADROOM * most.busyCores())));
   }
 
   /** One task of a serial program, and fewer threads of any other. A GPU gets a core to spare. */
-  ResourceRequest fewerCores(ResourceRequest size, int leastPerNode) {
+  ResourceRequest fewerCores(ResourceRequest asked, int leastPerNode) {
     boolean serial =
-        most.busyCores() <= SERIAL && size.nodes() == 1 && !request.has(Option.GPUS_PER_TASK);
+        most.busyCores() <= SERIAL && asked.nodes() == 1 && !request.has(Option.GPUS_PER_TASK);
     double cores =
         Math.max(
-            Math.max(leastPerNode * size.nodes(), 2 * size.gpus()),
+            Math.max(leastPerNode * asked.nodes(), 2 * asked.gpus()),
             serial ? 1 : HEADROOM * most.busyCores());
     ResourceRequest fewer =
         withCores(
-            size.withLayout(size.nodes(), serial ? 1 : size.tasks(), size.cpus(), size.gpus()),
+            asked.withLayout(asked.nodes(), serial ? 1 : asked.tasks(), asked.cpus(), asked.gpus()),
             cores);
-    return most.busyCores() > 0 && fewer.cpus() <= 0.75 * size.cpus() ? fewer : size;
+    return most.busyCores() > 0 && fewer.cpus() <= 0.75 * asked.cpus() ? fewer : asked;
   }
 
   /** Up to four times the cores, within the share of its nodes that its GPUs are. */
-  ResourceRequest moreCores(ResourceRequest size, int cpusPerGpu) {
-    int unit = unit(size);
-    int cores = Math.min(4 * size.cpus(), cpusPerGpu * size.gpus()) / unit * unit;
-    return cores > size.cpus() && !request.takesWholeNodes()
-        ? size.withLayout(size.nodes(), size.tasks(), cores, size.gpus())
-        : size;
+  ResourceRequest moreCores(ResourceRequest asked, int cpusPerGpu) {
+    int unit = unit(asked);
+    int cores = Math.min(4 * asked.cpus(), cpusPerGpu * asked.gpus()) / unit * unit;
+    return cores > asked.cpus() && !request.takesWholeNodes()
+        ? asked.withLayout(asked.nodes(), asked.tasks(), cores, asked.gpus())
+        : asked;
   }
 
   /**
@@ -79,17 +79,17 @@ record LayoutFitter(Request request, PeakUsage most) {
         : 1 + most.busyCores() / after.cpus() * (1 - (double) after.cpus() / had);
   }
 
-  ResourceRequest withCores(ResourceRequest size, double least) {
-    int unit = unit(size);
-    return size.withLayout(
-        size.nodes(),
-        size.tasks(),
-        (int) Math.ceil(Math.max(size.tasks(), least) / unit - 1e-9) * unit,
-        size.gpus());
+  ResourceRequest withCores(ResourceRequest asked, double least) {
+    int unit = unit(asked);
+    return asked.withLayout(
+        asked.nodes(),
+        asked.tasks(),
+        (int) Math.ceil(Math.max(asked.tasks(), least) / unit - 1e-9) * unit,
+        asked.gpus());
   }
 
   /** What its cores are asked for by: its GPUs or its tasks. */
-  private int unit(ResourceRequest size) {
-    return request.has(Option.CPUS_PER_GPU) ? Math.max(1, size.gpus()) : size.tasks();
+  private int unit(ResourceRequest asked) {
+    return request.has(Option.CPUS_PER_GPU) ? Math.max(1, asked.gpus()) : asked.tasks();
   }
 }

@@ -24,8 +24,8 @@ public record PastRun(
     long worked,
     boolean outOfTime,
     JobState state,
-    ResourceRequest size,
-    PeakUsage use) {
+    ResourceRequest asked,
+    PeakUsage usage) {
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 
@@ -52,7 +52,7 @@ public record PastRun(
 
   /** The memory of its fullest node; 0 if that was not seen. */
   public double peak() {
-    return use.peak();
+    return usage.peak();
   }
 
   public boolean hasEnded() {
@@ -66,22 +66,22 @@ public record PastRun(
 
   /** Whether it says how much memory that takes. */
   boolean isMeasured() {
-    return state == JobState.COMPLETED && use.whole() && use.peak() > 0;
+    return state == JobState.COMPLETED && usage.conclusive() && usage.peak() > 0;
   }
 
   /** The seconds that were too few for it; 0 unless it was stopped at work. */
   long secondsLacked() {
-    return outOfTime ? (size.seconds() > 0 ? size.seconds() : seconds) : 0;
+    return outOfTime ? (asked.seconds() > 0 ? asked.seconds() : seconds) : 0;
   }
 
   /** The same for the bytes of a node. */
   double bytesLacked() {
-    return state == JobState.OUT_OF_MEMORY ? Math.max(use.peak(), size.bytes()) : 0;
+    return state == JobState.OUT_OF_MEMORY ? Math.max(usage.peak(), asked.bytes()) : 0;
   }
 
   /** Whether it is known to need more than {@code other} gives. */
   boolean failsIn(ResourceRequest other) {
     return (other.seconds() > 0 && (worked > other.seconds() || secondsLacked() >= other.seconds()))
-        || (other.bytes() > 0 && (use.peak() > other.bytes() || bytesLacked() >= other.bytes()));
+        || (other.bytes() > 0 && (usage.peak() > other.bytes() || bytesLacked() >= other.bytes()));
   }
 }

@@ -17,7 +17,7 @@ import jobstats.insight.diagnosis.Standstill;
 /**
  * What one run was seen to use. Sizes are in bytes, and what was not seen is 0.
  *
- * @param whole whether it was seen for long enough and in full; if not, it used at least this
+ * @param conclusive whether it was seen for long enough and in full; if not, it used at least this
  * @param peak of the fullest node
  * @param evenPeak the same, had every node got the mean number of cores
  * @param total the sum of the nodes' peaks
@@ -28,7 +28,7 @@ import jobstats.insight.diagnosis.Standstill;
  * @param gpuLoad how much of its busiest GPU it used, from 0 to 1
  */
 public record PeakUsage(
-    boolean whole,
+    boolean conclusive,
     double peak,
     double evenPeak,
     double total,
@@ -105,7 +105,7 @@ public record PeakUsage(
   /** The larger of each figure. */
   PeakUsage most(PeakUsage other) {
     return new PeakUsage(
-        whole || other.whole,
+        conclusive || other.conclusive,
         Math.max(peak, other.peak),
         Math.max(evenPeak, other.evenPeak),
         Math.max(total, other.total),

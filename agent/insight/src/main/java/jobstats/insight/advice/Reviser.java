@@ -22,65 +22,64 @@ final class Reviser {
   /** A rise by less than this is not worth staying in a partition for. */
   private static final double WORTHWHILE = 1.25;
 
-  private final AdvisedJob subject;
+  private final AdvisedJob job;
   private final Request request;
   private final ResourceRequest before;
   private final Demand demand;
   private final Cluster cluster;
   private final LayoutFitter layout;
   private final Map<Aspect, String> remarks = new EnumMap<>(Aspect.class);
-  private ResourceRequest size;
+  private ResourceRequest after;
   private @Nullable String qos;
   private double slowdown = 1;
   private double mostBytes = Double.MAX_VALUE;
 
-  Reviser(AdvisedJob subject, Cluster cluster) {
-    this.subject = subject;
-    this.request = subject.request();
-    this.before = subject.size();
-    this.demand = Demand.of(subject.history());
+  Reviser(AdvisedJob job, Cluster cluster) {
+    this.job = job;
+    this.request = job.request();
+    this.before = job.current();
+    this.demand = Demand.of(job.history());
     this.cluster = cluster;
     this.layout = new LayoutFitter(request, demand.most());
-    this.size = before;
+    this.after = before;
   }
 
   Advice advise(Set<Aspect> aspects, Supplier<GpuCatalogue> catalogue) {
-    if (demand.knowsLayout() && aspects.stream().anyMatch(Aspect::isOfLayout)) {
+    List<Aspect> ofLayout = aspects.stream().filter(Aspect::isOfLayout).toList();
+    if (demand.knowsLayout() && !ofLayout.isEmpty()) {
       obstacle()
           .ifPresentOrElse(
-              words ->
-                  aspects.stream()
-                      .filter(Aspect::isOfLayout)
-                      .forEach(aspect -> remarks.put(aspect, words)),
+              words -> ofLayout.forEach(aspect -> remarks.put(aspect, words)),
               () -> layOut(aspects, catalogue));
     }
     boolean byCore = request.memoryOption() == Option.MEM_PER_CPU;
-    double bytes = demand.bytes(size, byCore);
+    double bytes = demand.bytes(after, byCore);
     // A new layout needs a line for memory too, unless --mem is given and still enough.
     boolean needsLine =
-        !size.hasLayoutOf(before)
+        !after.hasLayoutOf(before)
             && (!request.hasMemoryPerNode()
-                || (size.nodes() != before.nodes() && bytes > size.bytes()));
-    bytes = aspects.contains(Aspect.MEMORY) || needsLine ? bytes : size.bytes();
-    long seconds = aspects.contains(Aspect.TIME) ? demand.seconds(size, slowdown) : size.seconds();
-    size = size.withLimits(bytes, seconds);
+                || (after.nodes() != before.nodes() && bytes > after.bytes()));
+    bytes = aspects.contains(Aspect.MEMORY) || needsLine ? bytes : after.bytes();
+    long seconds =
+        aspects.contains(Aspect.TIME) ? demand.seconds(after, slowdown) : after.seconds();
+    after = after.withLimits(bytes, seconds);
     if (bytes > before.bytes() || seconds > before.seconds()) {
       withinLimits();
     }
-    if (size.equals(before)) {
-      return new Advice(subject, size, List.of(), remarks);
+    if (after.equals(before)) {
+      return new Advice(job, after, List.of(), remarks);
     }
-    int cores = coresFor(size.bytes()) * size.nodes();
-    if (cores > size.cpus() && !size.hasLayoutOf(before)) {
-      size = layout.withCores(size, cores);
+    int cores = coresFor(after.bytes()) * after.nodes();
+    if (cores > after.cpus() && !after.hasLayoutOf(before)) {
+      after = layout.withCores(after, cores);
     }
-    cores = Math.max(cores, size.cpus());
+    cores = Math.max(cores, after.cpus());
     Wording wording =
         new Wording(
-            request, before, size, Math.min(mostBytes, maxBytesPerCpu() * cores / size.nodes()));
+            request, before, after, Math.min(mostBytes, maxBytesPerCpu() * cores / after.nodes()));
     return new Advice(
-        subject,
-        wording.size().withLayout(size.nodes(), size.tasks(), cores, size.gpus()),
+        job,
+        wording.after().withLayout(after.nodes(), after.tasks(), cores, after.gpus()),
         wording.changes(),
         remarks);
   }
@@ -92,60 +91,57 @@ final class Reviser {
 
   private double maxBytesPerCpu() {
     return cluster
-        .partition(size.partition())
+        .partition(after.partition())
         .map(Partition::maxBytesPerCpu)
         .orElse(Double.MAX_VALUE);
   }
 
+  /** Why the job's cores, nodes and GPUs cannot be advised on. */
   private Optional<String> obstacle() {
-    if (cluster.partition(before.partition()).filter(Partition::givesWholeNodes).isPresent()
-        && before.nodes() == 1) {
+    if (getsWholeNodes() && before.nodes() == 1) {
       return Optional.of(
-          "The partition "
-              + before.partition()
-              + " gives only whole nodes, so asking for less there saves nothing.");
+          "The partition %s gives only whole nodes, so asking for less there saves nothing."
+              .formatted(before.partition()));
     }
     return request
         .tangle()
-        .map(
-            option ->
-                "No line is given, as "
-                    + option.spelling()
-                    + " ties the job's cores, nodes and GPUs together.");
+        .map(Option::spelling)
+        .map("No line is given, as %s ties the job's cores, nodes and GPUs together."::formatted);
+  }
+
+  private boolean getsWholeNodes() {
+    return cluster.partition(before.partition()).filter(Partition::givesWholeNodes).isPresent();
   }
 
   private void layOut(Set<Aspect> aspects, Supplier<GpuCatalogue> catalogue) {
     if (aspects.contains(Aspect.NODES) || aspects.contains(Aspect.GPUS)) {
-      size = layout.fewerNodes(size);
+      after = layout.fewerNodes(after);
     }
-    if (cluster.partition(before.partition()).filter(Partition::givesWholeNodes).isPresent()) {
+    if (getsWholeNodes()) {
       return;
     }
     if (aspects.contains(Aspect.GPUS)) {
-      step(layout.fewerGpus(size), 1);
+      step(layout.fewerGpus(after), 1);
     }
     if (aspects.contains(Aspect.MORE_CORES)) {
-      size =
-          offers(size).stream()
+      after =
+          offers(after).stream()
               .findFirst()
               .filter(this::isOwn)
-              .map(offer -> layout.moreCores(size, offer.cpusPerGpu()))
-              .orElse(size);
+              .map(offer -> layout.moreCores(after, offer.cpusPerGpu()))
+              .orElse(after);
     } else if (aspects.contains(Aspect.CORES)) {
-      double bytes = aspects.contains(Aspect.MEMORY) ? demand.bytes(size, false) : size.bytes();
+      double bytes = aspects.contains(Aspect.MEMORY) ? demand.bytes(after, false) : after.bytes();
       int forMemory = coresFor(bytes);
-      ResourceRequest fewer = layout.fewerCores(size, forMemory);
-      step(fewer, layout.slowdown(size, fewer));
+      ResourceRequest fewer = layout.fewerCores(after, forMemory);
+      step(fewer, layout.slowdown(after, fewer));
       if (forMemory > 1) {
-        remarks.put(
-            Aspect.CORES,
-            "In this partition, its memory takes "
-                + Figures.count(forMemory, "core")
-                + " per node.");
+        String cores = Figures.count(forMemory, "core");
+        remarks.put(Aspect.CORES, "In this partition, its memory takes " + cores + " per node.");
       }
     }
     if (aspects.contains(Aspect.GPU_TYPE)
-        && size.gpus() > 0
+        && after.gpus() > 0
         && !request.isPinned()
         && !request.takesWholeNodes()) {
       smallerGpu(catalogue.get());
@@ -156,31 +152,26 @@ final class Reviser {
   private boolean step(ResourceRequest next, double slower) {
     boolean fits =
         slower == 1
-            || size.seconds() == 0
-            || demand.secondsNeeded(slowdown * slower) <= size.seconds();
+            || after.seconds() == 0
+            || demand.secondsNeeded(slowdown * slower) <= after.seconds();
     if (fits) {
-      size = next;
+      after = next;
       slowdown *= slower;
     }
     return fits;
   }
 
   private void smallerGpu(GpuCatalogue catalogue) {
-    for (SmallerGpu gpu : SmallerGpu.among(cluster.gpuTypes(), size, demand.most(), catalogue)) {
+    for (SmallerGpu gpu : SmallerGpu.among(cluster.gpuTypes(), after, demand.most(), catalogue)) {
       Optional<Cluster.Offer> offer =
-          offers(size.placed(size.partition(), gpu.type())).stream()
-              .filter(one -> one.bytes() >= size.bytes() && one.seconds() >= size.seconds())
+          offers(after.placed(after.partition(), gpu.type())).stream()
+              .filter(one -> one.bytes() >= after.bytes() && one.seconds() >= after.seconds())
               .findFirst();
       if (offer.isPresent()
-          && step(size.placed(offer.get().partition(), gpu.type()), gpu.slowdown())) {
+          && step(after.placed(offer.get().partition(), gpu.type()), gpu.slowdown())) {
         if (gpu.slowdown() > 1.05) {
-          remarks.put(
-              Aspect.GPU_TYPE,
-              "It may run up to "
-                  + Figures.brief(gpu.slowdown())
-                  + " times as long on "
-                  + gpu.type()
-                  + ".");
+          String times = Figures.brief(gpu.slowdown()) + " times as long";
+          remarks.put(Aspect.GPU_TYPE, "It may run up to " + times + " on " + gpu.type() + ".");
         }
         return;
       }
@@ -189,45 +180,36 @@ final class Reviser {
 
   /** Keeps a rise within the job's partition, or moves to one that has more. */
   private void withinLimits() {
-    List<Cluster.Offer> offers = offers(size);
-    Aspect aspect = size.bytes() > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
+    List<Cluster.Offer> offers = offers(after);
+    Aspect aspect = after.bytes() > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
     if (offers.stream().noneMatch(this::isOwn)) {
       remarks.put(aspect, "Slurm did not tell the partition's limits, so check them.");
       return;
     }
     Cluster.Offer own = offers.getFirst();
+    double wanted = gain(new Cluster.Offer("", after.seconds(), after.bytes(), 0));
+    double leastBytes = Math.min(after.bytes(), before.bytes());
+    long leastSeconds = Math.min(after.seconds(), before.seconds());
     Cluster.Offer best =
-        gain(own)
-                >= Math.min(
-                    WORTHWHILE, gain(new Cluster.Offer("", size.seconds(), size.bytes(), 0)))
-            ? own
-            : offers.stream()
-                .filter(
-                    offer ->
-                        isOwn(offer)
-                            || (offer.bytes() >= Math.min(size.bytes(), before.bytes())
-                                && offer.seconds() >= Math.min(size.seconds(), before.seconds())))
-                .min(
-                    Comparator.comparingDouble((Cluster.Offer offer) -> -gain(offer))
-                        .thenComparing(offer -> !isOwn(offer))
-                        .thenComparingDouble(Cluster.Offer::bytes)
-                        .thenComparingLong(Cluster.Offer::seconds))
-                .orElse(own);
+        offers.stream()
+            .filter(_ -> gain(own) < Math.min(WORTHWHILE, wanted))
+            .filter(
+                one -> isOwn(one) || (one.bytes() >= leastBytes && one.seconds() >= leastSeconds))
+            .min(
+                Comparator.comparingDouble((Cluster.Offer offer) -> -gain(offer))
+                    .thenComparing(offer -> !isOwn(offer))
+                    .thenComparingDouble(Cluster.Offer::bytes)
+                    .thenComparingLong(Cluster.Offer::seconds))
+            .orElse(own);
     String where =
         isOwn(best)
             ? ""
-            : "The partition "
-                + own.partition()
-                + " has too little, but "
-                + best.partition()
-                + " has more. ";
-    double bytes =
-        Math.max(Math.min(size.bytes(), before.bytes()), Math.min(size.bytes(), best.bytes()));
-    long seconds =
-        Math.max(
-            Math.min(size.seconds(), before.seconds()), Math.min(size.seconds(), best.seconds()));
+            : "The partition %s has too little, but %s has more. "
+                .formatted(own.partition(), best.partition());
+    double bytes = Math.clamp(best.bytes(), leastBytes, after.bytes());
+    long seconds = Math.clamp(best.seconds(), leastSeconds, after.seconds());
     remarks.put(aspect, where.strip());
-    if (bytes < size.bytes()) {
+    if (bytes < after.bytes()) {
       remarks.put(
           Aspect.MEMORY,
           where
@@ -235,7 +217,7 @@ final class Reviser {
               + " per node is the most there is for this job. Beyond that, make the work smaller or"
               + " spread it over more nodes.");
     }
-    if (seconds < size.seconds()) {
+    if (seconds < after.seconds()) {
       remarks.put(
           Aspect.TIME,
           where
@@ -244,26 +226,26 @@ final class Reviser {
               + " and go on in another job.");
     }
     mostBytes = Math.max(bytes, best.bytes());
-    size = size.withLimits(bytes, seconds).placed(best.partition(), size.gpuType());
+    after = after.withLimits(bytes, seconds).placed(best.partition(), after.gpuType());
   }
 
   /** By how many times an offer raises what has to rise, up to what is wanted. */
   private double gain(Cluster.Offer offer) {
     return Math.min(
-        size.bytes() > before.bytes()
-            ? Math.min(size.bytes(), offer.bytes()) / before.bytes()
+        after.bytes() > before.bytes()
+            ? Math.min(after.bytes(), offer.bytes()) / before.bytes()
             : Double.MAX_VALUE,
-        size.seconds() > before.seconds()
-            ? (double) Math.min(size.seconds(), offer.seconds()) / (double) before.seconds()
+        after.seconds() > before.seconds()
+            ? (double) Math.min(after.seconds(), offer.seconds()) / (double) before.seconds()
             : Double.MAX_VALUE);
   }
 
   private boolean isOwn(Cluster.Offer offer) {
-    return offer.partition().equals(size.partition());
+    return offer.partition().equals(after.partition());
   }
 
-  private List<Cluster.Offer> offers(ResourceRequest of) {
-    qos = qos == null ? subject.qos().get() : qos;
-    return cluster.offers(of, subject.account(), qos, request.isPinned());
+  private List<Cluster.Offer> offers(ResourceRequest wanted) {
+    qos = qos == null ? job.qos().get() : qos;
+    return cluster.offers(wanted, job.account(), qos, request.isPinned());
   }
 }

@@ -10,9 +10,9 @@ import jobstats.energy.gpu.Gres;
  */
 public record Savings(double limitHours, double coreHours, double gpuHours, double gigabyteHours) {
   public static Savings of(Advice advice) {
-    ResourceRequest before = advice.subject().size();
-    ResourceRequest after = advice.size();
-    List<PastRun> runs = advice.subject().history().ended();
+    ResourceRequest before = advice.job().current();
+    ResourceRequest after = advice.advised();
+    List<PastRun> runs = advice.job().history().ended();
     double hours = runs.stream().mapToDouble(PastRun::seconds).sum() / 3600;
     return new Savings(
         Math.max(0, before.seconds() - after.seconds()) / 3600.0 * runs.size(),

@@ -24,28 +24,28 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
 
   /** Those of {@code types} that would do, the smallest first. A process can use only one slice. */
   static List<SmallerGpu> among(
-      List<String> types, ResourceRequest size, PeakUsage most, GpuCatalogue catalogue) {
+      List<String> types, ResourceRequest asked, PeakUsage most, GpuCatalogue catalogue) {
     double own =
-        size.gpuType().isEmpty()
+        asked.gpuType().isEmpty()
             ? most.gpuCapacity() / (1 << 30) * 0.95
-            : gigabytes(size.gpuType(), catalogue);
+            : gigabytes(asked.gpuType(), catalogue);
     List<SmallerGpu> fitting = new ArrayList<>();
     for (String type : types) {
       double gigabytes = gigabytes(type, catalogue);
-      double slowdown = Math.max(1, most.gpuLoad() * speedOver(size.gpuType(), type, catalogue));
+      double slowdown = Math.max(1, most.gpuLoad() * speedOver(asked.gpuType(), type, catalogue));
       boolean sameMaker =
           catalogue
               .byGresType(type)
               .map(GpuModel::vendor)
               .orElse("nvidia")
               .equalsIgnoreCase(
-                  catalogue.byGresType(size.gpuType()).map(GpuModel::vendor).orElse("nvidia"));
+                  catalogue.byGresType(asked.gpuType()).map(GpuModel::vendor).orElse("nvidia"));
       if (most.gpuBytes() > 0
           && gigabytes * (1 << 30) >= Headroom.FACTOR * most.gpuBytes()
           && gigabytes < own
           && slowdown <= MOST_SLOWDOWN
           && sameMaker
-          && (size.gpus() == 1 || Gres.share(type) == 1)) {
+          && (asked.gpus() == 1 || Gres.share(type) == 1)) {
         fitting.add(new SmallerGpu(type, gigabytes, slowdown));
       }
     }

@@ -53,7 +53,7 @@ final class Wording {
   }
 
   /** What the changes really ask for, with their rounding. */
-  ResourceRequest size() {
+  ResourceRequest after() {
     return after;
   }
 

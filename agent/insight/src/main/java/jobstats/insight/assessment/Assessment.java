@@ -25,7 +25,7 @@ import jobstats.energy.job.EnergyBill;
  */
 public record Assessment(
     Attempt attempt,
-    SummaryLookup finding,
+    SummaryLookup lookup,
     Evidence evidence,
     Efficiency efficiency,
     Consumption hours,
@@ -38,8 +38,8 @@ public record Assessment(
       SlurmCounts counts,
       EnergyBill bill,
       boolean stored) {
-    SummaryLookup finding = SummaryLookup.of(attempt, byRow);
-    Optional<Summary> whole = finding.withNodes();
+    SummaryLookup lookup = SummaryLookup.of(attempt, byRow);
+    Optional<Summary> whole = lookup.withNodes();
     Efficiency efficiency =
         whole.isPresent() ? Efficiency.of(whole.get()) : Efficiency.of(attempt, counts);
     boolean resized = attempt.rows().size() > 1;
@@ -74,7 +74,7 @@ public record Assessment(
         evidence == Evidence.SLURM
             ? new Attempt(attempt.job(), attempt.details(), attempt.rows(), counts)
             : attempt;
-    return new Assessment(withCounts, finding, evidence, efficiency, hours, bill, stored);
+    return new Assessment(withCounts, lookup, evidence, efficiency, hours, bill, stored);
   }
 
   public Job job() {
@@ -86,11 +86,11 @@ public record Assessment(
   }
 
   public Optional<Summary> summary() {
-    return finding.withNodes();
+    return lookup.withNodes();
   }
 
   public boolean lacksSummaryAs(SummaryLookup.Cause cause) {
-    return finding instanceof SummaryLookup.Missing missing && missing.cause() == cause;
+    return lookup instanceof SummaryLookup.Missing missing && missing.cause() == cause;
   }
 
   /** The run time, of the time limit. */
@@ -152,7 +152,7 @@ public record Assessment(
 
   private String extent() {
     int reported =
-        finding instanceof SummaryLookup.Found found
+        lookup instanceof SummaryLookup.Found found
             ? SummaryJson.read(found.document()).gpusSeen()
             : 0;
     if (attempt.rows().size() == 1 && job().allocation().holdsFewerThan(reported)) {
@@ -178,7 +178,7 @@ public record Assessment(
   }
 
   private String whyNoSummary() {
-    if (!(finding instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail))) {
+    if (!(lookup instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail))) {
       return "Its summary is empty.";
     }
     return switch (cause) {

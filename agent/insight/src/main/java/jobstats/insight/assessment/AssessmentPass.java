@@ -73,8 +73,8 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     return assessments;
   }
 
-  private static Optional<JobEnergy> energyIn(Job job, SummaryLookup finding) {
-    return finding instanceof SummaryLookup.Found found
+  private static Optional<JobEnergy> energyIn(Job job, SummaryLookup lookup) {
+    return lookup instanceof SummaryLookup.Found found
         ? EnergyJson.read(
             found.document(),
             job,
@@ -88,8 +88,8 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
   private Map<Job, PowerProfile> measure(
       List<Row> rows, Map<Job, SummaryLookup> found, Set<Job> withEnergy) {
     found.forEach(
-        (job, finding) -> {
-          if (finding instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail)
+        (job, lookup) -> {
+          if (lookup instanceof SummaryLookup.Missing(SummaryLookup.Cause cause, String detail)
               && cause == SummaryLookup.Cause.CORRUPT) {
             site.log().warn("job " + job.label() + ": " + detail + ". Asking Prometheus instead.");
           }
@@ -104,7 +104,8 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
         site.energy()
             .map(energy -> energy.meter(prometheus).plan(fetch, unmetered))
             .orElse(() -> new PowerMeter.Batch(Map.of(), Map.of()));
-    found.putAll(SummaryFinder.measured(SummaryLookup.open(rows, found), prometheus, fetch));
+    found.putAll(
+        SummaryFinder.measured(SummaryLookup.worthMeasuring(rows, found), prometheus, fetch));
     PowerMeter.Batch batch = power.get();
     if (!batch.failures().isEmpty()) {
       String reason = Failure.reason(batch.failures().values().iterator().next());

@@ -1,5 +1,6 @@
 package jobstats.insight.assessment;
 
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,22 +32,17 @@ public record GuardMark(long start, int idleGpus, long idleSeconds, String polic
   }
 
   public String comment() {
-    return "jobstats-guard:start="
-        + start
-        + ":gpus="
-        + idleGpus
-        + ":idle="
-        + idleSeconds
-        + ":policy="
-        + policy;
+    return String.format(
+        Locale.ROOT,
+        "jobstats-guard:start=%d:gpus=%d:idle=%d:policy=%s",
+        start,
+        idleGpus,
+        idleSeconds,
+        policy);
   }
 
   String words() {
-    return "cancelled by the guard (policy "
-        + policy
-        + "), as "
-        + Figures.count(idleGpus, "GPU")
-        + " had been idle for "
-        + Figures.duration(idleSeconds);
+    return "cancelled by the guard (policy %s), as %s had been idle for %s"
+        .formatted(policy, Figures.count(idleGpus, "GPU"), Figures.duration(idleSeconds));
   }
 }

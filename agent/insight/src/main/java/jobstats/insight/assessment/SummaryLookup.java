@@ -45,7 +45,7 @@ public sealed interface SummaryLookup {
    * The jobs of which Prometheus may know more. Data can have come since one was found to have
    * none.
    */
-  static List<Job> open(List<Row> rows, Map<Job, SummaryLookup> found) {
+  static List<Job> worthMeasuring(List<Row> rows, Map<Job, SummaryLookup> found) {
     return rows.stream()
         .map(Row::job)
         .filter(

@@ -1,6 +1,8 @@
 package jobstats.insight.diagnosis;
 
 import java.util.Locale;
+import java.util.Optional;
+import jobstats.insight.assessment.Share;
 
 /** How a figure is coloured. */
 public enum Grade {
@@ -10,7 +12,16 @@ public enum Grade {
   FAIR,
   BAD;
 
+  /** For one node or GPU of a job with this grade. One above the job's mean is not to blame. */
+  public Grade ofPart(Optional<Share> part, Optional<Share> whole) {
+    return this != GOOD && percent(part) > percent(whole) ? NONE : this;
+  }
+
   public String key() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  private static long percent(Optional<Share> share) {
+    return Math.round(share.map(Share::percent).orElse(0.0));
   }
 }

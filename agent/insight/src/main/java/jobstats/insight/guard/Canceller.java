@@ -39,16 +39,12 @@ record Canceller(Squeue queue, InstantSource clock) {
   void cancel(Action action) {
     // The label, as the raw id of an array's last task would name the whole array.
     long uid = action.covered().attempt().details().submission().uid();
-    queue
-        .slurm()
-        .command(
-            "scancel",
-            List.of(
-                "--clusters=" + queue.cluster(),
-                "--state=RUNNING",
-                "--user=" + uid,
-                action.job().label()))
-        .run();
+    run(
+        "scancel",
+        "--clusters=" + queue.cluster(),
+        "--state=RUNNING",
+        "--user=" + uid,
+        action.job().label());
     if (queue.find(action.job()).filter(entry -> isRunning(action, entry)).isPresent()) {
       throw new Failure(
           "it still runs after scancel. Check this user's right to cancel: jobstats check");
@@ -65,20 +61,18 @@ record Canceller(Squeue queue, InstantSource clock) {
               action.idleGpus(),
               action.period().seconds(),
               action.covered().policy().name());
-      queue
-          .slurm()
-          .command(
-              "sacctmgr",
-              List.of(
-                  "-i",
-                  "modify",
-                  "job",
-                  "where",
-                  "jobid=" + job.label(),
-                  "cluster=" + queue.cluster(),
-                  "set",
-                  "SystemComment=" + mark.comment()))
-          .run();
+      String id = "jobid=" + job.label();
+      String comment = "SystemComment=" + mark.comment();
+      run(
+          "sacctmgr",
+          "-i",
+          "modify",
+          "job",
+          "where",
+          id,
+          "cluster=" + queue.cluster(),
+          "set",
+          comment);
     }
   }
 
@@ -87,5 +81,9 @@ record Canceller(Squeue queue, InstantSource clock) {
     return entry.running()
         && entry.start() <= action.job().start()
         && entry.uid() == action.covered().attempt().details().submission().uid();
+  }
+
+  private void run(String program, String... arguments) {
+    queue.slurm().command(program, List.of(arguments)).run();
   }
 }

@@ -43,14 +43,10 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
     String subject = subject(action) + " holds " + Figures.count(action.idleGpus(), "idle GPU");
     StringBuilder text = new StringBuilder(facts(action, timeline));
     if (covered.notice() > 0) {
-      String fate =
-          "will be cancelled after "
-              + Figures.minute(now + covered.notice(), zone)
-              + " ("
-              + zone.getId()
-              + ")";
-      subject += ", and " + fate;
-      text.append("\nUnless they go back to work, the job " + fate + ".\n");
+      String time = Figures.minute(now + covered.notice(), zone);
+      String outcome = "will be cancelled after " + time + " (" + zone.getId() + ")";
+      subject += ", and " + outcome;
+      text.append("\nUnless they go back to work, the job " + outcome + ".\n");
     }
     text.append("\nWhat you can do:\n\n")
         .append("- See what it is doing:  jobstats " + id + " --timeline\n")
@@ -61,7 +57,8 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
     }
     covered
         .exemption()
-        .ifPresent(claim -> text.append('\n').append(fate(claim, covered.policy())).append('\n'));
+        .ifPresent(
+            claim -> text.append('\n').append(outcome(claim, covered.policy())).append('\n'));
     return letter(recipients, subject, text + whomToAsk());
   }
 
@@ -150,12 +147,8 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
   }
 
   private String subject(Action action) {
-    return "Job "
-        + action.job().label()
-        + " ("
-        + Printable.excerpt(action.covered().attempt().details().name(), 60)
-        + ") on "
-        + cluster;
+    String name = Printable.excerpt(action.covered().attempt().details().name(), 60);
+    return "Job " + action.job().label() + " (" + name + ") on " + cluster;
   }
 
   private String facts(Action action, Optional<Timeline> timeline) {
@@ -175,35 +168,26 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
       TextTable table = new TextTable("ll");
       lines.forEach((title, line) -> table.addSafe(title + "\t" + line));
       table.addSafe("\t " + Sparkline.ASCII.legend());
-      text.append(
-          "\nIts timeline, from "
-              + Figures.minute(shown(action).start(), zone)
-              + " to now:\n\n"
-              + table
-              + "\n");
+      String from = Figures.minute(shown(action).start(), zone);
+      text.append("\nIts timeline, from " + from + " to now:\n\n" + table + "\n");
     }
     return text.toString();
   }
 
   private String idleGpus(Action action) {
     StringBuilder lines = new StringBuilder();
-    action.idle().stream()
-        .sorted(Comparator.comparing(IdleGpu::place))
-        .limit(MOST_GPUS_LISTED)
-        .forEach(
-            gpu ->
-                lines.append(
-                    "  GPU %s on %s, idle since %s%s\n"
-                        .formatted(
-                            Printable.of(gpu.place().gpu()),
-                            Printable.of(gpu.place().node()),
-                            Figures.minute(gpu.period().since(), zone),
-                            gpu.period().longer() ? " or earlier" : "")));
-    int more = action.idle().size() - MOST_GPUS_LISTED;
+    List<IdleGpu> gpus =
+        action.idle().stream().sorted(Comparator.comparing(IdleGpu::place)).toList();
+    for (IdleGpu gpu : gpus.subList(0, Math.min(gpus.size(), MOST_GPUS_LISTED))) {
+      lines.append(Printable.of("  GPU " + gpu.place().gpu() + " on " + gpu.place().node()));
+      lines.append(", idle since " + Figures.minute(gpu.period().since(), zone));
+      lines.append(gpu.period().longer() ? " or earlier\n" : "\n");
+    }
+    int more = gpus.size() - MOST_GPUS_LISTED;
     return lines + (more > 0 ? "  and " + more + " more\n" : "");
   }
 
-  private static String fate(Exemption claim, Policy policy) {
+  private static String outcome(Exemption claim, Policy policy) {
     long most = policy.maxExemption();
     if (most <= policy.warnAfter()) {
       return "The exemption in its comment does not count: the policy allows none.";

@@ -31,16 +31,9 @@ public record Policy(
 
   /** One for every job, with the default of every other key. */
   static Policy forAll(PolicyTimes times) {
-    return new Policy(
-        "try",
-        new PolicyScope(Map.of(), Map.of()),
-        times.warnAfter(),
-        times.notice(),
-        USUAL_EXEMPTION,
-        false,
-        IdleRule.DEFAULT.load(),
-        0,
-        0);
+    PolicyScope all = new PolicyScope(Map.of(), Map.of());
+    double load = IdleRule.DEFAULT.load();
+    return new Policy("try", all, 0, 0, USUAL_EXEMPTION, false, load, 0, 0).with(times);
   }
 
   static Policy of(Setting entry, Duration samplingPeriod) {
@@ -68,6 +61,7 @@ public record Policy(
     if (cancelAfter.isSet() && seconds(cancelAfter) <= warnAfter) {
       throw cancelAfter.expected("longer than warn_after");
     }
+    Setting idleGpus = entry.get("idle_gpus");
     Setting spared = entry.get("spare_interactive").withKeys("max_time", "max_gpus");
     return new Policy(
         name,
@@ -75,11 +69,7 @@ public record Policy(
         warnAfter,
         cancelAfter.isSet() ? seconds(cancelAfter) - warnAfter : 0,
         entry.get("max_exemption").ifSet(Policy::seconds).orElse(USUAL_EXEMPTION),
-        entry
-            .get("idle_gpus")
-            .ifSet(word -> word.choice(List.of("all", "any")))
-            .orElse("all")
-            .equals("any"),
+        idleGpus.isSet() && idleGpus.choice(List.of("all", "any")).equals("any"),
         entry.get("idle_load").number(IdleRule.DEFAULT.load(), 0, 50),
         spared.isSet() ? seconds(spared.get("max_time")) : 0,
         spared.get("max_gpus").whole(Integer.MAX_VALUE, 1, 100_000));

@@ -43,7 +43,7 @@ final class GpuTrace {
 
   boolean isFreshAt(long time) {
     Window samples = seen.begunBy(time);
-    return samples != null && samples.last() >= time - 3 * period;
+    return samples != null && samples.last() >= time - Samples.FRESH_PERIODS * period;
   }
 
   /** Of a GPU that is fresh at {@code time}. Nothing before {@code readFrom} has been read. */

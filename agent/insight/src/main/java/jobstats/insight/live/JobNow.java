@@ -27,7 +27,7 @@ public record JobNow(
   /** The worst first; with {@code onlyIdle}, without those that have no idle GPU. */
   public static List<JobNow> ranked(List<JobNow> jobs, boolean onlyIdle) {
     return jobs.stream()
-        .filter(job -> !onlyIdle || job.rest().isPresent())
+        .filter(job -> !onlyIdle || job.idlePeriod().isPresent())
         .sorted(WORST_FIRST)
         .toList();
   }
@@ -42,15 +42,17 @@ public record JobNow(
 
   /** The time for which all of {@link #idleGpus} have been idle. */
   public OptionalDouble idleSeconds() {
-    return idleness.stream().mapToDouble(_ -> rest().map(IdlePeriod::seconds).orElse(0L)).findAny();
+    return idleness.stream()
+        .mapToDouble(_ -> idlePeriod().map(IdlePeriod::seconds).orElse(0L))
+        .findAny();
   }
 
-  public Optional<IdlePeriod> rest() {
+  public Optional<IdlePeriod> idlePeriod() {
     return idleness.flatMap(Idleness::shared);
   }
 
   public boolean isIdleLonger() {
-    return rest().filter(IdlePeriod::longer).isPresent();
+    return idlePeriod().filter(IdlePeriod::longer).isPresent();
   }
 
   private double idleGpuSeconds() {

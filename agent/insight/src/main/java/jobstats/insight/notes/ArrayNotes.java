@@ -31,8 +31,7 @@ public final class ArrayNotes {
 
   public void add(Diagnosis task) {
     total++;
-    if (!(task.job().finding() instanceof SummaryLookup.Found found
-        && found.stored().isPresent())) {
+    if (!(task.job().lookup() instanceof SummaryLookup.Found found && found.stored().isPresent())) {
       unstored.add(PastRun.of(task));
     }
     Facts facts = new Facts(task);

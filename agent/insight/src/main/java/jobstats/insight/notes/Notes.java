@@ -64,7 +64,7 @@ public final class Notes {
     for (Match match : sorted) {
       Facts facts = new Facts(match.example());
       advice.ifPresent(
-          known -> facts.suggest(aspects, known.size().bytes(), known.size().seconds()));
+          known -> facts.suggest(aspects, known.advised().bytes(), known.advised().seconds()));
       Note note = plain(match, facts);
       if (advice.isPresent() && match.rule().advise().isPresent()) {
         note = advised(note, advice.get(), match.rule().advise().get(), given);

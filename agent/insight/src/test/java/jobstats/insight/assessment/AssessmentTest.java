@@ -174,7 +174,7 @@ class AssessmentTest {
       Assessment job =
           new Assessment(
               plain.attempt(),
-              plain.finding(),
+              plain.lookup(),
               plain.evidence(),
               plain.efficiency(),
               plain.hours(),

@@ -130,7 +130,7 @@ class DiagnosisTest {
   }
 
   private ResourceRequest advised(Diagnosis job, Aspect aspect) {
-    return cluster.adviser().advise(job, List.of(), Set.of(aspect)).size();
+    return cluster.adviser().advise(job, List.of(), Set.of(aspect)).advised();
   }
 
   /** After ten runs that took twelve hours. */

@@ -3,16 +3,13 @@ package jobstats.web.page;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.summary.Symptom;
-import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.notes.Note;
 import jobstats.web.job.Tags;
-import jobstats.web.review.JobJson;
 import jobstats.web.review.Review;
 
 /**
@@ -46,11 +43,6 @@ public record JobPage(
 
   public Map<Symptom, Double> symptoms() {
     return review.job().summary().map(Summary::symptoms).orElse(Map.of());
-  }
-
-  public OptionalDouble cpuPercent(String name, NodeUsage node) {
-    return JobJson.percent(
-        review.job().summary().flatMap(summary -> Efficiency.cpuOf(summary, name, node)));
   }
 
   /** A rule's link, unless following it would run a script. */

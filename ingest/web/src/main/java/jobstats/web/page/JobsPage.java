@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.totals.Totals;
 import jobstats.web.http.Query;
@@ -20,6 +21,7 @@ import jobstats.web.state.SlowResults;
 public record JobsPage(
     Filters filters,
     List<Assessment> jobs,
+    Diagnoses diagnoses,
     Optional<Map<Long, JobNow>> running,
     Optional<SlowResults.Dated<Totals>> totals,
     long skipped,

@@ -89,7 +89,7 @@ public final class Show {
 
   /** Such as {@code 2 idle for 01:30:00}; empty if no GPU is known to be. */
   public static String idle(JobNow now) {
-    return now.rest()
+    return now.idlePeriod()
         .map(
             rest ->
                 (long) now.idleGpus().orElse(0)

@@ -65,7 +65,7 @@ public final class JobJson {
 
   public static Fields whole(Review review) {
     Fields fields = brief(review.job()).put("node_list", review.job().job().nodeList());
-    if (review.job().finding() instanceof SummaryLookup.Found found) {
+    if (review.job().lookup() instanceof SummaryLookup.Found found) {
       fields.put("summary", found.document());
     }
     review.ended().ifPresent(ended -> fields.put("ended", ended));

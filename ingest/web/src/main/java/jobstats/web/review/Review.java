@@ -3,6 +3,7 @@ package jobstats.web.review;
 import java.util.List;
 import java.util.Optional;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;
 
 /**
@@ -14,13 +15,17 @@ import jobstats.insight.notes.Note;
  * @param measuring whether asking again soon will give more
  */
 public record Review(
-    Assessment job,
+    Diagnosis diagnosis,
     List<Assessment> earlier,
     Optional<String> ended,
     Optional<String> idleSince,
     List<Note> notes,
     boolean measuring) {
+  public Assessment job() {
+    return diagnosis.job();
+  }
+
   public Optional<String> caveat() {
-    return measuring ? Optional.of("The job is being measured.") : job.caveat();
+    return measuring ? Optional.of("The job is being measured.") : job().caveat();
   }
 }

@@ -19,6 +19,7 @@ import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.live.LiveView;
 import jobstats.insight.live.TraceReader;
 import jobstats.insight.notes.Note;
@@ -75,11 +76,10 @@ public final class Reviewer implements AutoCloseable {
         stored.stored()
             ? Optional.of(stored)
             : measurements.get(key, () -> assessments.of(attempt, Effort.MEASURE));
-    Assessment shown = best.orElse(stored);
+    Diagnosis shown = diagnoses.of(best.orElse(stored));
     Optional<List<Note>> notes =
         advice.get(
-            Map.entry(key, shown.evidence()),
-            () -> Notes.of(diagnoses.of(shown), advisers.apply(visible)));
+            Map.entry(key, shown.job().evidence()), () -> Notes.of(shown, advisers.apply(visible)));
     return new Review(
         shown,
         assessments.of(visible.earlier(), Effort.STORED),

@@ -8,6 +8,7 @@ import jobstats.core.json.Json;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
@@ -25,7 +26,12 @@ import jobstats.web.usage.SearchCounter;
 
 /** The list of jobs. */
 public record ListRoutes(
-    Searches searches, Jobs jobs, Assessments assessments, SearchCounter counter, LiveBoard board) {
+    Searches searches,
+    Jobs jobs,
+    Assessments assessments,
+    Diagnoses diagnoses,
+    SearchCounter counter,
+    LiveBoard board) {
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
 
@@ -69,6 +75,7 @@ public record ListRoutes(
         new JobsPage(
             filters,
             found.jobs(),
+            diagnoses,
             board.of(found.jobs().stream().map(Assessment::attempt).toList()),
             counter.of(search),
             skipped,
