@@ -30,26 +30,27 @@ final class Follower {
   private static final long NEWEST_SECONDS = 1800;
   private static final long RECENT_SECONDS = 2 * 86_400;
 
-  /** What a round may spend on each of two sweeps that find nothing, and on work that they find. */
+  /** How long a sweep goes on in one round after its last change. */
   private static final Duration SWEEP = Duration.ofMillis(300);
 
+  /** The most that a sweep or the first filling takes in one round. */
   private static final Duration TURN = Duration.ofSeconds(5);
 
   private static final int READ_ROWS = 2000;
   private static final int WRITE_ROWS = 40_000;
 
   private final JobFeed feed;
-  private final IndexWriter writer;
+  private final UsageStore store;
   private final UsageFacts facts;
-  private final long salt;
-  private final Lock writing;
+  private final long settingsHash;
+  private final Lock writeLock;
   private final InstantSource clock;
   private final Map<Long, String> names = new ConcurrentHashMap<>();
   private final Sweep recent = new Sweep();
   private final Sweep all = new Sweep();
   private volatile List<UsageFact> running = List.of();
   private volatile Freshness freshness = Freshness.NONE;
-  private volatile int opening = -1;
+  private volatile int generation = -1;
   private long filledFrom;
 
   /** Goes from the present back, and then starts again. */
@@ -60,21 +61,21 @@ final class Follower {
   /**
    * Follows the feed's cluster.
    *
-   * @param salt changes with whatever else changes a row's figures
-   * @param writing is held while the index and {@link #running} would count a job twice
+   * @param settingsHash of the settings that a job's figures depend on
+   * @param writeLock is held while the index and {@link #running} would count a job twice
    */
   Follower(
       JobFeed feed,
-      IndexWriter writer,
+      UsageStore store,
       UsageFacts facts,
-      long salt,
-      Lock writing,
+      long settingsHash,
+      Lock writeLock,
       InstantSource clock) {
     this.feed = feed;
-    this.writer = writer;
+    this.store = store;
     this.facts = facts;
-    this.salt = salt;
-    this.writing = writing;
+    this.settingsHash = settingsHash;
+    this.writeLock = writeLock;
     this.clock = clock;
   }
 
@@ -83,7 +84,7 @@ final class Follower {
   }
 
   Freshness freshness() {
-    return opening == writer.file().openings() || freshness.fault().isPresent()
+    return generation == store.generation() || freshness.fault().isPresent()
         ? freshness
         : Freshness.NONE;
   }
@@ -92,7 +93,7 @@ final class Follower {
     freshness =
         new Freshness(
             freshness.updated(),
-            opening == writer.file().openings() ? freshness.progress() : 0,
+            generation == store.generation() ? freshness.progress() : 0,
             Optional.of(reason));
   }
 
@@ -100,21 +101,21 @@ final class Follower {
   boolean round() {
     long now = clock.instant().getEpochSecond();
     long newest = now / BATCH + 1;
-    if (opening != writer.file().openings()) {
+    if (generation != store.generation()) {
       resume(now);
     }
-    int during = opening;
+    int generationAtStart = generation;
     List<UsageFact> open =
         read(feed.openKeys()).stream().filter(Entry::running).map(Entry::fact).toList();
-    writing.lock();
+    writeLock.lock();
     try {
       running = open;
     } finally {
-      writing.unlock();
+      writeLock.unlock();
     }
-    // After a pause it goes on from where it was. Clocks differ, so an end can lie ahead.
+    // Start at the last round, however long ago. Look ahead too, as Slurm's clock may be fast.
     long since =
-        (Math.min(now, Long.parseLong(writer.note(key("updated")).orElse("" + now)))
+        (Math.min(now, Long.parseLong(store.note(key("updated")).orElse("" + now)))
                 - NEWEST_SECONDS)
             / BATCH;
     for (long until = newest + RECENT_SECONDS / BATCH; until > since; ) {
@@ -122,7 +123,7 @@ final class Follower {
       compare(first, until, now);
       until = first;
     }
-    writer.note(key("updated"), now);
+    store.note(key("updated"), now);
 
     boolean behind;
     if (filledFrom > 0) {
@@ -132,7 +133,7 @@ final class Follower {
       behind =
           sweep(recent, newest, newest - RECENT_SECONDS / BATCH, now) || sweep(all, newest, 0, now);
     }
-    if (during == writer.file().openings()) {
+    if (generationAtStart == store.generation()) {
       freshness =
           new Freshness(
               now,
@@ -145,11 +146,11 @@ final class Follower {
   }
 
   private void resume(long now) {
-    writer.keepZone();
-    names.putAll(writer.names());
-    filledFrom = Long.parseLong(writer.note(key("filled from")).orElse("" + (now / BATCH + 1)));
+    store.keepZone();
+    names.putAll(store.names());
+    filledFrom = Long.parseLong(store.note(key("filled from")).orElse("" + (now / BATCH + 1)));
     freshness = Freshness.NONE;
-    opening = writer.file().openings();
+    generation = store.generation();
   }
 
   private void fill(long now) {
@@ -157,7 +158,7 @@ final class Follower {
         filledFrom > 0 && System.nanoTime() - stop < 0; ) {
       long first = feed.sliceBefore(filledFrom, 0);
       compare(first, filledFrom, now);
-      writer.note(key("filled from"), first);
+      store.note(key("filled from"), first);
       filledFrom = first;
     }
   }
@@ -190,15 +191,16 @@ final class Follower {
   private boolean compare(long first, long until, long now) {
     // The digests come first, so that a change during the reading is found next time.
     Map<Long, Long> digests = feed.digests(first, until);
-    Map<Long, IndexWriter.Batch> known = writer.batches(feed.cluster(), first, until);
-    Map<Long, IndexWriter.Batch> fresh = new HashMap<>();
+    Map<Long, UsageStore.Batch> known = store.batches(feed.cluster(), first, until);
+    Map<Long, UsageStore.Batch> fresh = new HashMap<>();
     boolean changed = false;
     for (Map.Entry<Long, Long> batch : digests.entrySet()) {
-      IndexWriter.Batch old = known.get(batch.getKey());
-      boolean differs = old == null || old.digest() != batch.getValue() + salt;
+      UsageStore.Batch old = known.get(batch.getKey());
+      boolean differs = old == null || old.digest() != batch.getValue() + settingsHash;
       changed |= differs;
       if (differs || Objects.requireNonNull(old).goodUntil() <= now) {
-        fresh.put(batch.getKey(), new IndexWriter.Batch(batch.getValue() + salt, Long.MAX_VALUE));
+        fresh.put(
+            batch.getKey(), new UsageStore.Batch(batch.getValue() + settingsHash, Long.MAX_VALUE));
       }
     }
     if (fresh.isEmpty()) {
@@ -210,7 +212,8 @@ final class Follower {
       int to = Math.min(keys.size(), from + WRITE_ROWS);
       List<Entry> ended =
           read(keys.subList(from, to)).stream().filter(entry -> !entry.running()).toList();
-      // What may yet change outside the table is read again, ever more seldom.
+      // An external summary or a late intensity changes no digest. So such a job is read again
+      // after a quarter of its age.
       ended.stream()
           .filter(Entry::provisional)
           .map(Entry::fact)
@@ -219,7 +222,7 @@ final class Follower {
                   fresh.computeIfPresent(
                       fact.end() / BATCH,
                       (_, batch) ->
-                          new IndexWriter.Batch(
+                          new UsageStore.Batch(
                               batch.digest(),
                               now + Math.clamp((now - fact.end()) / 4, 1, 7 * 86_400))));
       put(ended.stream().map(Entry::fact).toList(), to == keys.size() ? fresh : Map.of());
@@ -228,7 +231,7 @@ final class Follower {
     return changed;
   }
 
-  private void put(List<UsageFact> ended, Map<Long, IndexWriter.Batch> batches) {
+  private void put(List<UsageFact> ended, Map<Long, UsageStore.Batch> batches) {
     Set<List<Long>> open = running.stream().map(Follower::identity).collect(Collectors.toSet());
     Set<List<Long>> over =
         open.isEmpty()
@@ -238,15 +241,15 @@ final class Follower {
                 .filter(open::contains)
                 .collect(Collectors.toSet());
     if (over.isEmpty()) {
-      writer.put(feed.cluster(), ended, batches);
+      store.put(feed.cluster(), ended, batches);
       return;
     }
-    writing.lock();
+    writeLock.lock();
     try {
-      writer.put(feed.cluster(), ended, batches);
+      store.put(feed.cluster(), ended, batches);
       running = running.stream().filter(fact -> !over.contains(identity(fact))).toList();
     } finally {
-      writing.unlock();
+      writeLock.unlock();
     }
   }
 

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The index's file. It is opened when it is first needed, and set aside if it is damaged. */
 final class IndexFile implements Database {
-  private static final int FORMAT = 1;
+  /** DuckDB's errors have no codes, so their words must tell. */
   private static final Pattern DAMAGE =
       Pattern.compile(
           "(?i)corrupt|checksum|not a valid DuckDB|serializ|replaying WAL|not read (all|enough)"
@@ -76,22 +75,18 @@ final class IndexFile implements Database {
   private synchronized Connection connect() throws SQLException {
     if (root == null) {
       Properties settings = new Properties();
-      settings.putAll(
-          Map.of(
-              "memory_limit",
-              "512MB",
-              "threads",
-              Integer.toString(Math.min(4, Runtime.getRuntime().availableProcessors())),
-              "autoinstall_known_extensions",
-              "false",
-              "autoload_known_extensions",
-              "false",
-              "jdbc_instance_cache",
-              "false"));
+      settings.setProperty("memory_limit", "512MB");
+      settings.setProperty("threads", "" + Math.min(4, Runtime.getRuntime().availableProcessors()));
+      settings.setProperty("autoinstall_known_extensions", "false");
+      settings.setProperty("autoload_known_extensions", "false");
+      settings.setProperty("jdbc_instance_cache", "false");
       DuckDBConnection opened =
           (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings);
       try {
-        prepare(opened);
+        if (!IndexSchema.migrate(opened)) {
+          throw new Failure(
+              file + " is from a later release, and is left as it is. Upgrade, or move it away.");
+        }
       } catch (SQLException | Failure e) {
         opened.close();
         throw e;
@@ -99,27 +94,6 @@ final class IndexFile implements Database {
       root = opened;
     }
     return root.duplicate();
-  }
-
-  private void prepare(Connection connection) throws SQLException {
-    Database.update(
-        connection,
-        "CREATE TABLE IF NOT EXISTS notes (name VARCHAR PRIMARY KEY, text VARCHAR)",
-        List.of());
-    Database.update(
-        connection, "INSERT OR IGNORE INTO notes VALUES ('format', ?)", List.of(FORMAT));
-    if (!Database.query(
-            connection,
-            "SELECT text FROM notes WHERE name = 'format'",
-            List.of(),
-            row -> row.getString(1))
-        .equals(List.of("" + FORMAT))) {
-      throw new Failure(
-          file + " is from a later release, and is left as it is. Upgrade, or move it away.");
-    }
-    for (String table : IndexSql.TABLES) {
-      Database.update(connection, table, List.of());
-    }
   }
 
   /** After a fatal fault, such as a full disk, DuckDB works again only once it is opened anew. */

@@ -11,9 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
 import jobstats.insight.diagnosis.Waste;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Saving;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
@@ -34,17 +35,16 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
     for (int table = 0; table < question.groupings().size(); table++) {
       readTable(table, now);
     }
-    String parts = IndexSql.parts(question.period().from(), question.period().until());
+    String parts = IndexSchema.attemptsWithin(question.period().from(), question.period().until());
     String waste =
         "share * (wasted_core_hours + "
             + tally.config().gpuWeight()
             + "::DOUBLE * wasted_gpu_hours)";
     if (question.worst() > 0) {
       forEach(
-          "SELECT %s, %s FROM %s WHERE %s ORDER BY %s DESC, raw_id DESC LIMIT %s"
-              .formatted(
-                  IndexSql.FACT, IndexSql.SUMMANDS, parts, scope.sql(), waste, question.worst()),
-          row -> tally.addCandidate(IndexSql.fact(row).partIn(question.period())));
+          "SELECT * FROM %s WHERE %s ORDER BY %s DESC, raw_id DESC LIMIT %s"
+              .formatted(parts, scope.sql(), waste, question.worst()),
+          row -> tally.addCandidate(IndexSchema.fact(row).partIn(question.period())));
     }
     if (question.savings()) {
       forEach(
@@ -67,7 +67,7 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
 
   private void readTable(int table, long now) throws SQLException {
     List<UsageKey> keys = tally.question().groupings().get(table);
-    String columns = keys.stream().map(key -> column(key, keys)).collect(Collectors.joining(", "));
+    String columns = IndexSchema.list(keys, key -> column(key, keys));
     String rates = tally.config().byPartition().isEmpty() ? "''" : "\"partition\"";
     Map<Map.Entry<UsageKey, Integer>, String> times = new HashMap<>();
     forEach(
@@ -75,7 +75,7 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
             .formatted(
                 columns,
                 rates,
-                IndexSql.each(summand -> "sum(" + summand.key() + ")"),
+                IndexSchema.list(Summand.OF_PERIODS, summand -> "sum(" + summand.key() + ")"),
                 days(now),
                 scope.sql()),
         row -> {
@@ -88,15 +88,19 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
                         time -> time.getKey().of(LocalDate.ofEpochDay(time.getValue())))
                     : row.getString(i + 1);
           }
+          double[] sums = new double[Summand.OF_PERIODS.size()];
+          for (int i = 0; i < sums.length; i++) {
+            sums[i] = row.getDouble(names.length + 2 + i);
+          }
           tally.addSums(
               table,
               List.of(names),
               row.getString(names.length + 1),
-              IndexSql.sums(row, names.length + 2));
+              Totals.ofPeriod(summand -> sums[summand.index()]));
         });
   }
 
-  /** For a time, some day in it. The first day of 1970 was a Thursday. */
+  /** The key's SQL. A week or a month is given by its first day; day 0 was a Thursday. */
   private static String column(UsageKey key, List<UsageKey> keys) {
     if (!key.isTime()) {
       return '"' + key.key() + '"';
@@ -109,7 +113,7 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
         : "day + 1 - dayofmonth(DATE '1970-01-01' + day)::INTEGER";
   }
 
-  /** Whole days are added up already; the parts of days at the ends are not. */
+  /** Selects whole days from {@code days}, and a cut day at either end from {@code attempts}. */
   private String days(long now) {
     UsagePeriod period = tally.question().period();
     LocalDate first = period.day(period.from());
@@ -120,7 +124,7 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
       long from = Math.max(period.from(), period.midnight(day));
       long until = Math.min(period.until(), period.midnight(day.plusDays(1)));
       if (from > period.midnight(day) || until < Math.min(now, period.midnight(day.plusDays(1)))) {
-        selects.add(IndexSql.day(day.toEpochDay(), from, until));
+        selects.add(IndexSchema.sumsOfDay(day.toEpochDay(), from, until));
         cut.add(day.toEpochDay());
       }
     }
@@ -129,7 +133,7 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
             .formatted(
                 first.toEpochDay() + (cut.contains(first.toEpochDay()) ? 1 : 0),
                 last.toEpochDay() - (cut.contains(last.toEpochDay()) ? 1 : 0)));
-    return String.join(" UNION ALL ", selects);
+    return String.join(" UNION ALL BY NAME ", selects);
   }
 
   private void forEach(String sql, RowSink sink) throws SQLException {

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
-import jobstats.core.sql.Database;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsageQuestion;
@@ -28,7 +27,7 @@ public final class UsageIndex implements AutoCloseable {
   private static final Duration LEAST_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-  private final IndexFile file;
+  private final UsageStore store;
   private final Map<String, Follower> followers = new LinkedHashMap<>();
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private final ConcurrencyLimit readers = new ConcurrencyLimit(2);
@@ -47,19 +46,22 @@ public final class UsageIndex implements AutoCloseable {
       UsageFacts facts,
       InstantSource clock,
       Log log) {
-    this.file = new IndexFile(directory.resolve("usage.duckdb"), log);
+
+    this.store =
+        new UsageStore(
+            new IndexFile(directory.resolve("usage.duckdb"), log), ZoneId.systemDefault());
     this.config = UsageConfig.of(site);
     this.clock = clock;
-    long salt =
+    long settingsHash =
         Stream.of("energy", "carbon", "gpus", "notes", "guard")
             .map(section -> site.root().get(section).spelling())
             .toList()
             .hashCode();
-    IndexWriter writer = new IndexWriter(file, ZoneId.systemDefault());
     feeds.forEach(
         feed ->
             followers.put(
-                feed.cluster(), new Follower(feed, writer, facts, salt, lock.writeLock(), clock)));
+                feed.cluster(),
+                new Follower(feed, store, facts, settingsHash, lock.writeLock(), clock)));
     Log quiet = log.withoutRepeats(clock);
     thread = Thread.ofPlatform().daemon().name("usage index").unstarted(() -> follow(quiet));
   }
@@ -79,12 +81,7 @@ public final class UsageIndex implements AutoCloseable {
             Freshness freshness = follower.freshness();
             follower.running().stream().filter(scope::includes).forEach(tally::add);
             if (freshness.updated() > 0) {
-              file.transaction(
-                  connection -> {
-                    new IndexReader(connection, scope, tally)
-                        .read(clock.instant().getEpochSecond());
-                    return true;
-                  });
+              store.addTo(tally, scope, clock.instant().getEpochSecond());
             }
             return new Answer(tally, freshness);
           } finally {
@@ -96,15 +93,10 @@ public final class UsageIndex implements AutoCloseable {
   /** Writes every ended attempt to {@code parquet}. */
   public void export(Path parquet) {
     readers.take(
-        () ->
-            file.call(
-                connection ->
-                    Database.update(
-                        connection,
-                        "COPY attempts TO '"
-                            + parquet.toString().replace("'", "''")
-                            + "' (FORMAT parquet, COMPRESSION zstd)",
-                        List.of())));
+        () -> {
+          store.export(parquet);
+          return parquet;
+        });
   }
 
   private void follow(Log log) {
@@ -126,7 +118,7 @@ public final class UsageIndex implements AutoCloseable {
               : Math.clamp(
                   9 * (System.nanoTime() - began), LEAST_PAUSE.toNanos(), LONGEST_PAUSE.toNanos()));
     }
-    file.close();
+    store.close();
   }
 
   /** What is being written then is rolled back, and read again at the next start. */

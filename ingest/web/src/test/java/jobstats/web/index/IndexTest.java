@@ -67,7 +67,7 @@ class IndexTest {
   void fill(@TempDir Path directory) {
     path = directory.resolve("usage.duckdb");
     file = new IndexFile(path, (_, message) -> warnings.add(message));
-    new IndexWriter(file, ZONE).put("lab", facts, Map.of());
+    new UsageStore(file, ZONE).put("lab", facts, Map.of());
   }
 
   @AfterEach
@@ -132,8 +132,8 @@ class IndexTest {
   void aRowThatIsReadAgainReplacesItselfAndOthersStay() {
     Totals before = total(ZONE);
 
-    new IndexWriter(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
-    new IndexWriter(file, ZONE).put("other", facts, Map.of());
+    new UsageStore(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
+    new UsageStore(file, ZONE).put("other", facts, Map.of());
 
     assertSame(total(ZONE), before);
     assertThat(before.get(Summand.JOBS)).isEqualTo(facts.size());
@@ -144,7 +144,7 @@ class IndexTest {
     Totals before = total(ZONE);
     ZoneId other = ZoneId.of("Pacific/Auckland");
 
-    new IndexWriter(file, other).keepZone();
+    new UsageStore(file, other).keepZone();
 
     assertSame(total(other), before);
     UsageQuestion day =
@@ -173,11 +173,32 @@ class IndexTest {
 
   @Test
   void aLaterReleasesFileIsLeftAsItIs() {
-    new IndexWriter(file, ZONE).note("format", 2);
+    new UsageStore(file, ZONE).note("format", 2);
     file.close();
 
     assertThatThrownBy(() -> total(ZONE)).hasMessageContaining("from a later release");
     assertThat(path.getParent().toFile().list()).containsExactly("usage.duckdb");
+  }
+
+  @Test
+  void aFileThatLacksAColumnGetsItAndHasItsJobsReadAgain() {
+    UsageStore store = new UsageStore(file, ZONE);
+    store.put("lab", List.of(), Map.of(1L, new UsageStore.Batch(2, 3)));
+    Totals before = total(ZONE);
+    file.close();
+    assertThat(store.batches("lab", 0, 9)).hasSize(1);
+    file.call(
+        connection ->
+            IndexSchema.run(
+                connection,
+                "ALTER TABLE attempts DROP card_hours; ALTER TABLE days DROP card_hours"));
+    file.close();
+
+    assertThat(total(ZONE).jobs()).isEqualTo(facts.size());
+    assertThat(total(ZONE).get(Summand.CARD_HOURS)).isZero();
+    assertThat(store.batches("lab", 0, 9)).isEmpty();
+    store.put("lab", facts, Map.of());
+    assertSame(total(ZONE), before);
   }
 
   private Totals total(ZoneId zone) {
@@ -191,11 +212,8 @@ class IndexTest {
 
   private UsageTally ask(UsageScope scope, UsageQuestion question) {
     UsageTally tally = new UsageTally(question, CONFIG);
-    return file.call(
-        connection -> {
-          new IndexReader(connection, scope, tally).read(Long.MAX_VALUE);
-          return tally;
-        });
+    new UsageStore(file, ZONE).addTo(tally, scope, Long.MAX_VALUE);
+    return tally;
   }
 
   private <T> T pick(T[] choices) {

@@ -1,5 +1,6 @@
 package jobstats.web.index;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -7,54 +8,57 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
-import jobstats.insight.totals.Summand;
-import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageTally;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
-/** Changes the index. Each change is one transaction, so a kill leaves it as it was or will be. */
-record IndexWriter(IndexFile file, ZoneId zone) {
+/**
+ * Keeps the facts of ended jobs, and adds them up. Each change is one transaction, so a kill loses
+ * all of it or none.
+ *
+ * @param zone whose days the sums are kept by
+ */
+record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
   /**
-   * What a batch of rows was when it was read.
+   * Slurm's rows of ten minutes, as they were when they were read.
    *
    * @param goodUntil when it is read again, even if it has not changed
    */
   record Batch(long digest, long goodUntil) {}
+
+  /** Adds the scope's jobs to the tally. No job has ended after {@code now}. */
+  void addTo(UsageTally tally, UsageScope scope, long now) {
+    file.transaction(
+        connection -> {
+          new IndexReader(connection, scope, tally).read(now);
+          return true;
+        });
+  }
+
+  void export(Path parquet) {
+    String target = parquet.toString().replace("'", "''");
+    file.call(
+        connection ->
+            IndexSchema.run(
+                connection,
+                "COPY attempts TO '" + target + "' (FORMAT parquet, COMPRESSION zstd)"));
+  }
 
   /** Adds the facts, or replaces them. What Slurm has purged stays. */
   void put(String cluster, List<UsageFact> facts, Map<Long, Batch> batches) {
     file.transaction(
         connection -> {
           if (!facts.isEmpty()) {
-            NavigableSet<Long> days = new TreeSet<>();
-            replace(connection, cluster, facts).forEach(time -> addDays(days, time[0], time[1]));
-            facts.forEach(fact -> addDays(days, fact.start(), fact.end()));
-            addUp(connection, days);
+            addUp(connection, replaceAttempts(connection, cluster, facts));
           }
           if (!batches.isEmpty()) {
-            String numbers =
-                batches.keySet().stream().map(String::valueOf).collect(Collectors.joining(","));
-            Database.update(
-                connection,
-                "DELETE FROM batches WHERE cluster = ? AND batch IN (" + numbers + ")",
-                List.of(cluster));
-            try (DuckDBAppender out = ((DuckDBConnection) connection).createAppender("batches")) {
-              for (Map.Entry<Long, Batch> batch : batches.entrySet()) {
-                out.beginRow()
-                    .append(cluster)
-                    .append(batch.getKey())
-                    .append(batch.getValue().digest())
-                    .append(batch.getValue().goodUntil())
-                    .endRow();
-              }
-            }
+            replaceBatches(connection, cluster, batches);
           }
           return true;
         });
@@ -101,7 +105,7 @@ record IndexWriter(IndexFile file, ZoneId zone) {
     }
     file.transaction(
         connection -> {
-          NavigableSet<Long> days = new TreeSet<>();
+          Set<Long> days = new TreeSet<>();
           Database.query(
                   connection, "SELECT DISTINCT day FROM days", List.of(), row -> row.getLong(1))
               .forEach(day -> days.addAll(List.of(day - 1, day, day + 1)));
@@ -110,40 +114,25 @@ record IndexWriter(IndexFile file, ZoneId zone) {
         });
   }
 
+  /** Changes whenever the store may have lost what was written to it. */
+  int generation() {
+    return file.openings();
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+
   private static int note(Connection connection, String name, Object text) throws SQLException {
     return Database.update(
         connection, "INSERT OR REPLACE INTO notes VALUES (?, ?)", List.of(name, text.toString()));
   }
 
-  /** Returns the start and the end of each row that it has replaced. */
-  private static List<long[]> replace(Connection connection, String cluster, List<UsageFact> facts)
+  /** Returns the days whose sums have changed. */
+  private Set<Long> replaceAttempts(Connection connection, String cluster, List<UsageFact> facts)
       throws SQLException {
-    Database.update(connection, "CREATE TEMP TABLE fresh " + IndexSql.ATTEMPT_TYPES, List.of());
-    try (DuckDBAppender out =
-        ((DuckDBConnection) connection).createAppender("temp", "main", "fresh")) {
-      for (UsageFact fact : facts) {
-        Membership groups = fact.groups();
-        out.beginRow()
-            .append(cluster)
-            .append(fact.rawId())
-            .append(fact.submitted())
-            .append(fact.label())
-            .append(fact.name())
-            .append(fact.uid())
-            .append(groups.user())
-            .append(groups.account())
-            .append(groups.partition())
-            .append(groups.qos())
-            .append(groups.gpuModel())
-            .append(fact.start())
-            .append(fact.end())
-            .append(fact.waste().key());
-        for (Summand summand : Summand.OF_PERIODS) {
-          out.append(fact.sums().get(summand));
-        }
-        out.endRow();
-      }
-    }
+    IndexSchema.stage(connection, cluster, facts);
     String same =
         " fresh f WHERE a.cluster = f.cluster AND a.raw_id = f.raw_id AND a.submit_time ="
             + " f.submit_time";
@@ -154,10 +143,28 @@ record IndexWriter(IndexFile file, ZoneId zone) {
             List.of(),
             row -> new long[] {row.getLong(1), row.getLong(2)});
     if (!old.isEmpty()) {
-      Database.update(connection, "DELETE FROM attempts a USING" + same, List.of());
+      IndexSchema.run(connection, "DELETE FROM attempts a USING" + same);
     }
-    Database.update(connection, "INSERT INTO attempts SELECT * FROM fresh", List.of());
-    return old;
+    IndexSchema.run(connection, "INSERT INTO attempts BY NAME SELECT * FROM fresh");
+    Set<Long> days = new TreeSet<>();
+    old.forEach(times -> addDays(days, times[0], times[1]));
+    facts.forEach(fact -> addDays(days, fact.start(), fact.end()));
+    return days;
+  }
+
+  private static void replaceBatches(
+      Connection connection, String cluster, Map<Long, Batch> batches) throws SQLException {
+    String numbers = IndexSchema.list(batches.keySet(), String::valueOf);
+    Database.update(
+        connection,
+        "DELETE FROM batches WHERE cluster = ? AND batch IN (" + numbers + ")",
+        List.of(cluster));
+    try (DuckDBAppender out = ((DuckDBConnection) connection).createAppender("batches")) {
+      for (Map.Entry<Long, Batch> batch : batches.entrySet()) {
+        out.beginRow().append(cluster).append(batch.getKey());
+        out.append(batch.getValue().digest()).append(batch.getValue().goodUntil()).endRow();
+      }
+    }
   }
 
   private void addDays(Set<Long> days, long start, long end) {
@@ -166,20 +173,17 @@ record IndexWriter(IndexFile file, ZoneId zone) {
     }
   }
 
-  private void addUp(Connection connection, NavigableSet<Long> days) throws SQLException {
+  private void addUp(Connection connection, Set<Long> days) throws SQLException {
     if (!days.isEmpty()) {
-      Database.update(
+      IndexSchema.run(
           connection,
-          days.stream()
-              .map(String::valueOf)
-              .collect(Collectors.joining(",", "DELETE FROM days WHERE day IN (", ")")),
-          List.of());
+          "DELETE FROM days WHERE day IN (" + IndexSchema.list(days, String::valueOf) + ")");
     }
     for (long day : days) {
-      Database.update(
+      IndexSchema.run(
           connection,
-          "INSERT INTO days " + IndexSql.day(day, midnight(day), midnight(day + 1)),
-          List.of());
+          "INSERT INTO days BY NAME "
+              + IndexSchema.sumsOfDay(day, midnight(day), midnight(day + 1)));
     }
   }
 
