@@ -2,8 +2,9 @@ package jobstats.insight.digest;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import jobstats.core.fault.Failure;
@@ -55,8 +56,11 @@ final class DigestState {
     return Optional.ofNullable(told.get(key));
   }
 
-  Set<String> keys() {
-    return Set.copyOf(told.keySet());
+  List<String> toldAfter(long time) {
+    return told.entrySet().stream()
+        .filter(entry -> entry.getValue().time() > time)
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   void record(String key, long time, Totals sums) {

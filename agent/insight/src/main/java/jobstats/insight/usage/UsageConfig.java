@@ -78,6 +78,11 @@ public record UsageConfig(
   }
 
   public double waste(Totals sums) {
-    return sums.get(Summand.WASTED_CORE_HOURS) + gpuWeight() * sums.get(Summand.WASTED_GPU_HOURS);
+    return waste(sums.get(Summand.WASTED_CORE_HOURS), sums.get(Summand.WASTED_GPU_HOURS));
+  }
+
+  /** Both together, in core-hours. */
+  public double waste(double coreHours, double gpuHours) {
+    return coreHours + gpuWeight() * gpuHours;
   }
 }

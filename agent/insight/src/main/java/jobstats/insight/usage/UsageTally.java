@@ -186,7 +186,7 @@ public final class UsageTally {
     return savings.values().stream()
         .sorted(
             Comparator.comparingDouble(
-                    (Saving one) -> -one.coreHours() - config.gpuWeight() * one.gpuHours())
+                    (Saving one) -> -config.waste(one.coreHours(), one.gpuHours()))
                 .thenComparing(Saving::example))
         .limit(SAVINGS)
         .toList();
