@@ -25,6 +25,7 @@
     <!-- Same sources, same jars: scripts/build skips the native build on that. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jackson.version>2.21.9</jackson.version>
+    <jte.version>3.2.5</jte.version>
     <!-- The formatter itself splits long strings. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:StringConcatToTextBlock:OFF</errorprone>
     <duckdb.version>1.5.5.1</duckdb.version>

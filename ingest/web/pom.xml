@@ -9,10 +9,6 @@
   </parent>
   <artifactId>jobstats-web</artifactId>
 
-  <properties>
-    <jte.version>3.2.5</jte.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>jobstats</groupId>

@@ -68,9 +68,21 @@ class LetterTest {
             "Subject: Name=x\\r\\nBcc: y\\x1b\n",
             "Date: Thu, 1 Jan 1970",
             "MIME-Version: 1.0\n");
-    assertThat(message.substring(message.indexOf("text/html")))
+    assertThat(message.substring(message.indexOf("text/html")).replace("=\n", ""))
         .contains("&lt;script&gt;&amp;")
         .doesNotContain("<script>");
+  }
+
+  @Test
+  void theHtmlKeepsTheReportsLayoutAndColoursItsMeters() throws IOException {
+    String message =
+        new Letter(notice("s", "one"), Optional.of("  CPU [||  50%]\n  a|b\n"))
+            .message(CONFIG, Instant.EPOCH);
+    Message read = Message.Builder.of(new ByteArrayInputStream(message.getBytes(UTF_8))).build();
+    Entity html = ((Multipart) read.getBody()).getBodyParts().getLast();
+
+    assertThat(((TextBody) html.getBody()).getReader().readAllAsString().replace("\r", ""))
+        .containsPattern("\">  CPU \\[<span [^>]+>\\|\\|</span>  50%]\n  a\\|b\n</pre>");
   }
 
   @ParameterizedTest

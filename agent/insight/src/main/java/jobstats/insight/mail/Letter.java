@@ -2,6 +2,7 @@ package jobstats.insight.mail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import gg.jte.generated.insight.JteletterGenerated;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.process.Command;
-import jobstats.core.text.Html;
+import jobstats.insight.table.Html;
 import org.apache.james.mime4j.codec.EncoderUtil;
 import org.apache.james.mime4j.dom.Message;
 import org.apache.james.mime4j.message.BodyPartBuilder;
@@ -104,13 +105,7 @@ public record Letter(Notice notice, Optional<String> report, Optional<String> pa
   }
 
   private static String html(String report) {
-
-    return "<!DOCTYPE html>\n"
-        + "<html lang=\"en\"><body>\n"
-        + "<pre style=\"font: 13px/1.35 Menlo, Consolas, monospace\">\n"
-        + METER
-            .matcher(Html.escaped(report))
-            .replaceAll("<span style=\"color: #2a78c2; background: #2a78c2\">$0</span>")
-        + "</pre>\n</body></html>\n";
+    return Html.of(
+        out -> JteletterGenerated.render(out, null, METER.splitWithDelimiters(report, -1)));
   }
 }

@@ -31,14 +31,22 @@ public record Saving(
   }
 
   public String words() {
+    return extent() + " `" + command() + "` shows the worst.";
+  }
+
+  /** A sentence on whose jobs wasted how much. */
+  public String extent() {
     String hours = gpuHours > 0 ? Figures.amount(gpuHours) + " GPU-hours and " : "";
-    return "%s of %s %s, and wasted %s%s core-hours. `jobstats %s` shows the worst."
+    return "%s of %s %s, and wasted %s%s core-hours."
         .formatted(
             Figures.count(jobs, "job"),
             Printable.of(user),
             waste.words,
             hours,
-            Figures.amount(coreHours),
-            Printable.of(example));
+            Figures.amount(coreHours));
+  }
+
+  public String command() {
+    return "jobstats " + Printable.of(example);
   }
 }

@@ -1,5 +1,7 @@
 package jobstats.insight.usage;
 
+import gg.jte.generated.insight.JtetrendGenerated;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -7,14 +9,15 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.ResourceHours;
+import jobstats.insight.table.Html;
 import jobstats.insight.totals.Totals;
 
 /** One resource's hours in each step of a period, as stacked bars in SVG. The page colours them. */
 public record TrendChart(String title, Function<Totals, ResourceHours> resource) {
-  private static final int WIDTH = 560;
-  private static final int LEFT = 56;
+  public static final int WIDTH = 560;
+  public static final int LEFT = 56;
+  public static final int BASE = 180;
   private static final int TOP = 10;
-  private static final int BASE = 180;
   private static final int MOST_LABELS = 4;
 
   /** The classes of a bar's parts, from the bottom, with their words. */
@@ -23,6 +26,15 @@ public record TrendChart(String title, Function<Totals, ResourceHours> resource)
           Map.entry("used", "used"),
           Map.entry("wasted", "wasted"),
           Map.entry("unseen", "not measured"));
+
+  public record Layout(List<GridLine> gridLines, List<Bar> bars, double barWidth) {}
+
+  public record GridLine(double y, String label) {}
+
+  public record Bar(
+      String step, ResourceHours hours, double middle, boolean labelled, List<Box> boxes) {}
+
+  public record Box(String part, double y, double height) {}
 
   /** Those that have something to show. */
   public static List<TrendChart> of(Totals total) {
@@ -33,60 +45,44 @@ public record TrendChart(String title, Function<Totals, ResourceHours> resource)
   }
 
   public String svg(List<UsageTally.Line> steps) {
+    return Html.of(out -> JtetrendGenerated.render(out, null, title, layout(steps)));
+  }
+
+  public Layout layout(List<UsageTally.Line> steps) {
     double most =
         steps.stream().mapToDouble(step -> resource.apply(step.sums()).held()).max().orElse(0);
     double tick = tick(most);
     double scale = (BASE - TOP) / (tick * Math.max(1, Math.ceil(most / tick)));
-    StringBuilder svg =
-        new StringBuilder(
-            "<svg class=\"trend\" viewBox=\"0 0 %s %s\" role=\"img\" aria-label=\"%s over time\">"
-                .formatted(WIDTH, BASE + 26, title));
+    List<GridLine> gridLines = new ArrayList<>();
     for (int i = 0; (i - 1) * tick < most; i++) {
-      String y = Figures.fixed(BASE - i * tick * scale, 1);
-      svg.append(
-          "<path class=\"grid\" d=\"M%s %sH%s\"/><text x=\"%s\" y=\"%s\" dy=\"4\" text-anchor=\"end\">%s</text>"
-              .formatted(LEFT, y, WIDTH, LEFT - 6, y, label(i * tick)));
+      gridLines.add(new GridLine(BASE - i * tick * scale, label(i * tick)));
     }
     double slot = Math.min(70, (double) (WIDTH - LEFT) / steps.size());
     int every = Math.ceilDiv(steps.size(), MOST_LABELS);
-    for (int i = 0; i < steps.size(); i++) {
-      double x = LEFT + i * slot;
-      bar(svg, steps.get(i), x + slot * 0.1, slot * 0.8, scale);
-      if (i % every == 0 && x + slot / 2 + 35 <= WIDTH) {
-        svg.append(
-            "<text x=\"%s\" y=\"%s\" text-anchor=\"middle\">%s</text>"
-                .formatted(
-                    Figures.fixed(x + slot / 2, 1), BASE + 20, steps.get(i).keys().getFirst()));
-      }
+    List<Bar> bars = new ArrayList<>();
+    for (UsageTally.Line step : steps) {
+      ResourceHours hours = resource.apply(step.sums());
+      double middle = LEFT + (bars.size() + 0.5) * slot;
+      boolean labelled = bars.size() % every == 0 && middle + 35 <= WIDTH;
+      bars.add(new Bar(step.keys().getFirst(), hours, middle, labelled, boxes(hours, scale)));
     }
-    return svg.append("</svg>").toString();
+    return new Layout(gridLines, bars, 0.8 * slot);
   }
 
-  private void bar(StringBuilder svg, UsageTally.Line step, double x, double width, double scale) {
-    ResourceHours hours = resource.apply(step.sums());
+  private static List<Box> boxes(ResourceHours hours, double scale) {
     double wasted = hours.idle().orElse(0);
     double seen = Math.min(hours.held(), hours.seen());
     double[] parts = {seen - wasted, wasted, hours.held() - seen};
-    svg.append(
-        "<g><title>%s: %s held, %s wasted</title>"
-            .formatted(
-                step.keys().getFirst(), Figures.amount(hours.held()), Figures.amount(wasted)));
+    List<Box> boxes = new ArrayList<>();
     double y = BASE;
     for (int part = 0; part < parts.length; part++) {
       double height = Math.max(0, parts[part] * scale);
       y -= height;
       if (height >= 0.05) {
-        svg.append(
-            "<rect class=\"%s\" x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\"/>"
-                .formatted(
-                    PARTS.get(part).getKey(),
-                    Figures.fixed(x, 1),
-                    Figures.fixed(y, 1),
-                    Figures.fixed(width, 1),
-                    Figures.fixed(height, 1)));
+        boxes.add(new Box(PARTS.get(part).getKey(), y, height));
       }
     }
-    svg.append("</g>");
+    return boxes;
   }
 
   /** 1, 2 or 5 times a power of ten, of which at most five reach {@code most}. */
