@@ -18,6 +18,7 @@ import jobstats.core.sql.Database;
 import jobstats.core.store.ExternalTables;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.job.Energy;
+import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
@@ -44,7 +45,6 @@ import jobstats.web.job.Clusters;
 import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
-import jobstats.web.job.SqlRunHistory;
 import jobstats.web.job.Tags;
 import jobstats.web.plot.Plots;
 import jobstats.web.review.LiveBoard;
@@ -167,7 +167,12 @@ final class WebServer implements AutoCloseable {
             live,
             job ->
                 new Adviser(
-                    new SqlRunHistory(lookup.jobs(), job, assessments, diagnoses),
+                    new AccountingRunHistory(
+                        job.seen(),
+                        assessments,
+                        diagnoses,
+                        _ -> Optional.empty(),
+                        List.of(job.attempt())),
                     new Cluster(
                         assessments.slurm(),
                         Optional.of(job.job().cluster()),
@@ -178,7 +183,7 @@ final class WebServer implements AutoCloseable {
     closings.push(reviewer::close);
     RunningJobs running = lookup.controller();
     Tags tags = new Tags(state.child("tags"));
-    Searches searches = new Searches(lookup.clusters(), passwd, clock);
+    Searches searches = new Searches(lookup.clusters(), clock);
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
     List<Route> routes = new ArrayList<>();
@@ -211,7 +216,7 @@ final class WebServer implements AutoCloseable {
                 assessments.slurm(),
                 assessments.energy().orElseThrow().inventories().orNone(scope.cluster()),
                 Optional.of(scope.cluster()),
-                scope.partitions(),
+                scope.owners().partitions(),
                 tally,
                 clock.instant().getEpochSecond());
     return new UsageRoutes(searches, index, capacities, scratch).routes();

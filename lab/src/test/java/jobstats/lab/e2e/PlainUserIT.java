@@ -118,7 +118,7 @@ class PlainUserIT {
 
     assertThat(json(as(OWNER, "ledger -j").checked()).at("jobs")).isEqualTo(Json.of(7));
     assertThat(as(OWNER, "process --past").err())
-        .contains("MaxQueryTimeRange", "at most 2795 days");
+        .contains("MaxQueryTimeRange", "at most 2799 days");
   }
 
   @Test

@@ -10,25 +10,25 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Selection;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.ClusterName;
 import jobstats.core.job.JobId;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.posix.Self;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.AdvisedJob;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.BatchScript;
@@ -116,11 +116,11 @@ public final class AdviseCommand implements Subcommand {
   private static Optional<Advice> advise(
       Request request, String name, Optional<String> cluster, Site site) {
     Assessments assessments = site.assessments();
-    JobSource source = site.jobs(cluster);
-    SacctRunHistory.Script own = new SacctRunHistory.Script(Self.uid(), name);
+    JobRepository source = site.jobs(cluster);
+    AccountingRunHistory.Script own = new AccountingRunHistory.Script(Self.uid(), name);
     AtomicReference<Optional<Attempt>> latest = new AtomicReference<>(Optional.empty());
     History history =
-        SacctRunHistory.read(
+        AccountingRunHistory.read(
                 source,
                 assessments,
                 site.diagnoses(cluster),
@@ -142,10 +142,10 @@ public final class AdviseCommand implements Subcommand {
   }
 
   /** It costs sacct one more exchange, and only a rise needs it. */
-  private static String qos(JobSource source, Attempt job) {
+  private static String qos(JobRepository source, Attempt job) {
     JobId id = new JobId(job.job().label());
-    try (Listing listing = source.named(List.of(id), Field.plus(Field.BRIEF, Field.QOS))) {
-      return listing.attempts(id).getLast().details().qos();
+    try (NamedJobs jobs = source.named(List.of(id), Set.of(Detail.QOS))) {
+      return jobs.attempts(id).getLast().details().qos();
     }
   }
 

@@ -7,20 +7,19 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
-import jobstats.cli.list.Selection;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.job.Attempt;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
+import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Backtest;
 import jobstats.insight.advice.History;
-import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
@@ -90,30 +89,26 @@ final class BacktestRun {
   }
 
   private static List<Backtest.Trial> trials(Options options, Site site) {
-    JobSource source = site.jobs(site.cluster(options));
+    JobRepository source = site.jobs(site.cluster(options));
     Set<Key> chosen = new HashSet<>();
-    Set<SacctRunHistory.Script> scripts = new HashSet<>();
+    Set<AccountingRunHistory.Script> scripts = new HashSet<>();
     LongSummaryStatistics starts = new LongSummaryStatistics();
-    Function<JobRecord, List<Attempt>> selected = Selection.attempts(options);
-    Selection.read(
-        options,
-        site,
-        Field.plus(Field.BRIEF, Field.USER, Field.UID, Field.NAME),
-        listing ->
-            listing.forEach(
-                job ->
-                    selected
-                        .apply(job)
-                        .forEach(
-                            attempt -> {
-                              chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
-                              scripts.add(SacctRunHistory.Script.of(attempt.details()));
-                              starts.accept(attempt.details().submission().time());
-                            })));
+    JobQuery query = Selection.query(options, site);
+    site.log().info(Selection.whose(query.scope()));
+    source.forEach(
+        query,
+        Set.of(Detail.OWNER, Detail.USER_ID),
+        job -> {
+          for (Attempt attempt : query.attempts(job)) {
+            chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
+            scripts.add(AccountingRunHistory.Script.of(attempt.details()));
+            starts.accept(attempt.details().submission().time());
+          }
+        });
     if (chosen.isEmpty()) {
       return List.of();
     }
-    return SacctRunHistory.read(
+    return AccountingRunHistory.read(
             source,
             site.assessments(),
             site.diagnoses(source.cluster()),

@@ -6,21 +6,26 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import jobstats.cli.command.Site;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.Listing;
 
 /**
  * Picks the jobs whose series are tried: the latest that ran long enough, with GPUs and without.
  */
 record TrialJobs(Site site, Optional<String> cluster) {
   /** The short looks come first, as a busy cluster's week is slow to list. */
-  private static final List<String> SINCE = List.of("now-1hours", "now-1days", "now-7days");
+  private static final List<Duration> SINCE =
+      List.of(Duration.ofHours(1), Duration.ofDays(1), Duration.ofDays(7));
 
   static Duration shortest(PrometheusConfig config) {
     return config.samplingPeriod().multipliedBy(3);
@@ -28,8 +33,8 @@ record TrialJobs(Site site, Optional<String> cluster) {
 
   List<Row> find(List<JobId> ids) {
     if (!ids.isEmpty()) {
-      try (Listing listing = site.jobs(cluster).named(ids, Field.MEASURABLE)) {
-        return ids.stream().map(id -> listing.attempts(id).getLast().rows().getLast()).toList();
+      try (NamedJobs jobs = site.jobs(cluster).named(ids, Detail.MEASURABLE)) {
+        return ids.stream().map(id -> jobs.attempts(id).getLast().rows().getLast()).toList();
       }
     }
     return SINCE.stream()
@@ -39,7 +44,7 @@ record TrialJobs(Site site, Optional<String> cluster) {
         .orElse(List.of());
   }
 
-  private List<Row> latest(String since) {
+  private List<Row> latest(Duration since) {
     PrometheusConfig config = site.config().prometheus();
     Instant now = site.clock().instant();
     long settled = now.minus(config.settle()).getEpochSecond();
@@ -49,15 +54,19 @@ record TrialJobs(Site site, Optional<String> cluster) {
             Comparator.comparing((Row row) -> row.job().end() <= settled)
                 .thenComparingLong(row -> row.job().end()));
     Map<Boolean, Row> byGpuUse = new TreeMap<>();
-    try (Listing listing =
-        site.jobs(cluster)
-            .selected(List.of("-a", "-s", "CD,F,TO", "-S", since, "-E", "now"), Field.MEASURABLE)) {
-      listing.forEach(
-          job ->
-              job.rows().stream()
-                  .filter(row -> row.job().runSeconds() >= shortest(config).toSeconds())
-                  .forEach(row -> byGpuUse.merge(row.job().allocation().usesGpu(), row, better)));
-    }
+    JobQuery query =
+        JobQuery.of(JobScope.ALL)
+            .inStates(Set.of(JobState.COMPLETED, JobState.FAILED, JobState.TIMEOUT))
+            .since(now.minus(since).getEpochSecond());
+    site.jobs(cluster)
+        .forEach(
+            query,
+            Detail.MEASURABLE,
+            job ->
+                query.attempts(job).stream()
+                    .flatMap(attempt -> attempt.rows().stream())
+                    .filter(row -> row.job().runSeconds() >= shortest(config).toSeconds())
+                    .forEach(row -> byGpuUse.merge(row.job().allocation().usesGpu(), row, better)));
     return List.copyOf(byGpuUse.values());
   }
 }

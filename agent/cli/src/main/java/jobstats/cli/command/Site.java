@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Optional;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.config.SlurmConfig;
@@ -13,7 +14,6 @@ import jobstats.core.fault.Log;
 import jobstats.core.posix.Self;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.slurm.AccountingRules;
-import jobstats.core.slurm.JobSource;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
@@ -83,8 +83,8 @@ public final class Site implements AutoCloseable {
     }
   }
 
-  public JobSource jobs(Optional<String> cluster) {
-    return new JobSource(slurm(), cluster, clock);
+  public JobRepository jobs(Optional<String> cluster) {
+    return slurm().jobs(cluster, clock);
   }
 
   public SummaryFinder summaries() {

@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.locks.LockSupport;
 import jobstats.cli.command.Site;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.process.Deadline;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.gpu.Inventory;
@@ -101,13 +101,13 @@ public final class Banner {
 
   /** Empty if accounting does not have the job in time, as after a job of a second or two. */
   private static Optional<Attempt> present(Site site, JobId id, Deadline until) {
-    JobSource source = site.jobs(Optional.empty());
-    List<Field> fields = Field.plus(Field.MEASURABLE, Field.REQUESTED_MEMORY);
+    JobRepository source = site.jobs(Optional.empty());
+    Set<Detail> details = Detail.plus(Detail.MEASURABLE, Detail.REQUEST);
     try {
       while (true) {
         List<Attempt> found = new ArrayList<>();
-        try (Listing listing = until.await(() -> source.named(List.of(id), fields))) {
-          listing.forEach(
+        try (JobList jobs = until.await(() -> source.named(List.of(id), details))) {
+          jobs.forEach(
               job ->
                   found.addAll(
                       id.names(job.label(), job.rawId()) ? job.presentAttempt() : List.of()));

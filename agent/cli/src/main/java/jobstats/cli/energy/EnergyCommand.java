@@ -10,15 +10,15 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.footprint.Fleet;
@@ -60,18 +60,18 @@ public final class EnergyCommand implements Subcommand {
     JobId id = ids.getFirst();
     Energy energy = site.energy();
     Sum sum = new Sum(site, energy);
-    try (Listing listing = site.jobs(site.cluster(options)).named(ids, Field.MEASURABLE)) {
+    try (NamedJobs jobs = site.jobs(site.cluster(options)).named(ids, Detail.MEASURABLE)) {
       site.assessments()
           .withEnergy(energy)
           .forEach(
-              sink -> listing.forEachPart(id, sink),
+              sink -> jobs.forEachPart(id, sink),
               JobRecord::lastAttempt,
               options.has("--force") ? Effort.FRESH : Effort.MEASURE,
               some -> some,
               some -> some.forEach(sum::add));
       if (sum.totals.jobs() == 0) {
         // This fails with the reason.
-        listing.attempts(id);
+        jobs.attempts(id);
       }
     }
     Assessment last = Objects.requireNonNull(sum.last);

@@ -3,7 +3,6 @@ package jobstats.cli.footprint;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -14,12 +13,13 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.file.AtomicFile;
 import jobstats.core.job.Attempt;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.energy.footprint.Attribute;
 import jobstats.energy.footprint.Calculation;
 import jobstats.energy.footprint.ClusterFootprint;
@@ -141,13 +141,12 @@ public final class FootprintCommand implements Subcommand {
               job.job(),
               known ? job.bill().kwh() : OptionalDouble.empty());
         };
-    List<String> span = new ArrayList<>(JobSource.between(start, end));
-    span.add("--allusers");
-    try (Listing listing = site.jobs(cluster).selected(span, Field.LISTED)) {
+    try (JobList jobs =
+        site.jobs(cluster).find(JobQuery.of(JobScope.ALL).between(start, end), Detail.LISTED)) {
       site.assessments()
           .withEnergy(energy)
           .forEach(
-              listing::forEach,
+              jobs::forEach,
               FootprintCommand::gpuRows,
               Effort.STORED,
               some -> some,

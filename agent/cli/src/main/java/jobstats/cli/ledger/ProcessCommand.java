@@ -53,7 +53,8 @@ public final class ProcessCommand implements Subcommand {
     Processing pass =
         new Processing(
             personal.ledger(),
-            site.jobs(Optional.empty()),
+            site::jobs,
+            site.clock(),
             Long.toString(Self.uid()),
             new Estimator(cpus, personal.carbon(), new Inventories(site.slurm())),
             profile);

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -12,12 +13,15 @@ import java.util.stream.Stream;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.fault.Log;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
@@ -108,6 +112,7 @@ public final class ListCommand implements Subcommand {
       Selection.unknownAccount(options, site).ifPresent(site.log()::info);
     }
     if (format.isForPeople()) {
+      site.log().info(Selection.whose(Selection.scope(options)));
       if (arrays.values().stream().anyMatch(FoldedArray::hasSeveral)) {
         site.log()
             .info(
@@ -192,22 +197,20 @@ public final class ListCommand implements Subcommand {
           batch.totals().forEach((key, totals) -> groups.merge(key, totals, Totals::add));
           lines.accept(batch);
         };
-    boolean every = options.has("--duplicates");
-    List<Field> fields = withSteps(options, site) ? Field.withCounts(Field.LISTED) : Field.LISTED;
-    Consumer<JobRecord> count =
-        job -> leftOut += every || !job.isCurrent() ? 0 : job.earlierAttempts();
-    Selection.read(
-        options,
-        site,
-        fields,
-        listing ->
-            site.assessments()
-                .forEach(
-                    jobs -> listing.forEach(jobs.andThen(count)),
-                    Selection.attempts(options),
-                    Effort.STORED,
-                    prepare,
-                    sink));
+
+    JobQuery query = Selection.query(options, site);
+    Set<Detail> details =
+        withSteps(options, site) ? Detail.plus(Detail.LISTED, Detail.COUNTS) : Detail.LISTED;
+    Consumer<JobRecord> count = job -> leftOut += query.everyAttempt() ? 0 : job.earlierAttempts();
+    try (JobList found = site.jobs(site.cluster(options)).find(query, details)) {
+      site.assessments()
+          .forEach(
+              jobs -> found.forEach(jobs.andThen(count)),
+              query::attempts,
+              Effort.STORED,
+              prepare,
+              sink);
+    }
   }
 
   private static void explain(Totals totals, boolean steps, Log log) {

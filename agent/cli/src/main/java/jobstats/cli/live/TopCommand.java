@@ -2,25 +2,27 @@ package jobstats.cli.live;
 
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Selection;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.JobState;
 import jobstats.core.posix.Terminal;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.Listing;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
@@ -36,7 +38,6 @@ import jobstats.insight.totals.Columns;
 public final class TopCommand implements Subcommand {
   private static final Duration LEAST_REFRESH = Duration.ofSeconds(5);
   private static final String CLEAR_SCREEN = "\u001b[H\u001b[2J";
-  private static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.SLUID, Field.QOS);
 
   @Override
   public void describe(CommandHelp help) {
@@ -89,13 +90,17 @@ public final class TopCommand implements Subcommand {
   }
 
   private static boolean show(Options options, Site site, Format format, Optional<Duration> idle) {
+    JobQuery present = JobQuery.running(Selection.scope(options));
     if (options.has("--gpus")) {
       long now = site.clock().instant().getEpochSecond();
       List<Attempt> jobs =
-          read(options, site, "--state=running", "--starttime=now-1hours", "--endtime=now");
+          read(
+              options,
+              site,
+              present.inStates(Set.of(JobState.RUNNING)).between(now - 3600, now + 1));
       List<GpuHour> gpus = GpuHour.of(site.prometheus(), jobs, now);
       List<Node> nodes =
-          Selection.isOfWholeCluster(options)
+          present.scope().equals(JobScope.ALL)
               ? Inventory.read(site.slurm(), site.cluster(options)).nodes()
               : List.of();
       beginFrame(options, site, format);
@@ -104,9 +109,7 @@ public final class TopCommand implements Subcommand {
       return true;
     }
     List<Attempt> running =
-        read(options, site, "--state=running,suspended").stream()
-            .filter(attempt -> attempt.job().running())
-            .toList();
+        read(options, site, present).stream().filter(attempt -> attempt.job().running()).toList();
     LiveView.Snapshot snapshot = site.live().of(running, idle.orElse(Duration.ZERO));
     List<JobNow> jobs = JobNow.ranked(snapshot.jobs(), idle.isPresent());
     beginFrame(options, site, format);
@@ -118,14 +121,9 @@ public final class TopCommand implements Subcommand {
     return snapshot.fault().isEmpty();
   }
 
-  private static List<Attempt> read(Options options, Site site, String... times) {
-    List<String> selection = Selection.asTyped(options);
-    selection.addAll(List.of(times));
-    List<Attempt> attempts = new ArrayList<>();
-    try (Listing listing = site.jobs(site.cluster(options)).selected(selection, FIELDS)) {
-      listing.forEach(job -> attempts.addAll(job.attempts()));
-    }
-    return attempts;
+  private static List<Attempt> read(Options options, Site site, JobQuery query) {
+    return site.jobs(site.cluster(options))
+        .attempts(query, Detail.plus(Detail.LISTED, Detail.CGROUP, Detail.QOS));
   }
 
   private static void beginFrame(Options options, Site site, Format format) {
@@ -137,9 +135,9 @@ public final class TopCommand implements Subcommand {
   }
 
   private static void explain(LiveView.Snapshot all, List<JobNow> shown, Options options, Log log) {
+    log.info(Selection.whose(Selection.scope(options)));
     if (all.jobs().isEmpty()) {
-      log.info(
-          "no running job matches" + (options.has("--allusers") ? "." : "; -a shows everyone's."));
+      log.info("no running job matches.");
     }
     if (shown.stream().anyMatch(JobNow::isIdleLonger)) {
       log.info(

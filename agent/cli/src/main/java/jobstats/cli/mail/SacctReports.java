@@ -15,6 +15,9 @@ import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
 import jobstats.cli.report.ReportStyle;
 import jobstats.cli.report.Reports;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.config.Config;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Log;
@@ -22,9 +25,6 @@ import jobstats.core.job.ClusterName;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.Listing;
 import jobstats.core.store.CommentStore;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.SummaryLookup;
@@ -70,9 +70,9 @@ final class SacctReports implements ReportSource {
             .flatMap(request -> request.notice().job().stream())
             .collect(Collectors.toSet());
     try (site;
-        Listing listing = site.jobs(cluster).named(ids, Field.plus(Field.BRIEF, Field.USER))) {
+        JobList jobs = site.jobs(cluster).named(ids, Set.of(Detail.SUMMARY, Detail.OWNER))) {
       Map<String, Progress> progress = new HashMap<>();
-      listing.forEach(job -> note(job, ids, progress));
+      jobs.forEach(job -> note(job, ids, progress));
       for (Request request : requests) {
         Notice notice = request.notice();
         JobId id = notice.job().orElseThrow();
@@ -105,14 +105,19 @@ final class SacctReports implements ReportSource {
       return;
     }
     boolean done = job.hasEnded() && isSummarised(job);
-    Progress own = new Progress(job.user(), job.label(), job.hasStarted(), job.hasEnded(), done);
+    Progress own =
+        new Progress(job.details().user(), job.label(), job.hasStarted(), job.hasEnded(), done);
     if (ids.contains(JobId.of(job.rawId()))) {
       progress.put(Long.toString(job.rawId()), own);
     }
     // If a task's end reaches slurmdbd before its start, its row does not yet name the array.
     Progress task =
         new Progress(
-            job.user(), job.label(), own.started(), own.ended(), done && job.label().contains("_"));
+            job.details().user(),
+            job.label(),
+            own.started(),
+            own.ended(),
+            done && job.label().contains("_"));
     progress.merge(job.label().replaceFirst("_.*", "") + "_", task, Progress::and);
   }
 

@@ -10,18 +10,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import jobstats.cli.command.Site;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
-import jobstats.insight.advice.SacctRunHistory;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -38,7 +38,7 @@ public final class Reports {
   private static final int FEW = 3;
 
   private final Site site;
-  private final JobSource source;
+  private final JobRepository source;
   private final ReportStyle style;
   private final Diagnoses diagnoses;
   private final Assessments assessments;
@@ -55,13 +55,13 @@ public final class Reports {
   public Map<JobId, String> of(List<JobId> ids, Effort effort) {
     Map<JobId, String> texts = new LinkedHashMap<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
-    try (Listing listing = source.named(ids, Field.DETAILED)) {
+    try (NamedJobs named = source.named(ids, Detail.REPORTED)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
         try {
-          if (listing.isArray(id)) {
-            texts.put(id, array(listing, id, effort));
+          if (named.isArray(id)) {
+            texts.put(id, array(named, id, effort));
           } else {
-            jobs.put(id, components(listing, id));
+            jobs.put(id, components(named, id));
             texts.put(id, "");
           }
         } catch (Failure e) {
@@ -86,9 +86,9 @@ public final class Reports {
 
   /** The notes on the attempt that ran at {@code time}, from what is stored. None if that fails. */
   public List<Note> notes(JobId id, long time) {
-    try (Listing listing = source.named(List.of(id), Field.DETAILED)) {
+    try (NamedJobs named = source.named(List.of(id), Detail.REPORTED)) {
       List<Attempt> attempts =
-          listing.attempts(id).stream().filter(one -> one.job().start() <= time).toList();
+          named.attempts(id).stream().filter(one -> one.job().start() <= time).toList();
       return attempts.isEmpty()
           ? List.of()
           : Notes.of(
@@ -101,12 +101,12 @@ public final class Reports {
   }
 
   /** The attempts of the job, or of each component of a heterogeneous one. */
-  private static List<List<Attempt>> components(Listing listing, JobId id) {
+  private static List<List<Attempt>> components(NamedJobs named, JobId id) {
     List<List<Attempt>> components = new ArrayList<>();
-    listing.forEachPart(id, job -> components.add(job.attempts()));
+    named.forEachPart(id, job -> components.add(job.attempts()));
     components.removeIf(List::isEmpty);
     components.sort(Comparator.comparingLong(attempts -> attempts.getLast().job().rawId()));
-    return components.isEmpty() ? List.of(listing.attempts(id)) : components;
+    return components.isEmpty() ? List.of(named.attempts(id)) : components;
   }
 
   private String job(List<Assessment> attempts, Adviser adviser, boolean explain) {
@@ -128,10 +128,10 @@ public final class Reports {
         page -> script(page, job.job()));
   }
 
-  private String array(Listing listing, JobId id, Effort effort) {
+  private String array(NamedJobs named, JobId id, Effort effort) {
     ArrayReport report = new ArrayReport(id, adviser(List.of()));
     assessments.forEach(
-        sink -> listing.forEachPart(id, sink.andThen(report::note)),
+        sink -> named.forEachPart(id, sink.andThen(report::note)),
         JobRecord::lastAttempt,
         effort,
         some -> some,
@@ -144,7 +144,7 @@ public final class Reports {
 
   private Adviser adviser(List<Attempt> jobs) {
     return new Adviser(
-        new SacctRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
+        new AccountingRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
         Cluster.of(site.slurm(), source.cluster()),
         () -> GpuCatalogue.of(site.config()));
   }

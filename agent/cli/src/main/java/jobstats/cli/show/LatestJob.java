@@ -1,40 +1,41 @@
 package jobstats.cli.show;
 
-import java.util.ArrayList;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.posix.Self;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 
 /** Finds the caller's latest job. */
 final class LatestJob {
   private LatestJob() {}
 
   /** The one that started last, or its whole array. It looks further back only if it has to. */
-  static JobId of(JobSource source) {
+  static JobId of(JobRepository source, Instant now) {
     for (int days : List.of(1, 7, 30, 365)) {
-      List<Job> latest = new ArrayList<>();
-      try (Listing listing =
-          source.selected(
-              List.of("--user=" + Self.uid(), "--starttime=now-" + days + "days"), Field.BRIEF)) {
-        listing.forEach(
-            record ->
-                record.lastAttempt().stream()
-                    .map(Attempt::job)
-                    .filter(job -> latest.isEmpty() || job.start() >= latest.getFirst().start())
-                    .forEach(
-                        job -> {
-                          latest.clear();
-                          latest.add(job);
-                        }));
-      }
-      if (!latest.isEmpty()) {
-        return new JobId(latest.getFirst().label().replaceFirst("[_+].*", ""));
+      JobQuery query =
+          JobQuery.of(JobScope.ofUser("" + Self.uid()))
+              .since(now.minus(Duration.ofDays(days)).getEpochSecond());
+      AtomicReference<Optional<Job>> latest = new AtomicReference<>(Optional.empty());
+      source.forEach(
+          query,
+          Set.of(),
+          job ->
+              job.lastAttempt().stream()
+                  .map(Attempt::job)
+                  .filter(one -> one.start() >= latest.get().map(Job::start).orElse(0L))
+                  .forEach(one -> latest.set(Optional.of(one))));
+      if (latest.get().isPresent()) {
+        return new JobId(JobId.leaderOf(latest.get().get().label()));
       }
     }
     throw new Failure(

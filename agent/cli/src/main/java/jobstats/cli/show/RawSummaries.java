@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import jobstats.cli.command.Site;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
@@ -17,9 +20,6 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Fetch;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.core.summary.Summary;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.assessment.SummaryLookup;
@@ -27,7 +27,7 @@ import jobstats.insight.assessment.SummaryLookup;
 /** Prints summaries for programs to read, as JSON or in base64. */
 final class RawSummaries {
   private final Site site;
-  private final JobSource source;
+  private final JobRepository source;
   private final boolean force;
   private final boolean base64;
   private final Map<JobId, String> texts = new HashMap<>();
@@ -92,14 +92,14 @@ final class RawSummaries {
 
   private Map<JobId, Attempt> find(List<JobId> ids, boolean measure) {
     Map<JobId, Attempt> attempts = new LinkedHashMap<>();
-    try (Listing listing = source.named(ids, measure ? Field.MEASURABLE : Field.BRIEF)) {
+    try (NamedJobs jobs = source.named(ids, measure ? Detail.MEASURABLE : Detail.BRIEF)) {
       for (JobId id : ids) {
         try {
-          Attempt attempt = listing.attempts(id).getLast();
+          Attempt attempt = jobs.attempts(id).getLast();
           attempts.put(id, attempt);
-          if (listing.hasParts(id) && measure == force) {
+          if (jobs.hasParts(id) && measure == force) {
             String part =
-                listing.isArray(id)
+                jobs.isArray(id)
                     ? " is an array, and this is its task "
                     : " has several components, and this is ";
             site.log().info("job " + id + part + attempt.job().label() + " alone.");

@@ -46,7 +46,7 @@ public final class ShowCommand implements Subcommand {
   public boolean run(Options options, Site site) {
     List<JobId> ids =
         options.words().isEmpty() || options.words().equals(List.of("last"))
-            ? List.of(LatestJob.of(site.jobs(site.cluster(options))))
+            ? List.of(LatestJob.of(site.jobs(site.cluster(options)), site.clock().instant()))
             : options.jobIds();
     if (!options.has("--json") && !options.has("--base64")) {
       return report(ids, options, site);

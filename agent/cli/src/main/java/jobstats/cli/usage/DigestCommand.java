@@ -9,13 +9,14 @@ import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.report.ReportStyle;
 import jobstats.cli.report.Reports;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
 import jobstats.insight.digest.Digest;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.notes.Note;
 import jobstats.insight.usage.AccountManagers;
-import jobstats.insight.usage.SacctUsage;
+import jobstats.insight.usage.AccountingUsage;
 import jobstats.insight.usage.UsageFact;
 
 /** {@code jobstats digest}: the week's mails on waste and usage. */
@@ -44,11 +45,11 @@ public final class DigestCommand implements Subcommand {
             cluster,
             AccountManagers.of(site.config()).with(site.slurm()),
             site.clock().instant());
-    new SacctUsage(
+    new AccountingUsage(
             site.jobs(site.cluster(options)),
             site.assessmentsWithEnergy(),
             site.diagnoses(site.cluster(options)))
-        .read(List.of("--allusers"), digest.period(), digest::add, _ -> {});
+        .read(JobScope.ALL, digest.period(), digest::add, _ -> {});
 
     Reports reports = new Reports(site, site.cluster(options), ReportStyle.plain());
     Function<UsageFact, List<Note>> advice =

@@ -16,12 +16,13 @@ import jobstats.cli.check.Controller;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.cli.list.Selection;
 import jobstats.cli.web.WebClient;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -36,8 +37,8 @@ import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Mark;
 import jobstats.insight.table.Sheet;
+import jobstats.insight.usage.AccountingUsage;
 import jobstats.insight.usage.Capacity;
-import jobstats.insight.usage.SacctUsage;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageKey;
@@ -103,9 +104,12 @@ public final class UsageCommand implements Subcommand {
         options.choice("--format", "table", "csv", "json", "html").equals(Optional.of("html"));
     List<UsageKey> by = WrongUse.unless(() -> UsageKey.parse(options.value("--by").orElse("user")));
     UsagePeriod period = period(options, site.clock().instant());
-    Owners owners = Owners.of(options);
+    JobScope owners = Selection.scopeOfUsage(options);
     UsageConfig config = UsageConfig.of(site.config());
-    Map<String, Optional<String>> arguments = new HashMap<>(owners.forServer());
+    Map<String, Optional<String>> arguments = new HashMap<>();
+    arguments.put("user", joined(owners.users()).or(() -> Optional.of("*")));
+    arguments.put("account", joined(owners.accounts()));
+    arguments.put("partition", joined(owners.partitions()));
     arguments.putAll(
         Map.of(
             "cluster",
@@ -155,8 +159,15 @@ public final class UsageCommand implements Subcommand {
     sheet.print(false, Integer.MAX_VALUE, Footer.of(config.columns(), tally.total()), site.out());
     if (format.isForPeople()) {
       explain(tally, capacity(options, site, owners, counted), site);
+      if (counted.everyone() || !owners.isWhole()) {
+        site.log().info(Selection.whose(owners));
+      }
     }
     return true;
+  }
+
+  private static Optional<String> joined(List<String> names) {
+    return names.isEmpty() ? Optional.empty() : Optional.of(String.join(",", names));
   }
 
   private static void explain(UsageTally tally, Optional<Capacity> capacity, Site site) {
@@ -202,7 +213,8 @@ public final class UsageCommand implements Subcommand {
     }
   }
 
-  private static Counted fromServer(InputStream body, UsageTally tally, Owners owners, Site site) {
+  private static Counted fromServer(
+      InputStream body, UsageTally tally, JobScope owners, Site site) {
     Json head = UsageJson.readSums(body, tally);
     if (head.at("complete") != Json.Word.TRUE) {
       throw new Failure("its index is still being filled.");
@@ -225,16 +237,16 @@ public final class UsageCommand implements Subcommand {
     return new Counted(tally, everyone);
   }
 
-  private static Counted read(Options options, Site site, Owners owners, UsageTally tally) {
+  private static Counted read(Options options, Site site, JobScope owners, UsageTally tally) {
     ProgressBar bar = new ProgressBar(System.err, site.clock());
     boolean shown = Terminal.isErrorOutput();
     try {
-      new SacctUsage(
+      new AccountingUsage(
               site.jobs(site.cluster(options)),
               site.assessmentsWithEnergy(),
               site.diagnoses(site.cluster(options)))
           .read(
-              owners.forSacct(),
+              owners,
               tally.question().period(),
               tally::add,
               done -> {
@@ -254,7 +266,7 @@ public final class UsageCommand implements Subcommand {
     return new Counted(tally, everyone);
   }
 
-  private static String report(Options options, Site site, Owners owners, Counted counted) {
+  private static String report(Options options, Site site, JobScope owners, Counted counted) {
     String cluster = Controller.clusterOf(options, site);
     return new UsageReport(
             UsageReport.subject(cluster, owners.users(), owners.accounts(), owners.partitions()),
@@ -264,7 +276,7 @@ public final class UsageCommand implements Subcommand {
   }
 
   private static Optional<Capacity> capacity(
-      Options options, Site site, Owners owners, Counted counted) {
+      Options options, Site site, JobScope owners, Counted counted) {
     if (!owners.isWhole() || !counted.everyone()) {
       return Optional.empty();
     }

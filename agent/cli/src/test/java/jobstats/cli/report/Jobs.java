@@ -3,18 +3,16 @@ package jobstats.cli.report;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.js1.SummaryJson;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.SacctLines;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
@@ -55,7 +53,7 @@ final class Jobs {
   }
 
   static JobRecord record(String... changes) {
-    Map<Field, String> fields = new EnumMap<>(Field.class);
+    Map<String, String> fields = new HashMap<>();
     List<String> usual =
         List.of(
             "JOB_ID",
@@ -90,12 +88,12 @@ final class Jobs {
             "90");
     for (List<String> pairs : List.of(usual, List.of(changes))) {
       for (int i = 0; i < pairs.size(); i += 2) {
-        fields.put(Field.valueOf(pairs.get(i)), pairs.get(i + 1));
+        fields.put(pairs.get(i), pairs.get(i + 1));
       }
     }
-    String[] label = fields.get(Field.JOB_ID).split("_", -1);
+    String[] label = fields.get("JOB_ID").split("_", -1);
     if (label.length > 1 && label[1].matches("\\d+")) {
-      fields.put(Field.RAW_ID, "5" + label[1]);
+      fields.put("RAW_ID", "5" + label[1]);
     }
     return SacctLines.job(fields, Instant.ofEpochSecond(START + 3600));
   }

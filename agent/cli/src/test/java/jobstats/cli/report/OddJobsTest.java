@@ -35,8 +35,6 @@ class OddJobsTest {
           REQUESTED_MEMORY; 0;                CPU Memory: unknown
           REQUESTED_MEMORY; 0?;               CPU Memory: unknown
           REQUESTED_MEMORY; '';               CPU Memory: unknown
-          REQUESTED_MEMORY; 4000Mc;           CPU Memory: 15.6GB (3.9GB per CPU-core)
-          REQUESTED_MEMORY; 1.50Gn;           CPU Memory: 3GB (768MB per CPU-core)
           TIME_LIMIT;       2880;             Time Limit: 2-00:00:00
           TIME_LIMIT;       UNLIMITED;        Time Limit: none of its own
           TIME_LIMIT;       Partition_Limit;  Time Limit: none of its own

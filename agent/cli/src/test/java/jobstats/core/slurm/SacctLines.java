@@ -1,14 +1,17 @@
 package jobstats.core.slurm;
 
 import java.time.Instant;
-import java.util.List;
+import java.util.EnumMap;
 import java.util.Map;
+import jobstats.core.accounting.JobRecord;
 
 /** Lets this module's tests make jobs from sacct's own forms. */
 public final class SacctLines {
   private SacctLines() {}
 
-  public static JobRecord job(Map<Field, String> fields, Instant now) {
-    return new JobRecord(List.of(new SacctRow(fields)), true, now);
+  public static JobRecord job(Map<String, String> texts, Instant now) {
+    Map<Field, String> fields = new EnumMap<>(Field.class);
+    texts.forEach((field, text) -> fields.put(Field.valueOf(field), text));
+    return JobRecord.of(new SacctRow(fields, now.getEpochSecond()));
   }
 }

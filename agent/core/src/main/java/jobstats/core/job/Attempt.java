@@ -1,6 +1,5 @@
 package jobstats.core.job;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
@@ -12,38 +11,34 @@ import java.util.stream.Stream;
  * @param rows oldest first
  */
 public record Attempt(Job job, JobDetails details, List<Row> rows, SlurmCounts counts) {
-  public static Attempt of(JobDetails details, List<Row> rows, SlurmCounts counts) {
-    Job whole = rows.getFirst().job();
-    for (Row row : rows.subList(1, rows.size())) {
-      Job next = row.job();
-      Job larger = next.allocation().cpus() > whole.allocation().cpus() ? next : whole;
-      whole =
-          new Job(
-              whole.cluster(),
-              whole.rawId(),
-              whole.label(),
-              whole.sluid(),
-              whole.start(),
-              next.end(),
-              whole.suspended() + next.suspended(),
-              next.running(),
-              whole.resized(),
-              larger.allocation(),
-              larger.nodeList());
-    }
-    return new Attempt(whole, details, rows, counts);
+
+  /** A row by itself. */
+  public static Attempt of(JobDetails details, Row row) {
+    return new Attempt(row.job(), details, List.of(row), SlurmCounts.NONE);
   }
 
-  /** The rows of one job, which are oldest first, by attempt. */
-  public static List<List<Row>> group(List<Row> rows) {
-    List<List<Row>> attempts = new ArrayList<>();
-    for (Row row : rows) {
-      if (attempts.isEmpty() || !row.job().resized()) {
-        attempts.add(new ArrayList<>());
-      }
-      attempts.getLast().add(row);
-    }
-    return attempts;
+  /** This attempt with the size that it had next. */
+  public Attempt then(Attempt later) {
+    Job next = later.job;
+    Job larger = next.allocation().cpus() > job.allocation().cpus() ? next : job;
+    Job whole =
+        new Job(
+            job.cluster(),
+            job.rawId(),
+            job.label(),
+            job.sluid(),
+            job.start(),
+            next.end(),
+            job.suspended() + next.suspended(),
+            next.running(),
+            job.resized(),
+            larger.allocation(),
+            larger.nodeList());
+    return new Attempt(
+        whole,
+        later.details,
+        Stream.concat(rows.stream(), later.rows.stream()).toList(),
+        counts.then(later.counts));
   }
 
   public JobState state() {
@@ -59,7 +54,6 @@ public record Attempt(Job job, JobDetails details, List<Row> rows, SlurmCounts c
 
   /** Each row by itself. */
   public Stream<Attempt> sizes() {
-    return rows.stream()
-        .map(row -> new Attempt(row.job(), details, List.of(row), SlurmCounts.NONE));
+    return rows.stream().map(row -> of(details, row));
   }
 }

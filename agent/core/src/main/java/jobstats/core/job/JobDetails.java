@@ -47,22 +47,8 @@ public record JobDetails(
         || name.startsWith("sys/dashboard/");
   }
 
-  /** These, with the command that submitted the job, the node that failed it, and its remark. */
-  public JobDetails with(String submitLine, String failedNode, String remark) {
+  public JobDetails named(String owner, String qosName) {
     return new JobDetails(
-        user,
-        account,
-        name,
-        partition,
-        qos,
-        timeLimit,
-        requestedMemory,
-        new Submission(
-            submission.uid(),
-            submission.time(),
-            submitLine,
-            submission.directory(),
-            submission.cpus()),
-        new Ending(ending.exitCode(), ending.signal(), ending.cancelledBy(), failedNode, remark));
+        owner, account, name, partition, qosName, timeLimit, requestedMemory, submission, ending);
   }
 }

@@ -21,6 +21,12 @@ public record JobId(String text) {
     return new JobId(Long.toString(rawId));
   }
 
+  /** The array's or the heterogeneous job's id in a label, or else all of it. */
+  public static String leaderOf(String label) {
+    int end = Math.max(label.indexOf('_'), label.indexOf('+'));
+    return end < 0 ? label : label.substring(0, end);
+  }
+
   /** Whether this names the job, by the id that sacct shows or by its raw id. */
   public boolean names(String label, long rawId) {
     return text.equals(label) || text.equals(Long.toString(rawId));

@@ -5,31 +5,35 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
 
-/** A job's state, with its number in Slurm's job table. */
+/** A job's state, with its number in Slurm's job table and its abbreviation. */
 public enum JobState {
-  PENDING(0),
-  RUNNING(1),
-  SUSPENDED(2),
-  COMPLETED(3),
-  CANCELLED(4),
-  FAILED(5),
-  TIMEOUT(6),
-  NODE_FAIL(7),
-  PREEMPTED(8),
-  BOOT_FAIL(9),
-  DEADLINE(10),
-  OUT_OF_MEMORY(11),
-  REQUEUED(0x400),
-  RESIZING(0x2000),
-  REVOKED(0x80000),
-  UNKNOWN(-1);
+  PENDING(0, "PD"),
+  RUNNING(1, "R"),
+  SUSPENDED(2, "S"),
+  COMPLETED(3, "CD"),
+  CANCELLED(4, "CA"),
+  FAILED(5, "F"),
+  TIMEOUT(6, "TO"),
+  NODE_FAIL(7, "NF"),
+  PREEMPTED(8, "PR"),
+  BOOT_FAIL(9, "BF"),
+  DEADLINE(10, "DL"),
+  OUT_OF_MEMORY(11, "OOM"),
+  REQUEUED(0x400, "RQ"),
+  RESIZING(0x2000, "RS"),
+  REVOKED(0x80000, "RV"),
+  UNKNOWN(-1, "");
 
   private static final List<JobState> ALL = List.of(values());
   private final int code;
+  private final String abbreviation;
 
-  JobState(int code) {
+  JobState(int code, String abbreviation) {
     this.code = code;
+    this.abbreviation = abbreviation;
   }
 
   public int code() {
@@ -55,12 +59,23 @@ public enum JobState {
     return UNKNOWN;
   }
 
-  /**
-   * Whether a row of the same id and user that was submitted so long after this one's end is of the
-   * same job. Slurm takes far more than a day to use an id again.
-   */
-  public boolean goesOnAfter(long seconds) {
-    return this == REQUEUED || this == RESIZING || seconds <= 86_400;
+  /** From a name or an abbreviation that a person gave, in any letter case. */
+  public static JobState named(String text) {
+    List<JobState> known = ALL.stream().filter(state -> state != UNKNOWN).toList();
+    return known.stream()
+        .filter(
+            state ->
+                text.equalsIgnoreCase(state.name()) || text.equalsIgnoreCase(state.abbreviation))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "a state must be one of " + known + ", not " + Printable.quoted(text) + "."));
+  }
+
+  /** Whether a row ends in it. */
+  public boolean isEnd() {
+    return this != PENDING && this != RUNNING && this != SUSPENDED && this != UNKNOWN;
   }
 
   /** Whether the job came to a bad end, which a cancellation need not be. */

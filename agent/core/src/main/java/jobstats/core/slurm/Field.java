@@ -1,17 +1,18 @@
 package jobstats.core.slurm;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
-import jobstats.core.job.JobDetails;
-import jobstats.core.job.SlurmCounts;
+import jobstats.core.accounting.Detail;
 
-/** The fields that we ask of sacct, by its own names. */
-public enum Field {
+/** The fields that we ask of sacct, by its own names. One with no detail is always asked for. */
+enum Field {
   JOB_ID("JobID"),
   RAW_ID("JobIDRaw"),
-  SLUID("OriginalSLUID"),
+  SLUID("OriginalSLUID", Detail.CGROUP),
   /** The row's own, which names the cgroup of a job that was queued before an upgrade to 26.05. */
-  ROW_SLUID("SLUID"),
+  ROW_SLUID("SLUID", Detail.CGROUP),
   CLUSTER("Cluster"),
   SUBMIT("Submit"),
   START("Start"),
@@ -21,72 +22,59 @@ public enum Field {
   NODES("NNodes"),
   NODE_LIST("NodeList"),
   /** Costs one more exchange with slurmdbd. */
-  TRES("AllocTRES"),
-  COMMENT("AdminComment"),
-  SYSTEM_COMMENT("SystemComment"),
+  TRES("AllocTRES", Detail.ALLOCATION, Detail.COUNTS),
+  COMMENT("AdminComment", Detail.SUMMARY),
+  SYSTEM_COMMENT("SystemComment", Detail.ENDING),
   /** Slurm keeps it only under {@code AccountingStoreFlags=job_comment}. */
-  USER_COMMENT("Comment"),
-  USER("User"),
-  UID("UID"),
-  ACCOUNT("Account"),
-  NAME("JobName"),
-  PARTITION("Partition"),
+  USER_COMMENT("Comment", Detail.REQUEST),
+  USER("User", Detail.OWNER),
+  UID("UID", Detail.USER_ID),
+  ACCOUNT("Account", Detail.OWNER),
+  NAME("JobName", Detail.OWNER),
+  PARTITION("Partition", Detail.OWNER),
   /** Costs one more exchange with slurmdbd. */
-  QOS("QOS"),
-  TIME_LIMIT("TimelimitRaw"),
-  REQUESTED_MEMORY("ReqMem"),
-  REQUESTED_CPUS("ReqCPUS"),
-  REQUESTED_TRES("ReqTRES"),
-  SUBMIT_LINE("SubmitLine"),
-  DIRECTORY("WorkDir"),
-  EXIT_CODE("ExitCode"),
-  FAILED_NODE("FailedNode"),
+  QOS("QOS", Detail.QOS),
+  TIME_LIMIT("TimelimitRaw", Detail.OWNER),
+  REQUESTED_MEMORY("ReqMem", Detail.REQUEST, Detail.COUNTS),
+  REQUESTED_CPUS("ReqCPUS", Detail.REQUEST),
+  REQUESTED_TRES("ReqTRES", Detail.REQUEST),
+  SUBMIT_LINE("SubmitLine", Detail.REQUEST),
+  DIRECTORY("WorkDir", Detail.REQUEST),
+  EXIT_CODE("ExitCode", Detail.ENDING),
+  /** Before Slurm 25.11, sacct takes 128 off a code that is no less, so 139 is printed as 11. */
+  LOW_EXIT_CODE("ExitCode", Detail.ENDING),
+  FAILED_NODE("FailedNode", Detail.ENDING),
   /** Summed from the steps. */
-  CPU_TIME("TotalCPU"),
+  CPU_TIME("TotalCPU", Detail.COUNTS),
   /** Only steps have it. */
-  MAX_RSS("MaxRSS"),
+  MAX_RSS("MaxRSS", Detail.COUNTS),
   /** Only steps have it: the sum over their tasks. */
-  USAGE("TRESUsageInTot");
-
-  /** What tells attempts apart and finds a stored summary, in one exchange with slurmdbd. */
-  public static final List<Field> BRIEF =
-      List.of(
-          JOB_ID, RAW_ID, CLUSTER, SUBMIT, START, END, SUSPENDED, STATE, NODES, NODE_LIST, COMMENT);
-
-  /** And what the pipeline needs. */
-  public static final List<Field> MEASURABLE = plus(BRIEF, TRES, SLUID);
-
-  /** All of {@link JobDetails} that costs no further exchange. */
-  public static final List<Field> LISTED =
-      plus(BRIEF, TRES, USER, ACCOUNT, NAME, PARTITION, TIME_LIMIT);
-
-  public static final List<Field> DETAILED =
-      plus(
-          LISTED,
-          UID,
-          SLUID,
-          QOS,
-          REQUESTED_MEMORY,
-          REQUESTED_CPUS,
-          SUBMIT_LINE,
-          DIRECTORY,
-          EXIT_CODE,
-          FAILED_NODE,
-          SYSTEM_COMMENT);
+  USAGE("TRESUsageInTot", Detail.COUNTS);
 
   private final String spelling;
 
-  Field(String spelling) {
+  @SuppressWarnings("ImmutableEnumChecker") // Set.of gives an immutable set.
+  private final Set<Detail> details;
+
+  Field(String spelling, Detail... details) {
     this.spelling = spelling;
+    this.details = Set.of(details);
   }
 
-  public static List<Field> plus(List<Field> fields, Field... more) {
-    return Stream.concat(fields.stream(), Stream.of(more)).distinct().toList();
-  }
-
-  /** With what {@link SlurmCounts} are made of, for which sacct has to read every step. */
-  public static List<Field> withCounts(List<Field> fields) {
-    return plus(fields, TRES, REQUESTED_MEMORY, CPU_TIME, MAX_RSS, USAGE);
+  /** Those that this release has for the details. Slurm is asked for its release only at need. */
+  static List<Field> of(Set<Detail> wanted, Slurm slurm) {
+    return Stream.of(values())
+        .filter(field -> field.details.isEmpty() || !Collections.disjoint(field.details, wanted))
+        .filter(
+            field ->
+                switch (field) {
+                  case SLUID, ROW_SLUID -> slurm.version().hasSluids();
+                  case FAILED_NODE -> slurm.version().namesFailedNode();
+                  case EXIT_CODE -> slurm.version().printsWholeExitCodes();
+                  case LOW_EXIT_CODE -> !slurm.version().printsWholeExitCodes();
+                  default -> true;
+                })
+        .toList();
   }
 
   String spelling() {

@@ -1,11 +1,7 @@
 package jobstats.core.slurm;
 
 import java.time.Duration;
-import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import jobstats.core.fault.Failure;
 
@@ -16,32 +12,6 @@ record QuerySpan(long from, long until) {
 
   private static final long DAY = 86_400;
 
-  /** sacct takes no smaller number for a time. */
-  private static final long EARLIEST = 1_000_000;
-
-  private static final List<String> MONTHS =
-      List.of("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec");
-  private static final String TIME =
-      "\\w{3} (" + String.join("|", MONTHS) + ") +(\\d\\d?) [\\d:]{8} (\\d{4})";
-  private static final Pattern WINDOW = Pattern.compile("time window from " + TIME + " to " + TIME);
-
-  /**
-   * A span that covers the one which {@code sacct --verbose} names, whatever its time zone: from
-   * the day before its first to the day after its last.
-   */
-  static Optional<QuerySpan> around(String verbose) {
-    Matcher window = WINDOW.matcher(verbose);
-    return window.find()
-        ? Optional.of(new QuerySpan(midnight(window, 1) - DAY, midnight(window, 4) + 2 * DAY))
-        : Optional.empty();
-  }
-
-  /** Seconds, as a local time can be ambiguous. */
-  List<String> options() {
-    return List.of(
-        "--starttime=uts" + Math.max(EARLIEST, from), "--endtime=uts" + Math.max(EARLIEST, until));
-  }
-
   /** Spans that follow each other without a gap, and that slurmdbd accepts under this limit. */
   List<QuerySpan> pieces(Duration longest) {
     long step = step(longest);
@@ -51,7 +21,7 @@ record QuerySpan(long from, long until) {
               + " take over "
               + MOST_PIECES
               + " calls of sacct. Give a later start, for at most "
-              + Math.max(1, MOST_PIECES * step / DAY - 4)
+              + Math.max(1, MOST_PIECES * step / DAY)
               + " days, or ask a Slurm operator, who has no such limit.");
     }
     return LongStream.iterate(from, start -> start < until, start -> start + step)
@@ -62,14 +32,5 @@ record QuerySpan(long from, long until) {
   /** sacct adds a second to a span that ends now. */
   static long step(Duration longest) {
     return Math.max(1, longest.toSeconds() - 1);
-  }
-
-  private static long midnight(Matcher window, int group) {
-    return DAY
-        * LocalDate.of(
-                Integer.parseInt(window.group(group + 2)),
-                MONTHS.indexOf(window.group(group)) + 1,
-                Integer.parseInt(window.group(group + 1)))
-            .toEpochDay();
   }
 }

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.SpillBuffer;
 
@@ -24,8 +26,28 @@ import jobstats.core.file.SpillBuffer;
 record SacctOutput(String delimiter, List<Field> fields) {
   private static final int MAX_FIELD = 32 << 20;
 
+  static SacctOutput of(List<Field> fields) {
+    return new SacctOutput(
+        "\u001f" + Long.toString(ThreadLocalRandom.current().nextLong() >>> 12, 36) + "|", fields);
+  }
+
+  /** What makes sacct print every row of a job in this form. */
+  List<String> options() {
+    String format = fields.stream().map(Field::spelling).collect(Collectors.joining(","));
+    return List.of(
+        fields.contains(Field.USAGE) ? "-npD" : "-npDX",
+        "--noconvert",
+        "--delimiter=" + delimiter,
+        "--format=" + format);
+  }
+
   /** Gives {@code sink} each row with its {@code wanted} fields, and {@code copy} every byte. */
-  void read(InputStream in, Set<Field> wanted, Optional<SpillBuffer> copy, Consumer<SacctRow> sink)
+  void read(
+      InputStream in,
+      Set<Field> wanted,
+      Optional<SpillBuffer> copy,
+      long now,
+      Consumer<SacctRow> sink)
       throws IOException {
     byte[] mark = delimiter.getBytes(US_ASCII);
     byte[] buffer = new byte[1 << 16];
@@ -50,7 +72,7 @@ record SacctOutput(String delimiter, List<Field> fields) {
                 column == 0 ? value.substring(value.lastIndexOf('\n') + 1) : value);
           }
           if (++column == fields.size()) {
-            sink.accept(new SacctRow(row));
+            sink.accept(new SacctRow(row, now));
             row = new EnumMap<>(Field.class);
             column = 0;
           }

@@ -1,12 +1,13 @@
 package jobstats.core.slurm;
 
-import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jobstats.core.accounting.AccountingRow;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
@@ -18,8 +19,12 @@ import jobstats.core.job.SlurmAmount;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.job.Submission;
 
-/** One line of sacct. A field that was not asked for is empty. */
-record SacctRow(Map<Field, String> fields) {
+/**
+ * One line of sacct. A field that was not asked for is empty.
+ *
+ * @param now when it was printed, in seconds since 1970
+ */
+record SacctRow(Map<Field, String> fields, long now) implements AccountingRow {
   static final String GPU_LOAD = "gres/gpuutil=";
   static final String GPU_MEMORY = "gres/gpumem=";
 
@@ -44,45 +49,61 @@ record SacctRow(Map<Field, String> fields) {
     return number;
   }
 
-  long rawId() {
+  @Override
+  public String label() {
+    return get(Field.JOB_ID);
+  }
+
+  @Override
+  public long rawId() {
     return number(Field.RAW_ID);
   }
 
-  JobState state() {
+  @Override
+  public JobState state() {
     return JobState.parse(get(Field.STATE));
   }
 
-  /** A pending job can show an expected start, and one cancelled while pending the time of that. */
-  boolean hasStarted() {
-    return number(Field.START) > 0
-        && state() != JobState.PENDING
-        && !get(Field.NODE_LIST).equals("None assigned");
+  @Override
+  public long submitted() {
+    return number(Field.SUBMIT);
   }
 
-  boolean hasEnded() {
-    return number(Field.END) > 0;
+  /** A pending job can show an expected start, and one cancelled while pending the time of that. */
+  @Override
+  public long start() {
+    return state() == JobState.PENDING || get(Field.NODE_LIST).equals("None assigned")
+        ? 0
+        : number(Field.START);
+  }
+
+  @Override
+  public long end() {
+    return number(Field.END);
+  }
+
+  @Override
+  public String comment() {
+    return get(Field.COMMENT);
+  }
+
+  @Override
+  public String userComment() {
+    return get(Field.USER_COMMENT);
+  }
+
+  @Override
+  public OptionalInt requestedGpus() {
+    String tres = get(Field.REQUESTED_TRES);
+    return tres.isEmpty() ? OptionalInt.empty() : OptionalInt.of(Allocation.parse(tres, 1).gpus());
   }
 
   boolean isStep() {
     return get(Field.RAW_ID).indexOf('.') >= 0;
   }
 
-  /** Whether {@code later}, the next row with this raw id, is of the same job. */
-  boolean goesOnIn(SacctRow later) {
-    return get(Field.USER).equals(later.get(Field.USER))
-        && state()
-            .goesOnAfter(
-                later.number(Field.SUBMIT) - Math.max(number(Field.SUBMIT), number(Field.END)));
-  }
-
-  /** When this row ended, if that was a resize which {@code later} continues; else 0. */
-  long resizedAt(SacctRow later) {
-    long begins = Math.min(later.number(Field.START), later.number(Field.SUBMIT));
-    return state() == JobState.RESIZING && number(Field.END) + 1 >= begins ? number(Field.END) : 0;
-  }
-
-  /** This row, which has started. {@code resizedAt} is 0 unless it continues another. */
-  Row row(Instant now, long resizedAt, boolean newest) {
+  @Override
+  public Row row(long resizedAt, boolean newest) {
     Job job =
         new Job(
             get(Field.CLUSTER),
@@ -90,9 +111,9 @@ record SacctRow(Map<Field, String> fields) {
             get(Field.JOB_ID),
             Sluid.parse(get(Field.SLUID)).or(() -> Sluid.parse(get(Field.ROW_SLUID))),
             Math.max(resizedAt, number(Field.START)),
-            hasEnded() ? number(Field.END) : now.getEpochSecond(),
+            end() > 0 ? end() : now,
             (long) seconds(Field.SUSPENDED),
-            !hasEnded(),
+            end() == 0,
             resizedAt > 0,
             allocation(),
             get(Field.NODE_LIST));
@@ -104,8 +125,8 @@ record SacctRow(Map<Field, String> fields) {
     return Allocation.parse(get(Field.TRES), (int) SlurmAmount.count(get(Field.NODES)).orElse(1));
   }
 
-  /** Fields that were not asked for stay unknown. */
-  JobDetails details() {
+  @Override
+  public JobDetails details() {
     return new JobDetails(
         get(Field.USER),
         get(Field.ACCOUNT),
@@ -124,13 +145,15 @@ record SacctRow(Map<Field, String> fields) {
   }
 
   private Ending ending() {
-    if (get(Field.EXIT_CODE).isEmpty()) {
+    Field code = fields.containsKey(Field.LOW_EXIT_CODE) ? Field.LOW_EXIT_CODE : Field.EXIT_CODE;
+    if (get(code).isEmpty()) {
       return Ending.UNKNOWN;
     }
-    Matcher signal = SIGNAL.matcher(get(Field.EXIT_CODE));
+    Matcher signal = SIGNAL.matcher(get(code));
     Matcher canceller = CANCELLER.matcher(get(Field.STATE));
     return new Ending(
-        (int) number(Field.EXIT_CODE),
+        (int) number(code),
+        code == Field.LOW_EXIT_CODE,
         signal.matches() ? Integer.parseInt(signal.group(1)) : 0,
         canceller.matches()
             ? OptionalLong.of(Long.parseLong(canceller.group(1)))
@@ -140,7 +163,8 @@ record SacctRow(Map<Field, String> fields) {
   }
 
   /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */
-  SlurmCounts counts() {
+  @Override
+  public SlurmCounts counts() {
     return new SlurmCounts(
         seconds(Field.CPU_TIME),
         peakBytes(),
@@ -173,12 +197,8 @@ record SacctRow(Map<Field, String> fields) {
     return text.isEmpty() || text.equals("00:00:00") ? 0 : SlurmAmount.seconds(text).orElse(0);
   }
 
-  /** Before Slurm 21.08, a last letter says whether the size is per core or per node. */
   private OptionalDouble requestedMemory() {
-    String text = get(Field.REQUESTED_MEMORY);
-    int times =
-        text.endsWith("c") ? allocation().cpus() : text.endsWith("n") ? allocation().nodes() : 1;
-    double bytes = SlurmAmount.bytes(text, SlurmAmount.MEBIBYTE).orElse(0) * times;
+    double bytes = SlurmAmount.bytes(get(Field.REQUESTED_MEMORY), SlurmAmount.MEBIBYTE).orElse(0);
     return bytes > 0 ? OptionalDouble.of(bytes) : OptionalDouble.empty();
   }
 }

@@ -1,10 +1,13 @@
 package jobstats.core.slurm;
 
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.config.SlurmConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -46,6 +49,11 @@ public final class Slurm {
     config.conf().ifPresent(conf -> environment.put("SLURM_CONF", conf.toString()));
     log.debug("running " + Printable.excerpt(String.join(" ", all), 600));
     return new Command(all, environment, config.timeout());
+  }
+
+  /** The jobs of a cluster, or of the local one. This is where their source is chosen. */
+  public JobRepository jobs(Optional<String> cluster, InstantSource clock) {
+    return new SacctJobRepository(this, cluster, clock);
   }
 
   public synchronized SlurmVersion version() {

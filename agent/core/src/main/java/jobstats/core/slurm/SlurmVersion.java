@@ -31,6 +31,10 @@ public record SlurmVersion(int year, int month) {
     return year >= 23;
   }
 
+  boolean printsWholeExitCodes() {
+    return year > 25 || (year == 25 && month >= 11);
+  }
+
   /** From 24.05, slurmd takes {@code CgroupPlugin=disabled}. */
   public boolean runsWithoutCgroups() {
     return year >= 24;

@@ -6,11 +6,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.core.slurm.Slurm;
 
 /** Slurm's record of jobs. */
@@ -23,11 +23,12 @@ public interface Accounting {
     return (cluster, rawIds) -> {
       Set<Long> wanted = Set.copyOf(rawIds);
       List<Row> rows = new ArrayList<>();
-      JobSource source = new JobSource(slurm, Optional.of(cluster), clock);
-      try (Listing listing =
-          source.named(wanted.stream().map(JobId::of).toList(), Field.MEASURABLE)) {
-        listing.forEach(job -> rows.addAll(wanted.contains(job.rawId()) ? job.rows() : List.of()));
-      }
+      slurm
+          .jobs(Optional.of(cluster), clock)
+          .forEach(
+              JobQuery.of(JobScope.ALL).withIds(wanted.stream().map(JobId::of).toList()),
+              Detail.MEASURABLE,
+              job -> rows.addAll(wanted.contains(job.rawId()) ? job.rows() : List.of()));
       return rows;
     };
   }

@@ -66,24 +66,20 @@ public final class JobTable implements Accounting {
     return select(cluster, "j.job_db_inx IN (" + list.sql() + ")", list.parameters());
   }
 
-  /**
-   * The same, each with more {@code columns} of the table {@code j}, after column {@link #WIDTH}.
-   */
-  public <T> List<Map.Entry<Row, T>> withKeys(
-      String cluster, List<Long> keys, String columns, Database.RowReader<T> reader) {
-    RowKeys list = new RowKeys(keys);
-    return select(
-        cluster, "j.job_db_inx IN (" + list.sql() + ")", list.parameters(), ", " + columns, reader);
-  }
-
   private List<Row> select(String cluster, String condition, List<?> parameters) {
-    return select(cluster, condition, parameters, "", _ -> true).stream()
+    return select(cluster, STARTED + " AND " + condition, parameters, "", _ -> true).stream()
         .map(Map.Entry::getKey)
         .toList();
   }
 
-  /** The rows of started jobs that meet {@code condition}, in which the table is {@code j}. */
-  private <T> List<Map.Entry<Row, T>> select(
+  /**
+   * The rows that meet {@code condition}, in which the table is {@code j}, also if they have not
+   * started.
+   *
+   * @param more columns for {@code reader}, each with a comma in front, which stand after column
+   *     {@link #WIDTH}
+   */
+  public <T> List<Map.Entry<Row, T>> select(
       String cluster,
       String condition,
       List<?> parameters,
@@ -98,10 +94,10 @@ public final class JobTable implements Accounting {
           (SELECT MAX(o.time_end) FROM %1$s o WHERE o.id_job = j.id_job AND o.time_submit < j.time_submit
             AND o.time_end + 1 >= LEAST(j.time_start, j.time_submit) AND o.state & %2$s),
           (SELECT (SELECT sluid FROM %1$s o WHERE o.job_db_inx = j.job_db_inx) FROM (SELECT NULL AS sluid) absent),
-          j.time_suspended%5$s
-        FROM %1$s j WHERE %3$s AND %4$s\
+          j.time_suspended%4$s
+        FROM %1$s j WHERE %3$s\
         """
-            .formatted(nameOf(cluster), JobState.RESIZING.code(), STARTED, condition, more);
+            .formatted(nameOf(cluster), JobState.RESIZING.code(), condition, more);
     long now = clock.instant().getEpochSecond();
     return database.call(
         connection -> {

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.slurm.SlurmVersion;
 
@@ -96,13 +96,12 @@ public record SacctmgrWriter(Slurm slurm, InstantSource clock) implements Commen
   private Map<Write, List<JobRecord>> targets(List<Write> writes) {
     Map<Write, List<JobRecord>> targets = new HashMap<>();
     if (!writes.isEmpty()) {
-      JobSource source =
-          new JobSource(slurm, Optional.of(writes.getFirst().row().job().cluster()), clock);
-      try (Listing listing =
-          source.named(writes.stream().map(SacctmgrWriter::id).toList(), Field.BRIEF)) {
+      JobRepository source =
+          slurm.jobs(Optional.of(writes.getFirst().row().job().cluster()), clock);
+      try (NamedJobs jobs =
+          source.named(writes.stream().map(SacctmgrWriter::id).toList(), Detail.BRIEF)) {
         for (Write write : writes) {
-          listing.forEachPart(
-              id(write), targets.computeIfAbsent(write, _ -> new ArrayList<>())::add);
+          jobs.forEachPart(id(write), targets.computeIfAbsent(write, _ -> new ArrayList<>())::add);
         }
       }
     }

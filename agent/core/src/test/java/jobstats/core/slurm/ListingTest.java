@@ -11,9 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import jobstats.core.config.Config;
-import jobstats.core.config.YamlFile;
-import jobstats.core.fault.Log;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
@@ -37,7 +36,7 @@ class ListingTest {
           Field.USAGE);
 
   /** Each line has the fields above, or the first of them, with spaces between. */
-  private static Listing listing(String id, String... lines) throws IOException {
+  private static NamedJobs listing(String id, String... lines) throws IOException {
     StringBuilder text = new StringBuilder();
     for (String line : lines) {
       String[] cells = line.split(" ", -1);
@@ -45,18 +44,12 @@ class ListingTest {
           .repeat("|", FIELDS.size() - cells.length + 1)
           .append('\n');
     }
-    Slurm slurm =
-        new Slurm(Config.of(Optional.empty(), YamlFile.parse("", "c")).slurm(), Log.SILENT);
-    Listing listing =
-        new Listing(
-            new SacctOutput("|", FIELDS),
-            Set.of(new JobId(id)),
-            new JobSource(slurm, Optional.empty(), InstantSource.system()));
+    Listing listing = new Listing(new SacctOutput("|", FIELDS), InstantSource.system());
     listing.fill(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
-    return listing;
+    return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
   }
 
-  private static List<String> parts(Listing listing, String id) {
+  private static List<String> parts(NamedJobs listing, String id) {
     List<String> labels = new ArrayList<>();
     listing.forEachPart(new JobId(id), job -> labels.add(job.label()));
     return labels;
@@ -65,7 +58,7 @@ class ListingTest {
   @ParameterizedTest
   @ValueSource(ints = {1000, 2000})
   void aResizedJobsRowsAreOneAttemptHoweverFarApart(int laterStart) throws IOException {
-    try (Listing listing =
+    try (NamedJobs listing =
         listing(
             "7",
             "7 7 u RESIZING 990 1000 2000 00:01:40 cpu=8",
@@ -81,7 +74,7 @@ class ListingTest {
 
   @Test
   void aJobThatWaitsAgainHasTheAttemptsThatRan() throws IOException {
-    try (Listing listing =
+    try (NamedJobs listing =
         listing(
             "7",
             "7 7 u FAILED 990 1000 2000",
@@ -96,13 +89,16 @@ class ListingTest {
           .singleElement()
           .matches(
               job ->
-                  job.earlierAttempts() == 2 && job.presentAttempt().isEmpty() && !job.hasEnded());
+                  job.earlierAttempts() == 1
+                      && job.isWaiting()
+                      && job.presentAttempt().isEmpty()
+                      && !job.hasEnded());
     }
   }
 
   @Test
   void anEarlierJobWithTheIdIsNoAttemptAndNoTask() throws IOException {
-    try (Listing listing =
+    try (NamedJobs listing =
         listing(
             "7",
             "7_1 8 u COMPLETED 10 20 30",
@@ -112,7 +108,7 @@ class ListingTest {
       assertThat(listing.attempts(new JobId("7"))).hasSize(1);
       assertThat(parts(listing, "7")).containsExactly("7_5", "7_6");
     }
-    try (Listing listing =
+    try (NamedJobs listing =
         listing(
             "7",
             "7_1 8 u COMPLETED 10 20 30",
@@ -126,7 +122,7 @@ class ListingTest {
   @CsvSource({"150, 6", "200, 4"})
   void stepsMemoryAddsUpOnlyWhileTheyRunTogether(int secondStart, double gigabytes)
       throws IOException {
-    try (Listing listing =
+    try (NamedJobs listing =
         listing(
             "7",
             "7 7 u COMPLETED 90 100 300 0 mem=8G",
@@ -145,7 +141,7 @@ class ListingTest {
         IntStream.range(0, 50_000)
             .mapToObj(i -> "7_" + i + " " + (7 + i) + " " + "u".repeat(100) + " COMPLETED 1 2 3")
             .toArray(String[]::new);
-    try (Listing listing = listing("7", tasks)) {
+    try (NamedJobs listing = listing("7", tasks)) {
       assertThat(parts(listing, "7"))
           .hasSize(50_000)
           .endsWith("7_49999")

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -12,18 +11,6 @@ import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 
 class QuerySpanTest {
-  @Test
-  void coversSacctsWindowInEveryZone() {
-    assertThat(
-            QuerySpan.around(
-                "sacct: Jobs FAILED in the time window from Tue Dec 01 21:55:48 2026 to Sat Jan  2"
-                    + " 00:00:01 2027; sacct: error: Too wide of a date range in query"))
-        .hasValue(
-            new QuerySpan(
-                Instant.parse("2026-11-30T00:00:00Z").getEpochSecond(),
-                Instant.parse("2027-01-04T00:00:00Z").getEpochSecond()));
-    assertThat(QuerySpan.around("sacct: error: Connection refused")).isEmpty();
-  }
 
   @Property(seed = "1")
   void piecesLeaveNoGapAndStayUnderTheLimit(
@@ -43,7 +30,7 @@ class QuerySpanTest {
   @Test
   void tooManyPiecesAreRefusedWithASpanThatWorks() {
     assertThatThrownBy(() -> new QuerySpan(0, 500 * 86_400).pieces(Duration.ofDays(1)))
-        .hasMessageContainingAll("MaxQueryTimeRange", "at most 395 days");
+        .hasMessageContainingAll("MaxQueryTimeRange", "at most 399 days");
   }
 
   @Test

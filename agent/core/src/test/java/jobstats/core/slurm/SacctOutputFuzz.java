@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
@@ -22,16 +22,20 @@ public final class SacctOutputFuzz {
     try {
       new SacctOutput("|", List.of(Field.values()))
           .read(
-              new ByteArrayInputStream(input), Set.of(Field.values()), Optional.empty(), rows::add);
+              new ByteArrayInputStream(input),
+              Set.of(Field.values()),
+              Optional.empty(),
+              0,
+              rows::add);
     } catch (IOException _) {
       return;
     }
     List<Attempt> attempts =
-        JobRecord.of(rows, Instant.EPOCH).stream().flatMap(job -> job.attempts().stream()).toList();
+        JobRecord.of(rows).stream().flatMap(job -> job.attempts().stream()).toList();
     assertThat(attempts.stream().mapToLong(attempt -> attempt.rows().size()).sum())
         .isEqualTo(
             rows.stream()
-                .filter(row -> row.hasStarted() && row.state() != JobState.REVOKED)
+                .filter(row -> row.start() > 0 && row.state() != JobState.REVOKED)
                 .count());
     for (Attempt attempt : attempts) {
       assertThat(attempt.job().runSeconds()).isBetween(0L, attempt.job().span());

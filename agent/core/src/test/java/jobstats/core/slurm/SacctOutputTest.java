@@ -37,6 +37,7 @@ class SacctOutputTest {
             pipe,
             Set.copyOf(FIELDS),
             Optional.empty(),
+            0,
             row -> rows.add(row.get(Field.RAW_ID) + "=" + row.get(Field.COMMENT)));
     return rows;
   }

@@ -2,6 +2,7 @@ package jobstats.energy.ledger;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,24 +12,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 
 /**
  * One pass that turns ended jobs into processed ones. A job that cannot be does not stop the rest.
  */
 public final class Processing {
-  private static final List<Field> FIELDS =
-      Field.plus(Field.BRIEF, Field.TRES).stream().filter(field -> field != Field.COMMENT).toList();
-
   /**
    * What a pass did.
    *
@@ -40,7 +40,8 @@ public final class Processing {
       List<ProcessedJob> added, int unfinished, int withGpus, Map<String, List<String>> problems) {}
 
   private final Ledger ledger;
-  private final JobSource source;
+  private final Function<Optional<String>, JobRepository> clusters;
+  private final InstantSource clock;
   private final String user;
   private final Estimator estimator;
   private final Optional<String> defaultProfile;
@@ -55,12 +56,14 @@ public final class Processing {
   /** Takes only the jobs of {@code user}. {@code defaultProfile} is for those that name none. */
   public Processing(
       Ledger ledger,
-      JobSource source,
+      Function<Optional<String>, JobRepository> clusters,
+      InstantSource clock,
       String user,
       Estimator estimator,
       Optional<String> defaultProfile) {
     this.ledger = ledger;
-    this.source = source;
+    this.clusters = clusters;
+    this.clock = clock;
     this.user = user;
     this.estimator = estimator;
     this.defaultProfile = defaultProfile;
@@ -73,18 +76,16 @@ public final class Processing {
         .queued()
         .forEach(job -> byCluster.computeIfAbsent(job.cluster(), _ -> new ArrayList<>()).add(job));
     for (List<QueuedJob> all : byCluster.values()) {
-      all.stream().gather(Gatherers.windowFixed(JobSource.MAX_IDS)).forEach(this::takeQueued);
+      all.stream().gather(Gatherers.windowFixed(JobQuery.MAX_IDS)).forEach(this::takeQueued);
     }
   }
 
   private void takeQueued(List<QueuedJob> queue) {
-    Optional<String> cluster = queue.getFirst().cluster();
-    String ids = queue.stream().map(job -> job.id().text()).collect(Collectors.joining(","));
     List<JobRecord> records =
-        read(new JobSource(source.slurm(), cluster, source.clock()), "--jobs=" + ids);
+        read(queue.getFirst().cluster(), own().withIds(queue.stream().map(QueuedJob::id).toList()));
     Map<String, List<JobRecord>> byName = new HashMap<>();
     for (JobRecord job : records) {
-      Stream.of(job.label(), Long.toString(job.rawId()), job.label().replaceFirst("[_+].*", ""))
+      Stream.of(job.label(), Long.toString(job.rawId()), JobId.leaderOf(job.label()))
           .distinct()
           .forEach(name -> byName.computeIfAbsent(name, _ -> new ArrayList<>()).add(job));
     }
@@ -108,9 +109,8 @@ public final class Processing {
 
   /** Takes the jobs of the last {@code span}, or all, however they were submitted. */
   public void takePast(Optional<Duration> span) {
-    String since = span.map(length -> "now-" + length.toSeconds()).orElse("1970-01-03");
-    missing(read(source, "--starttime=" + since, "--endtime=now"))
-        .forEach(job -> take(job, defaultProfile));
+    long since = span.map(length -> clock.instant().minus(length).getEpochSecond()).orElse(0L);
+    missing(read(Optional.empty(), own().since(since))).forEach(job -> take(job, defaultProfile));
   }
 
   /** Writes the ledger, which is locked for this step alone. */
@@ -122,13 +122,13 @@ public final class Processing {
         problems);
   }
 
-  private List<JobRecord> read(JobSource cluster, String... options) {
+  private JobQuery own() {
+    return JobQuery.of(JobScope.ofUser(user));
+  }
+
+  private List<JobRecord> read(Optional<String> cluster, JobQuery query) {
     List<JobRecord> jobs = new ArrayList<>();
-    try (Listing listing =
-        cluster.selected(
-            Stream.concat(Stream.of("--user=" + user), Stream.of(options)).toList(), FIELDS)) {
-      listing.forEach(jobs::add);
-    }
+    clusters.apply(cluster).forEach(query, Set.of(Detail.ALLOCATION), jobs::add);
     prefetch(jobs);
     return jobs;
   }

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import jobstats.core.accounting.CountsReader;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -13,8 +15,6 @@ import jobstats.core.job.Attempt;
 import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.ImpatientMetrics;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.slurm.CountsReader;
-import jobstats.core.slurm.JobRecord;
 import jobstats.core.slurm.Slurm;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyConfig;
@@ -117,6 +117,6 @@ public record Assessments(
         this,
         effort,
         new ImpatientMetrics(prometheus, deadline.less(RESERVE)),
-        new CountsReader(slurm, clock));
+        new CountsReader(cluster -> slurm.jobs(Optional.of(cluster), clock)));
   }
 }

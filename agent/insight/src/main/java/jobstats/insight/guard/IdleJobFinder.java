@@ -11,15 +11,16 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Gatherers;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.core.slurm.Squeue;
 import jobstats.insight.live.JobTrace;
 import jobstats.insight.live.TraceReader;
@@ -28,17 +29,6 @@ import jobstats.insight.timeline.Timeline;
 
 /** Finds what is due on one cluster now. It changes nothing. */
 record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, InstantSource clock) {
-  static final List<Field> FIELDS =
-      Field.plus(
-          Field.LISTED,
-          Field.UID,
-          Field.SLUID,
-          Field.QOS,
-          Field.REQUESTED_TRES,
-          Field.SUBMIT_LINE,
-          Field.EXIT_CODE,
-          Field.SYSTEM_COMMENT);
-
   /** Samples from after the present show that this host's clock is behind. */
   private static final long AHEAD_SECONDS = 900;
 
@@ -117,15 +107,14 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
   private List<CoveredJob> coveredJobs() {
     List<Attempt> running = new ArrayList<>();
     Map<Long, OptionalInt> requestedGpus = new HashMap<>();
-    JobSource source = new JobSource(queue.slurm(), Optional.of(queue.cluster()), clock);
-    try (Listing listing =
-        source.selected(List.of("--allusers", "--state=running,suspended"), FIELDS)) {
-      listing.forEach(
-          job -> {
-            running.addAll(job.presentAttempt());
-            requestedGpus.put(job.rawId(), job.requestedGpus());
-          });
-    }
+    JobRepository source = queue.slurm().jobs(Optional.of(queue.cluster()), clock);
+    source.forEach(
+        JobQuery.running(JobScope.ALL),
+        Detail.REPORTED,
+        job -> {
+          running.addAll(job.presentAttempt());
+          requestedGpus.put(job.rawId(), job.requestedGpus());
+        });
     running.removeIf(attempt -> !attempt.job().running() || config.policyOf(attempt).isEmpty());
     Map<Long, Squeue.Entry> entries = running.isEmpty() ? Map.of() : queue.all();
     requestedGpus.putAll(requestsOfResized(running, entries, source));
@@ -144,7 +133,7 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
 
   /** What a resized job asked for may be only in its first row, which no longer runs. */
   private static Map<Long, OptionalInt> requestsOfResized(
-      List<Attempt> running, Map<Long, Squeue.Entry> entries, JobSource source) {
+      List<Attempt> running, Map<Long, Squeue.Entry> entries, JobRepository source) {
     List<JobId> resized = new ArrayList<>();
     for (Attempt attempt : running) {
       Squeue.Entry entry = entries.get(attempt.job().rawId());
@@ -155,10 +144,11 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
     }
     Map<Long, OptionalInt> requests = new HashMap<>();
     for (List<JobId> ids :
-        resized.stream().gather(Gatherers.windowFixed(JobSource.MAX_IDS)).toList()) {
-      try (Listing listing = source.named(ids, FIELDS)) {
-        listing.forEach(job -> requests.put(job.rawId(), job.requestedGpus()));
-      }
+        resized.stream().gather(Gatherers.windowFixed(JobQuery.MAX_IDS)).toList()) {
+      source.forEach(
+          JobQuery.of(JobScope.ALL).withIds(ids),
+          Set.of(Detail.REQUEST),
+          job -> requests.put(job.rawId(), job.requestedGpus()));
     }
     return requests;
   }

@@ -7,14 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
 import jobstats.insight.live.JobTrace;
 import jobstats.insight.live.TraceReader;
 
@@ -42,7 +43,7 @@ public final class Replay {
 
   /** What the configured policies would have done between two times. */
   public static ReplayResult of(
-      GuardConfig config, Metrics prometheus, JobSource source, long from, long until) {
+      GuardConfig config, Metrics prometheus, JobRepository source, long from, long until) {
     Replay replay = new Replay(config, prometheus, from, until);
     replay.findIdlers(source);
     return replay.sweep(policy -> policy);
@@ -53,7 +54,7 @@ public final class Replay {
       List<PolicyTimes> pairs,
       GuardConfig config,
       Metrics prometheus,
-      JobSource source,
+      JobRepository source,
       long from,
       long until) {
     // What is read for the earliest warning and the latest cancellation serves every pair.
@@ -68,13 +69,11 @@ public final class Replay {
     return results;
   }
 
-  private void findIdlers(JobSource source) {
-    List<String> selection = new ArrayList<>(JobSource.between(from, until));
-    selection.add("--allusers");
-    try (Listing listing =
-        source.selected(selection, Field.plus(IdleJobFinder.FIELDS, Field.USER_COMMENT))) {
-      listing.forEach(job -> job.attempts().forEach(attempt -> add(attempt, job)));
-    }
+  private void findIdlers(JobRepository source) {
+    source.forEach(
+        JobQuery.of(JobScope.ALL).between(from, until),
+        Detail.REPORTED,
+        job -> job.attempts().forEach(attempt -> add(attempt, job)));
     read();
     idlers.sort(Comparator.comparingLong(one -> one.job().start()));
   }

@@ -1,6 +1,5 @@
 package jobstats.insight.advice;
 
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -130,10 +129,7 @@ public final class MadeRun {
             idle);
     Json.Obj document = SummaryJson.write(summary);
     return Assessment.of(
-        Attempt.of(
-            details,
-            List.of(new Row(job, OptionalLong.empty(), state, "", true, start)),
-            SlurmCounts.NONE),
+        Attempt.of(details, new Row(job, OptionalLong.empty(), state, "", true, start)),
         Map.of(
             job,
             summarised

@@ -62,7 +62,7 @@ class AssessmentTest {
             new Submission(0, 0, "", "", 0),
             Ending.UNKNOWN);
     return Assessment.of(
-        Attempt.of(details, rows, SlurmCounts.NONE),
+        rows.stream().map(row -> Attempt.of(details, row)).reduce(Attempt::then).orElseThrow(),
         new SummaryFinder(Optional.empty(), Log.SILENT).stored(rows, true),
         new SlurmCounts(slurmSeconds, 0, 0, 0),
         EnergyBill.UNKNOWN,

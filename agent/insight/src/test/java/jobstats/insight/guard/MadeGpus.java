@@ -17,7 +17,6 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
-import jobstats.core.job.SlurmCounts;
 import jobstats.core.job.Submission;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Samples;
@@ -99,8 +98,6 @@ record MadeGpus(PrometheusConfig config, List<double[]> loads, long start, LongS
             new Submission(1000, start, submitLine, "", 4),
             Ending.UNKNOWN);
     return Attempt.of(
-        details,
-        List.of(new Row(job, OptionalLong.empty(), JobState.RUNNING, "", true, start)),
-        SlurmCounts.NONE);
+        details, new Row(job, OptionalLong.empty(), JobState.RUNNING, "", true, start));
   }
 }

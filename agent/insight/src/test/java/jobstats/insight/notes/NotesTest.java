@@ -332,7 +332,12 @@ class NotesTest {
     run.state = state;
     run.ending =
         new Ending(
-            code, signal, LongStream.of(canceller).filter(uid -> uid >= 0).findAny(), "", "");
+            code,
+            false,
+            signal,
+            LongStream.of(canceller).filter(uid -> uid >= 0).findAny(),
+            "",
+            "");
     assertThat(EndReason.of(run.assessed().attempt(), uid -> "user" + uid).orElseThrow())
         .contains(words);
   }

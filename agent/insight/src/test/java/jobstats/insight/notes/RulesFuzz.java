@@ -66,9 +66,7 @@ public final class RulesFuzz {
     }
     Attempt attempt =
         Attempt.of(
-            DETAILS,
-            List.of(new Row(JOB, OptionalLong.empty(), JobState.COMPLETED, "", true, JOB.start())),
-            SlurmCounts.NONE);
+            DETAILS, new Row(JOB, OptionalLong.empty(), JobState.COMPLETED, "", true, JOB.start()));
     Assessment job =
         Assessment.of(
             attempt,

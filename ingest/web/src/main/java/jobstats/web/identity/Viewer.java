@@ -1,6 +1,6 @@
 package jobstats.web.identity;
 
-import java.util.OptionalLong;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.insight.usage.AccountManagers;
@@ -12,32 +12,28 @@ import jobstats.web.fault.Refusal;
  * @param manager of the whole server
  */
 public record Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
-  public Visibility sight(String cluster) {
+  public Visibility visibility(String cluster) {
     return new Visibility(
         manager,
         user.uid(),
         manager ? Set.of() : accountManagers.get().accountsOf(user.name(), cluster));
   }
 
-  /** The sight within which a search of {@code owner}'s jobs, or of everyone's, is answered. */
-  public Visibility admit(String cluster, OptionalLong owner) {
-    if (owner.isPresent() && owns(owner.getAsLong())) {
-      return new Visibility(false, user.uid(), Set.of());
-    }
-    Visibility sight = sight(cluster);
-    if (!sight.reachesOthers()) {
+  /** Fails unless the viewer may ask for the jobs of these users. */
+  public void requireAllowed(String cluster, List<String> users) {
+    List<String> own = List.of(user.name(), Long.toString(user.uid()));
+    if (!own.containsAll(users) && !visibility(cluster).reachesOthers()) {
       throw new Refusal(403, "you may see only your own jobs.");
     }
-    return sight;
   }
 
   public boolean maySee(String cluster, long owner, String account) {
-    return owns(owner) || sight(cluster).includes(owner, account);
+    return owns(owner) || visibility(cluster).includes(owner, account);
   }
 
   /** The same on every cluster. */
   public boolean maySeeOthers() {
-    return sight("").reachesOthers();
+    return visibility("").reachesOthers();
   }
 
   /** Only an owner changes anything. */

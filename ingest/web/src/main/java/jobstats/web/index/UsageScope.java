@@ -2,53 +2,50 @@ package jobstats.web.index;
 
 import java.util.List;
 import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.sql.Database;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.UsageFact;
 import jobstats.web.identity.Visibility;
 
-/** Whose usage is asked for. An empty list allows all. */
-public record UsageScope(
-    String cluster,
-    Visibility sight,
-    List<String> users,
-    List<String> accounts,
-    List<String> partitions) {
+/** Whose usage is asked for, within what the viewer sees. */
+public record UsageScope(String cluster, Visibility visibility, JobScope owners) {
   /** Whether it has every job of its partitions, or of the cluster. */
   public boolean isWhole() {
-    return sight.everyone() && users.isEmpty() && accounts.isEmpty();
+    return visibility.everyone() && owners.isWhole();
   }
 
   boolean includes(UsageFact fact) {
     Membership groups = fact.groups();
-    return sight.includes(fact.uid(), groups.account())
-        && (allows(users, groups.user()) || users.contains(Long.toString(fact.uid())))
-        && allows(accounts, groups.account())
-        && allows(partitions, groups.partition());
+    return visibility.includes(fact.uid(), groups.account())
+        && owners.includes(fact.uid(), groups.user(), groups.account(), groups.partition());
   }
 
   /** The same as {@link #includes}, for {@link #parameters}. */
   String sql() {
     return "cluster = ? AND "
-        + sight.sql("uid", "account")
-        + (users.isEmpty()
+        + visibility.sql("uid", "account")
+        + (owners.users().isEmpty()
             ? ""
             : " AND (\"user\" IN %1$s OR uid::VARCHAR IN %1$s)"
-                .formatted(Database.placeholders(users.size())))
-        + (accounts.isEmpty() ? "" : " AND account IN " + Database.placeholders(accounts.size()))
-        + (partitions.isEmpty()
+                .formatted(Database.placeholders(owners.users().size())))
+        + (owners.accounts().isEmpty()
             ? ""
-            : " AND \"partition\" IN " + Database.placeholders(partitions.size()));
+            : " AND account IN " + Database.placeholders(owners.accounts().size()))
+        + (owners.partitions().isEmpty()
+            ? ""
+            : " AND \"partition\" IN " + Database.placeholders(owners.partitions().size()));
   }
 
   List<Object> parameters() {
     return Stream.<List<?>>of(
-            List.of(cluster), sight.parameters(), users, users, accounts, partitions)
+            List.of(cluster),
+            visibility.parameters(),
+            owners.users(),
+            owners.users(),
+            owners.accounts(),
+            owners.partitions())
         .<Object>flatMap(List::stream)
         .toList();
-  }
-
-  private static boolean allows(List<String> names, String name) {
-    return names.isEmpty() || names.contains(name);
   }
 }

@@ -6,9 +6,8 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import jobstats.core.job.Attempt;
-import jobstats.core.job.Row;
-import jobstats.core.job.SlurmCounts;
 import jobstats.core.store.JobTable;
+import jobstats.core.store.RowKeys;
 
 /**
  * Every row of one cluster, for the usage index, which decides for itself who sees what. It reads
@@ -21,13 +20,13 @@ public final class JobFeed {
   private static final int SLICE_ROWS = 20_000;
 
   private final JobTable table;
-  private final JobNames names;
+  private final SqlRows rows;
   private final String cluster;
   private final String from;
 
   public JobFeed(Jobs jobs, String cluster) {
-    this.table = jobs.table();
-    this.names = jobs.names();
+    this.rows = jobs.rows();
+    this.table = rows.table();
     this.cluster = cluster;
     this.from =
         " FROM "
@@ -93,16 +92,11 @@ public final class JobFeed {
 
   /** Each row that has started, by itself. */
   public List<Attempt> rows(List<Long> keys) {
-    List<Map.Entry<Row, JobHead>> rows =
-        table.withKeys(cluster, keys, JobHead.COLUMNS, row -> JobHead.of(row, JobTable.WIDTH));
-    names.prefetch(rows.stream().map(Map.Entry::getValue).toList());
-    return rows.stream()
-        .map(
-            row ->
-                Attempt.of(
-                    names.details(cluster, row.getValue()),
-                    List.of(row.getKey()),
-                    SlurmCounts.NONE))
+    RowKeys list = new RowKeys(keys);
+    SqlCondition wanted =
+        new SqlCondition("j.job_db_inx IN (" + list.sql() + ")", List.copyOf(list.parameters()));
+    return rows.where(cluster, wanted.and(JobTable.STARTED), false).stream()
+        .map(row -> Attempt.of(row.details(), row.row()))
         .toList();
   }
 

@@ -5,14 +5,13 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
-import jobstats.core.job.JobDetails;
-import jobstats.core.job.Submission;
 import jobstats.core.sql.Database;
+import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Passwd;
 
 /** The names behind a row's numbers. The server works without the grants that it would like. */
@@ -50,30 +49,29 @@ final class JobNames {
                         log::debug));
   }
 
-  void prefetch(List<JobHead> heads) {
-    passwd.prefetch(heads.stream().map(JobHead::uid).toList());
+  void prefetch(List<Long> uids) {
+    passwd.prefetch(uids);
   }
 
-  JobDetails details(String cluster, JobHead head) {
-    return new JobDetails(
-        user(cluster, head),
-        head.account(),
-        head.name(),
-        head.partition(),
-        qos.get(head.qos()),
-        JobDetails.limitOf(head.limitMinutes()),
-        OptionalDouble.empty(),
-        new Submission(head.uid(), head.submitted(), "", "", head.requestedCpus()),
-        head.ending());
+  String qos(long id) {
+    return qos.get(id);
+  }
+
+  /** A user's id, from that or their name. */
+  long uid(String user) {
+    return user.matches("\\d{1,10}")
+        ? Long.parseLong(user)
+        : passwd
+            .named(user)
+            .orElseThrow(() -> Refusal.notFound("there is no user " + Printable.quoted(user) + "."))
+            .uid();
   }
 
   /** Slurm keeps the name of a user who has left, in their association. */
-  private String user(String cluster, JobHead head) {
-    String name = passwd.withId(head.uid()).name();
+  String user(String cluster, long uid, long association) {
+    String name = passwd.withId(uid).name();
     String kept =
-        name.equals(Long.toString(head.uid()))
-            ? associations.get(Map.entry(cluster, head.association()))
-            : "";
+        name.equals(Long.toString(uid)) ? associations.get(Map.entry(cluster, association)) : "";
     // Root never leaves, and jobs can be filed under its association.
     return kept.isEmpty() || kept.equals("root") ? name : kept;
   }

@@ -1,101 +1,107 @@
 package jobstats.web.job;
 
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.accounting.JobQuery;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.sql.Database;
-import jobstats.core.store.JobTable;
+import jobstats.web.identity.Visibility;
 
 /** Part of a WHERE clause on the job table {@code j}, whose values stay parameters. */
 record SqlCondition(String sql, List<Object> parameters) {
-  /** A resized job is listed once, under its last row. */
-  static final String LAST_OF_ATTEMPT =
-      JobTable.STARTED + " AND j.state & " + JobState.RESIZING.code() + " = 0";
+  static final String RESIZED = "j.state & " + JobState.RESIZING.code() + " > 0";
+
+  private static final String STATE =
+      "j.state & "
+          + (0xff | JobState.REQUEUED.code() | JobState.RESIZING.code() | JobState.REVOKED.code());
 
   static SqlCondition of(String sql, Object... parameters) {
     return new SqlCondition(sql, List.of(parameters));
   }
 
-  /** All of a search but its time. */
-  static SqlCondition of(Search search) {
-    SqlCondition all =
-        of(LAST_OF_ATTEMPT)
-            .and(
-                search.sight().sql("j.id_user", "j.account"),
-                search.sight().parameters().toArray());
-    if (search.rule() == Search.Rule.RAN || search.rule() == Search.Rule.RAN_LAST) {
-      // By the time at which it could start, as in sacct.
-      all = all.and("j.time_eligible < ?", search.until());
-    }
-    if (search.rule() == Search.Rule.RAN_LAST && search.state().isEmpty()) {
-      all =
-          all.and(
-              "NOT EXISTS (SELECT 1 FROM "
-                  + JobTable.nameOf(search.cluster())
-                  + " o WHERE o.id_job = j.id_job AND o.time_submit > j.time_submit AND o.deleted ="
-                  + " 0 AND o.time_eligible > 0 AND o.time_eligible < ?)",
-              search.until());
-    }
-    if (search.uid().isPresent()) {
-      all = all.and("j.id_user = ?", search.uid().getAsLong());
-    }
-    return all.andIf(
-            "j.state & "
-                + (0xff
-                    | JobState.REQUEUED.code()
-                    | JobState.RESIZING.code()
-                    | JobState.REVOKED.code())
-                + " = ?",
-            search.state().map(JobState::code))
-        .andIf("j.account = ?", search.account())
-        .andIf("j.`partition` = ?", search.partition())
-        .andIf(
-            "j.job_name LIKE ? ESCAPE '!'",
-            search.name().map(part -> "%" + part.replaceAll("[!%_]", "!$0") + "%"));
+  /** What a viewer sees, of the jobs whose name has this part. */
+  static SqlCondition of(Visibility visibility, String namePart) {
+    SqlCondition seen =
+        new SqlCondition(visibility.sql("j.id_user", "j.account"), visibility.parameters());
+    return namePart.isEmpty()
+        ? seen
+        : seen.and("j.job_name LIKE ? ESCAPE '!'", "%" + namePart.replaceAll("[!%_]", "!$0") + "%");
   }
 
-  static SqlCondition of(JobId id) {
-    String[] parts = id.text().split("[_+]", -1);
-    long first = Long.parseLong(parts[0]);
-    if (parts.length == 1) {
-      return of("j.id_job = ?", first);
+  /** The job that an id names, and with {@code parts} those that it leads. */
+  static SqlCondition of(JobId id, boolean parts) {
+    String[] numbers = id.text().split("[_+]", -1);
+    long first = Long.parseLong(numbers[0]);
+    if (numbers.length == 1) {
+      return parts
+          ? of("(j.id_job = ? OR j.id_array_job = ? OR j.het_job_id = ?)", first, first, first)
+          : of("j.id_job = ?", first);
     }
     return of(
         id.text().contains("_")
             ? "j.id_array_job = ? AND j.id_array_task = ?"
             : "j.het_job_id = ? AND j.het_job_offset = ?",
         first,
-        Long.parseLong(parts[1]));
+        Long.parseLong(numbers[1]));
+  }
+
+  /** A query's states and span, as slurmdbd reads them. */
+  static SqlCondition ofTime(JobQuery query) {
+    if (query.states().isEmpty()) {
+      // With ids, a job counts from its submission, and otherwise from when it could start.
+      return of(
+              query.ids().isEmpty() ? "j.time_eligible BETWEEN 1 AND ?" : "j.time_submit <= ?",
+              query.until() - 1)
+          .and("(j.time_end = 0 OR j.time_end >= ?)", query.from());
+    }
+    return any(query.states().stream().sorted().map(state -> ofState(state, query)).toList());
+  }
+
+  private static SqlCondition ofState(JobState state, JobQuery query) {
+    SqlCondition is = of(STATE + " = ?", state.code());
+    if (state.isEnd()) {
+      return is.and("j.time_end >= ? AND j.time_end < ?", query.from(), query.until());
+    }
+    if (state == JobState.RUNNING && query.until() != JobQuery.OPEN) {
+      return of("j.time_start BETWEEN 1 AND ?", query.until() - 1)
+          .and(any(List.of(is, of("j.time_end > ?", query.from()))));
+    }
+    return is.and("j.time_end = 0");
+  }
+
+  /** True if there is none. */
+  static SqlCondition any(List<SqlCondition> all) {
+    return new SqlCondition(
+        all.isEmpty()
+            ? "TRUE"
+            : all.stream().map(SqlCondition::sql).collect(Collectors.joining(" OR ", "(", ")")),
+        all.stream().flatMap(one -> one.parameters.stream()).toList());
   }
 
   SqlCondition and(String more, Object... values) {
+    return and(of(more, values));
+  }
+
+  SqlCondition and(SqlCondition more) {
     return new SqlCondition(
-        sql + " AND " + more, Stream.concat(parameters.stream(), Stream.of(values)).toList());
+        sql + " AND " + more.sql,
+        Stream.concat(parameters.stream(), more.parameters.stream()).toList());
   }
 
-  SqlCondition andIf(String more, Optional<?> value) {
-    return value.map(present -> and(more, present)).orElse(this);
+  /** No further condition if there are no values. */
+  SqlCondition andIn(String column, Collection<?> values) {
+    return values.isEmpty()
+        ? this
+        : and(column + " IN " + Database.placeholders(values.size()), values.toArray());
   }
 
-  SqlCondition after(Optional<Cursor> cursor) {
-    return cursor
-        .map(
-            place ->
-                and(
-                    "j.time_end <= ? AND (j.time_end, j.time_eligible, j.job_db_inx) < (?, ?, ?)",
-                    place.end(),
-                    place.end(),
-                    place.eligible(),
-                    Database.unsigned(place.key())))
-        .orElse(this);
-  }
-
-  /** The rows that come before a place, in the same order. */
-  SqlCondition before(Cursor place) {
+  /** The rows whose place is below this one for {@code <}, and above it for {@code >}. */
+  SqlCondition and(char side, Cursor place) {
     return and(
-        "j.time_end >= ? AND (j.time_end, j.time_eligible, j.job_db_inx) > (?, ?, ?)",
+        "j.time_end %1$s= ? AND (%2$s) %1$s (?, ?, ?)".formatted(side, Cursor.COLUMNS),
         place.end(),
         place.end(),
         place.eligible(),

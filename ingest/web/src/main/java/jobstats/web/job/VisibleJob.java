@@ -1,24 +1,24 @@
 package jobstats.web.job;
 
 import java.util.List;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
-import jobstats.web.identity.Visibility;
 
 /**
  * An attempt that a viewer may see.
  *
- * @param earlier the job's attempts before it, oldest first; not looked for in a list
- * @param goesOn whether another attempt follows, or is to; neither is that
+ * @param earlier the job's attempts before it, oldest first
+ * @param goesOn whether another attempt follows, or is to
+ * @param seen the jobs of its cluster that the viewer sees
  */
 public record VisibleJob(
-    Attempt attempt,
-    List<Attempt> earlier,
-    boolean goesOn,
-    long uid,
-    Cursor place,
-    Visibility sight) {
+    Attempt attempt, List<Attempt> earlier, boolean goesOn, JobRepository seen) {
   public Job job() {
     return attempt.job();
+  }
+
+  public long uid() {
+    return attempt.details().submission().uid();
   }
 }

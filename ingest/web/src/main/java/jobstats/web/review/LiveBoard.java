@@ -11,7 +11,6 @@ import jobstats.insight.live.JobNow;
 import jobstats.insight.live.LiveView;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
-import jobstats.web.job.VisibleJob;
 import jobstats.web.state.SlowResults;
 
 /** What running jobs do now, without holding up a page. Each answer is empty until it is read. */
@@ -33,8 +32,7 @@ public final class LiveBoard implements AutoCloseable {
   /** Of the running jobs that match. Only GPUs that have rested for {@code least} are idle. */
   public Optional<LiveView.Snapshot> of(Search running, Duration least) {
     return snapshots.get(
-        Map.entry(running, least),
-        () -> view.of(jobs.scan(running).map(VisibleJob::attempt).toList(), least));
+        Map.entry(running, least), () -> view.of(jobs.scan(running).toList(), least));
   }
 
   /** Of those of a page's jobs that run, by raw id. */

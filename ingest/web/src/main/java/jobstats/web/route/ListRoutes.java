@@ -16,7 +16,6 @@ import jobstats.web.http.Route;
 import jobstats.web.job.Cursor;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
-import jobstats.web.job.VisibleJob;
 import jobstats.web.page.Filters;
 import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobsPage;
@@ -52,11 +51,7 @@ public record ListRoutes(
       return;
     }
     Filters filters = searches.filters(exchange);
-    Search search =
-        searches.search(
-            exchange,
-            filters,
-            exchange.argument("attempts").isPresent() ? Search.Rule.RAN : Search.Rule.RAN_LAST);
+    Search search = searches.listed(exchange, filters);
     Found found = find(exchange, search, PAGE);
     long skipped = exchange.number("skipped", 0, 0, Long.MAX_VALUE);
     Query query = filters.query();
@@ -91,7 +86,7 @@ public record ListRoutes(
     Found found =
         find(
             exchange,
-            searches.search(exchange, searches.filters(exchange), Search.Rule.ENDED),
+            searches.ended(exchange, searches.filters(exchange)),
             (int) exchange.number("limit", PAGE, 1, LONGEST_PAGE));
     Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), JobJson::brief));
     found.next().ifPresent(cursor -> answer.put("next", cursor.text()));
@@ -99,12 +94,12 @@ public record ListRoutes(
   }
 
   private Found find(Exchange exchange, Search search, int limit) {
-    List<VisibleJob> entries =
+    List<Jobs.Listed> entries =
         jobs.list(search, exchange.argument("after").map(Cursor::parse), limit + 1);
     return new Found(
         assessments.of(
-            entries.stream().limit(limit).map(VisibleJob::attempt).toList(), Effort.STORED),
-        entries.stream().findFirst().map(VisibleJob::place),
+            entries.stream().limit(limit).map(Jobs.Listed::attempt).toList(), Effort.STORED),
+        entries.stream().findFirst().map(Jobs.Listed::place),
         entries.size() > limit ? Optional.of(entries.get(limit - 1).place()) : Optional.empty());
   }
 }

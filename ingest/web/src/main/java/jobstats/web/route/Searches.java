@@ -4,24 +4,29 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Problem;
-import jobstats.web.identity.Passwd;
+import jobstats.web.identity.Viewer;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
 import jobstats.web.page.RefusedSearch;
 
 /** Reads a search from a request's arguments. Days are those of the server's time zone. */
-public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
+public record Searches(Clusters clusters, InstantSource clock) {
   private static final int USUAL_DAYS = 30;
   private static final List<String> ARGUMENTS =
       List.of(
@@ -69,48 +74,77 @@ public record Searches(Clusters clusters, Passwd passwd, InstantSource clock) {
         exchange.query(ARGUMENTS.toArray(String[]::new)), clusters.names(), from, to);
   }
 
-  /** Of the viewer's own jobs, unless a user is named; {@code *} is everyone in sight. */
-  public Search search(Exchange exchange, Filters filters, Search.Rule rule) {
+  /** The jobs that {@code jobstats list} selects in these days. */
+  Search listed(Exchange exchange, Filters filters) {
+    return search(exchange, filters, states(exchange), exchange.argument("attempts").isPresent());
+  }
+
+  /** The attempts that ended in these days, and the running ones if they reach the present. */
+  Search ended(Exchange exchange, Filters filters) {
+    Set<JobState> states = states(exchange);
+    boolean present =
+        until(filters) == JobQuery.OPEN
+            && midnight(filters.from()) <= clock.instant().getEpochSecond();
+    Set<JobState> any =
+        EnumSet.complementOf(EnumSet.of(JobState.PENDING, JobState.RESIZING, JobState.UNKNOWN));
+    any.removeIf(state -> !state.isEnd() && !present);
+    return search(exchange, filters, states.isEmpty() ? any : states, true);
+  }
+
+  Search running(Exchange exchange) {
+    return search(exchange, JobQuery::running);
+  }
+
+  /** Of the {@code usual} users, unless the arguments name some; {@code *} is everyone. */
+  static JobScope scope(Exchange exchange, String cluster, List<String> usual) {
+    List<String> users = items(exchange, "user");
+    if (!users.isEmpty()) {
+      exchange.viewer().requireAllowed(cluster, users);
+    }
+    return new JobScope(
+        users.isEmpty() ? usual : users.contains("*") ? List.of() : users,
+        items(exchange, "account"),
+        items(exchange, "partition"));
+  }
+
+  private Search search(
+      Exchange exchange, Filters filters, Set<JobState> states, boolean everyAttempt) {
+    return search(
+        exchange,
+        scope ->
+            new JobQuery(
+                scope,
+                Set.of(),
+                Set.of(),
+                states,
+                midnight(filters.from()),
+                until(filters),
+                everyAttempt));
+  }
+
+  private Search search(Exchange exchange, Function<JobScope, JobQuery> query) {
     String cluster = clusters.choose(exchange.argument("cluster"));
-    OptionalLong uid =
-        exchange
-            .argument("user")
-            .map(this::uid)
-            .orElse(OptionalLong.of(exchange.viewer().user().uid()));
+    Viewer viewer = exchange.viewer();
+    JobScope scope = scope(exchange, cluster, List.of(Long.toString(viewer.user().uid())));
     return new Search(
         cluster,
-        exchange.viewer().admit(cluster, uid),
-        uid,
-        rule,
-        midnight(filters.from()),
-        midnight(filters.to().plusDays(1)),
-        exchange.argument("state").map(Searches::state),
-        exchange.argument("account"),
-        exchange.argument("partition"),
-        exchange.argument("name"));
+        viewer.visibility(cluster),
+        query.apply(scope),
+        exchange.argument("name").orElse(""));
   }
 
-  private OptionalLong uid(String user) {
-    if (user.equals("*")) {
-      return OptionalLong.empty();
-    }
-    return OptionalLong.of(
-        user.matches("\\d{1,10}")
-            ? Long.parseLong(user)
-            : passwd
-                .named(user)
-                .orElseThrow(
-                    () -> Refusal.notFound("there is no user " + Printable.quoted(user) + "."))
-                .uid());
+  private long until(Filters filters) {
+    long end = midnight(filters.to().plusDays(1));
+    return end > clock.instant().getEpochSecond() ? JobQuery.OPEN : end;
   }
 
-  private static JobState state(String text) {
-    String problem =
-        "state must be one of " + Filters.STATES + ", not " + Printable.quoted(text) + ".";
-    return Filters.STATES.stream()
-        .filter(state -> state.name().equalsIgnoreCase(text))
-        .findFirst()
-        .orElseThrow(() -> Refusal.badRequest(problem));
+  private static Set<JobState> states(Exchange exchange) {
+    return Refusal.unless(
+        () -> items(exchange, "state").stream().map(JobState::named).collect(Collectors.toSet()));
+  }
+
+  private static List<String> items(Exchange exchange, String argument) {
+    return JobScope.items(exchange.argument(argument).orElse(""));
   }
 
   private static Optional<LocalDate> date(Exchange exchange, String name) {

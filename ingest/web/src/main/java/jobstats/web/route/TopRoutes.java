@@ -8,7 +8,6 @@ import jobstats.core.json.Json;
 import jobstats.insight.live.LiveView;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
-import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
 import jobstats.web.page.TopPage;
 import jobstats.web.review.JobJson;
@@ -42,7 +41,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
     Filters filters = searches.filters(exchange);
     Optional<LiveView.Snapshot> snapshot =
         board.of(
-            searches.search(exchange, filters, Search.Rule.RUNNING),
+            searches.running(exchange),
             Duration.ofMinutes(exchange.number("idle_minutes", 0, 0, MOST_MINUTES)));
     return new TopPage(filters, snapshot, snapshot.isEmpty() ? 1 : board.refreshSeconds());
   }

@@ -7,12 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
@@ -27,7 +24,6 @@ import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
 import jobstats.web.http.Route;
-import jobstats.web.identity.Viewer;
 import jobstats.web.index.Freshness;
 import jobstats.web.index.UsageIndex;
 import jobstats.web.index.UsageScope;
@@ -126,7 +122,7 @@ public record UsageRoutes(
             .put("progress", freshness.progress(), 2)
             .put("updated", freshness.updated())
             .put("zone", answer.tally().question().period().zone().getId())
-            .put("everyone", Json.of(scope.sight().everyone()))
+            .put("everyone", Json.of(scope.visibility().everyone()))
             .put("currency", answer.tally().config().currency());
     freshness.fault().ifPresent(fault -> head.put("caveat", fault));
     return head;
@@ -140,39 +136,25 @@ public record UsageRoutes(
 
   /** All that the viewer sees, unless the arguments narrow it. */
   private UsageScope scope(Exchange exchange) {
-    Viewer viewer = exchange.viewer();
     String cluster = searches.clusters().choose(exchange.argument("cluster"));
-    List<String> users = names(exchange, "user");
-    boolean own =
-        List.of(viewer.user().name(), Long.toString(viewer.user().uid())).containsAll(users);
     return new UsageScope(
         cluster,
-        own ? viewer.sight(cluster) : viewer.admit(cluster, OptionalLong.empty()),
-        users.contains("*") ? List.of() : users,
-        names(exchange, "account").stream().map(name -> name.toLowerCase(Locale.ROOT)).toList(),
-        names(exchange, "partition"));
+        exchange.viewer().visibility(cluster),
+        Searches.scope(exchange, cluster, List.of()));
   }
 
   private static String subject(Exchange exchange, UsageScope scope) {
-    boolean alone = scope.users().isEmpty() && !scope.sight().reachesOthers();
+    boolean alone = scope.owners().users().isEmpty() && !scope.visibility().reachesOthers();
     boolean managed =
-        scope.users().isEmpty()
-            && scope.accounts().isEmpty()
-            && !scope.sight().everyone()
+        scope.owners().users().isEmpty()
+            && scope.owners().accounts().isEmpty()
+            && !scope.visibility().everyone()
             && !alone;
     return UsageReport.subject(
         scope.cluster(),
-        alone ? List.of(exchange.viewer().user().name()) : scope.users(),
-        managed ? List.copyOf(scope.sight().accounts()) : scope.accounts(),
-        scope.partitions());
-  }
-
-  private static List<String> names(Exchange exchange, String argument) {
-    return exchange.argument(argument).stream()
-        .flatMap(text -> Stream.of(text.split(",", -1)))
-        .map(String::strip)
-        .filter(name -> !name.isEmpty())
-        .toList();
+        alone ? List.of(exchange.viewer().user().name()) : scope.owners().users(),
+        managed ? List.copyOf(scope.visibility().accounts()) : scope.owners().accounts(),
+        scope.owners().partitions());
   }
 
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */
@@ -189,7 +171,7 @@ public record UsageRoutes(
   }
 
   private static List<UsageKey> keys(Exchange exchange, UsageScope scope) {
-    boolean several = scope.sight().reachesOthers() && scope.users().size() != 1;
+    boolean several = scope.visibility().reachesOthers() && scope.owners().users().size() != 1;
     return refusing(
         () -> UsageKey.parse(exchange.argument("by").orElse(several ? "user" : "account")));
   }

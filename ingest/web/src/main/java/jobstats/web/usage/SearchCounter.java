@@ -8,7 +8,6 @@ import jobstats.insight.assessment.Effort;
 import jobstats.insight.totals.Totals;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
-import jobstats.web.job.VisibleJob;
 import jobstats.web.state.SlowResults;
 
 /** Adds up searches, however many jobs they have, without holding up a page. */
@@ -33,13 +32,13 @@ public final class SearchCounter implements AutoCloseable {
 
   /** Empty while it is being counted. */
   public Optional<SlowResults.Dated<Totals>> of(Search search) {
-    return (search.uid().isPresent() ? ofOneUser : ofEveryone).dated(search, () -> count(search));
+    return (search.query().scope().users().isEmpty() ? ofEveryone : ofOneUser)
+        .dated(search, () -> count(search));
   }
 
   private Totals count(Search search) {
     Totals totals = new Totals();
     jobs.scan(search)
-        .map(VisibleJob::attempt)
         .gather(Gatherers.windowFixed(500))
         .forEach(
             some -> assessments.of(some, Effort.STORED).forEach(job -> totals.add(Totals.of(job))));

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
@@ -55,7 +56,7 @@ class IndexTest {
                   "usage: {rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}}",
                   "c")));
   private static final UsageScope ALL =
-      new UsageScope("lab", new Visibility(true, 0, Set.of()), List.of(), List.of(), List.of());
+      new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
 
   private final SplittableRandom random = new SplittableRandom(18);
   private final List<UsageFact> facts = LongStream.range(0, 300).mapToObj(this::fact).toList();
@@ -86,9 +87,7 @@ class IndexTest {
               : new UsageScope(
                   "lab",
                   new Visibility(false, 1, Set.of("a0")),
-                  List.of(),
-                  List.of(),
-                  List.of("p1"));
+                  new JobScope(List.of(), List.of(), List.of("p1")));
       Totals parts = new Totals();
       for (int i = 1; i < cuts.length; i++) {
         List<UsageKey> keys =

@@ -1,17 +1,17 @@
-package jobstats.core.slurm;
+package jobstats.core.accounting;
 
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.SlurmCounts;
 
-/** Asks sacct what Slurm counted in jobs' steps. Of an array, it asks for all tasks once. */
+/** Asks what Slurm counted in jobs' steps. Of an array, it asks for all tasks once. */
 public final class CountsReader {
   private static final int MANY_TASKS = 50;
 
@@ -21,13 +21,11 @@ public final class CountsReader {
     }
   }
 
-  private final Slurm slurm;
-  private final InstantSource clock;
+  private final Function<String, JobRepository> clusters;
   private final Map<Key, SlurmCounts> known = new HashMap<>();
 
-  public CountsReader(Slurm slurm, InstantSource clock) {
-    this.slurm = slurm;
-    this.clock = clock;
+  public CountsReader(Function<String, JobRepository> clusters) {
+    this.clusters = clusters;
   }
 
   /** Reads the counts of jobs of one cluster. */
@@ -44,13 +42,10 @@ public final class CountsReader {
                         ? List.of(new JobId(array))
                         : tasks.stream().map(task -> new JobId(task.label())).toList()));
     if (!ids.isEmpty()) {
-      JobSource source = new JobSource(slurm, Optional.of(jobs.getFirst().cluster()), clock);
-      try (Listing listing = source.named(ids, Field.withCounts(Field.BRIEF))) {
-        listing.forEach(
-            job ->
-                job.attempts()
-                    .forEach(attempt -> known.put(new Key(attempt.job()), attempt.counts())));
-      }
+      clusters
+          .apply(jobs.getFirst().cluster())
+          .attempts(JobQuery.of(JobScope.ALL).withIds(ids), Set.of(Detail.COUNTS))
+          .forEach(attempt -> known.put(new Key(attempt.job()), attempt.counts()));
     }
   }
 

@@ -5,36 +5,31 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobRecord;
-import jobstats.core.slurm.JobSource;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.script.BatchScript;
+import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 import org.jspecify.annotations.Nullable;
 
-/** The past of some jobs, through sacct. One call finds the runs of them all. */
-public final class SacctRunHistory implements RunHistorySource {
-  /** sacct splits a list at commas and quotes, and other names are picked from the answer. */
-  private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.+@/=-]{1,200}");
-
-  /** What tells a run. */
-  private static final List<Field> FIELDS = Field.plus(Field.LISTED, Field.UID);
-
-  private static final int MOST_NAMES = 300;
-
+/** The past of some jobs. One query finds the runs of them all. */
+public final class AccountingRunHistory implements RunHistorySource {
   /** Up to so many jobs get a call of their own for their scripts. */
   private static final int FEW = 3;
 
@@ -45,7 +40,7 @@ public final class SacctRunHistory implements RunHistorySource {
     }
   }
 
-  private final JobSource source;
+  private final JobRepository source;
   private final Assessments assessments;
   private final Diagnoses diagnoses;
   private final Function<Attempt, Optional<BatchScript>> files;
@@ -53,8 +48,8 @@ public final class SacctRunHistory implements RunHistorySource {
   private @Nullable Map<Script, History> histories;
 
   /** {@code files} gives a job's script if it is still on disk as it was submitted. */
-  public SacctRunHistory(
-      JobSource source,
+  public AccountingRunHistory(
+      JobRepository source,
       Assessments assessments,
       Diagnoses diagnoses,
       Function<Attempt, Optional<BatchScript>> files,
@@ -82,7 +77,15 @@ public final class SacctRunHistory implements RunHistorySource {
 
   @Override
   public Request request(Attempt job) {
-    return Request.of(job.details().submission(), () -> files.apply(job).or(() -> stored(job)));
+    Request request =
+        Request.of(job.details().submission(), () -> files.apply(job).or(() -> stored(job)));
+    OptionalLong perCpu =
+        request.whole() || Request.MEMORY.stream().anyMatch(request::has)
+            ? OptionalLong.empty()
+            : source.mebibytesPerCpu(job.job());
+    return perCpu.isPresent()
+        ? request.with(Option.MEM_PER_CPU, perCpu.getAsLong() + "M")
+        : request;
   }
 
   /**
@@ -90,29 +93,37 @@ public final class SacctRunHistory implements RunHistorySource {
    * all, in order.
    */
   public static Map<Script, History> read(
-      JobSource source,
+      JobRepository source,
       Assessments assessments,
       Diagnoses diagnoses,
       Set<Script> scripts,
       long since,
       Consumer<Attempt> each) {
     PrometheusConfig prometheus = assessments.prometheus().config();
+    List<String> users =
+        scripts.stream().map(script -> Long.toString(script.uid())).distinct().toList();
+    JobQuery query =
+        JobQuery.of(JobScope.ALL.withUsers(users))
+            .named(scripts.stream().map(Script::name).collect(Collectors.toSet()))
+            .since(since);
+    Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.USER_ID);
+    Set<Detail> details = prometheus.isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
     Map<Script, List<PastRun>> runs = new HashMap<>();
     Map<Script, Integer> waiting = new HashMap<>();
     assessments
         .withoutEnergy()
         .forEach(
             sink ->
-                select(
-                    source,
-                    scripts,
-                    since,
-                    prometheus.isOff() ? Field.withCounts(FIELDS) : FIELDS,
+                source.history(
+                    query,
+                    History.REACH,
+                    details,
                     job -> {
-                      Script script = new Script(job.uid(), job.name());
+                      Script script = Script.of(job.details());
                       if (scripts.contains(script) && job.hasStarted()) {
                         sink.accept(job);
-                      } else if (!job.hasEnded()) {
+                      }
+                      if (job.isWaiting()) {
                         waiting.merge(script, 1, Integer::sum);
                       }
                     }),
@@ -136,37 +147,7 @@ public final class SacctRunHistory implements RunHistorySource {
     return histories;
   }
 
-  /** sacct refuses the name of a user who has left. */
-  private static void select(
-      JobSource source,
-      Set<Script> scripts,
-      long since,
-      List<Field> fields,
-      Consumer<JobRecord> sink) {
-    Set<String> users =
-        scripts.stream().map(script -> Long.toString(script.uid())).collect(Collectors.toSet());
-    Set<String> names = scripts.stream().map(Script::name).collect(Collectors.toSet());
-    List<String> options =
-        new ArrayList<>(
-            List.of(areListable(users) ? "--user=" + String.join(",", users) : "--allusers"));
-    if (areListable(names)) {
-      options.add("--name=" + String.join(",", names));
-    }
-    try {
-      source.eachAttempt(options, since, History.REACH, fields, sink);
-    } catch (Failure e) {
-      if (!Failure.reason(e).contains("Invalid user")) {
-        throw e;
-      }
-      options.set(0, "--allusers");
-      source.eachAttempt(options, since, History.REACH, fields, sink);
-    }
-  }
-
-  private static boolean areListable(Set<String> names) {
-    return names.size() <= MOST_NAMES && names.stream().allMatch(PLAIN_NAME.asMatchPredicate());
-  }
-
+  /** A site need not keep scripts, nor let us read them. */
   private Optional<BatchScript> stored(Attempt job) {
     try {
       return jobs.size() > FEW ? Optional.empty() : source.script(job.job()).map(BatchScript::new);

@@ -1,48 +1,46 @@
 package jobstats.insight.usage;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import jobstats.core.slurm.Field;
-import jobstats.core.slurm.JobSource;
-import jobstats.core.slurm.Listing;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
 
-/** Reads a period's facts from sacct, in pieces that slurmdbd can answer within its deadline. */
-public record SacctUsage(JobSource source, Assessments assessments, Diagnoses diagnoses) {
+/** Reads a period's facts from Slurm's accounting, in pieces that slurmdbd can answer in time. */
+public record AccountingUsage(JobRepository source, Assessments assessments, Diagnoses diagnoses) {
   private static final long WEEK = 7 * 86_400;
   private static final int MOST_PIECES = 60;
 
   /**
    * Gives {@code sink} each row that touches the period, once.
    *
-   * @param owners sacct's options for whose jobs
    * @param progress is told the share that is done, from 0 to 1
    */
   public void read(
-      List<String> owners, UsagePeriod period, Consumer<UsageFact> sink, DoubleConsumer progress) {
-    List<Field> listed = Field.plus(Field.LISTED, Field.QOS, Field.UID);
-    List<Field> fields =
-        assessments.prometheus().config().isOff() ? Field.withCounts(listed) : listed;
+      JobScope scope, UsagePeriod period, Consumer<UsageFact> sink, DoubleConsumer progress) {
+    Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID);
+    Set<Detail> details =
+        assessments.prometheus().config().isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
     UsageFacts facts = new UsageFacts(assessments, diagnoses);
-    long until = Math.min(period.until(), source.clock().instant().getEpochSecond() + 1);
+    long until = Math.min(period.until(), assessments.clock().instant().getEpochSecond() + 1);
     // Everyone's week can be millions of jobs, and one user's year is a few.
     long step =
         Math.max(
-            owners.equals(List.of("--allusers")) ? WEEK : 13 * WEEK,
+            scope.equals(JobScope.ALL) ? WEEK : 13 * WEEK,
             Math.ceilDiv(until - period.from(), MOST_PIECES));
     for (long from = period.from(); from < until; from += step) {
       progress.accept((double) (from - period.from()) / (double) (until - period.from()));
       long first = from == period.from() ? 0 : from;
       long next = Math.min(until, from + step);
-      List<String> selection = new ArrayList<>(owners);
-      selection.addAll(JobSource.between(from - 1, next + 1));
-      try (Listing listing = source.selected(selection, fields)) {
+      try (JobList jobs = source.find(JobQuery.of(scope).between(from - 1, next + 1), details)) {
         assessments.forEach(
-            listing::forEach,
+            jobs::forEach,
             job ->
                 job.attempts().stream()
                     .flatMap(attempt -> UsageFacts.rows(attempt).stream())

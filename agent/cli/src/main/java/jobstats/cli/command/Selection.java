@@ -1,0 +1,192 @@
+package jobstats.cli.command;
+
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
+import jobstats.core.job.HostList;
+import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
+import jobstats.core.posix.Self;
+import jobstats.core.process.Getent;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** Reads which jobs are meant from the options, which are sacct's own. */
+public final class Selection {
+  private static final List<String> SCOPES =
+      List.of("--user", "--accounts", "--partition", "--jobs");
+  private static final long USUAL_SECONDS = 7 * 86_400;
+
+  private Selection() {}
+
+  /** The options that choose whose jobs. */
+  public static CommandHelp describeOwners(CommandHelp help) {
+    return help.option(
+            "USERS", "These users' jobs. Commas separate the names in every list.", "-u", "--user")
+        .flag("Everyone's jobs, as far as Slurm shows them to you.", "-a", "--allusers")
+        .option("ACCOUNTS", "Jobs charged to these accounts.", "-A", "--accounts")
+        .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition");
+  }
+
+  public static void describe(CommandHelp help) {
+    describeOwners(help)
+        .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
+        .option("NAMES", "Jobs with these names.", "--name")
+        .option(
+            "IDS",
+            "These jobs and arrays, however old. Before ids, -j means this, as for sacct.",
+            "--jobs")
+        .option(
+            "TIME",
+            "Jobs since then, such as 2026-03-01 or now-2weeks. The default is now-7days.",
+            "-S",
+            "--starttime")
+        .option(
+            "TIME", "Jobs until then. Give -S too if that is over 7 days ago.", "-E", "--endtime")
+        .flag("Earlier attempts of requeued jobs too.", "-D", "--duplicates")
+        .cluster();
+  }
+
+  /** The options of a selection that were typed. */
+  public static Stream<String> typed(Options options) {
+    return Stream.concat(
+            SCOPES.stream(),
+            Stream.of(
+                "--allusers",
+                "--state",
+                "--name",
+                "--starttime",
+                "--endtime",
+                "--duplicates",
+                "--format"))
+        .filter(options::has);
+  }
+
+  /** The jobs of the last 7 days, unless the options say otherwise. */
+  public static JobQuery query(Options options, Site site) {
+    Instant now = site.clock().instant();
+    Set<JobId> ids = ids(options);
+    return new JobQuery(
+        scope(options),
+        ids,
+        new LinkedHashSet<>(items(options, "--name")),
+        WrongUse.unless(
+            () ->
+                items(options, "--state").stream()
+                    .map(JobState::named)
+                    .collect(Collectors.toSet())),
+        SpanTime.seconds(options, "--starttime", now)
+            .orElse(ids.isEmpty() ? now.getEpochSecond() - USUAL_SECONDS : 0),
+        SpanTime.seconds(options, "--endtime", now)
+            .map(end -> end == now.getEpochSecond() ? end + 1 : end)
+            .orElse(JobQuery.OPEN),
+        options.has("--duplicates"));
+  }
+
+  /** As in sacct, an account or a partition leaves a user with their own jobs there. */
+  public static JobScope scope(Options options) {
+    boolean everyone = options.has("--jobs") || (Self.uid() == 0 && isNarrowed(options));
+    return scope(options, () -> everyone ? List.of() : List.of(Long.toString(Self.uid())));
+  }
+
+  /** An account or a partition stands for everyone's jobs there. */
+  public static JobScope scopeOfUsage(Options options) {
+    return scope(options, () -> isNarrowed(options) ? List.of() : List.of(Getent.name(Self.uid())));
+  }
+
+  /** A sentence on whose jobs are shown. */
+  public static String whose(JobScope scope) {
+    boolean own =
+        scope.users().equals(List.of(Long.toString(Self.uid())))
+            || (scope.users().size() == 1 && scope.users().contains(Getent.name(Self.uid())));
+    String where =
+        among(" in account ", scope.accounts()) + among(" in partition ", scope.partitions());
+    if (own) {
+      return "these are your own jobs" + where + "; -a shows everyone's.";
+    }
+    return scope.users().isEmpty()
+        ? "these are everyone's jobs" + where + ", as far as Slurm shows them to you."
+        : "these are the jobs" + among(" of ", scope.users()) + where + ".";
+  }
+
+  /**
+   * A sentence on an account that was asked for and does not exist, for which sacct just lists
+   * nothing.
+   */
+  public static Optional<String> unknownAccount(Options options, Site site) {
+    if (!options.has("--accounts")) {
+      return Optional.empty();
+    }
+    try {
+      List<String> known =
+          site.slurm()
+              .command(
+                  "sacctmgr",
+                  List.of("--noheader", "--parsable2", "show", "accounts", "format=Account"))
+              .run()
+              .lines()
+              .toList();
+      return scope(options).accounts().stream()
+          .filter(name -> !known.contains(name))
+          .findFirst()
+          .map(
+              name ->
+                  "Slurm shows you no account "
+                      + Printable.quoted(name)
+                      + ". "
+                      + Spelling.guess(name, known)
+                          .map(near -> "Did you mean " + near + "?")
+                          .orElse("`sacctmgr show accounts` lists them."));
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+
+  /** Of -u and -a the last counts, and {@code usual} gives the users if there is neither. */
+  private static JobScope scope(Options options, Supplier<List<String>> usual) {
+    List<String> named = items(options, "--user");
+    List<String> users =
+        options.parsed().matchedOptions().reversed().stream()
+            .map(OptionSpec::longestName)
+            .filter(name -> name.equals("--user") || name.equals("--allusers"))
+            .findFirst()
+            .map(name -> name.equals("--user") && !named.contains("-1") ? named : List.<String>of())
+            .orElseGet(usual);
+    return new JobScope(users, items(options, "--accounts"), items(options, "--partition"));
+  }
+
+  private static boolean isNarrowed(Options options) {
+    return options.has("--accounts") || options.has("--partition");
+  }
+
+  /** A step's id stands for its job, and {@code 7_[1-3]} for three tasks. */
+  private static Set<JobId> ids(Options options) {
+    return WrongUse.unless(
+        () ->
+            HostList.expand(String.join(",", items(options, "--jobs"))).stream()
+                .map(id -> new JobId(id.replaceFirst("\\.\\w+$", "")))
+                .collect(Collectors.toCollection(LinkedHashSet::new)));
+  }
+
+  private static List<String> items(Options options, String option) {
+    List<String> items = JobScope.items(options.value(option).orElse(""));
+    // A script's empty variable must not select all jobs.
+    if (options.has(option) && items.isEmpty()) {
+      throw new WrongUse(option + " is empty");
+    }
+    return items;
+  }
+
+  private static String among(String words, List<String> names) {
+    return names.isEmpty() ? "" : words + Printable.of(String.join(", ", names));
+  }
+}

@@ -1,0 +1,43 @@
+package jobstats.core.accounting;
+
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a reader needs of a job besides its ids, times, state and nodes. Each can cost a repository
+ * more, and what was not asked for may stay unknown.
+ */
+public enum Detail {
+  /** The AdminComment. */
+  SUMMARY,
+  /** The user's name, the account, partition, job name and time limit. */
+  OWNER,
+  USER_ID,
+  ALLOCATION,
+  /** The name that exporters know it by. */
+  CGROUP,
+  QOS,
+  /** What was asked for, with which command and comment, and where. */
+  REQUEST,
+  ENDING,
+  /** Slurm's own counts, for which every step is read. */
+  COUNTS;
+
+  /** What finds a stored summary. */
+  public static final Set<Detail> BRIEF = Set.of(SUMMARY);
+
+  /** What the pipeline needs. */
+  public static final Set<Detail> MEASURABLE = Set.of(SUMMARY, ALLOCATION, CGROUP);
+
+  /** What a line of a list needs. */
+  public static final Set<Detail> LISTED = Set.of(SUMMARY, ALLOCATION, OWNER);
+
+  /** What a job's report needs. */
+  public static final Set<Detail> REPORTED = Set.copyOf(EnumSet.complementOf(EnumSet.of(COUNTS)));
+
+  public static Set<Detail> plus(Set<Detail> details, Detail... more) {
+    return Stream.concat(details.stream(), Stream.of(more)).collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.core.accounting;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,243 @@
+package jobstats.lab.e2e;
+
+import static jobstats.lab.e2e.SharedLab.lab;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.accounting.NamedJobs;
+import jobstats.core.config.Config;
+import jobstats.core.config.StoreConfig;
+import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.sql.Database;
+import jobstats.core.sql.SingleConnection;
+import jobstats.lab.cluster.Site;
+import jobstats.web.identity.Passwd;
+import jobstats.web.identity.User;
+import jobstats.web.identity.Viewer;
+import jobstats.web.job.Jobs;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** sacct and SQL give the same answers, from one real slurmdbd and its tables. */
+class JobRepositoryIT {
+  private static final long HOUR = 3600;
+  private static final long DAY = 24 * HOUR;
+  private static final int REQUEUED = 0x400;
+  private static final int RESIZING = 0x2000;
+
+  /** A user whom every Debian has. */
+  private static final long OTHER = 10;
+
+  private static final JobScope ONE = new JobScope(List.of(), List.of("one"), List.of());
+  private static final JobScope BOTH = new JobScope(List.of(), List.of("One", "two"), List.of());
+  private static final Map<Long, String> NAMES = new HashMap<>();
+
+  private static Site site;
+  private static Database database;
+  private static JobRepository sacct;
+  private static JobRepository sql;
+  private static long now;
+
+  @BeforeAll
+  static void makeJobs() {
+    now = Instant.now().getEpochSecond();
+    lab().run("sacctmgr", "-i", "add", "account", "one,two").checked();
+    MadeJob plain = add("plain", MadeJob.endedAgo(2 * DAY, HOUR));
+    add("failed", MadeJob.endedAgo(DAY, HOUR).with("state", 5).with("exit_code", 3 << 8));
+    add("running", MadeJob.running(HOUR));
+    add(
+        "elsewhere",
+        MadeJob.endedAgo(DAY, HOUR).with("partition", "whole").with("id_user", OTHER),
+        "two");
+    MadeJob twice = add("twice", MadeJob.endedAgo(3 * DAY, HOUR).with("state", REQUEUED));
+    add("twice", twice.next(DAY / 2, 2 * HOUR));
+    MadeJob waits = add("waits", MadeJob.endedAgo(DAY, HOUR).with("state", REQUEUED));
+    add(
+        "waits",
+        waits
+            .next(0, 0)
+            .with("state", 0)
+            .with("time_start", 0)
+            .with("time_end", 0)
+            .with("nodelist", "None assigned"));
+    MadeJob shrunk =
+        add("shrunk", MadeJob.endedAgo(4 * DAY, HOUR).holding(2, 4, 0).with("state", RESIZING));
+    add("shrunk", shrunk.next(0, 2 * HOUR).with("state", 6));
+    MadeJob recycled = add("recycled", MadeJob.endedAgo(20 * DAY, HOUR).with("id_user", OTHER));
+    add("recycled", recycled.next(15 * DAY, 2 * HOUR).with("time_submit", now - 6 * DAY));
+
+    site = SharedLab.siteForPastJobs();
+    InstantSource clock = InstantSource.fixed(Instant.ofEpochSecond(now + 1));
+    sacct =
+        new Slurm(Config.load(Optional.of(site.configFile())).slurm(), Log.SILENT)
+            .jobs(Optional.of(lab().cluster()), clock);
+    database =
+        new SingleConnection(
+            new StoreConfig.Login(lab().optionFile(), lab().variable("LAB_DB_NAME")));
+    Viewer manager = new Viewer(new User(0, "root"), true, () -> null);
+    sql =
+        new Jobs(database, new Passwd(), clock, Log.SILENT)
+            .find(manager, lab().cluster(), JobId.of(plain.id), OptionalLong.empty())
+            .seen();
+  }
+
+  @AfterAll
+  static void stop() {
+    database.close();
+    site.close();
+  }
+
+  static Stream<Arguments> queries() {
+    JobQuery month = JobQuery.of(ONE).since(now - 30 * DAY);
+    JobQuery last =
+        new JobQuery(ONE, Set.of(), Set.of(), Set.of(), month.from(), JobQuery.OPEN, false);
+    return Stream.of(
+        arguments(
+            month,
+            "failed 1, plain 1, recycled 1, recycled 2, running 1, shrunk 3, twice 1, twice 2,"
+                + " waits 1"),
+        arguments(
+            last,
+            "failed 1, plain 1, recycled 1, recycled 2, running 1, shrunk 3, twice 2, waits 1"),
+        arguments(last.between(now - 25 * DAY, now - 10 * DAY), "recycled 1"),
+        arguments(last.between(now - 3 * DAY - HOUR, now - 3 * DAY + HOUR), "twice 1"),
+        arguments(month.withScope(BOTH.withUsers(List.of("uucp"))), "elsewhere 1, recycled 1"),
+        arguments(month.withScope(BOTH.withUsers(List.of("" + OTHER))), "elsewhere 1, recycled 1"),
+        arguments(
+            month.withScope(new JobScope(List.of(), BOTH.accounts(), List.of("whole"))),
+            "elsewhere 1"),
+        arguments(month.named(Set.of("twice", "plain")), "plain 1, twice 1, twice 2"),
+        arguments(month.inStates(Set.of(JobState.TIMEOUT)), "shrunk 3"),
+        arguments(month.inStates(Set.of(JobState.FAILED, JobState.RUNNING)), "failed 1, running 1"),
+        arguments(last.inStates(Set.of(JobState.REQUEUED)), "twice 1, waits 1"),
+        arguments(JobQuery.running(ONE), "running 1"),
+        arguments(
+            month
+                .inStates(Set.of(JobState.RUNNING))
+                .between(now - 2 * DAY - 60, now - 2 * DAY + 60),
+            "plain 1"),
+        arguments(
+            JobQuery.of(JobScope.ALL).withIds(ids("recycled", "waits")),
+            "recycled 1, recycled 2, waits 1"));
+  }
+
+  /** Each attempt is named with its hours. */
+  @ParameterizedTest
+  @MethodSource("queries")
+  void bothSelectTheSameAttempts(JobQuery query, String expected) {
+    List<Attempt> bySacct = attempts(sacct, query);
+
+    assertThat(
+            bySacct.stream()
+                .map(one -> one.details().name() + " " + one.job().span() / HOUR)
+                .sorted())
+        .containsExactly(expected.split(", ", -1));
+    assertThat(attempts(sql, query))
+        .map(JobRepositoryIT::facts)
+        .isEqualTo(bySacct.stream().map(JobRepositoryIT::facts).toList());
+  }
+
+  @Test
+  void bothKnowWhichJobAnIdNamesAndThatOneWaits() {
+    for (JobRepository source : List.of(sacct, sql)) {
+      List<JobId> ids = ids("recycled", "waits");
+      List<JobRecord> parts = new ArrayList<>();
+      try (NamedJobs jobs = source.named(ids, Detail.REPORTED)) {
+        ids.forEach(id -> jobs.forEachPart(id, parts::add));
+      }
+      assertThat(parts)
+          .map(job -> job.details().user() + " " + job.attempts().size() + " " + job.isWaiting())
+          .containsExactly("root 1 false", "root 1 true");
+    }
+  }
+
+  @Test
+  void bothGiveTheSameHistory() {
+    JobQuery query = JobQuery.of(ONE).named(Set.of("shrunk", "waits")).since(now);
+    for (JobRepository source : List.of(sacct, sql)) {
+      List<JobRecord> jobs = new ArrayList<>();
+      source.history(query, Duration.ofDays(365), Detail.LISTED, jobs::add);
+      assertThat(jobs)
+          .flatMap(JobRecord::attempts)
+          .map(one -> one.rows().size())
+          .containsExactlyInAnyOrder(1, 2);
+      assertThat(jobs).filteredOn(JobRecord::isWaiting).hasSize(1);
+    }
+  }
+
+  private static List<Attempt> attempts(JobRepository source, JobQuery query) {
+    return source.attempts(query, Detail.REPORTED).stream()
+        .sorted(
+            Comparator.comparingLong((Attempt one) -> one.job().rawId())
+                .thenComparingLong(one -> one.job().start()))
+        .toList();
+  }
+
+  private static List<Object> facts(Attempt one) {
+    JobDetails details = one.details();
+    return List.of(
+        one.job(),
+        one.state(),
+        one.rows().size(),
+        details.user(),
+        details.account(),
+        details.partition(),
+        details.qos(),
+        details.timeLimit(),
+        details.submission().uid(),
+        details.submission().time(),
+        details.ending().exitCode());
+  }
+
+  private static List<JobId> ids(String... names) {
+    return Stream.of(names)
+        .flatMap(name -> NAMES.keySet().stream().filter(id -> NAMES.get(id).equals(name)))
+        .map(JobId::of)
+        .toList();
+  }
+
+  private static MadeJob add(String name, MadeJob job) {
+    return add(name, job, "one");
+  }
+
+  private static MadeJob add(String name, MadeJob job, String account) {
+    NAMES.put(job.id, name);
+    String association =
+        lab()
+            .sql(
+                "SELECT id_assoc FROM %s_assoc_table WHERE acct = '%s'"
+                    .formatted(lab().cluster(), account))
+            .getFirst()
+            .getFirst();
+    return job.with("job_name", name)
+        .with("account", account)
+        .with("id_assoc", association)
+        .insert();
+  }
+}
