@@ -66,6 +66,7 @@ class ArchitectureTest {
             "jobstats.cli.energy..",
             "jobstats.cli.footprint..",
             "jobstats.web.page..",
+            "jobstats.web.review..",
             "jobstats.web.usage..")
         .should()
         .dependOnClassesThat()

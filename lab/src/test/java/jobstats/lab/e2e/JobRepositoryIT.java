@@ -51,8 +51,10 @@ class JobRepositoryIT {
   private static final int REQUEUED = 0x400;
   private static final int RESIZING = 0x2000;
 
-  /** A user whom every Debian has. */
-  private static final long OTHER = 10;
+  /** Users that every Debian has. */
+  private static final User OWNER = new User(6, "man");
+
+  private static final User OTHER = new User(10, "uucp");
 
   private static final JobScope ONE = new JobScope(List.of(), List.of("one"), List.of());
   private static final JobScope BOTH = new JobScope(List.of(), List.of("One", "two"), List.of());
@@ -68,13 +70,13 @@ class JobRepositoryIT {
   static void makeJobs() {
     now = Instant.now().getEpochSecond();
     lab().run("sacctmgr", "-i", "add", "account", "one,two").checked();
+    lab()
+        .run("sacctmgr", "-i", "add", "user", "man,uucp", "account=one,two", "defaultaccount=one")
+        .checked();
     MadeJob plain = add("plain", MadeJob.endedAgo(2 * DAY, HOUR));
     add("failed", MadeJob.endedAgo(DAY, HOUR).with("state", 5).with("exit_code", 3 << 8));
-    add("running", MadeJob.running(HOUR));
-    add(
-        "elsewhere",
-        MadeJob.endedAgo(DAY, HOUR).with("partition", "whole").with("id_user", OTHER),
-        "two");
+    add("running", MadeJob.running(HOUR + 60));
+    add("elsewhere", MadeJob.endedAgo(DAY, HOUR).with("partition", "whole"), OTHER, "two");
     MadeJob twice = add("twice", MadeJob.endedAgo(3 * DAY, HOUR).with("state", REQUEUED));
     add("twice", twice.next(DAY / 2, 2 * HOUR));
     MadeJob waits = add("waits", MadeJob.endedAgo(DAY, HOUR).with("state", REQUEUED));
@@ -89,7 +91,7 @@ class JobRepositoryIT {
     MadeJob shrunk =
         add("shrunk", MadeJob.endedAgo(4 * DAY, HOUR).holding(2, 4, 0).with("state", RESIZING));
     add("shrunk", shrunk.next(0, 2 * HOUR).with("state", 6));
-    MadeJob recycled = add("recycled", MadeJob.endedAgo(20 * DAY, HOUR).with("id_user", OTHER));
+    MadeJob recycled = add("recycled", MadeJob.endedAgo(20 * DAY, HOUR), OTHER, "one");
     add("recycled", recycled.next(15 * DAY, 2 * HOUR).with("time_submit", now - 6 * DAY));
 
     site = SharedLab.siteForPastJobs();
@@ -128,7 +130,8 @@ class JobRepositoryIT {
         arguments(last.between(now - 25 * DAY, now - 10 * DAY), "recycled 1"),
         arguments(last.between(now - 3 * DAY - HOUR, now - 3 * DAY + HOUR), "twice 1"),
         arguments(month.withScope(BOTH.withUsers(List.of("uucp"))), "elsewhere 1, recycled 1"),
-        arguments(month.withScope(BOTH.withUsers(List.of("" + OTHER))), "elsewhere 1, recycled 1"),
+        arguments(
+            month.withScope(BOTH.withUsers(List.of("" + OTHER.uid()))), "elsewhere 1, recycled 1"),
         arguments(
             month.withScope(new JobScope(List.of(), BOTH.accounts(), List.of("whole"))),
             "elsewhere 1"),
@@ -173,7 +176,7 @@ class JobRepositoryIT {
       }
       assertThat(parts)
           .map(job -> job.details().user() + " " + job.attempts().size() + " " + job.isWaiting())
-          .containsExactly("root 1 false", "root 1 true");
+          .containsExactly("man 1 false", "man 1 true");
     }
   }
 
@@ -223,19 +226,20 @@ class JobRepositoryIT {
   }
 
   private static MadeJob add(String name, MadeJob job) {
-    return add(name, job, "one");
+    return add(name, job, OWNER, "one");
   }
 
-  private static MadeJob add(String name, MadeJob job, String account) {
+  private static MadeJob add(String name, MadeJob job, User user, String account) {
     NAMES.put(job.id, name);
     String association =
         lab()
             .sql(
-                "SELECT id_assoc FROM %s_assoc_table WHERE acct = '%s'"
-                    .formatted(lab().cluster(), account))
+                "SELECT id_assoc FROM %s_assoc_table WHERE acct = '%s' AND user = '%s'"
+                    .formatted(lab().cluster(), account, user.name()))
             .getFirst()
             .getFirst();
     return job.with("job_name", name)
+        .with("id_user", user.uid())
         .with("account", account)
         .with("id_assoc", association)
         .insert();

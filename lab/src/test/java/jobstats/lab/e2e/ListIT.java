@@ -184,10 +184,10 @@ class ListIT {
   }
 
   @Test
-  void aTimeThatSacctRefusesIsAnError() {
+  void aTimeThatSacctRefusesIsWrongUse() {
     Run run = list("-S", "whenever");
 
-    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.exit()).isEqualTo(2);
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("whenever");
   }

@@ -93,7 +93,7 @@ final class BacktestRun {
     Set<Key> chosen = new HashSet<>();
     Set<AccountingRunHistory.Script> scripts = new HashSet<>();
     LongSummaryStatistics starts = new LongSummaryStatistics();
-    JobQuery query = Selection.query(options, site);
+    JobQuery query = Selection.query(options, site.clock().instant());
     site.log().info(Selection.whose(query.scope()));
     source.forEach(
         query,

@@ -72,8 +72,7 @@ public final class Selection {
   }
 
   /** The jobs of the last 7 days, unless the options say otherwise. */
-  public static JobQuery query(Options options, Site site) {
-    Instant now = site.clock().instant();
+  public static JobQuery query(Options options, Instant now) {
     Set<JobId> ids = ids(options);
     return new JobQuery(
         scope(options),

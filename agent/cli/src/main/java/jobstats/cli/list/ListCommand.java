@@ -198,7 +198,7 @@ public final class ListCommand implements Subcommand {
           lines.accept(batch);
         };
 
-    JobQuery query = Selection.query(options, site);
+    JobQuery query = Selection.query(options, site.clock().instant());
     Set<Detail> details =
         withSteps(options, site) ? Detail.plus(Detail.LISTED, Detail.COUNTS) : Detail.LISTED;
     Consumer<JobRecord> count = job -> leftOut += query.everyAttempt() ? 0 : job.earlierAttempts();

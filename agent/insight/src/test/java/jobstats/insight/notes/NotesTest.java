@@ -317,6 +317,21 @@ class NotesTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "11 | exit code 139 or 11, which sacct prints alike: a command got signal 11 (SIGSEGV",
+        "127 | exit code 255 or 127, which sacct prints alike",
+        "1 | exit code 1: a command reported an error"
+      })
+  void saysWhatAnOlderSacctLeavesOpen(int printed, String words) {
+    MadeRun run = new MadeRun();
+    run.state = JobState.FAILED;
+    run.ending = new Ending(printed, true, 0, OptionalLong.empty(), "", "");
+    assertThat(EndReason.of(run.assessed().attempt(), _ -> "").orElseThrow()).startsWith(words);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "FAILED,127,0,-1,not found",
     "FAILED,139,0,-1,SIGSEGV",
