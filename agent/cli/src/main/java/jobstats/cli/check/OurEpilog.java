@@ -1,5 +1,6 @@
 package jobstats.cli.check;
 
+import jobstats.core.file.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -25,14 +26,14 @@ public final class OurEpilog {
 
   /** Whether {@code program} is ours under any name, or a script that calls it. */
   public static boolean isCalledBy(Path program) {
-    return isOurs(program) || CALL.matcher(text(program)).find();
+    return isOurs(program) || CALL.matcher(TextFile.latin1(program, MAX_SCRIPT_BYTES)).find();
   }
 
   /** The copies of our epilog that a script calls by their whole path. */
   static List<Path> namedIn(Path program) {
     return isOurs(program)
         ? List.of()
-        : PATH.matcher(text(program)).results().map(call -> Path.of(call.group(1))).toList();
+        : PATH.matcher(TextFile.latin1(program, MAX_SCRIPT_BYTES)).results().map(call -> Path.of(call.group(1))).toList();
   }
 
   private static boolean isOurs(Path program) {
@@ -41,11 +42,5 @@ public final class OurEpilog {
         || (Files.exists(program()) && file.equals(FileRights.of(program()).file()));
   }
 
-  private static String text(Path program) {
-    try (InputStream text = Files.newInputStream(program)) {
-      return new String(text.readNBytes(MAX_SCRIPT_BYTES), StandardCharsets.ISO_8859_1);
-    } catch (IOException e) {
-      throw Failure.of("cannot read the EpilogSlurmctld " + program, e);
-    }
-  }
+
 }

@@ -19,9 +19,7 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 
-/**
- * Picks the jobs whose series are tried: the latest that ran long enough, with GPUs and without.
- */
+/** Picks the jobs to check: the latest long enough job with GPUs, and the latest without. */
 record TrialJobs(Site site, Optional<String> cluster) {
   /** The short looks come first, as a busy cluster's week is slow to list. */
   private static final List<Duration> SINCE =

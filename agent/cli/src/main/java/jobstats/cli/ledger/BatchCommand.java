@@ -163,10 +163,7 @@ public final class BatchCommand implements Subcommand {
         .toList();
   }
 
-  /**
-   * sbatch also looks in PATH, and reports a script that it cannot find. A pipe can be read only
-   * once.
-   */
+  /** Finds the script as sbatch does. A pipe is refused, as it can be read only once. */
   private static String read(String name) {
     Optional<Path> file =
         Optional.of(Path.of(name)).filter(Files::exists).or(() -> Command.find(name));

@@ -13,9 +13,7 @@ import jobstats.energy.ledger.CpuChoice;
 import jobstats.energy.ledger.Ledger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A user's ledger and settings. A section of ~/.guilt/config.yaml takes the place of the site's.
- */
+/** A user's ledger, and ~/.guilt/config.yaml, whose sections override the site's. */
 final class Personal {
   private final Site site;
   private final Path directory = Home.directory().resolve(".guilt");

@@ -13,10 +13,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
 import jobstats.energy.ledger.QueuedJob;
 
-/**
- * Runs sbatch in the caller's own environment, which the job inherits, and lets its messages
- * through.
- */
+/** Runs sbatch with the caller's environment and standard error. */
 record Sbatch(Site site) {
   /** sbatch itself keeps trying for some minutes while the controller's queue is full. */
   private static final Duration DEADLINE = Duration.ofMinutes(10);
@@ -25,10 +22,7 @@ record Sbatch(Site site) {
       Pattern.compile(
           "(?m)^(?:Submitted batch job )?([1-9]\\d{0,9})(?:(?:;| on cluster )(\\S+))?$");
 
-  /**
-   * What sbatch printed. Under --wait it fails when the job does, which is then submitted all the
-   * same.
-   */
+  /** With --wait, sbatch fails if the job does. Its output still has the job's id. */
   record Result(boolean succeeded, String output) {
     Optional<QueuedJob> job(Optional<String> cpuProfile) {
       return SUBMITTED

@@ -12,9 +12,7 @@ import jobstats.core.fault.Printable;
 
 /** {@code jobstats setup}. */
 public final class SetupCommand implements Subcommand {
-  /**
-   * Prometheus takes some seconds to find new targets, and then up to an interval to scrape them.
-   */
+  /** How long Prometheus takes to find new targets. The first scrape comes after that. */
   private static final Duration DISCOVERY = Duration.ofSeconds(20);
 
   @Override

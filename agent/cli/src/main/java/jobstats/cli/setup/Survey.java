@@ -79,9 +79,7 @@ record Survey(
     return targets.stream().map(target -> target.label(label)).findFirst();
   }
 
-  /**
-   * Those that have series. A CPU exporter has none while no job runs, so {@code cgroup} stands in.
-   */
+  /** The exporters with series. An idle CPU exporter has none, so the default is cgroup. */
   List<String> exporters() {
     List<Exporter> found =
         prometheus.config().available().stream().filter(this::hasSeries).toList();

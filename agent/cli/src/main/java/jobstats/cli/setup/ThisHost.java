@@ -1,5 +1,6 @@
 package jobstats.cli.setup;
 
+import jobstats.core.file.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,14 +25,10 @@ record ThisHost(InstantSource clock, Log log) {
 
   /** Every byte stays as it is, whatever the encoding. */
   static String read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(MAX_BYTES), StandardCharsets.ISO_8859_1);
-    } catch (IOException e) {
-      throw Failure.of("cannot read " + file, e);
-    }
-  }
+    return TextFile.latin1(file, MAX_BYTES);
+}
 
-  static boolean mayWrite(Path file) {
+static boolean mayWrite(Path file) {
     Path nearest = file.toAbsolutePath();
     while (Files.notExists(nearest) && nearest.getParent() != null) {
       nearest = nearest.getParent();
@@ -62,9 +59,7 @@ record ThisHost(InstantSource clock, Log log) {
     return Self.uid() == 0 && Files.isDirectory(Path.of("/run/systemd/system"));
   }
 
-  /**
-   * Writes a file. One that exists keeps its owner and mode, and a copy of it is kept beside it.
-   */
+  /** Writes a file. An existing file is backed up, and keeps its owner and mode. */
   void write(Path file, byte[] content, String mode, Optional<String> owner) {
     try {
       Files.createDirectories(file.resolveSibling(".").normalize());

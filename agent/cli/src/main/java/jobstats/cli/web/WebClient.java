@@ -32,7 +32,8 @@ import jobstats.core.process.Command;
 
 /** Calls the site's web server, and proves with MUNGE who is calling. */
 public final class WebClient {
-  private static final Duration TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
   private static final int LONGEST_ANSWER = 1 << 20;
 
   private final URI url;
@@ -65,30 +66,30 @@ public final class WebClient {
   }
 
   Json get(String target) {
-    return call("GET", target, WebClient::json);
+    return call("GET", target, TIMEOUT, WebClient::json);
   }
 
   public <T> T get(String target, Http.Reading<T> reading) {
-    return call("GET", target, reading);
+    return call("GET", target, TIMEOUT, reading);
   }
 
   Json post(String target) {
-    return call("POST", target, WebClient::json);
+    return call("POST", target, TIMEOUT, WebClient::json);
   }
 
   /** Saves what the server sends, and returns its size. */
   public long download(String target, Path file) {
     return call(
-        "GET", target, (_, body) -> Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING));
+        "GET", target, DOWNLOAD_TIMEOUT, (_, body) -> Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING));
   }
 
-  private <T> T call(String method, String target, Http.Reading<T> reading) {
+  private <T> T call(String method, String target, Duration timeout, Http.Reading<T> reading) {
     Access access =
         Access.trusting(
             section.get("ca_file").optionalFile(),
             Map.of("Authorization", "Munge " + credential(ServerUrl.claim(url, method, target))));
     Http http =
-        new Http(access, target.matches(".*/(bundle|export).*") ? TIMEOUT : Duration.ofSeconds(30));
+        new Http(access, timeout);
     Http.Reading<T> checked =
         (status, body) -> {
           if (status != 200) {

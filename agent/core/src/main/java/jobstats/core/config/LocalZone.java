@@ -1,5 +1,6 @@
 package jobstats.core.config;
 
+import jobstats.core.file.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -87,10 +88,10 @@ public final class LocalZone {
 
   /** The last line of a zone's file is its present rule, in POSIX's spelling. */
   private static Optional<String> ruleIn(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      String text = new String(in.readNBytes(1 << 16), StandardCharsets.ISO_8859_1);
-      return text.startsWith("TZif") ? text.lines().reduce((_, last) -> last) : Optional.empty();
-    } catch (IOException _) {
+    try {
+String text = TextFile.latin1(file, 1 << 16);
+return text.startsWith("TZif") ? text.lines().reduce((_, last) -> last) : Optional.empty();
+    } catch (Failure _) {
       return Optional.empty();
     }
   }

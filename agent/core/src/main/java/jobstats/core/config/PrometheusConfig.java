@@ -113,9 +113,7 @@ public record PrometheusConfig(
     return clusterLabel.map(label -> selector.is(label, labelValue(cluster))).orElse(selector);
   }
 
-  /**
-   * The exporter's series of whole jobs, as against their steps, that have one of {@code names}.
-   */
+  /** Selects the exporter's metrics {@code names} for whole jobs, without their steps. */
   public Selector seriesOf(String cluster, Exporter exporter, Collection<String> names) {
     Selector selector = within(cluster, Selector.named(names));
     for (Map.Entry<String, String> match : new TreeMap<>(exporter.match()).entrySet()) {

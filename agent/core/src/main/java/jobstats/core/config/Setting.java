@@ -76,9 +76,7 @@ public final class Setting {
     return value instanceof Sequence;
   }
 
-  /**
-   * Checks that this is a section with no keys but {@code known}. Case and - or _ do not matter.
-   */
+  /** Fails on any key but {@code known}. Letter case is ignored, and - equals _. */
   public Setting withKeys(String... known) {
     Set<String> seen = new HashSet<>();
     entries()

@@ -101,10 +101,7 @@ public final class YamlFile {
     }
   }
 
-  /**
-   * One top-level section, parsed without the rest of the file. It is for what must work while the
-   * rest is broken.
-   */
+  /** Reads one top-level section, even if the rest of the file is not valid YAML. */
   public static Setting readSection(Path file, String name) {
     String text = TextFile.read(file, MAX_BYTES);
     List<String> lines = text.lines().dropWhile(line -> !line.startsWith(name + ":")).toList();

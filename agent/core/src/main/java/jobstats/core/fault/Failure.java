@@ -1,5 +1,7 @@
 package jobstats.core.fault;
 
+import java.io.StringWriter;
+import java.io.PrintWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnknownHostException;
@@ -31,7 +33,14 @@ public class Failure extends RuntimeException {
         : "internal error: " + fault + "\nRun again with --debug, and report what it prints.";
   }
 
-  /** Why {@code fault} happened, without Java's class names where plain words exist. */
+  /** The stack trace, for a log. */
+public static String trace(Throwable fault) {
+StringWriter text = new StringWriter();
+fault.printStackTrace(new PrintWriter(text));
+return text.toString().replace("\t", "  ");
+}
+
+/** Why {@code fault} happened, without Java's class names where plain words exist. */
   public static String reason(Throwable fault) {
     String message = fault.getMessage();
     return switch (fault) {

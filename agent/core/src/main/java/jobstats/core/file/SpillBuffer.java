@@ -14,9 +14,7 @@ import java.nio.file.StandardOpenOption;
 import jobstats.core.fault.Failure;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Bytes to be read several times. Past 4 MiB they are kept in a temporary file that has no name.
- */
+/** Bytes to be read several times. Past 4 MiB they go to a temporary file. */
 public final class SpillBuffer implements AutoCloseable {
   private static final int IN_MEMORY = 4 << 20;
 

@@ -41,10 +41,7 @@ public final class StandardOutput extends PrintStream {
     this.descriptor = descriptor;
   }
 
-  /**
-   * Flushes {@code out}, and returns whether all was written. Else it logs why, unless the reader
-   * has left.
-   */
+  /** Flushes, and returns whether all was written. Logs any fault but a closed pipe. */
   public static boolean arrived(PrintStream out, Log log) {
     if (!out.checkError()) {
       return true;

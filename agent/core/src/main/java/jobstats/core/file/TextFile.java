@@ -1,5 +1,6 @@
 package jobstats.core.file;
 
+import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -25,7 +26,12 @@ public final class TextFile {
     return new String(bytes(file, maxBytes), UTF_8);
   }
 
-  /** A file that is part of the program, beside {@code owner}. */
+  /** The start of a file with a character for each byte, so that it can be written again exactly. */
+public static String latin1(Path file, int maxBytes) {
+return new String(head(file, maxBytes), StandardCharsets.ISO_8859_1);
+}
+
+/** A file that is part of the program, beside {@code owner}. */
   public static String resource(Class<?> owner, String name) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
@@ -52,15 +58,20 @@ public final class TextFile {
     }
   }
 
-  private static byte[] bytes(Path file, int maxBytes) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(maxBytes + 1);
-      if (bytes.length > maxBytes) {
-        throw new Failure(file + " is larger than the limit of " + (maxBytes >> 10) + " KiB");
-      }
-      return bytes;
-    } catch (IOException e) {
-      throw Failure.of("cannot read " + file, e);
-    }
-  }
+private static byte[] bytes(Path file, int maxBytes) {
+byte[] bytes = head(file, maxBytes + 1);
+if (bytes.length > maxBytes) {
+throw new Failure(file + " is larger than the limit of " + (maxBytes >> 10) + " KiB");
+}
+return bytes;
+}
+
+private static byte[] head(Path file, int maxBytes) {
+try (InputStream in = Files.newInputStream(file)) {
+return in.readNBytes(maxBytes);
+} catch (IOException e) {
+throw Failure.of("cannot read " + file, e);
+}
+}
+
 }

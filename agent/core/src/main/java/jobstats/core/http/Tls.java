@@ -27,9 +27,7 @@ import jobstats.core.file.TextFile;
 
 /** TLS from PEM files. */
 public final class Tls {
-  /**
-   * The host's own authorities; a native image would otherwise trust those of its build machine.
-   */
+  /** Without these, a native image trusts the authorities of its build machine. */
   private static final List<String> SYSTEM_BUNDLES =
       List.of(
           "/etc/ssl/certs/ca-certificates.crt",
@@ -40,10 +38,7 @@ public final class Tls {
 
   private Tls() {}
 
-  /**
-   * A context that trusts {@code caFile}, else the host's authorities, and shows a certificate if
-   * given one.
-   */
+  /** Trusts {@code caFile}, or the host's authorities. The own certificate is optional. */
   public static SSLContext context(
       Optional<Path> caFile, Optional<Path> certFile, Optional<Path> keyFile) {
     try {

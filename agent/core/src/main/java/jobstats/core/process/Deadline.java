@@ -42,25 +42,14 @@ public final class Deadline {
     if (this == NONE) {
       return work.get();
     }
-    String late = (lead + " no answer within ").stripLeading();
-    if (System.nanoTime() - nanos > 0) {
-      throw new Failure(late + Durations.format(length));
-    }
-    FutureTask<T> task = new FutureTask<>(work::get);
-    Thread.ofPlatform().daemon().start(task);
-    try {
-      return task.get(nanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof Failure failure
-          ? failure
-          : new Failure(Failure.reason(Objects.requireNonNullElse(e.getCause(), e)), e);
-    } catch (TimeoutException e) {
-      throw new Failure(late + Durations.format(length), e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new Failure("stopped while waiting for an answer", e);
-    } finally {
-      task.cancel(true);
-    }
-  }
+if (System.nanoTime() - nanos <= 0) {
+Background<T> task = Background.start(work);
+if (task.endsWithin(Duration.ofNanos(nanos - System.nanoTime()))) {
+try { return task.get(); } catch (RuntimeException e) {
+throw e instanceof Failure ? e : new Failure(Failure.reason(e), e);
 }
+}
+task.cancel();
+}
+throw new Failure((lead + " no answer within ").stripLeading() + Durations.format(length));
+}}

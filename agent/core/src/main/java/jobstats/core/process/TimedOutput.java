@@ -4,10 +4,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/**
- * A program's output, which tells how long its reader has been busy with other things than waiting
- * for it.
- */
+/** A program's output, which measures the time that its reader spends between reads. */
 final class TimedOutput extends FilterInputStream {
   private long busyNanos;
   private long busySince = System.nanoTime();

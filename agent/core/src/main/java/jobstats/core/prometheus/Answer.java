@@ -39,10 +39,7 @@ final class Answer {
   private final JsonParser parser;
   private final Samples.Builder samples = new Samples.Builder(1024);
 
-  /**
-   * One job's metrics on a node have the same labels and times, which are half of an answer's
-   * memory.
-   */
+  /** Series of one job and node share their labels and times, which halves the memory. */
   private final Map<Map<String, String>, Series> firstByLabels = new HashMap<>();
 
   private final Map<String, String> names = new HashMap<>();

@@ -1,5 +1,6 @@
 package jobstats.core.prometheus;
 
+import jobstats.core.process.Background;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -87,9 +88,7 @@ public final class Fetch {
     return this;
   }
 
-  /**
-   * Runs what is planned, and returns the jobs whose data must not be used, each with the reason.
-   */
+  /** Runs the planned queries, and returns the jobs that failed, each with its cause. */
   public Map<Job, Failure> run() {
     planTracks();
     if (work.size() <= 1) {
@@ -99,7 +98,12 @@ public final class Fetch {
       try (ExecutorService pool =
           Executors.newFixedThreadPool(
               config.maxConcurrent(), Thread.ofPlatform().daemon().factory())) {
-        await(work.stream().<Future<?>>map(pool::submit).toList(), pool);
+        try {
+work.stream().<Future<?>>map(pool::submit).toList().forEach(Background::result);
+} finally {
+// After an interrupt, this frees the slots of the queries under way for other callers.
+pool.shutdownNow();
+}
       }
     }
     work.clear();
@@ -147,21 +151,7 @@ public final class Fetch {
     }
   }
 
-  /** An interrupt ends the queries under way, which frees their slots for other callers. */
-  private static void await(List<Future<?>> tasks, ExecutorService pool) {
-    try {
-      for (Future<?> task : tasks) {
-        task.get();
-      }
-    } catch (InterruptedException e) {
-      pool.shutdownNow();
-      Thread.currentThread().interrupt();
-      throw new Failure("Prometheus was not waited for, as the fetch was interrupted", e);
-    } catch (ExecutionException e) {
-      pool.shutdownNow();
-      throw new CompletionException(e.getCause());
-    }
-  }
+
 
   private void plan(Source source, List<Job> jobs, boolean anyNumber) {
     try {

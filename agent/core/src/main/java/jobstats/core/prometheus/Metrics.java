@@ -6,10 +6,7 @@ import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.series.Window;
 
-/**
- * A store of series that answers PromQL. A query that has no whole answer is a {@link
- * QueryFailure}.
- */
+/** Answers PromQL. A missing or partial answer is a {@link QueryFailure}. */
 public interface Metrics {
   PrometheusConfig config();
 

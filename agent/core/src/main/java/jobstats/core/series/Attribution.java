@@ -53,12 +53,12 @@ public final class Attribution {
   }
 
   private void byLabel(Scraped place, Job job, Window part, Consumer<Track> sink) {
-    Window telling = CounterOrigin.telling(job, 2 * reach);
+    Window aroundStart = CounterOrigin.aroundStart(job, 2 * reach);
     Samples counter =
         place.place().isGpu() || job.resized()
             ? Samples.NONE
             : samples(
-                Quantity.CPU_SECONDS, job, place, s -> s.between(telling.first(), telling.last()));
+                Quantity.CPU_SECONDS, job, place, s -> s.between(aroundStart.first(), aroundStart.last()));
     CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
     long first = Math.max(part.first(), origin.first());
     emit(job, place, s -> s.between(first, part.last()), origin.inherited(), sink);
@@ -151,9 +151,7 @@ public final class Attribution {
     return Scraped.of(series, exporter, nodeNames);
   }
 
-  /**
-   * In MIG mode the card has series too, and they can carry the id of a job on one of its slices.
-   */
+  /** Drops the series of a whole card in MIG mode, which can carry a slice's job id. */
   private List<Scraped> withoutSlicedCards(List<Scraped> places) {
     if (places.size() < 2 || exporter.gpuLabels().slice().isEmpty()) {
       return places;

@@ -89,9 +89,7 @@ record Combination(Exporter exporter, long reach) {
     return List.copyOf(sums.values());
   }
 
-  /**
-   * The first alternative, filled in from the others. The card's own gives way where it is stuck.
-   */
+  /** The first metric, with gaps filled from the others. A card's stuck 0 is ignored. */
   private Samples bestOf(List<List<Series>> alternatives, List<Metric> metrics, boolean part) {
     Samples ofCard = Samples.NONE;
     Samples best = Samples.NONE;
@@ -113,9 +111,7 @@ record Combination(Exporter exporter, long reach) {
         : ofCard.filledFrom(best, reach);
   }
 
-  /**
-   * Parts are added within each replica, and every replica's sums are kept: any may hold the peak.
-   */
+  /** Adds the parts for each replica, and keeps all sums, as any may hold the peak. */
   private Samples sumOf(List<List<Series>> parts, List<Metric> metrics) {
     List<Samples> sums = new ArrayList<>();
     for (Series first : parts.getFirst()) {

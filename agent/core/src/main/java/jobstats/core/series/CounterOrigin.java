@@ -10,12 +10,12 @@ import jobstats.core.job.Job;
  * @param inherited whether the CPU counter goes on from an earlier row's
  */
 record CounterOrigin(long first, boolean inherited) {
-  /** The time around a job's start in which its CPU counter tells. */
-  static Window telling(Job job, long period) {
+  /** The window in which the CPU counter shows whether the cgroup is an earlier attempt's. */
+  static Window aroundStart(Job job, long period) {
     return new Window(job.start() * 1000 - period * 3 / 2, job.start() * 1000 + period * 7 / 2);
   }
 
-  /** {@code counter} has the samples of {@link #telling}. */
+  /** {@code counter} has the samples of {@link #aroundStart}. */
   static CounterOrigin of(Job job, Samples counter, long period) {
     long start = job.start() * 1000;
     int first = counter.indexFrom(start);

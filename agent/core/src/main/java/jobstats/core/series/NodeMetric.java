@@ -2,10 +2,7 @@ package jobstats.core.series;
 
 import java.time.Duration;
 
-/**
- * What jobstats-node keeps of a job on its node or on one GPU, from a sample each second. The last
- * value of each says all.
- */
+/** A job's running totals and peaks, which jobstats-node samples each second. */
 public enum NodeMetric {
   LAST_SEEN("last_seen_seconds", false),
   ENDED("ended", false),

@@ -9,10 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.job.HostList;
 
-/**
- * How a series' label becomes a node's name: by the table, else the pattern's first group, else up
- * to the port.
- */
+/** Turns a label into a node's name: by the table, the pattern, or dropping the port. */
 public record NodeNames(String label, Map<String, String> table, Optional<Pattern> pattern) {
   public String of(Series series, String nodeLabel) {
     String value = series.label(nodeLabel);

@@ -49,10 +49,7 @@ public final class Samples {
       return takeBeside(NONE);
     }
 
-    /**
-     * The same. If {@code sibling} has just these times, as series of one scrape do, they are kept
-     * once.
-     */
+    /** Like {@link #take}, but shares the times of {@code sibling} if they are equal. */
     public Samples takeBeside(Samples sibling) {
       boolean same = Arrays.equals(times, 0, size, sibling.times, 0, sibling.times.length);
       Samples samples =

@@ -11,9 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 
-/**
- * A connected Unix socket with as much of {@link Socket} as Connector/J uses, timeouts included.
- */
+/** A Unix socket with the parts of {@link Socket} that Connector/J uses. */
 final class UnixSocket extends Socket {
   private final SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
   private final java.nio.channels.Selector readiness = java.nio.channels.Selector.open();

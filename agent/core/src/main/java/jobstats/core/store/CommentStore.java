@@ -9,9 +9,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 
-/**
- * The rules of AdminComment, whichever way it is written: others' text stays, and nothing is cut.
- */
+/** Writes AdminComment. It keeps other programs' text, and never truncates a summary. */
 public record CommentStore(Writer writer, boolean overwriteForeign, Log log) implements Store {
   /** A way to set AdminComment. */
   public interface Writer {

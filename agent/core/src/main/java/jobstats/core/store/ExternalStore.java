@@ -11,10 +11,7 @@ import java.util.stream.IntStream;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 
-/**
- * The external database, which keeps each id's newest attempt, and AdminComment as its mirror if
- * wanted.
- */
+/** Stores each id's newest attempt in the external database, and may mirror it to Slurm's. */
 record ExternalStore(ExternalTables tables, Optional<Store> mirror) implements Store {
 
   @Override

@@ -118,10 +118,7 @@ public final class ExternalTables {
         .toList();
   }
 
-  /**
-   * The key has no start time, so an entry must have been written after the job, and match its
-   * length.
-   */
+  /** The key has no start, so an entry must be newer than the job and match its run time. */
   private static boolean isOf(Row row, Entry entry) {
     Job job = row.job();
     boolean lengthUnknown =

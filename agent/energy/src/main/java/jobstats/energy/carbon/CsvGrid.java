@@ -144,9 +144,7 @@ final class CsvGrid implements Grid {
     return mix;
   }
 
-  /**
-   * A row holds for the shortest step between rows, and an hour at most, so that a gap stays one.
-   */
+  /** How long a row is valid: the shortest step between rows, and at most an hour. */
   private static long step(List<Instant> times) {
     long[] starts = times.stream().mapToLong(Instant::getEpochSecond).sorted().distinct().toArray();
     return IntStream.range(1, starts.length)

@@ -14,9 +14,7 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
 
-/**
- * The API's answers on disk, a file for each day. A cache that fails costs time and nothing else.
- */
+/** Caches the API's answers in one file a day. Its faults are ignored. */
 record DayCache(Path directory, Log log) {
   private static final int MAX_BYTES = 1 << 20;
 

@@ -14,10 +14,7 @@ public record GreenestStart(long start, double gramsNow, double gramsThen) {
   /** A saving below this is within a forecast's error, and not worth a wait. */
   private static final double LEAST_SAVING = 0.01;
 
-  /**
-   * The earliest of the best starts up to {@code within} from now; empty if the forecast cannot
-   * tell.
-   */
+  /** The earliest best start in the next {@code within}; empty if the forecast has a gap. */
   public static Optional<GreenestStart> of(
       List<Period> forecast, long now, Duration within, Duration runTime) {
     long reach = forecast.isEmpty() ? 0 : forecast.getLast().end() - now;

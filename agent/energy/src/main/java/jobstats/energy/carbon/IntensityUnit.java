@@ -34,9 +34,7 @@ final class IntensityUnit {
 
   private IntensityUnit() {}
 
-  /**
-   * The g/kWh in one of the unit: 1 if {@code heading} names none, and empty if it names another.
-   */
+  /** The factor to g/kWh: 1 if the heading has no unit, and empty for an unknown one. */
   static OptionalDouble gramsPerKwh(String heading) {
     String plain = GAS.matcher(heading.toLowerCase(Locale.ROOT).replace('_', ' ')).replaceAll(" ");
     for (MatchResult ratio : RATIO.matcher(plain).results().toList()) {

@@ -62,9 +62,7 @@ public final class CpuProfiles {
     return CpuCatalogue.find(name).orElseThrow(() -> item.error(problem));
   }
 
-  public boolean isEmpty() {
-    return rules.isEmpty();
-  }
+
 
   /** The first profile whose nodes match. */
   public Optional<CpuProfile> forNode(String node) {

@@ -11,9 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/**
- * The hourly series of a model. Those by pattern or step are made when asked for, to save memory.
- */
+/** A model's hourly series. Those by pattern or step are made on demand, to save memory. */
 public final class Calculation {
   private final Model model;
   private final double requestHours;

@@ -50,9 +50,7 @@ public final class ClusterFootprint {
     used = new Group("used", intensity.length);
   }
 
-  /**
-   * Counts the part of a GPU job that is in the span. Its energy is taken to be even over its run.
-   */
+  /** Adds the part of a GPU job that is in the span, assuming constant power. */
   public void add(String groupName, Job job, OptionalDouble kwh) {
     long from = Math.max(start, job.start());
     long to = Math.min(end, job.end());

@@ -6,10 +6,7 @@ import java.util.Arrays;
 final class Hours {
   private Hours() {}
 
-  /**
-   * {@code sum} plus {@code factor} times {@code more}, begun {@code delay} hours later. It may
-   * reuse {@code sum}.
-   */
+  /** Returns {@code sum[t] + factor * more[t - delay]}. It may overwrite {@code sum}. */
   static double[] add(double[] sum, double[] more, double factor, int delay) {
     double[] result =
         sum.length >= more.length + delay ? sum : Arrays.copyOf(sum, more.length + delay);

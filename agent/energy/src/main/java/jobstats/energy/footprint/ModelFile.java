@@ -19,9 +19,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.energy.gpu.GpuCatalogue;
 
-/**
- * Reads a model's YAML file, of up to 32 MiB, 1,000 patterns and 8 million hours over all of them.
- */
+/** Reads a model's YAML file, of up to 32 MiB, 1,000 patterns and 8 million hours. */
 public final class ModelFile {
   static final int MAX_BYTES = 32 << 20;
 

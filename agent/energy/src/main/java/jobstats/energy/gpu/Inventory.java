@@ -74,7 +74,6 @@ public final class Inventory {
         count(fields, "ThreadsPerCore"),
         SlurmAmount.bytes(fields.getOrDefault("RealMemory", ""), SlurmAmount.MEBIBYTE),
         SlurmAmount.bytes(fields.getOrDefault("MemSpecLimit", ""), SlurmAmount.MEBIBYTE).orElse(0),
-        features,
         Gres.parse(fields.getOrDefault("Gres", ""), features));
   }
 

@@ -18,7 +18,7 @@ public record Node(
     int threadsPerCore,
     OptionalDouble memory,
     double reservedMemory,
-    String features,
+    
     List<Gres> gpus) {
   /** The physical cores that {@code allocatedCpus} of Slurm's CPUs amount to. */
   public double cores(double allocatedCpus) {

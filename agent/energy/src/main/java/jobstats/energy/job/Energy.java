@@ -20,9 +20,7 @@ import jobstats.energy.carbon.Intensity;
 import jobstats.energy.carbon.Load;
 import jobstats.energy.gpu.Inventories;
 
-/**
- * Works out jobs' energy and carbon. What a failed source would have told is unknown. Thread-safe.
- */
+/** Works out jobs' energy and carbon, which are unknown if a source fails. Thread-safe. */
 public final class Energy {
   /** About as much as one call of the carbon API gives, in seconds. */
   private static final long BLOCK = Duration.ofDays(12).toSeconds();

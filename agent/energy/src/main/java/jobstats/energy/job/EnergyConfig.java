@@ -30,9 +30,7 @@ public record EnergyConfig(
         carbon.isMapping() && !carbon.get("intensity").isSet());
   }
 
-  /**
-   * In how many steps a job's power is kept: 24, and from two days to two weeks one for two hours.
-   */
+  /** The steps of a stored power curve: one for each two hours, from 24 to 168. */
   int shapeSteps(Job job) {
     return carbonVaries ? Math.clamp(job.span() / 7200, 24, 168) : 1;
   }

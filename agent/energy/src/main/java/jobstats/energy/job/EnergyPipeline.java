@@ -29,9 +29,7 @@ public final class EnergyPipeline implements Supplement {
     this.log = log;
   }
 
-  /**
-   * The site's pipeline. It stores energy if there is an {@code energy} section that can be read.
-   */
+  /** The site's pipeline, which also stores energy if the {@code energy} section is valid. */
   public static Pipeline of(Config config, Metrics prometheus, Log log) {
     if (!EnergyConfig.isOn(config)) {
       return new Pipeline(prometheus);
@@ -57,9 +55,7 @@ public final class EnergyPipeline implements Supplement {
     return EnergyJson.KEY;
   }
 
-  /**
-   * A job whose queries or estimate failed gets no value, which would pass for the best there is.
-   */
+  /** Leaves out a job whose queries or estimate failed, so that it can be redone later. */
   @Override
   public Map<Job, Json> values(List<Job> jobs) {
     PowerMeter.Batch batch = meter.measure(jobs);

@@ -3,9 +3,7 @@ package jobstats.energy.job;
 import java.util.function.IntToDoubleFunction;
 import jobstats.core.series.Samples;
 
-/**
- * A quantity that is constant between samples, such as watts or busy cores, and unknown in holes.
- */
+/** A step function over samples, such as watts or busy cores. It is unknown in gaps. */
 final class Levels {
   private final Samples samples;
 

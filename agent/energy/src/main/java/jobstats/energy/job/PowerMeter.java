@@ -48,10 +48,7 @@ public final class PowerMeter {
     return plan(new Fetch(prometheus), jobs).get();
   }
 
-  /**
-   * Adds the GPUs' power to {@code fetch}. The supplier runs that, if nobody has, and asks for the
-   * rest.
-   */
+  /** Adds the GPUs' queries to {@code fetch}. The supplier runs them and the CPUs'. */
   public Supplier<Batch> plan(Fetch fetch, List<Job> jobs) {
     return plan(fetch, jobs, config::shapeSteps);
   }

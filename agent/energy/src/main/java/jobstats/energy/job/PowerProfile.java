@@ -9,9 +9,7 @@ import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.series.Card;
 
-/**
- * A job's measured power over time, by device and before PUE. Its size does not grow with run time.
- */
+/** A job's measured power by device, before PUE, in a fixed number of steps. */
 public final class PowerProfile {
   private final Job job;
   private final int steps;

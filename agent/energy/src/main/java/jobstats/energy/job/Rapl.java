@@ -27,10 +27,7 @@ final class Rapl {
         });
   }
 
-  /**
-   * No exporter gives the range. If no known one fits, as after a reset, the power beside it
-   * counts.
-   */
+  /** Tries the known counter ranges. If none fits, as after a reset, uses the adjacent rate. */
   private static double acrossWrap(Samples joules, int i, Device.Kind kind, long period) {
     double small = kind == Device.Kind.DRAM ? INTEL_DRAM : AMD_PACKAGE;
     double range = joules.value(i) <= small ? small : INTEL_PACKAGE;

@@ -13,10 +13,7 @@ import jobstats.core.series.Series;
  * @param rank where a node has counters in several spellings, those of the lowest rank count
  */
 record RaplZone(Device.Kind kind, String index, int rank) {
-  /**
-   * node_exporter has the zone in the name or in a label, and a socket with several dies has one
-   * for each.
-   */
+  /** node_exporter puts the zone in the name or in a label. Each die can have its own. */
   static final String NAMES = "(jobstats|node|ceems)_rapl_((package|dram)(_.*)?_)?joules_total";
 
   static final String LABEL = "rapl_zone";

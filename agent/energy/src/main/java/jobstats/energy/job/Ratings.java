@@ -17,9 +17,7 @@ import jobstats.energy.gpu.Inventory;
 /** What a job's CPUs and GPUs draw by their makers' figures. */
 record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
 
-  /**
-   * Only the ratings that need no word from the controller: those of GPUs with a name or a type.
-   */
+  /** The ratings that need no call to slurmctld: those of GPUs with a name or a type. */
   Ratings withoutInventory() {
     return new Ratings(
         CpuProfiles.NONE, gpus, new Inventories(_ -> Inventory.parse(""), Duration.ofHours(1)));
@@ -33,10 +31,7 @@ record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
         : OptionalDouble.of(profile.get().watts(inventories.of(job.cluster()).cores(job, node)));
   }
 
-  /**
-   * The mean TDP of the job's GPUs. A Gres type does not tell PCIe from SXM, so the device's name
-   * comes first.
-   */
+  /** The GPUs' mean TDP. The device's name wins, as a Gres type does not tell PCIe from SXM. */
   OptionalDouble gpuWatts(Job job, String deviceName) {
     Optional<GpuModel> named =
         deviceName.isEmpty() ? Optional.empty() : gpus.byDeviceName(deviceName);

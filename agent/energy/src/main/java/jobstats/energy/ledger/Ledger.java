@@ -16,9 +16,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.json.Json;
 import jobstats.energy.cpu.CpuProfile;
 
-/**
- * GUILT's directory. Changes are made under a lock, and keep other entries as they were written.
- */
+/** GUILT's directory. A change takes a lock, and leaves other entries as they are. */
 public final class Ledger {
   private static final String LOCK = ".lock";
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -33,10 +31,7 @@ public final class Ledger {
     this.done = new LedgerFile(directory.resolve("processed_jobs.json"));
   }
 
-  /**
-   * Refuses an older GUILT's files. A ledger that this program has already used only gets a
-   * warning.
-   */
+  /** Refuses the files of GUILT before 1.3, or only warns if we have used them already. */
   public void requireMigrated(Log log) {
     if (OlderGuilt.wrote(directory, queue)) {
       String advice =
@@ -94,10 +89,7 @@ public final class Ledger {
         });
   }
 
-  /**
-   * Adds those of {@code jobs} that are new and returns them, and takes {@code settled} off the
-   * queue.
-   */
+  /** Adds the new jobs and returns them. Removes {@code settled} from the queue. */
   public List<ProcessedJob> record(List<ProcessedJob> jobs, Set<QueuedJob> settled) {
     return locked(
         () -> {

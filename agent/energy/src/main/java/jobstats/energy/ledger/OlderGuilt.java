@@ -4,9 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jobstats.core.file.TextFile;
 
-/**
- * Recognises the files of GUILT before 1.3, which lie elsewhere and name CPU profiles otherwise.
- */
+/** Recognises the files of GUILT before 1.3, which have other paths and keys. */
 final class OlderGuilt {
   private OlderGuilt() {}
 

@@ -25,9 +25,7 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 
-/**
- * One pass that turns ended jobs into processed ones. A job that cannot be does not stop the rest.
- */
+/** Estimates ended jobs and records them. One job's failure does not stop the others. */
 public final class Processing {
   /**
    * What a pass did.

@@ -104,7 +104,7 @@ final class Reviser {
               .formatted(before.partition()));
     }
     return request
-        .tangle()
+        .unsupportedOption()
         .map(Option::spelling)
         .map("No line is given, as %s ties the job's cores, nodes and GPUs together."::formatted);
   }

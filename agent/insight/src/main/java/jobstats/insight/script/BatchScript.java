@@ -1,5 +1,6 @@
 package jobstats.insight.script;
 
+import jobstats.core.file.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -31,22 +32,14 @@ public record BatchScript(String text) {
 
   /** A script with a character for each byte, so that it can be written again exactly. */
   public static BatchScript read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new Failure(
-            file
-                + " is larger than "
-                + (MAX_BYTES >> 20)
-                + " MiB, which is too much for a script.");
-      }
-      return new BatchScript(new String(bytes, StandardCharsets.ISO_8859_1));
-    } catch (IOException e) {
-      throw Failure.of("cannot read " + file, e);
-    }
-  }
+    String text = TextFile.latin1(file, MAX_BYTES + 1);
+if (text.length() > MAX_BYTES) {
+throw new Failure(file + " is larger than " + (MAX_BYTES >> 20) + " MiB, which is too much for a script.");
+}
+return new BatchScript(text);
+}
 
-  /** The options of the #SBATCH lines. */
+/** The options of the #SBATCH lines. */
   public SbatchWords directives() {
     return new SbatchWords(
         head().stream().flatMap(line -> Directive.on(line).stream()).map(Directive::words).toList(),
@@ -58,9 +51,7 @@ public record BatchScript(String text) {
     return head().stream().anyMatch(line -> line.matches("(?s)#SBATCH\\s+(hetjob|packjob)\\b.*"));
   }
 
-  /**
-   * The lines before the first command, which are all that sbatch reads, each with its line break.
-   */
+  /** The lines before the first command, with their line breaks. sbatch reads only these. */
   List<String> head() {
     List<String> lines = new ArrayList<>();
     for (int from = 0, to; from < text.length(); from = to) {

@@ -115,10 +115,8 @@ public record Request(Map<Option, String> values, Set<Option> typed, boolean who
         .anyMatch(this::has);
   }
 
-  /**
-   * An option that ties its cores, nodes and GPUs together in a way that advice does not follow.
-   */
-  public Optional<Option> tangle() {
+  /** An option that lays out cores, nodes or GPUs in a way that advice does not support. */
+  public Optional<Option> unsupportedOption() {
     return Stream.concat(
             LAYOUT.stream().filter(this::has),
             GPUS.stream()

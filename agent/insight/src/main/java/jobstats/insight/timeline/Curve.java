@@ -3,10 +3,7 @@ package jobstats.insight.timeline;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 
-/**
- * One resource of one node or GPU, in equal stretches of time. Each keeps its highest sample, so no
- * peak is averaged away.
- */
+/** The mean and peak of one resource on one node or GPU, in equal steps of time. */
 public final class Curve {
 
   private final float[] highs;

@@ -36,9 +36,7 @@ public final class Timeline {
 
   private record Reading(long time, double value) {}
 
-  /**
-   * A timeline of at most {@code points} stretches, none of them shorter than a sampling period.
-   */
+  /** At most {@code points} steps, each at least one sampling period long. */
   Timeline(Job job, PrometheusConfig config, int points) {
     this.job = job;
     this.periodMillis = config.samplingPeriod().toMillis();

@@ -90,7 +90,7 @@ final class Backfill {
    * One pass over each cluster, and whether nothing failed. Connections last for one round, so a
    * new password needs no restart.
    */
-  boolean round(BooleanSupplier stopping) throws InterruptedException {
+  boolean round(BooleanSupplier stopping) {
     boolean succeeded = true;
     Set<String> told = new HashSet<>();
     Optional<String> outage = Optional.empty();
@@ -111,7 +111,7 @@ final class Backfill {
           }
         } catch (Failure e) {
           result.breakDown(Failure.reason(e));
-          log.debug(stackOf(e));
+          log.debug(Failure.trace(e));
         }
         result.fault().filter(told::add).ifPresent(log::warn);
         conclude(result, marks);
@@ -145,8 +145,7 @@ final class Backfill {
 
   /** Returns the pass's fault if Prometheus is down. */
   private Optional<String> pass(
-      Storage storage, Store store, PassResult result, Bookmarks marks, BooleanSupplier stopping)
-      throws InterruptedException {
+      Storage storage, Store store, PassResult result, Bookmarks marks, BooleanSupplier stopping) {
     Goal goal = goal(store);
     BatchBisector bisector = new BatchBisector(goal, prometheus, clock);
     Instant began = clock.instant();
@@ -188,8 +187,7 @@ final class Backfill {
   }
 
   private static void walkRecentAndHistory(
-      Pass pass, EndedJobs jobs, Span span, Bookmarks marks, Instant now)
-      throws InterruptedException {
+      Pass pass, EndedJobs jobs, Span span, Bookmarks marks, Instant now) {
     marks.keepOnly(span);
     Span recent =
         new Span(Math.max(span.oldest(), now.minus(RECENT).getEpochSecond()), span.newest());
@@ -242,9 +240,5 @@ final class Backfill {
     return store.write(puts.stream().map(put -> new Write(put.row(), put.comment())).toList());
   }
 
-  private static String stackOf(Failure failure) {
-    StringWriter text = new StringWriter();
-    failure.printStackTrace(new PrintWriter(text));
-    return text.toString().replace("\t", "  ");
-  }
+
 }

@@ -119,7 +119,7 @@ public final class IngestCommand implements Program.Task {
   private final InstantSource clock = InstantSource.system();
 
   @Override
-  public boolean run(Invocation call) throws InterruptedException {
+  public boolean run(Invocation call) {
     Mode mode = mode(call);
     Config config = call.config();
     if (restore != null) {
@@ -162,7 +162,7 @@ public final class IngestCommand implements Program.Task {
     return true;
   }
 
-  private boolean round(Backfill backfill, BooleanSupplier stopping) throws InterruptedException {
+  private boolean round(Backfill backfill, BooleanSupplier stopping) {
     boolean succeeded = backfill.round(stopping);
     if (textfile != null) {
       AtomicFile.replace(textfile, backfill.gauges().text());
@@ -258,9 +258,7 @@ public final class IngestCommand implements Program.Task {
         : Path.of("jobstats-undo-" + clock.instant().toString().replaceAll("[-:]", "") + ".jsonl");
   }
 
-  /**
-   * {@link System#console} looks at standard input and output, but the bar goes to standard error.
-   */
+  /** Not {@link System#console}, which ignores standard error, where the bar goes. */
   private static boolean errorsGoToTerminal() {
     try {
       return !"dumb".equals(System.getenv("TERM"))
@@ -272,9 +270,7 @@ public final class IngestCommand implements Program.Task {
     }
   }
 
-  /**
-   * Other passes go on without energy if its section is broken; this one has nothing else to do.
-   */
+  /** Other passes skip a broken energy section, but --redo energy needs it. */
   private static void requireEnergy(Config config) {
     if (!EnergyConfig.isOn(config)) {
       throw new Failure("--redo energy needs an energy section in " + config.where());

@@ -18,10 +18,7 @@ import jobstats.core.store.CommentStore;
 import jobstats.core.store.Store;
 import jobstats.core.summary.Measurement;
 
-/**
- * Stores the summaries that are missing, and those of the stored ones that its {@link Reach}
- * covers.
- */
+/** Stores missing summaries, and replaces those that its {@link Reach} allows. */
 public record Summarise(
     Reach reach, Store store, Pipeline pipeline, Config config, Duration grace, InstantSource clock)
     implements Goal {
@@ -87,17 +84,12 @@ public record Summarise(
     return verdicts;
   }
 
-  /**
-   * Whether readers would go on finding the old summary, as AdminComment comes before the external
-   * database.
-   */
+  /** Whether an old summary in AdminComment would hide a new one in the external database. */
   static boolean isShadowed(Config config, Row row) {
     return !config.store().writesAdminComment() && Js1.in(row.comment()).isPresent();
   }
 
-  /**
-   * Only the mirror lacks it. Measuring again could replace a summary whose samples have expired.
-   */
+  /** Copies the stored summary to the mirror. Its samples may have expired since. */
   private static Verdict mirrored(Row row, Js1 stored) {
     try {
       if (!stored.isMarker()) {
@@ -139,11 +131,11 @@ public record Summarise(
 
   private Optional<Verdict> objection(Subject subject, Measurement measurement, Instant askedAt) {
     Row row = subject.row();
-    boolean precious = subject.stored().filter(stored -> !stored.isMarker()).isPresent();
+    boolean hasSummary = subject.stored().filter(stored -> !stored.isMarker()).isPresent();
     boolean young = askedAt.isBefore(Instant.ofEpochSecond(row.job().end()).plus(grace));
     return switch (measurement) {
       case Measurement.Failed failed -> Optional.of(new Verdict.Fail(row, failed.cause()));
-      case Measurement.Measured measured when precious && !measured.coverage().whole() ->
+      case Measurement.Measured measured when hasSummary && !measured.coverage().whole() ->
           Optional.of(kept(row, "the data does not cover the whole job"));
       case Measurement.Measured measured
           when young && !measured.settled(askedAt, config.prometheus().settle()) ->
@@ -151,7 +143,7 @@ public record Summarise(
       case Measurement.Measured _ -> Optional.empty();
       case Measurement.TooShort brief when brief.fault().isPresent() ->
           Optional.of(new Verdict.Fail(row, brief.fault().get()));
-      case Measurement.NoData _, Measurement.TooShort _ when precious ->
+      case Measurement.NoData _, Measurement.TooShort _ when hasSummary ->
           Optional.of(kept(row, "there is no data to replace its summary with"));
       case Measurement.TooShort _ when subject.stored().equals(Optional.of(Js1.SHORT)) ->
           Optional.of(new Verdict.Leave(row, JobOutcome.SHORT, "it still has no exact values"));

@@ -8,10 +8,7 @@ import jobstats.core.js1.Js1;
 public sealed interface Verdict {
   Row row();
 
-  /**
-   * Write {@code comment} in the place of {@code old}, which is the stored summary or else the
-   * row's comment.
-   */
+  /** Replace {@code old}, the stored summary or the row's comment, with {@code comment}. */
   record Put(Row row, Js1 comment, String old) implements Verdict {}
 
   /** Write nothing. */

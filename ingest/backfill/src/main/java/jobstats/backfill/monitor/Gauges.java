@@ -19,10 +19,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.pass.PassResult;
 
-/**
- * The backfill's own metrics. Each has the label {@code cluster}, so that several textfiles can lie
- * side by side.
- */
+/** The backfill's metrics. Their {@code cluster} label keeps several textfiles apart. */
 public final class Gauges {
   private static final String PREFIX = "jobstats_ingest_";
   private static final Set<JobOutcome> OUTCOMES =

@@ -24,9 +24,7 @@ public final class BatchBisector {
   /** Bounds the memory of a batch of wide jobs. */
   private static final int MAX_NODES = 10_000;
 
-  /**
-   * With one query's timeout and a probe, this ends a pass within a minute of a server's failure.
-   */
+  /** Short enough to end a pass within a minute of a server's failure. */
   private static final Duration NO_PROGRESS = Duration.ofSeconds(15);
 
   /** Enough to single out a few jobs in each batch that is under way. */

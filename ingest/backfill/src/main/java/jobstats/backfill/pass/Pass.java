@@ -1,5 +1,6 @@
 package jobstats.backfill.pass;
 
+import jobstats.core.process.Background;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,11 +25,11 @@ public final class Pass {
   private static final int LEAST_BATCH = 100;
 
   private static final int BATCHES_UNDER_WAY = 3;
-  private static final Duration LOOK_UP_EVERY = Duration.ofMillis(200);
+  private static final Duration STOP_CHECK_INTERVAL = Duration.ofMillis(200);
 
   private static final long MOST_GARBAGE = 10 << 20;
 
-  private record Batch(List<Candidate> rows, FutureTask<List<Verdict>> verdicts) {}
+  private record Batch(List<Candidate> rows, Background<List<Verdict>> verdicts) {}
 
   private final JobScan jobs;
   private final BatchBisector bisector;
@@ -46,7 +47,7 @@ public final class Pass {
   }
 
   /** Works through {@code span}, newest first, and returns the part that it did not come to. */
-  public Span walk(Span span) throws InterruptedException {
+  public Span walk(Span span) {
     Span unread = span;
     try {
       while (true) {
@@ -67,7 +68,7 @@ public final class Pass {
       return left.isEmpty() ? unread : new Span(span.oldest(), left.getFirst().end());
     } finally {
       recorder.abandon(left());
-      underWay.forEach(batch -> batch.verdicts().cancel(true));
+      underWay.forEach(batch -> batch.verdicts().cancel());
       underWay.clear();
       queue.clear();
     }
@@ -98,19 +99,15 @@ public final class Pass {
         Stream.generate(queue::remove)
             .limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH)))
             .toList();
-    FutureTask<List<Verdict>> verdicts = new FutureTask<>(() -> bisector.judge(jobs.rows(rows)));
-    Thread.ofPlatform().daemon().name("batch").start(verdicts);
-    underWay.add(new Batch(rows, verdicts));
-  }
+    underWay.add(new Batch(rows, Background.start(() -> bisector.judge(jobs.rows(rows)))));
+}
 
-  /** Settles the oldest batch, and says whether the walk may go on. */
-  private boolean finish() throws InterruptedException {
+/** Settles the oldest batch, and says whether the walk may go on. */
+  private boolean finish() {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
       heap.trim();
-      try {
-        List<Verdict> verdicts =
-            batch.verdicts().get(LOOK_UP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+      if (batch.verdicts().endsWithin(STOP_CHECK_INTERVAL)) { List<Verdict> verdicts = batch.verdicts().get();
         Optional<BatchBisector.Halt> halt = bisector.halt();
         recorder.settle(batch.rows(), verdicts, limits.writes(), halt);
         if (halt.isPresent() && verdicts.stream().anyMatch(BatchBisector::isUnanswered)) {
@@ -118,14 +115,6 @@ public final class Pass {
         }
         underWay.remove();
         return recorder.written() < limits.writes();
-      } catch (TimeoutException _) {
-        // Only to notice a request to stop.
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof RuntimeException cause
-            ? cause
-            : new IllegalStateException(e.getCause());
-      }
-    }
-    return false;
-  }
-}
+}}
+return false;
+}}

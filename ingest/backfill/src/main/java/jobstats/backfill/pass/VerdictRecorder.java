@@ -61,10 +61,7 @@ public final class VerdictRecorder {
     rows.forEach(result::miss);
   }
 
-  /**
-   * Carries out the verdicts on {@code batch}, newest first, until {@code quota} jobs are written
-   * in all.
-   */
+  /** Applies the verdicts, newest first, until the pass has written {@code quota} jobs. */
   void settle(
       List<Candidate> batch,
       List<Verdict> verdicts,
@@ -91,7 +88,7 @@ public final class VerdictRecorder {
         case Verdict.Fail fail -> fail(fail.row(), Failure.reason(fail.cause()));
       }
     }
-    List<Verdict.Put> rest = believed(puts);
+    List<Verdict.Put> rest = trusted(puts);
     while (!rest.isEmpty() && written < quota) {
       int count = (int) Math.min(rest.size(), quota - written);
       write(rest.subList(0, count));
@@ -101,7 +98,7 @@ public final class VerdictRecorder {
     observer.advanced(batch.size());
   }
 
-  private List<Verdict.Put> believed(List<Verdict.Put> puts) {
+  private List<Verdict.Put> trusted(List<Verdict.Put> puts) {
     puts.stream()
         .filter(put -> !put.comment().isMarker() && Js1.in(put.old()).isEmpty())
         .forEach(put -> setUp.hadData(put.row().job()));
@@ -111,16 +108,16 @@ public final class VerdictRecorder {
             .findFirst()
             .flatMap(put -> setUp.doubt(put.row().job()))
             .or(setUp::knownDoubt);
-    List<Verdict.Put> believed = new ArrayList<>();
+    List<Verdict.Put> trusted = new ArrayList<>();
     for (Verdict.Put put : puts) {
       // A wrong label hides a short job's exact values too.
       doubt
           .filter(_ -> put.comment().isMarker())
-          .ifPresentOrElse(reason -> breakDown(put.row(), reason), () -> believed.add(put));
+          .ifPresentOrElse(reason -> breakDown(put.row(), reason), () -> trusted.add(put));
     }
 
-    believed.sort(Comparator.comparingLong((Verdict.Put put) -> put.row().job().end()).reversed());
-    return believed;
+    trusted.sort(Comparator.comparingLong((Verdict.Put put) -> put.row().job().end()).reversed());
+    return trusted;
   }
 
   private void write(List<Verdict.Put> puts) {

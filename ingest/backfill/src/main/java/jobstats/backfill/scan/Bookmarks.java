@@ -43,10 +43,7 @@ public final class Bookmarks {
     lastSuccess = now.getEpochSecond();
   }
 
-  /**
-   * Those of all the {@code candidates} of {@code slice} that need not wait. Rows that someone else
-   * has filled are forgotten.
-   */
+  /** The candidates that are due. Forgets the slice's retries that are no longer candidates. */
   public List<Candidate> due(Span slice, List<Candidate> candidates, Instant now) {
     Set<Long> keys = candidates.stream().map(Candidate::key).collect(Collectors.toSet());
     retries
@@ -58,10 +55,7 @@ public final class Bookmarks {
         .toList();
   }
 
-  /**
-   * The first retry is at once. Later pauses grow and are scattered, which parts a bad job from its
-   * batch.
-   */
+  /** Retries at once, then after growing random pauses that take a bad job out of its batch. */
   public void postpone(Candidate row, Instant now) {
     Retry earlier = retries.get(row.key());
     if (earlier == null && retries.size() >= MAX_RETRIES) {

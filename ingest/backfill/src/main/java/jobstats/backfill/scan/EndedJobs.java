@@ -6,10 +6,7 @@ import java.util.List;
 import jobstats.core.job.Row;
 import jobstats.core.store.JobTable;
 
-/**
- * One cluster's table, read through the index on {@code time_end} and without a lock. Keys are in
- * no order of time.
- */
+/** Reads a cluster's table by its index on {@code time_end}, as keys are not in time order. */
 public final class EndedJobs implements JobScan {
   /** So many rows cost the server some tens of milliseconds, however large the table is. */
   private static final int SLICE_ROWS = 10_000;

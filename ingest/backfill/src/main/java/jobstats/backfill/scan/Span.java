@@ -1,8 +1,6 @@
 package jobstats.backfill.scan;
 
-/**
- * The jobs that ended from {@code oldest} to {@code newest}, both included, in seconds since 1970.
- */
+/** A range of jobs' end times, in seconds since 1970, with both ends included. */
 public record Span(long oldest, long newest) {
   public Span {
     // A running job's end is 0.

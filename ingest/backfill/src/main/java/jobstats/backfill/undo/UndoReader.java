@@ -18,10 +18,7 @@ record UndoReader(Path file) {
   private static final int BATCH = 200;
   private static final int MAX_LINE = 16 << 20;
 
-  /**
-   * Gives {@code sink} every line, and says whether the last was cut off, as by a crash before its
-   * batch was written.
-   */
+  /** Passes on every whole line. Returns whether the last was cut off, as by a crash. */
   boolean read(Consumer<List<Replacement>> sink) {
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
       List<Replacement> batch = new ArrayList<>();

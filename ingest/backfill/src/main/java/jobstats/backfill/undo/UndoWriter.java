@@ -12,10 +12,7 @@ import jobstats.backfill.goal.Verdict;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 
-/**
- * A new undo file, made when there is first something to save. What it saves is on disk before it
- * returns.
- */
+/** Creates an undo file at the first save. Each save is on disk when it returns. */
 public final class UndoWriter {
   private final Path file;
   private final Log log;

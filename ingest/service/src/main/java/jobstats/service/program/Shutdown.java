@@ -10,10 +10,7 @@ public final class Shutdown implements AutoCloseable {
   private final CountDownLatch finished = new CountDownLatch(1);
   private final Thread hook;
 
-  /**
-   * After a signal, the process exits with 0 if this is closed within {@code patience}, else with
-   * 1.
-   */
+  /** After a signal, exits with 0 if this is closed within {@code patience}, or else 1. */
   public Shutdown(Duration patience) {
     hook =
         new Thread(

@@ -15,8 +15,7 @@ import java.util.OptionalDouble;
  */
 public record Bundle(
     String jobId,
-    String user,
-    String cluster,
+    
     String started,
     double seconds,
     OptionalDouble joules,

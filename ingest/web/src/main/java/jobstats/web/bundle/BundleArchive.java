@@ -26,9 +26,7 @@ import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
 
-/**
- * A bundle's tar.gz. Reading happens in memory and unpacks nothing, so a refusal leaves nothing.
- */
+/** A bundle's tar.gz. It is read in memory, and never unpacked to disk. */
 public final class BundleArchive {
   public static final int MAX_BYTES = ServerConfig.MAX_UPLOAD_MIB << 20;
   static final int MAX_INFLATED = 64 << 20;

@@ -46,11 +46,9 @@ final class BundleJson {
                 * devices.stream().mapToDouble(device -> device.tdp().orElse(Double.NaN)).sum());
     List<Bundle.Phase> phases = phases(profile.at("tags"));
     OptionalDouble joules = amount(job.at("joule(J)").at("etotal(J)"));
-    Json from = head.at("from_appli");
+    
     return new Bundle(
-        text(from.at("jobid")),
-        text(from.at("user")),
-        text(from.at("cluster")),
+        text(head.at("from_appli").at("jobid")),
         text(head.at("dateofrun")),
         seconds,
         joules.isPresent() ? joules : amount(profile.at("tags").at("es_total").at("joule(J)")),

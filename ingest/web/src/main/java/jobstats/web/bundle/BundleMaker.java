@@ -118,10 +118,7 @@ public final class BundleMaker {
         config.prometheus().samplingPeriod());
   }
 
-  /**
-   * Java's graphics fail in several ways on a host without fonts, and the figures are still worth
-   * having.
-   */
+  /** No plots if Java's graphics fail, as they do on a host without fonts. */
   private Map<String, byte[]> pictures(Acquisition run) {
     try {
       return new BundlePictures(run).draw();

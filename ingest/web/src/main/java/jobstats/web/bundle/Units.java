@@ -83,7 +83,7 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
                 () ->
                     allocation.gpuTypes().keySet().stream().findFirst().flatMap(gpus::byGresType));
     double share = allocation.gpus() == 0 ? 0 : Fleet.cards(allocation) / allocation.gpus();
-    String vendor = model.flatMap(known -> known.spec().at("vendor").text()).orElse("nvidia");
+    String vendor = model.map(GpuModel::vendor).orElse("nvidia");
     return new Acquisition.Unit(
         device.node(),
         "gpu-" + vendor + "-" + device.index(),

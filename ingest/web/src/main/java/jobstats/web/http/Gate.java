@@ -15,10 +15,7 @@ import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Authenticator;
 import jobstats.web.identity.Caller;
 
-/**
- * What stands between every request and its route: who asks, whether they may, and what a fault
- * shows.
- */
+/** Authenticates and authorises each request, and turns faults into responses. */
 public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
   /** Clockwork's words, which its clients may compare. */
   private static final String NO_CREDENTIALS = "Authorization error.";
@@ -60,9 +57,8 @@ public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
               ? "the server has a fault, which is in its log."
               : Failure.reason(e));
     } catch (RuntimeException e) {
-      StringWriter trace = new StringWriter();
-      e.printStackTrace(new PrintWriter(trace));
-      log.warn(route.method() + " " + route.path() + ": " + trace);
+      
+      log.warn(route.method() + " " + route.path() + ": " + Failure.trace(e));
       refuse(exchange, 500, "the server has a fault, which is in its log.");
     }
   }

@@ -9,20 +9,12 @@ import jobstats.web.fault.Refusal;
 import jobstats.web.state.StateDirectory;
 
 /** Users' keys for HTTP Basic. Only their hashes are kept, in one file a user. */
-public final class ApiKeys {
+public record ApiKeys(StateDirectory directory, InstantSource clock) {
   static final int MOST_PER_USER = 20;
   private static final int ID_LENGTH = 8;
 
   /** A key as its owner can list it: by its first characters. */
   public record Key(String id, String created) {}
-
-  private final StateDirectory directory;
-  private final InstantSource clock;
-
-  public ApiKeys(StateDirectory directory, InstantSource clock) {
-    this.directory = directory;
-    this.clock = clock;
-  }
 
   public synchronized String create(User user) {
     List<Json> entries = entries(user);

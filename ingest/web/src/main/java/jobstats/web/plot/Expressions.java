@@ -22,9 +22,7 @@ final class Expressions {
   private final long period;
   private final OptionalDouble most;
 
-  /**
-   * With {@code most}, samples above it or below 0 are left out, which makes a query much slower.
-   */
+  /** With {@code most}, queries drop samples outside 0 to most, and are much slower. */
   Expressions(PrometheusConfig config, Exporter exporter, Job job, OptionalDouble most) {
     this.most = most;
     this.config = config;

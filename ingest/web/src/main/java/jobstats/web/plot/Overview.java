@@ -1,5 +1,6 @@
 package jobstats.web.plot;
 
+import jobstats.core.process.Background;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -93,24 +94,14 @@ final class Overview {
                             .query(expressions.used(metric, job.span() + 1), job.end())
                             .isEmpty())
             .toList();
-    CompletableFuture<Map<Place, Points>> means =
-        CompletableFuture.supplyAsync(
-            () -> kind.hasMean() ? steps(exporter, expressions.mean(use, metrics, step)) : Map.of(),
-            Thread::startVirtualThread);
-    Map<Place, Points> peaks = steps(exporter, expressions.peak(use, metrics, step));
-    try {
-      Points none = new Points(size, _ -> Double.NaN);
-      List<Devices.One> all = new ArrayList<>();
-      peaks.forEach(
-          (place, peak) ->
-              all.add(new Devices.One(place, means.join().getOrDefault(place, none), peak)));
-      return all;
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof Failure failure ? failure : e;
-    }
-  }
+    Background<Map<Place, Points>> means = Background.start(() -> kind.hasMean() ? steps(exporter, expressions.mean(use, metrics, step)) : Map.of());
+Points none = new Points(size, _ -> Double.NaN);
+List<Devices.One> all = new ArrayList<>();
+steps(exporter, expressions.peak(use, metrics, step)).forEach((place, peak) -> all.add(new Devices.One(place, means.get().getOrDefault(place, none), peak)));
+return all;
+}
 
-  private Map<Place, Points> steps(Exporter exporter, String expression) {
+private Map<Place, Points> steps(Exporter exporter, String expression) {
     Map<Place, Points> found = new HashMap<>();
     for (Series series :
         prometheus.query(

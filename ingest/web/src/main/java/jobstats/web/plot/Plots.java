@@ -136,9 +136,7 @@ public final class Plots {
         <= MOST_RAW_SAMPLES;
   }
 
-  /**
-   * The job's share of its processors' power, beside its GPUs', which alone have their own plot.
-   */
+  /** The job's power by kind of device. Empty with GPUs only, which have their own plot. */
   private Optional<Plot> power(Job part, Optional<String> node) {
     PowerProfile profile = meter.profile(part, POINTS);
     Map<Device.Kind, List<Trace>> kinds = new EnumMap<>(Device.Kind.class);

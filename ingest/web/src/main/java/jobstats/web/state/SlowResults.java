@@ -14,9 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/**
- * Results that a page waits for only briefly. One that was slow to compute is reused for a time.
- */
+/** Computes results in the background, and caches those that were slow to compute. */
 public final class SlowResults<K, V> implements AutoCloseable {
   private static final int REUSE_FACTOR = 20;
   private static final Duration LONGEST_REUSE = Duration.ofMinutes(10);
@@ -27,7 +25,7 @@ public final class SlowResults<K, V> implements AutoCloseable {
 
   private final ThreadPoolExecutor workers;
   private final Duration patience;
-  private final Duration dear;
+  private final Duration worthCaching;
   private final Cache<K, Computation> computations =
       Caffeine.newBuilder().maximumSize(500).expireAfterAccess(Duration.ofMinutes(15)).build();
 
@@ -64,7 +62,7 @@ public final class SlowResults<K, V> implements AutoCloseable {
     boolean isStale() {
       long took = ended - began;
       long reuse =
-          took < dear.toNanos() || task.state() == Future.State.FAILED
+          took < worthCaching.toNanos() || task.state() == Future.State.FAILED
               ? 0
               : Math.min(REUSE_FACTOR * took, LONGEST_REUSE.toNanos());
       return task.isDone()
@@ -76,8 +74,8 @@ public final class SlowResults<K, V> implements AutoCloseable {
     }
   }
 
-  /** Work that takes less than {@code dear} is done anew for everyone who asks. */
-  public SlowResults(int threads, Duration patience, Duration dear) {
+  /** Work that takes less than {@code worthCaching} is done anew for everyone who asks. */
+  public SlowResults(int threads, Duration patience, Duration worthCaching) {
     this.workers =
         new ThreadPoolExecutor(
             threads,
@@ -87,7 +85,7 @@ public final class SlowResults<K, V> implements AutoCloseable {
             new LinkedBlockingQueue<>(LONGEST_QUEUE),
             Thread.ofPlatform().daemon().factory());
     this.patience = patience;
-    this.dear = dear;
+    this.worthCaching = worthCaching;
   }
 
   public SlowResults(int threads, Duration patience) {
