@@ -2,9 +2,9 @@
 @import java.util.List
 @import jobstats.core.fault.Printable
 @import jobstats.core.text.Figures
-@import jobstats.web.bundle.Acquisition
+@import jobstats.web.bundle.BundleData
 @import jobstats.web.bundle.EfficiencyLabel
-@param Acquisition run
+@param BundleData run
 @param List<String> pictures
 <!doctype html>
 <html lang="en">
@@ -77,7 +77,7 @@ img { max-width: 100%; margin-top: 1rem }
     <tr><td>${Printable.of(phase.name())}</td><td class="n">${Figures.duration((long) phase.startSeconds())}</td><td class="n">${Figures.duration((long) phase.stopSeconds())}</td><td class="n">${phase.joules().isPresent() ? Figures.energy(phase.joules().getAsDouble() / 3.6e6) : "none"}</td></tr>
   @endfor
 </table>
-<h2>Acquisition</h2>
+<h2>BundleData</h2>
 <p>From ${Instant.ofEpochSecond(run.job().start()).toString()} to ${Instant.ofEpochSecond(run.job().end()).toString()}, with a period of ${run.samplingPeriod().toMillis()} ms.
 Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Figures.percent(100 * run.coverage())} of the run, with ${Figures.count(run.holes(run.units()).size(), "hole")}. A hole counts at its device's mean power.</p>
 @if(!run.units().isEmpty())

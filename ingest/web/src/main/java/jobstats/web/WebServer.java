@@ -31,8 +31,8 @@ import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
-import jobstats.web.http.Gate;
 import jobstats.web.http.Listener;
+import jobstats.web.http.RequestGate;
 import jobstats.web.http.Route;
 import jobstats.web.identity.ApiKeys;
 import jobstats.web.identity.Authenticator;
@@ -114,8 +114,8 @@ final class WebServer implements AutoCloseable {
                 routes.addAll(
                     new UploadRoutes(new Uploads(state.child("uploads"), limits, clock)).routes()));
 
-    Gate gate =
-        new Gate(
+    RequestGate gate =
+        new RequestGate(
             config,
             new Authenticator(
                 config,

@@ -22,25 +22,25 @@ import jobstats.energy.gpu.Node;
 /** What the checks share, so that a server that is down costs one deadline and one fault. */
 final class Inspection {
   private final Site site;
-  private final Once<SlurmVersion> version;
-  private final Once<Controller> controller;
-  private final Once<List<Row>> jobs;
-  private final Once<Prometheus> prometheus;
-  private final Once<ActiveTargets> targets;
+  private final SharedAnswer<SlurmVersion> version;
+  private final SharedAnswer<Controller> controller;
+  private final SharedAnswer<List<Row>> jobs;
+  private final SharedAnswer<Prometheus> prometheus;
+  private final SharedAnswer<ActiveTargets> targets;
   private final Optional<String> cluster;
   private final Map<Job, List<Absence.Sighting>> sightings = new HashMap<>();
 
   Inspection(Site site, Optional<String> cluster, List<JobId> ids) {
     this.site = site;
-    version = new Once<>(() -> site.slurm().version(), "Slurm's commands do not work");
+    version = new SharedAnswer<>(() -> site.slurm().version(), "Slurm's commands do not work");
     controller =
-        new Once<>(
+        new SharedAnswer<>(
             () -> Controller.ask(site.slurm(), cluster), "slurmctld's settings could not be read");
-    jobs = new Once<>(() -> new TrialJobs(site, cluster).find(ids), "sacct gave no job");
+    jobs = new SharedAnswer<>(() -> new TrialJobs(site, cluster).find(ids), "sacct gave no job");
     prometheus =
-        new Once<>(
+        new SharedAnswer<>(
             () -> PrometheusCheck.answering(site.prometheus()), "Prometheus does not answer");
-    targets = new Once<>(this::askForTargets, "Prometheus does not list its targets");
+    targets = new SharedAnswer<>(this::askForTargets, "Prometheus does not list its targets");
     this.cluster = cluster;
   }
 

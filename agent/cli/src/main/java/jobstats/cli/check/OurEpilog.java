@@ -1,15 +1,11 @@
 package jobstats.cli.check;
 
-import jobstats.core.file.TextFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import jobstats.core.config.ConfigFile;
-import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 
 /** This tree's EpilogSlurmctld. */
 public final class OurEpilog {
@@ -33,7 +29,10 @@ public final class OurEpilog {
   static List<Path> namedIn(Path program) {
     return isOurs(program)
         ? List.of()
-        : PATH.matcher(TextFile.latin1(program, MAX_SCRIPT_BYTES)).results().map(call -> Path.of(call.group(1))).toList();
+        : PATH.matcher(TextFile.latin1(program, MAX_SCRIPT_BYTES))
+            .results()
+            .map(call -> Path.of(call.group(1)))
+            .toList();
   }
 
   private static boolean isOurs(Path program) {
@@ -41,6 +40,4 @@ public final class OurEpilog {
     return file.endsWith("bin/jobstats")
         || (Files.exists(program()) && file.equals(FileRights.of(program()).file()));
   }
-
-
 }

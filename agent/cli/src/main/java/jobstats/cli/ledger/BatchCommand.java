@@ -95,7 +95,7 @@ public final class BatchCommand implements Subcommand {
                 .toList(),
             List.of());
 
-    Personal personal = new Personal(site);
+    UserSettings personal = new UserSettings(site);
     Optional<String> profile =
         options
             .value("--cpu-profile")
@@ -110,9 +110,9 @@ public final class BatchCommand implements Subcommand {
                 .keeping(
                     option -> !option.equals(List.of("-Q")) && !option.equals(List.of("--quiet")))
                 .words());
-    Optional<Delay> delay =
-        within.map(limit -> Delay.choose(personal.carbon(), effective, limit, site));
-    delay.flatMap(Delay::option).ifPresent(arguments::addFirst);
+    Optional<StartDelay> delay =
+        within.map(limit -> StartDelay.choose(personal.carbon(), effective, limit, site));
+    delay.flatMap(StartDelay::option).ifPresent(arguments::addFirst);
     Sbatch.Result result =
         new Sbatch(site).run(arguments, input, effective.value("--wait", "-W").isPresent());
     if (typed.value("--quiet", "-Q").isEmpty()) {
@@ -136,7 +136,7 @@ public final class BatchCommand implements Subcommand {
     }
     if (result.succeeded()) {
       delay
-          .map(Delay::explanation)
+          .map(StartDelay::explanation)
           .ifPresent(
               effective.value("--parsable", "").isPresent()
                   ? site.log()::info

@@ -35,7 +35,7 @@ public final class ForecastCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Carbon carbon = new Personal(site).carbon();
+    Carbon carbon = new UserSettings(site).carbon();
     long now = site.clock().instant().getEpochSecond();
     List<Period> periods = carbon.forecast(now);
     if (periods.isEmpty()) {
@@ -74,7 +74,7 @@ public final class ForecastCommand implements Subcommand {
     for (Map.Entry<Long, Optional<Double>> hour : hours.entrySet()) {
       double grams = hour.getValue().orElse(0.0);
       String figure = Figures.fixed(grams, 0);
-      String bar = Amounts.bar(grams / Math.max(1, range.getMax()));
+      String bar = LedgerText.bar(grams / Math.max(1, range.getMax()));
       String line =
           " ".repeat(9 - figure.length())
               + figure

@@ -28,7 +28,7 @@ public final class LedgerCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Ledger ledger = new Personal(site).ledger();
+    Ledger ledger = new UserSettings(site).ledger();
     List<ProcessedJob> jobs = ledger.processed();
     int waiting = ledger.queued().size();
     if (options.has("--json")) {
@@ -84,14 +84,17 @@ public final class LedgerCommand implements Subcommand {
     TextTable fuels = new TextTable("llrl");
     for (Map.Entry<String, Double> fuel : Intensity.largestFirst(all.mix())) {
       double percent = fuel.getValue();
-      fuels.add("", fuel.getKey(), Figures.fixed(percent, 1) + "%", Amounts.bar(percent / 100));
+      fuels.add("", fuel.getKey(), Figures.fixed(percent, 1) + "%", LedgerText.bar(percent / 100));
     }
     fuels.lines().forEach(out::println);
   }
 
   private static String[] row(String label, LedgerTotals totals) {
     return new String[] {
-      label, "" + totals.jobs(), Amounts.energy(totals.kwh()), Amounts.emissions(totals.grams())
+      label,
+      "" + totals.jobs(),
+      LedgerText.energy(totals.kwh()),
+      LedgerText.emissions(totals.grams())
     };
   }
 }

@@ -15,9 +15,9 @@ import jobstats.core.text.TextTable;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.ledger.CpuChoice;
 import jobstats.energy.ledger.Estimator;
+import jobstats.energy.ledger.LedgerPass;
 import jobstats.energy.ledger.LedgerTotals;
 import jobstats.energy.ledger.ProcessedJob;
-import jobstats.energy.ledger.Processing;
 
 /** {@code jobstats process}: turns the ledger's ended jobs into processed ones. */
 public final class ProcessCommand implements Subcommand {
@@ -39,7 +39,7 @@ public final class ProcessCommand implements Subcommand {
     Optional<Duration> since =
         options.duration("--since", Duration.ofDays(50 * 365), "a length of time, such as 90d");
     boolean past = options.has("--past") || since.isPresent();
-    Personal personal = new Personal(site);
+    UserSettings personal = new UserSettings(site);
     if (personal.ledger().queued().isEmpty() && !past) {
       site.out()
           .println(
@@ -50,8 +50,8 @@ public final class ProcessCommand implements Subcommand {
     }
     CpuChoice cpus = personal.cpus();
     Optional<String> profile = options.value("--cpu-profile").map(name -> cpus.named(name).name());
-    Processing pass =
-        new Processing(
+    LedgerPass pass =
+        new LedgerPass(
             personal.ledger(),
             site::jobs,
             site.clock(),
@@ -62,21 +62,25 @@ public final class ProcessCommand implements Subcommand {
     if (past) {
       pass.takePast(since);
     }
-    Processing.Result outcome = pass.finish();
+    LedgerPass.Result outcome = pass.finish();
     print(outcome, site.out(), site.log());
     return outcome.problems().isEmpty();
   }
 
-  private static void print(Processing.Result outcome, PrintStream out, Log log) {
+  private static void print(LedgerPass.Result outcome, PrintStream out, Log log) {
     TextTable table = new TextTable("lrrl");
     for (ProcessedJob job :
         outcome.added().size() <= MAX_LISTED ? outcome.added() : List.<ProcessedJob>of()) {
       table.add(
-          job.id(), Amounts.energy(job.kwh()), Amounts.emissions(job.grams()), job.cpuProfile());
+          job.id(),
+          LedgerText.energy(job.kwh()),
+          LedgerText.emissions(job.grams()),
+          job.cpuProfile());
     }
     table.lines().forEach(out::println);
     LedgerTotals totals = LedgerTotals.of(outcome.added());
-    String sums = ": " + Amounts.energy(totals.kwh()) + ", " + Amounts.emissions(totals.grams());
+    String sums =
+        ": " + LedgerText.energy(totals.kwh()) + ", " + LedgerText.emissions(totals.grams());
     String waiting = " Not yet ended: " + Figures.count(outcome.unfinished(), "job") + ".";
     out.print("Processed " + Figures.count(totals.jobs(), "job"));
     out.println(

@@ -36,8 +36,8 @@ final class BashCompletion {
   private BashCompletion() {}
 
   static String of(CommandSpec main) {
-    List<Topic> topics = Topic.under(main);
-    List<String> names = topics.stream().map(Topic::name).toList();
+    List<CommandTopic> topics = CommandTopic.under(main);
+    List<String> names = topics.stream().map(CommandTopic::name).toList();
     return START
         + "      "
         + String.join("|", names)
@@ -59,12 +59,12 @@ final class BashCompletion {
         .append("'\n");
     text.append("      case $previous in\n");
     for (OptionSpec option : spec.options()) {
-      if (Topic.takesValue(option)) {
+      if (CommandTopic.takesValue(option)) {
         text.append(
             "        %s) words='%s' ;;\n"
                 .formatted(
                     String.join("|", option.names()),
-                    String.join(" ", Topic.choices(option.paramLabel()))));
+                    String.join(" ", CommandTopic.choices(option.paramLabel()))));
       }
     }
     return text + "        *) words='" + String.join(" ", words) + "' ;;\n      esac ;;\n";

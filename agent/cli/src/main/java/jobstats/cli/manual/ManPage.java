@@ -45,13 +45,13 @@ final class ManPage {
     line(".SH NAME\njobstats \\- show what Slurm jobs really used\n.SH SYNOPSIS");
     line(synopsis("jobstats", main));
     line(".br\n\\fBjobstats\\fR \\fICOMMAND\\fR [\\fIOPTION\\fR]...\n.SH DESCRIPTION");
-    describe(new Topic("jobstats", main));
+    describe(new CommandTopic("jobstats", main));
     line(".SH OPTIONS OF EVERY COMMAND");
     main.options().stream()
         .filter(option -> COMMON.contains(option.longestName()))
         .forEach(this::option);
     line(".SH COMMANDS");
-    for (Topic topic : Topic.under(main)) {
+    for (CommandTopic topic : CommandTopic.under(main)) {
       line(".SS " + text("jobstats " + topic.name()));
       line(synopsis("jobstats " + topic.name(), topic.spec()));
       describe(topic);
@@ -69,7 +69,7 @@ final class ManPage {
     return line.toString();
   }
 
-  private void describe(Topic topic) {
+  private void describe(CommandTopic topic) {
     topic.paragraphs().stream()
         .filter(paragraph -> !paragraph.isBlank())
         .forEach(paragraph -> line(".PP\n" + text(paragraph)));
@@ -93,8 +93,10 @@ final class ManPage {
         Arrays.stream(option.names())
                 .map(name -> "\\fB" + text(name) + "\\fR")
                 .collect(Collectors.joining(", "))
-            + (Topic.takesValue(option) ? " \\fI" + text(option.paramLabel()) + "\\fR" : ""));
-    line(text(Topic.help(option)));
+            + (CommandTopic.takesValue(option)
+                ? " \\fI" + text(option.paramLabel()) + "\\fR"
+                : ""));
+    line(text(CommandTopic.help(option)));
   }
 
   private void line(String roff) {

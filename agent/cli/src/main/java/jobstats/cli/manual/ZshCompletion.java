@@ -15,14 +15,14 @@ final class ZshCompletion {
     StringBuilder text =
         new StringBuilder(
             "#compdef jobstats\n# Made by \"jobstats manual zsh\".\nlocal -a commands=(\n");
-    List<Topic> topics = Topic.under(main);
+    List<CommandTopic> topics = CommandTopic.under(main);
     topics.forEach(
         topic ->
             text.append("  ")
                 .append(quoted(topic.name() + ":" + topic.firstSentence()))
                 .append('\n'));
     text.append(")\ncase $(( CURRENT > 2 )):$words[2] in\n");
-    for (Topic topic : topics) {
+    for (CommandTopic topic : topics) {
       String words =
           topic.wordChoices().isEmpty()
               ? "_files"
@@ -46,11 +46,11 @@ final class ZshCompletion {
   }
 
   private static String option(String name, OptionSpec option) {
-    String help = "[" + Topic.help(option).replaceAll("[\\[\\]:\\\\]", "\\\\$0") + "]";
-    if (!Topic.takesValue(option)) {
+    String help = "[" + CommandTopic.help(option).replaceAll("[\\[\\]:\\\\]", "\\\\$0") + "]";
+    if (!CommandTopic.takesValue(option)) {
       return name + help;
     }
-    List<String> choices = Topic.choices(option.paramLabel());
+    List<String> choices = CommandTopic.choices(option.paramLabel());
     String values =
         !choices.isEmpty()
             ? "(" + String.join(" ", choices) + ")"

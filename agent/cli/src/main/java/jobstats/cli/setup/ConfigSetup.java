@@ -41,7 +41,7 @@ final class ConfigSetup {
     changes.put(key, value);
   }
 
-  void follow(Survey survey, String cluster) {
+  void follow(PrometheusSurvey survey, String cluster) {
     PrometheusConfig own = config.prometheus();
     survey
         .interval()

@@ -31,7 +31,7 @@ public final class SetupCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    Planner planner = new Planner(site, options.value("--prometheus"));
+    SetupPlanner planner = new SetupPlanner(site, options.value("--prometheus"));
     boolean act = options.has("--yes");
     site.out().println(planner.findings());
     List<SetupStep> first = planner.isolation();

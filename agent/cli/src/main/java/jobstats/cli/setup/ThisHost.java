@@ -1,9 +1,6 @@
 package jobstats.cli.setup;
 
-import jobstats.core.file.TextFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,6 +13,7 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.file.AtomicFile;
+import jobstats.core.file.TextFile;
 import jobstats.core.posix.Self;
 import jobstats.core.process.Command;
 
@@ -26,9 +24,9 @@ record ThisHost(InstantSource clock, Log log) {
   /** Every byte stays as it is, whatever the encoding. */
   static String read(Path file) {
     return TextFile.latin1(file, MAX_BYTES);
-}
+  }
 
-static boolean mayWrite(Path file) {
+  static boolean mayWrite(Path file) {
     Path nearest = file.toAbsolutePath();
     while (Files.notExists(nearest) && nearest.getParent() != null) {
       nearest = nearest.getParent();

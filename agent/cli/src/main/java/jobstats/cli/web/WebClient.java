@@ -33,7 +33,7 @@ import jobstats.core.process.Command;
 /** Calls the site's web server, and proves with MUNGE who is calling. */
 public final class WebClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
-private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
   private static final int LONGEST_ANSWER = 1 << 20;
 
   private final URI url;
@@ -80,7 +80,10 @@ private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
   /** Saves what the server sends, and returns its size. */
   public long download(String target, Path file) {
     return call(
-        "GET", target, DOWNLOAD_TIMEOUT, (_, body) -> Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING));
+        "GET",
+        target,
+        DOWNLOAD_TIMEOUT,
+        (_, body) -> Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING));
   }
 
   private <T> T call(String method, String target, Duration timeout, Http.Reading<T> reading) {
@@ -88,8 +91,7 @@ private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
         Access.trusting(
             section.get("ca_file").optionalFile(),
             Map.of("Authorization", "Munge " + credential(ServerUrl.claim(url, method, target))));
-    Http http =
-        new Http(access, timeout);
+    Http http = new Http(access, timeout);
     Http.Reading<T> checked =
         (status, body) -> {
           if (status != 200) {

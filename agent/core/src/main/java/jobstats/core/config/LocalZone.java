@@ -1,10 +1,6 @@
 package jobstats.core.config;
 
-import jobstats.core.file.TextFile;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -17,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
 
 /**
  * The time zone that TZ means to the C library, and so to sacct. By itself, Java takes a path or a
@@ -89,8 +86,8 @@ public final class LocalZone {
   /** The last line of a zone's file is its present rule, in POSIX's spelling. */
   private static Optional<String> ruleIn(Path file) {
     try {
-String text = TextFile.latin1(file, 1 << 16);
-return text.startsWith("TZif") ? text.lines().reduce((_, last) -> last) : Optional.empty();
+      String text = TextFile.latin1(file, 1 << 16);
+      return text.startsWith("TZif") ? text.lines().reduce((_, last) -> last) : Optional.empty();
     } catch (Failure _) {
       return Optional.empty();
     }

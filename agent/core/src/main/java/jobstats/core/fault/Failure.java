@@ -1,8 +1,8 @@
 package jobstats.core.fault;
 
-import java.io.StringWriter;
-import java.io.PrintWriter;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
@@ -34,13 +34,13 @@ public class Failure extends RuntimeException {
   }
 
   /** The stack trace, for a log. */
-public static String trace(Throwable fault) {
-StringWriter text = new StringWriter();
-fault.printStackTrace(new PrintWriter(text));
-return text.toString().replace("\t", "  ");
-}
+  public static String trace(Throwable fault) {
+    StringWriter text = new StringWriter();
+    fault.printStackTrace(new PrintWriter(text));
+    return text.toString().replace("\t", "  ");
+  }
 
-/** Why {@code fault} happened, without Java's class names where plain words exist. */
+  /** Why {@code fault} happened, without Java's class names where plain words exist. */
   public static String reason(Throwable fault) {
     String message = fault.getMessage();
     return switch (fault) {

@@ -1,11 +1,11 @@
 package jobstats.core.file;
 
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -26,12 +26,14 @@ public final class TextFile {
     return new String(bytes(file, maxBytes), UTF_8);
   }
 
-  /** The start of a file with a character for each byte, so that it can be written again exactly. */
-public static String latin1(Path file, int maxBytes) {
-return new String(head(file, maxBytes), StandardCharsets.ISO_8859_1);
-}
+  /**
+   * The start of a file with a character for each byte, so that it can be written again exactly.
+   */
+  public static String latin1(Path file, int maxBytes) {
+    return new String(head(file, maxBytes), StandardCharsets.ISO_8859_1);
+  }
 
-/** A file that is part of the program, beside {@code owner}. */
+  /** A file that is part of the program, beside {@code owner}. */
   public static String resource(Class<?> owner, String name) {
     try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
@@ -58,20 +60,19 @@ return new String(head(file, maxBytes), StandardCharsets.ISO_8859_1);
     }
   }
 
-private static byte[] bytes(Path file, int maxBytes) {
-byte[] bytes = head(file, maxBytes + 1);
-if (bytes.length > maxBytes) {
-throw new Failure(file + " is larger than the limit of " + (maxBytes >> 10) + " KiB");
-}
-return bytes;
-}
+  private static byte[] bytes(Path file, int maxBytes) {
+    byte[] bytes = head(file, maxBytes + 1);
+    if (bytes.length > maxBytes) {
+      throw new Failure(file + " is larger than the limit of " + (maxBytes >> 10) + " KiB");
+    }
+    return bytes;
+  }
 
-private static byte[] head(Path file, int maxBytes) {
-try (InputStream in = Files.newInputStream(file)) {
-return in.readNBytes(maxBytes);
-} catch (IOException e) {
-throw Failure.of("cannot read " + file, e);
-}
-}
-
+  private static byte[] head(Path file, int maxBytes) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(maxBytes);
+    } catch (IOException e) {
+      throw Failure.of("cannot read " + file, e);
+    }
+  }
 }

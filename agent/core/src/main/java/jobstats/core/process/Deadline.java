@@ -1,11 +1,6 @@
 package jobstats.core.process;
 
 import java.time.Duration;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
@@ -42,14 +37,17 @@ public final class Deadline {
     if (this == NONE) {
       return work.get();
     }
-if (System.nanoTime() - nanos <= 0) {
-Background<T> task = Background.start(work);
-if (task.endsWithin(Duration.ofNanos(nanos - System.nanoTime()))) {
-try { return task.get(); } catch (RuntimeException e) {
-throw e instanceof Failure ? e : new Failure(Failure.reason(e), e);
+    if (System.nanoTime() - nanos <= 0) {
+      Background<T> task = Background.start(work);
+      if (task.endsWithin(Duration.ofNanos(nanos - System.nanoTime()))) {
+        try {
+          return task.get();
+        } catch (RuntimeException e) {
+          throw e instanceof Failure ? e : new Failure(Failure.reason(e), e);
+        }
+      }
+      task.cancel();
+    }
+    throw new Failure((lead + " no answer within ").stripLeading() + Durations.format(length));
+  }
 }
-}
-task.cancel();
-}
-throw new Failure((lead + " no answer within ").stripLeading() + Durations.format(length));
-}}

@@ -1,6 +1,5 @@
 package jobstats.core.prometheus;
 
-import jobstats.core.process.Background;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -8,9 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -20,6 +17,7 @@ import java.util.stream.Collectors;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
+import jobstats.core.process.Background;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
@@ -99,11 +97,11 @@ public final class Fetch {
           Executors.newFixedThreadPool(
               config.maxConcurrent(), Thread.ofPlatform().daemon().factory())) {
         try {
-work.stream().<Future<?>>map(pool::submit).toList().forEach(Background::result);
-} finally {
-// After an interrupt, this frees the slots of the queries under way for other callers.
-pool.shutdownNow();
-}
+          work.stream().<Future<?>>map(pool::submit).toList().forEach(Background::result);
+        } finally {
+          // After an interrupt, this frees the slots of the queries under way for other callers.
+          pool.shutdownNow();
+        }
       }
     }
     work.clear();
@@ -150,8 +148,6 @@ pool.shutdownNow();
       }
     }
   }
-
-
 
   private void plan(Source source, List<Job> jobs, boolean anyNumber) {
     try {

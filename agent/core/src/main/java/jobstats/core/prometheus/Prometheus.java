@@ -116,7 +116,7 @@ public final class Prometheus implements Metrics {
       throw refusal(status, new String(body.readNBytes(4096), UTF_8));
     }
     try {
-      return Answer.read(body, config.mostSamples());
+      return AnswerReader.read(body, config.mostSamples());
     } catch (QueryFailure e) {
       throw failure(e.remedy(), Failure.reason(e));
     }

@@ -20,7 +20,7 @@ public final class Attribution {
   private final Exporter exporter;
   private final Set<Quantity> wanted;
   private final NodeNames nodeNames;
-  private final Combination combination;
+  private final SeriesCombiner combination;
 
   /** Two samples that are nearer than this, in milliseconds, are of one scrape round. */
   private final long reach;
@@ -31,7 +31,7 @@ public final class Attribution {
     this.wanted = wanted;
     this.nodeNames = nodeNames;
     this.reach = samplingPeriod.toMillis() / 2;
-    this.combination = new Combination(exporter, reach);
+    this.combination = new SeriesCombiner(exporter, reach);
   }
 
   /** Gives {@code sink} what {@code answer} holds of each job within {@code window}. */
@@ -52,20 +52,23 @@ public final class Attribution {
     }
   }
 
-  private void byLabel(Scraped place, Job job, Window part, Consumer<Track> sink) {
+  private void byLabel(PlaceSeries place, Job job, Window part, Consumer<Track> sink) {
     Window aroundStart = CounterOrigin.aroundStart(job, 2 * reach);
     Samples counter =
         place.place().isGpu() || job.resized()
             ? Samples.NONE
             : samples(
-                Quantity.CPU_SECONDS, job, place, s -> s.between(aroundStart.first(), aroundStart.last()));
+                Quantity.CPU_SECONDS,
+                job,
+                place,
+                s -> s.between(aroundStart.first(), aroundStart.last()));
     CounterOrigin origin = CounterOrigin.of(job, counter, 2 * reach);
     long first = Math.max(part.first(), origin.first());
     emit(job, place, s -> s.between(first, part.last()), origin.inherited(), sink);
   }
 
   private void byValue(
-      Scraped gpu, String metric, List<Job> jobs, Window window, Consumer<Track> sink) {
+      PlaceSeries gpu, String metric, List<Job> jobs, Window window, Consumer<Track> sink) {
     Samples owners =
         Samples.merged(
             gpu.series().stream()
@@ -99,11 +102,11 @@ public final class Attribution {
         answer.stream()
             .collect(Collectors.partitioningBy(series -> series.name().equals(flag.metric())));
     Map<String, List<Series>> flags = byId(isFlag.getOrDefault(true, List.of()), flag.job());
-    Map<String, List<Scraped>> byNode =
+    Map<String, List<PlaceSeries>> byNode =
         places(isFlag.getOrDefault(false, List.of())).stream()
             .collect(Collectors.groupingBy(gpu -> HostList.shortName(gpu.place().node())));
     for (Job job : jobs) {
-      Map<Scraped, List<Samples>> held = new HashMap<>();
+      Map<PlaceSeries, List<Samples>> held = new HashMap<>();
       for (Series one : own(job, flags)) {
         String node = HostList.shortName(nodeNames.of(one, nodeNames.label()));
         flagged(one, byNode.getOrDefault(node, List.of()))
@@ -124,12 +127,12 @@ public final class Attribution {
   }
 
   /** By its UUID where the exporter knows that, as CEEMS numbers slices and cards in one row. */
-  private Optional<Scraped> flagged(Series flag, List<Scraped> gpus) {
+  private Optional<PlaceSeries> flagged(Series flag, List<PlaceSeries> gpus) {
     GpuLabels labels = exporter.gpuLabels();
     // Older releases put the slice after the UUID.
     String[] id = GpuLabels.CEEMS.idOf(flag).split("/", 2);
     String part = id.length > 1 ? id[1] : GpuLabels.CEEMS.sliceOf(flag);
-    List<Scraped> card =
+    List<PlaceSeries> card =
         gpus.stream()
             .filter(gpu -> !id[0].isEmpty() && labels.idOf(gpu.series().getFirst()).equals(id[0]))
             .toList();
@@ -147,12 +150,12 @@ public final class Attribution {
             .findFirst();
   }
 
-  private List<Scraped> places(List<Series> series) {
-    return Scraped.of(series, exporter, nodeNames);
+  private List<PlaceSeries> places(List<Series> series) {
+    return PlaceSeries.of(series, exporter, nodeNames);
   }
 
   /** Drops the series of a whole card in MIG mode, which can carry a slice's job id. */
-  private List<Scraped> withoutSlicedCards(List<Scraped> places) {
+  private List<PlaceSeries> withoutSlicedCards(List<PlaceSeries> places) {
     if (places.size() < 2 || exporter.gpuLabels().slice().isEmpty()) {
       return places;
     }
@@ -179,14 +182,14 @@ public final class Attribution {
   }
 
   private void emitWhile(
-      LongPredicate owned, Job job, Scraped gpu, Window window, Consumer<Track> sink) {
+      LongPredicate owned, Job job, PlaceSeries gpu, Window window, Consumer<Track> sink) {
     Window part = window.overlap(Window.of(job));
     emit(job, gpu, s -> s.between(part.first(), part.last()).where(owned), job.resized(), sink);
   }
 
   private void emit(
       Job job,
-      Scraped scraped,
+      PlaceSeries scraped,
       UnaryOperator<Samples> own,
       boolean inherited,
       Consumer<Track> sink) {
@@ -201,7 +204,8 @@ public final class Attribution {
     }
   }
 
-  private Samples samples(Quantity quantity, Job job, Scraped scraped, UnaryOperator<Samples> own) {
+  private Samples samples(
+      Quantity quantity, Job job, PlaceSeries scraped, UnaryOperator<Samples> own) {
     Samples samples = combination.of(quantity, scraped, own);
     return quantity == Quantity.CPU_SECONDS
         ? CounterGlitches.without(samples, job.allocation().cpus())

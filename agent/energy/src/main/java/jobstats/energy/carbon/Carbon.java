@@ -78,7 +78,7 @@ public final class Carbon {
     long start = profile.stream().mapToLong(Load::start).min().orElseThrow();
     long end = profile.stream().mapToLong(Load::end).max().orElseThrow();
     IntensitySeries timeline = IntensitySeries.of(grid.periods(start, end));
-    Blend blend = new Blend();
+    WeightedIntensity blend = new WeightedIntensity();
     for (Load load : profile) {
       if (load.watts() > 0 && load.end() > load.start()) {
         Optional<Intensity> part = timeline.over(load.start(), load.end());

@@ -35,7 +35,7 @@ public final class IntensitySeries {
   }
 
   static Optional<Intensity> mean(List<Period> periods, long start, long end) {
-    Blend blend = new Blend();
+    WeightedIntensity blend = new WeightedIntensity();
     long reached = start;
     for (Period period : periods) {
       if (period.start() > reached) {

@@ -62,8 +62,6 @@ public final class CpuProfiles {
     return CpuCatalogue.find(name).orElseThrow(() -> item.error(problem));
   }
 
-
-
   /** The first profile whose nodes match. */
   public Optional<CpuProfile> forNode(String node) {
     for (NodeRule rule : rules) {

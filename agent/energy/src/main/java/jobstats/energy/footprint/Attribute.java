@@ -101,7 +101,7 @@ public enum Attribute {
   private static Map<String, Supplier<double[]>> shares(Calculation c, Calculation.Weight weight) {
     double[] sum = c.weightSum(weight);
     Map<String, Supplier<double[]>> byName = c.weights(weight);
-    byName.replaceAll((_, weights) -> () -> Hours.shares(weights.get(), sum));
+    byName.replaceAll((_, weights) -> () -> HourlySeries.shares(weights.get(), sum));
     return byName;
   }
 }

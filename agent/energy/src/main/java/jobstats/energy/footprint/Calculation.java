@@ -30,15 +30,15 @@ public final class Calculation {
   public record Impact(
       double[] instances, double[] energyKwh, double[] usageKg, double[] fabricationKg) {
     public double totalEnergyKwh() {
-      return Hours.total(energyKwh);
+      return HourlySeries.total(energyKwh);
     }
 
     public double totalUsageKg() {
-      return Hours.total(usageKg);
+      return HourlySeries.total(usageKg);
     }
 
     public double totalFabricationKg() {
-      return Hours.total(fabricationKg);
+      return HourlySeries.total(fabricationKg);
     }
   }
 
@@ -48,14 +48,14 @@ public final class Calculation {
     double[] all = new double[0];
     for (Model.UsagePattern pattern : model.patterns()) {
       double[] own = occurrences(pattern);
-      all = Hours.add(all, own, 1, 0);
-      jobHoursByPattern.put(pattern.name(), Hours.total(own) * requestHours);
+      all = HourlySeries.add(all, own, 1, 0);
+      jobHoursByPattern.put(pattern.name(), HourlySeries.total(own) * requestHours);
       pattern
           .steps()
           .forEach(
               step -> patternsByStep.computeIfAbsent(step, _ -> new ArrayList<>()).add(pattern));
     }
-    average = Hours.spread(all, requestHours);
+    average = HourlySeries.spread(all, requestHours);
   }
 
   public Model model() {
@@ -70,14 +70,14 @@ public final class Calculation {
     double[] sum = new double[0];
     Duration spent = Duration.ZERO;
     for (Model.Step step : pattern.steps()) {
-      sum = Hours.add(sum, pattern.hourlyStarts(), step.calls(), (int) spent.toHours());
+      sum = HourlySeries.add(sum, pattern.hourlyStarts(), step.calls(), (int) spent.toHours());
       spent = spent.plus(step.duration());
     }
     return sum;
   }
 
   double[] average(Model.UsagePattern pattern) {
-    return Hours.spread(occurrences(pattern), requestHours);
+    return HourlySeries.spread(occurrences(pattern), requestHours);
   }
 
   public double[] average() {
@@ -86,7 +86,7 @@ public final class Calculation {
 
   /** The kB that {@code running} jobs handle in each hour, if one run handles {@code bytes}. */
   double[] kilobytes(double[] running, double bytes) {
-    return Hours.times(running, bytes / 1000 / requestHours);
+    return HourlySeries.times(running, bytes / 1000 / requestHours);
   }
 
   /** Steps of the same name in several patterns are one step. */
@@ -106,9 +106,10 @@ public final class Calculation {
     double[] sum = new double[0];
     for (Model.Step step : steps) {
       for (Model.UsagePattern pattern : patternsByStep.getOrDefault(step, List.of())) {
-        double[] journeys = Hours.spread(pattern.hourlyStarts(), Model.hours(pattern.journey()));
+        double[] journeys =
+            HourlySeries.spread(pattern.hourlyStarts(), Model.hours(pattern.journey()));
         double factor = step.calls() * (weight == Weight.USAGE ? pattern.intensity() : 1);
-        sum = Hours.add(sum, journeys, factor, 0);
+        sum = HourlySeries.add(sum, journeys, factor, 0);
       }
     }
     return sum;
@@ -121,7 +122,8 @@ public final class Calculation {
   public List<StepShare> stepShares() {
     Map<String, StepShare> weights = new LinkedHashMap<>();
     for (Model.UsagePattern pattern : model.patterns()) {
-      double journeyHours = Hours.total(pattern.hourlyStarts()) * Model.hours(pattern.journey());
+      double journeyHours =
+          HourlySeries.total(pattern.hourlyStarts()) * Model.hours(pattern.journey());
       for (Model.Step step : pattern.steps()) {
         weights.merge(
             step.name(),
@@ -143,7 +145,7 @@ public final class Calculation {
   public Impact impact() {
     Server server = model.server();
     double[] raw =
-        Hours.times(
+        HourlySeries.times(
             average,
             Math.max(model.job().gpus(), model.job().ramBytes() / server.ramBytes())
                 / server.gpus());
@@ -166,8 +168,8 @@ public final class Calculation {
     return new Impact(
         instances,
         energy,
-        Hours.times(energy, server.intensity() / 1000),
-        Hours.times(instances, server.kgPerHour(server.gpus())));
+        HourlySeries.times(energy, server.intensity() / 1000),
+        HourlySeries.times(instances, server.kgPerHour(server.gpus())));
   }
 
   /** A load of 1.0000000000000002 is rounding, not a second server. */

@@ -54,7 +54,7 @@ public final class Group {
 
   public double total(Measure measure) {
     return days.values().stream()
-        .mapToDouble(figures -> Hours.total(figures[MEASURES.indexOf(measure)]))
+        .mapToDouble(figures -> HourlySeries.total(figures[MEASURES.indexOf(measure)]))
         .sum();
   }
 

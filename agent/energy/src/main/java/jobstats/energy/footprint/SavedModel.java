@@ -22,7 +22,8 @@ public final class SavedModel {
     }
     double jobHours =
         groups.stream().mapToDouble(group -> group.total(Group.Measure.CONCURRENCY)).sum();
-    double allStarts = groups.stream().mapToDouble(group -> Hours.total(starts(group))).sum();
+    double allStarts =
+        groups.stream().mapToDouble(group -> HourlySeries.total(starts(group))).sum();
     long seconds = Math.max(1, Math.round(jobHours * 3600 / allStarts));
     double gpus =
         groups.stream().mapToDouble(group -> group.total(Group.Measure.CARD_HOURS)).sum()
@@ -74,7 +75,7 @@ public final class SavedModel {
       double calls =
           group.total(Group.Measure.CARD_HOURS)
               * 3600
-              / (Hours.total(starts) * (double) seconds * gpus);
+              / (HourlySeries.total(starts) * (double) seconds * gpus);
       String hours =
           Arrays.stream(starts)
               .mapToObj(count -> Long.toString((long) count))
@@ -89,7 +90,7 @@ public final class SavedModel {
   /** A group whose jobs all began earlier gets one start, in the first hour. */
   private static double[] starts(Group group) {
     double[] starts = group.hourly(Group.Measure.STARTS);
-    starts[0] += Hours.total(starts) == 0 ? 1 : 0;
+    starts[0] += HourlySeries.total(starts) == 0 ? 1 : 0;
     return starts;
   }
 

@@ -18,7 +18,6 @@ public record Node(
     int threadsPerCore,
     OptionalDouble memory,
     double reservedMemory,
-    
     List<Gres> gpus) {
   /** The physical cores that {@code allocatedCpus} of Slurm's CPUs amount to. */
   public double cores(double allocatedCpus) {

@@ -7,14 +7,14 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import jobstats.energy.carbon.Blend;
 import jobstats.energy.carbon.Intensity;
+import jobstats.energy.carbon.WeightedIntensity;
 
 /** One bill for several: their energy by kind of device, and their mean intensity and mix. */
 public final class JointBill {
   private final Map<String, Part> parts = new TreeMap<>();
   private final Set<String> missing = new TreeSet<>();
-  private final Blend intensity = new Blend();
+  private final WeightedIntensity intensity = new WeightedIntensity();
   private double kwh;
   private double grams;
 

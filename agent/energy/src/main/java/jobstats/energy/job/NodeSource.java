@@ -55,12 +55,12 @@ abstract class NodeSource implements Source {
       return Intervals.over(new Window(from, to - 1), period);
     }
 
-    Optional<Split.Portion> share(Split split, String user, Job job) {
+    Optional<PowerSplit.Portion> share(PowerSplit split, String user, Job job) {
       return split.share(user, Math.max(from, job.start() * 1000), Math.min(to, job.end() * 1000));
     }
 
     /** The share of the series that carry the job's id. */
-    Optional<Split.Portion> share(Split split, Job job) {
+    Optional<PowerSplit.Portion> share(PowerSplit split, Job job) {
       return job.sluid()
           .flatMap(id -> share(split, id, job))
           .or(() -> share(split, Long.toString(job.rawId()), job));

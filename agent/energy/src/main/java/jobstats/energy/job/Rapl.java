@@ -14,14 +14,14 @@ final class Rapl {
 
   private Rapl() {}
 
-  static Levels watts(Samples joules, Device.Kind kind, long period) {
-    return Levels.of(
+  static StepFunction watts(Samples joules, Device.Kind kind, long period) {
+    return StepFunction.of(
         joules,
         period,
         i -> {
           double watts =
               joules.value(i + 1) >= joules.value(i)
-                  ? Levels.rate(joules, i)
+                  ? StepFunction.rate(joules, i)
                   : acrossWrap(joules, i, kind, period);
           return watts <= MOST_WATTS ? watts : Double.NaN;
         });
@@ -45,7 +45,7 @@ final class Rapl {
             && i + 1 < joules.size()
             && joules.value(i + 1) >= joules.value(i)
             && joules.time(i + 1) - joules.time(i) <= Intervals.LONGEST_GAP * period
-        ? Levels.rate(joules, i)
+        ? StepFunction.rate(joules, i)
         : Double.NaN;
   }
 }

@@ -50,18 +50,18 @@ final class RaplSource extends NodeSource {
       String node = HostList.shortName(visit.node());
       Intervals grid = visit.grid(period);
       List<Track> tracks = use.getOrDefault(node, List.of());
-      Split cpu = new Split(grid, users(tracks, Quantity.CPU_SECONDS));
+      PowerSplit cpu = new PowerSplit(grid, users(tracks, Quantity.CPU_SECONDS));
       busy.getOrDefault(node, List.of()).forEach(series -> cpu.allowFor(series.samples()));
       List<Series> own = counters.getOrDefault(node, List.of());
       book(visit, cpu, sockets(own, Device.Kind.PACKAGE, grid));
       book(
           visit,
-          new Split(grid, users(tracks, Quantity.MEMORY_USED)),
+          new PowerSplit(grid, users(tracks, Quantity.MEMORY_USED)),
           sockets(own, Device.Kind.DRAM, grid));
     }
   }
 
-  private static void book(Visit visit, Split split, Map<Device, double[]> sockets) {
+  private static void book(Visit visit, PowerSplit split, Map<Device, double[]> sockets) {
     for (PowerProfile profile : visit.profiles()) {
       visit
           .share(split, profile.job())
@@ -72,15 +72,15 @@ final class RaplSource extends NodeSource {
     }
   }
 
-  private Map<String, Levels> users(List<Track> tracks, Quantity quantity) {
-    Map<String, Levels> users = new HashMap<>();
+  private Map<String, StepFunction> users(List<Track> tracks, Quantity quantity) {
+    Map<String, StepFunction> users = new HashMap<>();
     for (Track track : tracks) {
       if (track.quantity() == quantity && !track.job().label().isEmpty()) {
         users.put(
             track.job().label(),
             quantity == Quantity.CPU_SECONDS
-                ? Levels.ofCounter(track.samples(), period)
-                : Levels.ofGauge(track.samples(), period));
+                ? StepFunction.ofCounter(track.samples(), period)
+                : StepFunction.ofGauge(track.samples(), period));
       }
     }
     return users;

@@ -43,10 +43,10 @@ final class SharedCardSource extends NodeSource {
     List<Track> power =
         card.stream().filter(track -> track.quantity() == Quantity.GPU_POWER).toList();
     double[] watts =
-        Levels.ofGauge(
+        StepFunction.ofGauge(
                 merged(power.stream().filter(track -> track.samples().peak() > 0).toList()), period)
             .means(grid);
-    Split split = new Split(grid, users(card));
+    PowerSplit split = new PowerSplit(grid, users(card));
     Map<String, Card> parts = new HashMap<>();
     power.forEach(track -> parts.put(track.place().gpu(), track.card()));
     for (PowerProfile profile : visit.profiles()) {
@@ -62,7 +62,7 @@ final class SharedCardSource extends NodeSource {
     }
   }
 
-  private Map<String, Levels> users(List<Track> card) {
+  private Map<String, StepFunction> users(List<Track> card) {
     Map<String, Double> memory =
         card.stream()
             .filter(track -> track.quantity() == Quantity.GPU_MEMORY_TOTAL)
@@ -74,11 +74,11 @@ final class SharedCardSource extends NodeSource {
     // A card that no job holds is still reported, without a job's id.
     byUser.remove("");
     boolean sized = byUser.keySet().stream().allMatch(user -> memory.getOrDefault(user, 0.0) > 0);
-    Map<String, Levels> users = new HashMap<>();
+    Map<String, StepFunction> users = new HashMap<>();
     byUser.forEach(
         (user, own) -> {
           double size = sized ? memory.getOrDefault(user, 1.0) : 1;
-          users.put(user, Levels.of(merged(own), period, _ -> size));
+          users.put(user, StepFunction.of(merged(own), period, _ -> size));
         });
     return users;
   }

@@ -9,8 +9,8 @@ import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import jobstats.energy.carbon.Blend;
 import jobstats.energy.carbon.Intensity;
+import jobstats.energy.carbon.WeightedIntensity;
 
 /**
  * The sum of some processed jobs.
@@ -23,7 +23,7 @@ public record LedgerTotals(
   public static LedgerTotals of(List<ProcessedJob> jobs) {
     DoubleSummaryStatistics grams =
         jobs.stream().flatMapToDouble(job -> job.grams().stream()).summaryStatistics();
-    Blend blend = new Blend();
+    WeightedIntensity blend = new WeightedIntensity();
     jobs.stream()
         .filter(job -> !job.mix().isEmpty())
         .forEach(job -> blend.add(new Intensity(0, job.mix()), job.kwh()));

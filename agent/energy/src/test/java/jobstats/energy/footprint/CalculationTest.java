@@ -134,7 +134,7 @@ class CalculationTest {
       @ForAll @IntRange(min = 1, max = 200) int quarters) {
     double[] starts = tenths.stream().mapToDouble(n -> n / 10.0).toArray();
     double hours = quarters / 4.0;
-    double[] spread = Hours.spread(starts, hours);
+    double[] spread = HourlySeries.spread(starts, hours);
     for (int t = 0; t < spread.length; t++) {
       double expected = 0;
       for (int s = 0; s <= Math.min(t, starts.length - 1); s++) {
@@ -142,7 +142,8 @@ class CalculationTest {
       }
       assertThat(spread[t]).isCloseTo(expected, within(expected * 1e-12));
     }
-    assertThat(Hours.total(spread)).isCloseTo(Hours.total(starts) * hours, within(1e-9));
+    assertThat(HourlySeries.total(spread))
+        .isCloseTo(HourlySeries.total(starts) * hours, within(1e-9));
   }
 
   @Property(seed = "9", tries = 100)
@@ -167,15 +168,15 @@ class CalculationTest {
     Duration duration = Duration.ofSeconds(1 + random.nextInt(100_000));
     Calculation c = of(Server.Type.AUTOSCALING, duration, 1, patterns);
     double occurrences =
-        Arrays.stream(patterns).mapToDouble(p -> Hours.total(c.occurrences(p))).sum();
-    assertThat(Hours.total(c.average()))
+        Arrays.stream(patterns).mapToDouble(p -> HourlySeries.total(c.occurrences(p))).sum();
+    assertThat(HourlySeries.total(c.average()))
         .isCloseTo(occurrences * Model.hours(duration), within(1e-6));
     for (Attribute shares :
         List.of(Attribute.FABRICATION_IMPACT_REPARTITION, Attribute.USAGE_IMPACT_REPARTITION)) {
       double[] sum =
           shares.series(c).values().stream()
               .map(Supplier::get)
-              .reduce(new double[0], (a, b) -> Hours.add(a, b, 1, 0));
+              .reduce(new double[0], (a, b) -> HourlySeries.add(a, b, 1, 0));
       double[] weights = c.weightSum(Calculation.Weight.USAGE);
       for (int t = 0; t < sum.length; t++) {
         assertThat(sum[t]).isCloseTo(weights[t] > 0 ? 1 : Double.NaN, within(1e-12));

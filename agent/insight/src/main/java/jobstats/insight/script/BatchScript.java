@@ -1,10 +1,5 @@
 package jobstats.insight.script;
 
-import jobstats.core.file.TextFile;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 
 /** The directives of a job script. */
 public record BatchScript(String text) {
@@ -33,13 +29,14 @@ public record BatchScript(String text) {
   /** A script with a character for each byte, so that it can be written again exactly. */
   public static BatchScript read(Path file) {
     String text = TextFile.latin1(file, MAX_BYTES + 1);
-if (text.length() > MAX_BYTES) {
-throw new Failure(file + " is larger than " + (MAX_BYTES >> 20) + " MiB, which is too much for a script.");
-}
-return new BatchScript(text);
-}
+    if (text.length() > MAX_BYTES) {
+      throw new Failure(
+          file + " is larger than " + (MAX_BYTES >> 20) + " MiB, which is too much for a script.");
+    }
+    return new BatchScript(text);
+  }
 
-/** The options of the #SBATCH lines. */
+  /** The options of the #SBATCH lines. */
   public SbatchWords directives() {
     return new SbatchWords(
         head().stream().flatMap(line -> Directive.on(line).stream()).map(Directive::words).toList(),

@@ -1,7 +1,5 @@
 package jobstats.backfill.command;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -15,8 +13,8 @@ import jobstats.backfill.goal.Compare;
 import jobstats.backfill.goal.Goal;
 import jobstats.backfill.goal.Summarise;
 import jobstats.backfill.goal.Verdict;
-import jobstats.backfill.monitor.Gauges;
-import jobstats.backfill.monitor.Narrator;
+import jobstats.backfill.monitor.BackfillMetrics;
+import jobstats.backfill.monitor.ProgressReporter;
 import jobstats.backfill.pass.BatchBisector;
 import jobstats.backfill.pass.Limits;
 import jobstats.backfill.pass.Pass;
@@ -59,7 +57,7 @@ final class Backfill {
   private final Prometheus prometheus;
   private final Pipeline pipeline;
   private final BookmarkFiles state;
-  private final Gauges gauges = new Gauges();
+  private final BackfillMetrics gauges = new BackfillMetrics();
 
   Backfill(PassOptions options, Config config, Invocation call, InstantSource clock) {
     this.options = options;
@@ -82,7 +80,7 @@ final class Backfill {
         log);
   }
 
-  Gauges gauges() {
+  BackfillMetrics gauges() {
     return gauges;
   }
 
@@ -156,8 +154,9 @@ final class Backfill {
         options.progress() && !regular
             ? Math.min(options.maxJobs(), jobs.count(span, goal.condition()))
             : 0;
-    Narrator narrator =
-        new Narrator(call.out(), log, options.verbose(), new ProgressBar(call.err(), clock), shown);
+    ProgressReporter narrator =
+        new ProgressReporter(
+            call.out(), log, options.verbose(), new ProgressBar(call.err(), clock), shown);
     VerdictRecorder recorder =
         new VerdictRecorder(
             puts -> write(store, puts),
@@ -239,6 +238,4 @@ final class Backfill {
     options.undo().ifPresent(undo -> undo.save(puts));
     return store.write(puts.stream().map(put -> new Write(put.row(), put.comment())).toList());
   }
-
-
 }

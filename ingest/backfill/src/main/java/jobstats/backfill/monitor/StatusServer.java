@@ -13,9 +13,9 @@ import jobstats.core.fault.Failure;
 /** Serves {@code /metrics} and {@code /healthz}. */
 public final class StatusServer implements AutoCloseable {
   private final HttpServer server;
-  private final Gauges gauges;
+  private final BackfillMetrics gauges;
 
-  public StatusServer(InetSocketAddress address, Gauges gauges) {
+  public StatusServer(InetSocketAddress address, BackfillMetrics gauges) {
     this.gauges = gauges;
     // The JDK's server has no other way to set its limits, and none by default.
     System.setProperty("sun.net.httpserver.maxReqTime", "10");

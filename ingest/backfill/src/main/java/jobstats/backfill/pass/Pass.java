@@ -1,20 +1,16 @@
 package jobstats.backfill.pass;
 
-import jobstats.core.process.Background;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import jobstats.backfill.goal.Verdict;
 import jobstats.backfill.scan.Candidate;
 import jobstats.backfill.scan.JobScan;
 import jobstats.backfill.scan.Span;
+import jobstats.core.process.Background;
 import jobstats.core.process.HeapTrimmer;
 
 /** Walks back in time. While one batch is written, the next ones are read and asked about. */
@@ -100,14 +96,15 @@ public final class Pass {
             .limit(Math.min(queue.size(), Math.clamp(room(), LEAST_BATCH, BATCH)))
             .toList();
     underWay.add(new Batch(rows, Background.start(() -> bisector.judge(jobs.rows(rows)))));
-}
+  }
 
-/** Settles the oldest batch, and says whether the walk may go on. */
+  /** Settles the oldest batch, and says whether the walk may go on. */
   private boolean finish() {
     Batch batch = underWay.element();
     while (!limits.stopping().getAsBoolean()) {
       heap.trim();
-      if (batch.verdicts().endsWithin(STOP_CHECK_INTERVAL)) { List<Verdict> verdicts = batch.verdicts().get();
+      if (batch.verdicts().endsWithin(STOP_CHECK_INTERVAL)) {
+        List<Verdict> verdicts = batch.verdicts().get();
         Optional<BatchBisector.Halt> halt = bisector.halt();
         recorder.settle(batch.rows(), verdicts, limits.writes(), halt);
         if (halt.isPresent() && verdicts.stream().anyMatch(BatchBisector::isUnanswered)) {
@@ -115,6 +112,8 @@ public final class Pass {
         }
         underWay.remove();
         return recorder.written() < limits.writes();
-}}
-return false;
-}}
+      }
+    }
+    return false;
+  }
+}

@@ -29,7 +29,7 @@ public final class VerdictRecorder {
   private final SetUpCheck setUp;
   private final PassResult result;
   private final Bookmarks marks;
-  private final Observer observer;
+  private final PassObserver observer;
   private final InstantSource clock;
   private long written;
 
@@ -38,7 +38,7 @@ public final class VerdictRecorder {
       SetUpCheck setUp,
       PassResult result,
       Bookmarks marks,
-      Observer observer,
+      PassObserver observer,
       InstantSource clock) {
     this.writer = writer;
     this.setUp = setUp;

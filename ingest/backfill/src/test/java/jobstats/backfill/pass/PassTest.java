@@ -125,8 +125,8 @@ class PassTest {
           puts.forEach(put -> written.add(put.row().job().rawId()));
           return Collections.nCopies(puts.size(), Outcome.STORED);
         };
-    Observer nobody =
-        new Observer() {
+    PassObserver nobody =
+        new PassObserver() {
           @Override
           public void job(Job job, JobOutcome outcome, String reason) {}
 

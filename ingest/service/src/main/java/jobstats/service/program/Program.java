@@ -81,7 +81,16 @@ public record Program(Task task, PrintStream out, PrintStream err) {
     // The backfill's -d counts days, as in Princeton's ingest_jobstats.
     String[] debug =
         spec.findOption('d') == null ? new String[] {"-d", "--debug"} : new String[] {"--debug"};
-spec.addOption(OptionSpec.builder("--config").type(String.class).paramLabel("FILE").description("The site's configuration.").build());
-spec.addOption(OptionSpec.builder(debug).description("Show each query, and a stack trace with an error.").build());
-return new CommandLine(spec.mixinStandardHelpOptions(true)).setExpandAtFiles(false);
-}}
+    spec.addOption(
+        OptionSpec.builder("--config")
+            .type(String.class)
+            .paramLabel("FILE")
+            .description("The site's configuration.")
+            .build());
+    spec.addOption(
+        OptionSpec.builder(debug)
+            .description("Show each query, and a stack trace with an error.")
+            .build());
+    return new CommandLine(spec.mixinStandardHelpOptions(true)).setExpandAtFiles(false);
+  }
+}

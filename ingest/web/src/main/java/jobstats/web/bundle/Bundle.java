@@ -15,7 +15,6 @@ import java.util.OptionalDouble;
  */
 public record Bundle(
     String jobId,
-    
     String started,
     double seconds,
     OptionalDouble joules,

@@ -46,7 +46,7 @@ final class BundleJson {
                 * devices.stream().mapToDouble(device -> device.tdp().orElse(Double.NaN)).sum());
     List<Bundle.Phase> phases = phases(profile.at("tags"));
     OptionalDouble joules = amount(job.at("joule(J)").at("etotal(J)"));
-    
+
     return new Bundle(
         text(head.at("from_appli").at("jobid")),
         text(head.at("dateofrun")),

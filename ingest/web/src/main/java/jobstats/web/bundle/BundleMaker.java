@@ -48,7 +48,7 @@ public final class BundleMaker {
 
   /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
   public byte[] make(Assessment assessed, List<Tags.Phase> tags) {
-    Acquisition run = acquire(assessed, tags);
+    BundleData run = acquire(assessed, tags);
     String id = assessed.job().label();
     DataFiles data = new DataFiles(run, clock.instant());
     Map<String, byte[]> files = new LinkedHashMap<>();
@@ -75,7 +75,7 @@ public final class BundleMaker {
     return BundleArchive.write(inDirectory, clock.instant());
   }
 
-  private Acquisition acquire(Assessment assessed, List<Tags.Phase> tags) {
+  private BundleData acquire(Assessment assessed, List<Tags.Phase> tags) {
     Job job = assessed.job();
     PowerProfile profile = energy.meter(prometheus).profile(job, MAX_STEPS);
     if (profile.traces().isEmpty()
@@ -101,13 +101,13 @@ public final class BundleMaker {
               + " has no energy data: no RAPL counters, no GPU power, and no energy.cpu_profiles to"
               + " estimate from.");
     }
-    Units units =
-        new Units(
+    BundleDevices units =
+        new BundleDevices(
             job,
             CpuProfiles.of(config),
             GpuCatalogue.of(config),
             energy.inventories().orNone(job.cluster()));
-    return new Acquisition(
+    return new BundleData(
         assessed.details(),
         profile,
         bill,
@@ -119,7 +119,7 @@ public final class BundleMaker {
   }
 
   /** No plots if Java's graphics fail, as they do on a host without fonts. */
-  private Map<String, byte[]> pictures(Acquisition run) {
+  private Map<String, byte[]> pictures(BundleData run) {
     try {
       return new BundlePictures(run).draw();
     } catch (LinkageError | InternalError | RuntimeException e) {

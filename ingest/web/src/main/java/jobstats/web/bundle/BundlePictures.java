@@ -50,11 +50,11 @@ final class BundlePictures {
           "TDP",
           new Color(0xd55e00));
 
-  private final Acquisition run;
+  private final BundleData run;
   private final List<Bundle.Phase> phases;
   private final int unitSeconds;
 
-  BundlePictures(Acquisition run) {
+  BundlePictures(BundleData run) {
     this.run = run;
     this.phases = run.phases().stream().skip(2).limit(MAX_PHASES).toList();
     long seconds = run.job().span();
@@ -68,7 +68,7 @@ final class BundlePictures {
       pictures.put(
           "global", picture("Job " + run.job().label(), run.units(), OptionalDouble.empty()));
     }
-    for (Acquisition.Unit unit : run.units().stream().limit(MAX_DEVICES).toList()) {
+    for (BundleData.Unit unit : run.units().stream().limit(MAX_DEVICES).toList()) {
       String name = (unit.node() + "-" + unit.name()).replaceAll("[^A-Za-z0-9_.-]", "_");
       String title = unit.node() + ", " + (unit.gpu() ? "" : "socket ") + unit.name();
       String model = unit.model().isEmpty() ? "" : " (" + unit.model() + ")";
@@ -77,7 +77,7 @@ final class BundlePictures {
     return pictures;
   }
 
-  private byte[] picture(String title, List<Acquisition.Unit> units, OptionalDouble tdp) {
+  private byte[] picture(String title, List<BundleData.Unit> units, OptionalDouble tdp) {
     Map<String, List<Trace>> lines = new LinkedHashMap<>();
     lines.put(
         "CPU",
@@ -88,10 +88,10 @@ final class BundlePictures {
     lines.put("DRAM", units.stream().flatMap(unit -> unit.dram().stream()).toList());
     lines.put(
         "GPU",
-        units.stream().filter(Acquisition.Unit::gpu).flatMap(Acquisition.Unit::traces).toList());
+        units.stream().filter(BundleData.Unit::gpu).flatMap(BundleData.Unit::traces).toList());
     lines.values().removeIf(List::isEmpty);
     if (lines.size() > 1 && units.size() > 1) {
-      lines.put("Total", units.stream().flatMap(Acquisition.Unit::traces).toList());
+      lines.put("Total", units.stream().flatMap(BundleData.Unit::traces).toList());
     }
     DefaultXYDataset data = new DefaultXYDataset();
     lines.forEach((name, traces) -> data.addSeries(name, steps(traces)));

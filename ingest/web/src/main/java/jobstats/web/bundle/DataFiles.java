@@ -32,11 +32,11 @@ final class DataFiles {
   /** Above this many values, eprofile has the job's power only, and not each device's. */
   private static final int MAX_VALUES = 150_000;
 
-  private final Acquisition run;
+  private final BundleData run;
   private final Job job;
   private final Instant now;
 
-  DataFiles(Acquisition run, Instant now) {
+  DataFiles(BundleData run, Instant now) {
     this.run = run;
     this.job = run.job();
     this.now = now;
@@ -112,7 +112,7 @@ final class DataFiles {
             .put("nb_sample", run.units().isEmpty() ? 0 : run.profile().steps())
             .put("tags", tags);
     boolean detailed = 8L * run.units().size() * run.profile().steps() <= MAX_VALUES;
-    Function<List<Acquisition.Unit>, Fields> power =
+    Function<List<BundleData.Unit>, Fields> power =
         units -> detailed ? power(Json.object(), units) : Json.object();
     return head()
         .put("data", tree(power(data, run.units()), power, unit -> power.apply(List.of(unit))))
@@ -153,8 +153,8 @@ final class DataFiles {
 
   private Fields tree(
       Fields ofJob,
-      Function<List<Acquisition.Unit>, Fields> ofNode,
-      Function<Acquisition.Unit, Fields> ofUnit) {
+      Function<List<BundleData.Unit>, Fields> ofNode,
+      Function<BundleData.Unit, Fields> ofUnit) {
     Fields nodes = Json.object();
     run.byNode()
         .forEach(
@@ -171,9 +171,9 @@ final class DataFiles {
     return Json.object().put("data", data).put("arch", children);
   }
 
-  private Fields nodeStat(List<Acquisition.Unit> units) {
+  private Fields nodeStat(List<BundleData.Unit> units) {
     DoubleSummaryStatistics watts =
-        Arrays.stream(run.watts(units.stream().flatMap(Acquisition.Unit::traces)))
+        Arrays.stream(run.watts(units.stream().flatMap(BundleData.Unit::traces)))
             .summaryStatistics();
     return Json.object()
         .put("acquisition(ms)", Json.object().put("mean", run.samplingPeriod().toMillis()))
@@ -193,7 +193,7 @@ final class DataFiles {
                 .put("mean", watts.getAverage(), 3));
   }
 
-  private Fields unitStat(Acquisition.Unit unit) {
+  private Fields unitStat(BundleData.Unit unit) {
     Fields data = Json.object();
     if (!unit.model().isEmpty()) {
       data.put("modelname", unit.model());
@@ -216,14 +216,14 @@ final class DataFiles {
         .put("etotal(%)", run.joules() > 0 ? 100 * total / run.joules() : 100, 2);
   }
 
-  private Fields power(Fields data, List<Acquisition.Unit> units) {
+  private Fields power(Fields data, List<BundleData.Unit> units) {
     Map<String, List<Trace>> parts = new LinkedHashMap<>();
-    parts.put("etotal(W)", units.stream().flatMap(Acquisition.Unit::traces).toList());
+    parts.put("etotal(W)", units.stream().flatMap(BundleData.Unit::traces).toList());
     parts.put("ecpu(W)", units.stream().flatMap(unit -> unit.processor().stream()).toList());
     parts.put("edram(W)", units.stream().flatMap(unit -> unit.dram().stream()).toList());
     parts.put(
         "egpu(W)",
-        units.stream().filter(Acquisition.Unit::gpu).flatMap(Acquisition.Unit::traces).toList());
+        units.stream().filter(BundleData.Unit::gpu).flatMap(BundleData.Unit::traces).toList());
     parts.values().removeIf(List::isEmpty);
     parts.forEach(
         (key, traces) ->

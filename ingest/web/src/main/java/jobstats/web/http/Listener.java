@@ -30,7 +30,7 @@ public final class Listener implements AutoCloseable {
   private final Javalin javalin;
 
   /** Starts to listen; {@code incoming} holds uploads while they arrive. */
-  public Listener(ServerConfig config, Gate gate, List<Route> routes, Path incoming) {
+  public Listener(ServerConfig config, RequestGate gate, List<Route> routes, Path incoming) {
     Optional<SSLContext> tls =
         config
             .tls()
@@ -85,7 +85,7 @@ public final class Listener implements AutoCloseable {
     throw Refusal.notFound("there is nothing at " + Printable.quoted(exchange.path()) + ".");
   }
 
-  private static void add(JavalinConfig setup, Gate gate, Route route) {
+  private static void add(JavalinConfig setup, RequestGate gate, Route route) {
     setup.routes.addHttpHandler(
         route.method().equals("GET") ? HandlerType.GET : HandlerType.POST,
         route.path(),

@@ -28,7 +28,9 @@ import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import jobstats.web.state.ConcurrencyLimit;
 
-/** Makes a job's plots: from raw samples where they are few, else from an {@link Overview}. */
+/**
+ * Makes a job's plots: from raw samples where they are few, else from an {@link AggregatedPlot}.
+ */
 public final class Plots {
   private static final String POWER = "power";
   private static final int LEAST_PERIODS = 4;
@@ -121,8 +123,8 @@ public final class Plots {
     int devices =
         Math.max(part.allocation().nodes(), kind.use().ofGpu() ? part.allocation().gpus() : 0);
     int points = Math.clamp(MOST_POINTS / devices, 20, POINTS);
-    if (!isSmall(part, devices) && Overview.suits(prometheus.config(), kind)) {
-      Devices overview = new Overview(prometheus, part, kind, points).fetch();
+    if (!isSmall(part, devices) && AggregatedPlot.suits(prometheus.config(), kind)) {
+      Devices overview = new AggregatedPlot(prometheus, part, kind, points).fetch();
       // Only raw samples show which of a slice's loads is stuck.
       if (overview.all().stream().noneMatch(one -> one.place().isPart())) {
         return overview;

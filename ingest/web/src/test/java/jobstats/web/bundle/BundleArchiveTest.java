@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class BundleArchiveTest {
   private static final String ESTAT =
       """
-      {"duration(sec)": 100, "from_appli": {"jobid": "7", "user": "<b>"},
+      {"duration(sec)": 100, "from_appli": {"jobid": "<b>"},
        "arch": {"data": {"joule(J)": {"etotal(J)": 500}, "energy_est": {"etotal(J)": 3500}},
                 "arch": {"n1": {"arch": {"0": {"data": {"tdp(W)": 20, "joule(J)": {"etotal(J)": 500, "ecpu(J)": 400}}}}}}}}
       """;
@@ -67,7 +67,7 @@ class BundleArchiveTest {
                     "x",
                     "7/r.html",
                     "<script>")));
-    assertThat(bundle.user()).isEqualTo("<b>");
+    assertThat(bundle.jobId()).isEqualTo("<b>");
     assertThat(bundle.joules()).hasValue(500);
     assertThat(bundle.efficiency()).hasValue(0.2);
     assertThat(bundle.watts()).isEqualTo(Map.of("Total", List.of(4.5, 5.0)));

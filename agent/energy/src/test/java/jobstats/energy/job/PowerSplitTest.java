@@ -21,7 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class SplitTest {
+class PowerSplitTest {
   private static final long PERIOD = 30_000;
   private static final Window HOUR = new Window(0, 3_600_000);
   private static final Job JOB =
@@ -42,7 +42,7 @@ class SplitTest {
   void sharesNeverAddUpToMoreThanTheDevice(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     Map<String, Window> jobs = new HashMap<>();
-    Map<String, Levels> users = new HashMap<>();
+    Map<String, StepFunction> users = new HashMap<>();
     for (int job = random.nextInt(1, 9); job > 0; job--) {
       long start = random.nextLong(3_000_000);
       Window window = new Window(start, start + random.nextLong(1000, 600_000));
@@ -56,7 +56,7 @@ class SplitTest {
         }
       }
       jobs.put("j" + job, window);
-      users.put("j" + job, Levels.ofCounter(counter.take(), PERIOD));
+      users.put("j" + job, StepFunction.ofCounter(counter.take(), PERIOD));
     }
     double[] watts = random.doubles(121, 0, 400).toArray();
     double[] booked = new double[120];
@@ -65,7 +65,7 @@ class SplitTest {
         (job, window) -> {
           Intervals grid = Intervals.over(window, PERIOD);
           Trace trace = new Trace(JOB, 120, Card.NONE);
-          new Split(grid, users)
+          new PowerSplit(grid, users)
               .share(job, window.first(), window.last())
               .orElseThrow()
               .book(Arrays.copyOfRange(watts, (int) (grid.origin() / PERIOD), watts.length), trace);
@@ -93,17 +93,18 @@ class SplitTest {
 
   @Test
   void loadOutsideJobsTakesItsShare() {
-    Split split = split(Map.of("a", 2.0));
+    PowerSplit split = split(Map.of("a", 2.0));
     split.allowFor(sampled(_ -> 8));
     assertThat(watts(split, "a")).isCloseTo(50, within(1e-3));
   }
 
-  private static Split split(Map<String, Double> cores) {
-    Map<String, Levels> users = new HashMap<>();
+  private static PowerSplit split(Map<String, Double> cores) {
+    Map<String, StepFunction> users = new HashMap<>();
     cores.forEach(
         (job, busy) ->
-            users.put(job, Levels.ofCounter(sampled(time -> busy * (double) time / 1000), PERIOD)));
-    return new Split(Intervals.over(HOUR, PERIOD), users);
+            users.put(
+                job, StepFunction.ofCounter(sampled(time -> busy * (double) time / 1000), PERIOD)));
+    return new PowerSplit(Intervals.over(HOUR, PERIOD), users);
   }
 
   private static Samples sampled(LongToDoubleFunction value) {
@@ -113,7 +114,7 @@ class SplitTest {
     return samples.take();
   }
 
-  private static double watts(Split split, String job) {
+  private static double watts(PowerSplit split, String job) {
     Trace trace = new Trace(JOB, 1, Card.NONE);
     split
         .share(job, HOUR.first(), HOUR.last())

@@ -20,7 +20,7 @@ import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.pass.PassResult;
 
 /** The backfill's metrics. Their {@code cluster} label keeps several textfiles apart. */
-public final class Gauges {
+public final class BackfillMetrics {
   private static final String PREFIX = "jobstats_ingest_";
   private static final Set<JobOutcome> OUTCOMES =
       EnumSet.range(JobOutcome.STORED, JobOutcome.WAITING);

@@ -1,17 +1,14 @@
 package jobstats.web.plot;
 
-import jobstats.core.process.Background;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import jobstats.core.config.PrometheusConfig;
-import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
+import jobstats.core.process.Background;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
 import jobstats.core.series.JobPlaces;
@@ -24,7 +21,7 @@ import jobstats.core.series.Series;
 import jobstats.insight.timeline.Resource;
 
 /** A plot with too many samples to fetch: the server takes each stretch's mean and peak. */
-final class Overview {
+final class AggregatedPlot {
   /** No node has more cores. */
   private static final double MOST_CORES = 4096;
 
@@ -36,7 +33,7 @@ final class Overview {
   private final long start;
   private final int size;
 
-  Overview(Metrics prometheus, Job job, Resource kind, int points) {
+  AggregatedPlot(Metrics prometheus, Job job, Resource kind, int points) {
     this.prometheus = prometheus;
     this.job = job;
     this.kind = kind;
@@ -94,14 +91,20 @@ final class Overview {
                             .query(expressions.used(metric, job.span() + 1), job.end())
                             .isEmpty())
             .toList();
-    Background<Map<Place, Points>> means = Background.start(() -> kind.hasMean() ? steps(exporter, expressions.mean(use, metrics, step)) : Map.of());
-Points none = new Points(size, _ -> Double.NaN);
-List<Devices.One> all = new ArrayList<>();
-steps(exporter, expressions.peak(use, metrics, step)).forEach((place, peak) -> all.add(new Devices.One(place, means.get().getOrDefault(place, none), peak)));
-return all;
-}
+    Background<Map<Place, Points>> means =
+        Background.start(
+            () ->
+                kind.hasMean() ? steps(exporter, expressions.mean(use, metrics, step)) : Map.of());
+    Points none = new Points(size, _ -> Double.NaN);
+    List<Devices.One> all = new ArrayList<>();
+    steps(exporter, expressions.peak(use, metrics, step))
+        .forEach(
+            (place, peak) ->
+                all.add(new Devices.One(place, means.get().getOrDefault(place, none), peak)));
+    return all;
+  }
 
-private Map<Place, Points> steps(Exporter exporter, String expression) {
+  private Map<Place, Points> steps(Exporter exporter, String expression) {
     Map<Place, Points> found = new HashMap<>();
     for (Series series :
         prometheus.query(

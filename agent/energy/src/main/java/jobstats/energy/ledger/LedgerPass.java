@@ -26,7 +26,7 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 
 /** Estimates ended jobs and records them. One job's failure does not stop the others. */
-public final class Processing {
+public final class LedgerPass {
   /**
    * What a pass did.
    *
@@ -52,7 +52,7 @@ public final class Processing {
   private int withGpus;
 
   /** Takes only the jobs of {@code user}. {@code defaultProfile} is for those that name none. */
-  public Processing(
+  public LedgerPass(
       Ledger ledger,
       Function<Optional<String>, JobRepository> clusters,
       InstantSource clock,

@@ -26,7 +26,7 @@ import jobstats.web.job.Tags;
  *
  * @param sockets how many the job held; a fraction on a shared node
  */
-public record Acquisition(
+public record BundleData(
     JobDetails details,
     PowerProfile profile,
     EnergyBill bill,

@@ -4,7 +4,7 @@ import jobstats.backfill.goal.JobOutcome;
 import jobstats.core.job.Job;
 
 /** Receives each job's outcome during a pass. It is called from the pass's own thread. */
-public interface Observer {
+public interface PassObserver {
   void job(Job job, JobOutcome outcome, String reason);
 
   /** So many more candidates are dealt with. */

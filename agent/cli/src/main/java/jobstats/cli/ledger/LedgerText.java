@@ -4,9 +4,9 @@ import java.util.OptionalDouble;
 import jobstats.core.text.Figures;
 
 /** Amounts as the ledger's commands print them. */
-final class Amounts {
+final class LedgerText {
 
-  private Amounts() {}
+  private LedgerText() {}
 
   static String energy(double kwh) {
     return Figures.significant(kwh, 3) + " kWh";

@@ -4,7 +4,7 @@ import java.util.function.IntToDoubleFunction;
 import jobstats.core.series.Samples;
 
 /** A step function over samples, such as watts or busy cores. It is unknown in gaps. */
-final class Levels {
+final class StepFunction {
   private final Samples samples;
 
   /** At i, the level from sample i to the next; NaN if it is unknown. */
@@ -12,7 +12,7 @@ final class Levels {
 
   private final long period;
 
-  private Levels(Samples samples, long period, IntToDoubleFunction level) {
+  private StepFunction(Samples samples, long period, IntToDoubleFunction level) {
     this.samples = samples;
     this.period = period;
     this.levels = new double[samples.size()];
@@ -24,20 +24,20 @@ final class Levels {
     }
   }
 
-  static Levels ofGauge(Samples samples, long period) {
-    return new Levels(samples, period, i -> (samples.value(i) + samples.value(i + 1)) / 2);
+  static StepFunction ofGauge(Samples samples, long period) {
+    return new StepFunction(samples, period, i -> (samples.value(i) + samples.value(i + 1)) / 2);
   }
 
   /** A counter's rise per second. Where it falls, the rate is unknown. */
-  static Levels ofCounter(Samples samples, long period) {
-    return new Levels(
+  static StepFunction ofCounter(Samples samples, long period) {
+    return new StepFunction(
         samples,
         period,
         i -> samples.value(i + 1) < samples.value(i) ? Double.NaN : rate(samples, i));
   }
 
-  static Levels of(Samples samples, long period, IntToDoubleFunction levelAfterSample) {
-    return new Levels(samples, period, levelAfterSample);
+  static StepFunction of(Samples samples, long period, IntToDoubleFunction levelAfterSample) {
+    return new StepFunction(samples, period, levelAfterSample);
   }
 
   static double rate(Samples samples, int i) {

@@ -2,13 +2,13 @@ package jobstats.backfill.monitor;
 
 import java.io.PrintStream;
 import jobstats.backfill.goal.JobOutcome;
-import jobstats.backfill.pass.Observer;
+import jobstats.backfill.pass.PassObserver;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
 import jobstats.core.text.ProgressBar;
 
 /** Tells a person what a pass does: differences, the first failures, and if asked every job. */
-public final class Narrator implements Observer {
+public final class ProgressReporter implements PassObserver {
   private static final int MAX_FAILURES_TOLD = 10;
 
   private final PrintStream out;
@@ -20,7 +20,7 @@ public final class Narrator implements Observer {
   private int failures;
 
   /** The bar is for {@code total} jobs, and is not shown if that is 0. */
-  public Narrator(PrintStream out, Log log, boolean verbose, ProgressBar bar, long total) {
+  public ProgressReporter(PrintStream out, Log log, boolean verbose, ProgressBar bar, long total) {
     this.total = total;
     this.out = out;
     this.log = log;

@@ -15,12 +15,12 @@ import java.util.function.UnaryOperator;
  *
  * @param reach two samples that are nearer than this, in milliseconds, are of one scrape round
  */
-record Combination(Exporter exporter, long reach) {
+record SeriesCombiner(Exporter exporter, long reach) {
   /** A load that another metric puts at this many percent is not 0. */
   private static final double CLEARLY_BUSY = 5;
 
   /** {@code own} picks the samples that are wanted. */
-  Samples of(Quantity quantity, Scraped scraped, UnaryOperator<Samples> own) {
+  Samples of(Quantity quantity, PlaceSeries scraped, UnaryOperator<Samples> own) {
     List<Metric> metrics = exporter.metrics().getOrDefault(quantity, List.of());
     List<List<Series>> parts = new ArrayList<>();
     for (Metric metric : metrics) {

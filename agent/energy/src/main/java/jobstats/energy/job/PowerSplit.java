@@ -9,15 +9,15 @@ import jobstats.core.series.Window;
  * Shares out a device's power, interval by interval. All who use the device are counted, whether or
  * not they are in the batch, so that their shares never add up to more than the whole.
  */
-final class Split {
+final class PowerSplit {
   /** Lets users who are all idle share alike. */
   private static final double LEAST_LEVEL = 1e-9;
 
   private final Intervals grid;
-  private final Map<String, Levels> users;
+  private final Map<String, StepFunction> users;
   private final double[] totals;
 
-  Split(Intervals grid, Map<String, Levels> users) {
+  PowerSplit(Intervals grid, Map<String, StepFunction> users) {
     this.grid = grid;
     this.users = users;
     this.totals = new double[grid.size()];
@@ -46,7 +46,7 @@ final class Split {
 
   /** What {@code user} gets from {@code from} to {@code to}, if it has any samples. */
   Optional<Portion> share(String user, long from, long to) {
-    Levels own = users.get(user);
+    StepFunction own = users.get(user);
     if (own == null || to <= from) {
       return Optional.empty();
     }

@@ -27,13 +27,13 @@ import jobstats.energy.gpu.Node;
  *
  * @param targets the {@code up} series of the exporters that watch jobs, over the last minutes
  */
-record Survey(
+record PrometheusSurvey(
     Metrics prometheus, ActiveTargets active, Selector ofNodes, long now, List<Series> targets) {
   private static final long LOOK_SECONDS = 600;
   private static final int MOST_NODES = 200;
 
   /** A failure if the server does not answer. */
-  static Survey of(Metrics prometheus, ActiveTargets active, List<Node> nodes, long now) {
+  static PrometheusSurvey of(Metrics prometheus, ActiveTargets active, List<Node> nodes, long now) {
     NodeNames names = prometheus.config().nodeNames();
     // The nodes with GPUs first, as they have every kind of exporter.
     Set<String> some =
@@ -43,7 +43,7 @@ record Survey(
             .map(Node::name)
             .collect(Collectors.toSet());
     Selector ofNodes = new Selector(List.of()).matches(names.label(), names.regex(some));
-    Survey survey = new Survey(prometheus, active, ofNodes, now, List.of());
+    PrometheusSurvey survey = new PrometheusSurvey(prometheus, active, ofNodes, now, List.of());
     Set<String> serving = new HashSet<>();
     Stream.concat(
             Stream.of(NodeMetric.NODE_TIME),
@@ -66,7 +66,7 @@ record Survey(
                         || KnownExporters.NODE_PORTS.contains(
                             target.label("instance").replaceFirst(".*:", "")))
             .toList();
-    return new Survey(prometheus, active, ofNodes, now, targets);
+    return new PrometheusSurvey(prometheus, active, ofNodes, now, targets);
   }
 
   /** As the server says. Where it does not, empty until a target has been scraped twice. */

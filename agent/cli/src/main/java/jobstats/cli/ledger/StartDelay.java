@@ -13,8 +13,8 @@ import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.SbatchWords;
 
 /** What {@code --greenest-within} decided: an option for sbatch, if a wait pays, and the reason. */
-record Delay(Optional<String> option, String explanation) {
-  static Delay choose(Carbon carbon, SbatchWords job, Duration within, Site site) {
+record StartDelay(Optional<String> option, String explanation) {
+  static StartDelay choose(Carbon carbon, SbatchWords job, Duration within, Site site) {
     if (job.value("--begin", "-b").isPresent()) {
       throw new WrongUse("--greenest-within cannot go with --begin, as both set the start");
     }
@@ -29,12 +29,12 @@ record Delay(Optional<String> option, String explanation) {
       found = Optional.empty();
     }
     if (found.isEmpty()) {
-      return new Delay(
+      return new StartDelay(
           Optional.empty(), "Not delayed: there is no forecast from " + carbon.source() + ".");
     }
     GreenestStart best = found.get();
     if (best.start() == now) {
-      return new Delay(
+      return new StartDelay(
           Optional.empty(),
           "Not delayed: no later start is expected to save carbon, at "
               + Math.round(best.gramsNow())
@@ -51,7 +51,7 @@ record Delay(Optional<String> option, String explanation) {
     String start = Figures.minute(best.start(), ZoneId.systemDefault());
     String end =
         limit.isPresent() ? "." : ", for a run of one hour. Give --time for a better choice.";
-    return new Delay(
+    return new StartDelay(
         Optional.of("--begin=now+" + wait),
         "Delayed until " + start + ". Expected saving: " + saving + end);
   }

@@ -22,15 +22,15 @@ import jobstats.energy.job.PowerProfile;
 import jobstats.energy.job.Trace;
 
 /** Groups a job's traces into sockets and GPUs, each with the job's share of its TDP. */
-record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) {
+record BundleDevices(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) {
 
-  List<Acquisition.Unit> of(PowerProfile profile) {
+  List<BundleData.Unit> of(PowerProfile profile) {
     SortedMap<Device, Trace> traces = profile.traces();
     Map<String, Long> packages =
         traces.keySet().stream()
             .filter(device -> device.kind() == Device.Kind.PACKAGE)
             .collect(Collectors.groupingBy(Device::node, Collectors.counting()));
-    List<Acquisition.Unit> units = new ArrayList<>();
+    List<BundleData.Unit> units = new ArrayList<>();
     for (Device device : traces.keySet()) {
       Optional<Trace> processor =
           Optional.ofNullable(traces.get(beside(device, Device.Kind.PACKAGE)));
@@ -47,7 +47,7 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
         Optional<Trace> dram = Optional.ofNullable(traces.get(beside(device, Device.Kind.DRAM)));
         String model = cpu.map(CpuProfile::name).orElse("");
         units.add(
-            new Acquisition.Unit(
+            new BundleData.Unit(
                 device.node(),
                 device.index(),
                 false,
@@ -75,7 +75,7 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
         .sum();
   }
 
-  private Acquisition.Unit gpu(Device device, Trace trace) {
+  private BundleData.Unit gpu(Device device, Trace trace) {
     Allocation allocation = job.allocation();
     Optional<GpuModel> model =
         gpus.byDeviceName(trace.model())
@@ -84,7 +84,7 @@ record Units(Job job, CpuProfiles cpus, GpuCatalogue gpus, Inventory inventory) 
                     allocation.gpuTypes().keySet().stream().findFirst().flatMap(gpus::byGresType));
     double share = allocation.gpus() == 0 ? 0 : Fleet.cards(allocation) / allocation.gpus();
     String vendor = model.map(GpuModel::vendor).orElse("nvidia");
-    return new Acquisition.Unit(
+    return new BundleData.Unit(
         device.node(),
         "gpu-" + vendor + "-" + device.index(),
         true,

@@ -14,12 +14,12 @@ import jobstats.energy.ledger.Ledger;
 import org.jspecify.annotations.Nullable;
 
 /** A user's ledger, and ~/.guilt/config.yaml, whose sections override the site's. */
-final class Personal {
+final class UserSettings {
   private final Site site;
   private final Path directory = Home.directory().resolve(".guilt");
   private @Nullable Ledger ledger;
 
-  Personal(Site site) {
+  UserSettings(Site site) {
     this.site = site;
   }
 

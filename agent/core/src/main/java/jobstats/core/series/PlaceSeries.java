@@ -9,22 +9,22 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One exporter's series of one node or one GPU. */
-record Scraped(Place place, Card card, List<Series> series) {
+record PlaceSeries(Place place, Card card, List<Series> series) {
   private static final int ID_TAIL = 6;
 
-  static List<Scraped> of(List<Series> all, Exporter exporter, NodeNames names) {
+  static List<PlaceSeries> of(List<Series> all, Exporter exporter, NodeNames names) {
     Map<Place, List<Series>> byPlace = new HashMap<>();
     for (Series series : all) {
       byPlace.computeIfAbsent(exporter.placeOf(series, names), _ -> new ArrayList<>()).add(series);
     }
-    List<Scraped> found = new ArrayList<>();
+    List<PlaceSeries> found = new ArrayList<>();
     GpuLabels labels = exporter.gpuLabels();
     byPlace.forEach(
         (place, series) -> {
           if (!place.isGpu()) {
-            found.add(new Scraped(place, Card.NONE, series));
+            found.add(new PlaceSeries(place, Card.NONE, series));
           } else if (labels.slice().isEmpty() || !labels.sliceOf(series.getFirst()).isEmpty()) {
-            found.add(new Scraped(place, labels.card(series.getFirst(), false), series));
+            found.add(new PlaceSeries(place, labels.card(series.getFirst(), false), series));
           } else {
             found.addAll(byUuid(place, series, labels));
           }
@@ -33,20 +33,20 @@ record Scraped(Place place, Card card, List<Series> series) {
   }
 
   /** Older exporters tell a card's slices apart only by their UUIDs, whose ends then name them. */
-  private static List<Scraped> byUuid(Place card, List<Series> all, GpuLabels labels) {
+  private static List<PlaceSeries> byUuid(Place card, List<Series> all, GpuLabels labels) {
     Map<String, List<Series>> byId = all.stream().collect(Collectors.groupingBy(labels::idOf));
-    boolean named = byId.keySet().stream().anyMatch(Scraped::isMig);
+    boolean named = byId.keySet().stream().anyMatch(PlaceSeries::isMig);
     if (!named && !atOnce(byId)) {
-      return List.of(new Scraped(card, labels.card(all.getFirst(), false), all));
+      return List.of(new PlaceSeries(card, labels.card(all.getFirst(), false), all));
     }
-    List<Scraped> parts = new ArrayList<>();
+    List<PlaceSeries> parts = new ArrayList<>();
     byId.forEach(
         (id, series) -> {
           boolean slice = named ? isMig(id) : !id.isEmpty();
           String plain = id.replaceAll("[^A-Za-z0-9]", "");
           String key = card.gpu() + "." + plain.substring(Math.max(0, plain.length() - ID_TAIL));
           parts.add(
-              new Scraped(
+              new PlaceSeries(
                   slice ? new Place(card.node(), key) : card,
                   labels.card(series.getFirst(), slice),
                   series));

@@ -22,7 +22,7 @@ import jobstats.core.series.Series;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the JSON of a query's answer into series. Samples that are not finite are skipped. */
-final class Answer {
+final class AnswerReader {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -46,14 +46,14 @@ final class Answer {
   private long room;
   private long lastTime;
 
-  private Answer(JsonParser parser, long maxSamples) {
+  private AnswerReader(JsonParser parser, long maxSamples) {
     this.parser = parser;
     this.room = maxSamples;
   }
 
   static List<Series> read(InputStream body, long maxSamples) throws IOException {
     try (JsonParser parser = FACTORY.createParser(body)) {
-      return new Answer(parser, maxSamples).envelope();
+      return new AnswerReader(parser, maxSamples).envelope();
     } catch (JsonEOFException _) {
       throw new EOFException("the JSON is cut off");
     } catch (JsonProcessingException | NumberFormatException _) {

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A weighted mean of intensities. Its mix is known only if that of every part is. */
-public final class Blend {
+public final class WeightedIntensity {
   private final Map<String, double[]> fuels = new LinkedHashMap<>();
   private boolean mixKnown = true;
   private double grams;

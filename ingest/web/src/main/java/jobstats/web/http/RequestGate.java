@@ -1,8 +1,6 @@
 package jobstats.web.http;
 
 import io.javalin.http.Context;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +14,7 @@ import jobstats.web.identity.Authenticator;
 import jobstats.web.identity.Caller;
 
 /** Authenticates and authorises each request, and turns faults into responses. */
-public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
+public record RequestGate(ServerConfig config, Authenticator authenticator, Log log) {
   /** Clockwork's words, which its clients may compare. */
   private static final String NO_CREDENTIALS = "Authorization error.";
 
@@ -57,7 +55,7 @@ public record Gate(ServerConfig config, Authenticator authenticator, Log log) {
               ? "the server has a fault, which is in its log."
               : Failure.reason(e));
     } catch (RuntimeException e) {
-      
+
       log.warn(route.method() + " " + route.path() + ": " + Failure.trace(e));
       refuse(exchange, 500, "the server has a fault, which is in its log.");
     }

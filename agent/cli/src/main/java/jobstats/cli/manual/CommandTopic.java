@@ -6,10 +6,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** What one command says of itself. */
-record Topic(String name, CommandSpec spec) {
-  static List<Topic> under(CommandSpec main) {
+record CommandTopic(String name, CommandSpec spec) {
+  static List<CommandTopic> under(CommandSpec main) {
     return main.subcommands().entrySet().stream()
-        .map(entry -> new Topic(entry.getKey(), entry.getValue().getCommandSpec()))
+        .map(entry -> new CommandTopic(entry.getKey(), entry.getValue().getCommandSpec()))
         .toList();
   }
 

@@ -30,7 +30,7 @@ import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
 
 /** Looks at the site, and lists the steps that it lacks. */
-final class Planner {
+final class SetupPlanner {
   private final Site site;
   private final ThisHost host;
   private final Controller controller;
@@ -40,9 +40,9 @@ final class Planner {
   private final SlurmdbdConf dbd;
   private final AccountSetup account;
   private final AllowSetup allow;
-  private Optional<Survey> survey = Optional.empty();
+  private Optional<PrometheusSurvey> survey = Optional.empty();
 
-  Planner(Site site, Optional<String> url) {
+  SetupPlanner(Site site, Optional<String> url) {
     this.site = site;
     host = new ThisHost(site.clock(), site.log());
     controller = Controller.ask(site.slurm(), Optional.empty());
@@ -173,7 +173,7 @@ final class Planner {
     return steps;
   }
 
-  private Optional<SetupStep> allowance(Survey seen) {
+  private Optional<SetupStep> allowance(PrometheusSurvey seen) {
     // A server that lists no targets does not say why one is down.
     boolean unproven =
         seen.targets().isEmpty()
@@ -224,7 +224,7 @@ final class Planner {
     PrometheusConfig config = prometheus.config();
     ActiveTargets active = ActiveTargets.ask(config, config.access(), site.log());
     long now = site.clock().instant().getEpochSecond();
-    survey = Optional.of(Survey.of(prometheus, active, nodes, now));
+    survey = Optional.of(PrometheusSurvey.of(prometheus, active, nodes, now));
   }
 
   private Config withUrl(String url) {

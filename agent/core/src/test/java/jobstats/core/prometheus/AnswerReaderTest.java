@@ -12,13 +12,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AnswerTest {
+class AnswerReaderTest {
   private static List<Series> read(String warnings) throws IOException {
     String json =
         "{'status':'success','warnings':["
             + warnings
             + "],'data':{'result':[{'metric':{},'value':[1,'2']}]}}";
-    return Answer.read(new ByteArrayInputStream(json.replace('\'', '"').getBytes(UTF_8)), 1000);
+    return AnswerReader.read(
+        new ByteArrayInputStream(json.replace('\'', '"').getBytes(UTF_8)), 1000);
   }
 
   @ParameterizedTest

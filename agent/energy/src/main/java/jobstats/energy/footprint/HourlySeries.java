@@ -3,8 +3,8 @@ package jobstats.energy.footprint;
 import java.util.Arrays;
 
 /** Arithmetic on hourly series, which all begin at one hour and may differ in length. */
-final class Hours {
-  private Hours() {}
+final class HourlySeries {
+  private HourlySeries() {}
 
   /** Returns {@code sum[t] + factor * more[t - delay]}. It may overwrite {@code sum}. */
   static double[] add(double[] sum, double[] more, double factor, int delay) {
