@@ -29,7 +29,7 @@ public final class CsvWriter {
   }
 
   public static String text(Rows rows) {
-    StringWriter text = new StringWriter();
+    StringWriter text = new StringWriter(256);
     write(text, rows);
     return text.toString();
   }

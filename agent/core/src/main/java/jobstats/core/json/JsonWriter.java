@@ -46,7 +46,7 @@ public final class JsonWriter {
   }
 
   public static String text(Writing writing) {
-    StringWriter text = new StringWriter();
+    StringWriter text = new StringWriter(256);
     stream(text, writing);
     // Jackson takes DEL for printable.
     return text.toString().replace("\177", "\\u007f");

@@ -9,6 +9,8 @@ import jobstats.core.json.JsonWriter;
 
 /** An array with one object per line. Texts are exact, and what is unknown is null. */
 public final class JsonFormat implements Format {
+  private static final SerializedString TAB = new SerializedString("\t");
+
   /** Writes the row's cells as fields of the object that is open. */
   public static <T> void writeFields(List<Column<T>> columns, T row, JsonGenerator out)
       throws IOException {
@@ -30,7 +32,7 @@ public final class JsonFormat implements Format {
   public String line(List<Cell> cells) {
     return JsonWriter.text(
         out -> {
-          out.setRootValueSeparator(new SerializedString("\t"));
+          out.setRootValueSeparator(TAB);
           for (Cell cell : cells) {
             JsonWriter.write(cell.json(), out);
           }

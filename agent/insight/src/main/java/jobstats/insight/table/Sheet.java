@@ -73,7 +73,9 @@ public final class Sheet<T> {
 
   private Line spelt(Function<Column<T>, Cell> cell) {
     List<Cell> cells = new ArrayList<>(columns.size());
-    columns.forEach(column -> cells.add(cell.apply(column)));
+    for (Column<T> column : columns) {
+      cells.add(cell.apply(column));
+    }
     return new Line(
         format.line(cells), order.map(column -> key(cell.apply(column))).orElse(Cell.UNKNOWN));
   }

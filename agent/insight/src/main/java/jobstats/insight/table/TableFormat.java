@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import jobstats.core.text.TextTable;
 
@@ -22,8 +21,10 @@ public final class TableFormat implements Format {
 
   @Override
   public String line(List<Cell> cells) {
-    StringJoiner line = new StringJoiner("\t");
-    cells.forEach(cell -> line.add(cell.forTable()));
+    StringBuilder line = new StringBuilder(128);
+    for (Cell cell : cells) {
+      line.append(line.isEmpty() ? "" : "\t").append(cell.forTable());
+    }
     return line.toString();
   }
 

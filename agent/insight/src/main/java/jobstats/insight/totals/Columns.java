@@ -203,7 +203,7 @@ public final class Columns {
       Function<Totals, Mark> mark) {
     return new Column<Totals>(
             name, heading, sums -> Cell.of(value.apply(sums).orElse(NaN), unit, mark.apply(sums)))
-        .shownIf(total -> value.apply(total).isPresent());
+        .shownIf(total -> total.get(Summand.CORE_HOURS) > 0 && value.apply(total).isPresent());
   }
 
   private static Column<Totals> count(String heading, Summand jobs) {

@@ -2,6 +2,7 @@ package jobstats.insight.totals;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import jobstats.energy.job.Basis;
 import jobstats.energy.job.EnergyBill;
 import jobstats.insight.assessment.Assessment;
@@ -55,8 +56,8 @@ public enum Summand {
   public static final List<Summand> ALL = List.of(values());
   public static final List<Summand> OF_PERIODS = ALL.subList(0, MEASURED_JOBS.index());
 
-  /** What one job adds. */
-  double of(Assessment job) {
+  /** What one job adds. Its bill's {@code kwh} and {@code basis} are worked out once for all. */
+  double of(Assessment job, OptionalDouble kwh, Basis basis) {
     Consumption hours = job.hours();
     ResourceHours gpus = hours.gpus();
     EnergyBill bill = job.bill();
@@ -71,16 +72,16 @@ public enum Summand {
       case USED_GPU_HOURS -> gpus.held() > 0 ? gpus.used() : 0;
       case WASTED_GPU_HOURS -> gpus.idle().orElse(0);
       case CARD_HOURS -> hours.cardHours();
-      case ENERGY_KWH -> bill.kwh().orElse(0);
-      case ESTIMATED_KWH -> bill.basis() == Basis.MEASURED ? 0 : bill.kwh().orElse(0);
+      case ENERGY_KWH -> kwh.orElse(0);
+      case ESTIMATED_KWH -> basis == Basis.MEASURED ? 0 : kwh.orElse(0);
       case UNMETERED_CORE_HOURS ->
-          bill.kwh().isEmpty() || !bill.missing().isEmpty() ? hours.cores().held() : 0;
+          kwh.isEmpty() || !bill.missing().isEmpty() ? hours.cores().held() : 0;
       case EMISSIONS_G -> bill.grams().orElse(0);
-      case EMISSIONS_KWH -> bill.grams().isPresent() ? bill.kwh().orElse(0) : 0;
+      case EMISSIONS_KWH -> bill.grams().isPresent() ? kwh.orElse(0) : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
-      case ENERGY_JOBS -> bill.kwh().isPresent() ? 1 : 0;
-      case ESTIMATED_JOBS -> bill.basis() == Basis.ESTIMATED ? 1 : 0;
+      case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;
+      case ESTIMATED_JOBS -> basis == Basis.ESTIMATED ? 1 : 0;
       case EMISSIONS_JOBS -> bill.grams().isPresent() ? 1 : 0;
       case RUN_SECONDS -> (double) job.job().runSeconds();
       case SEEN_MEMORY_BYTE_HOURS -> hours.memory().seen();

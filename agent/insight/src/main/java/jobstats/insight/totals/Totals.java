@@ -26,29 +26,39 @@ public final class Totals {
   private double cost;
 
   public Totals() {
-    this(Summand.OF_PERIODS, _ -> 0);
+    this(new double[Summand.OF_PERIODS.size()]);
   }
 
-  private Totals(List<Summand> summands, ToDoubleFunction<Summand> value) {
-    values = new double[summands.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = value.applyAsDouble(summands.get(i));
-    }
+  private Totals(double[] values) {
+    this.values = values;
   }
 
   public static Totals of(Assessment job) {
-    return new Totals(Summand.ALL, summand -> summand.of(job));
+    return of(job, Summand.ALL.size());
   }
 
   /** Of one row of accounting, for a period. A resized job is counted with its first row only. */
   public static Totals ofRow(Assessment row) {
-    return ofPeriod(
-        summand -> summand == Summand.JOBS && row.job().resized() ? 0 : summand.of(row));
+    Totals totals = of(row, Summand.OF_PERIODS.size());
+    totals.values[Summand.JOBS.index()] = row.job().resized() ? 0 : 1;
+    return totals;
+  }
+
+  private static Totals of(Assessment job, int summands) {
+    OptionalDouble kwh = job.bill().kwh();
+    Basis basis = job.bill().basis();
+    double[] values = new double[summands];
+    for (int i = 0; i < summands; i++) {
+      values[i] = Summand.ALL.get(i).of(job, kwh, basis);
+    }
+    return new Totals(values);
   }
 
   /** Asks {@code value} for each of {@link Summand#OF_PERIODS}. */
   public static Totals ofPeriod(ToDoubleFunction<Summand> value) {
-    return new Totals(Summand.OF_PERIODS, value);
+    Totals totals = new Totals();
+    Arrays.setAll(totals.values, i -> value.applyAsDouble(Summand.ALL.get(i)));
+    return totals;
   }
 
   public static Totals sum(Collection<Totals> parts) {
@@ -115,32 +125,36 @@ public final class Totals {
     return new Efficiency(
         cores().usedShare(),
         share(Summand.USED_MEMORY_BYTE_HOURS, Summand.SEEN_MEMORY_BYTE_HOURS),
-        get(Summand.GPU_HOURS) > 0
+        has(Summand.GPU_HOURS)
             ? gpus().usedShare()
             : share(Summand.USED_SHARED_GPU_HOURS, Summand.SEEN_SHARED_GPU_HOURS),
         share(Summand.USED_GPU_MEMORY_BYTE_HOURS, Summand.SEEN_GPU_MEMORY_BYTE_HOURS));
   }
 
   public boolean usesGpu() {
-    return hasAny(
-        Summand.GPU_HOURS, Summand.SEEN_SHARED_GPU_HOURS, Summand.SEEN_GPU_MEMORY_BYTE_HOURS);
+    return has(Summand.GPU_HOURS)
+        || has(Summand.SEEN_SHARED_GPU_HOURS)
+        || has(Summand.SEEN_GPU_MEMORY_BYTE_HOURS);
   }
 
+  /** A period keeps no count of jobs with energy, so its 0 is known if no hours were unmetered. */
   public OptionalDouble kwh() {
+    boolean ofPeriod = values.length == Summand.OF_PERIODS.size();
     return known(
         Summand.ENERGY_KWH,
-        hasAny(Summand.ENERGY_KWH, Summand.ENERGY_JOBS)
-            || get(Summand.UNMETERED_CORE_HOURS) < get(Summand.CORE_HOURS));
+        has(Summand.ENERGY_KWH)
+            || has(Summand.ENERGY_JOBS)
+            || (ofPeriod && !has(Summand.UNMETERED_CORE_HOURS)));
   }
 
   public OptionalDouble grams() {
-    return known(Summand.EMISSIONS_G, hasAny(Summand.EMISSIONS_KWH, Summand.EMISSIONS_JOBS));
+    return known(Summand.EMISSIONS_G, has(Summand.EMISSIONS_KWH) || has(Summand.EMISSIONS_JOBS));
   }
 
   public Mark energyMark() {
-    return hasAny(Summand.UNMETERED_CORE_HOURS)
+    return has(Summand.UNMETERED_CORE_HOURS)
         ? Mark.LOWER_BOUND
-        : hasAny(Summand.ESTIMATED_KWH) ? Mark.ESTIMATE : Mark.NONE;
+        : has(Summand.ESTIMATED_KWH) ? Mark.ESTIMATE : Mark.NONE;
   }
 
   public Mark carbonMark() {
@@ -153,7 +167,7 @@ public final class Totals {
   public Basis energyBasis() {
     return count(Summand.ESTIMATED_JOBS) == count(Summand.ENERGY_JOBS)
         ? Basis.ESTIMATED
-        : hasAny(Summand.ESTIMATED_KWH) ? Basis.PARTLY_MEASURED : Basis.MEASURED;
+        : has(Summand.ESTIMATED_KWH) ? Basis.PARTLY_MEASURED : Basis.MEASURED;
   }
 
   /** A clause for energy and one for carbon, where the sum lacks some of the whole jobs. */
@@ -179,20 +193,15 @@ public final class Totals {
   }
 
   private ResourceHours hours(Summand held, Summand seen, Summand used, Summand wasted) {
-    return new ResourceHours(get(held), get(seen), get(used), known(wasted, get(seen) > 0));
+    return new ResourceHours(get(held), get(seen), get(used), known(wasted, has(seen)));
   }
 
   private Optional<Share> share(Summand used, Summand seen) {
     return Share.of(get(used), get(seen));
   }
 
-  private boolean hasAny(Summand... summands) {
-    for (Summand summand : summands) {
-      if (get(summand) > 0) {
-        return true;
-      }
-    }
-    return false;
+  private boolean has(Summand summand) {
+    return get(summand) > 0;
   }
 
   private OptionalDouble known(Summand summand, boolean isKnown) {

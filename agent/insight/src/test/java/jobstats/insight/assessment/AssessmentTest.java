@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
@@ -27,6 +28,8 @@ import jobstats.energy.job.Basis;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.JobEnergy;
 import jobstats.energy.job.Part;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Columns;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import net.jqwik.api.ForAll;
@@ -202,6 +205,35 @@ class AssessmentTest {
     assertThat(list.efficiency().gpu().orElseThrow().percent()).isEqualTo(100);
     assertThat(usage.efficiency().gpu()).isEqualTo(list.efficiency().gpu());
     assertThat(usage.gpus()).isEqualTo(list.gpus());
+  }
+
+  @Test
+  void aJobWithoutEnergyHasNoneKnownAndAnEmptyPeriodHasUsedNone() {
+    Assessment job = stored("cpu=4", 1, 0, 0, "");
+
+    assertThat(Totals.of(job).kwh()).isEmpty();
+    assertThat(Totals.ofRow(job).kwh()).isEmpty();
+    assertThat(new Totals().kwh()).hasValue(0);
+  }
+
+  @Test
+  void theCsvHeadersAreTheReleasedOnes() {
+    assertThat(header(Columns.ofJobs()))
+        .isEqualTo(
+            "job_id,raw_id,cluster,user,account,partition,state,start,end,elapsed_seconds,nodes,cores,memory_bytes,gpus,time_efficiency,cpu_efficiency,memory_efficiency,gpu_efficiency,gpu_memory_efficiency,core_hours,wasted_core_hours,gpu_hours,wasted_gpu_hours,energy_kwh,emissions_g,energy_basis,source,name");
+    assertThat(header(Columns.ofGroups("user")))
+        .isEqualTo(
+            "user,jobs,measured_jobs,cpu_efficiency,memory_efficiency,gpu_efficiency,gpu_memory_efficiency,core_hours,wasted_core_hours,gpu_hours,wasted_gpu_hours,energy_kwh,emissions_g,energy_jobs,emissions_jobs");
+    assertThat(header(Columns.ofUsage(false, "")))
+        .isEqualTo(
+            "jobs,core_hours,used_core_hours,wasted_core_hours,seen_core_hours,measured_core_percent,gpu_hours,used_gpu_hours,wasted_gpu_hours,seen_gpu_hours,measured_gpu_percent,energy_kwh,emissions_g,cost");
+  }
+
+  private static String header(List<? extends Column<?>> columns) {
+    return columns.stream()
+        .filter(Column::inCsv)
+        .map(Column::name)
+        .collect(Collectors.joining(","));
   }
 
   private static double[] figures(Totals totals) {
