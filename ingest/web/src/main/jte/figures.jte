@@ -13,6 +13,6 @@
   @endif
   @template.tile(label = "Run time", value = Figures.duration(job.runSeconds()), percent = JobJson.percent(assessed.time()), detail = (limit.isPresent() ? "of " + Figures.duration(limit.getAsLong()) : "no limit of its own") + (job.suspended() > 0 ? "; suspended for " + Figures.duration(job.suspended()) : ""))
   @if(bill.kwh().isPresent())
-    @template.tile(label = "Energy", value = Show.energy(bill), detail = bill.basisText() + (bill.grams().isPresent() ? "; " + (Show.carbon(bill) + " CO₂e").replace(" ", "\u00a0") : ""))
+    @template.tile(label = "Energy", value = Show.energy(assessed), detail = bill.basisText() + (bill.grams().isPresent() ? "; " + (Show.carbon(assessed) + " CO₂e").replace(" ", "\u00a0") : ""))
   @endif
 </dl>

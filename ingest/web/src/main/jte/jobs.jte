@@ -42,7 +42,7 @@
               @else
                 <td class="wide"></td>
               @endif
-              <td class="n wide">${Show.energy(one.bill())}</td>
+              <td class="n wide">${Show.energy(one)}</td>
             </tr>
           @endfor
           </tbody>

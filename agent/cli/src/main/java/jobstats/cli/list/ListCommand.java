@@ -27,7 +27,6 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
-import jobstats.insight.table.Mark;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.totals.Columns;
 import jobstats.insight.totals.Summand;
@@ -38,13 +37,6 @@ public final class ListCommand implements Subcommand {
   private final Map<String, Totals> groups = new TreeMap<>();
   private final Map<String, FoldedArray> arrays = new HashMap<>();
   private long leftOut;
-
-  /**
-   * What is kept of some jobs until their turn. Whole assessments would burden the garbage
-   * collector, so {@code tasks} is empty unless there is an array to fold.
-   */
-  private record Batch(
-      Map<String, Totals> totals, List<Sheet.Line> lines, List<Columns.JobLine> tasks) {}
 
   @Override
   public void describe(CommandHelp help) {
@@ -89,115 +81,87 @@ public final class ListCommand implements Subcommand {
     int top = options.count("--top").orElse(Integer.MAX_VALUE);
     Optional<String> sort =
         options.value("--sort").or(() -> options.value("--top").map(_ -> "wasted_core_hours"));
-    Sheet<?> sheet =
-        by.isPresent()
-            ? groups(
-                options,
-                site,
-                WrongUse.unless(() -> new Sheet<>(Columns.ofGroups(by.get()), format, sort)),
-                by)
-            : jobs(
-                options,
-                site,
-                WrongUse.unless(() -> new Sheet<>(Columns.ofJobs(), format, sort)),
-                format.isForPeople() && !options.has("--all-tasks"));
+    Sheet<?> sheet;
+    if (by.isPresent()) {
+      Sheet<Map.Entry<String, Totals>> ofGroups =
+          WrongUse.unless(() -> new Sheet<>(Columns.ofGroups(by.get()), format, sort));
+      read(options, site, job -> job.details().get(by.get()), _ -> () -> {});
+      groups.entrySet().forEach(group -> ofGroups.add(ofGroups.line(group)));
+      sheet = ofGroups;
+    } else {
+      Sheet<Columns.JobLine> ofJobs =
+          WrongUse.unless(() -> new Sheet<>(Columns.ofJobs(), format, sort));
+      boolean folds = format.isForPeople() && !options.has("--all-tasks");
+      read(options, site, _ -> "", job -> prepare(job, ofJobs, folds));
+      arrays.values().forEach(array -> array.writeTo(ofJobs));
+      sheet = ofJobs;
+    }
     Totals all = Totals.sum(groups.values());
     sheet.print(options.has("--reverse"), top, Footer.of(Columns.ofTotals(), all), site.out());
 
+    Log log = site.log();
     if (leftOut > 0) {
       String attempts = Figures.count(leftOut, "earlier attempt");
-      site.log().info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
+      log.info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
     }
     if (all.jobs() == 0) {
-      Selection.unknownAccount(options, site).ifPresent(site.log()::info);
+      Selection.unknownAccount(options, site).ifPresent(log::info);
     }
     if (format.isForPeople()) {
-      site.log().info(Selection.whose(Selection.scope(options)));
+      log.info(Selection.whose(Selection.scope(options)));
       if (arrays.values().stream().anyMatch(FoldedArray::hasSeveral)) {
-        site.log()
-            .info(
-                "an array has one line, with its longest task's run time; --all-tasks lists each"
-                    + " task.");
+        log.info(
+            "an array has one line, with its longest task's run time; --all-tasks lists each"
+                + " task.");
       }
       if (sheet.size() > top) {
-        site.log()
-            .info(
-                "the total is of all "
-                    + Figures.count(all.jobs(), "job")
-                    + ", not of these lines alone.");
+        log.info(
+            "the total is of all "
+                + Figures.count(all.jobs(), "job")
+                + ", not of these lines alone.");
       }
-      explain(all, withSteps(options, site), site.log());
+      explain(all, withSteps(options, site), log);
     }
     return true;
   }
 
-  private Sheet<?> groups(
-      Options options, Site site, Sheet<Map.Entry<String, Totals>> sheet, Optional<String> by) {
-    read(options, site, some -> new Batch(totals(lines(some), by), List.of(), List.of()), _ -> {});
-    groups.entrySet().forEach(group -> sheet.add(sheet.line(group)));
-    return sheet;
-  }
-
-  private Sheet<?> jobs(Options options, Site site, Sheet<Columns.JobLine> sheet, boolean folds) {
-    read(
-        options,
-        site,
-        some -> {
-          List<Columns.JobLine> lines = lines(some);
-          boolean hasTasks =
-              folds && some.stream().anyMatch(job -> FoldedArray.arrayOf(job).isPresent());
-          return new Batch(
-              totals(lines, Optional.empty()),
-              lines.stream().map(sheet::line).toList(),
-              hasTasks ? lines : List.of());
-        },
-        batch -> {
-          for (int i = 0; i < batch.lines().size(); i++) {
-            if (batch.tasks().isEmpty() || !fold(batch.tasks().get(i), sheet.size())) {
-              sheet.add(batch.lines().get(i));
-            }
-          }
-        });
-    arrays.values().forEach(array -> array.writeTo(sheet));
-    return sheet;
-  }
-
-  /** Whether the job is a task whose array already has its line. */
-  private boolean fold(Columns.JobLine job, int place) {
-    Optional<String> array = FoldedArray.arrayOf(job.assessment());
-    boolean known = array.filter(arrays::containsKey).isPresent();
-    array.ifPresent(id -> arrays.computeIfAbsent(id, _ -> new FoldedArray(job, place)).add(job));
-    return known;
+  /** Spells the job's line, and returns what adds it. Only a task's assessment is kept for that. */
+  private Runnable prepare(Columns.JobLine job, Sheet<Columns.JobLine> sheet, boolean folds) {
+    Sheet.Line line = sheet.line(job);
+    Optional<String> array = FoldedArray.arrayOf(job.assessment()).filter(_ -> folds);
+    if (array.isEmpty()) {
+      return () -> sheet.add(line);
+    }
+    return () -> {
+      if (!arrays.containsKey(array.get())) {
+        sheet.add(line);
+      }
+      arrays.computeIfAbsent(array.get(), _ -> new FoldedArray(job, sheet.size() - 1)).add(job);
+    };
   }
 
   private static boolean withSteps(Options options, Site site) {
     return options.has("--steps") || site.config().prometheus().isOff();
   }
 
-  private static List<Columns.JobLine> lines(List<Assessment> jobs) {
-    return jobs.stream().map(Columns.JobLine::new).toList();
-  }
-
-  private static Map<String, Totals> totals(List<Columns.JobLine> jobs, Optional<String> by) {
-    Map<String, Totals> totals = new HashMap<>();
-    for (Columns.JobLine job : jobs) {
-      String group = by.map(job.assessment().details()::get).orElse("");
-      totals.computeIfAbsent(group, _ -> new Totals()).add(job.totals());
-    }
-    return totals;
-  }
-
+  /** Adds each job to its group. {@code prepare} runs on any thread, and its results in order. */
   private void read(
       Options options,
       Site site,
-      Function<List<Assessment>, Batch> prepare,
-      Consumer<Batch> lines) {
-    Consumer<Batch> sink =
-        batch -> {
-          batch.totals().forEach((key, totals) -> groups.merge(key, totals, Totals::add));
-          lines.accept(batch);
+      Function<Assessment, String> groupOf,
+      Function<Columns.JobLine, Runnable> prepare) {
+    Function<List<Assessment>, List<Runnable>> prepareBatch =
+        some -> {
+          Map<String, Totals> sums = new HashMap<>();
+          List<Runnable> steps = new ArrayList<>();
+          for (Assessment job : some) {
+            Columns.JobLine line = new Columns.JobLine(job);
+            sums.computeIfAbsent(groupOf.apply(job), _ -> new Totals()).add(line.totals());
+            steps.add(prepare.apply(line));
+          }
+          steps.add(() -> sums.forEach((group, sum) -> groups.merge(group, sum, Totals::add)));
+          return steps;
         };
-
     JobQuery query = Selection.query(options, site.clock().instant());
     Set<Detail> details =
         withSteps(options, site) ? Detail.plus(Detail.LISTED, Detail.COUNTS) : Detail.LISTED;
@@ -208,8 +172,8 @@ public final class ListCommand implements Subcommand {
               jobs -> found.forEach(jobs.andThen(count)),
               query::attempts,
               Effort.STORED,
-              prepare,
-              sink);
+              prepareBatch,
+              steps -> steps.forEach(Runnable::run));
     }
   }
 
@@ -225,9 +189,7 @@ public final class ListCommand implements Subcommand {
               + Figures.count(totals.count(Summand.INCOMPLETE_JOBS), "job")
               + " is incomplete; only the part that was seen counts as used or wasted.");
     }
-    if (totals.kwh().isPresent() && totals.energyMark() != Mark.NONE) {
-      log.info(Mark.TABLE_LEGEND);
-    }
+    totals.tableLegend().ifPresent(log::info);
     if (totals.jobs() > 0) {
       log.info("each job counts in full; `jobstats usage` counts only the part in the period.");
     }

@@ -50,11 +50,6 @@ public record EnergyBill(
     return energy.sum().basis();
   }
 
-  /** What is to stand before one of its figures, unless it is whole and measured. */
-  public String mark(String lacking, String estimated) {
-    return !missing.isEmpty() ? lacking : basis() == Basis.MEASURED ? "" : estimated;
-  }
-
   /** Percent by fuel; empty if it is not known. */
   public Map<String, Double> mix() {
     return intensity.map(Intensity::mix).orElse(Map.of());

@@ -66,20 +66,22 @@ public record DigestConfig(
         DigestText.of(
             section.get("user_mail"),
             "Your jobs on {cluster} left resources unused",
-            "From {period}, your jobs on {cluster} held {core_hours} core-hours and {gpu_hours}"
-                + " GPU-hours.\n"
-                + "Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went"
-                + " unused. These jobs left the most:\n\n"
-                + "{details}\n"
-                + "A job that asks for less starts sooner, and so do those of others."),
+"""
+From {period}, your jobs on {cluster} held {core_hours} core-hours and {gpu_hours} GPU-hours.
+Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went unused. These jobs left the most:
+
+{details}
+A job that asks for less starts sooner, and so do those of others.\
+"""),
         DigestText.of(
             section.get("manager_mail"),
             "Usage of {account} on {cluster}, {period}",
-            "From {period}, the account {account} held {core_hours} core-hours and {gpu_hours}"
-                + " GPU-hours.\n"
-                + "Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went"
-                + " unused.\n\n"
-                + "{details}"));
+"""
+From {period}, the account {account} held {core_hours} core-hours and {gpu_hours} GPU-hours.
+Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went unused.
+
+{details}\
+"""));
   }
 
   /** Whether a user with this usage is told. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
@@ -29,7 +30,8 @@ record DigestLetters(DigestConfig config, String cluster, Function<UsageFact, Li
 
   Letter toManager(String manager, String account, UsageTally tally) {
     Map<String, String> values = values(manager, account, tally);
-    String subject = UsageReport.subject(cluster, List.of(), List.of(account), List.of());
+    String subject =
+        UsageReport.subject(cluster, new JobScope(List.of(), List.of(account), List.of()));
     String page =
         new UsageReport(subject, tally, Optional.empty())
             .html(DigestText.filled(config.forManagers().text(), values));

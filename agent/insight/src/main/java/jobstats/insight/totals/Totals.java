@@ -163,6 +163,12 @@ public final class Totals {
         : energyMark();
   }
 
+  /** What the marks in a table mean, if its energy has any. */
+  public Optional<String> tableLegend() {
+    return Optional.of(Mark.TABLE_LEGEND)
+        .filter(_ -> kwh().isPresent() && energyMark() != Mark.NONE);
+  }
+
   /** Of whole jobs whose energy is known. */
   public Basis energyBasis() {
     return count(Summand.ESTIMATED_JOBS) == count(Summand.ENERGY_JOBS)

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
 import jobstats.insight.table.Column;
 import jobstats.insight.table.Html;
@@ -24,25 +25,18 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
   public static final int MOST_LINES = 1000;
 
   /** Such as {@code alice in physics on mycluster}. An empty list is all. */
-  public static String subject(
-      String cluster, List<String> users, List<String> accounts, List<String> partitions) {
+  public static String subject(String cluster, JobScope scope) {
     String owners =
-        Stream.of(users, accounts)
+        Stream.of(scope.users(), scope.accounts())
             .filter(names -> !names.isEmpty())
             .map(names -> Printable.excerpt(String.join(", ", names), 80))
             .collect(Collectors.joining(" in "));
-    String place =
-        partitions.isEmpty()
-            ? cluster
-            : "partition " + String.join(", ", partitions) + " of " + cluster;
+    String partitions = String.join(", ", scope.partitions());
+    String place = partitions.isEmpty() ? cluster : "partition " + partitions + " of " + cluster;
     return owners.isEmpty() ? place : owners + " on " + place;
   }
 
-  public String html() {
-    return html("");
-  }
-
-  /** With some words of a mail under its title. */
+  /** {@code greeting} is what a mail says under the title, or empty. */
   public String html(String greeting) {
     return Html.of(out -> JtereportGenerated.render(out, null, this, greeting));
   }

@@ -37,7 +37,7 @@ public final class UsageIndex implements AutoCloseable {
   private volatile boolean closed;
 
   /** {@code tally} has the running jobs as they were at the last look. */
-  public record Answer(UsageTally tally, Freshness freshness) {}
+  public record Answer(UsageScope scope, UsageTally tally, Freshness freshness) {}
 
   public UsageIndex(
       Config site,
@@ -83,7 +83,7 @@ public final class UsageIndex implements AutoCloseable {
             if (freshness.updated() > 0) {
               store.addTo(tally, scope, clock.instant().getEpochSecond());
             }
-            return new Answer(tally, freshness);
+            return new Answer(scope, tally, freshness);
           } finally {
             lock.readLock().unlock();
           }

@@ -8,10 +8,12 @@ import java.util.function.DoubleFunction;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
 import jobstats.core.text.Figures;
-import jobstats.energy.job.EnergyBill;
+import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.table.Mark;
+import jobstats.insight.totals.Columns;
+import jobstats.insight.totals.Totals;
 import jobstats.web.review.JobJson;
 
 /** Figures as the pages print them. What is unknown is a dash, never 0. */
@@ -75,16 +77,12 @@ public final class Show {
     return known(grams, Figures::mass);
   }
 
-  public static String energy(EnergyBill bill) {
-    return known(
-        bill.kwh(),
-        kwh -> bill.mark(Mark.LOWER_BOUND.onPages, Mark.ESTIMATE.onPages) + Figures.energy(kwh));
+  public static String energy(Assessment job) {
+    return Columns.ENERGY.forPage(Totals.of(job));
   }
 
-  public static String carbon(EnergyBill bill) {
-    return known(
-        bill.grams(),
-        grams -> bill.mark(Mark.LOWER_BOUND.onPages, Mark.ESTIMATE.onPages) + Figures.mass(grams));
+  public static String carbon(Assessment job) {
+    return Columns.CARBON.forPage(Totals.of(job));
   }
 
   /** Such as {@code 2 idle for 01:30:00}; empty if no GPU is known to be. */

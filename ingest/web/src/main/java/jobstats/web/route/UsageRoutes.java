@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
@@ -63,24 +64,24 @@ public record UsageRoutes(
             subject(exchange, scope),
             answer.tally(),
             answer.freshness(),
-            capacity(scope, answer)));
+            capacity(answer)));
   }
 
   private void json(Exchange exchange) {
-    UsageScope scope = scope(exchange);
-    UsageIndex.Answer answer =
-        index.ask(scope, UsageQuestion.table(period(exchange), keys(exchange, scope)));
-    Fields head = head(scope, answer);
-    capacity(scope, answer).ifPresent(capacity -> head.put("capacity", capacity.json()));
+    UsageIndex.Answer answer = table(exchange);
+    Fields head = head(answer);
+    capacity(answer).ifPresent(capacity -> head.put("capacity", capacity.json()));
     exchange.text("application/json", UsageJson.answer(head.build(), answer.tally()));
   }
 
   private void sums(Exchange exchange) {
+    UsageIndex.Answer answer = table(exchange);
+    exchange.text("application/x-ndjson", UsageJson.sums(head(answer).build(), answer.tally()));
+  }
+
+  private UsageIndex.Answer table(Exchange exchange) {
     UsageScope scope = scope(exchange);
-    UsageIndex.Answer answer =
-        index.ask(scope, UsageQuestion.table(period(exchange), keys(exchange, scope)));
-    exchange.text(
-        "application/x-ndjson", UsageJson.sums(head(scope, answer).build(), answer.tally()));
+    return index.ask(scope, UsageQuestion.table(period(exchange), keys(exchange, scope)));
   }
 
   private void report(Exchange exchange) {
@@ -94,7 +95,7 @@ public record UsageRoutes(
       throw new Failure("the usage index is not current: " + answer.freshness().fault().get());
     }
     String html =
-        new UsageReport(subject(exchange, scope), answer.tally(), capacity(scope, answer)).html();
+        new UsageReport(subject(exchange, scope), answer.tally(), capacity(answer)).html("");
     exchange.download(
         "usage.html", "text/html; charset=utf-8", new ByteArrayInputStream(html.getBytes(UTF_8)));
   }
@@ -114,7 +115,7 @@ public record UsageRoutes(
     }
   }
 
-  private static Fields head(UsageScope scope, UsageIndex.Answer answer) {
+  private static Fields head(UsageIndex.Answer answer) {
     Freshness freshness = answer.freshness();
     Fields head =
         Json.object()
@@ -122,15 +123,15 @@ public record UsageRoutes(
             .put("progress", freshness.progress(), 2)
             .put("updated", freshness.updated())
             .put("zone", answer.tally().question().period().zone().getId())
-            .put("everyone", Json.of(scope.visibility().everyone()))
+            .put("everyone", Json.of(answer.scope().visibility().everyone()))
             .put("currency", answer.tally().config().currency());
     freshness.fault().ifPresent(fault -> head.put("caveat", fault));
     return head;
   }
 
-  private Optional<Capacity> capacity(UsageScope scope, UsageIndex.Answer answer) {
-    return scope.isWhole() && answer.freshness().isComplete()
-        ? capacities.of(scope, answer.tally())
+  private Optional<Capacity> capacity(UsageIndex.Answer answer) {
+    return answer.scope().isWhole() && answer.freshness().isComplete()
+        ? capacities.of(answer.scope(), answer.tally())
         : Optional.empty();
   }
 
@@ -143,18 +144,16 @@ public record UsageRoutes(
         Searches.scope(exchange, cluster, List.of()));
   }
 
+  /** Without a filter, names what the viewer can see: their own jobs, or their accounts. */
   private static String subject(Exchange exchange, UsageScope scope) {
-    boolean alone = scope.owners().users().isEmpty() && !scope.visibility().reachesOthers();
-    boolean managed =
-        scope.owners().users().isEmpty()
-            && scope.owners().accounts().isEmpty()
-            && !scope.visibility().everyone()
-            && !alone;
-    return UsageReport.subject(
-        scope.cluster(),
-        alone ? List.of(exchange.viewer().user().name()) : scope.owners().users(),
-        managed ? List.copyOf(scope.visibility().accounts()) : scope.owners().accounts(),
-        scope.owners().partitions());
+    JobScope named = scope.owners();
+    if (named.users().isEmpty() && !scope.visibility().reachesOthers()) {
+      named = named.withUsers(List.of(exchange.viewer().user().name()));
+    } else if (named.isWhole() && !scope.visibility().everyone()) {
+      named =
+          new JobScope(List.of(), List.copyOf(scope.visibility().accounts()), named.partitions());
+    }
+    return UsageReport.subject(scope.cluster(), named);
   }
 
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */

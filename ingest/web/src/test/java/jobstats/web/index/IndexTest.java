@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -198,6 +199,31 @@ class IndexTest {
     assertThat(store.batches("lab", 0, 9)).isEmpty();
     store.put("lab", facts, Map.of());
     assertSame(total(ZONE), before);
+  }
+
+  @Test
+  void aReleasedFileOpensWholeAndTakesNewJobs() throws IOException {
+    file.close();
+    Path released =
+        Path.of("../../lab/src/test/resources/released/37ff498/web-state/usage/usage.duckdb");
+    Files.copy(released, path, StandardCopyOption.REPLACE_EXISTING);
+    UsageStore store = new UsageStore(file, ZONE);
+    double held =
+        file.query("SELECT sum(core_hours) FROM attempts", List.of(), row -> row.getDouble(1))
+            .getFirst();
+    UsageQuestion question =
+        UsageQuestion.report(
+            UsagePeriod.of(LocalDate.of(2020, 1, 1), LocalDate.of(2030, 1, 1), ZONE),
+            List.of(UsageKey.USER),
+            true);
+    store.keepZone();
+    Totals before = ask(ALL, question).total();
+    store.put("lab", facts, Map.of());
+
+    assertThat(before.cores().held()).isPositive().isCloseTo(held, within(1e-6));
+    assertThat(ask(ALL, question).total().jobs()).isEqualTo(before.jobs() + facts.size());
+    assertThat(store.batches("lab", 0, Long.MAX_VALUE)).isNotEmpty();
+    assertThat(warnings).isEmpty();
   }
 
   private Totals total(ZoneId zone) {

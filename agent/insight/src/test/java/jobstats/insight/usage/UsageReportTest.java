@@ -1,0 +1,98 @@
+package jobstats.insight.usage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.config.Config;
+import jobstats.core.config.YamlFile;
+import jobstats.core.json.Json;
+import jobstats.insight.diagnosis.Waste;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class UsageReportTest {
+  private static final UsagePeriod PERIOD = new UsagePeriod(0, 2 * 86_400, ZoneOffset.UTC);
+  private static final UsageQuestion QUESTION =
+      UsageQuestion.report(PERIOD, List.of(UsageKey.USER), true);
+  private static final UsageConfig CONFIG =
+      UsageConfig.of(
+          Config.of(
+              Optional.empty(),
+              YamlFile.parse("usage: {currency: <b>, rates: {default: {core_hour: 0.5}}}", "c")));
+
+  private final UsageTally tally = new UsageTally(QUESTION, CONFIG);
+
+  @BeforeEach
+  void addAJob() {
+    Map<Summand, Integer> sums =
+        Map.of(
+            Summand.JOBS,
+            1,
+            Summand.CORE_HOURS,
+            40,
+            Summand.SEEN_CORE_HOURS,
+            40,
+            Summand.USED_CORE_HOURS,
+            10,
+            Summand.WASTED_CORE_HOURS,
+            30,
+            Summand.UNMETERED_CORE_HOURS,
+            40);
+    tally.add(
+        new UsageFact(
+            7,
+            0,
+            "7",
+            "<i>name",
+            1,
+            new Membership("<i>\"é", "a", "p", "q", ""),
+            0,
+            36_000,
+            Waste.LOW_CPU,
+            Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0))));
+  }
+
+  @Test
+  void theReportHasTheFiguresAndKeepsEveryTextAsText() {
+    String html = new UsageReport("<i>lab", tally, Optional.empty()).html("<i>hello");
+
+    assertThat(html)
+        .contains(
+            "<title>Usage of &lt;i&gt;lab</title>",
+            "@media print",
+            "<dt>Core-hours wasted</dt><dd>30.0</dd>",
+            "<dt>Cost &lt;b&gt;</dt><dd>20.00</dd>",
+            "<title>1970-01-01: 40.0 held, 30.0 wasted</title>",
+            "<rect class=\"wasted\" x=\"63.0\" y=\"10.0\" width=\"56.0\" height=\"127.5\"/>",
+            "<code>jobstats 7</code> shows the worst.")
+        .doesNotContain("<i>", "http", "<dt>GPU-hours", "Energy");
+  }
+
+  @Test
+  void theCommandGetsFromTheServerWhatTheApiGives() {
+    Json head = Json.object().put("zone", "Z").build();
+    String sums = UsageJson.sums(head, tally);
+    UsageTally received = new UsageTally(QUESTION, CONFIG);
+
+    assertThat(UsageJson.readSums(new ByteArrayInputStream(sums.getBytes(UTF_8)), received))
+        .isEqualTo(head);
+    assertThat(UsageJson.answer(head, received))
+        .isEqualTo(UsageJson.answer(head, tally))
+        .startsWith("{\"zone\":\"Z\",\"total\":{\"jobs\":1,\"core_hours\":40.0000,")
+        .contains("\"groups\":[{\"user\":\"<i>\\\"\\u00e9\",\"jobs\":1,")
+        .endsWith("\"energy_kwh\":null,\"emissions_g\":null,\"cost\":20.0000}]}\n");
+    assertThatThrownBy(
+            () ->
+                UsageJson.readSums(
+                    new ByteArrayInputStream(sums.getBytes(UTF_8), 0, sums.length() - 2), received))
+        .hasMessageContaining("cut short");
+  }
+}
