@@ -123,15 +123,10 @@ final class Breakdown {
   }
 
   private String figures(Line entry) {
-    return entry
-        .share()
-        .map(
-            share ->
-                " "
-                    + Page.right(Figures.fixed(share.percent(), 1) + "%", 6)
-                    + "  "
-                    + amounts.apply(share))
-        .orElse(" unknown")
-        .stripTrailing();
+    if (entry.share().isEmpty()) {
+      return " unknown";
+    }
+    String percent = Page.right(Figures.fixed(entry.percent(), 1) + "%", 6);
+    return (" " + percent + "  " + amounts.apply(entry.share().get())).stripTrailing();
   }
 }

@@ -28,29 +28,25 @@ final class DetailSection {
   static void write(Page page, Diagnosis diagnosis) {
     Assessment job = diagnosis.job();
     page.heading("Detailed Utilization");
-    job.summary()
-        .ifPresentOrElse(
-            summary -> {
-              nodes(page, diagnosis, summary);
-              if (job.usesGpu()) {
-                gpus(page, diagnosis, summary);
-              }
-            },
-            () -> counted(page, diagnosis));
+    if (job.summary().isEmpty()) {
+      counted(page, diagnosis);
+      return;
+    }
+    nodes(page, diagnosis, job.summary().get());
+    if (job.usesGpu()) {
+      gpus(page, diagnosis, job.summary().get());
+    }
   }
 
   private static void nodes(Page page, Diagnosis diagnosis, Summary summary) {
     Breakdown cpu = new Breakdown(page, "node", DetailSection::times, diagnosis.cpuGrade());
     Breakdown memory = new Breakdown(page, "node", DetailSection::sizes, Grade.NONE);
-    inOrder(summary.nodes())
-        .forEach(
-            (name, node) -> {
-              cpu.add(
-                  shown(name),
-                  Efficiency.cpuOf(summary, name, node),
-                  diagnosis.isUnused(name, node));
-              memory.add(shown(name), Efficiency.memoryOf(node), false);
-            });
+    for (Map.Entry<String, NodeUsage> entry : inOrder(summary.nodes()).entrySet()) {
+      String name = entry.getKey();
+      NodeUsage node = entry.getValue();
+      cpu.add(shown(name), Efficiency.cpuOf(summary, name, node), diagnosis.isUnused(name, node));
+      memory.add(shown(name), Efficiency.memoryOf(node), false);
+    }
     for (String name : missing(diagnosis.job().job(), summary)) {
       cpu.add(name, Optional.empty(), false);
       memory.add(name, Optional.empty(), false);

@@ -35,12 +35,10 @@ final class JobReport {
     Assessment job = diagnosis.job();
     JobSection.write(page, job.attempt());
     meters(page, job.efficiency(), job.usesGpu(), diagnosis.cpuGrade(), diagnosis.gpuGrade());
-    Stream.concat(idleSince.stream(), job.caveat().stream())
-        .forEach(
-            words -> {
-              page.line("");
-              page.paragraph("  ", words, Colour.FAIR);
-            });
+    for (String words : Stream.concat(idleSince.stream(), job.caveat().stream()).toList()) {
+      page.line("");
+      page.paragraph("  ", words, Colour.FAIR);
+    }
     timeline.accept(page);
     DetailSection.write(page, diagnosis);
     job.summary().ifPresent(summary -> symptoms(page, summary.symptoms()));

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Locale;
+import java.util.OptionalLong;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
@@ -34,13 +35,10 @@ final class JobSection {
     }
     if (attempt.rows().size() > 1) {
       Allocation last = attempt.rows().getLast().job().allocation();
-      page.field(
-          "Resized",
-          Figures.count(attempt.rows().size() - 1, "time")
-              + ", last to "
-              + Figures.count(last.nodes(), "node")
-              + " and "
-              + Figures.count(last.cpus(), "core"));
+      String times = Figures.count(attempt.rows().size() - 1, "time");
+      String size =
+          Figures.count(last.nodes(), "node") + " and " + Figures.count(last.cpus(), "core");
+      page.field("Resized", times + ", last to " + size);
     }
     place(page, attempt);
     page.field("Start Time", time(job.start(), page.style().zone()));
@@ -49,11 +47,9 @@ final class JobSection {
     if (job.suspended() > 0) {
       page.field("Suspended", Figures.duration(job.suspended()) + ", which is not run time");
     }
+    OptionalLong limit = details.timeLimit();
     page.field(
-        "Time Limit",
-        details.timeLimit().isPresent()
-            ? Figures.duration(details.timeLimit().getAsLong())
-            : "none of its own");
+        "Time Limit", limit.isPresent() ? Figures.duration(limit.getAsLong()) : "none of its own");
   }
 
   static void owner(Page page, JobDetails details) {
@@ -102,9 +98,7 @@ final class JobSection {
     if (allocation.gpus() == 0) {
       return "shared";
     }
-    return allocation.gpus()
-        + (allocation.gpuTypes().isEmpty()
-            ? ""
-            : " (" + String.join(", ", allocation.gpuTypes().keySet()) + ")");
+    String types = String.join(", ", allocation.gpuTypes().keySet());
+    return allocation.gpus() + (types.isEmpty() ? "" : " (" + types + ")");
   }
 }

@@ -49,12 +49,8 @@ final class TaskSection {
     if (isBrief(page, tasks)) {
       shown = spread(page, tasks);
       page.line("");
-      page.line(
-          "  "
-              + (shown.isEmpty() ? "No task stands out" : "These tasks stand out")
-              + "; --all-tasks shows all "
-              + tasks.size()
-              + ".");
+      String which = shown.isEmpty() ? "No task stands out" : "These tasks stand out";
+      page.line("  " + which + "; --all-tasks shows all " + tasks.size() + ".");
     }
     if (shown.isEmpty()) {
       return;
@@ -81,12 +77,9 @@ final class TaskSection {
     Set<Evidence> seen = shown.stream().map(TaskRow::evidence).collect(Collectors.toSet());
     if (!seen.equals(Set.of(Evidence.COMPLETE)) || gpus) {
       page.line("");
-      page.line(
-          page.paint(
-              Colour.FAINT,
-              "  ? unknown"
-                  + (seen.contains(Evidence.SLURM) ? "   s from Slurm's own counts" : "")
-                  + (seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "")));
+      String slurm = seen.contains(Evidence.SLURM) ? "   s from Slurm's own counts" : "";
+      String incomplete = seen.contains(Evidence.INCOMPLETE) ? "   i incomplete data" : "";
+      page.line(page.paint(Colour.FAINT, "  ? unknown" + slurm + incomplete));
     }
   }
 

@@ -127,10 +127,8 @@ public final class Tally {
     Set<Place> gpus = new HashSet<>();
     uses.forEach(
         (place, use) -> {
-          Place known =
-              new Place(
-                  spellings.getOrDefault(HostList.shortName(place.node()), place.node()),
-                  place.gpu());
+          String node = spellings.getOrDefault(HostList.shortName(place.node()), place.node());
+          Place known = new Place(node, place.gpu());
           if (chosen.containsKey(known)
               || (use.ended() && (own.isEmpty() || own.contains(place.node())))) {
             chosen.computeIfAbsent(known, _ -> blank()).refine(use);

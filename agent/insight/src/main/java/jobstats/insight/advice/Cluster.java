@@ -108,25 +108,20 @@ public final class Cluster {
         partition.nodes().stream()
             .flatMap(node -> known.node(node).stream())
             .filter(
-                node ->
-                    node.cpus() >= asked.cpusPerNode()
-                        && gpus(node, asked.gpuType()) >= asked.gpusPerNode()
-                        && (anyNode || node.gpus().isEmpty()))
+                node -> node.cpus() >= asked.cpusPerNode() && (anyNode || node.gpus().isEmpty()))
+            .filter(node -> gpus(node, asked.gpuType()) >= asked.gpusPerNode())
             .sorted(Comparator.comparingDouble(Cluster::room).reversed())
             .toList();
     if (fitting.size() < asked.nodes()) {
       return Optional.empty();
     }
     Node smallest = fitting.get(asked.nodes() - 1);
+    long seconds = Math.min(partition.maxSeconds(), maxSeconds(qos, partition));
+    double allowed =
+        Math.min(partition.maxBytesPerNode(), partition.maxBytesPerCpu() * smallest.cpus());
+    int cpusPerGpu = smallest.cpus() / Math.max(1, gpus(smallest, ""));
     return Optional.of(
-        new Offer(
-            partition.name(),
-            Math.min(partition.maxSeconds(), maxSeconds(qos, partition)),
-            Math.min(
-                room(smallest),
-                Math.min(
-                    partition.maxBytesPerNode(), partition.maxBytesPerCpu() * smallest.cpus())),
-            smallest.cpus() / Math.max(1, gpus(smallest, ""))));
+        new Offer(partition.name(), seconds, Math.min(room(smallest), allowed), cpusPerGpu));
   }
 
   /**
@@ -142,11 +137,10 @@ public final class Cluster {
         .lines()
         .filter(
             line ->
-                line.startsWith("QOS=" + qos + "(")
-                    || line.startsWith("QOS=" + partition.qos() + "("))
-        .flatMap(
-            line ->
-                BatchScript.timeLimit(Scontrol.fields(line).getOrDefault("MaxWallPJ", "")).stream())
+                Stream.of(qos, partition.qos())
+                    .anyMatch(one -> line.startsWith("QOS=" + one + "(")))
+        .map(line -> Scontrol.fields(line).getOrDefault("MaxWallPJ", ""))
+        .flatMap(limit -> BatchScript.timeLimit(limit).stream())
         .mapToLong(Duration::toSeconds)
         .min()
         .orElse(Long.MAX_VALUE);

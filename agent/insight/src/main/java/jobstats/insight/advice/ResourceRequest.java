@@ -1,7 +1,9 @@
 package jobstats.insight.advice;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
@@ -27,6 +29,14 @@ public record ResourceRequest(
     String gpuType,
     double bytes,
     long seconds) {
+  private static final List<Option> LAYOUT =
+      List.of(
+          Option.NODES,
+          Option.NTASKS,
+          Option.NTASKS_PER_NODE,
+          Option.CPUS_PER_TASK,
+          Option.CPUS_PER_GPU);
+
   /**
    * Accounting has no tasks. A job on one node is taken to have one, and any other one on each
    * core.
@@ -56,78 +66,49 @@ public record ResourceRequest(
 
   /** What a script would get. Where it is silent, that is what this run of it got. */
   ResourceRequest changedBy(Request request) {
-    if (Stream.of(
-                Option.NODES,
-                Option.NTASKS,
-                Option.NTASKS_PER_NODE,
-                Option.CPUS_PER_TASK,
-                Option.CPUS_PER_GPU)
-            .noneMatch(request::has)
-        && Request.GPUS.stream().noneMatch(request::has)) {
-      return withLimitsOf(request, cpus);
+    if (Stream.concat(LAYOUT.stream(), Request.GPUS.stream()).noneMatch(request::has)) {
+      return withLimitsOf(request);
     }
-    int count =
-        request
-            .count(Option.NODES)
-            .orElse(
-                request.has(Option.NTASKS) && request.count(Option.NTASKS_PER_NODE).isPresent()
-                    ? Math.ceilDiv(
-                        tasks(request, 1), request.count(Option.NTASKS_PER_NODE).getAsInt())
-                    : Math.min(
-                        nodes,
-                        Math.max(
-                            tasks(request, 1),
-                            request.gpus(Option.GPUS).map(GpuAsk::count).orElse(1))));
+    int count = request.count(Option.NODES).orElseGet(() -> impliedNodes(request));
     int asked = tasks(request, count);
     int cards = 0;
     String type = gpuType;
     for (Option option : Request.GPUS.reversed()) {
       Optional<GpuAsk> ask = request.gpus(option);
       if (ask.isPresent()) {
-        cards =
-            ask.get().count()
-                * (option == Option.GPUS ? 1 : option == Option.GPUS_PER_TASK ? asked : count);
+        int times = option == Option.GPUS ? 1 : option == Option.GPUS_PER_TASK ? asked : count;
+        cards = ask.get().count() * times;
         type = ask.get().type().isEmpty() ? type : ask.get().type();
       }
     }
     boolean whole = request.takesWholeNodes();
     int cores = whole ? Math.max(asked, cpus / nodes * count) : cpus(request, asked, cards);
-    return new ResourceRequest(
-            partition,
-            count,
-            asked,
-            cores,
-            whole ? Math.max(cards, gpus / nodes * count) : cards,
-            type,
-            bytes,
-            seconds)
-        .withLimitsOf(request, cores);
+    cards = whole ? Math.max(cards, gpus / nodes * count) : cards;
+    return withLayout(count, asked, cores, cards).placed(partition, type).withLimitsOf(request);
   }
 
-  private ResourceRequest withLimitsOf(Request request, int cores) {
+  private int impliedNodes(Request request) {
+    int asked = tasks(request, 1);
+    OptionalInt perNode = request.count(Option.NTASKS_PER_NODE);
+    int cards = request.gpus(Option.GPUS).map(GpuAsk::count).orElse(1);
+    return request.has(Option.NTASKS) && perNode.isPresent()
+        ? Math.ceilDiv(asked, perNode.getAsInt())
+        : Math.min(nodes, Math.max(asked, cards));
+  }
+
+  private ResourceRequest withLimitsOf(Request request) {
     double units =
         switch (request.memoryOption()) {
-          case MEM_PER_CPU -> (double) cores / nodes;
+          case MEM_PER_CPU -> (double) cpus / nodes;
           case MEM_PER_GPU -> (double) gpus / nodes;
           default -> 1;
         };
-    return new ResourceRequest(
-        request
-            .value(Option.PARTITION)
-            .filter(names -> !List.of(names.split(",", -1)).contains(partition))
-            .map(names -> names.split(",", -1)[0])
-            .orElse(partition),
-        nodes,
-        tasks,
-        cpus,
-        gpus,
-        gpuType,
-        request.memory().isPresent() ? request.memory().getAsDouble() * units : bytes,
-        request
-            .value(Option.TIME)
-            .flatMap(BatchScript::timeLimit)
-            .map(limit -> Math.ceilDiv(limit.toSeconds(), 60) * 60)
-            .orElse(seconds));
+    List<String> named = List.of(request.value(Option.PARTITION).orElse(partition).split(",", -1));
+    Optional<Duration> limit = request.value(Option.TIME).flatMap(BatchScript::timeLimit);
+    return placed(named.contains(partition) ? partition : named.getFirst(), gpuType)
+        .withLimits(
+            request.memory().isPresent() ? request.memory().getAsDouble() * units : bytes,
+            limit.map(time -> Math.ceilDiv(time.toSeconds(), 60) * 60).orElse(seconds));
   }
 
   private static int tasks(Request request, int nodes) {
@@ -172,7 +153,7 @@ public record ResourceRequest(
     return new ResourceRequest(newPartition, nodes, tasks, cpus, gpus, newGpuType, bytes, seconds);
   }
 
-  /** Such as {@code 1 node, 4 cores, 1 GPU and 8GB of memory per node, for 01:00:00}. */
+  /** Such as {@code 1 node, 4 cores, 1 GPU, 8GB per node, 01:00:00}. */
   public String words() {
     return Figures.count(nodes, "node")
         + ", "

@@ -3,8 +3,6 @@ package jobstats.insight.advice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.energy.gpu.GpuCatalogue;
@@ -33,18 +31,11 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
     for (String type : types) {
       double gigabytes = gigabytes(type, catalogue);
       double slowdown = Math.max(1, most.gpuLoad() * speedOver(asked.gpuType(), type, catalogue));
-      boolean sameMaker =
-          catalogue
-              .byGresType(type)
-              .map(GpuModel::vendor)
-              .orElse("nvidia")
-              .equalsIgnoreCase(
-                  catalogue.byGresType(asked.gpuType()).map(GpuModel::vendor).orElse("nvidia"));
       if (most.gpuBytes() > 0
           && gigabytes * (1 << 30) >= Headroom.FACTOR * most.gpuBytes()
           && gigabytes < own
           && slowdown <= MOST_SLOWDOWN
-          && sameMaker
+          && vendor(type, catalogue).equalsIgnoreCase(vendor(asked.gpuType(), catalogue))
           && (asked.gpus() == 1 || Gres.share(type) == 1)) {
         fitting.add(new SmallerGpu(type, gigabytes, slowdown));
       }
@@ -53,6 +44,10 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
         Comparator.comparingDouble((SmallerGpu gpu) -> gpu.gigabytes())
             .thenComparingDouble(gpu -> Gres.share(gpu.type())));
     return fitting;
+  }
+
+  private static String vendor(String type, GpuCatalogue catalogue) {
+    return catalogue.byGresType(type).map(GpuModel::vendor).orElse("nvidia");
   }
 
   /** 0 if it is not known. */
@@ -65,14 +60,11 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
 
   /** A slice whose name has no card in it is taken to be of the job's own. */
   private static double speedOver(String own, String other, GpuCatalogue catalogue) {
-    Function<String, Optional<Double>> speed =
-        type ->
-            catalogue
-                .byGresType(type)
-                .map(model -> model.figures().get("tflops_fp32"))
-                .filter(tflops -> tflops > 0);
-    return speed.apply(own).flatMap(fast -> speed.apply(other).map(slow -> fast / slow)).orElse(1.0)
-        * Gres.share(own)
-        / Gres.share(other);
+    double ratio = teraflops(own, catalogue) / teraflops(other, catalogue);
+    return (Double.isFinite(ratio) && ratio > 0 ? ratio : 1) * Gres.share(own) / Gres.share(other);
+  }
+
+  private static double teraflops(String type, GpuCatalogue catalogue) {
+    return catalogue.byGresType(type).map(model -> model.figures().get("tflops_fp32")).orElse(0.0);
   }
 }

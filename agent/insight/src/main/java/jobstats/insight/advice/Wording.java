@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,11 +39,8 @@ final class Wording {
     memory(mostBytes);
     if (after.seconds() != before.seconds()) {
       set(Option.TIME, Figures.duration(after.seconds()));
-      if (request
-          .value(Option.TIME_MIN)
-          .flatMap(BatchScript::timeLimit)
-          .filter(least -> least.toSeconds() > after.seconds())
-          .isPresent()) {
+      Optional<Duration> least = request.value(Option.TIME_MIN).flatMap(BatchScript::timeLimit);
+      if (least.orElse(Duration.ZERO).toSeconds() > after.seconds()) {
         set(Option.TIME_MIN, Figures.duration(after.seconds()));
       }
     }
@@ -70,13 +68,13 @@ final class Wording {
     if (request.has(Option.NTASKS) || (!request.whole() && after.cpus() != before.cpus())) {
       set(Option.NTASKS, after.tasks());
     }
+    int unchanged =
+        request.whole()
+            ? ResourceRequest.cpus(request, after.tasks(), after.gpus())
+            : before.cpus();
     if (request.has(Option.CPUS_PER_GPU)) {
       set(Option.CPUS_PER_GPU, after.cpus() / Math.max(1, after.gpus()));
-    } else if ((!request.takesWholeNodes() || leavesWholeNodes())
-        && (request.whole()
-                ? ResourceRequest.cpus(request, after.tasks(), after.gpus())
-                : before.cpus())
-            != after.cpus()) {
+    } else if ((!request.takesWholeNodes() || leavesWholeNodes()) && unchanged != after.cpus()) {
       set(Option.CPUS_PER_TASK, after.cpus() / after.tasks());
     }
   }

@@ -19,16 +19,13 @@ public record GuardMark(long start, int idleGpus, long idleSeconds, String polic
 
   static Optional<GuardMark> of(Attempt attempt) {
     Matcher mark = FORM.matcher(attempt.details().ending().remark());
-    return mark.find()
-        ? Optional.of(
-                new GuardMark(
-                    Long.parseLong(mark.group(1)),
-                    Integer.parseInt(mark.group(2)),
-                    Long.parseLong(mark.group(3)),
-                    mark.group(4)))
-            .filter(
-                found -> found.start >= attempt.job().start() && found.start <= attempt.job().end())
-        : Optional.empty();
+    if (!mark.find()) {
+      return Optional.empty();
+    }
+    long start = Long.parseLong(mark.group(1));
+    int gpus = Integer.parseInt(mark.group(2));
+    return Optional.of(new GuardMark(start, gpus, Long.parseLong(mark.group(3)), mark.group(4)))
+        .filter(_ -> start >= attempt.job().start() && start <= attempt.job().end());
   }
 
   public String comment() {

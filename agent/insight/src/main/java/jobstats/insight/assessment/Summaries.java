@@ -48,18 +48,10 @@ final class Summaries {
             new NodeUsage(
                 node.totalMemory(), node.usedMemory(), node.cpuSeconds(), node.cpus(), Map.of()));
     Seen seen = written.seen();
+    OptionalDouble cpuSeen = OptionalDouble.of(seen.cpu().orElse(1));
+    Seen noGpus = new Seen(true, cpuSeen, OptionalDouble.of(0), seen.cpuSeconds());
     return ofOwnRun(
-        row,
-        new Summary(
-            bare,
-            written.seconds(),
-            written.suspended(),
-            written.gpus(),
-            new Seen(
-                true,
-                OptionalDouble.of(seen.cpu().orElse(1)),
-                OptionalDouble.of(0),
-                seen.cpuSeconds())));
+        row, new Summary(bare, written.seconds(), written.suspended(), written.gpus(), noGpus));
   }
 
   /** Without a suspension, and without the rows before a resize. */
@@ -68,7 +60,7 @@ final class Summaries {
     if (share == 1 && (row.suspended() == 0 || summary.suspended() > 0)) {
       return summary;
     }
-    // GPUs idle during a suspension. A load that cannot be stretched so had no samples in it.
+    // GPUs idle during a suspension. If leaving it out gives over 110%, it had no samples.
     double stretch = (double) row.span() / Math.max(1, row.runSeconds());
     boolean diluted =
         summary.nodes().values().stream()

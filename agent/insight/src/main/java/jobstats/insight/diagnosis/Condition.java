@@ -4,39 +4,8 @@ import java.util.List;
 import jobstats.core.config.Setting;
 
 /** When a rule applies. No test of an unknown value holds. */
-sealed interface Condition {
-  Condition ALWAYS = new All(List.of());
-
+interface Condition {
   boolean holds(Facts facts);
-
-  record All(List<Condition> parts) implements Condition {
-    @Override
-    public boolean holds(Facts facts) {
-      return parts.stream().allMatch(part -> part.holds(facts));
-    }
-  }
-
-  record Any(List<Condition> parts) implements Condition {
-    @Override
-    public boolean holds(Facts facts) {
-      return parts.stream().anyMatch(part -> part.holds(facts));
-    }
-  }
-
-  record OfNumber(Value value, Operator operator, double number) implements Condition {
-    @Override
-    public boolean holds(Facts facts) {
-      double known = facts.number(value);
-      return !Double.isNaN(known) && operator.holds(known, number);
-    }
-  }
-
-  record OfText(Value value, Operator operator, List<String> texts) implements Condition {
-    @Override
-    public boolean holds(Facts facts) {
-      return facts.text(value).filter(known -> operator.holds(known, texts)).isPresent();
-    }
-  }
 
   static Condition of(Setting setting) {
     if (!setting.isMapping()) {
@@ -53,14 +22,21 @@ sealed interface Condition {
     if (setting.entries().size() > 1) {
       throw setting.error("must have `all` or `any` alone. Put the rest into its list.");
     }
-    return all.isWritten() ? new All(parts(all)) : new Any(parts(any));
-  }
-
-  private static List<Condition> parts(Setting list) {
+    Setting list = all.isWritten() ? all : any;
     if (list.items().isEmpty()) {
       throw list.error("has no tests");
     }
-    return list.items().stream().map(Condition::of).toList();
+    List<Condition> parts = list.items().stream().map(Condition::of).toList();
+    // The first true test decides `any`, and the first false one `all`.
+    boolean decisive = any.isWritten();
+    return facts -> {
+      for (Condition part : parts) {
+        if (part.holds(facts) == decisive) {
+          return decisive;
+        }
+      }
+      return !decisive;
+    };
   }
 
   private static Condition test(Setting setting) {
@@ -73,11 +49,14 @@ sealed interface Condition {
     }
     Setting operand = setting.get(key);
     if (value.isNumber()) {
-      return new OfNumber(value, operator, operand.number(0, 1e15));
+      double number = operand.number(0, 1e15);
+      return facts ->
+          !Double.isNaN(facts.number(value)) && operator.holds(facts.number(value), number);
     }
     if (operand.items().isEmpty()) {
       throw operand.error("is missing");
     }
-    return new OfText(value, operator, operand.items().stream().map(value::operand).toList());
+    List<String> texts = operand.items().stream().map(value::operand).toList();
+    return facts -> facts.text(value).filter(known -> operator.holds(known, texts)).isPresent();
   }
 }

@@ -26,9 +26,8 @@ public record Rule(
     List<Template> paste,
     Optional<Template> link) {
   /** Reads a rule. What it leaves out comes from {@code base}, the rule that it changes. */
-  static Rule of(String name, Setting own, Optional<Setting> base) {
-    Function<String, Setting> key =
-        word -> own.get(word).isWritten() ? own.get(word) : base.orElse(own).get(word);
+  static Rule of(String name, Setting own, Setting base) {
+    Function<String, Setting> key = word -> (own.get(word).isWritten() ? own : base).get(word);
     Setting when = key.apply("when");
     Setting paste = key.apply("paste");
     if (paste.isWritten() && !paste.isSet()) {
@@ -39,7 +38,7 @@ public record Rule(
         name,
         key.apply("group").texts(),
         key.apply("severity").ifSet(word -> choice(word, Severity.values())).orElse(Severity.INFO),
-        when.isWritten() ? Condition.of(when) : Condition.ALWAYS,
+        when.isWritten() ? Condition.of(when) : _ -> true,
         key.apply("waste").ifSet(word -> choice(word, Waste.values())).orElse(Waste.NONE),
         new Template(key.apply("message")),
         // A site's own lines take the place of ours.

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
@@ -71,37 +71,35 @@ public final class Rules {
   private static Rules changedBy(Map<String, Setting> changes) {
     Map<String, Setting> all = new LinkedHashMap<>(BUILT_IN_SETTINGS);
     Set<String> seen = new HashSet<>();
-    changes.forEach(
-        (spelt, setting) -> {
-          String name = spelt.strip().toLowerCase(Locale.ROOT).replace('-', '_');
-          if (!seen.add(name)) {
-            throw setting.error("is set twice. Remove one.");
-          }
-          setting.withKeys(
-              "enabled",
-              "group",
-              "severity",
-              "when",
-              "waste",
-              "message",
-              "advise",
-              "paste",
-              "link");
-          if (!BUILT_IN_SETTINGS.containsKey(name) && !setting.get("message").isWritten()) {
-            throw setting.error(
-                "has no message, and is no built-in rule. "
-                    + Spelling.hint(name, BUILT_IN_SETTINGS.keySet()));
-          }
-          all.put(name, setting);
-        });
+    for (Map.Entry<String, Setting> change : changes.entrySet()) {
+      String name = change.getKey().strip().toLowerCase(Locale.ROOT).replace('-', '_');
+      Setting setting =
+          change
+              .getValue()
+              .withKeys(
+                  "enabled",
+                  "group",
+                  "severity",
+                  "when",
+                  "waste",
+                  "message",
+                  "advise",
+                  "paste",
+                  "link");
+      if (!seen.add(name)) {
+        throw setting.error("is set twice. Remove one.");
+      }
+      if (!BUILT_IN_SETTINGS.containsKey(name) && !setting.get("message").isWritten()) {
+        String hint = Spelling.hint(name, BUILT_IN_SETTINGS.keySet());
+        throw setting.error("has no message, and is no built-in rule. " + hint);
+      }
+      all.put(name, setting);
+    }
     List<Rule> rules = new ArrayList<>();
     all.forEach(
-        (name, setting) -> {
-          Rule rule = Rule.of(name, setting, Optional.ofNullable(BUILT_IN_SETTINGS.get(name)));
-          if (setting.get("enabled").flag(true)) {
-            rules.add(rule);
-          }
-        });
+        (name, setting) ->
+            rules.add(Rule.of(name, setting, BUILT_IN_SETTINGS.getOrDefault(name, setting))));
+    rules.removeIf(rule -> !Objects.requireNonNull(all.get(rule.name())).get("enabled").flag(true));
     return new Rules(rules);
   }
 }

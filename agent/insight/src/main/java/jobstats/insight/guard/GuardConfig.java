@@ -30,11 +30,8 @@ public record GuardConfig(
 
   /** Without the section, there is no policy. */
   public static GuardConfig of(Config config) {
-    Setting section =
-        config
-            .root()
-            .get("guard")
-            .withKeys("state_dir", "admins", "contact", "max_cancels", "policies");
+    Setting section = config.root().get("guard");
+    section.withKeys("state_dir", "admins", "contact", "max_cancels", "policies");
     List<Setting> items = section.get("policies").items();
     if (items.size() > MAX_POLICIES) {
       throw section.get("policies").error("has more than " + MAX_POLICIES + " entries");
@@ -50,11 +47,7 @@ public record GuardConfig(
     return new GuardConfig(
         section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats-guard")),
         MailConfig.admins(section.get("admins")),
-        section
-            .get("contact")
-            .ifSet(Setting::text)
-            .map(String::strip)
-            .filter(text -> !text.isEmpty()),
+        Optional.of(section.get("contact").text("").strip()).filter(text -> !text.isEmpty()),
         section.get("max_cancels").whole(20, 0, 100_000),
         policies);
   }
@@ -72,14 +65,13 @@ public record GuardConfig(
 
   /** This with other times in every policy. Where it has none, it gets one for all jobs. */
   GuardConfig with(PolicyTimes times) {
+    List<Policy> tried = policies.stream().map(policy -> policy.with(times)).toList();
     return new GuardConfig(
         stateDir,
         admins,
         contact,
         maxCancels,
-        policies.isEmpty()
-            ? List.of(Policy.forAll(times))
-            : policies.stream().map(policy -> policy.with(times)).toList());
+        tried.isEmpty() ? List.of(Policy.forAll(times)) : tried);
   }
 
   /** The first policy that matches, unless the job has no GPU of its own. */

@@ -75,14 +75,10 @@ final class GuardDecisions {
   /** Notes that sendmail has accepted the warning. */
   void warned(Action action, Moment sent) {
     CoveredJob covered = action.covered();
+    long since = action.period().since();
+    long suspended = covered.job().suspended();
     warnings.put(
-        covered.key(),
-        new Warning(
-            sent,
-            action.period().since(),
-            action.time(),
-            covered.notice(),
-            covered.job().suspended()));
+        covered.key(), new Warning(sent, since, action.time(), covered.notice(), suspended));
   }
 
   private static long secondsLeft(
@@ -96,11 +92,7 @@ final class GuardDecisions {
 
   private static Action action(
       Action.Kind kind, CoveredJob covered, Moment now, Idleness gpus, long least) {
-    return new Action(
-        kind,
-        covered,
-        now.second(),
-        gpus.of(covered.enough()).orElseThrow(),
-        gpus.lasting(least).idle());
+    IdlePeriod period = gpus.of(covered.enough()).orElseThrow();
+    return new Action(kind, covered, now.second(), period, gpus.lasting(least).idle());
   }
 }

@@ -64,17 +64,13 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
 
   Letter cancellation(List<String> recipients, Action action, Optional<Timeline> timeline) {
     Policy policy = action.covered().policy();
-    StringBuilder text =
-        new StringBuilder(facts(action, timeline))
-            .append("\nAfter a warning, the job was cancelled under the policy " + policy.name())
-            .append(", so that others can use its GPUs.\n\nTo avoid this next time:\n\n")
-            .append(
-                "- See when it stopped using them:  jobstats "
-                    + action.job().label()
-                    + " --timeline\n")
-            .append(
-                "- Ask only for the GPUs that the program uses, and do long work without GPUs in a"
-                    + " job of its own.\n");
+    String id = action.job().label();
+    StringBuilder text = new StringBuilder(facts(action, timeline));
+    text.append("\nAfter a warning, the job was cancelled under the policy " + policy.name())
+        .append(", so that others can use its GPUs.\n\nTo avoid this next time:\n\n")
+        .append("- See when it stopped using them:  jobstats " + id + " --timeline\n")
+        .append("- Ask only for the GPUs that the program uses, and do long work without GPUs in a")
+        .append(" job of its own.\n");
     if (policy.maxExemption() > policy.warnAfter()) {
       String most = spelt(policy.maxExemption());
       text.append("- If it has to wait, claim up to " + most + " of idleness, with your reason:\n")
@@ -86,26 +82,16 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
 
   Letter withheld(List<String> admins, Withheld withheld, int maxCancels) {
     TextTable table = new TextTable("lllr").add("Job", "User", "Nodes", "Idle for");
-    withheld.actions().stream()
-        .limit(MOST_LISTED)
-        .forEach(
-            action ->
-                table.add(
-                    action.job().label(),
-                    action.covered().user(),
-                    action.job().nodeList(),
-                    Figures.duration(action.period().seconds())));
+    for (Action action : withheld.actions().stream().limit(MOST_LISTED).toList()) {
+      String idle = Figures.duration(action.period().seconds());
+      table.add(action.job().label(), action.covered().user(), action.job().nodeList(), idle);
+    }
+    String whose = withheld.everyone() ? "" : " of " + names(withheld);
+    String step = "\nIf they are idle, cancel some by hand, or raise guard.max_cancels.\n\n";
     return letter(
         admins,
-        "The guard on "
-            + cluster
-            + " cancels nothing"
-            + (withheld.everyone() ? "" : " of " + names(withheld))
-            + ": too many jobs look idle",
-        withheld(withheld, maxCancels)
-            + "\nIf they are idle, cancel some by hand, or raise guard.max_cancels.\n\n"
-            + table
-            + "\n");
+        "The guard on " + cluster + " cancels nothing" + whose + ": too many jobs look idle",
+        withheld(withheld, maxCancels) + step + table + "\n");
   }
 
   static String withheld(Withheld withheld, int maxCancels) {

@@ -96,9 +96,7 @@ record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, 
   }
 
   private static long uptime() {
-    return Math.round(
-        1000
-            * Double.parseDouble(
-                TextFile.readUtf8(Path.of("/proc/uptime"), 1024).split(" ", -1)[0]));
+    String seconds = TextFile.readUtf8(Path.of("/proc/uptime"), 1024).split(" ", -1)[0];
+    return Math.round(1000 * Double.parseDouble(seconds));
   }
 }

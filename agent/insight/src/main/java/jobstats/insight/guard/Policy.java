@@ -26,6 +26,8 @@ public record Policy(
     double idleLoad,
     long sparedTime,
     int sparedGpus) {
+  private static final String KEYS =
+      "name warn_after cancel_after max_exemption idle_gpus idle_load spare_interactive";
   private static final int LEAST_PERIODS = 2;
   private static final long USUAL_EXEMPTION = 8 * 3600;
 
@@ -38,17 +40,7 @@ public record Policy(
 
   static Policy of(Setting entry, Duration samplingPeriod) {
     entry.withKeys(
-        Stream.concat(
-                Stream.of(
-                    "name",
-                    "warn_after",
-                    "cancel_after",
-                    "max_exemption",
-                    "idle_gpus",
-                    "idle_load",
-                    "spare_interactive"),
-                PolicyScope.keys())
-            .toArray(String[]::new));
+        Stream.concat(Stream.of(KEYS.split(" ", -1)), PolicyScope.keys()).toArray(String[]::new));
     String name = entry.get("name").text().strip();
     if (!name.matches("[\\w.-]{1,40}")) {
       throw entry.get("name").expected("up to 40 letters, digits, dots, hyphens or underscores");

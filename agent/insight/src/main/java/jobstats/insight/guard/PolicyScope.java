@@ -45,10 +45,7 @@ public record PolicyScope(Map<String, Set<String>> only, Map<String, Set<String>
         }
         only.put(key, names(named));
       }
-      policy
-          .get("except_" + key)
-          .ifSet(PolicyScope::names)
-          .ifPresent(names -> except.put(key, names));
+      except.put(key, names(policy.get("except_" + key)));
     }
     return new PolicyScope(only, except);
   }
@@ -70,12 +67,8 @@ public record PolicyScope(Map<String, Set<String>> only, Map<String, Set<String>
   }
 
   private static boolean has(Map.Entry<String, Set<String>> names, JobDetails details) {
-    return names
-        .getValue()
-        .contains(
-            Objects.requireNonNull(NAMES.get(names.getKey()))
-                .apply(details)
-                .toLowerCase(Locale.ROOT));
+    String own = Objects.requireNonNull(NAMES.get(names.getKey())).apply(details);
+    return names.getValue().contains(own.toLowerCase(Locale.ROOT));
   }
 
   /** Commas may separate them too, as in Slurm's own lists. */

@@ -3,7 +3,9 @@ package jobstats.insight.live;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -35,28 +37,20 @@ public record GpuHour(Place place, List<Optional<Share>> load, List<Attempt> hol
             .sorted(Comparator.comparingLong(attempt -> attempt.job().end()))
             .toList();
     Fetch fetch = Fetch.together(prometheus);
-    List<Timeline> timelines =
-        holders.stream()
-            .map(
-                attempt ->
-                    Timeline.planned(
-                        fetch,
-                        attempt.job().between(from, now),
-                        prometheus.config(),
-                        MINUTES,
-                        Resource.GPU))
-            .toList();
+    Map<Attempt, Timeline> timelines = new LinkedHashMap<>();
+    for (Attempt holder : holders) {
+      Job part = holder.job().between(from, now);
+      timelines.put(
+          holder, Timeline.planned(fetch, part, prometheus.config(), MINUTES, Resource.GPU));
+    }
     fetch.runWhole();
-
     SortedMap<Place, GpuHour> hours = new TreeMap<>();
-    for (int i = 0; i < holders.size(); i++) {
-      Attempt holder = holders.get(i);
-      timelines
-          .get(i)
-          .curves(Resource.GPU)
-          .forEach(
-              (place, curve) ->
-                  hours.computeIfAbsent(place, GpuHour::blank).add(holder, curve, from));
+    for (Map.Entry<Attempt, Timeline> held : timelines.entrySet()) {
+      for (Map.Entry<Place, Curve> gpu : held.getValue().curves(Resource.GPU).entrySet()) {
+        hours
+            .computeIfAbsent(gpu.getKey(), GpuHour::blank)
+            .add(held.getKey(), gpu.getValue(), from);
+      }
     }
     return List.copyOf(hours.values());
   }

@@ -32,10 +32,7 @@ public record Idleness(int gpus, List<IdleGpu> idle) {
       return Optional.empty();
     }
     IdlePeriod last = idle.get(count - 1).period();
-    boolean resumes = false;
-    for (int i = 0; i < count; i++) {
-      resumes |= idle.get(i).period().resumes();
-    }
+    boolean resumes = idle.subList(0, count).stream().anyMatch(gpu -> gpu.period().resumes());
     return Optional.of(new IdlePeriod(last.since(), last.seconds(), last.longer(), resumes));
   }
 
@@ -49,12 +46,11 @@ public record Idleness(int gpus, List<IdleGpu> idle) {
                 : idleGpus() + " of its " + gpus + " GPUs " + (idleGpus() == 1 ? "has" : "have");
     return shared()
         .map(
-            period ->
-                subject
-                    + " been idle since "
-                    + Figures.minute(period.since(), zone)
-                    + (period.longer() ? ", for at least " : ", for ")
-                    + Figures.duration(period.seconds())
-                    + ".");
+            period -> {
+              String since = " been idle since " + Figures.minute(period.since(), zone);
+              String length =
+                  (period.longer() ? "at least " : "") + Figures.duration(period.seconds());
+              return subject + since + ", for " + length + ".";
+            });
   }
 }

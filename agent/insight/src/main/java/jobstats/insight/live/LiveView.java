@@ -35,10 +35,10 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** Only GPUs that have been idle for {@code least} count as idle. */
   public Snapshot of(List<Attempt> running, Duration least) {
-    return of(running, least, Resource.CPU, Resource.MEMORY, Resource.GPU);
+    return read(running, least, Resource.CPU, Resource.MEMORY, Resource.GPU);
   }
 
-  private Snapshot of(List<Attempt> running, Duration least, Resource... shown) {
+  private Snapshot read(List<Attempt> running, Duration least, Resource... shown) {
     PrometheusConfig config = prometheus.config();
     long now = running.stream().mapToLong(attempt -> attempt.job().end()).max().orElse(0);
     Fetch fetch = Fetch.together(prometheus);
@@ -62,17 +62,17 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
     for (int i = 0; i < running.size(); i++) {
       Job part = parts.get(i);
       Optional<Timeline> timeline = Optional.ofNullable(timelines.get(part));
+      Optional<Idleness> idleness =
+          Optional.ofNullable(traces.get(part))
+              .flatMap(trace -> trace.at(now))
+              .map(all -> all.lasting(seconds));
       jobs.add(
           new JobNow(
               running.get(i),
               share(timeline, Resource.CPU),
               share(timeline, Resource.MEMORY),
               share(timeline, Resource.GPU),
-              part.allocation().usesGpu()
-                  ? Optional.ofNullable(traces.get(part))
-                      .flatMap(trace -> trace.at(now))
-                      .map(idleness -> idleness.lasting(seconds))
-                  : Optional.of(new Idleness(0, List.of()))));
+              part.allocation().usesGpu() ? idleness : Optional.of(new Idleness(0, List.of()))));
     }
     return new Snapshot(jobs, reader.fault());
   }
@@ -82,11 +82,8 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
     if (!attempt.job().running() || !JobTrace.isPossible(attempt) || prometheus.config().isOff()) {
       return Optional.empty();
     }
-    return of(List.of(attempt), Duration.ZERO, Resource.GPU)
-        .jobs()
-        .getFirst()
-        .idleness()
-        .flatMap(idleness -> idleness.words(zone));
+    JobNow now = read(List.of(attempt), Duration.ZERO, Resource.GPU).jobs().getFirst();
+    return now.idleness().flatMap(idleness -> idleness.words(zone));
   }
 
   private void lookBack(TraceReader reader, List<JobTrace> traces, long now, long least) {

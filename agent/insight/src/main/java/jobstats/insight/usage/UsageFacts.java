@@ -42,14 +42,7 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
       return String.join("+", held.gpuTypes().keySet());
     }
     List<String> types =
-        assessments
-            .energy()
-            .flatMap(
-                energy ->
-                    job.nodes().stream()
-                        .findFirst()
-                        .flatMap(energy.inventories().orNone(job.cluster())::node))
-            .stream()
+        diagnoses.firstNode().apply(job).stream()
             .flatMap(node -> node.gpus().stream())
             .map(Gres::name)
             .distinct()

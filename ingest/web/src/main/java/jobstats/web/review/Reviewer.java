@@ -7,8 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
@@ -65,13 +63,8 @@ public final class Reviewer implements AutoCloseable {
     Attempt attempt = visible.attempt();
     Job job = attempt.job();
     Assessment stored = assessments.of(attempt, Effort.STORED);
-    Key key =
-        new Key(
-            job.cluster(),
-            job.rawId(),
-            job.start(),
-            job.running(),
-            attempt.rows().getLast().comment());
+    String comment = attempt.rows().getLast().comment();
+    Key key = new Key(job.cluster(), job.rawId(), job.start(), job.running(), comment);
     Optional<Assessment> best =
         stored.stored()
             ? Optional.of(stored)
@@ -97,24 +90,20 @@ public final class Reviewer implements AutoCloseable {
   public boolean hasExpired(Assessment assessed) {
     Job job = assessed.job();
     long recent = TraceReader.recentSeconds(assessments.prometheus().config());
-    Supplier<Boolean> noSamples =
-        () ->
-            Stream.of(
-                    job.between(job.start(), job.start() + recent),
-                    job.between(job.end() - recent, job.end()))
-                .map(
-                    part ->
-                        Timeline.fetch(
-                            assessments.prometheus(), part, 1, Resource.MEMORY, Resource.GPU))
-                .allMatch(
-                    timeline ->
-                        timeline.curves(Resource.MEMORY).isEmpty()
-                            && timeline.curves(Resource.GPU).isEmpty());
+    Job first = job.between(job.start(), job.start() + recent);
+    Job last = job.between(job.end() - recent, job.end());
     try {
-      return !job.running() && expiries.get(job, noSamples).orElse(false);
+      return !job.running()
+          && expiries.get(job, () -> lacksSamples(first) && lacksSamples(last)).orElse(false);
     } catch (Failure _) {
       return false;
     }
+  }
+
+  private boolean lacksSamples(Job part) {
+    Timeline timeline =
+        Timeline.fetch(assessments.prometheus(), part, 1, Resource.MEMORY, Resource.GPU);
+    return timeline.curves(Resource.MEMORY).isEmpty() && timeline.curves(Resource.GPU).isEmpty();
   }
 
   @Override
