@@ -2,11 +2,15 @@ package jobstats.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What a user types first, and what a hang leaves in a summary. */
 class EverydayIT {
@@ -35,6 +39,46 @@ class EverydayIT {
     assertThat(site.jobstats(Long.toString(job.id)).checked())
         .contains("no activity after 01:00")
         .doesNotContain("#SBATCH", "serial");
+  }
+
+  @Test
+  void aGpuStuckAtOnePercentHasHungOnlyIfAPolicyCallsThatIdle() {
+    MadeJob job =
+        MadeJob.lasting(7200)
+            .holding(1, 4, 1)
+            .with("state", 6)
+            .with("timelimit", 120)
+            .cgroup(1, 4, time -> 4.0 * (double) Math.min(time, 3600), _ -> 1e9)
+            .gpu(time -> time < 3600 ? 95 : 1)
+            .insert();
+    site.epilog(job.id).checked();
+    assertThat(Comments.figures(Comments.unpack(SharedLab.awaitComment(job.id))))
+        .containsEntry("idle_after/gpu", 3577.0)
+        .containsEntry("gpu_tail/load", 1.0);
+    assertThat(site.jobstats(Long.toString(job.id)).checked()).doesNotContain("hung");
+
+    site.set("guard.policies", "[{name: all, warn_after: 1h, idle_load: 1}]");
+    assertThat(site.jobstats(Long.toString(job.id)).checked()).contains("hung");
+  }
+
+  @Test
+  void runsWithoutSummariesAreAdvisedOnBySlurmsCounts(@TempDir Path directory) throws IOException {
+    String name = "counted" + SharedLab.pastIds(1);
+    long id = 0;
+    for (int run = 0; run < 5; run++) {
+      id =
+          MadeJob.lasting(3600)
+              .holding(1, 4, 0)
+              .with("job_name", name)
+              .insert()
+              .step(0, 0, 3600, 3600, 4, 3.0 * (1 << 30))
+              .id;
+    }
+    Path script =
+        Files.writeString(directory.resolve(name), "#!/bin/sh\n#SBATCH --mem=16000M\nwork\n");
+    assertThat(site.jobstats("advise", script.toString(), "--print").checked())
+        .contains("--mem=4G");
+    assertThat(site.jobstats(Long.toString(id)).checked()).contains("#SBATCH --mem=4G");
   }
 
   @Test

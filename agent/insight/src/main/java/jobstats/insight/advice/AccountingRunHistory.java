@@ -128,7 +128,7 @@ public final class AccountingRunHistory implements RunHistorySource {
                       }
                     }),
             JobRecord::attempts,
-            Effort.STORED,
+            prometheus.isOff() ? Effort.STORED : Effort.STORED_OR_COUNTED,
             some ->
                 some.stream()
                     .map(job -> Map.entry(job.attempt(), PastRun.of(diagnoses.of(job))))

@@ -33,13 +33,13 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     Map<Job, SummaryLookup> found =
         effort == Effort.FRESH
             ? new HashMap<>()
-            : site.summaries().stored(rows, effort == Effort.STORED);
+            : site.summaries().stored(rows, !effort.asksPrometheus());
     Map<Job, JobEnergy> storedEnergy = new HashMap<>();
     found.forEach(
         (job, its) -> energyIn(job, its).ifPresent(energy -> storedEnergy.put(job, energy)));
 
     Map<Job, PowerProfile> power =
-        effort == Effort.STORED ? Map.of() : measure(rows, found, storedEnergy.keySet());
+        effort.asksPrometheus() ? measure(rows, found, storedEnergy.keySet()) : Map.of();
     // Without Prometheus there is nothing else to show. Rows that sacct gave have their counts.
     boolean asksSlurm =
         effort != Effort.STORED
@@ -48,7 +48,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     if (asksSlurm) {
       readCounts(
           attempts.stream()
-              .filter(one -> SummaryLookup.of(one, found).withNodes().isEmpty())
+              .filter(one -> needsCounts(SummaryLookup.of(one, found)))
               .map(Attempt::job));
     }
 
@@ -113,6 +113,11 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
       site.log().write(level, reason + "\nEstimating energy from Slurm's accounting instead.");
     }
     return batch.profiles();
+  }
+
+  private boolean needsCounts(SummaryLookup lookup) {
+    boolean tooShort = lookup.equals(new SummaryLookup.Missing(SummaryLookup.Cause.TOO_SHORT));
+    return lookup.withNodes().isEmpty() && !(tooShort && effort == Effort.STORED_OR_COUNTED);
   }
 
   private void readCounts(Stream<Job> jobs) {

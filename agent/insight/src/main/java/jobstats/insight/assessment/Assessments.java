@@ -100,13 +100,14 @@ public record Assessments(
       Function<List<Assessment>, T> prepare,
       Consumer<T> sink) {
     AssessmentPass pass = pass(effort);
-    boolean stored = effort == Effort.STORED;
+    boolean stored = !effort.asksPrometheus();
     int decoders = Math.min(MOST_DECODERS, Runtime.getRuntime().availableProcessors());
     Function<List<JobRecord>, T> work =
         some ->
             prepare.apply(pass.assess(some.stream().map(select).flatMap(List::stream).toList()));
     try (OrderedBatches<JobRecord, T> batches =
-        new OrderedBatches<>(stored ? 100 : 500, stored ? decoders : 2, work, sink)) {
+        new OrderedBatches<>(
+            effort == Effort.STORED ? 100 : 500, stored ? decoders : 2, work, sink)) {
       jobs.accept(batches::add);
       batches.finish();
     }

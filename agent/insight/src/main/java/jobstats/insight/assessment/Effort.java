@@ -4,8 +4,14 @@ package jobstats.insight.assessment;
 public enum Effort {
   /** What is stored, with estimates of energy. Prometheus is not asked. */
   STORED,
+  /** The same, else Slurm's own counts, unless the job was too short to be sampled. */
+  STORED_OR_COUNTED,
   /** What is stored, else what Prometheus has, else Slurm's own counts. */
   MEASURE,
   /** The same, as if nothing were stored. */
-  FRESH
+  FRESH;
+
+  boolean asksPrometheus() {
+    return this == MEASURE || this == FRESH;
+  }
 }
