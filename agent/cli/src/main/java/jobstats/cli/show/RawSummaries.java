@@ -116,8 +116,8 @@ final class RawSummaries {
    * Empty if only measuring can tell. A marker has no JSON: the allocation, or data that came
    * later, gives it.
    */
-  private Optional<String> text(JobId id, Job job, SummaryLookup finding, boolean measured) {
-    return switch (finding) {
+  private Optional<String> text(JobId id, Job job, SummaryLookup lookup, boolean measured) {
+    return switch (lookup) {
       case SummaryLookup.Found found -> {
         if (found.stored().isEmpty() && found.summary().seen().incomplete()) {
           site.log().warn("the data of job " + id + " is incomplete, as its report shows.");

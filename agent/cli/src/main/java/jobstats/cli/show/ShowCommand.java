@@ -57,7 +57,7 @@ public final class ShowCommand implements Subcommand {
   }
 
   private static boolean report(List<JobId> ids, Options options, Site site) {
-    ReportStyle look =
+    ReportStyle style =
         new ReportStyle(
             !options.has("--no-color") && Terminal.showsColour(),
             Terminal.showsUnicode(),
@@ -67,7 +67,7 @@ public final class ShowCommand implements Subcommand {
             options.has("--batch-script"),
             ZoneId.systemDefault());
     Map<JobId, String> texts =
-        new Reports(site, site.cluster(options), look)
+        new Reports(site, site.cluster(options), style)
             .of(ids, options.has("--force") ? Effort.FRESH : Effort.MEASURE);
     site.out().print(String.join("\n", texts.values()));
     return texts.keySet().containsAll(ids);
