@@ -1,9 +1,11 @@
 package jobstats.cli.advise;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -20,7 +22,9 @@ import jobstats.core.text.Figures;
 import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Backtest;
 import jobstats.insight.advice.History;
+import jobstats.insight.advice.PastRun;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.table.Footer;
@@ -108,26 +112,15 @@ final class BacktestRun {
     if (chosen.isEmpty()) {
       return List.of();
     }
-    return AccountingRunHistory.read(
-            source,
-            site.assessments(),
-            site.diagnoses(source.cluster()),
-            scripts,
-            starts.getMin(),
-            _ -> {})
-        .entrySet()
-        .stream()
-        .flatMap(
-            script ->
-                History.identifiesScript(script.getKey().name())
-                    ? Backtest.replay(script.getValue().runs()).stream()
-                    : script.getValue().runs().stream()
-                        .flatMap(run -> Backtest.replay(List.of(run)).stream()))
-        .filter(trial -> chosen.contains(new Key(trial.run().rawId(), trial.run().start())))
-        .sorted(
-            Comparator.comparingLong((Backtest.Trial trial) -> trial.run().submitted())
-                .thenComparingLong(trial -> trial.run().rawId()))
-        .toList();
+    Diagnoses diagnoses = site.diagnoses(source.cluster());
+    Map<AccountingRunHistory.Script, History> histories =
+        AccountingRunHistory.read(
+            source, site.assessments(), diagnoses, scripts, starts.getMin(), _ -> {});
+    List<Backtest.Trial> trials = new ArrayList<>();
+    histories.forEach((script, history) -> trials.addAll(history.replay(script.name())));
+    trials.removeIf(trial -> !chosen.contains(new Key(trial.run().rawId(), trial.run().start())));
+    trials.sort(Comparator.comparing(Backtest.Trial::run, PastRun.BY_SUBMISSION));
+    return trials;
   }
 
   private static String score(String title, Backtest.Score score, String what) {

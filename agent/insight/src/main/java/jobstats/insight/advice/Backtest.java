@@ -74,10 +74,7 @@ public final class Backtest {
     Queue<PastRun> byEnd = new PriorityQueue<>(Comparator.comparingLong(PastRun::end));
     Queue<PastRun> byStart = new PriorityQueue<>(Comparator.comparingLong(PastRun::start));
     List<Trial> trials = new ArrayList<>();
-    for (PastRun run :
-        runs.stream()
-            .sorted(Comparator.comparingLong(PastRun::submitted).thenComparingLong(PastRun::rawId))
-            .toList()) {
+    for (PastRun run : runs.stream().sorted(PastRun.BY_SUBMISSION).toList()) {
       long now = run.submitted();
       while (!byEnd.isEmpty() && byEnd.element().end() <= now) {
         demand.add(byEnd.remove());

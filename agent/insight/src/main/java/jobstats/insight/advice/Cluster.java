@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -78,12 +79,10 @@ public final class Cluster {
    * it.
    */
   List<Offer> offers(ResourceRequest asked, String account, String qos, boolean pinned) {
+    Predicate<Partition> own = partition -> partition.name().equals(asked.partition());
     return partitions().stream()
-        .filter(
-            partition ->
-                partition.name().equals(asked.partition())
-                    || (!pinned && partition.admits(account, qos, asked.nodes())))
-        .sorted(Comparator.comparing(partition -> !partition.name().equals(asked.partition())))
+        .filter(own.or(other -> !pinned && other.admits(account, qos, asked.nodes())))
+        .sorted(Comparator.comparing(own.negate()::test))
         .flatMap(partition -> offer(partition, asked, qos).stream())
         .toList();
   }

@@ -94,6 +94,13 @@ public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
     return ended().stream().filter(run -> run.failsIn(asked)).count();
   }
 
+  /** A trial for each run. Under a name that identifies no script, each stands alone. */
+  public List<Backtest.Trial> replay(String name) {
+    return identifiesScript(name)
+        ? Backtest.replay(runs())
+        : runs().stream().flatMap(run -> Backtest.replay(List.of(run)).stream()).toList();
+  }
+
   /** How advice would have fared on these runs, one after another. */
   public Backtest backtest() {
     Backtest record = new Backtest();

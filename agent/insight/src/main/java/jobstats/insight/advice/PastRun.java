@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import java.util.Comparator;
 import java.util.Optional;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
@@ -26,6 +27,9 @@ public record PastRun(
     JobState state,
     ResourceRequest asked,
     PeakUsage usage) {
+  public static final Comparator<PastRun> BY_SUBMISSION =
+      Comparator.comparingLong(PastRun::submitted).thenComparingLong(PastRun::rawId);
+
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 

@@ -56,17 +56,13 @@ public record PeakUsage(
         summary.nodes().entrySet().stream()
             .filter(node -> diagnosis.isUnused(node.getKey(), node.getValue()))
             .count();
+    ToDoubleFunction<NodeUsage> evenPeak =
+        node -> node.usedMemory().orElse(0) * meanCpus / node.cpus().orElse(Math.max(1, meanCpus));
+    double load = Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100;
     return new PeakUsage(
         diagnosis.isConclusive(),
         peak,
-        held.nodes() == 1
-            ? peak
-            : max(
-                nodes,
-                node ->
-                    node.usedMemory().orElse(0)
-                        * meanCpus
-                        / node.cpus().orElse(Math.max(1, meanCpus))),
+        held.nodes() == 1 ? peak : max(nodes, evenPeak),
         Math.max(peak, nodes.stream().mapToDouble(node -> node.usedMemory().orElse(0)).sum()),
         busyCores(diagnosis),
         Math.max(1, nodes.size()) - (int) unusedNodes,
@@ -76,9 +72,7 @@ public record PeakUsage(
             : (int) max(nodes, diagnosis::usedGpus),
         max(gpus, gpu -> gpu.usedMemory().orElse(0)),
         max(gpus, gpu -> gpu.totalMemory().orElse(0)),
-        gpus.isEmpty()
-            ? 1
-            : Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100);
+        gpus.isEmpty() ? 1 : load);
   }
 
   /** The mean while the job worked, as a standstill would hide how many cores it can use. */

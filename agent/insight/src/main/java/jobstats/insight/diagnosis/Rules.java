@@ -21,6 +21,7 @@ import jobstats.core.file.TextFile;
  */
 public final class Rules {
   private static final int MAX_RULES = 500;
+  private static final String KEYS = "enabled group severity when waste message advise paste link";
 
   private static final Map<String, Setting> BUILT_IN_SETTINGS =
       YamlFile.parse(TextFile.resource(Rules.class, "rules.yaml"), "the built-in rules").entries();
@@ -73,19 +74,7 @@ public final class Rules {
     Set<String> seen = new HashSet<>();
     for (Map.Entry<String, Setting> change : changes.entrySet()) {
       String name = change.getKey().strip().toLowerCase(Locale.ROOT).replace('-', '_');
-      Setting setting =
-          change
-              .getValue()
-              .withKeys(
-                  "enabled",
-                  "group",
-                  "severity",
-                  "when",
-                  "waste",
-                  "message",
-                  "advise",
-                  "paste",
-                  "link");
+      Setting setting = change.getValue().withKeys(KEYS.split(" ", -1));
       if (!seen.add(name)) {
         throw setting.error("is set twice. Remove one.");
       }
