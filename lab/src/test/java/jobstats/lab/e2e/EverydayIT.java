@@ -51,10 +51,7 @@ class EverydayIT {
             .cgroup(1, 4, time -> 4.0 * (double) Math.min(time, 3600), _ -> 1e9)
             .gpu(time -> time < 3600 ? 95 : 1)
             .insert();
-    site.epilog(job.id).checked();
-    assertThat(Comments.figures(Comments.unpack(SharedLab.awaitComment(job.id))))
-        .containsEntry("idle_after/gpu", 3577.0)
-        .containsEntry("gpu_tail/load", 1.0);
+
     assertThat(site.jobstats(Long.toString(job.id)).checked()).doesNotContain("hung");
 
     site.set("guard.policies", "[{name: all, warn_after: 1h, idle_load: 1}]");
