@@ -33,7 +33,10 @@ record PrometheusSurvey(
   private static final int MOST_NODES = 200;
 
   /** A failure if the server does not answer. */
-  static PrometheusSurvey of(Metrics prometheus, ActiveTargets active, List<Node> nodes, long now) {
+  static PrometheusSurvey of(
+      Metrics prometheus, ActiveTargets active, List<Node> nodes, long second) {
+    // A target can have its latest sample, or its only one, within this second.
+    long now = second + 1;
     NodeNames names = prometheus.config().nodeNames();
     // The nodes with GPUs first, as they have every kind of exporter.
     Set<String> some =
