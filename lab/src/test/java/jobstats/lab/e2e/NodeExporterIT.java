@@ -89,6 +89,24 @@ class NodeExporterIT {
   }
 
   @Test
+  void clientsThatLeaveHalfwayKeepNoScrapeOut() throws IOException {
+    node.job(900_019, 1, 1);
+    node.start();
+    node.awaitLines(0, "cgroup_cpus.*");
+    URI address = URI.create("http://" + node.target(0));
+
+    for (int i = 0; i < 400; i++) {
+      try (Socket client = new Socket(address.getHost(), address.getPort())) {
+        client
+            .getOutputStream()
+            .write("GET /metrics HTTP/1.1\r\nHost: n".getBytes(StandardCharsets.US_ASCII));
+      }
+    }
+
+    assertThat(node.scrape(0)).contains("cgroup_cpus{jobid=\"900019\"");
+  }
+
+  @Test
   void clientsThatStallKeepNoScrapeOut() throws IOException {
     node.job(900_010, 1, 1);
     node.under(AddressLimitIT.TWO_GIGABYTES).start();

@@ -32,7 +32,7 @@ public final class MetricsPort implements AutoCloseable {
           + " jobs.\n";
 
   private final Set<Exposition.Part> parts;
-  private final CollectorThreads collectors;
+  private final SharedScrapes scrapes;
   private final Optional<Path> passwordFile;
   private final AllowedHosts hosts;
   private final HttpServer server;
@@ -47,7 +47,7 @@ public final class MetricsPort implements AutoCloseable {
       Protection protection,
       CollectorThreads collectors) {
     this.parts = parts;
-    this.collectors = collectors;
+    this.scrapes = new SharedScrapes(collectors::scrape);
     this.passwordFile = protection.passwordFile();
     this.hosts = protection.hosts();
     // Each of the two ports may use a quarter of the file descriptors.
@@ -99,7 +99,7 @@ public final class MetricsPort implements AutoCloseable {
         exchange.sendResponseHeaders(404, -1);
       } else {
         Exposition series =
-            collect(
+            scrapes.of(
                 admission == AllowedHosts.Admission.ALL ? parts : Set.of(Exposition.Part.HEALTH));
         exchange
             .getResponseHeaders()
@@ -114,14 +114,6 @@ public final class MetricsPort implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private synchronized Exposition collect(Set<Exposition.Part> wanted) throws InterruptedException {
-    // A scrape's own garbage is the peak of the process, so it is not to lie on top of older.
-    System.gc();
-    Exposition series = new Exposition(wanted);
-    collectors.scrape(series);
-    return series;
   }
 
   /** Under any user name. The file is read each time, so that the password can be changed. */
