@@ -223,9 +223,9 @@ class CheckIT {
         Files.writeString(site.tree().resolve("own"), "#!/bin/sh\n# /usr/bin/jobstats-epilog\n");
     LAB.setEpilog(script);
     LAB.run("chmod", "755", script.toString()).checked();
-    assertThat(site.jobstats("check").out())
-        .containsPattern("warning +epilog .*does not seem to call");
     site.set("epilog.start_worker", false);
+    LAB.awaitEnd(LAB.submit("sleep 2"));
+    assertFinds("fault +epilog .*does not seem to call");
     Files.writeString(script, "#!/bin/sh\nexit\n" + site.bin("jobstats-epilog") + "\n");
     LAB.awaitEnd(LAB.submit("sleep 2"));
     assertFinds("fault +epilog +job \\d+ ended .* left nothing");

@@ -475,9 +475,30 @@ class GuardIT {
 
     Files.createDirectory(state);
     LAB.run("chown", "nobody", state.toString()).checked();
-    policy(", partitions: mian");
+    policy(", partitions: mian, except_users: [0, rot], except_accounts: sience, qos: normal");
     assertThat(site.jobstats("check").out().replaceAll("\\s+", " "))
-        .contains("nobody may not cancel", "partition \"mian\"");
+        .contains(
+            "nobody may not cancel", "partition \"mian\"", "user \"rot\"", "Did you mean science?")
+        .doesNotContain("user \"0\"", "names the QOS");
+  }
+
+  @Test
+  void aMailUserOutlastsTheCommentBeforeIt() throws Exception {
+    long job = idleJob("--comment=two words", "--mail-user=me@example.org");
+    LAB.run("scontrol", "update", "JobId=" + job, "Comment=other").checked();
+
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + job);
+    assertThat(mailbox.mails()).anyMatch(mail -> mail.startsWith("Arguments: -oi me@example.org"));
+  }
+
+  @Test
+  void aPassThatSeesNoGpuSaysSo() throws Exception {
+    idleJob();
+    site.set("prometheus.cluster_names", "{" + LAB.cluster() + ": wrong}");
+
+    soon()
+        .untilAsserted(
+            () -> assertThat(site.jobstats("guard").err()).contains("no GPU samples of any job"));
   }
 
   private void policy(String more) {

@@ -36,13 +36,7 @@ final class EpilogCheck implements Check {
         .flatMap(program -> unsafe(program, controller.user()).stream())
         .findFirst()
         .ifPresent(findings::add);
-    CheckResult proof = proof(inspection, ours.orElse(programs.getFirst()));
-    findings.add(
-        ours.isPresent() || proof.level() == CheckResult.Level.PASS
-            ? proof
-            : CheckResult.warning(
-                "the EpilogSlurmctld %s does not seem to call %s. Add that call before anything that can exit."
-                    .formatted(programs.getFirst(), OurEpilog.program())));
+    findings.add(proof(inspection, ours.orElse(programs.getFirst()), ours.isPresent()));
     ours.flatMap(program -> elsewhere(program, controller)).ifPresent(findings::add);
     return findings;
   }
@@ -64,12 +58,18 @@ final class EpilogCheck implements Check {
                         .formatted(program, user.name(), flaw)));
   }
 
-  private static CheckResult proof(Inspection inspection, Path program) {
+  /** {@code namesOurs} is whether the program is ours, or a script that names it. */
+  private static CheckResult proof(Inspection inspection, Path program, boolean namesOurs) {
     Controller controller = inspection.controller();
     SlurmSettings settings = controller.settings();
     String setting = "EpilogSlurmctld=" + program;
+    String uncalled =
+        "the EpilogSlurmctld %s does not seem to call %s. Add that call before anything that can exit."
+            .formatted(program, OurEpilog.program());
     if (!controller.isInControl()) {
-      return CheckResult.pass(setting + " is ready for when this host takes over");
+      return namesOurs
+          ? CheckResult.pass(setting + " is ready for when this host takes over")
+          : CheckResult.warning(uncalled);
     }
     // slurmctld does not say when it was reconfigured, so the file's time stands in.
     long edited = controller.slurmConf().toFile().lastModified() / 1000;
@@ -79,10 +79,14 @@ final class EpilogCheck implements Check {
     Path spool = inspection.config().epilog().spoolDir();
     long since = Math.max(edited, settings.bootTime());
     return switch (EpilogTrace.find(inspection.site().slurm(), spool, since)) {
+      case EpilogTrace.Missed _ when !namesOurs -> CheckResult.fault(uncalled);
+      case EpilogTrace.Untried _ when !namesOurs -> CheckResult.warning(uncalled);
+      // Others than the epilog change the spool too, such as setup.
+      case EpilogTrace.Ran ran when !namesOurs && !ran.afterJob() -> CheckResult.warning(uncalled);
       case EpilogTrace.Ran _ when mayBeOff && mailUsesSpool(settings) ->
           CheckResult.warning(
               setting + " may not have run, as jobstats-mail leaves the same trace." + restart);
-      case EpilogTrace.Ran(long time) ->
+      case EpilogTrace.Ran(long time, _) ->
           CheckResult.pass(setting + " ran, last at about " + Figures.instant(time));
       case EpilogTrace.Missed(long job, long end) ->
           CheckResult.fault(

@@ -16,8 +16,12 @@ import jobstats.core.slurm.Slurm;
  * whose time is held against the end of the last job that slurmctld remembers.
  */
 sealed interface EpilogTrace {
-  /** It ran, last at about this time. */
-  record Ran(long time) implements EpilogTrace {}
+  /**
+   * It ran, last at about this time.
+   *
+   * @param afterJob whether that follows the end of a job which slurmctld still remembers
+   */
+  record Ran(long time, boolean afterJob) implements EpilogTrace {}
 
   /** This job ended, and the spool has not changed since. */
   record Missed(long job, long end) implements EpilogTrace {}
@@ -36,7 +40,7 @@ sealed interface EpilogTrace {
     // A job is COMPLETING until its epilog has returned, so these have had their turn.
     Optional<Missed> last =
         slurm
-            .command("squeue", List.of("--local", "-a", "-h", "-t", "CD,F,TO", "-o", "%A %e %N"))
+            .command("squeue", List.of("--local", "-a", "-h", "-t", "CD,F,TO,CA", "-o", "%A %e %N"))
             .run()
             .lines()
             .map(line -> ENDED_ON_NODES.matcher(line.strip()))
@@ -51,7 +55,9 @@ sealed interface EpilogTrace {
       if (last.isPresent() && changed < last.get().end() - 1) {
         return last.get();
       }
-      return changed > since && !isNew(spool, times) ? new Ran(changed) : new Untried();
+      return changed > since && !isNew(spool, times)
+          ? new Ran(changed, last.isPresent())
+          : new Untried();
     } catch (IOException _) {
       // The spool's own check says what is wrong with it.
       return new Untried();

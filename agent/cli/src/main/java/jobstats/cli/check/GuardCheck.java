@@ -5,11 +5,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 import jobstats.core.posix.Self;
 import jobstats.core.process.Getent;
 import jobstats.core.series.Exporter;
+import jobstats.core.slurm.AccountingRules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.Policy;
 import jobstats.insight.mail.MailConfig;
@@ -59,48 +62,76 @@ final class GuardCheck implements Check {
                         "the policy "
                             + policy.name()
                             + " never applies, as an earlier one covers every job. Move it up.")));
-    results.addAll(unknownPartitions(inspection, guard));
+    results.addAll(unknown(guard, "partitions", "partition", _ -> partitions(inspection)));
+    results.addAll(unknown(guard, "users", "user", GuardCheck::users));
+    results.addAll(unknown(guard, "qos", "QOS", _ -> inAccounting(inspection, "qos", "Name")));
+    // PrivateData hides the list of accounts from others.
+    results.addAll(
+        unknown(
+            guard,
+            "accounts",
+            "account",
+            named ->
+                inspection.site().seesAllJobs()
+                    ? inAccounting(inspection, "accounts", "Account")
+                    : named));
     if (cancelling > 0) {
       results.add(rightToCancel(inspection, guard.stateDir()));
     }
     return results;
   }
 
-  private static List<CheckResult> unknownPartitions(Inspection inspection, GuardConfig guard) {
+  /** {@code exist} gives, for the names that the policies have, those that there are. */
+  private static List<CheckResult> unknown(
+      GuardConfig guard, String key, String noun, UnaryOperator<List<String>> exist) {
     List<String> named =
-        guard.policies().stream()
-            .flatMap(policy -> policy.scope().named("partitions"))
-            .distinct()
-            .toList();
-    if (named.isEmpty()) {
-      return List.of();
-    }
+        guard.policies().stream().flatMap(policy -> policy.scope().named(key)).distinct().toList();
     List<String> known =
-        inspection
-            .site()
-            .slurm()
-            .command(
-                "sinfo",
-                List.of(
-                    "--all",
-                    "--noheader",
-                    "--clusters=" + inspection.controller().cluster(),
-                    "--format=%R"))
-            .run()
-            .toLowerCase(Locale.ROOT)
-            .lines()
-            .filter(line -> !line.contains(" "))
-            .toList();
+        named.isEmpty()
+            ? List.of()
+            : exist.apply(named).stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     return named.stream()
         .filter(name -> !known.contains(name))
         .map(
             name ->
                 CheckResult.warning(
-                    "a policy names the partition "
-                        + Printable.quoted(name)
-                        + ", which this cluster lacks. "
-                        + Spelling.hint(name, known)))
+                    "a policy names the %s %s, which this cluster lacks.%s"
+                        .formatted(
+                            noun,
+                            Printable.quoted(name),
+                            Spelling.guess(name, known)
+                                .map(near -> " Did you mean " + near + "?")
+                                .orElse(""))))
         .toList();
+  }
+
+  private static List<String> partitions(Inspection inspection) {
+    List<String> options =
+        List.of(
+            "--all",
+            "--noheader",
+            "--clusters=" + inspection.controller().cluster(),
+            "--format=%R");
+    return inspection
+        .site()
+        .slurm()
+        .command("sinfo", options)
+        .run()
+        .lines()
+        .filter(line -> !line.contains(" "))
+        .toList();
+  }
+
+  private static List<String> users(List<String> named) {
+    return Getent.users(named.stream().filter(name -> !name.startsWith("-")).toList())
+        .entrySet()
+        .stream()
+        .flatMap(user -> Stream.of("" + user.getKey(), user.getValue()))
+        .toList();
+  }
+
+  private static List<String> inAccounting(Inspection inspection, String kind, String field) {
+    return AccountingRules.names(inspection.site().slurm(), kind, field);
   }
 
   /** The guard runs as the owner of its directory; before its first pass, take the caller. */

@@ -18,6 +18,7 @@ import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.posix.Self;
 import jobstats.core.process.Getent;
+import jobstats.core.slurm.AccountingRules;
 import picocli.CommandLine.Model.OptionSpec;
 
 /** Reads which jobs are meant from the options, which are sacct's own. */
@@ -126,14 +127,7 @@ public final class Selection {
       return Optional.empty();
     }
     try {
-      List<String> known =
-          site.slurm()
-              .command(
-                  "sacctmgr",
-                  List.of("--noheader", "--parsable2", "show", "accounts", "format=Account"))
-              .run()
-              .lines()
-              .toList();
+      List<String> known = AccountingRules.names(site.slurm(), "accounts", "Account");
       return scope(options).accounts().stream()
           .filter(name -> !known.contains(name))
           .findFirst()

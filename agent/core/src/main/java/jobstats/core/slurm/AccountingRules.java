@@ -50,4 +50,13 @@ public record AccountingRules(SlurmSettings settings) {
             .lines()
             .anyMatch(TRUSTED_LEVELS::contains);
   }
+
+  /** The names of the accounts or the like that sacctmgr shows the caller. */
+  public static List<String> names(Slurm slurm, String kind, String field) {
+    return slurm
+        .command("sacctmgr", List.of("-n", "-P", "show", kind, "format=" + field))
+        .run()
+        .lines()
+        .toList();
+  }
 }

@@ -46,7 +46,7 @@ record GuardMail(String cluster, ZoneId zone, String contact) {
       String time = Figures.minute(now + covered.notice(), zone);
       String outcome = "will be cancelled after " + time + " (" + zone.getId() + ")";
       subject += ", and " + outcome;
-      text.append("\nUnless they go back to work, the job " + outcome + ".\n");
+      text.append("\nUnless the work goes on, the job " + outcome + ".\n");
     }
     text.append("\nWhat you can do:\n\n")
         .append("- See what it is doing:  jobstats " + id + " --timeline\n")

@@ -124,6 +124,11 @@ public final class GuardPass {
         .fault()
         .ifPresent(
             fault -> fail(Failure.reason(fault) + "\nJobs that could not be read are left alone."));
+    if (findings.blind()) {
+      log.warn(
+          "Prometheus has no GPU samples of any job under a policy, so none can be found idle. Run"
+              + " `jobstats check`.");
+    }
     if (!findings.due().withheld().isEmpty()) {
       log.warn(GuardMail.withheld(findings.due().withheld(), config.maxCancels()));
     }

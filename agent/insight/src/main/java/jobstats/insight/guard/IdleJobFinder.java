@@ -32,8 +32,13 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
   /** Samples from after the present show that this host's clock is behind. */
   private static final long AHEAD_SECONDS = 900;
 
-  /** {@code fault} says why some jobs could not be read. */
-  record Findings(GuardDecisions.Due due, Moment time, Optional<Failure> fault) {}
+  /**
+   * What a pass found.
+   *
+   * @param fault why some jobs could not be read
+   * @param blind whether jobs have run for a while, and Prometheus has samples of none
+   */
+  record Findings(GuardDecisions.Due due, Moment time, Optional<Failure> fault, boolean blind) {}
 
   Findings review(GuardDecisions decisions, Supplier<Moment> present) {
     List<CoveredJob> jobs = coveredJobs();
@@ -81,7 +86,12 @@ record IdleJobFinder(GuardConfig config, Squeue queue, Metrics prometheus, Insta
                       open.stream().map(CoveredJob::trace).toList(),
                       Math.max(limit, from) - recent));
     }
-    return new Findings(decisions.review(jobs, now, config.maxCancels()), now, reader.fault());
+    boolean blind =
+        reader.fault().isEmpty()
+            && jobs.stream().anyMatch(covered -> covered.job().span() > covered.warnAfter())
+            && jobs.stream().noneMatch(covered -> covered.trace().hasSamples());
+    return new Findings(
+        decisions.review(jobs, now, config.maxCancels()), now, reader.fault(), blind);
   }
 
   /** One for each action, unless Prometheus fails. */

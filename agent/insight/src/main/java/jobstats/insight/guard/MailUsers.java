@@ -16,6 +16,8 @@ import jobstats.insight.script.Request;
 /** Finds the addresses of a job's {@code --mail-user}, which accounting and squeue lack. */
 record MailUsers(Squeue queue) {
   private static final int MAX_ADDRESSES = 10;
+  private static final Pattern AFTER_COMMENT =
+      Pattern.compile("(?s) --comment[= ].* --mail-user[= ](\\S+)");
   private static final Pattern SHOWN = Pattern.compile("(?ms)^ +MailUser=(.*?) MailType=\\S+ *$");
 
   /** Only plain addresses: to sendmail, other forms are options, files or programs. */
@@ -58,6 +60,11 @@ record MailUsers(Squeue queue) {
     String line = submission.line();
     for (String text : List.of(covered.comment(), covered.attempt().details().name())) {
       line = text.matches("(?s).*\\S\\s+\\S.*") ? line.replace(text, "text") : line;
+    }
+    // The words of a comment that has been replaced since cannot be told from the script's name.
+    Matcher afterComment = AFTER_COMMENT.matcher(line);
+    if (afterComment.find()) {
+      return Optional.of(afterComment.group(1));
     }
     return Request.of(
             new Submission(

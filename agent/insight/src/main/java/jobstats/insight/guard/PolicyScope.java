@@ -68,13 +68,18 @@ public record PolicyScope(Map<String, Set<String>> only, Map<String, Set<String>
 
   private static boolean has(Map.Entry<String, Set<String>> names, JobDetails details) {
     String own = Objects.requireNonNull(NAMES.get(names.getKey())).apply(details);
-    return names.getValue().contains(own.toLowerCase(Locale.ROOT));
+    return names.getValue().contains(own.toLowerCase(Locale.ROOT))
+        || (names.getKey().equals("users")
+            && names.getValue().contains("" + details.submission().uid()));
   }
 
-  /** Commas may separate them too, as in Slurm's own lists. */
+  /**
+   * Commas may separate them too, as in Slurm's own lists. An editor's curly quotes are no part of
+   * one.
+   */
   private static Set<String> names(Setting setting) {
     return setting.texts().stream()
-        .flatMap(text -> Stream.of(text.split("[,;\\s]+", -1)))
+        .flatMap(text -> Stream.of(text.split("[,;\\s\\p{Pi}\\p{Pf}„]+", -1)))
         .filter(name -> !name.isEmpty())
         .map(name -> name.toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());

@@ -39,7 +39,7 @@ class GuardMailTest {
               GPU 0 on n1, idle since 2027-01-15 07:00
               GPU 3 on n1, idle since 2027-01-15 07:00
 
-            Unless they go back to work, the job will be cancelled after 2027-01-15 10:00 (Europe/Berlin).
+            Unless the work goes on, the job will be cancelled after 2027-01-15 10:00 (Europe/Berlin).
 
             What you can do:
 

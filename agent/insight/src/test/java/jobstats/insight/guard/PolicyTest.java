@@ -18,6 +18,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PolicyTest {
   private static final GuardConfig USUAL = guard("{name: a, warn_after: 1h, cancel_after: 2h}");
 
+  @ParameterizedTest
+  @CsvSource({"1000, false", "“user1”, false", "„user1“, false", "1001, true"})
+  void aUserIsSparedByIdOrInAnEditorsQuotes(String user, boolean covered) {
+    GuardConfig guard = guard("{name: a, warn_after: 1h, except_users: [" + user + "]}");
+
+    assertThat(guard.policyOf(job("7", 1, "")).isPresent()).isEqualTo(covered);
+  }
+
   @Test
   void theFirstThatMatchesCounts() {
     GuardConfig guard =

@@ -60,6 +60,11 @@ public final class AllowedHosts implements Collector {
         ranges.put(host, resolve(host));
       }
     }
+    List<String> unknown =
+        allowed.stream().filter(host -> ranges.getOrDefault(host, List.of()).isEmpty()).toList();
+    if (!unknown.isEmpty()) {
+      throw new Failure("cannot look up " + String.join(", ", unknown) + " of --allow.");
+    }
   }
 
   @Override
