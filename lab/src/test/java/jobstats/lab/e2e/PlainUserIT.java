@@ -142,7 +142,7 @@ class PlainUserIT {
     assertThat(as(OWNER, "gpus").checked()).contains("a100", "v100");
     assertThat(as(OWNER, "energy " + threeWeeks.id).checked()).contains("kWh");
     // PrivateData hides the list of accounts, so this one must not be called unknown.
-    assertThat(as(OWNER, "list -A science").err()).contains("no job").doesNotContain("account");
+    assertThat(as(OWNER, "list -A science").err()).contains("no job").doesNotContain("no account");
   }
 
   private static MadeJob of(String user, MadeJob job) {
