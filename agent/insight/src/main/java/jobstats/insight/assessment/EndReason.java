@@ -73,13 +73,10 @@ public final class EndReason {
     if (ending.signal() > 0) {
       return signal(ending.signal());
     }
-    if (ending.mayLack128() && code != 1 && code != 2) {
-      // Programs exit with 1 and 2 so often that the doubt is not worth a mention.
-      Optional<String> doubt = doubt(code);
-      if (doubt.isPresent()) {
-        return "exit code %d or %d, which sacct prints alike: %s"
-            .formatted(code + BY_SIGNAL, code, doubt.get());
-      }
+    // Programs exit with 1 and 2 so often that the doubt is not worth a mention.
+    if (ending.mayLack128() && code > 2 && code < 32 && SIGNALS.containsKey(code)) {
+      return "exit code %d or %d, which sacct prints alike: a command got %s, or reported an error"
+          .formatted(code + BY_SIGNAL, code, signal(code));
     }
     if (code > BY_SIGNAL && SIGNALS.containsKey(code - BY_SIGNAL)) {
       return "exit code " + code + ", as a command got " + signal(code - BY_SIGNAL);
@@ -87,19 +84,11 @@ public final class EndReason {
     return switch (code) {
       case 0 -> "";
       case 126 -> "exit code 126: a command could not be run, as without permission";
-      case 127 -> "exit code 127: a command was not found";
+      case 127 ->
+          "exit code 127: a command was not found"
+              + (ending.mayLack128() ? "; or 255, an error, which sacct prints alike" : "");
       default -> "exit code " + code + ": a command reported an error; see the job's output";
     };
-  }
-
-  /** What a code can mean that may lack 128; empty unless both readings are common. */
-  private static Optional<String> doubt(int code) {
-    if (code == 127) {
-      return Optional.of("a command reported an error, or was not found");
-    }
-    return Optional.of(code)
-        .filter(number -> number < 32 && SIGNALS.containsKey(number))
-        .map(number -> "a command got " + signal(number) + ", or reported an error");
   }
 
   private static String signal(int number) {

@@ -321,7 +321,7 @@ class NotesTest {
       delimiter = '|',
       value = {
         "11 | exit code 139 or 11, which sacct prints alike: a command got signal 11 (SIGSEGV",
-        "127 | exit code 255 or 127, which sacct prints alike",
+        "127 | exit code 127: a command was not found; or 255",
         "1 | exit code 1: a command reported an error"
       })
   void saysWhatAnOlderSacctLeavesOpen(int printed, String words) {

@@ -69,7 +69,8 @@ record SqlCondition(String sql, List<Object> parameters) {
       return of("j.time_start BETWEEN 1 AND ?", query.until() - 1)
           .and(any(List.of(is, of("j.time_end > ?", query.from()))));
     }
-    return is.and("j.time_end = 0");
+    // A row without an end runs, unless it waits or is suspended.
+    return (state == JobState.RUNNING ? of(STATE + " NOT IN (0, 2)") : is).and("j.time_end = 0");
   }
 
   /** True if there is none. */
