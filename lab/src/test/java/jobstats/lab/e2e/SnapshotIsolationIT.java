@@ -213,7 +213,8 @@ class SnapshotIsolationIT {
       assertThat(storage.danger()).isEmpty();
       isolate("ON");
 
-      assertThatThrownBy(() -> storage.store().write(Write.of(rows, List.of(Js1.SHORT))))
+      assertThatThrownBy(
+              () -> storage.store().write(List.of(new Write(rows.getFirst(), Js1.SHORT))))
           .hasMessageContaining(REASON);
     }
     assertThat(comment(job)).isEmpty();

@@ -307,7 +307,7 @@ class StoreIT {
     List<Row> rows = add(LongStream.range(2000, 2040).toArray());
     Js1 largest = new Js1("A".repeat(65_531));
 
-    assertThat(writer.write(Write.of(rows, Collections.nCopies(40, largest))))
+    assertThat(writer.write(writes(rows, Collections.nCopies(40, largest))))
         .containsOnly(Outcome.STORED);
     assertThat(again(rows)).hasSize(40).allMatch(row -> row.comment().equals(largest.toString()));
   }
@@ -416,8 +416,8 @@ class StoreIT {
                 Log.SILENT);
         Database reader = connect("jobstats_reader", "jobstats")) {
       assertThat(storage.store().lacking(rows)).isEqualTo(rows);
-      storage.store().write(Write.of(rows, List.of(summary, summary)));
-      assertThat(storage.store().write(Write.of(again(rows), List.of(Js1.NONE, Js1.SHORT))))
+      storage.store().write(writes(rows, List.of(summary, summary)));
+      assertThat(storage.store().write(writes(again(rows), List.of(Js1.NONE, Js1.SHORT))))
           .satisfiesExactly(
               kept -> assertThat(kept).isInstanceOf(Outcome.Refused.class),
               stored -> assertThat(stored).isEqualTo(Outcome.STORED));
@@ -434,5 +434,11 @@ class StoreIT {
                     + " jobstats.job_nodes n LEFT JOIN jobstats.job_gpu_metrics ON job_node_id ="
                     + " n.id"))
         .containsExactly(List.of("n1", "4", "NULL", "1", "98.60"));
+  }
+
+  private static List<Write> writes(List<Row> rows, List<Js1> comments) {
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> new Write(rows.get(i), comments.get(i)))
+        .toList();
   }
 }
