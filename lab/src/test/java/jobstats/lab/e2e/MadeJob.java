@@ -102,6 +102,18 @@ final class MadeJob {
     return this;
   }
 
+  /** The user must have that one association. */
+  MadeJob ownedBy(String user, String account) {
+    String association =
+        lab()
+            .sql("SELECT id_assoc FROM lab_assoc_table WHERE user = '" + user + "'")
+            .getFirst()
+            .getFirst();
+    return with("id_user", lab().run("id", "-u", user).checked().strip())
+        .with("id_assoc", association)
+        .with("account", account);
+  }
+
   MadeJob scrapedAt(long firstScrape, LongPredicate when) {
     phase = firstScrape;
     scraped = when;

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
@@ -51,6 +53,30 @@ class OtherSitesIT {
   static void start() {
     // slurmdbd makes a cluster's tables when the controller registers.
     LAB.awaitEnd(LAB.submit("true"));
+  }
+
+  @Test
+  void anIdleShardDoesNotLowerTheGpuEfficiencyOfTotals() {
+    String shard = LAB.sql("SELECT id FROM tres_table WHERE name = 'shard'").getFirst().getFirst();
+    Map.of("1001=1", 100, shard + "=1", 0)
+        .forEach(
+            (tres, load) -> {
+              String summary =
+                  "{'nodes':{'n':{'total_time':3600,'cpus':4,'gpu_utilization':{'0':%d}}},'total_time':3600,'gpus':1}"
+                      .formatted(load);
+              update(
+                  PAST.add(1, 1, 1).getFirst(),
+                  "`partition` = 'shards', time_start = time_end - 3600, time_submit = time_start, time_eligible = time_start, tres_alloc = '1=4,4=1,%s', admin_comment = '%s'"
+                      .formatted(tres, Comments.pack(summary.replace('\'', '"'))));
+            });
+    Json list = totalOfShards("list");
+    Json usage = totalOfShards("usage");
+
+    assertThat(list.at("gpu_efficiency").number()).hasValue(100);
+    assertThat(List.of(list.at("gpu_hours"), usage.at("gpu_hours"), usage.at("used_gpu_hours")))
+        .allMatch(hours -> hours.number().orElseThrow() == 1);
+    assertThat(List.of(list.at("wasted_gpu_hours"), usage.at("wasted_gpu_hours")))
+        .allMatch(hours -> hours.number().orElseThrow() == 0);
   }
 
   @ParameterizedTest
@@ -159,5 +185,10 @@ class OtherSitesIT {
 
   private static void update(SyntheticJob job, String assignments) {
     LAB.sql("UPDATE " + LAB.jobTable() + " SET " + assignments + " WHERE id_job = " + job.id());
+  }
+
+  private Json totalOfShards(String command) {
+    Run run = site.jobstats(command, "-a", "-r", "shards", "--by", "partition", "-j");
+    return JsonReader.read(run.checked(), command).elements().getFirst();
   }
 }

@@ -146,14 +146,7 @@ class PlainUserIT {
   }
 
   private static MadeJob of(String user, MadeJob job) {
-    String association =
-        lab()
-            .sql("SELECT id_assoc FROM lab_assoc_table WHERE user = '" + user + "'")
-            .getFirst()
-            .getFirst();
-    return job.with("id_user", lab().run("id", "-u", user).checked().strip())
-        .with("id_assoc", association)
-        .with("account", "alloys");
+    return job.ownedBy(user, "alloys");
   }
 
   private static Run as(String user, String words) {

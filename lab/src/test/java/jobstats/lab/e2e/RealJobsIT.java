@@ -24,8 +24,8 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Real jobs have the same right figures in the report, the list, mail, the banner, the API and the
- * explorer. It has its own cluster, as the banner changes slurm.conf.
+ * Real jobs have the same right figures in the report, the list, mail, the banner, the API, the
+ * explorer and usage. It has its own cluster, as the banner changes slurm.conf.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class RealJobsIT {

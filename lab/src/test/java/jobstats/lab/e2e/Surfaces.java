@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.LinkedHashMap;
@@ -18,8 +19,11 @@ import java.util.TreeMap;
 import java.util.function.DoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.core.file.AtomicFile;
+import jobstats.core.file.TextFile;
 import jobstats.core.json.Json;
 import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.web.Explorer;
 import jobstats.lab.web.Visitor;
@@ -31,6 +35,16 @@ import jobstats.lab.web.Visitor;
 final class Surfaces implements AutoCloseable {
   private static final Map<String, Double> UNITS =
       Map.of("Wh", 1.0, "kWh", 1e3, "g", 1.0, "kg", 1e3);
+
+  private static final List<String> TOTALS =
+      List.of(
+          "core_hours",
+          "gpu_hours",
+          "seen_core_hours",
+          "wasted_core_hours",
+          "wasted_gpu_hours",
+          "energy_kwh",
+          "emissions_g");
 
   private final Lab lab;
   private final Site site;
@@ -67,7 +81,51 @@ final class Surfaces implements AutoCloseable {
     Map<String, String> its = new TreeMap<>(report);
     its.keySet().retainAll(Set.of("seconds", "energy", "carbon"));
     assertAgree("jobstats energy", energy, its);
+    assertUsageAgrees(id);
     return report;
+  }
+
+  /** Runs a command as that user. It reads sacct, and does not ask the server, whose index lags. */
+  Run as(String user, Map<String, String> environment, String words) {
+    Path config = site.tree().resolve("etc/without-server.yaml");
+    AtomicFile.replace(
+        config,
+        TextFile.readUtf8(site.configFile(), 1 << 20).replaceFirst("(?m)^server:\n( .*\n)*", ""));
+    String command =
+        "setpriv --reuid=%s %s --config %s %s".formatted(user, site.bin("jobstats"), config, words);
+    return lab.run(List.of(command.split(" ", -1)), environment, "");
+  }
+
+  Run as(String user, String words) {
+    return as(user, Map.of(), words);
+  }
+
+  /** The totals of {@code list} for whole jobs in these options, which {@code usage} has too. */
+  Json agreedOnTotals(String user, String selection) {
+    Json list = only(as(user, "list -D --by partition -j " + selection));
+    Json usage = only(as(user, "usage --by partition -j " + selection));
+    for (String key : TOTALS) {
+      assertThat(usage.at(key).number().orElse(-1))
+          .as("%s in usage", key)
+          .isCloseTo(list.at(key).number().orElse(-1), within(0.002));
+    }
+    return usage;
+  }
+
+  /** usage cannot select one job, so the job is in a partition of its own for a moment. */
+  private void assertUsageAgrees(long id) {
+    String rows = "%s %%s WHERE id_job = %d".formatted(lab.jobTable(), id);
+    String partition =
+        lab.sql("SELECT `partition` FROM " + rows.formatted("")).getFirst().getFirst();
+    lab.sql("UPDATE " + rows.formatted("SET `partition` = 'only" + id + "'"));
+    agreedOnTotals(System.getProperty("user.name"), "-a -r only" + id);
+    lab.sql("UPDATE " + rows.formatted("SET `partition` = '" + partition + "'"));
+  }
+
+  private static Json only(Run run) {
+    List<Json> groups = json(run.checked()).elements();
+    assertThat(groups).hasSize(1);
+    return groups.getFirst();
   }
 
   /** The same figures, but for each surface's rounding. */
