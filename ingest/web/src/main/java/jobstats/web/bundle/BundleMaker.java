@@ -50,7 +50,7 @@ public final class BundleMaker {
   public byte[] make(Assessment assessed, List<Tags.Phase> tags) {
     BundleData run = acquire(assessed, tags);
     String id = assessed.job().label();
-    DataFiles data = new DataFiles(run, clock.instant());
+    DataFiles data = new DataFiles(run, run.job(), clock.instant());
     Map<String, byte[]> files = new LinkedHashMap<>();
     files.put(
         "energyscopium_estat_" + id + ".txt",

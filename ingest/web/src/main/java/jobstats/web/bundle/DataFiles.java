@@ -24,23 +24,13 @@ import jobstats.energy.job.Part;
 import jobstats.energy.job.Trace;
 
 /** Writes the estat and eprofile files in EnergyScopium's nesting. Times are in UTC. */
-final class DataFiles {
+record DataFiles(BundleData run, Job job, Instant now) {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy/MM/dd HH:mm:ss.SSSSSS", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
   /** Above this many values, eprofile has the job's power only, and not each device's. */
   private static final int MAX_VALUES = 150_000;
-
-  private final BundleData run;
-  private final Job job;
-  private final Instant now;
-
-  DataFiles(BundleData run, Instant now) {
-    this.run = run;
-    this.job = run.job();
-    this.now = now;
-  }
 
   Json estat() {
     JobEnergy energy = run.bill().energy();

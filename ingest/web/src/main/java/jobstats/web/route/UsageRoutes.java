@@ -9,7 +9,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Fields;
@@ -159,7 +158,7 @@ public record UsageRoutes(
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */
   private UsagePeriod period(Exchange exchange) {
     Filters filters = searches.filters(exchange);
-    return refusing(
+    return Refusal.unless(
         () -> {
           UsagePeriod days = UsagePeriod.of(filters.from(), filters.to(), ZoneId.systemDefault());
           return new UsagePeriod(
@@ -171,15 +170,7 @@ public record UsageRoutes(
 
   private static List<UsageKey> keys(Exchange exchange, UsageScope scope) {
     boolean several = scope.visibility().reachesOthers() && scope.owners().users().size() != 1;
-    return refusing(
+    return Refusal.unless(
         () -> UsageKey.parse(exchange.argument("by").orElse(several ? "user" : "account")));
-  }
-
-  private static <T> T refusing(Supplier<T> argument) {
-    try {
-      return argument.get();
-    } catch (Failure e) {
-      throw Refusal.badRequest(Failure.reason(e));
-    }
   }
 }
