@@ -1,7 +1,8 @@
 package jobstats.node.port;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 
 /**
@@ -12,31 +13,38 @@ final class RequestThreads implements Executor {
   private static final int STACK_BYTES = 512 << 10;
 
   private final int most;
-  private final Set<Thread> running = new LinkedHashSet<>();
+
+  /**
+   * No monitor guards it: in the native binary, an interrupted thread spins while it waits for one.
+   */
+  private final Queue<Thread> running = new ConcurrentLinkedQueue<>();
 
   RequestThreads(int most) {
     this.most = most;
   }
 
+  /** Only the server's one dispatcher calls this. */
   @Override
-  public synchronized void execute(Runnable request) {
+  public void execute(Runnable request) {
     if (running.size() >= most) {
-      Thread oldest = running.iterator().next();
-      running.remove(oldest);
-      // This closes the connection that it waits on.
-      oldest.interrupt();
+      // This closes the connection that the oldest waits on.
+      Optional.ofNullable(running.poll()).ifPresent(Thread::interrupt);
     }
-    running.add(
-        Thread.ofPlatform().name("http").daemon().stackSize(STACK_BYTES).start(() -> run(request)));
+    Thread thread =
+        Thread.ofPlatform()
+            .name("http")
+            .daemon()
+            .stackSize(STACK_BYTES)
+            .unstarted(() -> run(request));
+    running.add(thread);
+    thread.start();
   }
 
   private void run(Runnable request) {
     try {
       request.run();
     } finally {
-      synchronized (this) {
-        running.remove(Thread.currentThread());
-      }
+      running.remove(Thread.currentThread());
     }
   }
 }
