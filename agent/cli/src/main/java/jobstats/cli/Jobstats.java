@@ -71,8 +71,9 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
       out.println("jobstats " + Version.current());
       return 0;
     }
-    // The daemons show no local time, and must run whatever TZ says.
-    if (!name.equals("node") && !name.equals("worker")) {
+    // The daemons and a raw summary show no local time, and must work whatever TZ says.
+    boolean raw = name.equals(Catalogue.MAIN) && (options.has("--json") || options.has("--base64"));
+    if (!raw && !name.equals("node") && !name.equals("worker")) {
       LocalZone.adopt();
     }
     try (Site site = new Site(options.path("--config"), in, out, log, clock)) {

@@ -161,6 +161,8 @@ class OneAnswerIT {
     Run unknown = surfaces.as("root", Map.of("TZ", "Europe/Bärlin"), "usage");
     assertThat(unknown.exit()).isOne();
     assertThat(unknown.err()).contains("is no known time zone");
+    assertThat(surfaces.as("root", Map.of("TZ", "Europe/Bärlin"), summer.id + " -b").err())
+        .doesNotContain("time zone");
   }
 
   @Test

@@ -126,6 +126,9 @@ class PlainUserIT {
     Run own = as(OWNER, "usage -a");
     assertThat(own.checked()).contains(OWNER).doesNotContain(OTHER, "allocated");
     assertThat(own.err()).contains("your own jobs");
+    assertThat(as(OWNER, "usage -A alloys").err()).contains("your own jobs");
+    assertThat(as(OWNER, "usage -A alloys --format html").checked())
+        .contains("as far as its maker may see it");
     assertThat(as(OPERATOR, "usage -a -r main").checked()).contains(OWNER, OTHER, "allocated");
 
     site.set("digest.state_dir", home.resolve("digest"));

@@ -58,7 +58,14 @@ class SnapshotIsolationIT {
 
   @BeforeAll
   static void makeTheJobTable() {
-    LAB.awaitEnd(LAB.submit("true"));
+    long id = LAB.submit("true");
+    // Its start can reach the table after its end.
+    LAB.awaitEnd(id);
+    soon()
+        .until(
+            () ->
+                !LAB.sql("SELECT 1 FROM " + LAB.jobTable() + " WHERE job_name <> 'allocation'")
+                    .isEmpty());
   }
 
   @AfterEach

@@ -113,9 +113,9 @@ public final class Selection {
     if (own) {
       return "these are your own jobs" + where + "; -a shows everyone's.";
     }
-    return scope.users().isEmpty()
-        ? "these are everyone's jobs" + where + ", as far as Slurm shows them to you."
-        : "these are the jobs" + among(" of ", scope.users()) + where + ".";
+    String whose =
+        scope.users().isEmpty() ? "everyone's jobs" : "the jobs" + among(" of ", scope.users());
+    return "these are " + whose + where + ", as far as Slurm shows them to you.";
   }
 
   /**

@@ -61,7 +61,11 @@ final class UsageSource {
             () -> {
               UsageTally tally = fromAccounting();
               String subject = UsageReport.subject(Controller.clusterOf(options, site), owners);
-              return new UsageReport(subject, tally, capacity(tally)).html("");
+              return new UsageReport(
+                      subject + (lacksJobs ? ", as far as its maker may see it" : ""),
+                      tally,
+                      capacity(tally))
+                  .html("");
             });
   }
 
@@ -126,7 +130,7 @@ final class UsageSource {
         && !zone.getRules().equals(question.period().zone().getRules())) {
       throw new Failure("its days are those of another time zone.");
     }
-    setLacksJobs(owners.isWhole() && head.at("everyone") != Json.Word.TRUE);
+    setLacksJobs(owners.users().isEmpty() && head.at("everyone") != Json.Word.TRUE);
     return tally;
   }
 
@@ -146,7 +150,7 @@ final class UsageSource {
     } finally {
       bar.ifPresent(ProgressBar::erase);
     }
-    setLacksJobs(owners.isWhole() && !site.seesAllJobs());
+    setLacksJobs(owners.users().isEmpty() && !site.seesAllJobs());
     return tally;
   }
 

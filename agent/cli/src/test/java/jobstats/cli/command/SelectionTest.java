@@ -79,7 +79,8 @@ class SelectionTest {
       delimiter = '|',
       value = {
         "-c lab | these are your own jobs; -a shows everyone's.",
-        "-u bob,ann -r gpu | these are the jobs of bob, ann in partition gpu.",
+        "-u bob,ann -r gpu | these are the jobs of bob, ann in partition gpu, as far as Slurm shows"
+            + " them to you.",
         "-a -A Physics | these are everyone's jobs in account physics, as far as Slurm shows them"
             + " to you."
       })

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
  *
  * @param users by name or by id
  * @param accounts in lower case, as Slurm keeps them
+ * @param partitions in any letter case, as sacct takes them
  */
 public record JobScope(List<String> users, List<String> accounts, List<String> partitions) {
   public static final JobScope ALL = new JobScope(List.of(), List.of(), List.of());
@@ -38,7 +39,7 @@ public record JobScope(List<String> users, List<String> accounts, List<String> p
   public boolean includes(long uid, String user, String account, String partition) {
     return (allows(users, user) || users.contains(Long.toString(uid)))
         && allows(accounts, account)
-        && allows(partitions, partition);
+        && (partitions.isEmpty() || partitions.stream().anyMatch(partition::equalsIgnoreCase));
   }
 
   private static boolean allows(List<String> names, String name) {

@@ -36,7 +36,7 @@ public final class LocalZone {
 
   static ZoneId of(String tz) {
     String name = tz.startsWith(":") ? tz.substring(1) : tz;
-    return named(name.isEmpty() ? "UTC" : name)
+    return named(name.isEmpty() || name.equalsIgnoreCase("utc") ? "UTC" : name)
         .or(() -> ofFile(name))
         .or(() -> ofRule(name))
         .orElseThrow(

@@ -58,7 +58,9 @@ public record Capacity(Totals jobs, double coreHours, double cardHours, double i
                 .await(slurm.command("sinfo", arguments)::run)
                 .lines()
                 .map(line -> line.strip().split("\\|", 2))
-                .filter(row -> row.length == 2 && partitions.contains(row[0]))
+                .filter(
+                    row ->
+                        row.length == 2 && partitions.stream().anyMatch(row[0]::equalsIgnoreCase))
                 .map(row -> row[1])
                 .collect(Collectors.toSet());
         nodes = nodes.stream().filter(node -> names.contains(node.name())).toList();

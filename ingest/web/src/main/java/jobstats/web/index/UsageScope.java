@@ -1,6 +1,7 @@
 package jobstats.web.index;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.sql.Database;
@@ -34,7 +35,7 @@ public record UsageScope(String cluster, Visibility visibility, JobScope owners)
             : " AND account IN " + Database.placeholders(owners.accounts().size()))
         + (owners.partitions().isEmpty()
             ? ""
-            : " AND \"partition\" IN " + Database.placeholders(owners.partitions().size()));
+            : " AND LOWER(\"partition\") IN " + Database.placeholders(owners.partitions().size()));
   }
 
   List<Object> parameters() {
@@ -44,7 +45,7 @@ public record UsageScope(String cluster, Visibility visibility, JobScope owners)
             owners.users(),
             owners.users(),
             owners.accounts(),
-            owners.partitions())
+            owners.partitions().stream().map(name -> name.toLowerCase(Locale.ROOT)).toList())
         .<Object>flatMap(List::stream)
         .toList();
   }

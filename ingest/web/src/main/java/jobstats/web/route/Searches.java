@@ -139,11 +139,21 @@ public record Searches(Clusters clusters, InstantSource clock) {
   }
 
   private static Set<JobState> states(Exchange exchange) {
-    return Refusal.unless(
-        () -> items(exchange, "state").stream().map(JobState::named).collect(Collectors.toSet()));
+    Set<JobState> states =
+        Refusal.unless(
+            () ->
+                items(exchange, "state").stream().map(JobState::named).collect(Collectors.toSet()));
+    if (states.contains(JobState.PENDING) || states.contains(JobState.RESIZING)) {
+      throw Refusal.badRequest(
+          "state must be one that a job runs or ends in, such as " + Filters.STATES + ".");
+    }
+    return states;
   }
 
   private static List<String> items(Exchange exchange, String argument) {
+    if (exchange.arguments(argument).size() > 1) {
+      throw Refusal.badRequest("give " + argument + " once, with commas between its values.");
+    }
     return JobScope.items(exchange.argument(argument).orElse(""));
   }
 

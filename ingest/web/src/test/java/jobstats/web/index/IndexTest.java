@@ -88,7 +88,7 @@ class IndexTest {
               : new UsageScope(
                   "lab",
                   new Visibility(false, 1, Set.of("a0")),
-                  new JobScope(List.of(), List.of(), List.of("p1")));
+                  new JobScope(List.of(), List.of(), List.of("P1")));
       Totals parts = new Totals();
       for (int i = 1; i < cuts.length; i++) {
         List<UsageKey> keys =
