@@ -13,6 +13,7 @@ import com.microsoft.playwright.options.FilePayload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -245,6 +247,14 @@ class BrowserIT {
   @Test
   void aManagerSeesWasteAndGpusAndSignsOut() {
     page.navigate(EXPLORER.link(WebLab.MANAGER));
+    // An index that another class has filled gets these jobs in its next round.
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .pollInSameThread()
+        .pollInterval(Duration.ofSeconds(1))
+        .until(
+            () ->
+                page.request().get(EXPLORER.url() + "/api/v1/usage").text().contains(WebLab.OTHER));
     page.locator("header").getByText("Usage").click();
     assertThat(page.locator("#usage")).containsText(WebLab.OTHER);
     assertThat(page.locator(".trend")).hasCount(2);
