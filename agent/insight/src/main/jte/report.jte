@@ -19,6 +19,7 @@ p, dt, thead, figcaption span { color: #5b6576; } dl, dd, figure { margin: 0; } 
 .tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(170px, 1fr)); gap: 12px; }
 .charts { display: flex; flex-wrap: wrap; gap: 12px; } .charts figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
 .tiles div { padding: 10px 14px; border: 1px solid #e1e5eb; border-radius: 10px; }
+.caveat { padding: 8px 14px; border-left: 4px solid #e07b00; background: #fff6e9; color: #171c26; }
 .tiles dd { font-size: 21px; font-weight: 650; white-space: nowrap; } .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 5px 8px; border-bottom: 1px solid #e1e5eb; text-align: left; font-weight: 400; }
@@ -33,6 +34,9 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
 <p>${period.words()} (${period.zone().getId()})</p>
 @for(var line : greeting.lines().filter(text -> !text.isBlank()).toList())
   <p>${Printable.of(line)}</p>
+@endfor
+@for(var caveat : report.caveats().sentences())
+  <p class="caveat">${caveat}</p>
 @endfor
 <dl class="tiles">
   @for(var tile : report.tiles())
@@ -89,6 +93,6 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
     @endfor
   </table></div>
 @endif
-<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND}</p>
+<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${tally.pricing().orElse("")}</p>
 </body>
 </html>

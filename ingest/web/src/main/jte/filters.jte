@@ -45,10 +45,23 @@
         @for(String cluster : filters.clusters())
           <option selected="${cluster.equals(query.get("cluster"))}">${cluster}</option>
         @endfor
+        @if(frame.path().equals("/usage"))
+          <option value="all" selected="${query.get("cluster").equalsIgnoreCase("all")}">All</option>
+          @if(query.get("cluster").contains(","))<option selected>${query.get("cluster")}</option>@endif
+        @endif
       </select>
     </label>
   @endif
   <label>Account <input name="account" value="${query.get("account")}"></label>
+  @if(frame.path().equals("/usage"))
+    <label>Sub-accounts
+      <select name="exact_account">
+        <option value="">Included</option>
+        <option value="1" selected="${query.get("exact_account").matches("(?i)1|true")}">Left out</option>
+      </select>
+    </label>
+    <label>Roll accounts up to level <input type="number" min="1" name="account_level" value="${query.get("account_level")}"></label>
+  @endif
   <label>Partition <input name="partition" value="${query.get("partition")}"></label>
   @if(frame.seesOthers())
     <label>User <input name="user" value="${query.get("user")}" placeholder="* for all"></label>

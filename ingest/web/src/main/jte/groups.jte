@@ -1,11 +1,11 @@
-@import jobstats.insight.usage.UsageKey
+
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @param Frame frame
 @param UsagePage page
 !{var columns = page.tally().shownFigures(); var lines = page.lines(); var keys = page.tally().keys();}
 <nav class="tabs" aria-label="Group by">
-  @for(var key : UsageKey.values())
+  @for(var key : page.choices())
     <a href="${frame.base()}${page.with("by", key.key())}" aria-current="${keys.contains(key) ? "true" : "false"}">${key.heading}</a>
   @endfor
 </nav>

@@ -6,8 +6,8 @@
 @import jobstats.web.review.JobJson
 @param Frame frame
 @param UsagePage page
-!{var fresh = page.freshness(); var total = page.tally().total(); var texts = page.tally().totalTexts(); var trend = page.tally().trend();}
-@template.layout(frame = frame, title = "Usage", refresh = fresh.isComplete() ? 60L : 2L, body = @`
+!{var fresh = page.answer(); var total = page.tally().total(); var texts = page.tally().totalTexts(); var trend = page.tally().trend();}
+@template.layout(frame = frame, title = "Usage", refresh = fresh.isFilled() ? 60L : 2L, body = @`
   <div class="heading">
     <h1>Usage of ${Show.text(page.subject())}</h1>
     <span class="actions">
@@ -17,19 +17,26 @@
   </div>
   @template.filters(frame = frame, filters = page.filters())
   <section id="usage" data-live>
-    @if(fresh.fault().isPresent())
-      <p class="card note CRITICAL" role="alert">These figures are not current: ${fresh.fault().get()}</p>
-    @elseif(!fresh.isComplete())
-      <p class="card note WARNING" role="status">The index is being filled, from the newest jobs back, so older ones are still missing. <progress value="${fresh.progress()}"></progress> ${Figures.percent(100 * fresh.progress())}</p>
+    @for(var caveat : page.caveats().sentences())
+      <p class="card note WARNING" role="status">${caveat}</p>
+    @endfor
+    @if(!fresh.isFilled() && fresh.fault().isEmpty())
+      <p class="none"><progress value="${fresh.progress()}" aria-label="Filled"></progress> ${Figures.percent(100 * fresh.progress())}</p>
     @endif
     @if(page.tally().lines(0).isEmpty())
-      @if(fresh.isComplete())<p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>@endif
+      @if(fresh.isFilled())<p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>@endif
     @else
       <dl class="tiles">
         @template.tile(label = "Jobs", value = texts.get("jobs"), detail = "that started in the period")
         @template.tile(label = "Core-hours", value = texts.get("core_hours"), percent = JobJson.percent(total.cores().usedShare()), detail = texts.get("wasted_core_hours") + " wasted; " + texts.get("measured_core_percent") + " measured")
         @if(total.gpus().held() > 0)
           @template.tile(label = "GPU-hours", value = texts.get("gpu_hours"), percent = JobJson.percent(total.gpus().usedShare()), detail = texts.get("wasted_gpu_hours") + " wasted; " + texts.get("measured_gpu_percent") + " measured")
+        @endif
+        @if(total.memoryGbHours().isPresent())
+          @template.tile(label = "Memory GB-hours", value = texts.get("memory_gb_hours"), detail = texts.get("wasted_memory_gb_hours") + " wasted")
+        @endif
+        @if(total.waits().isPresent())
+          @template.tile(label = "Median wait", value = texts.get("wait_median_seconds"), detail = "90% waited at most " + texts.get("wait_p90_seconds"))
         @endif
         @if(total.kwh().isPresent())
           @template.tile(label = "Energy", value = texts.get("energy_kwh"), detail = total.grams().isPresent() ? texts.get("emissions_g") + " CO₂e" : "of the jobs")
@@ -75,6 +82,6 @@
         </div>
       @endif
     @endif
-    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
+    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${page.tally().pricing().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

@@ -76,6 +76,7 @@ final class WebServer implements AutoCloseable {
   private final Log log;
   private final InstantSource clock;
   private final StateDirectory state;
+  private final KnownManagers managers;
   private final Passwd passwd = new Passwd();
 
   private final Deque<Runnable> closings = new ArrayDeque<>();
@@ -87,6 +88,7 @@ final class WebServer implements AutoCloseable {
     this.clock = clock;
     this.state = new StateDirectory(config.stateDir());
 
+    this.managers = new KnownManagers(site, log);
     Database slurmDatabase = pool(config.database());
     Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, site.slurm(), log);
     Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
@@ -118,12 +120,7 @@ final class WebServer implements AutoCloseable {
         new RequestGate(
             config,
             new Authenticator(
-                config,
-                passwd,
-                new Munge(config.mungeSocket()),
-                keys,
-                sessions,
-                new KnownManagers(site, log)),
+                config, passwd, new Munge(config.mungeSocket()), keys, sessions, managers),
             log);
     closings.push(new Listener(config, gate, IndexRoutes.with(routes), incoming.path())::close);
   }
@@ -219,7 +216,7 @@ final class WebServer implements AutoCloseable {
                 scope.owners().partitions(),
                 tally,
                 clock.instant().getEpochSecond());
-    return new UsageRoutes(searches, index, capacities, scratch).routes();
+    return new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes();
   }
 
   private Database pool(StoreConfig.Login login) {

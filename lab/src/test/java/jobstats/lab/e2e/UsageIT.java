@@ -396,7 +396,7 @@ class UsageIT {
         .elements();
   }
 
-  private static String plain(Json value) {
+  static String plain(Json value) {
     return value
         .text()
         .orElseGet(() -> value.number().stream().mapToObj(Decimal::plain).findAny().orElse("null"));

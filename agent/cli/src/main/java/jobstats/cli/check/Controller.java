@@ -25,7 +25,7 @@ public record Controller(SlurmSettings settings) {
 
   /** The cluster that {@code --cluster} names, else the local one. */
   public static String clusterOf(Options options, Site site) {
-    return site.cluster(options).orElseGet(() -> ask(site.slurm(), Optional.empty()).cluster());
+    return site.cluster(options).orElseGet(() -> site.slurm().localCluster());
   }
 
   public String cluster() {

@@ -103,14 +103,17 @@ public final class Selection {
     return scope(options, () -> isNarrowed(options) ? List.of() : List.of(Getent.name(Self.uid())));
   }
 
+  /** Whether it has only the caller's jobs. */
+  public static boolean isOwn(JobScope scope) {
+    return scope.users().equals(List.of(Long.toString(Self.uid())))
+        || (scope.users().size() == 1 && scope.users().contains(Getent.name(Self.uid())));
+  }
+
   /** A sentence on whose jobs are shown. */
   public static String whose(JobScope scope) {
-    boolean own =
-        scope.users().equals(List.of(Long.toString(Self.uid())))
-            || (scope.users().size() == 1 && scope.users().contains(Getent.name(Self.uid())));
     String where =
         among(" in account ", scope.accounts()) + among(" in partition ", scope.partitions());
-    if (own) {
+    if (isOwn(scope)) {
       return "these are your own jobs" + where + "; -a shows everyone's.";
     }
     String whose =
@@ -170,7 +173,8 @@ public final class Selection {
                 .collect(Collectors.toCollection(LinkedHashSet::new)));
   }
 
-  private static List<String> items(Options options, String option) {
+  /** The items of an option that is a list with commas. */
+  public static List<String> items(Options options, String option) {
     List<String> items = JobScope.items(options.value(option).orElse(""));
     // A script's empty variable must not select all jobs.
     if (options.has(option) && items.isEmpty()) {

@@ -55,7 +55,7 @@ final class GuardColumns {
     List<Column<Action>> columns = new ArrayList<>(ofActions(format));
     columns.addAll(replay ? REPLAYED : List.of());
     if (!actions.isEmpty() || !format.isForPeople()) {
-      Sheet.print(columns, actions, format, out);
+      Sheet.print(columns, actions.stream(), format, out);
     }
     out.flush();
   }
@@ -65,7 +65,7 @@ final class GuardColumns {
     List<Column<Map.Entry<PolicyTimes, ReplayResult>>> columns = new ArrayList<>();
     columns.addAll(Column.from(TIMES, Map.Entry::getKey));
     columns.addAll(Column.from(RESULTS, Map.Entry::getValue));
-    Sheet.print(columns, trials.entrySet(), format, out);
+    Sheet.print(columns, trials.entrySet().stream(), format, out);
   }
 
   private static List<Column<Action>> ofActions(Format format) {

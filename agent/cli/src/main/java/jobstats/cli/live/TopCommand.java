@@ -113,7 +113,7 @@ public final class TopCommand implements Subcommand {
     LiveView.Snapshot snapshot = site.live().of(running, idle.orElse(Duration.ZERO));
     List<JobNow> jobs = JobNow.ranked(snapshot.jobs(), idle.isPresent());
     beginFrame(options, site, format);
-    Sheet.print(Columns.ofRunningJobs(), jobs, format, site.out());
+    Sheet.print(Columns.ofRunningJobs(), jobs.stream(), format, site.out());
     snapshot.fault().ifPresent(fault -> site.log().warn(Failure.reason(fault)));
     if (format.isForPeople()) {
       explain(snapshot, jobs, options, site.log());

@@ -16,6 +16,7 @@ import jobstats.insight.digest.Digest;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.notes.Note;
 import jobstats.insight.usage.AccountManagers;
+import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.AccountingUsage;
 import jobstats.insight.usage.UsageFact;
 
@@ -43,7 +44,8 @@ public final class DigestCommand implements Subcommand {
         new Digest(
             site.config(),
             cluster,
-            AccountManagers.of(site.config()).with(site.slurm()),
+            AccountManagers.of(site.config())
+                .with(site.slurm(), () -> AccountTree.ask(site.slurm())),
             site.clock().instant());
     new AccountingUsage(
             site.jobs(site.cluster(options)),

@@ -6,6 +6,9 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
@@ -15,18 +18,23 @@ import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
 import jobstats.cli.web.WebClient;
-import jobstats.core.accounting.JobScope;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
 import jobstats.core.text.TextTable;
+import jobstats.insight.table.Column;
+import jobstats.insight.table.CsvFormat;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageSelection;
 import jobstats.insight.usage.UsageTally;
 
 /** {@code jobstats usage}: a period's usage, from the server's index or else from sacct. */
@@ -47,14 +55,20 @@ public final class UsageCommand implements Subcommand {
             "Its end. A date is that day's start, as for sacct. The default is now.",
             "-E",
             "--endtime")
-        .cluster()
+        .option(
+            "CLUSTERS", "These clusters, or all. The default is the local one.", "-c", "--cluster")
+        .flag("Leave out the sub-accounts of those in -A.", "--exact-account")
         .option(
             "KEY[,KEY]",
-            "Of user, account, partition, qos, gpu_model, day, week and month. The default is"
-                + " user.",
+            "Of user, account, cluster, partition, qos, gpu_model, name, day, week and month. The"
+                + " default is user.",
             "--by")
         .option(
-            "COLUMN", "Sort by a column of the CSV: numbers downwards, texts upwards.", "--sort")
+            "N",
+            "Add up by account, each under its ancestor at this level. Level 1 is just below root.",
+            "--account-level")
+        .option(
+            "COLUMN", "Sort by a column of the JSON: numbers downwards, texts upwards.", "--sort")
         .flag("The same as --format json.", "-j", "--json")
         .option("table|csv|json|html", "html is one file to forward or print.", "--format")
         .option("FILE", "For managers: save the server's whole index as Parquet.", "--export")
@@ -74,32 +88,91 @@ public final class UsageCommand implements Subcommand {
                   .download(WebClient.target("/usage/export", Map.of()), draft));
       return true;
     }
-    List<UsageKey> by = WrongUse.unless(() -> UsageKey.parse(options.value("--by").orElse("user")));
-    UsagePeriod period = period(options, site.clock().instant());
-    JobScope owners = Selection.scopeOfUsage(options);
-    if (options.choice("--format", "table", "csv", "json", "html").orElse("").equals("html")) {
-      UsageSource source =
-          new UsageSource(site, options, owners, UsageQuestion.report(period, by, true));
-      site.out().print(source.report());
-      return true;
+    int level = options.count("--account-level").orElse(0);
+    List<UsageKey> by =
+        WrongUse.unless(
+            () -> UsageKey.parse(options.value("--by").orElse(level > 0 ? "account" : "user")));
+    if (level > UsageSelection.DEEPEST_LEVEL || (level > 0 && !by.contains(UsageKey.ACCOUNT))) {
+      throw new WrongUse(
+          "--account-level needs --by account, and is at most " + UsageSelection.DEEPEST_LEVEL);
     }
-    Format format = FormatOption.chosen(options);
-    UsageSource source = new UsageSource(site, options, owners, UsageQuestion.table(period, by));
-    UsageTally tally = source.tally();
-    Sheet<UsageTally.Line> sheet =
-        WrongUse.unless(() -> new Sheet<>(tally.columns(), format, options.value("--sort")));
-    tally.ranked().forEach(line -> sheet.add(sheet.line(line)));
-    Totals total = tally.total();
-    sheet.print(false, Integer.MAX_VALUE, Footer.of(tally.config().columns(), total), site.out());
-    if (format.isForPeople()) {
-      source.capacity(tally).ifPresent(capacity -> print(capacity, site.out()));
-      site.log().info(period.words() + ". " + UsageReport.RULE);
-      total.tableLegend().ifPresent(site.log()::info);
-      if (!source.lacksJobs()) {
-        site.log().info(Selection.whose(owners));
-      }
+    UsagePeriod period = period(options, site.clock().instant());
+    UsageSelection selection =
+        new UsageSelection(
+            UsageClusters.asked(options, site),
+            Selection.scopeOfUsage(options),
+            options.has("--exact-account"),
+            level);
+    if (options.choice("--format", "table", "csv", "json", "html").orElse("").equals("html")) {
+      UsageQuestion question = UsageQuestion.report(period, by, true);
+      site.out()
+          .print(
+              either(
+                  site,
+                  new ServerUsage(site, selection, question)::report,
+                  () -> new SacctUsage(site, selection, question).report()));
+    } else {
+      printTable(options, site, selection, UsageQuestion.table(period, by));
     }
     return true;
+  }
+
+  private static void printTable(
+      Options options, Site site, UsageSelection selection, UsageQuestion question) {
+    Format format = FormatOption.chosen(options);
+    UsageConfig config = UsageConfig.of(site.config());
+    List<Column<UsageTally.Line>> columns = new UsageTally(question, config).columns();
+    Sheet<UsageTally.Line> sheet =
+        WrongUse.unless(() -> new Sheet<>(columns, format, options.value("--sort")));
+    boolean streams = !format.isForPeople() && !options.has("--sort");
+    ServerUsage server = new ServerUsage(site, selection, question);
+    UsageAnswer answer =
+        either(
+            site,
+            () -> server.table(streams),
+            () -> new SacctUsage(site, selection, question).table());
+    Totals total = answer.tally().total();
+    if (streams) {
+      Stream<UsageAnswer> parts =
+          Stream.iterate(
+                  Optional.of(answer),
+                  Optional::isPresent,
+                  part -> part.filter(own -> own.next().isPresent()).map(server::after))
+              .map(Optional::orElseThrow);
+      Sheet.print(
+          columns, parts.flatMap(part -> part.tally().ranked().stream()), format, site.out());
+    } else {
+      answer.tally().ranked().forEach(line -> sheet.add(sheet.line(line)));
+      sheet.print(false, Integer.MAX_VALUE, Footer.of(config.columns(), total), site.out());
+    }
+    if (format.isForPeople()) {
+      CapacitySource.of(site, selection, answer).ifPresent(capacity -> print(capacity, site.out()));
+      site.log().info(question.period().words() + ". " + UsageReport.RULE);
+      total.tableLegend().ifPresent(site.log()::info);
+      if (!answer.narrowed()) {
+        site.log().info(Selection.whose(selection.owners()));
+      }
+    }
+    // JSON names the rates in each line. A CSV cannot, which matters once there are several.
+    if (format.isForPeople() || (format instanceof CsvFormat && config.rates().size() > 1)) {
+      answer.pricing().map(Printable::of).ifPresent(site.log()::info);
+    }
+    answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
+    if (answer.tally().lines(0).isEmpty() && !answer.narrowed()) {
+      Selection.unknownAccount(options, site).ifPresent(site.log()::warn);
+    }
+  }
+
+  /** From the server, unless there is none, or it cannot or will not say. */
+  private static <T> T either(Site site, Supplier<T> server, Supplier<T> sacct) {
+    if (ServerUsage.isConfigured(site)) {
+      try {
+        return server.get();
+      } catch (Failure e) {
+        site.log().info("asking sacct instead. From the server: " + Failure.reason(e));
+      }
+    }
+    return sacct.get();
   }
 
   private static void print(Capacity capacity, PrintStream out) {

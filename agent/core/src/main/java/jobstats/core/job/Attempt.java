@@ -2,6 +2,7 @@ package jobstats.core.job;
 
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
@@ -43,6 +44,14 @@ public record Attempt(Job job, JobDetails details, List<Row> rows, SlurmCounts c
 
   public JobState state() {
     return rows.getLast().state();
+  }
+
+  /** The seconds from its eligible time to its start. Empty if Slurm recorded no such time. */
+  public OptionalLong waited() {
+    long eligible = details.submission().eligible();
+    return eligible == 0 || eligible > job.start() || job.resized()
+        ? OptionalLong.empty()
+        : OptionalLong.of(job.start() - eligible);
   }
 
   /** The bytes that it held over all nodes, which can be more than it asked for. */

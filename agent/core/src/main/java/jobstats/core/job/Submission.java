@@ -3,10 +3,13 @@ package jobstats.core.job;
 /**
  * By whom, when and how a job was submitted. What is unknown is empty, or 0.
  *
+ * @param eligible when nothing but the queue kept it waiting any longer: no hold, dependency or
+ *     {@code --begin}
  * @param line the command, whose words Slurm joins without their quotes
  * @param cpus as asked for, before Slurm rounds them up to whole cores
  */
-public record Submission(long uid, long time, String line, String directory, int cpus) {
+public record Submission(
+    long uid, long time, long eligible, String line, String directory, int cpus) {
 
   /** The name of the command, such as {@code sbatch}. */
   public String program() {

@@ -1,7 +1,11 @@
 package jobstats.core.slurm;
 
 import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -11,6 +15,7 @@ import jobstats.core.process.Getent;
 /** What slurmdbd lets users ask for. Its own settings say so, and not those of slurm.conf. */
 public record AccountingRules(SlurmSettings settings) {
   private static final Pattern SPAN = Pattern.compile("(?:(\\d{1,6})-)?(\\d\\d):(\\d\\d):(\\d\\d)");
+  private static final Pattern AGE = Pattern.compile("(\\d{1,5}) (hour|day|month)s?\\*?");
   private static final Set<String> TRUSTED_LEVELS = Set.of("Operator", "Administrator");
 
   public static AccountingRules ask(Slurm slurm) {
@@ -34,6 +39,19 @@ public record AccountingRules(SlurmSettings settings) {
         .findFirst();
   }
 
+  /** {@code PurgeJobAfter}: jobs from before this time may be gone. Empty if all are kept. */
+  public Optional<ZonedDateTime> purgedBefore(ZonedDateTime now) {
+    return settings.all("PurgeJobAfter").stream()
+        .map(AGE::matcher)
+        .filter(Matcher::matches)
+        .map(
+            age ->
+                now.minus(
+                    Long.parseLong(age.group(1)),
+                    ChronoUnit.valueOf(age.group(2).toUpperCase(Locale.ROOT) + "S")))
+        .findFirst();
+  }
+
   /** Whether sacct shows this user everyone's jobs. It does not say when it leaves some out. */
   public static boolean showsAllJobs(Slurm slurm, long uid) {
     if (uid == 0) {
@@ -53,10 +71,20 @@ public record AccountingRules(SlurmSettings settings) {
 
   /** The names of the accounts or the like that sacctmgr shows the caller. */
   public static List<String> names(Slurm slurm, String kind, String field) {
+    return rows(slurm, List.of(kind), field).stream().map(List::getFirst).toList();
+  }
+
+  /** These fields of what {@code sacctmgr show} lists for {@code words}. */
+  public static List<List<String>> rows(Slurm slurm, List<String> words, String... fields) {
+    List<String> arguments = new ArrayList<>(List.of("-n", "-P", "show"));
+    arguments.addAll(words);
+    arguments.add("format=" + String.join(",", fields));
     return slurm
-        .command("sacctmgr", List.of("-n", "-P", "show", kind, "format=" + field))
+        .command("sacctmgr", arguments)
         .run()
         .lines()
+        .map(line -> List.of(line.split("\\|", -1)))
+        .filter(row -> row.size() == fields.length)
         .toList();
   }
 }

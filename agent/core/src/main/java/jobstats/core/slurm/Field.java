@@ -15,6 +15,7 @@ enum Field {
   ROW_SLUID("SLUID", Detail.CGROUP),
   CLUSTER("Cluster"),
   SUBMIT("Submit"),
+  ELIGIBLE("Eligible", Detail.OWNER),
   START("Start"),
   END("End"),
   SUSPENDED("Suspended"),

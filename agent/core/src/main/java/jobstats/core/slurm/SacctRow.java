@@ -138,6 +138,7 @@ record SacctRow(Map<Field, String> fields, long now) implements AccountingRow {
         new Submission(
             number(Field.UID),
             number(Field.SUBMIT),
+            number(Field.ELIGIBLE),
             get(Field.SUBMIT_LINE),
             get(Field.DIRECTORY),
             (int) SlurmAmount.count(get(Field.REQUESTED_CPUS)).orElse(0)),

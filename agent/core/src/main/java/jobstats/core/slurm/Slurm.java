@@ -12,6 +12,7 @@ import jobstats.core.config.SlurmConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
+import jobstats.core.job.ClusterName;
 import jobstats.core.process.Command;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,14 @@ public final class Slurm {
   /** The jobs of a cluster, or of the local one. This is where their source is chosen. */
   public JobRepository jobs(Optional<String> cluster, InstantSource clock) {
     return new SacctJobRepository(this, cluster, clock);
+  }
+
+  /** The name of the cluster that Slurm's commands mean, also while its controller is down. */
+  public String localCluster() {
+    return ClusterName.checked(
+        SlurmConfFile.find(config.conf())
+            .flatMap(file -> SlurmConfFile.read(file).first("ClusterName"))
+            .orElseGet(() -> SlurmSettings.ask(this, Optional.empty()).one("ClusterName")));
   }
 
   public synchronized SlurmVersion version() {

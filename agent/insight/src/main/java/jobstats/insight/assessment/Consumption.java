@@ -53,7 +53,10 @@ public record Consumption(
     double hours = (double) job.runSeconds() / 3600;
     return new Consumption(
         ResourceHours.of(allocation.cpus() * hours, coresSeen * hours * nodeTime, efficiency.cpu()),
-        ResourceHours.of(0, available(efficiency.memory()) * hours * nodeTime, efficiency.memory()),
+        ResourceHours.of(
+            allocation.memory().orElse(0) * hours,
+            available(efficiency.memory()) * hours * nodeTime,
+            efficiency.memory()),
         ResourceHours.of(
             allocation.gpus() * hours,
             available(efficiency.gpu()) / 100 * hours * gpuTime,

@@ -17,6 +17,7 @@ import jobstats.insight.notes.Note;
 import jobstats.insight.table.Column;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.Caveats;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageTally;
@@ -31,9 +32,9 @@ record DigestLetters(DigestConfig config, String cluster, Function<UsageFact, Li
   Letter toManager(String manager, String account, UsageTally tally) {
     Map<String, String> values = values(manager, account, tally);
     String subject =
-        UsageReport.subject(cluster, new JobScope(List.of(), List.of(account), List.of()));
+        UsageReport.subject(List.of(cluster), new JobScope(List.of(), List.of(account), List.of()));
     String page =
-        new UsageReport(subject, tally, Optional.empty())
+        new UsageReport(subject, tally, Optional.empty(), Caveats.NONE)
             .html(DigestText.filled(config.forManagers().text(), values));
     return letter(config.forManagers(), manager, values, members(tally), Optional.of(page));
   }

@@ -39,7 +39,7 @@ final class DigestUsage {
     this.forUsers = new UsageQuestion(period, List.of(BY_USER), worstJobs, false);
     this.forManagers = UsageQuestion.report(period, BY_USER, true);
     for (String account : managers.byAccount().keySet()) {
-      for (String member : managers.family(account, cluster)) {
+      for (String member : managers.tree().family(account, cluster)) {
         managedAccountsAbove.computeIfAbsent(member, _ -> new ArrayList<>()).add(account);
       }
     }

@@ -70,6 +70,7 @@ record MailUsers(Squeue queue) {
             new Submission(
                 submission.uid(),
                 submission.time(),
+                submission.eligible(),
                 line,
                 submission.directory(),
                 submission.cpus()),

@@ -2,6 +2,7 @@ package jobstats.insight.table;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
 import jobstats.core.csv.CsvWriter;
 import jobstats.core.text.FigureUnit;
@@ -32,11 +33,11 @@ public final class CsvFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer out)
+      List<? extends Column<?>> columns, Iterator<String> lines, Footer footer, Writer out)
       throws IOException {
     out.write(line(columns.stream().map(column -> Cell.of(column.name())).toList()));
-    for (String line : lines) {
-      out.write(line);
+    while (lines.hasNext()) {
+      out.write(lines.next());
     }
   }
 }

@@ -2,6 +2,7 @@ package jobstats.insight.table;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
 
 /** One way to print a table. Lines are spelt while sacct still prints, and laid out at its end. */
@@ -15,6 +16,6 @@ public sealed interface Format permits TableFormat, CsvFormat, JsonFormat {
   /** One row as a short string, which only {@link #print} reads. */
   String line(List<Cell> cells);
 
-  void print(List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer out)
+  void print(List<? extends Column<?>> columns, Iterator<String> lines, Footer footer, Writer out)
       throws IOException;
 }

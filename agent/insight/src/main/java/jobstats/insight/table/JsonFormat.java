@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
 import jobstats.core.json.JsonWriter;
 
@@ -41,20 +42,21 @@ public final class JsonFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer writer)
+      List<? extends Column<?>> columns, Iterator<String> lines, Footer footer, Writer writer)
       throws IOException {
     List<SerializedString> keys =
         columns.stream().map(column -> new SerializedString(column.name())).toList();
-    writer.write(lines.isEmpty() ? "[" : "[\n");
+    boolean empty = !lines.hasNext();
+    writer.write(empty ? "[" : "[\n");
     JsonWriter.stream(
         writer,
         out -> {
           out.setRootValueSeparator(new SerializedString(",\n"));
-          for (String line : lines) {
-            writeObject(keys, line, out);
+          while (lines.hasNext()) {
+            writeObject(keys, lines.next(), out);
           }
         });
-    writer.write(lines.isEmpty() ? "]\n" : "\n]\n");
+    writer.write(empty ? "]\n" : "\n]\n");
   }
 
   private static void writeObject(List<SerializedString> keys, String line, JsonGenerator out)

@@ -7,7 +7,6 @@ import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
@@ -44,12 +44,11 @@ public final class Sheet<T> {
     this.order = sort.map(name -> column(all, name));
   }
 
-  /** Prints all rows, in their order and without a total. */
+  /** Prints all rows, in their order and without a total. CSV and JSON print them as they come. */
   public static <T> void print(
-      List<Column<T>> columns, Collection<T> rows, Format format, PrintStream out) {
+      List<Column<T>> columns, Stream<T> rows, Format format, PrintStream out) {
     Sheet<T> sheet = new Sheet<>(columns, format, Optional.empty());
-    rows.forEach(row -> sheet.add(sheet.line(row)));
-    sheet.print(false, Integer.MAX_VALUE, Footer.NONE, out);
+    sheet.write(rows.map(sheet::line), Footer.NONE, out);
   }
 
   /** Any thread may call this. */
@@ -103,10 +102,14 @@ public final class Sheet<T> {
     } else if (reverse) {
       Collections.reverse(lines);
     }
+    write(lines.stream().limit(most), footer, out);
+  }
+
+  private void write(Stream<Line> rows, Footer footer, PrintStream out) {
     try {
       Writer writer =
           new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8), 1 << 16);
-      format.print(columns, lines.stream().limit(most).map(Line::text).toList(), footer, writer);
+      format.print(columns, rows.map(Line::text).iterator(), footer, writer);
       writer.flush();
     } catch (IOException e) {
       throw Failure.of("cannot print the list", e);

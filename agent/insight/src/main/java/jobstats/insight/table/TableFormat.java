@@ -30,7 +30,7 @@ public final class TableFormat implements Format {
 
   @Override
   public void print(
-      List<? extends Column<?>> columns, List<String> lines, Footer footer, Writer out)
+      List<? extends Column<?>> columns, Iterator<String> lines, Footer footer, Writer out)
       throws IOException {
     TextTable table =
         new TextTable(
@@ -42,7 +42,7 @@ public final class TableFormat implements Format {
                             : column.flushLeft() ? "l" : "r")
                 .collect(Collectors.joining()));
     table.add(columns.stream().map(Column::heading).toArray(String[]::new));
-    lines.forEach(table::addSafe);
+    lines.forEachRemaining(table::addSafe);
     if (!footer.cells().isEmpty()) {
       table.addSafe(
           columns.stream()

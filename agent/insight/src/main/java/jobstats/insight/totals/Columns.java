@@ -11,6 +11,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
@@ -148,8 +149,30 @@ public final class Columns {
             "cost",
             ("Cost " + currency).strip(),
             FigureUnit.MONEY,
-            sums -> hasRates ? sums.cost() : NaN);
-    return join(List.of(List.of(JOBS), SUMS, List.of(cost.shownIf(_ -> hasRates))));
+            sums -> hasRates ? sums.cost().amount() : NaN);
+    List<Column<Totals>> later =
+        List.of(
+            new Column<>(
+                "rates",
+                "",
+                sums -> hasRates ? Cell.of(String.join(", ", sums.cost().rates())) : Cell.UNKNOWN),
+            marked("memory_gb_hours", "GB-hours", HOURS, Totals::memoryGbHours, Totals::memoryMark)
+                .onPages("Memory GB-hours"),
+            marked(
+                "wasted_memory_gb_hours",
+                "Wasted",
+                HOURS,
+                Totals::wastedMemoryGbHours,
+                _ -> Mark.NONE),
+            waited("wait_median_seconds", "Wait", Waits::median).onPages("Median wait"),
+            waited("wait_p90_seconds", "Wait-90%", Waits::ninetiethPercentile)
+                .onPages("90% waited at most"));
+    return join(
+        List.of(
+            List.of(JOBS),
+            SUMS,
+            List.of(cost.shownIf(_ -> hasRates)),
+            later.stream().map(Column::notInCsv).toList()));
   }
 
   /** For {@code top}. */
@@ -204,6 +227,15 @@ public final class Columns {
     return new Column<Totals>(
             name, heading, sums -> Cell.of(value.apply(sums).orElse(NaN), unit, mark.apply(sums)))
         .shownIf(total -> total.get(Summand.CORE_HOURS) > 0 && value.apply(total).isPresent());
+  }
+
+  private static Column<Totals> waited(String name, String heading, ToLongFunction<Waits> figure) {
+    return Column.<Totals>of(
+            name,
+            heading,
+            SECONDS,
+            sums -> sums.waits().map(waits -> (double) figure.applyAsLong(waits)).orElse(NaN))
+        .shownIf(total -> total.waits().isPresent());
   }
 
   private static Column<Totals> count(String heading, Summand jobs) {

@@ -34,6 +34,13 @@ public enum Summand {
   EMISSIONS_G,
   /** The energy of the jobs whose carbon is known. */
   EMISSIONS_KWH,
+  /** A GB is Slurm's: 1,024 of its MB. */
+  MEMORY_GB_HOURS,
+  SEEN_MEMORY_GB_HOURS,
+  /** What was held above the job's peak. */
+  WASTED_MEMORY_GB_HOURS,
+  /** The core-hours of the jobs for which Slurm says how much memory they held. */
+  SIZED_CORE_HOURS,
 
   // Only totals of whole jobs have the summands from here on.
 
@@ -55,6 +62,8 @@ public enum Summand {
 
   public static final List<Summand> ALL = List.of(values());
   public static final List<Summand> OF_PERIODS = ALL.subList(0, MEASURED_JOBS.index());
+
+  private static final double GB = 1 << 30;
 
   /** What one job adds. Its bill's {@code kwh} and {@code basis} are worked out once for all. */
   double of(Assessment job, OptionalDouble kwh, Basis basis) {
@@ -78,6 +87,10 @@ public enum Summand {
           kwh.isEmpty() || !bill.missing().isEmpty() ? hours.cores().held() : 0;
       case EMISSIONS_G -> bill.grams().orElse(0);
       case EMISSIONS_KWH -> bill.grams().isPresent() ? kwh.orElse(0) : 0;
+      case MEMORY_GB_HOURS -> hours.memory().held() / GB;
+      case SEEN_MEMORY_GB_HOURS -> Math.min(hours.memory().held(), hours.memory().seen()) / GB;
+      case WASTED_MEMORY_GB_HOURS -> hours.memory().idle().orElse(0) / GB;
+      case SIZED_CORE_HOURS -> hours.memory().held() > 0 ? hours.cores().held() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
       case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;

@@ -14,6 +14,7 @@ import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.ResourceHours;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.table.Mark;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sum of whole jobs, or of their parts in a period. Each figure covers only the jobs for which
@@ -23,7 +24,8 @@ public final class Totals {
   /** A table of usage has up to 250,000 totals, so those of a period keep no further summands. */
   private double[] values;
 
-  private double cost;
+  private Cost cost = Cost.NONE;
+  private @Nullable Waits waits;
 
   public Totals() {
     this(new double[Summand.OF_PERIODS.size()]);
@@ -67,7 +69,7 @@ public final class Totals {
     return sum;
   }
 
-  /** Adds the other's figures to these, and returns these. */
+  /** Adds the other's figures to these, and returns these. Waits do not add up, and are lost. */
   public Totals add(Totals other) {
     if (values.length < other.values.length) {
       values = Arrays.copyOf(values, other.values.length);
@@ -75,18 +77,28 @@ public final class Totals {
     for (int i = 0; i < other.values.length; i++) {
       values[i] += other.values[i];
     }
-    cost += other.cost;
+    cost = cost.plus(other.cost);
+    waits = null;
     return this;
   }
 
   /** Sets the cost, and returns these. */
-  public Totals costing(double cost) {
+  public Totals costing(Cost cost) {
     this.cost = cost;
     return this;
   }
 
-  public double cost() {
+  public Cost cost() {
     return cost;
+  }
+
+  public void setWaits(Waits waits) {
+    this.waits = waits;
+  }
+
+  /** Of the jobs that started. Empty if none did, or Slurm recorded no eligible time. */
+  public Optional<Waits> waits() {
+    return Optional.ofNullable(waits);
   }
 
   public double get(Summand summand) {
@@ -129,6 +141,22 @@ public final class Totals {
             ? gpus().usedShare()
             : share(Summand.USED_SHARED_GPU_HOURS, Summand.SEEN_SHARED_GPU_HOURS),
         share(Summand.USED_GPU_MEMORY_BYTE_HOURS, Summand.SEEN_GPU_MEMORY_BYTE_HOURS));
+  }
+
+  /** Empty if cores were held, and Slurm says of none how much memory came with them. */
+  public OptionalDouble memoryGbHours() {
+    return known(
+        Summand.MEMORY_GB_HOURS, has(Summand.SIZED_CORE_HOURS) || !has(Summand.CORE_HOURS));
+  }
+
+  public OptionalDouble wastedMemoryGbHours() {
+    return known(
+        Summand.WASTED_MEMORY_GB_HOURS,
+        has(Summand.SEEN_MEMORY_GB_HOURS) || !has(Summand.CORE_HOURS));
+  }
+
+  public Mark memoryMark() {
+    return Mark.atLeast(get(Summand.SIZED_CORE_HOURS) < get(Summand.CORE_HOURS) * (1 - 1e-9));
   }
 
   public boolean usesGpu() {

@@ -1,13 +1,15 @@
 package jobstats.insight.usage;
 
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Printable;
+import jobstats.core.text.Figures;
 import jobstats.insight.table.Column;
 import jobstats.insight.totals.Columns;
 import jobstats.insight.totals.Summand;
@@ -16,62 +18,94 @@ import jobstats.insight.totals.Totals;
 /**
  * The {@code usage} section.
  *
- * @param byPartition in lower case
+ * @param rates oldest first; the last are the current ones
  * @param idleCoreWatts what a physical core draws while no job has it
  */
-public record UsageConfig(
-    String currency, Optional<Rate> usual, Map<String, Rate> byPartition, double idleCoreWatts) {
+public record UsageConfig(String currency, List<Rates> rates, double idleCoreWatts) {
   /** Without prices, a GPU-hour weighs as much as so many core-hours. */
   private static final double USUAL_GPU_WEIGHT = 32;
 
-  /** The price of an hour that is held. */
-  public record Rate(double coreHour, double gpuHour) {
-    double costOf(Totals sums) {
-      return coreHour * sums.get(Summand.CORE_HOURS) + gpuHour * sums.get(Summand.GPU_HOURS);
-    }
-  }
+  private static final int MOST_EARLIER_RATES = 200;
+
+  /** A part of a period in which the rates do not change. */
+  public record Span(UsagePeriod period, Rates rates) {}
 
   public static UsageConfig of(Config config) {
-    Setting section = config.root().get("usage").withKeys("currency", "rates", "idle_core_watts");
-    Map<String, Rate> rates = new HashMap<>();
-    section
-        .get("rates")
-        .entries()
-        .forEach(
-            (partition, rate) -> {
-              rate.withKeys("core_hour", "gpu_hour");
-              Rate own =
-                  new Rate(
-                      rate.get("core_hour").number(0, 0, 1e9),
-                      rate.get("gpu_hour").number(0, 0, 1e9));
-              if (rates.put(partition.strip().toLowerCase(Locale.ROOT), own) != null) {
-                throw rate.error("is set twice. Remove one.");
-              }
-            });
-    Optional<Rate> usual = Optional.ofNullable(rates.remove("default"));
+    Setting section =
+        config
+            .root()
+            .get("usage")
+            .withKeys("currency", "rates", "earlier_rates", "idle_core_watts");
+    Setting earlier = section.get("earlier_rates");
+    if (earlier.items().size() > MOST_EARLIER_RATES) {
+      throw earlier.error("has more than " + MOST_EARLIER_RATES + " items.");
+    }
+    if (!earlier.items().isEmpty() && !section.get("rates").isSet()) {
+      throw earlier.error("needs usage.rates, which hold from the last `until`.");
+    }
+    Map<Long, Rates> byEnd =
+        new TreeMap<>(Map.of(Long.MAX_VALUE, Rates.current(section.get("rates"))));
+    for (Setting item : earlier.items()) {
+      Rates rates = Rates.earlier(item);
+      if (byEnd.put(rates.until(), rates) != null) {
+        throw item.get("until").error("is that of another item. Remove one.");
+      }
+    }
     return new UsageConfig(
         Printable.excerpt(section.get("currency").text("").strip(), 20),
-        usual,
-        rates,
+        List.copyOf(byEnd.values()),
         section.get("idle_core_watts").number(1, 0, 1000));
   }
 
   public boolean hasRates() {
-    return usual.isPresent() || !byPartition.isEmpty();
+    return !rates.stream().allMatch(Rates::isEmpty);
   }
 
   public List<Column<Totals>> columns() {
     return Columns.ofUsage(hasRates(), currency);
   }
 
-  Rate rateOf(String partition) {
-    Rate own = byPartition.isEmpty() ? null : byPartition.get(partition.toLowerCase(Locale.ROOT));
-    return own != null ? own : usual.orElse(new Rate(0, 0));
+  /** The period, cut wherever the rates change. */
+  public List<Span> spans(UsagePeriod period) {
+    List<Span> spans = new ArrayList<>();
+    long from = period.from();
+    for (Rates own : rates) {
+      long until = Math.min(own.until(), period.until());
+      if (from < until) {
+        spans.add(new Span(period.part(from, until), own));
+        from = until;
+      }
+    }
+    return spans;
+  }
+
+  /** Sentences on the rates that price the period. Empty if nothing has a price. */
+  public Optional<String> pricing(UsagePeriod period) {
+    List<Span> spans = spans(period);
+    String changes =
+        spans.stream()
+            .skip(1)
+            .map(span -> Figures.minute(span.period().from(), period.zone()))
+            .collect(Collectors.joining(", "));
+    return Optional.of(
+            spans.stream()
+                    .map(span -> span.rates().words(currency))
+                    .collect(Collectors.joining(" "))
+                + (changes.isEmpty()
+                    ? ""
+                    : " Each hour has the rates of its own time, which changed at "
+                        + changes
+                        + " ("
+                        + period.zone().getId()
+                        + ")."))
+        .filter(_ -> hasRates());
   }
 
   /** The core-hours that a GPU-hour is worth, wherever waste is ranked. */
   public double gpuWeight() {
-    return usual
+    return rates
+        .getLast()
+        .usual()
         .filter(rate -> rate.coreHour() > 0 && rate.gpuHour() > 0)
         .map(rate -> rate.gpuHour() / rate.coreHour())
         .orElse(USUAL_GPU_WEIGHT);

@@ -1,5 +1,6 @@
 package jobstats.insight.usage;
 
+import java.util.OptionalLong;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
@@ -19,7 +20,16 @@ public record UsageFact(
     long start,
     long end,
     Waste waste,
-    Totals sums) {
+    Totals sums,
+    QueueWait queued) {
+
+  /** The seconds from its eligible time to its start. */
+  public OptionalLong waited() {
+    return queued.eligible() > 0
+        ? OptionalLong.of(start - queued.eligible())
+        : OptionalLong.empty();
+  }
+
   /**
    * The part from {@code from} up to {@code until}. Figures are spread evenly over the job's time,
    * as neither Slurm nor a summary says when it was suspended or busy.
@@ -46,12 +56,12 @@ public record UsageFact(
         start,
         end,
         waste,
-        within(period.from(), period.until()));
+        within(period.from(), period.until()),
+        queued);
   }
 
   public UsageFact ofUser(String user) {
-    Membership named =
-        new Membership(user, groups.account(), groups.partition(), groups.qos(), groups.gpuModel());
-    return new UsageFact(rawId, submitted, label, name, uid, named, start, end, waste, sums);
+    return new UsageFact(
+        rawId, submitted, label, name, uid, groups.ofUser(user), start, end, waste, sums, queued);
   }
 }

@@ -5,6 +5,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
+import jobstats.energy.footprint.Fleet;
 import jobstats.energy.gpu.Gres;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
@@ -28,11 +29,22 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
         details.name(),
         details.submission().uid(),
         new Membership(
-            details.user(), details.account(), details.partition(), details.qos(), gpuModel(job)),
+            job.cluster(),
+            details.user(),
+            details.account(),
+            details.partition(),
+            details.qos(),
+            gpuModel(job)),
         job.start(),
         job.end(),
         diagnoses.of(assessed).waste(),
-        Totals.ofRow(assessed));
+        Totals.ofRow(assessed),
+        assessed.attempt().waited().isEmpty()
+            ? QueueWait.UNKNOWN
+            : new QueueWait(
+                details.submission().eligible(),
+                job.allocation().cpus(),
+                Fleet.cards(job.allocation())));
   }
 
   /** Where accounting has no type, that of the job's first node as it is now. */

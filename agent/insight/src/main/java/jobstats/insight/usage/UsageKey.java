@@ -13,11 +13,13 @@ import jobstats.core.fault.Spelling;
 
 /** What usage can be grouped by. */
 public enum UsageKey {
+  CLUSTER("Cluster"),
   USER("User"),
   ACCOUNT("Account"),
   PARTITION("Partition"),
   QOS("QOS"),
   GPU_MODEL("GPU model"),
+  NAME("Name"),
   DAY("Day"),
   WEEK("Week"),
   MONTH("Month");
@@ -49,6 +51,10 @@ public enum UsageKey {
     return chosen;
   }
 
+  public static boolean hasTime(List<UsageKey> keys) {
+    return keys.stream().anyMatch(UsageKey::isTime);
+  }
+
   public String key() {
     return name().toLowerCase(Locale.ROOT);
   }
@@ -57,8 +63,11 @@ public enum UsageKey {
     return compareTo(DAY) >= 0;
   }
 
-  String of(Membership groups, LocalDate day) {
+  String of(UsageFact fact, LocalDate day) {
+    Membership groups = fact.groups();
     return switch (this) {
+      case CLUSTER -> groups.cluster();
+      case NAME -> fact.name();
       case USER -> groups.user();
       case ACCOUNT -> groups.account();
       case PARTITION -> groups.partition();

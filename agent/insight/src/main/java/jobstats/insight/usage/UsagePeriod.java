@@ -3,7 +3,9 @@ package jobstats.insight.usage;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import jobstats.core.fault.Failure;
 import jobstats.core.text.Figures;
 
@@ -26,6 +28,10 @@ public record UsagePeriod(long from, long until, ZoneId zone) {
         zone);
   }
 
+  public UsagePeriod part(long first, long end) {
+    return new UsagePeriod(first, end, zone);
+  }
+
   public LocalDate day(long second) {
     return LocalDate.ofInstant(Instant.ofEpochSecond(second), zone);
   }
@@ -45,9 +51,13 @@ public record UsagePeriod(long from, long until, ZoneId zone) {
     return days <= 92 ? UsageKey.DAY : days <= 300 ? UsageKey.WEEK : UsageKey.MONTH;
   }
 
-  /** The name of each of those, with or without usage. */
-  List<String> steps() {
-    return day(from).datesUntil(day(until - 1).plusDays(1)).map(step()::of).distinct().toList();
+  /** The first day in the period of each day, week or month. */
+  public List<LocalDate> steps(UsageKey key) {
+    Set<String> seen = new HashSet<>();
+    return day(from)
+        .datesUntil(day(until - 1).plusDays(1))
+        .filter(day -> seen.add(key.of(day)))
+        .toList();
   }
 
   /** Such as {@code 2026-11-01 to 2026-11-30}, which has both days. */

@@ -16,7 +16,8 @@ import jobstats.insight.totals.Totals;
  *
  * @param subject whose usage it is
  */
-public record UsageReport(String subject, UsageTally tally, Optional<Capacity> capacity) {
+public record UsageReport(
+    String subject, UsageTally tally, Optional<Capacity> capacity, Caveats caveats) {
   /** What usage is, wherever it is shown. */
   public static final String RULE =
       "Usage is the part of every attempt that lies in the period, running jobs included. A job is"
@@ -25,7 +26,8 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
   public static final int MOST_LINES = 1000;
 
   /** Such as {@code alice in physics on mycluster}. An empty list is all. */
-  public static String subject(String cluster, JobScope scope) {
+  public static String subject(List<String> clusters, JobScope scope) {
+    String cluster = String.join(", ", clusters);
     String owners =
         Stream.of(scope.users(), scope.accounts())
             .filter(names -> !names.isEmpty())
@@ -50,6 +52,7 @@ public record UsageReport(String subject, UsageTally tally, Optional<Capacity> c
                 switch (column.name()) {
                   case "wasted_core_hours" -> column.onPages("Core-hours wasted");
                   case "wasted_gpu_hours" -> column.onPages("GPU-hours wasted");
+                  case "wasted_memory_gb_hours" -> column.onPages("Memory GB-hours wasted");
                   default -> column;
                 })
         .toList();

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
@@ -13,6 +14,7 @@ import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.table.Column;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
+import jobstats.insight.totals.Waits;
 
 /** The answer to a {@link UsageQuestion}, added up from facts, or from sums that the index has. */
 public final class UsageTally {
@@ -24,6 +26,13 @@ public final class UsageTally {
   private final UsageQuestion question;
   private final UsageConfig config;
   private final List<Map<List<String>, Totals>> tables = new ArrayList<>();
+  private final List<UsageConfig.Span> spans;
+
+  /** By line of the first table. No keys stand for its total. */
+  private final Map<List<String>, WaitSample> samples = new HashMap<>();
+
+  private final Map<List<String>, Waits> waits = new HashMap<>();
+
   private final Comparator<UsageFact> leastWasteful;
   private final PriorityQueue<UsageFact> worst;
   private final Map<Map.Entry<String, Waste>, Saving> savings = new HashMap<>();
@@ -34,6 +43,7 @@ public final class UsageTally {
   public UsageTally(UsageQuestion question, UsageConfig config) {
     this.question = question;
     this.config = config;
+    this.spans = config.spans(question.period());
     question.groupings().forEach(_ -> tables.add(new HashMap<>()));
     leastWasteful =
         Comparator.comparingDouble((UsageFact fact) -> config.waste(fact.sums()))
@@ -45,6 +55,10 @@ public final class UsageTally {
     return question;
   }
 
+  public Optional<String> pricing() {
+    return config.pricing(question.period());
+  }
+
   public UsageConfig config() {
     return config;
   }
@@ -54,21 +68,16 @@ public final class UsageTally {
     if (!period.touches(fact)) {
       return;
     }
-    for (int table = 0; table < tables.size(); table++) {
-      List<UsageKey> keys = question.groupings().get(table);
-      boolean byTime = keys.getFirst().isTime() || keys.getLast().isTime();
-      long from = Math.max(period.from(), fact.start());
-      do {
-        LocalDate day = period.day(from);
-        long until =
-            byTime ? Math.min(period.until(), period.midnight(day.plusDays(1))) : period.until();
-        addSums(
-            table,
-            keys.stream().map(key -> key.of(fact.groups(), day)).toList(),
-            fact.groups().partition(),
-            fact.within(from, until));
-        from = until;
-      } while (from < Math.min(period.until(), fact.end()));
+    for (UsageConfig.Span span : spans) {
+      for (int table = 0; table < tables.size() && span.period().touches(fact); table++) {
+        add(fact, table, span);
+      }
+    }
+    if (fact.start() >= period.from() && fact.waited().isPresent()) {
+      for (List<String> line :
+          List.of(List.<String>of(), question.lineOf(fact, period.day(fact.start()), keys()))) {
+        samples.computeIfAbsent(line, _ -> new WaitSample()).add(fact.waited().getAsLong());
+      }
     }
     if (question.worst() > 0 || question.savings()) {
       UsageFact candidate = fact.partIn(period);
@@ -86,9 +95,34 @@ public final class UsageTally {
     }
   }
 
-  /** Takes {@code sums} over. They are of jobs that have the rates of {@code partition}. */
-  public void addSums(int table, List<String> keys, String partition, Totals sums) {
-    addPriced(table, keys, sums.costing(config.rateOf(partition).costOf(sums)));
+  private void add(UsageFact fact, int table, UsageConfig.Span span) {
+    UsagePeriod period = span.period();
+    List<UsageKey> keys = question.groupings().get(table);
+    long from = Math.max(period.from(), fact.start());
+    do {
+      LocalDate day = period.day(from);
+      long until =
+          UsageKey.hasTime(keys)
+              ? Math.min(period.until(), period.midnight(day.plusDays(1)))
+              : period.until();
+      addSums(
+          table,
+          question.lineOf(fact, day, keys),
+          span.rates(),
+          fact.groups().partition(),
+          fact.within(from, until));
+      from = until;
+    } while (from < Math.min(period.until(), fact.end()));
+  }
+
+  /** Takes {@code sums} over. They are of jobs that pay the rates of {@code partition}. */
+  public void addSums(int table, List<String> keys, Rates rates, String partition, Totals sums) {
+    addPriced(table, keys, sums.costing(rates.costOf(sums, partition)));
+  }
+
+  /** Of all jobs of a line of the first table; without keys, of its total. */
+  public void setWaits(List<String> keys, Waits ofLine) {
+    waits.put(keys, ofLine);
   }
 
   void addPriced(int table, List<String> keys, Totals sums) {
@@ -118,7 +152,10 @@ public final class UsageTally {
   /** In the order of their keys. */
   public List<Line> lines(int table) {
     List<Line> lines = new ArrayList<>(tables.get(table).size());
-    tables.get(table).forEach((keys, sums) -> lines.add(new Line(keys, sums)));
+    tables
+        .get(table)
+        .forEach(
+            (keys, sums) -> lines.add(new Line(keys, table == 0 ? withWaits(keys, sums) : sums)));
     lines.sort(
         Comparator.comparing((Line line) -> line.keys().getFirst())
             .thenComparing(line -> line.keys().getLast()));
@@ -128,7 +165,7 @@ public final class UsageTally {
   /** The first table, with the most wasteful first unless it is by time. */
   public List<Line> ranked() {
     List<Line> lines = lines(0);
-    if (keys().stream().noneMatch(UsageKey::isTime)) {
+    if (!UsageKey.hasTime(keys())) {
       lines.sort(Comparator.comparingDouble(line -> -config.waste(line.sums())));
     }
     return lines;
@@ -136,19 +173,20 @@ public final class UsageTally {
 
   /** Of a report: a line for each step of the period. */
   public List<Line> trend() {
-    return question.period().steps().stream()
-        .map(List::of)
+    UsageKey step = question.period().step();
+    return question.period().steps(step).stream()
+        .map(day -> List.of(step.of(day)))
         .map(keys -> new Line(keys, tables.get(1).getOrDefault(keys, new Totals())))
         .toList();
   }
 
   public Totals total() {
-    return Totals.sum(tables.getFirst().values());
+    return withWaits(List.of(), Totals.sum(tables.getFirst().values()));
   }
 
   /** The keys of the first table. */
   public List<UsageKey> keys() {
-    return question.groupings().getFirst();
+    return question.keys();
   }
 
   /** The columns of the first table: its keys, and then every figure. */
@@ -190,5 +228,12 @@ public final class UsageTally {
                 .thenComparing(Saving::example))
         .limit(SAVINGS)
         .toList();
+  }
+
+  private Totals withWaits(List<String> keys, Totals sums) {
+    WaitSample sample = samples.get(keys);
+    Optional.ofNullable(sample == null ? waits.get(keys) : sample.waits())
+        .ifPresent(sums::setWaits);
+    return sums;
   }
 }

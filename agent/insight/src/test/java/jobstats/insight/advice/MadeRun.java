@@ -116,7 +116,7 @@ public final class MadeRun {
             qos,
             OptionalLong.of(limit),
             OptionalDouble.empty(),
-            new Submission(0, start, line, "", 0),
+            new Submission(0, start, start, line, "", 0),
             ending);
     Summary summary =
         new Summary(

@@ -62,7 +62,7 @@ class AssessmentTest {
             "normal",
             OptionalLong.empty(),
             OptionalDouble.empty(),
-            new Submission(0, 0, "", "", 0),
+            new Submission(0, 0, 0, "", "", 0),
             Ending.UNKNOWN);
     return Assessment.of(
         rows.stream().map(row -> Attempt.of(details, row)).reduce(Attempt::then).orElseThrow(),

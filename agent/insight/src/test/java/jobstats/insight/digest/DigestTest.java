@@ -18,6 +18,7 @@ import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.QueueWait;
 import jobstats.insight.usage.UsageFact;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,11 +75,12 @@ class DigestTest {
             "7",
             "sim",
             1,
-            new Membership("bob", "physics", "p", "q", ""),
+            new Membership("lab", "bob", "physics", "p", "q", ""),
             start,
             start + 3600,
             Waste.LOW_CPU,
-            Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0.0))));
+            Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0.0)),
+            QueueWait.UNKNOWN));
     List<Letter> sent = new ArrayList<>();
     digest.send(_ -> List.of(), sent::add, Log.SILENT);
     return sent;

@@ -95,7 +95,7 @@ record MadeGpus(PrometheusConfig config, List<double[]> loads, long start, LongS
             "normal",
             OptionalLong.of(4 * 3600),
             OptionalDouble.empty(),
-            new Submission(1000, start, submitLine, "", 4),
+            new Submission(1000, start, start, submitLine, "", 4),
             Ending.UNKNOWN);
     return Attempt.of(
         details, new Row(job, OptionalLong.empty(), JobState.RUNNING, "", true, start));

@@ -50,7 +50,7 @@ public final class RulesFuzz {
           "normal",
           OptionalLong.of(86_400),
           OptionalDouble.of(8e9),
-          new Submission(0, 0, "", "", 0),
+          new Submission(0, 0, 0, "", "", 0),
           Ending.UNKNOWN);
 
   private RulesFuzz() {}

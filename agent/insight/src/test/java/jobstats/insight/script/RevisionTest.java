@@ -100,7 +100,7 @@ class RevisionTest {
   void theCommandLineBeatsTheScript(String line, String expected) {
     assertThat(
             Request.of(
-                    new Submission(0, 0, line, "", 0),
+                    new Submission(0, 0, 0, line, "", 0),
                     () -> Optional.of(new BatchScript("#SBATCH -t5 --mem=9G")))
                 .values())
         .hasToString(expected);

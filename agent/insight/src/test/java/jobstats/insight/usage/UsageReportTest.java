@@ -12,6 +12,7 @@ import java.util.Optional;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.json.Json;
+import jobstats.core.json.JsonWriter;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
@@ -53,21 +54,30 @@ class UsageReportTest {
             "7",
             "<i>name",
             1,
-            new Membership("<i>\"é", "a", "p", "q", ""),
-            0,
-            36_000,
+            new Membership("lab", "<i>\"é", "a", "p", "q", ""),
+            100,
+            36_100,
             Waste.LOW_CPU,
-            Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0))));
+            Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0)),
+            new QueueWait(40, 4, 0)));
   }
 
   @Test
   void theReportHasTheFiguresAndKeepsEveryTextAsText() {
-    String html = new UsageReport("<i>lab", tally, Optional.empty()).html("<i>hello");
+    String html =
+        new UsageReport(
+                "<i>lab",
+                tally,
+                Optional.empty(),
+                new Caveats(List.of("<i>lost"), Optional.empty()))
+            .html("<i>hello");
 
     assertThat(html)
         .contains(
             "<title>Usage of &lt;i&gt;lab</title>",
             "@media print",
+            "<p class=\"caveat\">&lt;i&gt;lost</p>",
+            "The current rates, in &lt;b&gt;: 0.5 a core-hour and 0 a GPU-hour.",
             "<dt>Core-hours wasted</dt><dd>30.0</dd>",
             "<dt>Cost &lt;b&gt;</dt><dd>20.00</dd>",
             "<title>1970-01-01: 40.0 held, 30.0 wasted</title>",
@@ -84,15 +94,27 @@ class UsageReportTest {
 
     assertThat(UsageJson.readSums(new ByteArrayInputStream(sums.getBytes(UTF_8)), received))
         .isEqualTo(head);
-    assertThat(UsageJson.answer(head, received))
-        .isEqualTo(UsageJson.answer(head, tally))
-        .startsWith("{\"zone\":\"Z\",\"total\":{\"jobs\":1,\"core_hours\":40.0000,")
-        .contains("\"groups\":[{\"user\":\"<i>\\\"\\u00e9\",\"jobs\":1,")
-        .endsWith("\"energy_kwh\":null,\"emissions_g\":null,\"cost\":20.0000}]}\n");
+    assertThat(answer(head, received))
+        .isEqualTo(answer(head, tally))
+        .startsWith("{\"zone\":\"Z\",\"groups\":[{\"user\":\"<i>\\\"\\u00e9\",\"jobs\":1,")
+        .contains(
+            "\"total\":{\"jobs\":1,\"core_hours\":40.0000,",
+            "\"emissions_g\":null,\"cost\":20.0000,\"rates\":\"current\",")
+        .endsWith("\"wait_median_seconds\":60,\"wait_p90_seconds\":60}}\n");
     assertThatThrownBy(
             () ->
                 UsageJson.readSums(
-                    new ByteArrayInputStream(sums.getBytes(UTF_8), 0, sums.length() - 2), received))
+                    new ByteArrayInputStream(sums.getBytes(UTF_8), 0, sums.lastIndexOf("[[")),
+                    received))
         .hasMessageContaining("cut short");
+  }
+
+  private static String answer(Json head, UsageTally tally) {
+    return JsonWriter.text(
+        out -> {
+          UsageJson.writeHead(head, out);
+          UsageJson.writeGroups(tally, out);
+          UsageJson.writeTotal(tally, Json.object().build(), out);
+        });
   }
 }

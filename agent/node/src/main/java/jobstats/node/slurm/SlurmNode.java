@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.slurm.Slurm;
+import jobstats.core.slurm.SlurmConfFile;
 import jobstats.core.slurm.SlurmSettings;
 import jobstats.node.cgroup.LiveJob;
 import jobstats.node.collect.Collector;

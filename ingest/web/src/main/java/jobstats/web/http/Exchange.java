@@ -1,5 +1,6 @@
 package jobstats.web.http;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -7,6 +8,7 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UploadedFile;
 import java.io.InputStream;
+import java.io.OutputStreamWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -69,6 +71,16 @@ public final class Exchange {
     return text.isEmpty() ? fallback : number;
   }
 
+  /** An argument that is {@code true} or {@code 1}, or else {@code false}, {@code 0} or absent. */
+  public boolean flag(String name) {
+    String text = argument(name).orElse("0");
+    if (!text.matches("(?i)true|false|0|1")) {
+      throw Refusal.badRequest(
+          name + " must be true or false, not " + Printable.quoted(text) + ".");
+    }
+    return text.matches("(?i)true|1");
+  }
+
   /** Those of {@code names} that the query has. */
   public Query query(String... names) {
     Query query = Query.NONE;
@@ -121,6 +133,14 @@ public final class Exchange {
 
   public void text(String type, String body) {
     context.contentType(type).result(body.getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Sends JSON while it is written. A failure midway leaves it unfinished, and so invalid. */
+  public void streamJson(JsonWriter.Writing writing) {
+    context.contentType("application/json");
+    JsonWriter.stream(
+        new OutputStreamWriter(context.outputStream(), StandardCharsets.UTF_8),
+        out -> writing.to(out.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)));
   }
 
   public void download(String fileName, String type, InputStream content) {

@@ -1,5 +1,6 @@
 package jobstats.web.identity;
 
+import com.github.benmanes.caffeine.cache.CacheLoader;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.process.Deadline;
 import jobstats.core.slurm.Slurm;
 import jobstats.insight.usage.AccountManagers;
+import jobstats.insight.usage.AccountTree;
 
 /**
  * The accounts' managers, from Slurm at most half a minute ago. While Slurm does not answer, only
@@ -21,27 +23,55 @@ public final class KnownManagers implements Supplier<AccountManagers> {
 
   private final LoadingCache<AccountManagers, AccountManagers> known;
   private final AccountManagers configured;
+  private final LoadingCache<Slurm, AccountTree> trees;
+  private final Slurm slurm;
+  private volatile AccountTree lastTree = AccountTree.UNKNOWN;
 
   public KnownManagers(Config site, Log log) {
     configured = AccountManagers.of(site);
-    Slurm slurm = new Slurm(site.slurm(), log);
+    slurm = new Slurm(site.slurm(), log);
+    trees =
+        recent(
+            _ ->
+                patiently(
+                    () -> lastTree = AccountTree.ask(slurm),
+                    AccountTree.UNKNOWN,
+                    "sub-accounts",
+                    log));
     known =
-        Caffeine.newBuilder()
-            .refreshAfterWrite(FRESH.dividedBy(3))
-            .expireAfterWrite(FRESH)
-            .build(
-                own -> {
-                  try {
-                    return Deadline.after(PATIENCE).await(() -> own.with(slurm));
-                  } catch (Failure e) {
-                    log.warn("coordinators and sub-accounts are not known: " + Failure.reason(e));
-                    return own;
-                  }
-                });
+        recent(
+            own ->
+                patiently(
+                    () -> own.with(slurm, () -> trees.get(slurm)),
+                    own,
+                    "coordinators and sub-accounts",
+                    log));
   }
 
   @Override
   public AccountManagers get() {
     return known.get(configured);
+  }
+
+  /** The accounts as Slurm last showed them, however long ago. That grants nobody a right. */
+  public AccountTree lastKnownTree() {
+    AccountTree fresh = trees.get(slurm);
+    return fresh.equals(AccountTree.UNKNOWN) ? lastTree : fresh;
+  }
+
+  private static <K, V> LoadingCache<K, V> recent(CacheLoader<K, V> loader) {
+    return Caffeine.newBuilder()
+        .refreshAfterWrite(FRESH.dividedBy(3))
+        .expireAfterWrite(FRESH)
+        .build(loader);
+  }
+
+  private static <T> T patiently(Supplier<T> question, T fallback, String what, Log log) {
+    try {
+      return Deadline.after(PATIENCE).await(question);
+    } catch (Failure e) {
+      log.warn(what + " are not known: " + Failure.reason(e));
+      return fallback;
+    }
   }
 }

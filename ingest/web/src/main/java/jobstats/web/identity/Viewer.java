@@ -21,10 +21,14 @@ public record Viewer(User user, boolean manager, Supplier<AccountManagers> accou
 
   /** Fails unless the viewer may ask for the jobs of these users. */
   public void requireAllowed(String cluster, List<String> users) {
-    List<String> own = List.of(user.name(), Long.toString(user.uid()));
-    if (!own.containsAll(users) && !visibility(cluster).reachesOthers()) {
+    if (!isOnly(users) && !visibility(cluster).reachesOthers()) {
       throw new Refusal(403, "you may see only your own jobs.");
     }
+  }
+
+  /** Whether these names and ids, which are not none, are all the viewer's own. */
+  public boolean isOnly(List<String> users) {
+    return !users.isEmpty() && List.of(user.name(), Long.toString(user.uid())).containsAll(users);
   }
 
   public boolean maySee(String cluster, long owner, String account) {

@@ -1,57 +1,57 @@
 package jobstats.web.index;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import jobstats.core.sql.Database;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
+import jobstats.insight.totals.Waits;
 import jobstats.insight.usage.Saving;
+import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
-import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
 
-/** Adds the ended jobs of a scope to a tally. */
-record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
-  private static final int DEADLINE_SECONDS = 25;
+/** Adds what the index has of one part of a table to a tally. */
+final class IndexReader {
+  private final IndexRows rows;
+  private final TablePart part;
+  private final UsageTally tally;
+  private final Map<Map.Entry<UsageKey, Integer>, String> times = new HashMap<>();
 
-  private interface RowSink {
-    void accept(ResultSet row) throws SQLException;
+  IndexReader(IndexRows rows, TablePart part, UsageTally tally) {
+    this.rows = rows;
+    this.part = part;
+    this.tally = tally;
   }
 
-  /** No job has ended after {@code now}. */
-  void read(long now) throws SQLException {
+  void read() throws SQLException {
     UsageQuestion question = tally.question();
     for (int table = 0; table < question.groupings().size(); table++) {
-      readTable(table, now);
+      for (UsageConfig.Span span : tally.config().spans(part.period())) {
+        readSums(table, span);
+      }
     }
-    String parts = IndexSchema.attemptsWithin(question.period().from(), question.period().until());
+    readWaits();
+    String attempts = rows.attempts(part.period());
     String waste =
-        "share * (wasted_core_hours + "
-            + tally.config().gpuWeight()
-            + "::DOUBLE * wasted_gpu_hours)";
+        "wasted_core_hours + " + tally.config().gpuWeight() + "::DOUBLE * wasted_gpu_hours";
     if (question.worst() > 0) {
-      forEach(
-          "SELECT * FROM %s WHERE %s ORDER BY %s DESC, raw_id DESC LIMIT %s"
-              .formatted(parts, scope.sql(), waste, question.worst()),
-          row -> tally.addCandidate(IndexSchema.fact(row).partIn(question.period())));
+      rows.forEach(
+          "SELECT * FROM %s ORDER BY %s DESC, raw_id DESC LIMIT %s"
+              .formatted(attempts, waste, question.worst()),
+          List.of(),
+          row -> tally.addCandidate(IndexSchema.fact(row)));
     }
     if (question.savings()) {
-      forEach(
-          ("SELECT \"user\", waste, count(*), sum(share * wasted_core_hours), sum(share *"
-                  + " wasted_gpu_hours), arg_max(job_id, %1$s), max(%1$s) FROM %2$s WHERE waste <>"
-                  + " 'none' AND %1$s > 0 AND %3$s GROUP BY 1, 2")
-              .formatted(waste, parts, scope.sql()),
+      rows.forEach(
+          "SELECT \"user\", waste, count(*), sum(wasted_core_hours), sum(wasted_gpu_hours), arg_max(job_id, %1$s), max(%1$s) FROM %2$s WHERE waste <> 'none' AND %1$s > 0 GROUP BY 1, 2"
+              .formatted(waste, attempts),
+          List.of(),
           row ->
               tally.addSaving(
                   new Saving(
@@ -65,85 +65,65 @@ record IndexReader(Connection connection, UsageScope scope, UsageTally tally) {
     }
   }
 
-  private void readTable(int table, long now) throws SQLException {
+  private void readSums(int table, UsageConfig.Span span) throws SQLException {
     List<UsageKey> keys = tally.question().groupings().get(table);
-    String columns = IndexSchema.list(keys, key -> column(key, keys));
-    String rates = tally.config().byPartition().isEmpty() ? "''" : "\"partition\"";
-    Map<Map.Entry<UsageKey, Integer>, String> times = new HashMap<>();
-    forEach(
-        "SELECT %s, %s, %s FROM (%s) WHERE %s GROUP BY ALL"
+    rows.forEach(
+        "SELECT %s, %s, %s FROM %s WHERE %s GROUP BY ALL"
             .formatted(
-                columns,
-                rates,
+                columns(keys),
+                span.rates().byPartition().isEmpty() ? "''" : "\"partition\"",
                 IndexSchema.list(Summand.OF_PERIODS, summand -> "sum(" + summand.key() + ")"),
-                days(now),
-                scope.sql()),
+                rows.sums(span.period(), keys),
+                inPart()),
+        part.parameters(),
         row -> {
-          String[] names = new String[keys.size()];
-          for (int i = 0; i < names.length; i++) {
-            names[i] =
-                keys.get(i).isTime()
-                    ? times.computeIfAbsent(
-                        Map.entry(keys.get(i), row.getInt(i + 1)),
-                        time -> time.getKey().of(LocalDate.ofEpochDay(time.getValue())))
-                    : row.getString(i + 1);
-          }
           double[] sums = new double[Summand.OF_PERIODS.size()];
           for (int i = 0; i < sums.length; i++) {
-            sums[i] = row.getDouble(names.length + 2 + i);
+            sums[i] = row.getDouble(keys.size() + 2 + i);
           }
           tally.addSums(
               table,
-              List.of(names),
-              row.getString(names.length + 1),
+              line(row, keys),
+              span.rates(),
+              row.getString(keys.size() + 1),
               Totals.ofPeriod(summand -> sums[summand.index()]));
         });
   }
 
-  /** The key's SQL. A week or a month is given by its first day; day 0 was a Thursday. */
-  private static String column(UsageKey key, List<UsageKey> keys) {
-    if (!key.isTime()) {
-      return '"' + key.key() + '"';
+  private void readWaits() throws SQLException {
+    for (List<UsageKey> keys : List.of(tally.keys(), List.<UsageKey>of())) {
+      rows.forEach(
+          "SELECT * EXCLUDE (waits), waits[1], waits[2] FROM (SELECT %s quantile_disc(waited, [0.5, 0.9]) AS waits FROM %s WHERE %s GROUP BY ALL) WHERE waits IS NOT NULL"
+              .formatted(
+                  keys.isEmpty() ? "0," : columns(keys) + ",",
+                  rows.starts(part.period()),
+                  inPart()),
+          part.parameters(),
+          row -> {
+            int first = Math.max(1, keys.size()) + 1;
+            tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1)));
+          });
     }
-    if (key == UsageKey.DAY || keys.stream().filter(UsageKey::isTime).count() > 1) {
-      return "day";
-    }
-    return key == UsageKey.WEEK
-        ? "day - (day + 3) % 7"
-        : "day + 1 - dayofmonth(DATE '1970-01-01' + day)::INTEGER";
   }
 
-  /** Selects whole days from {@code days}, and a cut day at either end from {@code attempts}. */
-  private String days(long now) {
-    UsagePeriod period = tally.question().period();
-    LocalDate first = period.day(period.from());
-    LocalDate last = period.day(period.until() - 1);
-    List<String> selects = new ArrayList<>();
-    Set<Long> cut = new TreeSet<>();
-    for (LocalDate day : new TreeSet<>(List.of(first, last))) {
-      long from = Math.max(period.from(), period.midnight(day));
-      long until = Math.min(period.until(), period.midnight(day.plusDays(1)));
-      if (from > period.midnight(day) || until < Math.min(now, period.midnight(day.plusDays(1)))) {
-        selects.add(IndexSchema.sumsOfDay(day.toEpochDay(), from, until));
-        cut.add(day.toEpochDay());
-      }
-    }
-    selects.add(
-        "SELECT * FROM days WHERE day BETWEEN %s AND %s"
-            .formatted(
-                first.toEpochDay() + (cut.contains(first.toEpochDay()) ? 1 : 0),
-                last.toEpochDay() - (cut.contains(last.toEpochDay()) ? 1 : 0)));
-    return String.join(" UNION ALL BY NAME ", selects);
+  private String columns(List<UsageKey> keys) {
+    return IndexSchema.list(keys, rows::column);
   }
 
-  private void forEach(String sql, RowSink sink) throws SQLException {
-    try (PreparedStatement statement = Database.prepare(connection, sql, scope.parameters())) {
-      statement.setQueryTimeout(DEADLINE_SECONDS);
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          sink.accept(rows);
-        }
-      }
+  private String inPart() {
+    return part.sql(rows.column(tally.keys().getFirst()));
+  }
+
+  private List<String> line(ResultSet row, List<UsageKey> keys) throws SQLException {
+    String[] names = new String[keys.size()];
+    for (int i = 0; i < names.length; i++) {
+      names[i] =
+          keys.get(i).isTime()
+              ? times.computeIfAbsent(
+                  Map.entry(keys.get(i), row.getInt(i + 1)),
+                  time -> time.getKey().of(LocalDate.ofEpochDay(time.getValue())))
+              : row.getString(i + 1);
     }
+    return List.of(names);
   }
 }

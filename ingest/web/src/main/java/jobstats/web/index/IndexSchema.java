@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.QueueWait;
 import jobstats.insight.usage.UsageFact;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -50,12 +52,7 @@ final class IndexSchema {
 
   private static final List<FactColumn> SUM_COLUMNS =
       Summand.OF_PERIODS.stream()
-          .map(
-              summand ->
-                  new FactColumn(
-                      summand.key(),
-                      "DOUBLE DEFAULT 0",
-                      (row, fact) -> row.append(fact.sums().get(summand))))
+          .map(summand -> real(summand.key(), fact -> fact.sums().get(summand)))
           .toList();
 
   private static final List<FactColumn> DAY_COLUMNS =
@@ -73,7 +70,11 @@ final class IndexSchema {
                   whole("start_time", UsageFact::start),
                   whole("end_time", UsageFact::end),
                   text("waste", fact -> fact.waste().key())),
-              SUM_COLUMNS)
+              SUM_COLUMNS,
+              List.of(
+                  whole("eligible_time", fact -> fact.queued().eligible()),
+                  real("queued_cores", fact -> fact.queued().cores()),
+                  real("queued_cards", fact -> fact.queued().cards())))
           .flatMap(List::stream)
           .toList();
 
@@ -113,13 +114,12 @@ final class IndexSchema {
   }
 
   /** Puts the facts into a temporary table {@code fresh}, with the columns of {@code attempts}. */
-  static void stage(Connection connection, String cluster, List<UsageFact> facts)
-      throws SQLException {
+  static void stage(Connection connection, List<UsageFact> facts) throws SQLException {
     run(connection, "CREATE TEMP TABLE fresh" + definitions("cluster VARCHAR", ATTEMPT_COLUMNS));
     try (DuckDBAppender out =
         ((DuckDBConnection) connection).createAppender("temp", "main", "fresh")) {
       for (UsageFact fact : facts) {
-        out.beginRow().append(cluster);
+        out.beginRow().append(fact.groups().cluster());
         for (FactColumn column : ATTEMPT_COLUMNS) {
           column.value().append(out, fact);
         }
@@ -141,6 +141,7 @@ final class IndexSchema {
         row.getString("name"),
         row.getLong("uid"),
         new Membership(
+            row.getString("cluster"),
             row.getString("user"),
             row.getString("account"),
             row.getString("partition"),
@@ -149,31 +150,16 @@ final class IndexSchema {
         row.getLong("start_time"),
         row.getLong("end_time"),
         Waste.named(row.getString("waste")),
-        Totals.ofPeriod(summand -> sums[summand.index()]));
+        Totals.ofPeriod(summand -> sums[summand.index()]),
+        new QueueWait(
+            row.getLong("eligible_time"),
+            row.getDouble("queued_cores"),
+            row.getDouble("queued_cards")));
   }
 
-  /** Selects the attempts that touch a time, each with the {@code share} of it that lies there. */
-  static String attemptsWithin(long from, long until) {
-    return """
-    (SELECT *, CASE WHEN end_time > start_time
-       THEN (least(end_time, %2$s) - greatest(start_time, %1$s)) / (end_time - start_time) ELSE 1 END AS share
-     FROM attempts WHERE start_time < %2$s AND end_time >= %1$s AND (end_time > %1$s OR start_time >= %1$s))\
-    """
-        .formatted(from, until);
-  }
-
-  /** Selects the sums for a time within one day, as {@link UsageFact#within} would cut them. */
-  static String sumsOfDay(long day, long from, long until) {
-    String groups = list(GROUP_COLUMNS, column -> '"' + column.name() + '"');
-    String sums =
-        list(
-            Summand.OF_PERIODS,
-            summand ->
-                summand == Summand.JOBS
-                    ? "sum(CASE WHEN start_time >= " + from + " THEN jobs ELSE 0 END) AS jobs"
-                    : "sum(share * " + summand.key() + ") AS " + summand.key());
-    return "SELECT cluster, %s AS day, %s, %s FROM %s GROUP BY cluster, %2$s"
-        .formatted(day, groups, sums, attemptsWithin(from, until));
+  /** The columns besides the cluster by which {@code days} keeps its sums. */
+  static String groupColumns() {
+    return list(GROUP_COLUMNS, column -> '"' + column.name() + '"');
   }
 
   static <T> String list(Collection<T> items, Function<T, String> sql) {
@@ -198,5 +184,10 @@ final class IndexSchema {
 
   private static FactColumn whole(String name, ToLongFunction<UsageFact> value) {
     return new FactColumn(name, WHOLE, (row, fact) -> row.append(value.applyAsLong(fact)));
+  }
+
+  private static FactColumn real(String name, ToDoubleFunction<UsageFact> value) {
+    return new FactColumn(
+        name, "DOUBLE DEFAULT 0", (row, fact) -> row.append(value.applyAsDouble(fact)));
   }
 }

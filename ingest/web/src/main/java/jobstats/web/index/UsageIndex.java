@@ -4,10 +4,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -16,6 +18,7 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
@@ -35,9 +38,6 @@ public final class UsageIndex implements AutoCloseable {
   private final InstantSource clock;
   private final Thread thread;
   private volatile boolean closed;
-
-  /** {@code tally} has the running jobs as they were at the last look. */
-  public record Answer(UsageScope scope, UsageTally tally, Freshness freshness) {}
 
   public UsageIndex(
       Config site,
@@ -70,23 +70,55 @@ public final class UsageIndex implements AutoCloseable {
     thread.start();
   }
 
-  /** The question's days are those of the server's zone. */
-  public Answer ask(UsageScope scope, UsageQuestion question) {
-    Follower follower = Objects.requireNonNull(followers.get(scope.cluster()));
+  /** Each scope is of another cluster. */
+  public IndexAnswer ask(List<UsageScope> scopes, UsageQuestion question) {
+    return ask(scopes, question, _ -> TablePart.whole(question.period()));
+  }
+
+  /** The first part of a table, or the one after an answer's {@link IndexAnswer#next}. */
+  public IndexAnswer askPart(
+      List<UsageScope> scopes, UsageQuestion question, Optional<String> after) {
+    return ask(scopes, question, rows -> TablePart.of(rows, question, after));
+  }
+
+  private IndexAnswer ask(
+      List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
     return readers.take(
         () -> {
-          UsageTally tally = new UsageTally(question, config);
           lock.readLock().lock();
           try {
-            Freshness freshness = follower.freshness();
-            follower.running().stream().filter(scope::includes).forEach(tally::add);
-            if (freshness.updated() > 0) {
-              store.addTo(tally, scope, clock.instant().getEpochSecond());
-            }
-            return new Answer(scope, tally, freshness);
+            return read(scopes, question, parts);
           } finally {
             lock.readLock().unlock();
           }
+        });
+  }
+
+  private IndexAnswer read(
+      List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
+    long now = clock.instant().getEpochSecond();
+    List<Freshness> freshness = new ArrayList<>();
+    List<String> gaps = new ArrayList<>();
+    List<UsageFact> running = new ArrayList<>();
+    for (UsageScope scope : scopes) {
+      Follower follower = Objects.requireNonNull(followers.get(scope.cluster()));
+      freshness.add(follower.freshness());
+      gaps.addAll(freshness.getLast().gaps(scope.cluster(), question.period(), now));
+      running.addAll(follower.running());
+    }
+    UsageTally tally = new UsageTally(question, config);
+    if (freshness.stream().allMatch(own -> own.updated() == 0)) {
+      return new IndexAnswer(tally, freshness, gaps, Optional.empty());
+    }
+    return store.read(
+        scopes,
+        question,
+        running,
+        now,
+        rows -> {
+          TablePart part = parts.from(rows);
+          new IndexReader(rows, part, tally).read();
+          return new IndexAnswer(tally, freshness, gaps, part.next());
         });
   }
 

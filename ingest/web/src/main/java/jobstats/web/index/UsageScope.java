@@ -18,7 +18,8 @@ public record UsageScope(String cluster, Visibility visibility, JobScope owners)
 
   boolean includes(UsageFact fact) {
     Membership groups = fact.groups();
-    return visibility.includes(fact.uid(), groups.account())
+    return groups.cluster().equals(cluster)
+        && visibility.includes(fact.uid(), groups.account())
         && owners.includes(fact.uid(), groups.user(), groups.account(), groups.partition());
   }
 

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
 import jobstats.insight.usage.UsageFact;
-import jobstats.insight.usage.UsageTally;
+import jobstats.insight.usage.UsageQuestion;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -32,13 +32,20 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
    */
   record Batch(long digest, long goodUntil) {}
 
-  /** Adds the scope's jobs to the tally. No job has ended after {@code now}. */
-  void addTo(UsageTally tally, UsageScope scope, long now) {
-    file.transaction(
-        connection -> {
-          new IndexReader(connection, scope, tally).read(now);
-          return true;
-        });
+  interface Reading<T> {
+    T from(IndexRows rows) throws SQLException;
+  }
+
+  /** Reads the scopes' rows as they are at one moment. No job has ended after {@code now}. */
+  <T> T read(
+      List<UsageScope> scopes,
+      UsageQuestion question,
+      List<UsageFact> running,
+      long now,
+      Reading<T> reading) {
+    return file.transaction(
+        connection ->
+            reading.from(new IndexRows(connection, zone, scopes, question, running, now)));
   }
 
   void export(Path parquet) {
@@ -55,7 +62,7 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
     file.transaction(
         connection -> {
           if (!facts.isEmpty()) {
-            addUp(connection, replaceAttempts(connection, cluster, facts));
+            addUp(connection, replaceAttempts(connection, facts));
           }
           if (!batches.isEmpty()) {
             replaceBatches(connection, cluster, batches);
@@ -130,9 +137,9 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
   }
 
   /** Returns the days whose sums have changed. */
-  private Set<Long> replaceAttempts(Connection connection, String cluster, List<UsageFact> facts)
+  private Set<Long> replaceAttempts(Connection connection, List<UsageFact> facts)
       throws SQLException {
-    IndexSchema.stage(connection, cluster, facts);
+    IndexSchema.stage(connection, facts);
     String same =
         " fresh f WHERE a.cluster = f.cluster AND a.raw_id = f.raw_id AND a.submit_time ="
             + " f.submit_time";
@@ -174,24 +181,12 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
   }
 
   private void addUp(Connection connection, Set<Long> days) throws SQLException {
-    if (!days.isEmpty()) {
-      IndexSchema.run(
-          connection,
-          "DELETE FROM days WHERE day IN (" + IndexSchema.list(days, String::valueOf) + ")");
-    }
-    for (long day : days) {
-      IndexSchema.run(
-          connection,
-          "INSERT INTO days BY NAME "
-              + IndexSchema.sumsOfDay(day, midnight(day), midnight(day + 1)));
+    for (List<Long> some : days.stream().collect(Collectors.groupingBy(day -> day / 32)).values()) {
+      DaySums.addUp(connection, zone, new TreeSet<>(some));
     }
   }
 
   private long day(long second) {
     return LocalDate.ofInstant(Instant.ofEpochSecond(second), zone).toEpochDay();
-  }
-
-  private long midnight(long day) {
-    return LocalDate.ofEpochDay(day).atStartOfDay(zone).toEpochSecond();
   }
 }

@@ -6,22 +6,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.SlurmConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
-import jobstats.core.job.ClusterName;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.store.JobTable;
+import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
 
 /** The clusters that are served, the usual one first. */
 public record Clusters(List<String> names, SlurmConfig aliases) {
-  private static final Pattern LOCAL = Pattern.compile("(?m)^ClusterName\\s*=\\s*(\\S+)");
 
   /** Those that are configured, else all whose job table can be read. */
   public static Clusters find(
@@ -32,10 +30,7 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
       throw new Failure("Slurm's database shows no job table. Check database.name and the grants.");
     }
     if (configured.isEmpty() && names.size() > 1) {
-      Matcher local =
-          LOCAL.matcher(
-              new Slurm(config, log).command("scontrol", List.of("show", "config")).run());
-      String usual = local.find() ? ClusterName.checked(local.group(1)) : "";
+      String usual = new Slurm(config, log).localCluster();
       names.sort(Comparator.comparing(name -> !name.equals(usual)));
     }
     names.forEach(table::require);
@@ -54,5 +49,16 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
     String name = asked.orElse("");
     String unknown = "this server has no cluster " + Printable.quoted(name) + ". ";
     return known(asked).orElseThrow(() -> Refusal.notFound(unknown + Spelling.hint(name, names)));
+  }
+
+  /** Those of a list with commas, or all; without any, the usual one. */
+  public List<String> chooseSeveral(Optional<String> asked) {
+    List<String> items = JobScope.items(asked.orElse(""));
+    if (items.stream().anyMatch(UsageSelection.ALL_CLUSTERS::equalsIgnoreCase)) {
+      return names;
+    }
+    return items.isEmpty()
+        ? List.of(names.getFirst())
+        : items.stream().map(name -> choose(Optional.of(name))).distinct().toList();
   }
 }

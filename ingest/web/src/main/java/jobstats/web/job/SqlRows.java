@@ -19,7 +19,7 @@ record SqlRows(JobTable table, JobNames names) {
       ", "
           + Cursor.COLUMNS
           + ", j.id_user, j.id_assoc, j.id_qos, j.account, j.job_name, j.`partition`,"
-          + " j.timelimit, j.time_submit, j.cpus_req, j.exit_code, j.kill_requid";
+          + " j.timelimit, j.time_submit, j.time_eligible, j.cpus_req, j.exit_code, j.kill_requid";
 
   /** A row whose numbers are still to be named, which is done for all at once. */
   private record Unnamed(Cursor place, long association, long qos, JobDetails details) {}
@@ -72,6 +72,7 @@ record SqlRows(JobTable table, JobNames names) {
             new Submission(
                 row.getLong("id_user"),
                 row.getLong("time_submit"),
+                row.getLong("time_eligible"),
                 texts ? text(row, "submit_line") : "",
                 "",
                 (int) row.getLong("cpus_req")),

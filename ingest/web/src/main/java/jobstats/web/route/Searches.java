@@ -40,6 +40,8 @@ public record Searches(Clusters clusters, InstantSource clock) {
           "name",
           "attempts",
           "idle_minutes",
+          "exact_account",
+          "account_level",
           "by");
 
   /** A page that, if an argument is wrong, says so above its form as that was filled in. */

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
@@ -28,6 +29,7 @@ import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.QueueWait;
 import jobstats.insight.usage.Saving;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
@@ -54,14 +56,22 @@ class IndexTest {
           Config.of(
               Optional.empty(),
               YamlFile.parse(
-                  "usage: {rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}}",
+"""
+usage:
+  rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}
+  earlier_rates:
+    - {until: "2026-03-30T00:00+02:00", rates: {default: {gpu_hour: 3}}}
+    - {until: "2026-03-24T08:30Z", rates: {p2: {core_hour: 5}}}
+""",
                   "c")));
   private static final UsageScope ALL =
       new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
 
   private final SplittableRandom random = new SplittableRandom(18);
-  private final List<UsageFact> facts = LongStream.range(0, 300).mapToObj(this::fact).toList();
+  private final List<UsageFact> facts =
+      LongStream.range(0, 300).mapToObj(id -> fact("lab", id)).toList();
   private final List<String> warnings = new ArrayList<>();
+  private ZoneId stored = ZONE;
   private Path path;
   private IndexFile file;
 
@@ -89,6 +99,15 @@ class IndexTest {
                   "lab",
                   new Visibility(false, 1, Set.of("a0")),
                   new JobScope(List.of(), List.of(), List.of("P1")));
+      ZoneId zone = random.nextInt(4) > 0 ? ZONE : ZoneId.of("America/St_Johns");
+      List<UsageFact> running =
+          LongStream.range(1000, 1000 + 20 * random.nextInt(2))
+              .mapToObj(id -> fact("lab", id))
+              .toList();
+      Map<String, Map<String, String>> rollUp =
+          random.nextBoolean()
+              ? Map.of()
+              : Map.of("lab", Map.of("a1", "a0"), "other", Map.of("a0", "x"));
       Totals parts = new Totals();
       for (int i = 1; i < cuts.length; i++) {
         List<UsageKey> keys =
@@ -97,10 +116,13 @@ class IndexTest {
                 .distinct()
                 .toList();
         UsageQuestion question =
-            UsageQuestion.report(new UsagePeriod(cuts[i - 1], cuts[i], ZONE), keys, true);
-        UsageTally indexed = ask(scope, question);
+            UsageQuestion.report(new UsagePeriod(cuts[i - 1], cuts[i], zone), keys, true)
+                .rolledUp(rollUp);
+        UsageTally indexed = ask(scope, question, running);
         UsageTally streamed = new UsageTally(question, CONFIG);
-        facts.stream().filter(scope::includes).forEach(streamed::add);
+        Stream.concat(facts.stream(), running.stream())
+            .filter(scope::includes)
+            .forEach(streamed::add);
 
         assertThat(indexed.lines(0))
             .map(UsageTally.Line::keys)
@@ -109,6 +131,7 @@ class IndexTest {
         for (int line = 0; line < indexed.lines(0).size(); line++) {
           assertSame(indexed.lines(0).get(line).sums(), streamed.lines(0).get(line).sums());
         }
+        assertSame(indexed.total(), streamed.total());
         assertThat(indexed.worst())
             .map(UsageFact::rawId)
             .isEqualTo(streamed.worst().stream().map(UsageFact::rawId).toList());
@@ -117,15 +140,75 @@ class IndexTest {
             .isEqualTo(streamed.savings().stream().map(Saving::words).toList());
         parts.add(indexed.total());
       }
-      assertSame(
+      assertSameSums(
           parts,
           ask(
                   scope,
                   UsageQuestion.table(
                       new UsagePeriod(cuts[0], cuts[cuts.length - 1], ZONE),
-                      List.of(UsageKey.USER)))
+                      List.of(UsageKey.USER)),
+                  running)
               .total());
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"name,day", "day,name", "week,name"})
+  void aLongTableComesInPartsThatHaveEachLineOnceAndInOrder(String by) {
+    List<UsageFact> many =
+        LongStream.range(1000, 61_000)
+            .mapToObj(
+                id -> {
+                  UsageFact like = facts.get((int) id % facts.size());
+                  return new UsageFact(
+                      id,
+                      0,
+                      "" + id,
+                      " job " + id,
+                      1,
+                      like.groups(),
+                      like.start(),
+                      like.start() + 9,
+                      Waste.NONE,
+                      like.sums(),
+                      like.queued());
+                })
+            .toList();
+    UsageStore store = new UsageStore(file, ZONE);
+    store.put("lab", many, Map.of());
+    UsageQuestion question =
+        UsageQuestion.table(new UsagePeriod(FIRST - 5000, FIRST + SPAN, ZONE), UsageKey.parse(by));
+    List<List<UsageTally.Line>> parts = new ArrayList<>();
+
+    Optional<String> next = Optional.empty();
+    do {
+      Optional<String> after = next;
+      UsageTally tally = new UsageTally(question, CONFIG);
+      next =
+          store.read(
+              List.of(ALL),
+              question,
+              List.of(),
+              Long.MAX_VALUE,
+              rows -> {
+                TablePart part = TablePart.of(rows, question, after);
+                new IndexReader(rows, part, tally).read();
+                return part.next();
+              });
+      parts.add(tally.lines(0));
+    } while (next.isPresent());
+
+    Function<UsageTally.Line, List<Object>> gist =
+        line -> List.of(line.keys(), line.sums().jobs(), line.sums().waits());
+    assertThat(parts.size()).isBetween(2, 4);
+    assertThat(parts.getFirst().size()).isLessThan(20_000);
+    assertThat(
+            parts.stream()
+                .flatMap(List::stream)
+                .map(gist)
+                .toList()
+                .equals(ask(ALL, question).lines(0).stream().map(gist).toList()))
+        .isTrue();
   }
 
   @Test
@@ -133,7 +216,8 @@ class IndexTest {
     Totals before = total(ZONE);
 
     new UsageStore(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
-    new UsageStore(file, ZONE).put("other", facts, Map.of());
+    new UsageStore(file, ZONE)
+        .put("other", LongStream.range(0, 99).mapToObj(id -> fact("other", id)).toList(), Map.of());
 
     assertSame(total(ZONE), before);
     assertThat(before.get(Summand.JOBS)).isEqualTo(facts.size());
@@ -143,6 +227,7 @@ class IndexTest {
   void anotherTimeZoneMovesTheDaysAndLosesNothing() {
     Totals before = total(ZONE);
     ZoneId other = ZoneId.of("Pacific/Auckland");
+    stored = other;
 
     new UsageStore(file, other).keepZone();
 
@@ -222,7 +307,7 @@ class IndexTest {
 
     assertThat(before.cores().held()).isPositive().isCloseTo(held, within(1e-6));
     assertThat(ask(ALL, question).total().jobs()).isEqualTo(before.jobs() + facts.size());
-    assertThat(store.batches("lab", 0, Long.MAX_VALUE)).isNotEmpty();
+    assertThat(store.batches("lab", 0, Long.MAX_VALUE)).as("all are read again").isEmpty();
     assertThat(warnings).isEmpty();
   }
 
@@ -236,9 +321,21 @@ class IndexTest {
   }
 
   private UsageTally ask(UsageScope scope, UsageQuestion question) {
+    return ask(scope, question, List.of());
+  }
+
+  private UsageTally ask(UsageScope scope, UsageQuestion question, List<UsageFact> running) {
     UsageTally tally = new UsageTally(question, CONFIG);
-    new UsageStore(file, ZONE).addTo(tally, scope, Long.MAX_VALUE);
-    return tally;
+    return new UsageStore(file, stored)
+        .read(
+            List.of(scope),
+            question,
+            running,
+            Long.MAX_VALUE,
+            rows -> {
+              new IndexReader(rows, TablePart.whole(question.period()), tally).read();
+              return tally;
+            });
   }
 
   private <T> T pick(T[] choices) {
@@ -253,7 +350,7 @@ class IndexTest {
         : LocalDate.ofInstant(Instant.ofEpochSecond(time), ZONE).atStartOfDay(ZONE).toEpochSecond();
   }
 
-  private UsageFact fact(long id) {
+  private UsageFact fact(String cluster, long id) {
     long start = time();
     long end =
         random.nextInt(10) == 0
@@ -262,6 +359,7 @@ class IndexTest {
     int user = random.nextInt(4);
     Membership groups =
         new Membership(
+            cluster,
             "u'" + user,
             "a" + user % 2,
             "p" + random.nextInt(3),
@@ -271,7 +369,7 @@ class IndexTest {
         id,
         start,
         "" + id,
-        "n",
+        "n" + id % 3,
         user,
         groups,
         start,
@@ -281,15 +379,24 @@ class IndexTest {
             summand ->
                 summand == Summand.JOBS
                     ? 1
-                    : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)));
+                    : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)),
+        random.nextInt(9) == 0
+            ? QueueWait.UNKNOWN
+            : new QueueWait(start - random.nextLong(1L << random.nextInt(20)), 4, 1));
   }
 
   private static void assertSame(Totals actual, Totals expected) {
+    assertSameSums(actual, expected);
+    assertThat(actual.waits()).isEqualTo(expected.waits());
+  }
+
+  private static void assertSameSums(Totals actual, Totals expected) {
     for (Summand summand : Summand.OF_PERIODS) {
       assertThat(actual.get(summand))
           .as(summand.key())
           .isCloseTo(expected.get(summand), within(1e-4));
     }
-    assertThat(actual.cost()).isCloseTo(expected.cost(), within(1e-4));
+    assertThat(actual.cost().amount()).isCloseTo(expected.cost().amount(), within(1e-4));
+    assertThat(actual.cost().rates()).isEqualTo(expected.cost().rates());
   }
 }

@@ -1,4 +1,4 @@
-package jobstats.node.slurm;
+package jobstats.core.slurm;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,10 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
-import jobstats.core.slurm.SlurmSettings;
 
-/** This node's copy of slurm.conf, which says who may see jobs also while slurmctld is away. */
-final class SlurmConfFile {
+/** This host's copy of slurm.conf, which can be read also while slurmctld is away. */
+public final class SlurmConfFile {
   private static final int MOST_BYTES = 16 << 20;
   private static final int MOST_NESTING = 8;
   private static final Pattern INCLUDE = Pattern.compile("(?i)\\s*include\\s+(\\S+)\\s*");
@@ -36,7 +35,7 @@ final class SlurmConfFile {
   private SlurmConfFile() {}
 
   /** The first that exists. A configless node has the last once slurmd has started. */
-  static Optional<Path> find(Optional<Path> configured) {
+  public static Optional<Path> find(Optional<Path> configured) {
     return configured
         .or(() -> Optional.ofNullable(System.getenv("SLURM_CONF")).map(Path::of))
         .map(Stream::of)
@@ -48,8 +47,11 @@ final class SlurmConfFile {
         .findFirst();
   }
 
-  /** Only {@code PrivateData} and the controllers, from the file and those that it includes. */
-  static SlurmSettings read(Path file) {
+  /**
+   * Only {@code PrivateData}, the cluster and its controllers, from the file and those that it
+   * includes.
+   */
+  public static SlurmSettings read(Path file) {
     Map<String, List<String>> values = new HashMap<>();
     read(file, 0, values);
     return new SlurmSettings(values);

@@ -1,0 +1,100 @@
+package jobstats.cli.usage;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import jobstats.cli.command.Selection;
+import jobstats.cli.command.Site;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.posix.Terminal;
+import jobstats.core.slurm.AccountingRules;
+import jobstats.core.text.ProgressBar;
+import jobstats.insight.usage.AccountTree;
+import jobstats.insight.usage.AccountingUsage;
+import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageSelection;
+import jobstats.insight.usage.UsageTally;
+
+/** Answers one question of usage from Slurm's accounting. */
+final class SacctUsage {
+  private final Site site;
+  private final UsageSelection selection;
+  private final UsageTally tally;
+  private final Caveats caveats;
+
+  SacctUsage(Site site, UsageSelection asked, UsageQuestion question) {
+    this.site = site;
+    this.selection =
+        new UsageSelection(
+            UsageClusters.named(site, asked.clusters()),
+            asked.owners(),
+            asked.exactAccount(),
+            asked.accountLevel());
+    AccountTree tree = selection.needsTree() ? AccountTree.ask(site.slurm()) : AccountTree.UNKNOWN;
+    tally =
+        new UsageTally(question.rolledUp(selection.rollUp(tree)), UsageConfig.of(site.config()));
+    for (String cluster : selection.clusters()) {
+      read(
+          Optional.of(cluster).filter(_ -> !asked.clusters().isEmpty()),
+          selection.scopeOn(cluster, tree));
+    }
+    List<String> gaps = new ArrayList<>(selection.gaps(tree));
+    purged(question.period()).ifPresent(gaps::add);
+    boolean narrowed = !Selection.isOwn(selection.owners()) && !site.seesAllJobs();
+    caveats = new Caveats(gaps, Optional.of(Caveats.narrowingOf(List.of())).filter(_ -> narrowed));
+  }
+
+  UsageAnswer table() {
+    return new UsageAnswer(
+        tally,
+        caveats.sentences(),
+        caveats.narrowing().isPresent(),
+        tally.pricing(),
+        Optional.empty());
+  }
+
+  String report() {
+    String subject = UsageReport.subject(selection.clusters(), selection.owners());
+    return new UsageReport(
+            subject + (caveats.narrowing().isPresent() ? ", as far as its maker may see it" : ""),
+            tally,
+            CapacitySource.of(site, selection, table()),
+            caveats)
+        .html("");
+  }
+
+  private void read(Optional<String> cluster, JobScope scope) {
+    Optional<ProgressBar> bar =
+        Optional.of(new ProgressBar(System.err, site.clock()))
+            .filter(_ -> Terminal.isErrorOutput());
+    try {
+      new AccountingUsage(site.jobs(cluster), site.assessmentsWithEnergy(), site.diagnoses(cluster))
+          .read(
+              scope,
+              tally.question().period(),
+              tally::add,
+              done -> bar.ifPresent(shown -> shown.show(done, "reading sacct")));
+    } finally {
+      bar.ifPresent(ProgressBar::erase);
+    }
+  }
+
+  /**
+   * Jobs can also be purged by hand. So where an index would have them, the answer always says so.
+   */
+  private Optional<String> purged(UsagePeriod period) {
+    String sentence =
+        "These figures are from Slurm's accounting, so any jobs that it has purged are missing";
+    return AccountingRules.ask(site.slurm())
+        .purgedBefore(site.clock().instant().atZone(period.zone()))
+        .filter(time -> time.toEpochSecond() > period.from())
+        .map(
+            time ->
+                sentence + ": it keeps none for certain from before " + time.toLocalDate() + ".")
+        .or(() -> Optional.of(sentence + ".").filter(_ -> ServerUsage.isConfigured(site)));
+  }
+}

@@ -1,0 +1,160 @@
+package jobstats.web.route;
+
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.fault.Printable;
+import jobstats.insight.usage.AccountTree;
+import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageSelection;
+import jobstats.web.fault.Refusal;
+import jobstats.web.http.Exchange;
+import jobstats.web.identity.Viewer;
+import jobstats.web.index.IndexAnswer;
+import jobstats.web.index.UsageScope;
+import jobstats.web.page.Filters;
+
+/** What a request asks of usage, and how much of that its viewer may see. */
+final class UsageRequest {
+  private final Viewer viewer;
+  private final UsageSelection selection;
+  private final AccountTree tree;
+  private final List<UsageScope> scopes;
+  private final UsagePeriod period;
+  private final List<UsageKey> keys;
+
+  /** Without one, the answer is meant to be all that the viewer sees. */
+  private final boolean namesOwners;
+
+  UsageRequest(Exchange exchange, Searches searches, Supplier<AccountTree> accounts) {
+    viewer = exchange.viewer();
+    List<String> clusters = searches.clusters().chooseSeveral(exchange.argument("cluster"));
+    JobScope owners = Searches.scope(exchange, clusters.getFirst(), List.of());
+    selection =
+        new UsageSelection(
+            clusters,
+            owners,
+            exchange.flag("exact_account"),
+            (int) exchange.number("account_level", 0, 1, UsageSelection.DEEPEST_LEVEL));
+    tree = selection.needsTree() ? accounts.get() : AccountTree.UNKNOWN;
+    scopes =
+        clusters.stream()
+            .map(
+                cluster ->
+                    new UsageScope(
+                        cluster, viewer.visibility(cluster), selection.scopeOn(cluster, tree)))
+            .toList();
+    namesOwners = exchange.argument("user").isPresent() || !owners.accounts().isEmpty();
+    period = period(exchange, searches.filters(exchange));
+    boolean several =
+        reachesOthers() && owners.users().size() != 1 && selection.accountLevel() == 0;
+    keys =
+        Refusal.unless(
+            () -> UsageKey.parse(exchange.argument("by").orElse(several ? "user" : "account")));
+  }
+
+  List<UsageScope> scopes() {
+    return scopes;
+  }
+
+  UsageQuestion table() {
+    return UsageQuestion.table(period, keys).rolledUp(selection.rollUp(tree));
+  }
+
+  /** Its one line or few add up to the table's total. */
+  UsageQuestion total() {
+    return UsageQuestion.table(period, List.of(UsageKey.CLUSTER));
+  }
+
+  UsageQuestion report(boolean savings) {
+    return UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree));
+  }
+
+  /** Without a filter, names what the viewer can see: their own jobs, or their accounts. */
+  String subject() {
+    JobScope named = selection.owners();
+    if (named.users().isEmpty() && !reachesOthers()) {
+      named = named.withUsers(List.of(viewer.user().name()));
+    } else if (named.isWhole() && !viewer.manager()) {
+      named =
+          new JobScope(
+              List.of(),
+              scopes.stream()
+                  .flatMap(scope -> scope.visibility().accounts().stream())
+                  .distinct()
+                  .toList(),
+              named.partitions());
+    }
+    return UsageReport.subject(selection.clusters(), named);
+  }
+
+  Caveats caveats(IndexAnswer answer) {
+    Set<String> gaps = new LinkedHashSet<>(answer.gaps());
+    gaps.addAll(selection.gaps(tree));
+    if (viewer.manager() || viewer.isOnly(selection.owners().users())) {
+      return new Caveats(List.copyOf(gaps), Optional.empty());
+    }
+    // A right to a sub-account lapses while Slurm does not confirm it.
+    AccountTree confirmed = viewer.accountManagers().get().tree();
+    for (UsageScope scope : scopes) {
+      if (!selection.exactAccount()
+          && !scope.visibility().accounts().stream()
+              .allMatch(account -> confirmed.knows(account, scope.cluster()))) {
+        gaps.add(UsageSelection.unknownTree(scope.cluster()));
+      }
+    }
+    boolean allTheirs =
+        scopes.stream()
+            .allMatch(
+                scope ->
+                    !scope.owners().accounts().isEmpty()
+                        && scope.visibility().accounts().containsAll(scope.owners().accounts()));
+    List<String> foreign =
+        selection.owners().accounts().stream()
+            .filter(
+                account ->
+                    scopes.stream()
+                        .noneMatch(scope -> scope.visibility().accounts().contains(account)))
+            .toList();
+    return new Caveats(
+        List.copyOf(gaps),
+        Optional.of(Caveats.narrowingOf(foreign)).filter(_ -> namesOwners && !allTheirs));
+  }
+
+  private boolean reachesOthers() {
+    return scopes.getFirst().visibility().reachesOthers();
+  }
+
+  /** {@code start} and {@code end}, in seconds, stand in for the dates. */
+  private static UsagePeriod period(Exchange exchange, Filters filters) {
+    ZoneId zone = zone(exchange);
+    return Refusal.unless(
+        () -> {
+          UsagePeriod days = UsagePeriod.of(filters.from(), filters.to(), zone);
+          return days.part(
+              exchange.number("start", days.from(), 0, 1L << 36),
+              exchange.number("end", days.until(), 0, 1L << 36));
+        });
+  }
+
+  private static ZoneId zone(Exchange exchange) {
+    Optional<String> name = exchange.argument("zone");
+    try {
+      return name.map(ZoneId::of).orElseGet(ZoneId::systemDefault);
+    } catch (DateTimeException _) {
+      throw Refusal.badRequest(
+          "zone must be a time zone such as Europe/Berlin, not "
+              + Printable.quoted(name.orElse(""))
+              + ".");
+    }
+  }
+}
