@@ -43,7 +43,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Usage from sacct, from the server and in the digest, on a cluster of its own. */
+/** Usage from sacct and from the server, on a cluster of its own. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UsageIT {
   private static final Lab LAB = Lab.start();
@@ -273,55 +273,6 @@ class UsageIT {
                 list.lines().skip(1).map(line -> line.split(",", -1)[0]).toList());
       }
     }
-  }
-
-  @Test
-  @Order(6)
-  void theDigestTellsEachOnceAPeriodAndShowsWhoImproved() throws IOException {
-    Site site = site("digest").set("server.account_managers", "{physics: " + PI + "}");
-    assertThat(site.jobstats("digest").err()).contains("the digest is off");
-    Path state = site.tree().resolve("digest");
-    Mailbox mailbox = Mailbox.of(site);
-    site.set(
-        "digest",
-        "{state_dir: "
-            + state
-            + ", wasted_gpu_hours: 10, except_users: "
-            + COORDINATOR
-            + ", addresses: {"
-            + BOB
-            + ": bob@example.org}, user_mail: {subject: 'For {user}'}}");
-
-    assertThat(site.jobstats("digest", "--dry-run").checked())
-        .contains(
-            "To: bob@example.org\nSubject: For " + BOB,
-            "Job 105",
-            "never seen to use one",
-            "To: " + PI,
-            "To: root")
-        .doesNotContain("To: " + ALICE, "To: " + COORDINATOR);
-    assertThat(state).doesNotExist();
-    Files.createFile(mailbox.downFlag());
-    assertThat(site.jobstats("digest").exit()).isOne();
-    Files.delete(mailbox.downFlag());
-    site.jobstats("digest").checked();
-    site.jobstats("digest").checked();
-    assertThat(mailbox.mails())
-        .hasSize(3)
-        .anyMatch(mail -> mail.contains("Usage of physics on lab") && mail.contains("<svg"));
-
-    Path file = state.resolve("lab.json");
-    Files.writeString(
-        file,
-        Files.readString(file)
-            .replaceAll(
-                "\"time\":\\d+", "\"time\":" + (Instant.now().getEpochSecond() - 8 * 24 * HOUR)));
-    LAB.sql(
-        "UPDATE %s SET admin_comment = '%s' WHERE id_job = 105"
-            .formatted(LAB.jobTable(), summary(20 * HOUR, 1, 90)));
-    assertThat(site.jobstats("digest", "--dry-run").checked())
-        .doesNotContain("bob@")
-        .containsPattern(BOB + " +no .* 2.0 .*\\(1 mail\\) .* 20.0 +yes");
   }
 
   @Test
