@@ -25,6 +25,9 @@
       <div><dt>Cluster</dt><dd>${job.cluster()}</dd></div>
       <div><dt>Partition</dt><dd>${Show.text(details.partition())}</dd></div>
       <div><dt>QOS</dt><dd>${Show.text(details.qos())}</dd></div>
+      @if(page.review().job().attempt().waited().isPresent())
+        <div><dt>Waited</dt><dd>${Figures.duration(page.review().job().attempt().waited().getAsLong())}</dd></div>
+      @endif
       <div><dt>Started</dt><dd>${Show.time(job.start())} ${Show.zone()}</dd></div>
       @if(!job.running())
         <div><dt>Ended</dt><dd>${Show.time(job.end())}${page.review().ended().map(words -> ", " + words).orElse("")}</dd></div>

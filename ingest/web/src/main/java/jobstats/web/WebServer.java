@@ -155,7 +155,7 @@ final class WebServer implements AutoCloseable {
                     .findFirst()
                     .flatMap(energy.inventories().orNone(job.cluster())::node));
     LiveView live = new LiveView(prometheus, diagnoses.idleRules());
-    LiveBoard board = new LiveBoard(lookup.jobs(), live);
+    LiveBoard board = new LiveBoard(lookup.jobs(), assessments.runaways(), live);
     closings.push(board::close);
     Reviewer reviewer =
         new Reviewer(

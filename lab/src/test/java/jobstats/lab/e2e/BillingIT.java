@@ -4,13 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.config.Config;
+import jobstats.core.job.Attempt;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
+import jobstats.core.slurm.Runaways;
+import jobstats.core.slurm.Slurm;
 import jobstats.lab.cluster.Daemon;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
@@ -157,6 +167,92 @@ class BillingIT {
 
   @Test
   @Order(5)
+  void eachJobHasItsWaitFromItsEligibleTime() {
+    assertThat(figures(alone.jobstats("list", "--jobs", "102", "--format", "json"), "wait_seconds"))
+        .isEqualTo("600");
+    assertThat(alone.jobstats("102").checked()).contains("Queue Wait: 00:10:00");
+    assertThat(explorer.shellOf("root").get("/api/v1/jobs/102").json().at("wait_seconds"))
+        .isEqualTo(Json.of(600));
+    assertThat(explorer.browserOf("root").get("/jobs/102").text())
+        .contains("<dt>Waited</dt><dd>00:10:00");
+  }
+
+  @Test
+  @Order(6)
+  void aRunawayRowCountsUpToItsLimitAndIsMarkedEverywhere() {
+    long start = Instant.now().getEpochSecond() - 200 * 24 * HOUR;
+    add("lab", 9000, "arts", start, 1, 1);
+    LAB.sql(
+        "UPDATE lab_job_table SET time_end = 0, state = 1, timelimit = 180, id_user = 2, job_name ="
+            + " 'lost' WHERE id_job = 9000");
+    String usage = "usage -u bin -S now-300days";
+
+    for (Site site : List.of(alone, served)) {
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  figures(
+                      site.jobstats((usage + " -j").split(" ", -1)),
+                      "core_hours runaway_core_hours"),
+              "12 12"::equals);
+      assertThat(site.jobstats((usage + " --format csv").split(" ", -1)).err())
+          .contains("12.0 core-hours are those of runaway jobs");
+      assertThat(site.jobstats((usage + " --format html").split(" ", -1)).checked())
+          .contains("of runaway jobs");
+    }
+    assertThat(
+            figures(
+                alone.jobstats("list", "-u", "bin", "--format", "json"), "state elapsed_seconds"))
+        .isEqualTo("RUNAWAY 10800");
+    assertThat(alone.jobstats("top", "-u", "bin").out()).contains("RUNAWAY");
+    assertThat(alone.jobstats("9000").checked())
+        .contains("State: RUNAWAY", "03:00:00 (its end is unknown)", "This is a runaway job");
+    assertThat(explorer.shellOf("root").get("/api/v1/jobs/9000").json().at("state"))
+        .isEqualTo(Json.of("RUNAWAY"));
+    assertThat(explorer.browserOf("root").get("/jobs/9000").text()).contains("Runaway", "03:00:00");
+    assertThat(alone.jobstats("check").out()).contains("1 runaway job: 9000.");
+    LAB.sql("DELETE FROM lab_job_table WHERE id_job = 9000");
+  }
+
+  @Test
+  @Order(7)
+  void aJobThatTheControllerStillRunsIsNoRunawayHoweverLate() {
+    long id = LAB.submit("sleep 600", "--partition=main", "--time=5");
+    LAB.awaitStart(id);
+    Config config = Config.load(Optional.of(alone.configFile()));
+    Slurm slurm = new Slurm(config.slurm(), (_, _) -> {});
+    Attempt real =
+        Awaitility.await()
+            .until(
+                () ->
+                    slurm
+                        .jobs(Optional.empty(), InstantSource.system())
+                        .attempts(JobQuery.running(JobScope.ofUser("root")), Detail.LISTED),
+                jobs -> !jobs.isEmpty())
+            .getFirst();
+    Attempt late =
+        new Attempt(
+            real.job().until(real.job().start() + 50 * HOUR),
+            real.details(),
+            real.rows(),
+            real.counts());
+
+    assertThat(new Runaways(slurm, InstantSource.system()).checked(List.of(late)))
+        .containsExactly(late);
+    LAB.run("scancel", "" + id).checked();
+    LAB.awaitEnd(id);
+    assertThat(
+            new Runaways(slurm, InstantSource.system())
+                .checked(List.of(late))
+                .getFirst()
+                .job()
+                .runSeconds())
+        .isEqualTo(300);
+  }
+
+  @Test
+  @Order(8)
   void noAnswerNeedsAController() {
     LAB.stop(Daemon.SLURMCTLD);
     explorer.kill();
@@ -171,7 +267,7 @@ class BillingIT {
   }
 
   @Test
-  @Order(6)
+  @Order(9)
   void whileSlurmdbdIsDownTheLastKnownTreeHoldsOrTheAnswerIsCalledPartial() {
     String science = "/api/v1/usage?account=science&" + DAYS;
     assertThat(explorer.shellOf("root").get(science).json().at("total").at("jobs"))

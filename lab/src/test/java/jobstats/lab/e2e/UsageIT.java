@@ -92,7 +92,14 @@ class UsageIT {
     add(104, BOB, MARCH + 74 * HOUR, 2 * HOUR, 0, "", "");
     add(105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
     add(106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
-    add(107, ALICE, now - 9 * 24 * HOUR, HOUR, 0, "", ", time_end = 0, state = 1");
+    add(
+        107,
+        ALICE,
+        now - 9 * 24 * HOUR,
+        HOUR,
+        0,
+        "",
+        ", time_end = 0, state = 1, timelimit = 20000");
     alone = site("alone");
     served =
         site("served")

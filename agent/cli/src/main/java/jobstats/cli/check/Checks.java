@@ -33,6 +33,7 @@ final class Checks {
         Map.entry("slurm", new SlurmCheck()),
         Map.entry("store", ofSummaries(new StoreCheck())),
         Map.entry("gpus", new GpuAccountingCheck()),
+        Map.entry("runaways", new RunawayCheck()),
         Map.entry("epilog", ofSummaries(new EpilogCheck())),
         Map.entry("spool", ofSummaries(new SpoolCheck())),
         Map.entry("database", ofSummaries(new DatabaseCheck())),

@@ -23,6 +23,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
 import jobstats.core.posix.Terminal;
+import jobstats.core.slurm.Runaways;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
@@ -122,8 +123,10 @@ public final class TopCommand implements Subcommand {
   }
 
   private static List<Attempt> read(Options options, Site site, JobQuery query) {
-    return site.jobs(site.cluster(options))
-        .attempts(query, Detail.plus(Detail.LISTED, Detail.CGROUP, Detail.QOS));
+    return new Runaways(site.slurm(), site.clock())
+        .checked(
+            site.jobs(site.cluster(options))
+                .attempts(query, Detail.plus(Detail.LISTED, Detail.CGROUP, Detail.QOS)));
   }
 
   private static void beginFrame(Options options, Site site, Format format) {

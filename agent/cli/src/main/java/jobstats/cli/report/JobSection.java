@@ -42,8 +42,13 @@ final class JobSection {
     }
     place(page, attempt);
     page.field("Start Time", time(job.start(), page.style().zone()));
+    attempt.waited().ifPresent(seconds -> page.field("Queue Wait", Figures.duration(seconds)));
     page.field(
-        "Run Time", Figures.duration(job.runSeconds()) + (job.running() ? " (in progress)" : ""));
+        "Run Time",
+        Figures.duration(job.runSeconds())
+            + (attempt.isRunaway()
+                ? " (its end is unknown)"
+                : job.running() ? " (in progress)" : ""));
     if (job.suspended() > 0) {
       page.field("Suspended", Figures.duration(job.suspended()) + ", which is not run time");
     }

@@ -131,7 +131,7 @@ public final class UsageCommand implements Subcommand {
             site,
             () -> server.table(streams),
             () -> new SacctUsage(site, selection, question).table());
-    Totals total = answer.tally().total();
+    Totals total = streams ? new Totals() : answer.tally().total();
     if (streams) {
       Stream<UsageAnswer> parts =
           Stream.iterate(
@@ -140,7 +140,14 @@ public final class UsageCommand implements Subcommand {
                   part -> part.filter(own -> own.next().isPresent()).map(server::after))
               .map(Optional::orElseThrow);
       Sheet.print(
-          columns, parts.flatMap(part -> part.tally().ranked().stream()), format, site.out());
+          columns,
+          parts.flatMap(
+              part -> {
+                total.add(part.tally().total());
+                return part.tally().ranked().stream();
+              }),
+          format,
+          site.out());
     } else {
       answer.tally().ranked().forEach(line -> sheet.add(sheet.line(line)));
       sheet.print(false, Integer.MAX_VALUE, Footer.of(config.columns(), total), site.out());
@@ -157,6 +164,7 @@ public final class UsageCommand implements Subcommand {
     if (format.isForPeople() || (format instanceof CsvFormat && config.rates().size() > 1)) {
       answer.pricing().map(Printable::of).ifPresent(site.log()::info);
     }
+    total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
     if (answer.tally().lines(0).isEmpty() && !answer.narrowed()) {
       Selection.unknownAccount(options, site).ifPresent(site.log()::warn);

@@ -37,13 +37,40 @@ public record Attempt(Job job, JobDetails details, List<Row> rows, SlurmCounts c
             larger.nodeList());
     return new Attempt(
         whole,
-        later.details,
+        later.details.eligibleAt(details.submission().eligible()),
         Stream.concat(rows.stream(), later.rows.stream()).toList(),
         counts.then(later.counts));
   }
 
   public JobState state() {
     return rows.getLast().state();
+  }
+
+  /**
+   * This, which has no end, cut off at its time limit. Without a limit nothing counts, as after
+   * Slurm's own repair. It stays {@link Job#running}, since its row may still get an end.
+   */
+  public Attempt asRunaway() {
+    Row last = rows.getLast();
+    long end =
+        Math.max(last.job().start(), job.start() + job.suspended() + details.timeLimit().orElse(0));
+    Row cut =
+        new Row(
+            last.job().until(end),
+            last.key(),
+            JobState.RUNAWAY,
+            last.comment(),
+            last.newest(),
+            last.recordedStart());
+    return new Attempt(
+        job.until(end),
+        details,
+        Stream.concat(rows.stream().limit(rows.size() - 1), Stream.of(cut)).toList(),
+        counts);
+  }
+
+  public boolean isRunaway() {
+    return state() == JobState.RUNAWAY;
   }
 
   /** The seconds from its eligible time to its start. Empty if Slurm recorded no such time. */

@@ -47,6 +47,19 @@ public record JobDetails(
         || name.startsWith("sys/dashboard/");
   }
 
+  JobDetails eligibleAt(long time) {
+    Submission first =
+        new Submission(
+            submission.uid(),
+            submission.time(),
+            time,
+            submission.line(),
+            submission.directory(),
+            submission.cpus());
+    return new JobDetails(
+        user, account, name, partition, qos, timeLimit, requestedMemory, first, ending);
+  }
+
   public JobDetails named(String owner, String qosName) {
     return new JobDetails(
         owner, account, name, partition, qosName, timeLimit, requestedMemory, submission, ending);

@@ -25,6 +25,8 @@ public enum JobState {
   REQUEUED(0x400, "RQ"),
   RESIZING(0x2000, "RS"),
   REVOKED(0x80000, "RV"),
+  /** Not Slurm's: accounting has no end for it, and the controller does not run it. */
+  RUNAWAY(-2, ""),
   UNKNOWN(-1, "");
 
   private static final List<JobState> ALL = List.of(values());
@@ -61,7 +63,7 @@ public enum JobState {
 
   /** From a name or an abbreviation that a person gave, in any letter case. */
   public static JobState named(String text) {
-    List<JobState> known = ALL.stream().filter(state -> state != UNKNOWN).toList();
+    List<JobState> known = ALL.stream().filter(state -> state.code >= 0).toList();
     return known.stream()
         .filter(
             state ->
@@ -75,7 +77,7 @@ public enum JobState {
 
   /** Whether a row ends in it. */
   public boolean isEnd() {
-    return this != PENDING && this != RUNNING && this != SUSPENDED && this != UNKNOWN;
+    return this != PENDING && this != RUNNING && this != SUSPENDED && code >= 0;
   }
 
   /** Whether the job came to a bad end, which a cancellation need not be. */

@@ -39,15 +39,17 @@ public record PastRun(
     JobState state = job.attempt().state();
     Optional<Standstill> hang = diagnosis.hang();
     long submitted = job.details().submission().time();
+    // How long a runaway job ran is not known.
+    long seconds = state == JobState.RUNAWAY ? 0 : row.runSeconds();
     return new PastRun(
         row.label(),
         row.rawId(),
         submitted > 0 ? Math.min(submitted, row.start()) : row.start(),
         row.start(),
-        row.running() ? Long.MAX_VALUE : row.end(),
-        row.runSeconds(),
+        row.running() && state != JobState.RUNAWAY ? Long.MAX_VALUE : row.end(),
+        seconds,
         // Cores that went on may have had real work, so that is no ground for a shorter limit.
-        hang.filter(end -> !end.onlyGpus()).map(Standstill::after).orElse(row.runSeconds()),
+        hang.filter(end -> !end.onlyGpus()).map(Standstill::after).orElse(seconds),
         state == JobState.TIMEOUT && hang.isEmpty(),
         state,
         ResourceRequest.of(job.attempt()),

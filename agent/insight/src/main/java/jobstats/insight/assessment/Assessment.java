@@ -117,6 +117,12 @@ public record Assessment(
 
   /** Sentences on what the figures rest on, unless that is a complete summary. */
   public Optional<String> caveat() {
+    if (attempt.isRunaway()) {
+      return Optional.of(
+          "This is a runaway job: Slurm's accounting has no end for it, but it does not run. It"
+              + " counts for no longer than its time limit. An administrator can end it with"
+              + " `sacctmgr show runawayjobs`.");
+    }
     boolean monitored = !lacksSummaryAs(SummaryLookup.Cause.NOT_MONITORED);
     return switch (evidence) {
       case COMPLETE -> Optional.empty();

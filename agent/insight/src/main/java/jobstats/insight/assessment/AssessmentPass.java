@@ -28,7 +28,8 @@ import jobstats.energy.job.PowerProfile;
  * The batches of one request, which share what they learn of a failed server and of Slurm's counts.
  */
 record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, CountsReader counts) {
-  List<Assessment> assess(List<Attempt> attempts) {
+  List<Assessment> assess(List<Attempt> recorded) {
+    List<Attempt> attempts = site.runaways().checked(recorded);
     List<Row> rows = attempts.stream().flatMap(attempt -> attempt.rows().stream()).toList();
     Map<Job, SummaryLookup> found =
         effort == Effort.FRESH

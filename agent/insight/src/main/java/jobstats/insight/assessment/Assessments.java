@@ -15,6 +15,7 @@ import jobstats.core.job.Attempt;
 import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.ImpatientMetrics;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.slurm.Runaways;
 import jobstats.core.slurm.Slurm;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyConfig;
@@ -29,6 +30,7 @@ public record Assessments(
     SummaryFinder summaries,
     Metrics prometheus,
     Slurm slurm,
+    Runaways runaways,
     Optional<Energy> energy,
     boolean estimates,
     Deadline deadline,
@@ -52,10 +54,12 @@ public record Assessments(
       log.warn(Failure.reason(e) + "\nGoing on without energy and carbon.");
     }
 
+    Slurm slurm = new Slurm(config.slurm(), log);
     return new Assessments(
         summaries,
         prometheus,
-        new Slurm(config.slurm(), log),
+        slurm,
+        new Runaways(slurm, clock),
         energy,
         EnergyConfig.isOn(config) || config.root().get("carbon").isSet(),
         Deadline.NONE,
@@ -66,18 +70,19 @@ public record Assessments(
   /** These, with every job's energy from {@code source}. */
   public Assessments withEnergy(Energy source) {
     return new Assessments(
-        summaries, prometheus, slurm, Optional.of(source), true, deadline, clock, log);
+        summaries, prometheus, slurm, runaways, Optional.of(source), true, deadline, clock, log);
   }
 
   /** These, for a caller that needs no energy. */
   public Assessments withoutEnergy() {
     return new Assessments(
-        summaries, prometheus, slurm, Optional.empty(), false, deadline, clock, log);
+        summaries, prometheus, slurm, runaways, Optional.empty(), false, deadline, clock, log);
   }
 
   /** These, doing without whichever source has not answered in time. */
   public Assessments until(Deadline limit) {
-    return new Assessments(summaries, prometheus, slurm, energy, estimates, limit, clock, log);
+    return new Assessments(
+        summaries, prometheus, slurm, runaways, energy, estimates, limit, clock, log);
   }
 
   public Assessment of(Attempt attempt, Effort effort) {

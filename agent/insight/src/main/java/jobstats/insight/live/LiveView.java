@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
@@ -35,7 +36,25 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** Only GPUs that have been idle for {@code least} count as idle. */
   public Snapshot of(List<Attempt> running, Duration least) {
-    return read(running, least, Resource.CPU, Resource.MEMORY, Resource.GPU);
+    Snapshot real =
+        read(
+            running.stream().filter(attempt -> !attempt.isRunaway()).toList(),
+            least,
+            Resource.CPU,
+            Resource.MEMORY,
+            Resource.GPU);
+    Stream<JobNow> runaways =
+        running.stream()
+            .filter(Attempt::isRunaway)
+            .map(
+                attempt ->
+                    new JobNow(
+                        attempt,
+                        Optional.empty(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        Optional.empty()));
+    return new Snapshot(Stream.concat(real.jobs().stream(), runaways).toList(), real.fault());
   }
 
   private Snapshot read(List<Attempt> running, Duration least, Resource... shown) {
@@ -79,7 +98,10 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** A sentence on the job's idle GPUs, if it runs and is known to have any. */
   public Optional<String> idleSince(Attempt attempt, ZoneId zone) {
-    if (!attempt.job().running() || !JobTrace.isPossible(attempt) || prometheus.config().isOff()) {
+    if (!attempt.job().running()
+        || attempt.isRunaway()
+        || !JobTrace.isPossible(attempt)
+        || prometheus.config().isOff()) {
       return Optional.empty();
     }
     JobNow now = read(List.of(attempt), Duration.ZERO, Resource.GPU).jobs().getFirst();

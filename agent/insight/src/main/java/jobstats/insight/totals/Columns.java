@@ -67,6 +67,13 @@ public final class Columns {
 
   private static final Column<Totals> JOBS = count("Jobs", Summand.JOBS);
 
+  private static final Column<Totals> RUNAWAYS =
+      Column.<Totals>of(
+              "runaway_core_hours", "Runaway", HOURS, sums -> sums.get(Summand.RUNAWAY_CORE_HOURS))
+          .onPages("Runaway core-hours")
+          .notInCsv()
+          .shownIf(total -> total.runawayNote().isPresent());
+
   private static final List<Column<Efficiency>> EFFICIENCIES =
       List.of(
           Column.ofShare("cpu_efficiency", "CPU", Efficiency::cpu),
@@ -102,6 +109,12 @@ public final class Columns {
                 "",
                 one ->
                     one.job().running() ? Cell.UNKNOWN : Cell.of(Figures.instant(one.job().end()))),
+            Column.<Assessment>of(
+                    "wait_seconds",
+                    "Wait",
+                    SECONDS,
+                    one -> one.attempt().waited().stream().asDoubleStream().findAny().orElse(NaN))
+                .notInCsv(),
             Column.of(
                 "elapsed_seconds", "Elapsed", SECONDS, one -> (double) one.job().runSeconds()),
             Column.of("nodes", "", COUNT, one -> one.job().allocation().nodes()),
@@ -130,7 +143,7 @@ public final class Columns {
             Column.from(EFFICIENCIES.subList(0, 2), Totals::efficiency),
             shownIf(Totals::usesGpu, Column.from(EFFICIENCIES.subList(2, 4), Totals::efficiency)),
             ofListedSums(),
-            List.of(count("", Summand.ENERGY_JOBS), count("", Summand.EMISSIONS_JOBS))));
+            List.of(count("", Summand.ENERGY_JOBS), count("", Summand.EMISSIONS_JOBS), RUNAWAYS)));
   }
 
   /** For {@code list --by key}. */
@@ -152,6 +165,7 @@ public final class Columns {
             sums -> hasRates ? sums.cost().amount() : NaN);
     List<Column<Totals>> later =
         List.of(
+            RUNAWAYS,
             new Column<>(
                 "rates",
                 "",

@@ -41,6 +41,8 @@ public enum Summand {
   WASTED_MEMORY_GB_HOURS,
   /** The core-hours of the jobs for which Slurm says how much memory they held. */
   SIZED_CORE_HOURS,
+  /** The core-hours of runaway jobs, each up to its time limit. */
+  RUNAWAY_CORE_HOURS,
 
   // Only totals of whole jobs have the summands from here on.
 
@@ -91,6 +93,7 @@ public enum Summand {
       case SEEN_MEMORY_GB_HOURS -> Math.min(hours.memory().held(), hours.memory().seen()) / GB;
       case WASTED_MEMORY_GB_HOURS -> hours.memory().idle().orElse(0) / GB;
       case SIZED_CORE_HOURS -> hours.memory().held() > 0 ? hours.cores().held() : 0;
+      case RUNAWAY_CORE_HOURS -> job.attempt().isRunaway() ? hours.cores().held() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
       case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;

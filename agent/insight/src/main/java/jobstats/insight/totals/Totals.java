@@ -213,7 +213,16 @@ public final class Totals {
         .toList();
   }
 
-  /** The same for efficiency and waste. */
+  /** A sentence on its runaway jobs, if it has any. */
+  public Optional<String> runawayNote() {
+    return Optional.of(
+            Figures.amount(get(Summand.RUNAWAY_CORE_HOURS))
+                + " core-hours are those of runaway jobs, which have no end in Slurm's accounting."
+                + " Each counts up to its time limit, and may have ended sooner.")
+        .filter(_ -> has(Summand.RUNAWAY_CORE_HOURS));
+  }
+
+  /** A clause on the whole jobs that efficiency and waste lack. */
   public Optional<String> usageGap() {
     return gap("efficiency and waste", Summand.MEASURED_JOBS);
   }

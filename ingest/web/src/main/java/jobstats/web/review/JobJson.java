@@ -40,6 +40,7 @@ public final class JobJson {
     if (!job.running()) {
       fields.put("end", job.end());
     }
+    assessed.attempt().waited().ifPresent(seconds -> fields.put("wait_seconds", seconds));
     Totals totals = Totals.of(assessed);
     for (Column<Totals> column : Columns.ofListedSums()) {
       if (column.cell().apply(totals) instanceof Cell.Amount amount) {

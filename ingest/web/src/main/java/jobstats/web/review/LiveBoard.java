@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.core.slurm.Runaways;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.live.LiveView;
 import jobstats.web.job.Jobs;
@@ -18,9 +19,11 @@ public final class LiveBoard implements AutoCloseable {
   private final SlowResults<Object, LiveView.Snapshot> snapshots =
       new SlowResults<>(2, Duration.ofSeconds(1));
   private final Jobs jobs;
+  private final Runaways runaways;
   private final LiveView view;
 
-  public LiveBoard(Jobs jobs, LiveView view) {
+  public LiveBoard(Jobs jobs, Runaways runaways, LiveView view) {
+    this.runaways = runaways;
     this.jobs = jobs;
     this.view = view;
   }
@@ -32,7 +35,8 @@ public final class LiveBoard implements AutoCloseable {
   /** Of the running jobs that match. Only GPUs that have rested for {@code least} are idle. */
   public Optional<LiveView.Snapshot> of(Search running, Duration least) {
     return snapshots.get(
-        Map.entry(running, least), () -> view.of(jobs.scan(running).toList(), least));
+        Map.entry(running, least),
+        () -> view.of(runaways.checked(jobs.scan(running).toList()), least));
   }
 
   /** Of those of a page's jobs that run, by raw id. */

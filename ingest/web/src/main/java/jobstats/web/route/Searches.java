@@ -88,7 +88,8 @@ public record Searches(Clusters clusters, InstantSource clock) {
         until(filters) == JobQuery.OPEN
             && midnight(filters.from()) <= clock.instant().getEpochSecond();
     Set<JobState> any =
-        EnumSet.complementOf(EnumSet.of(JobState.PENDING, JobState.RESIZING, JobState.UNKNOWN));
+        EnumSet.complementOf(
+            EnumSet.of(JobState.PENDING, JobState.RESIZING, JobState.RUNAWAY, JobState.UNKNOWN));
     any.removeIf(state -> !state.isEnd() && !present);
     return search(exchange, filters, states.isEmpty() ? any : states, true);
   }
