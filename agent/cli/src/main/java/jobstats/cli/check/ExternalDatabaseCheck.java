@@ -1,5 +1,6 @@
 package jobstats.cli.check;
 
+import jobstats.core.store.ExternalSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,7 @@ final class ExternalDatabaseCheck implements Check {
               ? CheckResult.pass(account + " can write to " + writer.name())
               : CheckResult.warning(
                   account + " shows too few grants. " + fix + writer.name() + ".*."));
+      attempts(writer, reader, grants).ifPresent(findings::add);
     }
     String account = "the account in " + reader.optionFile();
     if (reader.equals(writer)) {
@@ -46,6 +48,37 @@ final class ExternalDatabaseCheck implements Check {
       findings.add(CheckResult.pass(account + " can only read"));
     }
     return findings;
+  }
+
+  /** What is amiss with the table that Princeton's Jobstats does not have. */
+  private static Optional<CheckResult> attempts(
+      StoreConfig.Login writer, StoreConfig.Login reader, Grants grants) {
+    String table = writer.name() + "." + ExternalSchema.ATTEMPTS;
+    if (seesAttempts(writer)) {
+      return seesAttempts(reader)
+          ? Optional.empty()
+          : Optional.of(
+              CheckResult.fault(
+                  "the account in %s cannot read the summaries of earlier attempts. Grant it SELECT on %s."
+                      .formatted(reader.optionFile(), table)));
+    }
+    return grants.anyOf(writer.name(), "CREATE")
+        ? Optional.empty()
+        : Optional.of(
+            CheckResult.warning(
+                "the account in %s cannot create %s, so each job takes a second row in %s. Run this in %s, and let both accounts use the table: %s;"
+                    .formatted(
+                        writer.optionFile(),
+                        table,
+                        ExternalSchema.SUMMARIES,
+                        writer.name(),
+                        ExternalSchema.CREATE_ATTEMPTS)));
+  }
+
+  private static boolean seesAttempts(StoreConfig.Login login) {
+    try (Database database = new SingleConnection(login)) {
+      return database.call(ExternalSchema::tables).contains(ExternalSchema.ATTEMPTS);
+    }
   }
 
   private static Grants grants(StoreConfig.Login login) {

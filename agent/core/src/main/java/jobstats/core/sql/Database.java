@@ -1,5 +1,6 @@
 package jobstats.core.sql;
 
+import java.util.stream.Gatherers;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -70,6 +71,19 @@ public interface Database extends AutoCloseable {
   static int update(Connection connection, String sql, List<?> parameters) throws SQLException {
     try (PreparedStatement statement = prepare(connection, sql, parameters)) {
       return statement.executeUpdate();
+    }
+  }
+
+  /** Inserts {@code rows}, each in the form of {@code tuple}, some hundreds to a statement. */
+  static void insert(
+      Connection connection, String table, String tuple, List<List<?>> rows, String tail)
+      throws SQLException {
+    for (List<List<?>> some : rows.stream().gather(Gatherers.windowFixed(200)).toList()) {
+      String tuples = String.join(",", Collections.nCopies(some.size(), tuple));
+      update(
+          connection,
+          "INSERT INTO " + table + " VALUES " + tuples + tail,
+          some.stream().flatMap(List::stream).toList());
     }
   }
 

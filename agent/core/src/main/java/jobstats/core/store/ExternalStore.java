@@ -1,5 +1,9 @@
 package jobstats.core.store;
 
+import java.util.function.Predicate;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.HashMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -11,77 +15,97 @@ import java.util.stream.IntStream;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 
-/** Stores each id's newest attempt in the external database, and may mirror it to Slurm's. */
-record ExternalStore(ExternalTables tables, Optional<Store> mirror) implements Store {
+/**
+ * Stores each attempt's summary in the external database, and may mirror it to Slurm's.
+ *
+ * @param accounting tells whose the entries are that other writers left
+ */
+record ExternalStore(ExternalTables tables, Accounting accounting, Optional<Store> mirror)
+    implements Store {
+  private static final Outcome KEPT =
+      new Outcome.Refused(
+          "it has no data now, so the summary under its id in the external database is kept");
 
   @Override
   public List<Row> lacking(List<Row> rows) {
     List<Row> bare = rows.stream().filter(row -> Js1.in(row.comment()).isEmpty()).toList();
     Set<Row> unmirrored = Set.copyOf(mirror.map(store -> store.lacking(bare)).orElse(List.of()));
-    Iterator<Optional<Js1>> entries = stored(bare).iterator();
-    List<Row> lacking = new ArrayList<>();
-    for (Row row : bare) {
-      Optional<Js1> entry = entries.next();
-      // A crash between the two writes leaves the mirror behind.
-      if ((entry.isEmpty() && row.newest())
-          || (unmirrored.contains(row) && entry.map(Js1::fitsColumn).orElse(true))) {
-        lacking.add(row);
-      }
-    }
-    return lacking;
+    Map<Long, ExternalEntries> entries = tables.entriesIfCreated(bare);
+    // A crash between the two writes leaves the mirror behind.
+    return bare.stream()
+        .filter(
+            row ->
+                under(row, entries)
+                    .of(row)
+                    .map(entry -> unmirrored.contains(row) && entry.fitsColumn())
+                    .orElse(true))
+        .toList();
   }
 
+  /** Also a summary that readers cannot tell to be the row's. Writing it again shows it to them. */
   @Override
   public List<Optional<Js1>> stored(List<Row> rows) {
-    tables.createIfAbsent();
-    List<Optional<Js1>> entries = tables.read(rows);
-    return IntStream.range(0, rows.size())
-        .mapToObj(i -> Js1.in(rows.get(i).comment()).or(() -> entries.get(i)))
+    Map<Long, ExternalEntries> entries = tables.entriesIfCreated(rows);
+    Map<Long, List<Row>> known = claimants(rows, entries);
+    return rows.stream()
+        .map(row -> Js1.in(row.comment()).or(() -> claimed(row, entries, known).of(row)))
         .toList();
   }
 
   @Override
   public List<Outcome> write(List<Write> writes) {
-    tables.createIfAbsent();
-    Set<Write> losses = losses(writes);
+    List<Row> rows = writes.stream().map(Write::row).toList();
+    Map<Long, ExternalEntries> entries = tables.entriesIfCreated(rows);
+    Map<Long, List<Row>> known = claimants(rows, entries);
+    Predicate<Write> isLoss =
+        write ->
+            write.comment().equals(Js1.NONE)
+                && claimed(write.row(), entries, known).mayHaveSummaryOf(write.row());
     Iterator<Outcome> rest =
-        writeAll(writes.stream().filter(write -> !losses.contains(write)).toList()).iterator();
-    Outcome kept =
-        new Outcome.Refused(
-            "it has no data now, so the summary under its id in the external database is kept");
-    return writes.stream().map(write -> losses.contains(write) ? kept : rest.next()).toList();
+        writeAll(writes.stream().filter(isLoss.negate()).toList(), known).iterator();
+    return writes.stream().map(write -> isLoss.test(write) ? KEPT : rest.next()).toList();
   }
 
-  /** The writes that would put "no data" in place of what may be the job's only summary. */
-  private Set<Write> losses(List<Write> writes) {
-    List<Write> empty =
-        writes.stream()
-            .filter(write -> write.row().newest() && write.comment().equals(Js1.NONE))
-            .toList();
-    List<Optional<Js1>> entries = tables.writtenSinceStart(empty.stream().map(Write::row).toList());
-    return IntStream.range(0, empty.size())
-        .filter(i -> entries.get(i).filter(entry -> !entry.isMarker()).isPresent())
-        .mapToObj(empty::get)
-        .collect(Collectors.toSet());
-  }
-
-  private List<Outcome> writeAll(List<Write> writes) {
-    List<Write> newest = writes.stream().filter(write -> write.row().newest()).toList();
-    if (!newest.isEmpty()) {
-      tables.write(newest);
+  private List<Outcome> writeAll(List<Write> writes, Map<Long, List<Row>> known) {
+    if (writes.isEmpty()) {
+      return List.of();
     }
-    Outcome superseded =
-        new Outcome.Refused("the external database keeps only an id's newest attempt");
-    List<Outcome> mirrored =
-        mirror
-            .map(store -> store.write(writes))
-            .orElse(Collections.nCopies(writes.size(), superseded));
-    return IntStream.range(0, writes.size())
-        .mapToObj(
-            i ->
-                writes.get(i).row().newest() && !(mirrored.get(i) instanceof Outcome.RetryLater)
-                    ? Outcome.STORED
-                    : mirrored.get(i))
+    tables.write(writes, known);
+    return mirror
+        .map(store -> store.write(writes))
+        .orElse(Collections.nCopies(writes.size(), Outcome.STORED))
+        .stream()
+        .map(mirrored -> mirrored instanceof Outcome.RetryLater ? mirrored : Outcome.STORED)
         .toList();
+  }
+
+  /** By raw id, the rows that an unclaimed entry can be of. Slurm is asked only in doubt. */
+  private Map<Long, List<Row>> claimants(List<Row> rows, Map<Long, ExternalEntries> entries) {
+    Map<Long, List<Row>> known = new HashMap<>();
+    Set<Long> doubtful = new HashSet<>();
+    for (Row row : rows) {
+      Optional<SharedEntry> unclaimed = under(row, entries).unclaimed();
+      if (row.newest() && unclaimed.filter(entry -> entry.fits(row)).isPresent()) {
+        known.put(row.job().rawId(), List.of(row));
+      } else if (unclaimed.isPresent()) {
+        doubtful.add(row.job().rawId());
+      }
+    }
+    doubtful.removeAll(known.keySet());
+    if (!doubtful.isEmpty()) {
+      known.putAll(
+          accounting.attempts(rows.getFirst().job().cluster(), doubtful).stream()
+              .collect(Collectors.groupingBy(row -> row.job().rawId())));
+    }
+    return known;
+  }
+
+  private static ExternalEntries claimed(
+      Row row, Map<Long, ExternalEntries> entries, Map<Long, List<Row>> known) {
+    return under(row, entries).claimedAmong(known.getOrDefault(row.job().rawId(), List.of()));
+  }
+
+  private static ExternalEntries under(Row row, Map<Long, ExternalEntries> entries) {
+    return entries.getOrDefault(row.job().rawId(), ExternalEntries.NONE);
   }
 }

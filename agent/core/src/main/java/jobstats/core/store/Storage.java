@@ -40,10 +40,10 @@ public final class Storage implements AutoCloseable {
       Database external = connect.apply(config.external().get().writer());
       databases.add(external);
       ExternalTables tables = new ExternalTables(external);
-      externalOnly = Optional.of(new ExternalStore(tables, Optional.empty()));
+      externalOnly = Optional.of(new ExternalStore(tables, accounting, Optional.empty()));
       store =
           new ExternalStore(
-              tables, config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
+              tables, accounting, config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
     } else {
       externalOnly = Optional.empty();
       store = comments;
