@@ -1,9 +1,5 @@
 package jobstats.lab.e2e;
 
-import jobstats.core.summary.Summary;
-import java.time.LocalDateTime;
-import java.util.Map;
-import jobstats.core.summary.NodeUsage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
@@ -13,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
@@ -21,6 +19,9 @@ import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.store.ExternalSchema;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Summary;
+import jobstats.core.text.FigureUnit;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
@@ -47,7 +48,7 @@ class ExternalDatabaseIT {
   private static final int REQUEUED = 1024;
   private static final int COMPLETED = 3;
 
-  private final long id = 100 + COUNT.incrementAndGet();
+  private final long id = 100L + COUNT.incrementAndGet();
   private final String name = "outside" + id;
   private final long now = Instant.now().getEpochSecond();
   private final Site site =
@@ -180,7 +181,8 @@ class ExternalDatabaseIT {
 
   private void assertUsageAndTheServerHave(List<Json> own) {
     double sum = own.stream().mapToDouble(hours -> hours.number().orElseThrow()).sum();
-    Json total = json("usage", "-a", "-S", "now-5days", "--by", "cluster", "-j").elements().getFirst();
+    Json total =
+        json("usage", "-a", "-S", "now-5days", "--by", "cluster", "-j").elements().getFirst();
     assertThat(total.at("wasted_core_hours").number().orElseThrow()).isCloseTo(sum, within(0.001));
     try (Explorer explorer = new Explorer(LAB, site)) {
       Json answer =
@@ -214,7 +216,17 @@ class ExternalDatabaseIT {
   }
 
   private List<Json> listedBetween(long from, long until) {
-    return json("list", "-a", "-D", "-S", time(from), "-E", time(until), "--sort", "start", "--format=json")
+    return json(
+            "list",
+            "-a",
+            "-D",
+            "-S",
+            time(from),
+            "-E",
+            time(until),
+            "--sort",
+            "start",
+            "--format=json")
         .elements()
         .stream()
         .map(job -> job.at("wasted_core_hours"))

@@ -1,6 +1,5 @@
 package jobstats.cli.check;
 
-import jobstats.core.store.ExternalSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -8,6 +7,7 @@ import java.util.stream.Stream;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
+import jobstats.core.store.ExternalSchema;
 
 /** The external database lets the worker write, and users only read. */
 final class ExternalDatabaseCheck implements Check {

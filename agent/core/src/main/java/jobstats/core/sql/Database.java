@@ -1,6 +1,5 @@
 package jobstats.core.sql;
 
-import java.util.stream.Gatherers;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.stream.Gatherers;
 import jobstats.core.fault.Failure;
 
 /** Lends a connection for one piece of work, and turns its faults into a {@link Failure}. */

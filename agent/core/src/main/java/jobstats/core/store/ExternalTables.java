@@ -1,33 +1,22 @@
 package jobstats.core.store;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.stream.LongStream;
-import jobstats.core.job.Job;
-import jobstats.core.job.Row;
-import jobstats.core.js1.Js1;
-import jobstats.core.js1.SummaryJson;
-import jobstats.core.sql.Database;
-import jobstats.core.summary.GpuUsage;
-import jobstats.core.summary.NodeUsage;
-import jobstats.core.summary.Summary;
-
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import jobstats.core.job.Row;
+import jobstats.core.js1.Js1;
+import jobstats.core.sql.Database;
 import jobstats.core.store.ExternalEntries.Span;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Summaries outside Slurm's database. Each attempt has its own, and an id's last is also in the

@@ -1,22 +1,17 @@
 package jobstats.core.store;
 
-import java.util.Collection;
-import java.util.stream.Stream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
-import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.sql.Database;
@@ -41,7 +36,11 @@ record SharedRows(Connection connection, String cluster) {
             key(rawIds),
             r ->
                 new Stored(
-                    r.getLong(1), Js1.in(r.getString(2)), r.getDouble(3), r.getLong(4), r.getLong(5)))) {
+                    r.getLong(1),
+                    Js1.in(r.getString(2)),
+                    r.getDouble(3),
+                    r.getLong(4),
+                    r.getLong(5)))) {
       row.comment()
           .map(comment -> new SharedEntry(comment, row.seconds(), row.created(), row.written()))
           .ifPresent(entry -> entries.put(row.rawId(), entry));
@@ -80,12 +79,12 @@ record SharedRows(Connection connection, String cluster) {
             "SELECT id, jobid" + fromThese(summaries.keySet()),
             key(summaries.keySet()),
             r -> Map.entry(r.getLong(1), r.getLong(2)))
-        .forEach(ids -> byId.put(ids.getKey(), Objects.requireNonNull(summaries.get(ids.getValue()))));
+        .forEach(
+            ids -> byId.put(ids.getKey(), Objects.requireNonNull(summaries.get(ids.getValue()))));
     replaceDetails(byId);
   }
 
-  private void replaceDetails(Map<Long, Summary> byId)
-      throws SQLException {
+  private void replaceDetails(Map<Long, Summary> byId) throws SQLException {
     List<Long> ids = List.copyOf(byId.keySet());
     String ofThese = " FROM job_nodes WHERE job_summary_id IN " + Database.placeholders(ids.size());
     Database.update(connection, "DELETE" + ofThese, ids);
@@ -134,7 +133,8 @@ record SharedRows(Connection connection, String cluster) {
   }
 
   private static String fromThese(Collection<Long> rawIds) {
-    return " FROM job_summary WHERE cluster = ? AND jobid IN " + Database.placeholders(rawIds.size());
+    return " FROM job_summary WHERE cluster = ? AND jobid IN "
+        + Database.placeholders(rawIds.size());
   }
 
   private List<Object> key(Collection<Long> rawIds) {

@@ -43,7 +43,9 @@ public final class Storage implements AutoCloseable {
       externalOnly = Optional.of(new ExternalStore(tables, accounting, Optional.empty()));
       store =
           new ExternalStore(
-              tables, accounting, config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
+              tables,
+              accounting,
+              config.writesAdminComment() ? Optional.of(comments) : Optional.empty());
     } else {
       externalOnly = Optional.empty();
       store = comments;
