@@ -16,14 +16,17 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The digest, on a cluster of its own. */
@@ -38,19 +41,26 @@ class DigestIT {
   private static final String PI = "sys";
   private static final String COORDINATOR = "games";
   private static final String GONE = "gone";
+  private static final List<String> OTHERS = List.of("man", "lp", "mail", "news", "uucp", "proxy");
+
+  private final long now = Instant.now().getEpochSecond();
 
   @BeforeAll
-  static void makeJobs() {
-    long now = Instant.now().getEpochSecond();
+  static void makeAccounts() {
     for (String command :
         List.of(
             "add account physics,chemistry",
             "add account optics parent=physics",
-            "add user " + ALICE + " account=optics",
+            "add user " + ALICE + "," + String.join(",", OTHERS) + " account=optics",
             "add user " + BOB + "," + GONE + "," + COORDINATOR + " account=chemistry",
             "add coordinator account=chemistry names=" + COORDINATOR)) {
       LAB.run(("sacctmgr -i " + command).split(" ", -1)).checked();
     }
+  }
+
+  @BeforeEach
+  void makeJobs() {
+    LAB.sql("DELETE FROM " + LAB.jobTable());
     add(105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
     add(106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
   }
@@ -106,6 +116,89 @@ class DigestIT {
     assertThat(site.jobstats("digest", "--dry-run").checked())
         .doesNotContain("bob@")
         .containsPattern(BOB + " +no .* 2.0 .*\\(1 mail\\) .* 20.0 +yes");
+  }
+
+  @Test
+  void slurmIsAskedAsOftenForEightUsersAsForTwo() throws IOException {
+    Site site = mailing("calls");
+    addIdleJobs(ALICE, 200);
+    addIdleJobs(BOB, 210);
+    Run two = site.jobstats("digest", "--dry-run", "--debug");
+    OTHERS.forEach(user -> addIdleJobs(user, 220 + 10 * OTHERS.indexOf(user)));
+
+    Run eight = site.jobstats("digest", "--dry-run", "--debug");
+
+    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(24);
+    assertThat(eight.out().lines().filter(line -> line.contains("#SBATCH"))).hasSizeGreaterThan(23);
+    assertThat(slurmCalls(eight)).hasSameSizeAs(slurmCalls(two)).hasSizeBetween(3, 18);
+  }
+
+  @Test
+  void aMailSaysWhichAttemptWastedAndAJobWithoutAUserFailsNothing() throws IOException {
+    Site site = mailing("attempts");
+    add(301, ALICE, now - 90 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), ", state = 1024");
+    add(301, ALICE, now - 60 * HOUR, HOUR, 1, summary(HOUR, 1, 95), "");
+    add(302, ALICE, now - 150 * HOUR, 15 * HOUR, 1, summary(15 * HOUR, 1, 0), "");
+    add(302, BOB, now - 3 * HOUR, HOUR, 0, "", "");
+    add(303, GONE, now - 90 * HOUR, 30 * HOUR, 1, summary(30 * HOUR, 1, 0), "");
+    LAB.sql("UPDATE " + LAB.jobTable() + " SET id_assoc = 0 WHERE id_job = 303");
+
+    assertThat(site.jobstats("digest", "--dry-run").checked())
+        .containsPattern(
+            "Job 301 .* GPU-hours in an earlier attempt \\(1 of 2\\). See: jobstats 301\n"
+                + ".*never seen")
+        .containsPattern("Job 302 .* GPU-hours. A later job has its id.\n.*never seen")
+        .containsPattern("54321 +no address ");
+    site.jobstats("digest").checked();
+  }
+
+  @Test
+  void aManagersTextIsNarrowAndNamesItsRates() throws IOException {
+    Site site = mailing("manager");
+
+    String mails = site.jobstats("digest", "--dry-run").checked();
+
+    String mail = mails.substring(mails.indexOf("To: " + COORDINATOR), mails.indexOf("To: root"));
+    assertThat(mail)
+        .containsPattern("User +Jobs +Core-hours +Wasted +GPU-hours +Wasted +Cost EUR\n")
+        .containsPattern("GPU-hours measured +100%")
+        .contains("Memory GB-hours", "in EUR: 0.01 a core-hour");
+  }
+
+  @Test
+  void slurmsJobsTellWhichClockIsWrong() throws IOException {
+    Site site = mailing("clock");
+    Path file = Files.createDirectory(site.tree().resolve("digest")).resolve("lab.json");
+    Path released = Checkout.root().resolve("lab/src/test/resources/released/37ff498/digest-state");
+    Files.writeString(
+        file,
+        Files.readString(released.resolve("lab.json"))
+            .replaceAll("\"time\":\\d+", "\"time\":" + (now + 1000 * HOUR)));
+
+    assertThat(site.jobstats("digest", "--dry-run").checked())
+        .contains("To: " + BOB, "clock was ahead");
+    add(401, BOB, now + 50 * HOUR, HOUR, 0, "", "");
+    Run behind = site.jobstats("digest");
+
+    assertThat(behind.exit()).isOne();
+    assertThat(behind.err()).contains("this host's clock is behind");
+  }
+
+  private void addIdleJobs(String user, long firstId) {
+    for (long id = firstId; id < firstId + 3; id++) {
+      String name = ", job_name = 'sim" + firstId + "'";
+      add(id, user, now - id * 600, 22 * HOUR, 1, summary(22 * HOUR, 1, 0), name);
+    }
+  }
+
+  private static List<String> slurmCalls(Run run) {
+    return run.err().lines().filter(line -> line.contains("running /")).toList();
+  }
+
+  private static Site mailing(String name) throws IOException {
+    Site site = site(name);
+    Mailbox.of(site);
+    return site.set("digest", "{wasted_gpu_hours: 10, state_dir: " + site.tree() + "/digest}");
   }
 
   private static Site site(String name) {

@@ -42,6 +42,7 @@ public final class Reports {
   private final ReportStyle style;
   private final Diagnoses diagnoses;
   private final Assessments assessments;
+  private final Cluster limits;
 
   public Reports(Site site, Optional<String> cluster, ReportStyle style) {
     this.site = site;
@@ -49,6 +50,7 @@ public final class Reports {
     this.style = style;
     this.diagnoses = site.diagnoses(cluster);
     this.assessments = site.assessments();
+    this.limits = Cluster.of(site.slurm(), cluster);
   }
 
   /** Each id's report, in their order. An id that has none is left out, and the log says why. */
@@ -84,20 +86,12 @@ public final class Reports {
     return texts;
   }
 
-  /** The notes on the attempt that ran at {@code time}, from what is stored. None if that fails. */
-  public List<Note> notes(JobId id, long time) {
-    try (NamedJobs named = source.named(List.of(id), Detail.REPORTED)) {
-      List<Attempt> attempts =
-          named.attempts(id).stream().filter(one -> one.job().start() <= time).toList();
-      return attempts.isEmpty()
-          ? List.of()
-          : Notes.of(
-              diagnoses.of(assessments.of(attempts.getLast(), Effort.STORED)),
-              adviser(List.of(attempts.getLast())));
-    } catch (Failure e) {
-      site.log().warn("job " + id + " is named without advice: " + Failure.reason(e));
-      return List.of();
-    }
+  /** The notes on each attempt, in their order, from what is stored. */
+  public List<List<Note>> notes(List<Attempt> attempts) {
+    Adviser adviser = adviser(attempts);
+    return assessments.of(attempts, Effort.STORED).stream()
+        .map(job -> Notes.of(diagnoses.of(job), adviser))
+        .toList();
   }
 
   /** The attempts of the job, or of each component of a heterogeneous one. */
@@ -145,7 +139,7 @@ public final class Reports {
   private Adviser adviser(List<Attempt> jobs) {
     return new Adviser(
         new AccountingRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
-        Cluster.of(site.slurm(), source.cluster()),
+        limits,
         () -> GpuCatalogue.of(site.config()));
   }
 

@@ -1,24 +1,16 @@
 package jobstats.cli.usage;
 
-import java.util.List;
-import java.util.function.Function;
+import java.time.Instant;
 import jobstats.cli.check.Controller;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.report.ReportStyle;
-import jobstats.cli.report.Reports;
-import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.JobId;
 import jobstats.insight.digest.Digest;
 import jobstats.insight.mail.MailConfig;
-import jobstats.insight.notes.Note;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.AccountTree;
-import jobstats.insight.usage.AccountingUsage;
-import jobstats.insight.usage.UsageFact;
 
 /** {@code jobstats digest}: the week's mails on waste and usage. */
 public final class DigestCommand implements Subcommand {
@@ -46,21 +38,14 @@ public final class DigestCommand implements Subcommand {
             cluster,
             AccountManagers.of(site.config())
                 .with(site.slurm(), () -> AccountTree.ask(site.slurm())),
-            site.clock().instant());
-    new AccountingUsage(
-            site.jobs(site.cluster(options)),
-            site.assessmentsWithEnergy(),
-            site.diagnoses(site.cluster(options)))
-        .read(JobScope.ALL, digest.period(), digest::add, _ -> {});
-
-    Reports reports = new Reports(site, site.cluster(options), ReportStyle.plain());
-    Function<UsageFact, List<Note>> advice =
-        job -> reports.notes(new JobId(job.label()), job.start());
+            new SacctDigestSource(site, site.cluster(options)),
+            site.log());
+    Instant now = site.clock().instant();
     if (!options.has("--dry-run")) {
-      return digest.send(advice, letter -> letter.send(mail, site.clock().instant()), site.log());
+      return digest.send(now, letter -> letter.send(mail, site.clock().instant()));
     }
     digest.preview(
-        advice,
+        now,
         letter ->
             site.out()
                 .printf(

@@ -47,6 +47,9 @@ public final class AccountingRunHistory implements RunHistorySource {
   private final List<Attempt> jobs;
   private @Nullable Map<Script, History> histories;
 
+  /** Kept, as each of the other jobs would wait for the same fault. */
+  private @Nullable Failure failure;
+
   /** {@code files} gives a job's script if it is still on disk as it was submitted. */
   public AccountingRunHistory(
       JobRepository source,
@@ -63,6 +66,9 @@ public final class AccountingRunHistory implements RunHistorySource {
 
   @Override
   public History history(Attempt job) {
+    if (failure != null) {
+      throw failure;
+    }
     if (histories == null) {
       Set<Script> scripts =
           Stream.concat(jobs.stream(), Stream.of(job))
@@ -70,7 +76,12 @@ public final class AccountingRunHistory implements RunHistorySource {
               .collect(Collectors.toSet());
       long first =
           jobs.stream().mapToLong(one -> one.job().start()).min().orElse(job.job().start());
-      histories = read(source, assessments, diagnoses, scripts, first, _ -> {});
+      try {
+        histories = read(source, assessments, diagnoses, scripts, first, _ -> {});
+      } catch (Failure e) {
+        failure = e;
+        throw e;
+      }
     }
     return histories.getOrDefault(Script.of(job.details()), new History(List.of(), 0));
   }

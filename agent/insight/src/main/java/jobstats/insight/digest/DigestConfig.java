@@ -4,12 +4,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.insight.mail.MailConfig;
+import jobstats.insight.mail.Notice;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 
@@ -84,13 +86,18 @@ Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went u
 """));
   }
 
-  /** Whether a user with this usage is told. */
-  boolean isTooMuch(Totals sums) {
-    return sums.get(Summand.WASTED_CORE_HOURS) > coreHours
-        || sums.get(Summand.WASTED_GPU_HOURS) > gpuHours;
+  /** Whether a user is told who had this usage in {@code length} days. More days allow more. */
+  boolean isTooMuch(Totals sums, long length) {
+    double periods = Math.max(1, (double) length / days);
+    return sums.get(Summand.WASTED_CORE_HOURS) > coreHours * periods
+        || sums.get(Summand.WASTED_GPU_HOURS) > gpuHours * periods;
   }
 
-  List<String> addressOf(String user) {
-    return List.of(addresses.getOrDefault(user, user));
+  /** Empty for a user who has only a number, or a name that is no address. */
+  Optional<String> addressOf(String user) {
+    return Optional.ofNullable(addresses.get(user))
+        .or(
+            () ->
+                Optional.of(user).filter(name -> Notice.isAddress(name) && !name.matches("\\d+")));
   }
 }

@@ -1,6 +1,7 @@
 package jobstats.insight.digest;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,45 +16,77 @@ import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
 
-/** The period's usage of each user, and of each account that has a manager. */
+/** The usage that each mail speaks of, over that mail's own period. */
 final class DigestUsage {
   private static final List<UsageKey> BY_USER = List.of(UsageKey.USER);
 
-  final SortedMap<String, UsageTally> byUser = new TreeMap<>();
+  private final Map<Recipient, UsageTally> tallies = new HashMap<>();
 
-  /** An account has the usage of those below it too. */
-  final SortedMap<String, UsageTally> byAccount = new TreeMap<>();
+  /** By account, with the managers of the accounts above it. */
+  private final Map<String, List<Recipient>> managersOf = new HashMap<>();
 
-  private final Map<String, List<String>> managedAccountsAbove = new HashMap<>();
   private final UsageConfig config;
-  private final UsageQuestion forUsers;
-  private final UsageQuestion forManagers;
+  private final DigestSchedule schedule;
+  private final int worstJobs;
+  private long latestStart;
 
   DigestUsage(
       UsageConfig config,
-      UsagePeriod period,
+      DigestSchedule schedule,
       int worstJobs,
       String cluster,
       AccountManagers managers) {
     this.config = config;
-    this.forUsers = new UsageQuestion(period, List.of(BY_USER), worstJobs, false);
-    this.forManagers = UsageQuestion.report(period, BY_USER, true);
-    for (String account : managers.byAccount().keySet()) {
-      for (String member : managers.tree().family(account, cluster)) {
-        managedAccountsAbove.computeIfAbsent(member, _ -> new ArrayList<>()).add(account);
-      }
-    }
+    this.schedule = schedule;
+    this.worstJobs = worstJobs;
+    managers
+        .byAccount()
+        .forEach(
+            (account, users) -> {
+              for (String member : managers.tree().family(account, cluster)) {
+                List<Recipient> own = managersOf.computeIfAbsent(member, _ -> new ArrayList<>());
+                users.forEach(user -> own.add(new Recipient(user, account)));
+              }
+            });
   }
 
-  void add(UsageFact fact) {
-    byUser.computeIfAbsent(fact.groups().user(), _ -> new UsageTally(forUsers, config)).add(fact);
-    for (String account : managedAccountsAbove.getOrDefault(fact.groups().account(), List.of())) {
-      byAccount.computeIfAbsent(account, _ -> new UsageTally(forManagers, config)).add(fact);
-    }
+  /** A user without a name goes by their id, so that two of them are not taken for one. */
+  void add(UsageFact job) {
+    UsageFact fact = job.groups().user().isEmpty() ? job.ofUser(Long.toString(job.uid())) : job;
+    latestStart = Math.max(latestStart, job.start());
+    add(Recipient.user(fact.groups().user()), fact);
+    managersOf.getOrDefault(fact.groups().account(), List.of()).forEach(one -> add(one, fact));
   }
 
-  Totals totalOf(String user) {
-    UsageTally tally = byUser.get(user);
+  /** Of those who have any usage, the users first. */
+  SortedMap<Recipient, UsageTally> tallies() {
+    SortedMap<Recipient, UsageTally> some =
+        new TreeMap<>(Comparator.comparing(Recipient::isManager).thenComparing(Recipient::key));
+    some.putAll(tallies);
+    some.values().removeIf(tally -> tally.lines(0).isEmpty());
+    return some;
+  }
+
+  /** 0 if there was no job. */
+  long latestStart() {
+    return latestStart;
+  }
+
+  Totals totalOf(Recipient recipient) {
+    UsageTally tally = tallies.get(recipient);
     return tally == null ? new Totals() : tally.total();
+  }
+
+  private void add(Recipient recipient, UsageFact fact) {
+    tallies.computeIfAbsent(recipient, this::emptyTally).add(fact);
+  }
+
+  private UsageTally emptyTally(Recipient recipient) {
+    UsagePeriod period = schedule.periodOf(recipient.key());
+    return new UsageTally(
+        recipient.isManager()
+            ? UsageQuestion.report(period, BY_USER, true)
+            : new UsageQuestion(period, List.of(BY_USER), worstJobs, false),
+        config);
   }
 }

@@ -1,6 +1,7 @@
 package jobstats.insight.digest;
 
 import java.util.Optional;
+import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
 import jobstats.insight.totals.Summand;
@@ -21,10 +22,12 @@ final class ImprovementTable {
     this.period = period;
   }
 
-  void add(String user, boolean toldNow, Totals now, Optional<DigestState.Told> before) {
+  /** {@code now} is of {@code own}, which is longer than the table's period if a mail failed. */
+  void add(
+      String user, String toldNow, Totals now, UsagePeriod own, Optional<DigestState.Told> before) {
     table.add(
-        user,
-        toldNow ? "yes" : "no",
+        Printable.of(user) + (own.equals(period) ? "" : " (from " + own.day(own.from()) + ")"),
+        toldNow,
         Figures.amount(now.get(Summand.WASTED_CORE_HOURS)),
         Figures.amount(now.get(Summand.WASTED_GPU_HOURS)),
         before
@@ -32,7 +35,7 @@ final class ImprovementTable {
             .orElse("never"),
         before.map(told -> Figures.amount(told.coreHours())).orElse("-"),
         before.map(told -> Figures.amount(told.gpuHours())).orElse("-"),
-        before.map(told -> improved(now, told)).orElse("-"));
+        before.map(told -> improved(now, DigestSchedule.daysOf(own), told)).orElse("-"));
   }
 
   String text() {
@@ -40,12 +43,13 @@ final class ImprovementTable {
         .formatted(period.words(), table);
   }
 
-  /** Waste must have fallen by a tenth. */
-  private String improved(Totals now, DigestState.Told before) {
+  /** The waste of a day must have fallen by a tenth. */
+  private String improved(Totals now, long days, DigestState.Told before) {
     if (now.cores().held() == 0 || now.cores().wasted().isEmpty()) {
       return now.cores().held() == 0 ? "ran nothing" : "not measured";
     }
-    return config.waste(now) < 0.9 * config.waste(before.coreHours(), before.gpuHours())
+    return config.waste(now) / (double) days
+            < 0.9 * config.waste(before.coreHours(), before.gpuHours()) / (double) before.days()
         ? "yes"
         : "no";
   }
