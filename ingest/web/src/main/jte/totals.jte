@@ -29,5 +29,6 @@
         @template.tile(label = "Carbon", value = Columns.CARBON.forPage(all), detail = "CO₂e" + (withCarbon < all.jobs() ? ", of " + Show.count(withCarbon) + " jobs" : ""))
       @endif
     </dl>
+    @if(all.gpuEnergyNote().isPresent())<p class="none">${all.gpuEnergyNote().get()}</p>@endif
   @endif
 </section>

@@ -82,6 +82,6 @@
         </div>
       @endif
     @endif
-    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
+    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

@@ -132,6 +132,15 @@ public final class EnergyCommand implements Subcommand {
         .put("basis", bill.basis().words())
         .put("pue", bill.energy().pue(), 4)
         .put("parts", parts)
+        .put(
+            "guessed_ratings",
+            Json.objects(
+                bill.guesses(),
+                guess ->
+                    Json.object()
+                        .put("type", guess.type())
+                        .put("least_w", guess.leastWatts(), 0)
+                        .put("most_w", guess.mostWatts(), 0)))
         .put("gpu_mean_power_w", EnergyJson.gpuWatts(bill.energy()))
         .putOrNull("emissions_g", bill.grams(), 6)
         .putOrNull(

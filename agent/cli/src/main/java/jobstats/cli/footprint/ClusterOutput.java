@@ -62,6 +62,8 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
               + Figures.count(footprint.jobsWithoutEnergy(), "job")
               + " that had none.");
     }
+    footprint.guesses().forEach(guess -> out.println("\nThe power of " + guess.words() + "."));
+    out.println("\nThe idle line is of today's nodes, as if they had been up for the whole span.");
     if (Double.isNaN(total.total(Group.Measure.USAGE_KG))) {
       out.println("\nUsage is unknown where the site's carbon section gives no intensity.");
     }
@@ -86,6 +88,11 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
           json.writeStringField("by", by);
           json.writeNumberField("gpus", footprint.fleet().gpus());
           json.writeNumberField("jobs_without_energy", footprint.jobsWithoutEnergy());
+          json.writeArrayFieldStart("guessed_gpu_types");
+          for (GuessedRating guess : footprint.guesses()) {
+            json.writeString(guess.type());
+          }
+          json.writeEndArray();
           writeFields(json, footprint.total());
           json.writeObjectFieldStart("groups");
           for (Group group : footprint.groups()) {

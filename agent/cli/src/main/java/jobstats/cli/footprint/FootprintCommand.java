@@ -115,6 +115,7 @@ public final class FootprintCommand implements Subcommand {
               + " years");
     }
     site.requireAllJobs("the cluster's footprint");
+    requireUnpurged(site, start);
     ClusterFootprint footprint = count(site, site.cluster(options), start, end, by);
     options
         .path("--save-model")
@@ -124,6 +125,19 @@ public final class FootprintCommand implements Subcommand {
       case "json" -> output.json();
       case "csv" -> output.csv();
       default -> output.table();
+    }
+  }
+
+  private static void requireUnpurged(Site site, long start) {
+    Optional<ZonedDateTime> purged =
+        AccountingRules.ask(site.slurm())
+            .purgedBefore(site.clock().instant().atZone(ZoneId.systemDefault()))
+            .filter(time -> time.toEpochSecond() > start);
+    if (purged.isPresent()) {
+      throw new Failure(
+          "Slurm may have purged jobs of that span, which would look like idle capacity. Use -S "
+              + purged.get().toLocalDate().plusDays(1)
+              + " or later.");
     }
   }
 
@@ -140,6 +154,7 @@ public final class FootprintCommand implements Subcommand {
               group.isEmpty() ? "(none)" : group,
               job.job(),
               known ? job.bill().kwh() : OptionalDouble.empty());
+          footprint.addGuesses(job.bill().guesses());
         };
     try (JobList jobs =
         site.jobs(cluster).find(JobQuery.of(JobScope.ALL).between(start, end), Detail.LISTED)) {

@@ -28,6 +28,7 @@ public final class ClusterFootprint {
   private final long firstHour;
   private final double[] intensity;
   private final Map<String, Group> groups = new TreeMap<>();
+  private final Set<GuessedRating> guesses = new LinkedHashSet<>();
   private final Group used;
   private int busyDays;
   private int jobs;
@@ -84,6 +85,15 @@ public final class ClusterFootprint {
               + MAX_BUSY_DAYS
               + " busy days between them. Take a shorter span, or fewer groups with --by account.");
     }
+  }
+
+  public void addGuesses(List<GuessedRating> ratings) {
+    guesses.addAll(ratings);
+  }
+
+  /** The ratings in its jobs' energy that their Gres types leave open. */
+  public List<GuessedRating> guesses() {
+    return List.copyOf(guesses);
   }
 
   public Fleet fleet() {

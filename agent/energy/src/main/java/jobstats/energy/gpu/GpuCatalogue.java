@@ -21,6 +21,7 @@ public final class GpuCatalogue {
   private static final Pattern BRANDS =
       Pattern.compile("nvidia|tesla|quadro|geforce|amd|radeon|instinct|generation|[^a-z0-9]");
   private static final Pattern MEMORY = Pattern.compile("(\\d{1,4})gb?");
+  private static final Pattern FORM = Pattern.compile("(?i)sxm|pcie|nvl|hbm");
   private static final List<GpuModel> BUILT_IN =
       TextFile.resource(GpuCatalogue.class, "models.csv")
           .lines()
@@ -30,6 +31,9 @@ public final class GpuCatalogue {
 
   private final Map<String, GpuModel> models = new LinkedHashMap<>();
   private final Map<String, Optional<GpuModel>> found = new ConcurrentHashMap<>();
+
+  /** The models whose TDP the site has given. */
+  private final Set<String> ratedBySite = new HashSet<>();
 
   private GpuCatalogue() {}
 
@@ -95,6 +99,9 @@ public final class GpuCatalogue {
             item.get(key)
                 .ifSet(value -> value.number(key.equals("tdp") ? 1 : 0, 1e7))
                 .ifPresent(value -> figures.put(key, value)));
+    if (item.get("tdp").isSet()) {
+      ratedBySite.add(old.cwName());
+    }
     List<String> devices =
         Stream.concat(old.deviceNames().stream(), item.get("device_names").texts().stream())
             .toList();
@@ -124,6 +131,21 @@ public final class GpuCatalogue {
   /** The model of a Gres type; for a MIG slice, its card. A bare family means its SXM form. */
   public Optional<GpuModel> byGresType(String type) {
     return byCwName(type).or(() -> byDeviceName(type));
+  }
+
+  /** Empty if the type names its card's form, the card has only one, or the site has rated it. */
+  public Optional<GuessedRating> guess(String type) {
+    return byGresType(type)
+        .filter(model -> !ratedBySite.contains(model.cwName()))
+        .filter(model -> !FORM.matcher(type + " " + model.cwName()).find())
+        .map(
+            model ->
+                BUILT_IN.stream()
+                    .filter(form -> form.name().equals(model.name()))
+                    .flatMapToDouble(form -> form.tdp().stream())
+                    .summaryStatistics())
+        .filter(watts -> watts.getMin() < watts.getMax())
+        .map(watts -> new GuessedRating(type, watts.getMin(), watts.getMax()));
   }
 
   private Optional<GpuModel> search(String name) {

@@ -86,7 +86,18 @@ public final class Energy {
         intensity(
             grid ->
                 shape.isEmpty() ? grid.over(job.start(), job.end()) : grid.over(loads(job, shape)),
-            deadline));
+            deadline))
+        .guessing(guesses(job, energy, deadline));
+  }
+
+  private List<GuessedRating> guesses(Job job, JobEnergy energy, Deadline deadline) {
+    try {
+      return job.allocation().usesGpu()
+          ? deadline.await(() -> calculator.guesses(job, energy))
+          : List.of();
+    } catch (Failure _) {
+      return calculator.withoutInventory().guesses(job, energy);
+    }
   }
 
   private Optional<Intensity> intensity(

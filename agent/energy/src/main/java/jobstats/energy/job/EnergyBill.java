@@ -15,14 +15,16 @@ import jobstats.energy.carbon.Intensity;
  * The energy and carbon of a job, or of several.
  *
  * @param missing which of {@code cpu} and {@code gpu} was there, but is not in the sum
+ * @param guesses the ratings in the sum that their Gres types leave open
  * @param intensity the grid's, weighted by energy
  * @param grams of CO2 equivalent
  */
 public record EnergyBill(
-    JobEnergy energy, List<String> missing, Optional<Intensity> intensity, OptionalDouble grams) {
+    JobEnergy energy, List<String> missing, List<GuessedRating> guesses, Optional<Intensity> intensity, OptionalDouble grams) {
   public static final EnergyBill UNKNOWN =
       new EnergyBill(
           new JobEnergy(Map.of(), 1, Map.of(), List.of()),
+          List.of(),
           List.of(),
           Optional.empty(),
           OptionalDouble.empty());
@@ -35,10 +37,21 @@ public record EnergyBill(
     return new EnergyBill(
         energy,
         missing,
+        List.of(),
         intensity,
         kwh.isPresent() && intensity.isPresent()
             ? OptionalDouble.of(intensity.get().grams(kwh.getAsDouble()))
             : OptionalDouble.empty());
+  }
+
+  EnergyBill guessing(List<GuessedRating> ratings) {
+    return new EnergyBill(energy, missing, ratings, intensity, grams);
+  }
+
+  /** Whether its CPU energy is from RAPL, and so includes the idle cores of the job's nodes. */
+  public boolean isFromRapl() {
+    return energy.part("dram").isPresent()
+        || energy.part("cpu").filter(part -> part.basis() != Basis.ESTIMATED).isPresent();
   }
 
   /** With PUE. */
@@ -61,7 +74,8 @@ public record EnergyBill(
         + missing.stream()
             .map(name -> ", without " + name.toUpperCase(Locale.ROOT))
             .collect(Collectors.joining())
-        + (energy.pue() == 1 ? "" : ", with PUE " + Figures.significant(energy.pue(), 5));
+        + (energy.pue() == 1 ? "" : ", with PUE " + Figures.significant(energy.pue(), 5))
+ + guesses.stream().map(guess -> "; " + guess.words()).collect(Collectors.joining());
   }
 
   /** Such as {@code 360 Wh (estimated)}. */

@@ -25,6 +25,9 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
   /** Power that never falls below this share of its peak counts as even. */
   private static final double EVEN = 0.95;
 
+  /** A card's forms differ by more than this share of its TDP. */
+  private static final double SAME_RATING = 0.05;
+
   static EnergyCalculator of(Config site, Inventories inventories) {
     EnergyConfig config = EnergyConfig.of(site);
     return new EnergyCalculator(
@@ -50,6 +53,22 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
         known.pue(),
         known.gpuWatts(),
         known.shape());
+  }
+
+  /**
+   * The guesses in a job's energy. A summary does not say what its estimate came from, so it is a
+   * guess if it is what the types alone give.
+   */
+  List<GuessedRating> guesses(Job job, JobEnergy energy) {
+    Optional<Part> estimate = energy.part("gpu").filter(part -> part.basis() == Basis.ESTIMATED);
+    if (estimate.isEmpty() || !energy.gpuWatts().isEmpty()) {
+      return List.of();
+    }
+    double byType =
+        ratings.gpuWatts(job, "").orElse(0) * job.allocation().gpus() * (double) job.runSeconds();
+    return byType > 0 && Math.abs(estimate.get().joules() / byType - 1) < SAME_RATING
+        ? ratings.guesses(job)
+        : List.of();
   }
 
   JobEnergy measured(PowerProfile profile) {

@@ -14,6 +14,7 @@ import jobstats.energy.carbon.WeightedIntensity;
 public final class JointBill {
   private final Map<String, Part> parts = new TreeMap<>();
   private final Set<String> missing = new TreeSet<>();
+  private final Set<GuessedRating> guesses = new LinkedHashSet<>();
   private final WeightedIntensity intensity = new WeightedIntensity();
   private double kwh;
   private double grams;
@@ -28,12 +29,13 @@ public final class JointBill {
     EnergyBill sum = joint.bill();
     return bills.stream().allMatch(bill -> bill.grams().isPresent() || bill.kwh().isEmpty())
         ? sum
-        : new EnergyBill(sum.energy(), sum.missing(), Optional.empty(), OptionalDouble.empty());
+        : new EnergyBill(sum.energy(), sum.missing(), sum.guesses(), Optional.empty(), OptionalDouble.empty());
   }
 
   public void add(EnergyBill bill) {
     bill.energy().parts().forEach((name, part) -> parts.merge(name, part, Part::plus));
     missing.addAll(bill.missing());
+    guesses.addAll(bill.guesses());
     kwh += bill.kwh().orElse(0);
     if (bill.grams().isPresent()) {
       grams += bill.grams().getAsDouble();
@@ -49,6 +51,7 @@ public final class JointBill {
     return new EnergyBill(
         new JobEnergy(new TreeMap<>(parts), pue, Map.of(), List.of()),
         List.copyOf(missing),
+        List.copyOf(guesses),
         mean,
         mean.isPresent() ? OptionalDouble.of(grams) : OptionalDouble.empty());
   }

@@ -35,13 +35,7 @@ record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
   OptionalDouble gpuWatts(Job job, String deviceName) {
     Optional<GpuModel> named =
         deviceName.isEmpty() ? Optional.empty() : gpus.byDeviceName(deviceName);
-    Map<String, Integer> types = new HashMap<>(job.allocation().gpuTypes());
-    if (types.isEmpty()) {
-      job.nodes().stream()
-          .flatMap(node -> inventories.of(job.cluster()).node(node).stream())
-          .flatMap(node -> node.gpus().stream())
-          .forEach(gres -> types.merge(gres.cwName(), gres.number(), Integer::sum));
-    }
+    Map<String, Integer> types = gpuTypes(job);
     if (types.isEmpty()) {
       return named.map(GpuModel::tdp).orElse(OptionalDouble.empty());
     }
@@ -60,5 +54,22 @@ record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
       count += type.getValue();
     }
     return OptionalDouble.of(watts / count);
+  }
+
+  /** Those of the job's types that leave their TDP open. */
+  List<GuessedRating> guesses(Job job) {
+    return gpuTypes(job).keySet().stream().sorted().flatMap(type -> gpus.guess(type).stream()).toList();
+  }
+
+  /** Where accounting has no types, those of the job's nodes. */
+  private Map<String, Integer> gpuTypes(Job job) {
+    Map<String, Integer> types = new HashMap<>(job.allocation().gpuTypes());
+    if (types.isEmpty()) {
+      job.nodes().stream()
+          .flatMap(node -> inventories.of(job.cluster()).node(node).stream())
+          .flatMap(node -> node.gpus().stream())
+          .forEach(gres -> types.merge(gres.cwName(), gres.number(), Integer::sum));
+    }
+    return types;
   }
 }

@@ -70,4 +70,21 @@ class GpuCatalogueTest {
     assertThat(v100.tdp()).hasValue(300);
     assertThat(site.byDeviceName("ACME X9").orElseThrow().tdp()).hasValue(90);
   }
+
+  @Test
+  void onlyATypeThatLeavesItsFormOpenIsAGuess() {
+    GpuCatalogue builtIn = GpuCatalogue.builtIn();
+    GpuCatalogue corrected =
+        GpuCatalogue.of(YamlFile.parse("models: [{cw_name: h100, tdp: 700}]", "c"));
+
+    assertThat(Stream.of("h100", "a100_80gb", "a100_3g.20gb").map(builtIn::guess))
+        .map(guess -> guess.orElseThrow().words())
+        .containsExactly(
+            "h100 is a guess between 350 and 700 W",
+            "a100_80gb is a guess between 300 and 400 W",
+            "a100_3g.20gb is a guess between 250 and 400 W");
+    assertThat(Stream.of("h100_pcie", "h100_sxm", "nvidia_h100_80gb_hbm3", "l40s", "unheard"))
+        .allMatch(type -> builtIn.guess(type).isEmpty());
+    assertThat(corrected.guess("h100")).isEmpty();
+  }
 }

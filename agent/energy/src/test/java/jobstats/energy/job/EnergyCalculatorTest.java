@@ -47,6 +47,24 @@ class EnergyCalculatorTest {
   }
 
   @Test
+  void aRatingFromABareTypeIsCalledAGuessAlsoOnceItIsStored() {
+    EnergyCalculator calculator = calculator("energy:", THREADED);
+    for (Job job : List.of(job("gres/gpu:h100=1"), job("gres/gpu=1"))) {
+      JobEnergy estimate = calculator.of(job, Optional.empty(), Optional.empty());
+      JobEnergy stored = calculator.of(job, Optional.of(estimate), Optional.empty());
+      PowerProfile named = new PowerProfile(job, 1);
+      named.nameGpus("NVIDIA H100 PCIe");
+
+      assertThat(
+              EnergyBill.of(job, stored, Optional.empty())
+                  .guessing(calculator.guesses(job, stored))
+                  .energyText())
+          .isEqualTo("1.4 kWh (estimated, without CPU; h100 is a guess between 350 and 700 W)");
+      assertThat(calculator.guesses(job, calculator.measured(named))).isEmpty();
+    }
+  }
+
+  @Test
   void threadsAreTurnedIntoCores() {
     assertThat(
             calculator(EPYC, THREADED)

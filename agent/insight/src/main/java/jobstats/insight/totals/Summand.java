@@ -43,6 +43,14 @@ public enum Summand {
   SIZED_CORE_HOURS,
   /** The core-hours of runaway jobs, each up to its time limit. */
   RUNAWAY_CORE_HOURS,
+  /** The GPU-hours whose energy is unknown. */
+  UNMETERED_GPU_HOURS,
+  /** The GPU-hours whose energy is from a type that does not tell PCIe from SXM. */
+  GUESSED_GPU_HOURS,
+  /** The hours of the jobs whose energy is from RAPL, times their nodes. */
+  RAPL_NODE_HOURS,
+  /** The core-hours of the same jobs. */
+  RAPL_CORE_HOURS,
 
   // Only totals of whole jobs have the summands from here on.
 
@@ -94,6 +102,11 @@ public enum Summand {
       case WASTED_MEMORY_GB_HOURS -> hours.memory().idle().orElse(0) / GB;
       case SIZED_CORE_HOURS -> hours.memory().held() > 0 ? hours.cores().held() : 0;
       case RUNAWAY_CORE_HOURS -> job.attempt().isRunaway() ? hours.cores().held() : 0;
+      case UNMETERED_GPU_HOURS -> bill.energy().part("gpu").isEmpty() ? gpus.held() : 0;
+      case GUESSED_GPU_HOURS -> bill.guesses().isEmpty() ? 0 : gpus.held();
+      case RAPL_NODE_HOURS ->
+          bill.isFromRapl() ? job.job().allocation().nodes() * (job.job().runSeconds() / 3600.0) : 0;
+      case RAPL_CORE_HOURS -> bill.isFromRapl() ? hours.cores().held() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
       case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;

@@ -193,8 +193,27 @@ public final class Totals {
 
   /** What the marks in a table mean, if its energy has any. */
   public Optional<String> tableLegend() {
-    return Optional.of(Mark.TABLE_LEGEND)
+    return Optional.of(Mark.TABLE_LEGEND + gpuEnergyNote().map(note -> " " + note).orElse(""))
         .filter(_ -> kwh().isPresent() && energyMark() != Mark.NONE);
+  }
+
+  /** Sentences on the GPUs whose energy the sum lacks, and on those whose power it guesses. */
+  public Optional<String> gpuEnergyNote() {
+    StringJoiner note = new StringJoiner(" ");
+    if (has(Summand.UNMETERED_GPU_HOURS) && kwh().isPresent()) {
+      note.add(
+          "The energy lacks the GPUs' own for "
+              + Figures.amount(get(Summand.UNMETERED_GPU_HOURS))
+              + " GPU-hours, as they have neither readings nor a known model.");
+    }
+    if (has(Summand.GUESSED_GPU_HOURS)) {
+      note.add(
+          "The energy of "
+              + Figures.amount(get(Summand.GUESSED_GPU_HOURS))
+              + " GPU-hours is a guess, as their type does not tell PCIe from SXM. A bare h100, for"
+              + " example, draws between 350 and 700 W, and counts as 700.");
+    }
+    return Optional.of(note.toString()).filter(text -> !text.isEmpty());
   }
 
   /** Of whole jobs whose energy is known. */

@@ -1,0 +1,13 @@
+package jobstats.energy.gpu;
+
+import jobstats.core.fault.Printable;
+import jobstats.core.text.Figures;
+
+/** The watts that a Gres type can stand for, where it does not tell PCIe from SXM. */
+public record GuessedRating(String type, double leastWatts, double mostWatts) {
+  /** Such as {@code h100 is a guess between 350 and 700 W}. */
+  public String words() {
+    return "%s is a guess between %s and %s W"
+        .formatted(Printable.excerpt(type, 60), Figures.brief(leastWatts), Figures.brief(mostWatts));
+  }
+}
