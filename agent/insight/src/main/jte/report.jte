@@ -17,7 +17,7 @@ body { max-width: 1040px; margin: 32px auto; padding: 0 16px; color: #171c26; fo
 h1 { margin: 0; font-size: 24px; overflow-wrap: anywhere; } h2 { margin: 28px 0 8px; font-size: 17px; break-after: avoid; }
 p, dt, thead, figcaption span { color: #5b6576; } dl, dd, figure { margin: 0; } li { margin-bottom: 8px; }
 .tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(170px, 1fr)); gap: 12px; }
-.charts { display: flex; flex-wrap: wrap; gap: 12px; } .charts figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
+.plots { display: flex; flex-wrap: wrap; gap: 12px; } .plots figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
 .tiles div { padding: 10px 14px; border: 1px solid #e1e5eb; border-radius: 10px; }
 .caveat { padding: 8px 14px; border-left: 4px solid #e07b00; background: #fff6e9; color: #171c26; }
 .tiles dd { font-size: 21px; font-weight: 650; white-space: nowrap; } .scroll { overflow-x: auto; }
@@ -26,6 +26,8 @@ th, td { padding: 5px 8px; border-bottom: 1px solid #e1e5eb; text-align: left; f
 thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right; white-space: nowrap; }
 .trend text { fill: #5b6576; font-size: 12px; } .grid { stroke: #e1e5eb; } figcaption span { margin-left: 10px; font-size: 12px; }
 .used { fill: #2563eb; color: #2563eb; } .wasted { fill: #e07b00; color: #e07b00; } .unseen { fill: #b8c0cc; color: #b8c0cc; }
+.queued { fill: #b9a0f2; color: #b9a0f2; } .limit { stroke: #171c26; stroke-width: 2; color: #171c26; }
+.key span { margin-left: 10px; white-space: nowrap; } .pool { margin-bottom: 12px; } .pool p { margin: 2px 0; } .pool table { font-size: 12px; }
 @media print { body { margin: 0; font-size: 11px; } .scroll { overflow: visible; } }
 </style>
 </head>
@@ -46,13 +48,17 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
 @if(report.capacity().isPresent())
   <h2>Capacity</h2>
   <div class="scroll"><table>
-    @for(var line : report.capacity().get().lines().entrySet())
+    @for(var line : report.capacity().get().text().lines().entrySet())
       <tr><td>${line.getKey()}</td><td>${line.getValue()}</td></tr>
     @endfor
   </table></div>
+  @for(var note : report.capacity().get().notes())
+    <p>${note}</p>
+  @endfor
+  $unsafe{report.capacity().get().chartsHtml()}
 @endif
 <h2>Trend, by ${period.step().key()}</h2>
-<div class="charts">
+<div class="plots">
   @for(var chart : TrendChart.of(total))
     <figure>
       <figcaption><b>${chart.title()}</b>@for(var part : TrendChart.PARTS)<span><b class="${part.getKey()}">■</b> ${part.getValue()}</span>@endfor</figcaption>

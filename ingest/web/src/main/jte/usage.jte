@@ -54,11 +54,17 @@
         @endfor
       </div>
       @if(page.capacity().isPresent())
-        <dl class="card capacity">
-          @for(var line : page.capacity().get().lines().entrySet())
-            <div><dt>${line.getKey()}</dt><dd>${line.getValue()}</dd></div>
-          @endfor
-        </dl>
+        !{var capacity = page.capacity().get().text();}
+        @if(!capacity.lines().isEmpty())
+          <dl class="card capacity">
+            @for(var line : capacity.lines().entrySet())
+              <div><dt>${line.getKey()}</dt><dd>${line.getValue()}</dd></div>
+            @endfor
+          </dl>
+        @endif
+        @for(var note : capacity.notes())
+          <p class="none">${note}</p>
+        @endfor
       @endif
       @template.groups(frame = frame, page = page)
       @if(!page.tally().worst().isEmpty())
@@ -80,6 +86,9 @@
             </tbody>
           </table>
         </div>
+      @endif
+      @if(page.capacity().isPresent())
+        $unsafe{page.capacity().get().chartsHtml()}
       @endif
     @endif
     <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>

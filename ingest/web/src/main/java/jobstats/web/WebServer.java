@@ -198,7 +198,6 @@ final class WebServer implements AutoCloseable {
 
   private List<Route> usageRoutes(
       JobLookup lookup, Searches searches, UsageFacts facts, StateDirectory scratch) {
-    Assessments assessments = facts.assessments();
     List<JobFeed> feeds =
         lookup.clusters().names().stream()
             .map(cluster -> new JobFeed(lookup.jobs(), cluster))
@@ -206,16 +205,8 @@ final class WebServer implements AutoCloseable {
     UsageIndex index = new UsageIndex(site, state.child("usage").path(), feeds, facts, clock, log);
     index.start();
     closings.push(index::close);
-    UsageRoutes.Capacities capacities =
-        (scope, tally) ->
-            Capacity.of(
-                site,
-                assessments.slurm(),
-                assessments.energy().orElseThrow().inventories().orNone(scope.cluster()),
-                Optional.of(scope.cluster()),
-                scope.owners().partitions(),
-                tally,
-                clock.instant().getEpochSecond());
+    Capacities capacities =
+        new Capacities(site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
     return new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes();
   }
 

@@ -36,6 +36,7 @@ class AccessIT {
       GET  /usage                          ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage                   ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage                   ?user=*               403 403 200 200 401
+      GET  /api/v1/usage/capacity          -                     403 403 200 403 401
       GET  /api/v1/usage/sums              ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage/report            ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage/export            -                     403 403 200 403 401

@@ -1,42 +1,41 @@
 package jobstats.cli.usage;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import jobstats.cli.command.Site;
 import jobstats.core.fault.Failure;
-import jobstats.energy.gpu.Inventory;
+import jobstats.core.job.PendingJob;
+import jobstats.core.slurm.SacctPending;
+import jobstats.insight.capacity.NodeSurvey;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageSelection;
+import jobstats.insight.usage.UsageTally;
 
 /** Asks Slurm what the clusters of an answer could have given. */
 final class CapacitySource {
   private CapacitySource() {}
 
-  /** Empty unless the answer has every job of its partitions, or of its cluster. */
-  static Optional<Capacity> of(Site site, UsageSelection selection, UsageAnswer answer) {
-    if (!selection.owners().isWhole() || answer.narrowed()) {
-      return Optional.empty();
-    }
+  /** {@code tally} has every job of the selection, whose clusters are named. */
+  static Capacity of(Site site, UsageSelection selection, UsageTally tally) {
+    UsagePeriod period = tally.question().period();
     try {
-      List<String> clusters = UsageClusters.named(site, selection.clusters());
-      if (clusters.size() > 1) {
-        return Optional.empty();
-      }
-      Optional<String> cluster =
-          clusters.stream().filter(name -> !name.equals(site.slurm().localCluster())).findFirst();
-      Inventory nodes = Inventory.read(site.slurm(), cluster);
-      long now = site.clock().instant().getEpochSecond();
       return Capacity.of(
           site.config(),
-          site.slurm(),
-          nodes,
-          cluster,
+          NodeSurvey.ask(
+              site.slurm(), selection.clusters(), period.from(), period.until(), site.log()),
           selection.owners().partitions(),
-          answer.tally(),
-          now);
+          tally,
+          cluster -> pending(site, cluster),
+          site.clock().instant().getEpochSecond());
     } catch (Failure e) {
-      site.log().warn("the capacity is not known: " + Failure.reason(e));
-      return Optional.empty();
+      return Capacity.unknown(Failure.reason(e).replaceFirst("\\.?$", "."));
     }
+  }
+
+  private static List<PendingJob> pending(Site site, String cluster) {
+    List<PendingJob> jobs = new ArrayList<>();
+    SacctPending.forEach(site.slurm(), cluster, jobs::add);
+    return jobs;
   }
 }

@@ -54,6 +54,7 @@ final class SacctUsage {
         caveats.sentences(),
         caveats.narrowing().isPresent(),
         tally.pricing(),
+        capacity().map(Capacity::text).orElse(CapacityText.NONE),
         Optional.empty());
   }
 
@@ -62,9 +63,19 @@ final class SacctUsage {
     return new UsageReport(
             subject + (caveats.narrowing().isPresent() ? ", as far as its maker may see it" : ""),
             tally,
-            CapacitySource.of(site, selection, table()),
+            capacity(),
             caveats)
         .html("");
+  }
+
+  /** Empty unless it was asked for, and the caller sees everyone's jobs. */
+  private Optional<Capacity> capacity() {
+    if (tally.question().capacity() == UsageQuestion.CapacityDetail.NONE
+        || caveats.narrowing().isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        caveats.gaps().isEmpty() ? CapacitySource.of(site, selection, tally) : Capacity.LACKS_JOBS);
   }
 
   private void read(Optional<String> cluster, JobScope scope) {
@@ -75,7 +86,7 @@ final class SacctUsage {
       new AccountingUsage(site.jobs(cluster), site.assessmentsWithEnergy(), site.diagnoses(cluster))
           .read(
               scope,
-              tally.question().period(),
+              tally.question(),
               tally::add,
               done -> bar.ifPresent(shown -> shown.show(done, "reading sacct")));
     } finally {

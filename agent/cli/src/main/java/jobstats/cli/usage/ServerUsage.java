@@ -51,7 +51,7 @@ record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) 
     Json head =
         get(
             "/usage/sums",
-            Map.of("parts", Optional.of("" + inParts), "after", after),
+            Map.of("parts", Optional.of("" + inParts), "after", after, "capacity", Optional.of("true").filter(_ -> question.capacity() != UsageQuestion.CapacityDetail.NONE)),
             (_, body) -> UsageJson.readSums(body, tally));
     if (head.at("filling") != Json.Word.FALSE) {
       throw new Failure("its index is still being filled.");
@@ -61,6 +61,7 @@ record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) 
         UsageJson.texts(head.at("caveats")),
         head.at("narrowed") == Json.Word.TRUE,
         head.at("pricing").text(),
+        CapacityText.read(head.at("capacity")),
         head.at("next").text());
   }
 

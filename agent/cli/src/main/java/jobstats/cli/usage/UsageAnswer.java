@@ -10,6 +10,7 @@ import jobstats.insight.usage.UsageTally;
  * @param caveats what the reader has to know, in whole sentences
  * @param narrowed whether it lacks jobs that were asked for, as the caller may not see them
  * @param pricing sentences on the rates
+ * @param capacity in words, if it was asked for
  * @param next what the server goes on after, if more parts follow
  */
 record UsageAnswer(
@@ -17,4 +18,5 @@ record UsageAnswer(
     List<String> caveats,
     boolean narrowed,
     Optional<String> pricing,
+    CapacityText capacity,
     Optional<String> next) {}

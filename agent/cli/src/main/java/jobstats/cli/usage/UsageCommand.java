@@ -28,7 +28,7 @@ import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.totals.Totals;
-import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
@@ -103,8 +103,9 @@ public final class UsageCommand implements Subcommand {
             Selection.scopeOfUsage(options),
             options.has("--exact-account"),
             level);
+    boolean whole = selection.owners().isWhole();
     if (options.choice("--format", "table", "csv", "json", "html").orElse("").equals("html")) {
-      UsageQuestion question = UsageQuestion.report(period, by, true);
+      UsageQuestion question = UsageQuestion.report(period, by, true).withCapacity(whole ? CapacityDetail.MONTHLY : CapacityDetail.NONE);
       site.out()
           .print(
               either(
@@ -112,7 +113,8 @@ public final class UsageCommand implements Subcommand {
                   new ServerUsage(site, selection, question)::report,
                   () -> new SacctUsage(site, selection, question).report()));
     } else {
-      printTable(options, site, selection, UsageQuestion.table(period, by));
+      boolean showsCapacity = whole && FormatOption.chosen(options).isForPeople();
+      printTable(options, site, selection, UsageQuestion.table(period, by).withCapacity(showsCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
     }
     return true;
   }
@@ -153,7 +155,7 @@ public final class UsageCommand implements Subcommand {
       sheet.print(false, Integer.MAX_VALUE, Footer.of(config.columns(), total), site.out());
     }
     if (format.isForPeople()) {
-      CapacitySource.of(site, selection, answer).ifPresent(capacity -> print(capacity, site.out()));
+      print(answer.capacity(), site);
       site.log().info(question.period().words() + ". " + UsageReport.RULE);
       total.tableLegend().ifPresent(site.log()::info);
       if (!answer.narrowed()) {
@@ -183,11 +185,14 @@ public final class UsageCommand implements Subcommand {
     return sacct.get();
   }
 
-  private static void print(Capacity capacity, PrintStream out) {
-    TextTable table = new TextTable("ll");
-    capacity.lines().forEach((title, words) -> table.addSafe(title + "\t" + words));
-    out.println("\n" + table);
-    out.flush();
+  private static void print(CapacityText capacity, Site site) {
+    if (!capacity.lines().isEmpty()) {
+      TextTable table = new TextTable("ll");
+      capacity.lines().forEach((title, words) -> table.addSafe(Printable.of(title) + "\t" + Printable.of(words)));
+      site.out().println("\n" + table);
+      site.out().flush();
+    }
+    capacity.notes().forEach(note -> site.log().info(Printable.of(note)));
   }
 
   private static UsagePeriod period(Options options, Instant now) {

@@ -41,7 +41,16 @@ public record AccountingRules(SlurmSettings settings) {
 
   /** {@code PurgeJobAfter}: jobs from before this time may be gone. Empty if all are kept. */
   public Optional<ZonedDateTime> purgedBefore(ZonedDateTime now) {
-    return settings.all("PurgeJobAfter").stream()
+    return purgedBefore("PurgeJobAfter", now);
+  }
+
+  /** The same for {@code PurgeEventAfter}, and the records of nodes. */
+  public Optional<ZonedDateTime> eventsPurgedBefore(ZonedDateTime now) {
+    return purgedBefore("PurgeEventAfter", now);
+  }
+
+  private Optional<ZonedDateTime> purgedBefore(String key, ZonedDateTime now) {
+    return settings.all(key).stream()
         .map(AGE::matcher)
         .filter(Matcher::matches)
         .map(

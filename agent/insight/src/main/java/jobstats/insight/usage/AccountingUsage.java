@@ -24,6 +24,14 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
    */
   public void read(
       JobScope scope, UsagePeriod period, Consumer<UsageFact> sink, DoubleConsumer progress) {
+    read(scope, UsageQuestion.table(period, List.of()), sink, progress);
+  }
+
+  /** The same, for each row that the question needs. */
+  public void read(
+      JobScope scope, UsageQuestion question, Consumer<UsageFact> sink, DoubleConsumer progress) {
+    UsagePeriod period = question.period();
+    boolean withWaits = question.capacity() == UsageQuestion.CapacityDetail.MONTHLY;
     Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID);
     Set<Detail> details =
         assessments.prometheus().config().isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
@@ -38,16 +46,18 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
       progress.accept((double) (from - period.from()) / (double) (until - period.from()));
       long first = from == period.from() ? 0 : from;
       long next = Math.min(until, from + step);
+      // A job that started after the period may have waited in it.
+      long last = withWaits && next == until ? Long.MAX_VALUE : next;
       try (JobList jobs = source.find(JobQuery.of(scope).between(from - 1, next + 1), details)) {
         assessments.forEach(
             jobs::forEach,
             job ->
                 job.attempts().stream()
                     .flatMap(attempt -> UsageFacts.rows(attempt).stream())
-                    .filter(row -> row.job().start() >= first && row.job().start() < next)
+                    .filter(row -> row.job().start() >= first && row.job().start() < last)
                     .toList(),
             Effort.STORED,
-            some -> some.stream().map(facts::of).filter(period::touches).toList(),
+            some -> some.stream().map(facts::of).filter(question::needs).toList(),
             some -> some.forEach(sink));
       }
     }

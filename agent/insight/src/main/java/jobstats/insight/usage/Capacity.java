@@ -1,165 +1,137 @@
 package jobstats.insight.usage;
 
-import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.Set;
-import java.util.stream.Collectors;
+import gg.jte.generated.precompiled.JtepoolsGenerated;
 import jobstats.core.config.Config;
-import jobstats.core.fault.Failure;
+import jobstats.core.job.PendingJob;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.core.process.Deadline;
-import jobstats.core.slurm.Slurm;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.Fleet;
-import jobstats.energy.footprint.Server;
 import jobstats.energy.footprint.ServerSettings;
-import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
-import jobstats.insight.assessment.ResourceHours;
-import jobstats.insight.assessment.Share;
-import jobstats.insight.table.Mark;
-import jobstats.insight.totals.Summand;
-import jobstats.insight.totals.Totals;
+import jobstats.insight.capacity.ClusterNodes;
+import jobstats.insight.capacity.NodeSurvey;
+import jobstats.insight.capacity.Supply;
 
 /**
- * What a cluster or a partition could have given in a period, by its nodes of today.
+ * What clusters or partitions could have given in a period, beside what all their jobs asked.
  *
- * @param idleKwh estimated for the cores and GPUs that no job held, with PUE
+ * @param total empty if it is unknown, and then a note says why
+ * @param pools none unless the question is by month
+ * @param notes what the reader has to know, in whole sentences
  */
-public record Capacity(Totals jobs, double coreHours, double cardHours, double idleKwh) {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, List<String> notes) {
+  /** For an answer that lacks jobs. */
+  public static final Capacity LACKS_JOBS =
+      unknown("the answer may lack jobs, which would look like idle nodes.");
+
+  /** {@code reason} ends with a full stop. */
+  public static Capacity unknown(String reason) {
+    return new Capacity(Optional.empty(), List.of(), List.of("The capacity is not shown: " + reason));
+  }
 
   /**
-   * Of these partitions, or of the whole cluster if there are none. Empty if Slurm lists no node.
+   * Of these partitions, or of the whole clusters if there are none.
+   *
+   * @param tally of all their jobs. If it is by month, it gets those that still wait too.
+   * @param pending gives a cluster's
    */
-  public static Optional<Capacity> of(
+  public static Capacity of(
       Config site,
-      Slurm slurm,
-      Inventory inventory,
-      Optional<String> cluster,
+      NodeSurvey survey,
       List<String> partitions,
       UsageTally tally,
+      Function<String, List<PendingJob>> pending,
       long now) {
-    List<Node> nodes = inventory.nodes();
-    if (!partitions.isEmpty()) {
-      // sinfo refuses --partition beside --all, which hidden partitions need.
-      List<String> arguments =
-          new ArrayList<>(List.of("--all", "--noheader", "--Node", "--format=%R|%N"));
-      cluster.ifPresent(name -> arguments.add("--clusters=" + name));
-      try {
-        Set<String> names =
-            Deadline.after(PATIENCE)
-                .await(slurm.command("sinfo", arguments)::run)
-                .lines()
-                .map(line -> line.strip().split("\\|", 2))
-                .filter(
-                    row ->
-                        row.length == 2 && partitions.stream().anyMatch(row[0]::equalsIgnoreCase))
-                .map(row -> row[1])
-                .collect(Collectors.toSet());
-        nodes = nodes.stream().filter(node -> names.contains(node.name())).toList();
-      } catch (Failure _) {
-        return Optional.empty();
+    UsagePeriod period = tally.question().period();
+    if (now <= period.from()) {
+      return unknown("the period has not begun.");
+    }
+    CapacityNotes notes = new CapacityNotes(survey, partitions, tally, now);
+    Optional<String> purged = notes.purgedJobs();
+    if (purged.isPresent()) {
+      return unknown(purged.get());
+    }
+    List<MonthlyPool> pools = new ArrayList<>();
+    if (tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY) {
+      for (ClusterNodes nodes : survey.clusters()) {
+        addPending(pending.apply(nodes.cluster()), nodes, partitions, tally.demand(), now);
+        pools.addAll(MonthlyPool.of(nodes, partitions, tally, now));
       }
     }
-    UsagePeriod period = tally.question().period();
-    double hours = (Math.min(now, period.until()) - period.from()) / 3600.0;
-    double cpus = nodes.stream().mapToDouble(Node::cpus).sum();
-    if (cpus == 0 || hours <= 0) {
-      return Optional.empty();
+    long[] span = {period.from(), Math.min(now, period.until())};
+    List<Supply> parts = new ArrayList<>();
+    for (ClusterNodes nodes : survey.clusters()) {
+      nodes
+          .supply(partitions, span, tally.demand().firstStart(nodes.cluster()))
+          .ifPresent(parts::addAll);
     }
-    double cores = nodes.stream().mapToDouble(node -> node.cores(node.cpus())).sum();
-    double cards = nodes.stream().mapToDouble(Fleet::cards).sum();
-    Totals jobs = tally.total();
-    Server server = ServerSettings.of(site);
-    // Jobs can have held more than there is today.
-    double idleCoreHours = Math.max(0, cpus * hours - jobs.cores().held()) * cores / cpus;
-    double idleCardHours = Math.max(0, cards * hours - jobs.get(Summand.CARD_HOURS));
-    double wattHours =
-        idleCoreHours * tally.config().idleCoreWatts() + idleCardHours * server.idleWatts();
-    return Optional.of(
-        new Capacity(jobs, cpus * hours, cards * hours, wattHours * server.pue() / 1000));
-  }
-
-  /** The jobs' energy and that of the idle capacity. */
-  public double kwh() {
-    return jobs.get(Summand.ENERGY_KWH) + idleKwh;
-  }
-
-  /** The idle capacity is taken to have drawn at the jobs' mean intensity. */
-  public OptionalDouble grams() {
-    return jobs.grams().stream()
-        .map(grams -> grams / jobs.get(Summand.EMISSIONS_KWH) * kwh())
-        .findAny();
-  }
-
-  /** A title and a sentence for each figure. */
-  public Map<String, String> lines() {
-    Map<String, String> lines = new LinkedHashMap<>();
-    lines.put("Cores", words(coreHours, "core", jobs.cores().held(), jobs.cores()));
-    if (cardHours > 0) {
-      lines.put("GPUs", words(cardHours, "card", jobs.get(Summand.CARD_HOURS), jobs.gpus()));
+    Supply supply = Supply.sum(parts);
+    Optional<String> obstacle = notes.obstacle(supply);
+    if (obstacle.isPresent()) {
+      return new Capacity(
+          Optional.empty(),
+          pools,
+          Stream.concat(
+                  unknown(obstacle.get()).notes().stream(),
+                  pools.isEmpty() ? Stream.empty() : notes.onNodes().stream())
+              .toList());
     }
-    String mark = jobs.energyMark() == Mark.LOWER_BOUND ? "over " : "about ";
-    lines.put(
-        "Energy of jobs",
-        jobs.kwh().isEmpty()
-            ? "unknown"
-            : (jobs.energyMark() == Mark.NONE ? "" : mark)
-                + Figures.energy(jobs.kwh().getAsDouble()));
-    lines.put("Energy of idle nodes", "about " + Figures.energy(idleKwh));
-
-    lines.put(
-        "Energy in all",
-        mark
-            + Figures.energy(kwh())
-            + grams().stream()
-                .mapToObj(grams -> ", " + Figures.mass(grams) + " CO2e")
-                .collect(Collectors.joining()));
-    return lines;
+    List<Node> today =
+        survey.clusters().stream().allMatch(ClusterNodes::knowsToday)
+            ? survey.clusters().stream().flatMap(nodes -> nodes.nodes(partitions).stream()).toList()
+            : List.of();
+    CapacityTotal total =
+        CapacityTotal.of(tally, supply, (span[1] - span[0]) / 3600.0, today, ServerSettings.of(site));
+    return new Capacity(Optional.of(total), pools, notes.onNodes());
   }
 
-  public Fields json() {
-    return Json.object()
-        .put("core_hours", coreHours, 4)
-        .put("card_hours", cardHours, 4)
-        .putOrNull("allocated_core_percent", percent(jobs.cores().held(), coreHours), 2)
-        .putOrNull("used_core_percent", used(coreHours, jobs.cores().held(), jobs.cores()), 2)
-        .putOrNull("allocated_gpu_percent", percent(jobs.get(Summand.CARD_HOURS), cardHours), 2)
-        .putOrNull(
-            "used_gpu_percent", used(cardHours, jobs.get(Summand.CARD_HOURS), jobs.gpus()), 2)
-        .put("idle_energy_kwh", idleKwh, 6)
-        .put("energy_kwh", kwh(), 6)
-        .putOrNull("emissions_g", grams(), 3);
+  /** A job that may run in several partitions counts in the first. */
+  private static void addPending(
+      List<PendingJob> jobs, ClusterNodes nodes, List<String> partitions, MonthlyDemand demand, long now) {
+    Map<String, String> models = new HashMap<>();
+    for (PendingJob job : jobs) {
+      String partition = job.firstPartition();
+      if (partitions.isEmpty() || partitions.stream().anyMatch(partition::equalsIgnoreCase)) {
+        Allocation request = job.request();
+        String model =
+            request.usesGpu() && request.gpuTypes().isEmpty()
+                ? models.computeIfAbsent(partition, nodes::gpuModel)
+                : String.join("+", request.gpuTypes().keySet());
+        demand.addWait(
+            new MonthlyDemand.Place(nodes.cluster(), partition, model),
+            (double) job.eligible(),
+            (double) now,
+            (double) job.tasks() * request.cpus(),
+            (double) job.tasks() * Fleet.cards(request),
+            true);
+      }
+    }
   }
 
-  private static String words(double available, String unit, double held, ResourceHours hours) {
-    OptionalDouble used = used(available, held, hours);
-    String bound = hours.seenShare().map(Share::percent).orElse(100.0) < 99.5 ? "at least " : "";
-    return "%s%% of %s %s-hours allocated, and %s"
-        .formatted(
-            Figures.brief(100 * held / available),
-            Figures.amount(available),
-            unit,
-            used.isPresent()
-                ? bound + Figures.brief(used.getAsDouble()) + "% really used"
-                : "their use is not known");
+  public CapacityText text() {
+    return new CapacityText(total.map(CapacityTotal::lines).orElse(Map.of()), notes);
   }
 
-  /** Only what was seen counts as used. A slice's use counts as its part of a card. */
-  private static OptionalDouble used(double available, double held, ResourceHours hours) {
-    return hours.wasted().isEmpty()
-        ? OptionalDouble.empty()
-        : percent(held > 0 ? hours.used() * held / hours.held() : 0, available);
+  /** Adds the total, if it is known, and the notes. */
+  public Fields putTotal(Fields fields) {
+    total.ifPresent(known -> fields.put("capacity", known.json()));
+    return fields.put("capacity_notes", Json.array(notes.stream().map(Json::of)));
   }
 
-  private static OptionalDouble percent(double part, double whole) {
-    return Share.of(part, whole).stream().mapToDouble(Share::percent).findAny();
+  /** A line for each month of each pool of this kind. */
+  public Json months(UsageKey key) {
+    return Json.array(pools.stream().filter(pool -> pool.key() == key).flatMap(MonthlyPool::json));
+  }
+
+  /** The monthly charts and their tables, for a page that has the styles. */
+  public String chartsHtml() {
+    return Html.of(out -> JtepoolsGenerated.render(out, null, PoolChart.of(pools)));
   }
 }

@@ -11,18 +11,26 @@ import java.util.Map;
  * @param worst how many of the most wasteful jobs
  * @param savings whether the changes that would save most are wanted
  * @param rollUp the account that another is counted under, by cluster
+ * @param capacity how much of the {@link MonthlyDemand} is wanted, to set beside the capacity
  */
 public record UsageQuestion(
     UsagePeriod period,
     List<List<UsageKey>> groupings,
     int worst,
     boolean savings,
-    Map<String, Map<String, String>> rollUp) {
+    Map<String, Map<String, String>> rollUp,
+    CapacityDetail capacity) {
   private static final int WORST = 10;
+
+  public enum CapacityDetail {
+    NONE,
+    TOTAL,
+    MONTHLY
+  }
 
   public UsageQuestion(
       UsagePeriod period, List<List<UsageKey>> groupings, int worst, boolean savings) {
-    this(period, groupings, worst, savings, Map.of());
+    this(period, groupings, worst, savings, Map.of(), CapacityDetail.NONE);
   }
 
   public static UsageQuestion table(UsagePeriod period, List<UsageKey> by) {
@@ -35,7 +43,22 @@ public record UsageQuestion(
   }
 
   public UsageQuestion rolledUp(Map<String, Map<String, String>> accounts) {
-    return new UsageQuestion(period, groupings, worst, savings, accounts);
+    return new UsageQuestion(period, groupings, worst, savings, accounts, capacity);
+  }
+
+  public UsageQuestion withCapacity(CapacityDetail detail) {
+    return new UsageQuestion(period, groupings, worst, savings, rollUp, detail);
+  }
+
+  /** Whether the answer needs the fact: it ran in the period, or its wait there is asked for. */
+  public boolean needs(UsageFact fact) {
+    return period.touches(fact) || (capacity == CapacityDetail.MONTHLY && waitedIn(fact));
+  }
+
+  private boolean waitedIn(UsageFact fact) {
+    return fact.waited().isPresent()
+        && fact.queued().eligible() < period.until()
+        && fact.start() > period.from();
   }
 
   /** The keys of the first table. */

@@ -27,6 +27,7 @@ public final class UsageTally {
   private final UsageConfig config;
   private final List<Map<List<String>, Totals>> tables = new ArrayList<>();
   private final List<UsageConfig.Span> spans;
+  private final MonthlyDemand demand;
 
   /** By line of the first table. No keys stand for its total. */
   private final Map<List<String>, WaitSample> samples = new HashMap<>();
@@ -44,6 +45,7 @@ public final class UsageTally {
     this.question = question;
     this.config = config;
     this.spans = config.spans(question.period());
+    this.demand = new MonthlyDemand(question.period());
     question.groupings().forEach(_ -> tables.add(new HashMap<>()));
     leastWasteful =
         Comparator.comparingDouble((UsageFact fact) -> config.waste(fact.sums()))
@@ -63,7 +65,15 @@ public final class UsageTally {
     return config;
   }
 
+  /** Empty unless the question asks for the capacity. */
+  public MonthlyDemand demand() {
+    return demand;
+  }
+
   public void add(UsageFact fact) {
+    if (question.capacity() != UsageQuestion.CapacityDetail.NONE) {
+      demand.add(fact);
+    }
     UsagePeriod period = question.period();
     if (!period.touches(fact)) {
       return;

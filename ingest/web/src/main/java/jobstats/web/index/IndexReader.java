@@ -37,6 +37,10 @@ final class IndexReader {
       }
     }
     readWaits();
+    // A part of a table has no total to set beside a capacity.
+    if (question.capacity() != UsageQuestion.CapacityDetail.NONE && part.next().isEmpty()) {
+      new DemandReader(rows, tally).read();
+    }
     String attempts = rows.attempts(part.period());
     String waste =
         "wasted_core_hours + " + tally.config().gpuWeight() + "::DOUBLE * wasted_gpu_hours";

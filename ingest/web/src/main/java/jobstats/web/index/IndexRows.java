@@ -58,7 +58,7 @@ final class IndexRows {
         running.stream()
             .filter(
                 fact ->
-                    question.period().touches(fact)
+                    question.needs(fact)
                         && scopes.stream().anyMatch(scope -> scope.includes(fact)))
             .toList();
     anyRuns = !wanted.isEmpty();
@@ -91,6 +91,11 @@ final class IndexRows {
   /** Selects the attempts that touch the period, each with the sums of its part there. */
   String attempts(UsagePeriod period) {
     return inScope(DaySums.within(period, all()));
+  }
+
+  /** Selects the attempts of all times, uncut. */
+  String wholeAttempts() {
+    return inScope(all());
   }
 
   /**

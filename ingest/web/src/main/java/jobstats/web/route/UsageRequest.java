@@ -66,6 +66,20 @@ final class UsageRequest {
     return scopes;
   }
 
+  /** Whether it asks for every job of its clusters or partitions, and may see them all. */
+  boolean isWhole() {
+    return scopes.stream().allMatch(UsageScope::isWhole);
+  }
+
+  UsageSelection selection() {
+    return selection;
+  }
+
+  /** The question, with what the capacity needs if the answer can have one. */
+  UsageQuestion withCapacity(UsageQuestion question, UsageQuestion.CapacityDetail detail) {
+    return isWhole() ? question.withCapacity(detail) : question;
+  }
+
   UsageQuestion table() {
     return UsageQuestion.table(period, keys).rolledUp(selection.rollUp(tree));
   }
@@ -76,7 +90,7 @@ final class UsageRequest {
   }
 
   UsageQuestion report(boolean savings) {
-    return UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree));
+    return withCapacity(UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree)), UsageQuestion.CapacityDetail.MONTHLY);
   }
 
   /** Without a filter, names what the viewer can see: their own jobs, or their accounts. */

@@ -14,6 +14,7 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.Caveats;
 import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageReport;
@@ -35,15 +36,11 @@ public record UsageRoutes(
     UsageIndex index,
     Capacities capacities,
     StateDirectory scratch) {
-  /** What a cluster or a partition could have given; empty if Slurm does not say. */
-  public interface Capacities {
-    Optional<Capacity> of(UsageScope scope, UsageTally tally);
-  }
-
   public List<Route> routes() {
     return List.of(
         Route.get("/usage", Route.Audience.USER, searches.keepingForm(this::page)),
         Route.get("/api/v1/usage", Route.Audience.USER, this::json),
+        Route.get("/api/v1/usage/capacity", Route.Audience.USER, this::months),
         Route.get("/api/v1/usage/sums", Route.Audience.USER, this::sums),
         Route.get("/api/v1/usage/report", Route.Audience.USER, this::report),
         Route.get("/api/v1/usage/export", Route.Audience.MANAGER, this::export));
@@ -78,7 +75,7 @@ public record UsageRoutes(
 
   private void json(Exchange exchange) {
     UsageRequest request = request(exchange);
-    IndexAnswer first = index.askPart(request.scopes(), request.table(), Optional.empty());
+    IndexAnswer first = index.askPart(request.scopes(), request.withCapacity(request.table(), CapacityDetail.TOTAL), Optional.empty());
     exchange.streamJson(
         out -> {
           UsageJson.writeHead(head(request, first).build(), out);
@@ -88,22 +85,49 @@ public record UsageRoutes(
             UsageJson.writeGroups(part.tally(), out);
           }
           IndexAnswer whole =
-              first.next().isEmpty() ? first : index.ask(request.scopes(), request.total());
+              first.next().isEmpty() ? first : index.ask(request.scopes(), request.withCapacity(request.total(), CapacityDetail.TOTAL));
           Fields tail = Json.object();
-          capacity(request, whole).ifPresent(capacity -> tail.put("capacity", capacity.json()));
+          capacity(request, whole).ifPresent(capacity -> capacity.putTotal(tail));
           UsageJson.writeTotal(whole.tally(), tail.build(), out);
         });
   }
 
-  /** With {@code parts}, one part of a long table. {@code after} is a name, blanks and all. */
+  private void months(Exchange exchange) {
+    UsageRequest request = request(exchange);
+    if (!request.selection().owners().isWhole()) {
+      throw Refusal.badRequest("the capacity is that of all jobs, so it takes no user or account.");
+    }
+    if (!request.isWhole()) {
+      throw new Refusal(403, "the capacity needs everyone's jobs, which only managers see.");
+    }
+    IndexAnswer answer =
+        index.ask(request.scopes(), request.total().withCapacity(CapacityDetail.MONTHLY));
+    Capacity capacity = capacity(request, answer).orElseThrow();
+    exchange.json(
+        capacity
+            .putTotal(head(request, answer))
+            .put("partitions", capacity.months(UsageKey.PARTITION))
+            .put("gpu_models", capacity.months(UsageKey.GPU_MODEL))
+            .put("rule", PoolChart.RULE)
+            .build());
+  }
+
+  /**
+   * With {@code parts}, one part of a long table. {@code after} is a name, blanks and all. With
+   * {@code capacity}, the head of a whole table has that in words.
+   */
   private void sums(Exchange exchange) {
     UsageRequest request = request(exchange);
+    boolean withCapacity = exchange.flag("capacity") && !exchange.flag("parts");
     IndexAnswer answer =
         exchange.flag("parts")
             ? index.askPart(
                 request.scopes(), request.table(), exchange.arguments("after").stream().findFirst())
-            : index.ask(request.scopes(), request.table());
+            : index.ask(request.scopes(), request.withCapacity(request.table(), withCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
     Fields head = head(request, answer);
+    if (withCapacity) {
+      capacity(request, answer).ifPresent(capacity -> head.put("capacity", capacity.text().json()));
+    }
     answer.next().ifPresent(next -> head.put("next", next));
     exchange.text("application/x-ndjson", UsageJson.sums(head.build(), answer.tally()));
   }
@@ -162,10 +186,15 @@ public record UsageRoutes(
     return head;
   }
 
+  /** Empty unless the request is for all jobs. */
   private Optional<Capacity> capacity(UsageRequest request, IndexAnswer answer) {
-    List<UsageScope> scopes = request.scopes();
-    return scopes.size() == 1 && scopes.getFirst().isWhole() && answer.isFilled()
-        ? capacities.of(scopes.getFirst(), answer.tally())
-        : Optional.empty();
+    if (!request.isWhole()) {
+      return Optional.empty();
+    }
+    UsageSelection selection = request.selection();
+    return Optional.of(
+        answer.gaps().isEmpty()
+            ? capacities.of(selection.clusters(), selection.owners().partitions(), answer.tally())
+            : Capacity.LACKS_JOBS);
   }
 }

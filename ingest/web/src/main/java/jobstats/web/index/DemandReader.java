@@ -1,0 +1,127 @@
+package jobstats.web.index;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.MonthlyDemand;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageTally;
+
+/** Adds what the index has to a tally's {@link MonthlyDemand}, as far as its question needs that. */
+record DemandReader(IndexRows rows, UsageTally tally) {
+  private static final String PLACE = "cluster, \"partition\", gpu_model";
+
+  /** The tally has its sums already. */
+  void read() throws SQLException {
+    readStarts();
+    boolean monthly = tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY;
+    if (monthly || MonthlyDemand.hasSlices(tally.total())) {
+      readHeld();
+    }
+    if (monthly) {
+      readWaits();
+    }
+  }
+
+  private void readStarts() throws SQLException {
+    rows.forEach(
+        "SELECT cluster, min(start_time), min(start_time) FILTER (start_time < %2$s AND (end_time > %1$s OR start_time >= %1$s)) FROM %3$s GROUP BY 1"
+            .formatted(period().from(), period().until(), rows.wholeAttempts()),
+        List.of(),
+        row -> {
+          tally.demand().addOldestStart(row.getString(1), row.getLong(2));
+          if (row.getObject(3) != null) {
+            tally.demand().addFirstStart(row.getString(1), row.getLong(3));
+          }
+        });
+  }
+
+  private void readHeld() throws SQLException {
+    rows.forEach(
+        "SELECT %s, %s, %s FROM %s GROUP BY ALL"
+            .formatted(
+                PLACE,
+                rows.column(UsageKey.MONTH),
+                IndexSchema.list(MonthlyDemand.SUMMANDS, summand -> "sum(" + summand.key() + ")"),
+                rows.sums(period(), List.of(UsageKey.MONTH))),
+        List.of(),
+        row -> {
+          double[] sums = new double[Summand.OF_PERIODS.size()];
+          for (int i = 0; i < MonthlyDemand.SUMMANDS.size(); i++) {
+            sums[MonthlyDemand.SUMMANDS.get(i).index()] = row.getDouble(5 + i);
+          }
+          tally
+              .demand()
+              .addHeld(
+                  place(row),
+                  LocalDate.ofEpochDay(row.getInt(4)),
+                  Totals.ofPeriod(summand -> sums[summand.index()]));
+        });
+  }
+
+  /**
+   * Waits that begin in one month and end in one month add up like a single wait of their joint
+   * size, from their mean beginning to their mean end, both weighted by size.
+   */
+  private void readWaits() throws SQLException {
+    long origin = period().from();
+    long[] bounds = tally.demand().bounds();
+    String waits =
+        "(SELECT *, greatest(eligible_time, %1$s) AS began, least(start_time, %2$s) AS ended FROM %3$s WHERE eligible_time > 0 AND eligible_time < least(start_time, %2$s) AND start_time > %1$s)"
+            .formatted(origin, period().until(), rows.wholeAttempts());
+    rows.forEach(
+        "SELECT %s, %s, %s, %s FROM %s GROUP BY ALL"
+            .formatted(
+                PLACE,
+                monthOf("began", bounds, 0, bounds.length - 1),
+                monthOf("ended", bounds, 0, bounds.length - 1),
+                IndexSchema.list(
+                    List.of("queued_cores", "queued_cards"),
+                    size ->
+                        "sum(%1$s), sum(%1$s * (began - %2$s)), sum(%1$s * (ended - %2$s))"
+                            .formatted(size, origin)),
+                waits),
+        List.of(),
+        row -> {
+          addWait(row, 6, row.getDouble(6), 0);
+          addWait(row, 9, 0, row.getDouble(9));
+        });
+  }
+
+  /** The size is in {@code column}, and the two weighted times follow it. */
+  private void addWait(ResultSet row, int column, double cores, double cards) throws SQLException {
+    double size = cores + cards;
+    if (size > 0) {
+      double origin = (double) period().from();
+      double from = origin + row.getDouble(column + 1) / size;
+      double until = origin + row.getDouble(column + 2) / size;
+      tally.demand().addWait(place(row), from, until, cores, cards, false);
+    }
+  }
+
+  /** SQL for the month that a second is in, of those from {@code first} up to {@code end}. */
+  private static String monthOf(String second, long[] bounds, int first, int end) {
+    int middle = (first + end) / 2;
+    return middle == first
+        ? "(" + first + ")::INTEGER"
+        : "CASE WHEN %s < %s THEN %s ELSE %s END"
+            .formatted(
+                second,
+                bounds[middle],
+                monthOf(second, bounds, first, middle),
+                monthOf(second, bounds, middle, end));
+  }
+
+  private static MonthlyDemand.Place place(ResultSet row) throws SQLException {
+    return new MonthlyDemand.Place(row.getString(1), row.getString(2), row.getString(3));
+  }
+
+  private UsagePeriod period() {
+    return tally.question().period();
+  }
+}
