@@ -27,7 +27,6 @@ import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
-import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
@@ -45,6 +44,7 @@ import jobstats.web.job.Clusters;
 import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
+import jobstats.web.job.SqlPending;
 import jobstats.web.job.Tags;
 import jobstats.web.plot.Plots;
 import jobstats.web.review.LiveBoard;
@@ -65,6 +65,7 @@ import jobstats.web.route.UsageRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
+import jobstats.web.usage.Capacities;
 import jobstats.web.usage.SearchCounter;
 
 /** Puts the server together from a configuration, and starts it. */
@@ -206,7 +207,8 @@ final class WebServer implements AutoCloseable {
     index.start();
     closings.push(index::close);
     Capacities capacities =
-        new Capacities(site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
+        new Capacities(
+            site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
     return new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes();
   }
 

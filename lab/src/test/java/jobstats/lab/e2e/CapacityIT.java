@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
@@ -177,12 +178,16 @@ class CapacityIT {
     LAB.run(
             "sed",
             "-i",
-            "s/^PrivateData=.*/PrivateData=events\\nPurgeJobAfter=240months/; /^MaxQueryTimeRange/d",
+            "s/^PrivateData=.*/PrivateData=events\\n"
+                + "PurgeJobAfter=240months/; /^MaxQueryTimeRange/d",
             LAB.directory() + "/etc/slurmdbd.conf")
         .checked();
     LAB.start(Daemon.SLURMDBD);
     String[] asNobody =
-        ("setpriv --reuid=nobody --clear-groups --regid=nogroup " + alone.bin("jobstats") + " " + SUMMER)
+        ("setpriv --reuid=nobody --clear-groups --regid=nogroup "
+                + alone.bin("jobstats")
+                + " "
+                + SUMMER)
             .split(" ", -1);
     Run plain =
         Awaitility.await("the controller registers again")
@@ -243,7 +248,11 @@ class CapacityIT {
                     String::valueOf, _ -> new GpuUsage(memory, memory, OptionalDouble.of(25))));
     NodeUsage node =
         new NodeUsage(
-            memory, memory, OptionalDouble.of((double) (hours * HOUR)), OptionalDouble.of(4), cards);
+            memory,
+            memory,
+            OptionalDouble.of((double) (hours * HOUR)),
+            OptionalDouble.of(4),
+            cards);
     Summary summary = new Summary(Map.of("n2", node), hours * HOUR, 0, gpus, Seen.ALL);
     LAB.sql(
         Workload.of(job).inserts().getFirst()

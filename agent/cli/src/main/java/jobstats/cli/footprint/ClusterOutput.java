@@ -14,6 +14,7 @@ import jobstats.core.csv.CsvWriter;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.ClusterFootprint;
 import jobstats.energy.footprint.Group;
+import jobstats.energy.gpu.GuessedRating;
 
 /** Prints the footprint of real jobs: each group, the idle capacity, and their total. */
 record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {

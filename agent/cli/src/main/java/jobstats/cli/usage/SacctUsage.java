@@ -11,6 +11,8 @@ import jobstats.core.slurm.AccountingRules;
 import jobstats.core.text.ProgressBar;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.AccountingUsage;
+import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.CapacityText;
 import jobstats.insight.usage.Caveats;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsagePeriod;

@@ -14,6 +14,7 @@ import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.http.Http;
 import jobstats.core.json.Json;
+import jobstats.insight.usage.CapacityText;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageKey;
@@ -51,7 +52,14 @@ record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) 
     Json head =
         get(
             "/usage/sums",
-            Map.of("parts", Optional.of("" + inParts), "after", after, "capacity", Optional.of("true").filter(_ -> question.capacity() != UsageQuestion.CapacityDetail.NONE)),
+            Map.of(
+                "parts",
+                Optional.of("" + inParts),
+                "after",
+                after,
+                "capacity",
+                Optional.of("true")
+                    .filter(_ -> question.capacity() != UsageQuestion.CapacityDetail.NONE)),
             (_, body) -> UsageJson.readSums(body, tally));
     if (head.at("filling") != Json.Word.FALSE) {
       throw new Failure("its index is still being filled.");

@@ -2,6 +2,7 @@ package jobstats.cli.usage;
 
 import java.util.List;
 import java.util.Optional;
+import jobstats.insight.usage.CapacityText;
 import jobstats.insight.usage.UsageTally;
 
 /**

@@ -1,6 +1,5 @@
 package jobstats.cli.usage;
 
-import java.io.PrintStream;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -28,11 +27,12 @@ import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.totals.Totals;
-import jobstats.insight.usage.UsageQuestion.CapacityDetail;
+import jobstats.insight.usage.CapacityText;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageSelection;
 import jobstats.insight.usage.UsageTally;
@@ -105,7 +105,9 @@ public final class UsageCommand implements Subcommand {
             level);
     boolean whole = selection.owners().isWhole();
     if (options.choice("--format", "table", "csv", "json", "html").orElse("").equals("html")) {
-      UsageQuestion question = UsageQuestion.report(period, by, true).withCapacity(whole ? CapacityDetail.MONTHLY : CapacityDetail.NONE);
+      UsageQuestion question =
+          UsageQuestion.report(period, by, true)
+              .withCapacity(whole ? CapacityDetail.MONTHLY : CapacityDetail.NONE);
       site.out()
           .print(
               either(
@@ -114,7 +116,12 @@ public final class UsageCommand implements Subcommand {
                   () -> new SacctUsage(site, selection, question).report()));
     } else {
       boolean showsCapacity = whole && FormatOption.chosen(options).isForPeople();
-      printTable(options, site, selection, UsageQuestion.table(period, by).withCapacity(showsCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
+      printTable(
+          options,
+          site,
+          selection,
+          UsageQuestion.table(period, by)
+              .withCapacity(showsCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
     }
     return true;
   }
@@ -188,7 +195,10 @@ public final class UsageCommand implements Subcommand {
   private static void print(CapacityText capacity, Site site) {
     if (!capacity.lines().isEmpty()) {
       TextTable table = new TextTable("ll");
-      capacity.lines().forEach((title, words) -> table.addSafe(Printable.of(title) + "\t" + Printable.of(words)));
+      capacity
+          .lines()
+          .forEach(
+              (title, words) -> table.addSafe(Printable.of(title) + "\t" + Printable.of(words)));
       site.out().println("\n" + table);
       site.out().flush();
     }

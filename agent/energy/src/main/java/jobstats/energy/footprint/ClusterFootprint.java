@@ -3,10 +3,12 @@ package jobstats.energy.footprint;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,6 +16,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.energy.carbon.Carbon;
 import jobstats.energy.carbon.Intensity;
+import jobstats.energy.gpu.GuessedRating;
 
 /** Divides the impact of a cluster's GPU nodes over a span of time between groups of real jobs. */
 public final class ClusterFootprint {

@@ -8,6 +8,7 @@ public record GuessedRating(String type, double leastWatts, double mostWatts) {
   /** Such as {@code h100 is a guess between 350 and 700 W}. */
   public String words() {
     return "%s is a guess between %s and %s W"
-        .formatted(Printable.excerpt(type, 60), Figures.brief(leastWatts), Figures.brief(mostWatts));
+        .formatted(
+            Printable.excerpt(type, 60), Figures.brief(leastWatts), Figures.brief(mostWatts));
   }
 }

@@ -18,6 +18,7 @@ import jobstats.core.slurm.Slurm;
 import jobstats.energy.carbon.Carbon;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.carbon.Load;
+import jobstats.energy.gpu.GuessedRating;
 import jobstats.energy.gpu.Inventories;
 
 /** Works out jobs' energy and carbon, which are unknown if a source fails. Thread-safe. */
@@ -81,12 +82,14 @@ public final class Energy {
     }
     List<Integer> shape = energy.shape();
     return EnergyBill.of(
-        job,
-        energy,
-        intensity(
-            grid ->
-                shape.isEmpty() ? grid.over(job.start(), job.end()) : grid.over(loads(job, shape)),
-            deadline))
+            job,
+            energy,
+            intensity(
+                grid ->
+                    shape.isEmpty()
+                        ? grid.over(job.start(), job.end())
+                        : grid.over(loads(job, shape)),
+                deadline))
         .guessing(guesses(job, energy, deadline));
   }
 

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import jobstats.core.job.Job;
 import jobstats.core.text.Figures;
 import jobstats.energy.carbon.Intensity;
+import jobstats.energy.gpu.GuessedRating;
 
 /**
  * The energy and carbon of a job, or of several.
@@ -20,7 +21,11 @@ import jobstats.energy.carbon.Intensity;
  * @param grams of CO2 equivalent
  */
 public record EnergyBill(
-    JobEnergy energy, List<String> missing, List<GuessedRating> guesses, Optional<Intensity> intensity, OptionalDouble grams) {
+    JobEnergy energy,
+    List<String> missing,
+    List<GuessedRating> guesses,
+    Optional<Intensity> intensity,
+    OptionalDouble grams) {
   public static final EnergyBill UNKNOWN =
       new EnergyBill(
           new JobEnergy(Map.of(), 1, Map.of(), List.of()),
@@ -75,7 +80,7 @@ public record EnergyBill(
             .map(name -> ", without " + name.toUpperCase(Locale.ROOT))
             .collect(Collectors.joining())
         + (energy.pue() == 1 ? "" : ", with PUE " + Figures.significant(energy.pue(), 5))
- + guesses.stream().map(guess -> "; " + guess.words()).collect(Collectors.joining());
+        + guesses.stream().map(guess -> "; " + guess.words()).collect(Collectors.joining());
   }
 
   /** Such as {@code 360 Wh (estimated)}. */

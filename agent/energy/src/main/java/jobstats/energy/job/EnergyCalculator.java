@@ -12,6 +12,7 @@ import jobstats.core.config.Config;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.energy.gpu.GpuCatalogue;
+import jobstats.energy.gpu.GuessedRating;
 import jobstats.energy.gpu.Inventories;
 
 /** Makes a job's energy from what was measured, and from ratings for the rest. */

@@ -1,5 +1,6 @@
 package jobstats.energy.job;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.carbon.WeightedIntensity;
+import jobstats.energy.gpu.GuessedRating;
 
 /** One bill for several: their energy by kind of device, and their mean intensity and mix. */
 public final class JointBill {
@@ -29,7 +31,8 @@ public final class JointBill {
     EnergyBill sum = joint.bill();
     return bills.stream().allMatch(bill -> bill.grams().isPresent() || bill.kwh().isEmpty())
         ? sum
-        : new EnergyBill(sum.energy(), sum.missing(), sum.guesses(), Optional.empty(), OptionalDouble.empty());
+        : new EnergyBill(
+            sum.energy(), sum.missing(), sum.guesses(), Optional.empty(), OptionalDouble.empty());
   }
 
   public void add(EnergyBill bill) {

@@ -2,6 +2,7 @@ package jobstats.energy.job;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -11,6 +12,7 @@ import jobstats.energy.cpu.CpuProfiles;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GpuModel;
 import jobstats.energy.gpu.Gres;
+import jobstats.energy.gpu.GuessedRating;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.gpu.Inventory;
 
@@ -58,7 +60,10 @@ record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
 
   /** Those of the job's types that leave their TDP open. */
   List<GuessedRating> guesses(Job job) {
-    return gpuTypes(job).keySet().stream().sorted().flatMap(type -> gpus.guess(type).stream()).toList();
+    return gpuTypes(job).keySet().stream()
+        .sorted()
+        .flatMap(type -> gpus.guess(type).stream())
+        .toList();
   }
 
   /** Where accounting has no types, those of the job's nodes. */

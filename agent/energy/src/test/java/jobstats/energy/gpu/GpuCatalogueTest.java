@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.config.YamlFile;
 import jobstats.core.json.JsonWriter;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,5 @@
 package jobstats.insight.capacity;
 
-import java.time.Duration;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.HostList;
+import jobstats.energy.gpu.Node;
 
 /**
  * A cluster's nodes over time. Slurm's events say which there were, and when each was down. Only
@@ -114,7 +112,8 @@ public final class ClusterNodes {
   /** Whether, in the span, it had nodes that have left, and so are in no partition of today. */
   public boolean hadOtherNodes(long from, long until) {
     return knowsToday()
-        && eras.stream().anyMatch(era -> era.hadOthers() && era.from() < until && era.until() > from);
+        && eras.stream()
+            .anyMatch(era -> era.hadOthers() && era.from() < until && era.until() > from);
   }
 
   /** Whether it has GPUs that accounting counts neither for nodes nor for jobs. */

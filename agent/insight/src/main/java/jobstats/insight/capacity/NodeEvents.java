@@ -7,9 +7,13 @@ import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import jobstats.core.config.Decimal;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Allocation;
 import jobstats.core.slurm.Slurm;
@@ -81,7 +85,9 @@ record NodeEvents(List<Registration> registrations, Map<String, List<Outage>> ou
     AtomicReference<NodeEvents> events = new AtomicReference<>(NONE);
     slurm
         .command("sacctmgr", arguments)
-        .run("", in -> events.set(parse(new BufferedReader(new InputStreamReader(in, UTF_8)).lines())));
+        .run(
+            "",
+            in -> events.set(parse(new BufferedReader(new InputStreamReader(in, UTF_8)).lines())));
     return Objects.requireNonNull(events.get());
   }
 

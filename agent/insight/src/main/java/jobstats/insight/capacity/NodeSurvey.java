@@ -1,10 +1,11 @@
 package jobstats.insight.capacity;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.process.Background;
 import jobstats.core.process.Deadline;
 import jobstats.core.slurm.AccountingRules;
@@ -31,10 +32,12 @@ public record NodeSurvey(List<ClusterNodes> clusters, AccountingRules rules) {
       Background<List<PresentNode>> today =
           orElse(controllers, () -> PresentNode.ask(slurm, cluster), List.of(), log);
       Background<NodeEvents> events =
-          orElse(accounting, () -> NodeEvents.ask(slurm, cluster, from, until), NodeEvents.NONE, log);
+          orElse(
+              accounting, () -> NodeEvents.ask(slurm, cluster, from, until), NodeEvents.NONE, log);
       answers.add(() -> new ClusterNodes(cluster, events.get(), today.get()));
     }
-    AccountingRules rules = controllers.await(() -> AccountingRules.ask(slurm), "slurmdbd has given");
+    AccountingRules rules =
+        controllers.await(() -> AccountingRules.ask(slurm), "slurmdbd has given");
     return new NodeSurvey(answers.stream().map(Supplier::get).toList(), rules);
   }
 

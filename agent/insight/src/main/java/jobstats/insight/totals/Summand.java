@@ -105,7 +105,9 @@ public enum Summand {
       case UNMETERED_GPU_HOURS -> bill.energy().part("gpu").isEmpty() ? gpus.held() : 0;
       case GUESSED_GPU_HOURS -> bill.guesses().isEmpty() ? 0 : gpus.held();
       case RAPL_NODE_HOURS ->
-          bill.isFromRapl() ? job.job().allocation().nodes() * (job.job().runSeconds() / 3600.0) : 0;
+          bill.isFromRapl()
+              ? job.job().allocation().nodes() * (job.job().runSeconds() / 3600.0)
+              : 0;
       case RAPL_CORE_HOURS -> bill.isFromRapl() ? hours.cores().held() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;

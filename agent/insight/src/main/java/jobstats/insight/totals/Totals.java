@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;

@@ -1,5 +1,6 @@
 package jobstats.insight.usage;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;

@@ -21,7 +21,8 @@ public record BarChart(List<GridLine> gridLines, List<Bar> bars, double slot) {
    * @param parts the class and the amount of each, from the bottom
    * @param limit where a line is drawn across it
    */
-  record Step(String name, String tip, List<Map.Entry<String, Double>> parts, OptionalDouble limit) {
+  record Step(
+      String name, String tip, List<Map.Entry<String, Double>> parts, OptionalDouble limit) {
     double height() {
       return Math.max(limit.orElse(0), parts.stream().mapToDouble(Map.Entry::getValue).sum());
     }
@@ -99,6 +100,8 @@ public record BarChart(List<GridLine> gridLines, List<Bar> bars, double slot) {
   private static String label(double amount) {
     return amount >= 1e6
         ? Figures.significant(amount / 1e6, 3) + "M"
-        : amount >= 1e3 ? Figures.significant(amount / 1e3, 3) + "k" : Figures.significant(amount, 3);
+        : amount >= 1e3
+            ? Figures.significant(amount / 1e3, 3) + "k"
+            : Figures.significant(amount, 3);
   }
 }

@@ -1,23 +1,25 @@
 package jobstats.insight.usage;
 
-import java.time.Instant;
-import java.time.ZonedDateTime;
+import gg.jte.generated.insight.JtepoolsGenerated;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import gg.jte.generated.precompiled.JtepoolsGenerated;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.core.config.Config;
+import jobstats.core.job.Allocation;
 import jobstats.core.job.PendingJob;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.core.text.Figures;
 import jobstats.energy.footprint.Fleet;
 import jobstats.energy.footprint.ServerSettings;
 import jobstats.energy.gpu.Node;
 import jobstats.insight.capacity.ClusterNodes;
 import jobstats.insight.capacity.NodeSurvey;
 import jobstats.insight.capacity.Supply;
+import jobstats.insight.table.Html;
 
 /**
  * What clusters or partitions could have given in a period, beside what all their jobs asked.
@@ -33,7 +35,8 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
 
   /** {@code reason} ends with a full stop. */
   public static Capacity unknown(String reason) {
-    return new Capacity(Optional.empty(), List.of(), List.of("The capacity is not shown: " + reason));
+    return new Capacity(
+        Optional.empty(), List.of(), List.of("The capacity is not shown: " + reason));
   }
 
   /**
@@ -88,13 +91,18 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
             ? survey.clusters().stream().flatMap(nodes -> nodes.nodes(partitions).stream()).toList()
             : List.of();
     CapacityTotal total =
-        CapacityTotal.of(tally, supply, (span[1] - span[0]) / 3600.0, today, ServerSettings.of(site));
+        CapacityTotal.of(
+            tally, supply, (span[1] - span[0]) / 3600.0, today, ServerSettings.of(site));
     return new Capacity(Optional.of(total), pools, notes.onNodes());
   }
 
   /** A job that may run in several partitions counts in the first. */
   private static void addPending(
-      List<PendingJob> jobs, ClusterNodes nodes, List<String> partitions, MonthlyDemand demand, long now) {
+      List<PendingJob> jobs,
+      ClusterNodes nodes,
+      List<String> partitions,
+      MonthlyDemand demand,
+      long now) {
     Map<String, String> models = new HashMap<>();
     for (PendingJob job : jobs) {
       String partition = job.firstPartition();

@@ -24,6 +24,8 @@ public record CapacityText(Map<String, String> lines, List<String> notes) {
   public Fields json() {
     Fields titled = Json.object();
     lines.forEach(titled::put);
-    return Json.object().put("lines", titled).put("notes", Json.array(notes.stream().map(Json::of)));
+    return Json.object()
+        .put("lines", titled)
+        .put("notes", Json.array(notes.stream().map(Json::of)));
   }
 }

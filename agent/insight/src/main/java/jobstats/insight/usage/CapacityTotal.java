@@ -35,10 +35,12 @@ public record CapacityTotal(
     Totals jobs = tally.total();
     ResourceLoad cards = tally.demand().cards(jobs);
     // RAPL gives a node's whole energy to the jobs on it. Which of them shared a node is not known,
-    // so each is taken to have had the largest to itself: 2 hours on 4 of 64 CPUs cover 120 idle ones.
+    // so each is taken to have had the largest to itself: 2 hours on 4 of 64 CPUs cover 120 idle
+    // ones.
     double largest = nodes.stream().mapToDouble(Node::cpus).max().orElse(0);
     double covered =
-        Math.max(0, jobs.get(Summand.RAPL_NODE_HOURS) * largest - jobs.get(Summand.RAPL_CORE_HOURS));
+        Math.max(
+            0, jobs.get(Summand.RAPL_NODE_HOURS) * largest - jobs.get(Summand.RAPL_CORE_HOURS));
     OptionalDouble idleKwh = OptionalDouble.empty();
     if (largest > 0
         && ResourceLoad.cores(jobs).fitsIn(supply.usable().cpus())
@@ -83,7 +85,8 @@ public record CapacityTotal(
     }
     String mark = jobs.energyMark() == Mark.LOWER_BOUND ? "over " : "about ";
     String lack = jobs.get(Summand.UNMETERED_GPU_HOURS) > 0 ? ", without some GPUs" : "";
-    lines.put("Energy of jobs", energy(jobs.energyMark() == Mark.NONE ? "" : mark, jobs.kwh(), lack));
+    lines.put(
+        "Energy of jobs", energy(jobs.energyMark() == Mark.NONE ? "" : mark, jobs.kwh(), lack));
     lines.put("Energy of idle nodes", energy(besideRapl ? "at least " : "about ", idleKwh, ""));
     String carbon =
         grams().stream()

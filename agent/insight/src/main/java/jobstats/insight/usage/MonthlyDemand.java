@@ -6,8 +6,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 
@@ -73,7 +75,13 @@ public final class MonthlyDemand {
     }
     QueueWait wait = fact.queued();
     if (wait.eligible() > 0) {
-      addWait(place, (double) wait.eligible(), (double) fact.start(), wait.cores(), wait.cards(), false);
+      addWait(
+          place,
+          (double) wait.eligible(),
+          (double) fact.start(),
+          wait.cores(),
+          wait.cards(),
+          false);
     }
   }
 
@@ -99,9 +107,12 @@ public final class MonthlyDemand {
    */
   public void addWait(
       Place place, double from, double until, double cores, double cards, boolean still) {
-    for (int month = monthOf((long) from); month + 1 < bounds.length && bounds[month] < until; month++) {
+    for (int month = monthOf((long) from);
+        month + 1 < bounds.length && bounds[month] < until;
+        month++) {
       double hours =
-          (Math.min(until, (double) bounds[month + 1]) - Math.max(from, (double) bounds[month])) / 3600;
+          (Math.min(until, (double) bounds[month + 1]) - Math.max(from, (double) bounds[month]))
+              / 3600;
       if (hours > 0) {
         MonthSums sums = sums(place, month);
         sums.queuedCores = sums.queuedCores.plus(ResourceLoad.waiting(cores * hours, still));

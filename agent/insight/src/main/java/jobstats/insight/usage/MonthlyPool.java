@@ -1,13 +1,13 @@
 package jobstats.insight.usage;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.capacity.ClusterNodes;
@@ -28,7 +28,8 @@ public record MonthlyPool(String cluster, UsageKey key, String name, List<Month>
     /** A capacity that the jobs exceed is not theirs. */
     static Resource of(Optional<Double> capacity, ResourceLoad load) {
       return new Resource(
-          capacity.stream().mapToDouble(hours -> Math.max(0, hours)).filter(load::fitsIn).findAny(), load);
+          capacity.stream().mapToDouble(hours -> Math.max(0, hours)).filter(load::fitsIn).findAny(),
+          load);
     }
   }
 
@@ -51,7 +52,8 @@ public record MonthlyPool(String cluster, UsageKey key, String name, List<Month>
     models.remove("");
     for (String model : models) {
       // Without the controller, cards that accounting has no type for could be of any model.
-      boolean certain = known.contains(model) && (nodes.knowsToday() || !model.equals(Hardware.UNTYPED));
+      boolean certain =
+          known.contains(model) && (nodes.knowsToday() || !model.equals(Hardware.UNTYPED));
       pools.add(builder.pool(UsageKey.GPU_MODEL, model, whole.filter(_ -> certain)));
     }
     for (String name : names) {
@@ -81,7 +83,8 @@ public record MonthlyPool(String cluster, UsageKey key, String name, List<Month>
               month.cards().load().putInto(fields, "card_hours");
               OptionalDouble wasted = month.cards().load().knownWasted();
               return fields
-                  .putOrNull("wasted_cards", wasted.stream().map(own -> own / month.hours()).findAny(), 4)
+                  .putOrNull(
+                      "wasted_cards", wasted.stream().map(own -> own / month.hours()).findAny(), 4)
                   .build();
             });
   }
@@ -99,7 +102,9 @@ public record MonthlyPool(String cluster, UsageKey key, String name, List<Month>
       demand = tally.demand();
       period = tally.question().period();
       places =
-          demand.places().stream().filter(place -> place.cluster().equals(nodes.cluster())).toList();
+          demand.places().stream()
+              .filter(place -> place.cluster().equals(nodes.cluster()))
+              .toList();
       bounds = Arrays.stream(demand.bounds()).map(time -> Math.min(time, now)).distinct().toArray();
     }
 

@@ -1,12 +1,15 @@
 package jobstats.insight.usage;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
+import jobstats.insight.capacity.Hardware;
 
 /**
  * One resource of a pool, month by month. A bar is the month's mean number of cards or cores, so
@@ -19,8 +22,8 @@ public record PoolChart(String title, String unit, List<Row> rows) {
   public static final String RULE =
       "A job stands in the queue from its eligible time to its start, or to now if it still waits."
           + " That includes waits for a user's own limits. Jobs that were cancelled before they"
-          + " started are left out. A partition has its nodes of today, for as long as each has been"
-          + " in the cluster, and a node in two partitions counts in both.";
+          + " started are left out. A partition has its nodes of today, for as long as each has"
+          + " been in the cluster, and a node in two partitions counts in both.";
 
   /** The classes of a bar's parts, from the bottom, with their words. */
   public static final List<Map.Entry<String, String>> PARTS =
@@ -44,7 +47,8 @@ public record PoolChart(String title, String unit, List<Row> rows) {
       String name = Printable.excerpt(pool.name(), 60);
       String place = several ? " on " + pool.cluster() : "";
       if (pool.key() == UsageKey.GPU_MODEL) {
-        String title = name.equals(Hardware.UNTYPED) ? "GPUs of no known model" : "GPU model " + name;
+        String title =
+            name.equals(Hardware.UNTYPED) ? "GPUs of no known model" : "GPU model " + name;
         cards.add(of(title + place, "card", pool, MonthlyPool.Month::cards));
       } else {
         cards.add(of("GPUs of partition " + name + place, "card", pool, MonthlyPool.Month::cards));
@@ -122,7 +126,9 @@ public record PoolChart(String title, String unit, List<Row> rows) {
 
   private static BarChart.Step step(Row row) {
     ResourceLoad load = row.load();
-    double[] hours = {load.seen() - load.wasted(), load.wasted(), load.held() - load.seen(), load.queued()};
+    double[] hours = {
+      load.seen() - load.wasted(), load.wasted(), load.held() - load.seen(), load.queued()
+    };
     OptionalDouble capacity = row.capacity().stream().map(own -> own / row.hours()).findAny();
     return new BarChart.Step(
         row.month(),

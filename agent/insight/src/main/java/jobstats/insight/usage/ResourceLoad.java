@@ -2,7 +2,6 @@ package jobstats.insight.usage;
 
 import java.util.OptionalDouble;
 import jobstats.core.json.Fields;
-import jobstats.core.json.Json;
 import jobstats.insight.assessment.ResourceHours;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;

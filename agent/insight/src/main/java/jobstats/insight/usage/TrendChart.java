@@ -1,11 +1,11 @@
 package jobstats.insight.usage;
 
 import gg.jte.generated.insight.JtetrendGenerated;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.ResourceHours;

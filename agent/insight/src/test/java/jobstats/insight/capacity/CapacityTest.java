@@ -6,6 +6,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.json.Json;
@@ -57,7 +58,12 @@ class CapacityTest {
             """;
 
     assertThat(
-            figures(of(events, TODAY), "core_hours", "card_hours", "down_card_hours", "idle_energy_kwh"))
+            figures(
+                of(events, TODAY),
+                "core_hours",
+                "card_hours",
+                "down_card_hours",
+                "idle_energy_kwh"))
         .containsExactly(1800.0, 160.0, 20.0, 1.3 + 8);
     assertThat(figures(of(events, TODAY, "CPU"), "core_hours", "card_hours"))
         .containsExactly(1000.0, 0.0);
@@ -121,7 +127,10 @@ class CapacityTest {
             Summand.CARD_HOURS, 50,
             Summand.SEEN_GPU_HOURS, 50,
             Summand.WASTED_GPU_HOURS, 50));
-    add("<i>gpu", "1g.10gb", Map.of(Summand.CORE_HOURS, 70, Summand.GPU_HOURS, 70, Summand.CARD_HOURS, 10));
+    add(
+        "<i>gpu",
+        "1g.10gb",
+        Map.of(Summand.CORE_HOURS, 70, Summand.GPU_HOURS, 70, Summand.CARD_HOURS, 10));
     Capacity capacity =
         of(
             "|1|540000|0|cpu=20,gres/gpu=7,gres/gpu:1g.10gb=7|c1,g1\n"
@@ -152,7 +161,9 @@ class CapacityTest {
     return Capacity.of(
         SITE,
         new NodeSurvey(
-            List.of(new ClusterNodes("lab", NodeEvents.parse(events.lines()), PresentNode.parse(today))),
+            List.of(
+                new ClusterNodes(
+                    "lab", NodeEvents.parse(events.lines()), PresentNode.parse(today))),
             new AccountingRules(SlurmSettings.parse(rules))),
         List.of(partitions),
         tally,

@@ -12,7 +12,9 @@ import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
 
-/** Adds what the index has to a tally's {@link MonthlyDemand}, as far as its question needs that. */
+/**
+ * Adds what the index has to a tally's {@link MonthlyDemand}, as far as its question needs that.
+ */
 record DemandReader(IndexRows rows, UsageTally tally) {
   private static final String PLACE = "cluster, \"partition\", gpu_model";
 

@@ -58,8 +58,7 @@ final class IndexRows {
         running.stream()
             .filter(
                 fact ->
-                    question.needs(fact)
-                        && scopes.stream().anyMatch(scope -> scope.includes(fact)))
+                    question.needs(fact) && scopes.stream().anyMatch(scope -> scope.includes(fact)))
             .toList();
     anyRuns = !wanted.isEmpty();
     if (anyRuns) {

@@ -2,7 +2,6 @@ package jobstats.web.job;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.PendingJob;

@@ -90,7 +90,9 @@ final class UsageRequest {
   }
 
   UsageQuestion report(boolean savings) {
-    return withCapacity(UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree)), UsageQuestion.CapacityDetail.MONTHLY);
+    return withCapacity(
+        UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree)),
+        UsageQuestion.CapacityDetail.MONTHLY);
   }
 
   /** Without a filter, names what the viewer can see: their own jobs, or their accounts. */

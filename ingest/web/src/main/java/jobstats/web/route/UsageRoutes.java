@@ -14,20 +14,22 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.Capacity;
-import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.PoolChart;
 import jobstats.insight.usage.UsageJson;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.UsageReport;
-import jobstats.insight.usage.UsageTally;
+import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
 import jobstats.web.http.Route;
 import jobstats.web.index.IndexAnswer;
 import jobstats.web.index.UsageIndex;
-import jobstats.web.index.UsageScope;
 import jobstats.web.page.UsagePage;
 import jobstats.web.state.StateDirectory;
+import jobstats.web.usage.Capacities;
 
 /** The usage of a period: the page, the figures, the report, and the whole index. */
 public record UsageRoutes(
@@ -75,7 +77,11 @@ public record UsageRoutes(
 
   private void json(Exchange exchange) {
     UsageRequest request = request(exchange);
-    IndexAnswer first = index.askPart(request.scopes(), request.withCapacity(request.table(), CapacityDetail.TOTAL), Optional.empty());
+    IndexAnswer first =
+        index.askPart(
+            request.scopes(),
+            request.withCapacity(request.table(), CapacityDetail.TOTAL),
+            Optional.empty());
     exchange.streamJson(
         out -> {
           UsageJson.writeHead(head(request, first).build(), out);
@@ -85,7 +91,11 @@ public record UsageRoutes(
             UsageJson.writeGroups(part.tally(), out);
           }
           IndexAnswer whole =
-              first.next().isEmpty() ? first : index.ask(request.scopes(), request.withCapacity(request.total(), CapacityDetail.TOTAL));
+              first.next().isEmpty()
+                  ? first
+                  : index.ask(
+                      request.scopes(),
+                      request.withCapacity(request.total(), CapacityDetail.TOTAL));
           Fields tail = Json.object();
           capacity(request, whole).ifPresent(capacity -> capacity.putTotal(tail));
           UsageJson.writeTotal(whole.tally(), tail.build(), out);
@@ -123,7 +133,10 @@ public record UsageRoutes(
         exchange.flag("parts")
             ? index.askPart(
                 request.scopes(), request.table(), exchange.arguments("after").stream().findFirst())
-            : index.ask(request.scopes(), request.withCapacity(request.table(), withCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
+            : index.ask(
+                request.scopes(),
+                request.withCapacity(
+                    request.table(), withCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
     Fields head = head(request, answer);
     if (withCapacity) {
       capacity(request, answer).ifPresent(capacity -> head.put("capacity", capacity.text().json()));
