@@ -64,6 +64,20 @@ add_jars() {
   "$JAVA_HOME/bin/jar" --create --date "$jar_time" --file "$directory/$2.jar" --manifest "$manifest"
 }
 
+# unpack_duckdb DIST: moves DuckDB's library out of its jar, beside which the driver then finds it.
+# From the jar, it would be copied to /tmp at each start, and be left there.
+unpack_duckdb() {
+  local jar scratch
+  jar=$(echo "$1"/lib/jars/duckdb_jdbc-*.jar)
+  scratch=$(mktemp -d)
+  (cd "$scratch" && "$JAVA_HOME/bin/jar" --extract --file "$jar") || die "cannot unpack $jar"
+  install -m 644 "$scratch"/libduckdb_java.so_* "$1/lib/jars/" || die "$jar has no library"
+  rm "$scratch"/libduckdb_java.so_* "$jar"
+  "$JAVA_HOME/bin/jar" --create --date "$jar_time" --no-manifest --file "$jar" -C "$scratch" .
+  chmod 644 "$jar"
+  rm -r "$scratch"
+}
+
 # add_launcher DIST NAME MODULE OPTION...: writes bin/NAME, which needs nothing of its environment.
 add_launcher() {
   local launcher=$1/bin/$2 module=$3
@@ -116,6 +130,9 @@ add_services() {
     module=${classpath%/target/classpath}
     add_jars "$dist" "${module##*/}"
   done
+  if [[ -f $dist/lib/jars/web.jar ]]; then
+    unpack_duckdb "$dist"
+  fi
   touch -d "$jar_time" "$dist"/lib/jars/*.jar
   if [[ -f $dist/lib/jars/backfill.jar ]]; then
     train_aot "$dist"

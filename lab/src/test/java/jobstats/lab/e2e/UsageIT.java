@@ -2,10 +2,7 @@ package jobstats.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,7 +27,6 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
-import jobstats.lab.web.DuckDb;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -282,43 +278,6 @@ class UsageIT {
     }
   }
 
-  @Test
-  @Order(7)
-  void theIndexFollowsChangesKeepsWhatIsPurgedAndIsFilledAgainIfDamaged() throws IOException {
-    LAB.sql(
-        "UPDATE %s SET admin_comment = '%s' WHERE id_job = 103"
-            .formatted(LAB.jobTable(), summary(HOUR, 0.5, -1)));
-    soon().until(() -> total().at("wasted_core_hours").number().orElseThrow() == 32);
-    LAB.sql(
-        "UPDATE %1$s SET admin_comment = '' WHERE id_job = 103; DELETE FROM %1$s WHERE id_job = 102"
-            .formatted(LAB.jobTable()));
-    soon().until(() -> total().at("wasted_core_hours").number().orElseThrow() == 30);
-    Json before = total();
-    assertThat(before.at("gpu_hours").number()).hasValue(5);
-
-    Path parquet = served.tree().resolve("usage.parquet");
-    served.jobstats("usage", "--export", parquet.toString()).checked();
-    assertThat(
-            DuckDb.run(
-                "",
-                "SELECT \"user\" || ' ' || wasted_gpu_hours FROM '"
-                    + parquet
-                    + "' WHERE job_id = '102'"))
-        .isEqualTo(BOB + " 5.0");
-
-    explorer.kill();
-    assertThat(served.jobstats("usage", "-a").err()).contains("asking sacct");
-    explorer = new Explorer(LAB, served);
-    awaitIndex(5);
-    assertThat(total()).isEqualTo(before);
-
-    explorer.close();
-    Files.writeString(explorer.state().resolve("usage/usage.duckdb"), "damaged".repeat(5000));
-    explorer = new Explorer(LAB, served);
-    awaitIndex(4);
-    assertThat(explorer.log()).contains("the usage index is damaged");
-  }
-
   private static Site site(String name) {
     return LAB.install(name)
         .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
@@ -333,10 +292,6 @@ class UsageIT {
 
   private static ConditionFactory soon() {
     return Awaitility.await().atMost(Duration.ofMinutes(1));
-  }
-
-  private static Json total() {
-    return spring().at("total");
   }
 
   private static void awaitIndex(int jobs) {

@@ -1,9 +1,9 @@
 package jobstats.energy.gpu;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import jobstats.core.fault.Failure;
@@ -21,7 +21,8 @@ public final class Inventories {
 
   private final Function<String, Inventory> source;
   private final Duration fresh;
-  private final Map<String, Known> clusters = new HashMap<>();
+  private final Map<String, Known> clusters = new ConcurrentHashMap<>();
+  private final Map<String, Object> locks = new ConcurrentHashMap<>();
 
   public Inventories(Slurm slurm) {
     this(cluster -> Inventory.read(slurm, Optional.of(cluster)), Duration.ofHours(1));
@@ -33,13 +34,16 @@ public final class Inventories {
   }
 
   /** A {@link Failure} if the controller does not answer, or has just failed to. */
-  public synchronized Inventory of(String cluster) {
-    Known known = clusters.get(cluster);
-    if (known == null || System.nanoTime() - known.untilNanos() > 0) {
-      known = ask(cluster);
-      clusters.put(cluster, known);
+  public Inventory of(String cluster) {
+    // A controller that is down keeps nobody from asking for another cluster.
+    synchronized (locks.computeIfAbsent(cluster, _ -> new Object())) {
+      Known known = clusters.get(cluster);
+      if (known == null || System.nanoTime() - known.untilNanos() > 0) {
+        known = ask(cluster);
+        clusters.put(cluster, known);
+      }
+      return known.inventory().get();
     }
-    return known.inventory().get();
   }
 
   /** For a figure that has a usual value for nodes that are not known. */
@@ -60,7 +64,7 @@ public final class Inventories {
           () -> {
             throw e;
           },
-          System.nanoTime() + RETRY.toNanos());
+          System.nanoTime() + Math.min(RETRY.toNanos(), fresh.toNanos()));
     }
   }
 }

@@ -85,6 +85,12 @@ public record Assessments(
         summaries, prometheus, slurm, runaways, energy, estimates, limit, clock, log);
   }
 
+  /** These, telling {@code other} of each source that they go on without. */
+  public Assessments withLog(Log other) {
+    return new Assessments(
+        summaries, prometheus, slurm, runaways, energy, estimates, deadline, clock, other);
+  }
+
   public Assessment of(Attempt attempt, Effort effort) {
     return of(List.of(attempt), effort).getFirst();
   }

@@ -14,6 +14,15 @@ import jobstats.insight.totals.Totals;
 
 /** Makes the facts of usage from assessments. Thread-safe. */
 public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
+  /**
+   * Raise it with any change to how a fact's figures or its cause of waste are worked out. The
+   * usage index then works out again every job that Slurm still has.
+   */
+  public static final int REVISION = 1;
+
+  /** The model of a GPU whose type Slurm does not tell. */
+  public static final String UNKNOWN_GPU = "gpu";
+
   /** What is assessed of an attempt: a resized one is booked row by row. */
   public static List<Attempt> rows(Attempt attempt) {
     return attempt.rows().size() == 1 ? List.of(attempt) : attempt.sizes().toList();
@@ -59,6 +68,6 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
             .map(Gres::name)
             .distinct()
             .toList();
-    return types.size() == 1 ? types.getFirst() : "gpu";
+    return types.size() == 1 ? types.getFirst() : UNKNOWN_GPU;
   }
 }

@@ -13,17 +13,23 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.sql.Database;
+import jobstats.web.state.StateDirectory;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
-/** The index's file. It is opened when it is first needed, and set aside if it is damaged. */
+/**
+ * The index's file. It is set aside if it is damaged. After a fault, every call fails until {@link
+ * #open}, so that nothing is written to a file that has not been recovered.
+ */
 final class IndexFile implements Database {
   /** DuckDB's errors have no codes, so their words must tell. */
   private static final Pattern DAMAGE =
       Pattern.compile(
           "(?i)corrupt|checksum|not a valid DuckDB|serializ|replaying WAL|not read (all|enough)"
               + " bytes");
+
+  private static final String ASIDE = ".damaged-";
 
   private final Path file;
   private final Log log;
@@ -40,6 +46,42 @@ final class IndexFile implements Database {
     return openings;
   }
 
+  static Failure ofLaterRelease(Path path) {
+    return new Failure(
+        path + " is from a later release, and is left as it is. Upgrade, or move it away.");
+  }
+
+  Path sibling(String name) {
+    return file.resolveSibling(name);
+  }
+
+  /** Whether a damaged file has been set aside, and is still there. */
+  boolean wasEverDamaged() {
+    return new StateDirectory(sibling("."))
+        .names().stream().anyMatch(name -> name.startsWith(file.getFileName() + ASIDE));
+  }
+
+  /** Opens the file unless it is open, and migrates it. A damaged one gives way to a new one. */
+  synchronized void open() {
+    for (int tries = 1; root == null; tries++) {
+      try {
+        root = openMigrated();
+      } catch (SQLException e) {
+        if (tries > 1 || !isDamage(e)) {
+          throw failure(e);
+        }
+        setAside(e);
+      } catch (LinkageError e) {
+        throw new Failure("cannot load DuckDB, which the usage index needs: " + e, e);
+      }
+    }
+  }
+
+  @Override
+  public <T> List<T> query(String sql, List<?> parameters, RowReader<T> reader) {
+    return call(connection -> IndexSchema.query(connection, sql, parameters, reader));
+  }
+
   @Override
   public <T> T call(Work<T> work) {
     int opening = openings;
@@ -48,14 +90,7 @@ final class IndexFile implements Database {
       return work.on(connection);
     } catch (SQLException e) {
       recover(e, opening);
-      throw new Failure(
-          "the usage index failed: " + Printable.excerpt(String.valueOf(e.getMessage()), 300), e);
-    } catch (LinkageError e) {
-      throw new Failure(
-          "cannot load DuckDB, which the usage index needs: "
-              + e
-              + ". It is unpacked into /tmp, which must allow programs.",
-          e);
+      throw failure(e);
     }
   }
 
@@ -74,54 +109,67 @@ final class IndexFile implements Database {
 
   private synchronized Connection connect() throws SQLException {
     if (root == null) {
-      Properties settings = new Properties();
-      settings.setProperty("memory_limit", "512MB");
-      settings.setProperty("threads", "" + Math.min(4, Runtime.getRuntime().availableProcessors()));
-      settings.setProperty("autoinstall_known_extensions", "false");
-      settings.setProperty("autoload_known_extensions", "false");
-      settings.setProperty("jdbc_instance_cache", "false");
-      DuckDBConnection opened =
-          (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings);
-      try {
-        if (!IndexSchema.migrate(opened)) {
-          throw new Failure(
-              file + " is from a later release, and is left as it is. Upgrade, or move it away.");
-        }
-      } catch (SQLException | Failure e) {
-        opened.close();
-        throw e;
-      }
-      root = opened;
+      throw new Failure("the usage index is being opened anew. Try again shortly.");
     }
     return root.duplicate();
+  }
+
+  private DuckDBConnection openMigrated() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("memory_limit", "512MB");
+    settings.setProperty("threads", "" + Math.min(4, Runtime.getRuntime().availableProcessors()));
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("jdbc_instance_cache", "false");
+    DuckDBConnection opened =
+        (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings);
+    try {
+      if (!Migrations.apply(opened)) {
+        throw ofLaterRelease(file);
+      }
+      return opened;
+    } catch (SQLException | Failure e) {
+      opened.close();
+      throw e;
+    }
   }
 
   /** After a fatal fault, such as a full disk, DuckDB works again only once it is opened anew. */
   private synchronized void recover(SQLException fault, int opening) {
     String message = String.valueOf(fault.getMessage());
-    boolean damaged = DAMAGE.matcher(message).find();
-    if (opening != openings
-        || !(damaged || message.contains("FATAL") || message.contains("invalidated"))) {
-      return;
-    }
-    close();
-    if (damaged) {
-      Path aside =
-          Path.of(
-              file + ".damaged-" + Long.toHexString(ThreadLocalRandom.current().nextInt(1 << 30)));
-      try {
-        for (String ending : List.of(".wal", "")) {
-          if (Files.exists(Path.of(file + ending))) {
-            Files.move(Path.of(file + ending), Path.of(aside + ending));
-          }
-        }
-      } catch (IOException e) {
-        throw Failure.of("cannot set the damaged " + file + " aside", e);
+    if (opening == openings
+        && (isDamage(fault) || message.contains("FATAL") || message.contains("invalidated"))) {
+      close();
+      if (isDamage(fault)) {
+        setAside(fault);
       }
-      log.warn(
-          "the usage index is damaged. It is now "
-              + aside
-              + ", and a new one is filled. Jobs that Slurm has purged are only in your backup.");
     }
+  }
+
+  private static boolean isDamage(SQLException fault) {
+    return DAMAGE.matcher(String.valueOf(fault.getMessage())).find();
+  }
+
+  private static Failure failure(SQLException fault) {
+    return new Failure("the usage index failed: " + reason(fault), fault);
+  }
+
+  private static String reason(SQLException fault) {
+    return Printable.excerpt(String.valueOf(fault.getMessage()), 300);
+  }
+
+  private void setAside(SQLException fault) {
+    Path aside =
+        Path.of(file + ASIDE + Long.toHexString(ThreadLocalRandom.current().nextInt(1 << 30)));
+    try {
+      for (String ending : List.of(".wal", "")) {
+        if (Files.exists(Path.of(file + ending))) {
+          Files.move(Path.of(file + ending), Path.of(aside + ending));
+        }
+      }
+    } catch (IOException e) {
+      throw Failure.of("cannot set the damaged " + file + " aside", e);
+    }
+    log.warn("the usage index is damaged, and is now " + aside + ": " + reason(fault));
   }
 }

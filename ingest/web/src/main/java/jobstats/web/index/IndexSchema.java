@@ -1,8 +1,10 @@
 package jobstats.web.index;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -17,6 +19,7 @@ import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.QueueWait;
 import jobstats.insight.usage.UsageFact;
+import jobstats.web.index.IndexedAttempt.SummarySource;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
@@ -25,8 +28,8 @@ import org.duckdb.DuckDBConnection;
  * since 1970, and can be made again from it. {@code batches} says which of Slurm's rows were read.
  */
 final class IndexSchema {
-  /** Rises with a change that {@link #migrate} cannot make by adding columns. */
-  private static final int FORMAT = 1;
+  /** Far more than any statement needs at ten million jobs. */
+  private static final int DEADLINE_SECONDS = 600;
 
   private static final String TEXT = "VARCHAR DEFAULT ''";
   private static final String WHOLE = "BIGINT DEFAULT 0";
@@ -78,54 +81,84 @@ final class IndexSchema {
           .flatMap(List::stream)
           .toList();
 
+  /**
+   * What a row was worked out from. A row of format 1 is taken to have known its node, so that it
+   * keeps its estimates if that node has left since.
+   */
+  private static final List<String> SOURCE_COLUMNS =
+      List.of("\"summary_source\" VARCHAR DEFAULT 'NONE'", "\"node_known\" BIGINT DEFAULT 1");
+
+  /** Selects {@code attempts} without those columns. */
+  static final String FACTS = "(SELECT * EXCLUDE (summary_source, node_known) FROM attempts)";
+
+  private static final List<String> ATTEMPTS =
+      definitions(List.of("\"cluster\" VARCHAR"), ATTEMPT_COLUMNS, SOURCE_COLUMNS);
+
+  private static final List<String> DAYS =
+      definitions(List.of("\"cluster\" VARCHAR", "\"day\" INTEGER"), DAY_COLUMNS, List.of());
+
   private IndexSchema() {}
 
-  /**
-   * Brings a new file, or one of an earlier release, up to date. Returns false for a later one's.
-   */
-  static boolean migrate(Connection connection) throws SQLException {
-    run(connection, "CREATE TABLE IF NOT EXISTS notes (name VARCHAR PRIMARY KEY, text VARCHAR)");
-    run(connection, "INSERT OR IGNORE INTO notes VALUES ('format', " + FORMAT + ")");
-    if (!texts(connection, "SELECT text FROM notes WHERE name = 'format'")
-        .equals(List.of("" + FORMAT))) {
-      return false;
-    }
+  /** Adds the tables and columns that the file lacks. */
+  static void complete(Connection connection) throws SQLException {
     run(
         connection,
         "CREATE TABLE IF NOT EXISTS batches (cluster VARCHAR, batch BIGINT, digest BIGINT,"
-            + " good_until BIGINT)");
-    migrate(connection, "attempts", "cluster VARCHAR", ATTEMPT_COLUMNS);
-    migrate(connection, "days", "cluster VARCHAR, day INTEGER", DAY_COLUMNS);
-    return true;
+            + " good_until BIGINT, lacking BOOLEAN)");
+    complete(connection, "attempts", ATTEMPTS);
+    complete(connection, "days", DAYS);
   }
 
   /** Every job that Slurm still has is read again for a new column. The others keep its default. */
-  private static void migrate(
-      Connection connection, String table, String keys, List<FactColumn> columns)
+  private static void complete(Connection connection, String table, List<String> definitions)
       throws SQLException {
-    run(connection, "CREATE TABLE IF NOT EXISTS " + table + definitions(keys, columns));
-    List<String> present = texts(connection, "SELECT name FROM pragma_table_info('" + table + "')");
-    for (FactColumn column : columns) {
-      if (!present.contains(column.name())) {
+    run(connection, "CREATE TABLE IF NOT EXISTS " + table + tuple(definitions));
+    List<String> present =
+        query(
+            connection,
+            "SELECT name FROM pragma_table_info('" + table + "')",
+            List.of(),
+            row -> '"' + row.getString(1) + '"');
+    for (String definition : definitions) {
+      if (present.stream().noneMatch(definition::startsWith)) {
         run(connection, "DELETE FROM batches");
-        run(connection, "ALTER TABLE " + table + " ADD COLUMN " + column.definition());
+        run(connection, "ALTER TABLE " + table + " ADD COLUMN " + definition);
       }
     }
+  }
+
+  /** Makes {@code table} anew, empty and with the columns of {@code days}. */
+  static void createDays(Connection connection, String table) throws SQLException {
+    run(connection, "CREATE OR REPLACE TABLE " + table + tuple(DAYS));
   }
 
   /** Puts the facts into a temporary table {@code fresh}, with the columns of {@code attempts}. */
   static void stage(Connection connection, List<UsageFact> facts) throws SQLException {
-    run(connection, "CREATE TEMP TABLE fresh" + definitions("cluster VARCHAR", ATTEMPT_COLUMNS));
+    stageAttempts(
+        connection,
+        facts.stream().map(fact -> new IndexedAttempt(fact, SummarySource.NONE, false)).toList());
+  }
+
+  static void stageAttempts(Connection connection, List<IndexedAttempt> attempts)
+      throws SQLException {
+    run(connection, "CREATE OR REPLACE TEMP TABLE fresh" + tuple(ATTEMPTS));
     try (DuckDBAppender out =
         ((DuckDBConnection) connection).createAppender("temp", "main", "fresh")) {
-      for (UsageFact fact : facts) {
-        out.beginRow().append(fact.groups().cluster());
+      for (IndexedAttempt attempt : attempts) {
+        out.beginRow().append(attempt.fact().groups().cluster());
         for (FactColumn column : ATTEMPT_COLUMNS) {
-          column.value().append(out, fact);
+          column.value().append(out, attempt.fact());
         }
-        out.endRow();
+        out.append(attempt.summary().name()).append(attempt.nodeKnown() ? 1L : 0L).endRow();
       }
     }
+  }
+
+  static IndexedAttempt attempt(ResultSet row) throws SQLException {
+    return new IndexedAttempt(
+        fact(row),
+        SummarySource.valueOf(row.getString("summary_source")),
+        row.getLong("node_known") == 1);
   }
 
   /** Reads a row of {@code attempts}. */
@@ -166,16 +199,42 @@ final class IndexSchema {
     return items.stream().map(sql).collect(Collectors.joining(", "));
   }
 
+  static String literal(Object text) {
+    return "'" + text.toString().replace("'", "''") + "'";
+  }
+
+  /** Returns how many rows it changed. */
   static int run(Connection connection, String sql) throws SQLException {
-    return Database.update(connection, sql, List.of());
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setQueryTimeout(DEADLINE_SECONDS);
+      return statement.executeUpdate();
+    }
   }
 
-  private static List<String> texts(Connection connection, String sql) throws SQLException {
-    return Database.query(connection, sql, List.of(), row -> row.getString(1));
+  static <T> List<T> query(
+      Connection connection, String sql, List<?> parameters, Database.RowReader<T> reader)
+      throws SQLException {
+    try (PreparedStatement statement = Database.prepare(connection, sql, parameters)) {
+      statement.setQueryTimeout(DEADLINE_SECONDS);
+      List<T> values = new ArrayList<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          values.add(reader.read(rows));
+        }
+      }
+      return values;
+    }
   }
 
-  private static String definitions(String keys, List<FactColumn> columns) {
-    return " (" + keys + ", " + list(columns, FactColumn::definition) + ")";
+  private static List<String> definitions(
+      List<String> before, List<FactColumn> columns, List<String> after) {
+    return Stream.of(before, columns.stream().map(FactColumn::definition).toList(), after)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private static String tuple(List<String> definitions) {
+    return " (" + String.join(", ", definitions) + ")";
   }
 
   private static FactColumn text(String name, Function<UsageFact, String> value) {

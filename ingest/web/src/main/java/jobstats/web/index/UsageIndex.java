@@ -5,15 +5,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -22,6 +18,7 @@ import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
+import jobstats.web.fault.Refusal;
 import jobstats.web.job.JobFeed;
 import jobstats.web.state.ConcurrencyLimit;
 
@@ -31,7 +28,7 @@ public final class UsageIndex implements AutoCloseable {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private final UsageStore store;
-  private final Map<String, Follower> followers = new LinkedHashMap<>();
+  private final IndexUpdater updater;
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
   private final ConcurrencyLimit readers = new ConcurrencyLimit(2);
   private final UsageConfig config;
@@ -46,24 +43,15 @@ public final class UsageIndex implements AutoCloseable {
       UsageFacts facts,
       InstantSource clock,
       Log log) {
-
     this.store =
         new UsageStore(
             new IndexFile(directory.resolve("usage.duckdb"), log), ZoneId.systemDefault());
     this.config = UsageConfig.of(site);
     this.clock = clock;
-    long settingsHash =
-        Stream.of("energy", "carbon", "gpus", "notes", "guard")
-            .map(section -> site.root().get(section).spelling())
-            .toList()
-            .hashCode();
-    feeds.forEach(
-        feed ->
-            followers.put(
-                feed.cluster(),
-                new Follower(feed, store, facts, settingsHash, lock.writeLock(), clock)));
-    Log quiet = log.withoutRepeats(clock);
-    thread = Thread.ofPlatform().daemon().name("usage index").unstarted(() -> follow(quiet));
+    this.updater =
+        new IndexUpdater(
+            site, store, feeds, facts, lock.writeLock(), clock, log.withoutRepeats(clock));
+    thread = Thread.ofPlatform().daemon().name("usage index").unstarted(this::follow);
   }
 
   public void start() {
@@ -85,8 +73,16 @@ public final class UsageIndex implements AutoCloseable {
       List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
     return readers.take(
         () -> {
+          int generation = store.generation();
           lock.readLock().lock();
           try {
+            return read(scopes, question, parts);
+          } catch (Failure e) {
+            if (generation == store.generation()) {
+              throw e;
+            }
+            // This question met the damage. Until the file is recovered, it is being filled.
+            LockSupport.unpark(thread);
             return read(scopes, question, parts);
           } finally {
             lock.readLock().unlock();
@@ -101,7 +97,7 @@ public final class UsageIndex implements AutoCloseable {
     List<String> gaps = new ArrayList<>();
     List<UsageFact> running = new ArrayList<>();
     for (UsageScope scope : scopes) {
-      Follower follower = Objects.requireNonNull(followers.get(scope.cluster()));
+      Follower follower = updater.follower(scope.cluster());
       freshness.add(follower.freshness());
       gaps.addAll(freshness.getLast().gaps(scope.cluster(), question.period(), now));
       running.addAll(follower.running());
@@ -124,6 +120,10 @@ public final class UsageIndex implements AutoCloseable {
 
   /** Writes every ended attempt to {@code parquet}. */
   public void export(Path parquet) {
+    if (!updater.isFilled()) {
+      throw new Refusal(
+          409, "the usage index is still being filled, so an export would lack jobs.");
+    }
     readers.take(
         () -> {
           store.export(parquet);
@@ -131,18 +131,10 @@ public final class UsageIndex implements AutoCloseable {
         });
   }
 
-  private void follow(Log log) {
+  private void follow() {
     while (!closed) {
       long began = System.nanoTime();
-      boolean behind = false;
-      for (Follower follower : followers.values()) {
-        try {
-          behind |= follower.round();
-        } catch (RuntimeException e) {
-          log.warn("the usage index is not kept up to date: " + Failure.report(e));
-          follower.failed(Failure.reason(e));
-        }
-      }
+      boolean behind = updater.round();
       // Slurm's database has at least nine tenths of the time to itself.
       LockSupport.parkNanos(
           behind
@@ -150,7 +142,7 @@ public final class UsageIndex implements AutoCloseable {
               : Math.clamp(
                   9 * (System.nanoTime() - began), LEAST_PAUSE.toNanos(), LONGEST_PAUSE.toNanos()));
     }
-    store.close();
+    updater.close();
   }
 
   /** What is being written then is rolled back, and read again at the next start. */
@@ -159,7 +151,7 @@ public final class UsageIndex implements AutoCloseable {
     closed = true;
     LockSupport.unpark(thread);
     try {
-      thread.join(Duration.ofSeconds(3));
+      thread.join(Duration.ofSeconds(5));
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }

@@ -1,5 +1,6 @@
 package jobstats.web.job;
 
+import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,8 +34,21 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
       String usual = new Slurm(config, log).localCluster();
       names.sort(Comparator.comparing(name -> !name.equals(usual)));
     }
-    names.forEach(table::require);
+    try {
+      names.forEach(table::require);
+    } catch (Failure e) {
+      if (!isAway(e)) {
+        throw e;
+      }
+      log.warn(Failure.reason(e) + "\nUntil it is back, only usage is answered, from its index.");
+    }
     return new Clusters(List.copyOf(names), config);
+  }
+
+  /** Whether no connection could be made, as against a wrong login or a missing table. */
+  private static boolean isAway(Failure fault) {
+    return fault.getCause() instanceof SQLException cause
+        && String.valueOf(cause.getSQLState()).startsWith("08");
   }
 
   public Optional<String> known(Optional<String> asked) {

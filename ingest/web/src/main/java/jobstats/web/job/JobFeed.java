@@ -1,5 +1,7 @@
 package jobstats.web.job;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -18,6 +20,7 @@ public final class JobFeed {
   public static final int BATCH_SECONDS = 600;
 
   private static final int SLICE_ROWS = 20_000;
+  private static final int MOST_RANGES = 200;
 
   private final JobTable table;
   private final SqlRows rows;
@@ -74,20 +77,34 @@ public final class JobFeed {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  /** The keys of the rows in these batches, which are not none. */
-  public List<Long> keys(NavigableSet<Long> batches) {
-    return keys(
+  /** The keys of the rows in these batches, which are not none, each with its batch. */
+  public Map<Long, Long> keys(NavigableSet<Long> batches) {
+    Map<Long, Long> keys = new LinkedHashMap<>();
+    // Batches can lie years apart, so the rows between them are left out in the database.
+    List<String> ranges = new ArrayList<>();
+    for (Long first = batches.getFirst(); first != null; ) {
+      long until = first + 1;
+      while (batches.contains(until)) {
+        until++;
+      }
+      ranges.add(
+          "j.time_end BETWEEN %s AND %s"
+              .formatted(first * BATCH_SECONDS, until * BATCH_SECONDS - 1));
+      first = batches.higher(until);
+    }
+    keys(
             Math.max(1, batches.getFirst() * BATCH_SECONDS),
-            (batches.getLast() + 1) * BATCH_SECONDS)
+            (batches.getLast() + 1) * BATCH_SECONDS,
+            ranges.size() > MOST_RANGES ? "TRUE" : String.join(" OR ", ranges))
         .stream()
         .filter(row -> batches.contains(row.getValue() / BATCH_SECONDS))
-        .map(Map.Entry::getKey)
-        .toList();
+        .forEach(row -> keys.put(row.getKey(), row.getValue() / BATCH_SECONDS));
+    return keys;
   }
 
   /** The keys of the rows that have not ended. */
   public List<Long> openKeys() {
-    return keys(0, 1).stream().map(Map.Entry::getKey).toList();
+    return keys(0, 1, "j.time_start > 0").stream().map(Map.Entry::getKey).toList();
   }
 
   /** Each row that has started, by itself. */
@@ -100,11 +117,11 @@ public final class JobFeed {
         .toList();
   }
 
-  private List<Map.Entry<Long, Long>> keys(long first, long until) {
+  private List<Map.Entry<Long, Long>> keys(long first, long until, String condition) {
     return table
         .database()
         .query(
-            "SELECT j.job_db_inx, j.time_end" + from + (first == 0 ? " AND j.time_start > 0" : ""),
+            "SELECT j.job_db_inx, j.time_end" + from + " AND (" + condition + ")",
             List.of(first, until),
             row -> Map.entry(Long.parseUnsignedLong(row.getString(1)), row.getLong(2)));
   }

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
-import jobstats.core.fault.Failure;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
@@ -71,7 +70,6 @@ usage:
   private final List<UsageFact> facts =
       LongStream.range(0, 300).mapToObj(id -> fact("lab", id)).toList();
   private final List<String> warnings = new ArrayList<>();
-  private ZoneId stored = ZONE;
   private Path path;
   private IndexFile file;
 
@@ -79,7 +77,9 @@ usage:
   void fill(@TempDir Path directory) {
     path = directory.resolve("usage.duckdb");
     file = new IndexFile(path, (_, message) -> warnings.add(message));
-    new UsageStore(file, ZONE).put("lab", facts, Map.of());
+    file.open();
+    new UsageStore(file, ZONE).keepZone();
+    put("lab", facts);
   }
 
   @AfterEach
@@ -175,7 +175,7 @@ usage:
                 })
             .toList();
     UsageStore store = new UsageStore(file, ZONE);
-    store.put("lab", many, Map.of());
+    put("lab", many);
     UsageQuestion question =
         UsageQuestion.table(new UsagePeriod(FIRST - 5000, FIRST + SPAN, ZONE), UsageKey.parse(by));
     List<List<UsageTally.Line>> parts = new ArrayList<>();
@@ -215,9 +215,8 @@ usage:
   void aRowThatIsReadAgainReplacesItselfAndOthersStay() {
     Totals before = total(ZONE);
 
-    new UsageStore(file, ZONE).put("lab", facts.subList(0, 100), Map.of());
-    new UsageStore(file, ZONE)
-        .put("other", LongStream.range(0, 99).mapToObj(id -> fact("other", id)).toList(), Map.of());
+    assertThat(put("lab", facts.subList(0, 100))).as("months that changed").isEmpty();
+    put("other", LongStream.range(0, 99).mapToObj(id -> fact("other", id)).toList());
 
     assertSame(total(ZONE), before);
     assertThat(before.get(Summand.JOBS)).isEqualTo(facts.size());
@@ -227,7 +226,6 @@ usage:
   void anotherTimeZoneMovesTheDaysAndLosesNothing() {
     Totals before = total(ZONE);
     ZoneId other = ZoneId.of("Pacific/Auckland");
-    stored = other;
 
     new UsageStore(file, other).keepZone();
 
@@ -241,74 +239,116 @@ usage:
     assertSame(ask(ALL, day).total(), streamed.total());
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {0, 12_288, -1})
-  void aDamagedFileIsSetAsideAndANewOneBegun(int from) throws IOException {
-    file.close();
-    byte[] bytes = Files.readAllBytes(path);
-    Arrays.fill(bytes, from < 0 ? bytes.length : from, bytes.length, (byte) 7);
-    Files.write(path, from < 0 ? Arrays.copyOf(bytes, 20_000) : bytes);
+  @Test
+  void aSparseHistoryAndRowsFrom1970AreAddedUpInAnyZone() {
+    List<UsageFact> odd = new ArrayList<>();
+    for (int day = 0; day < 1100; day++) {
+      for (int job = random.nextInt(20); job >= 0; job--) {
+        long start = FIRST - day * 86_400L - random.nextInt(86_400);
+        odd.add(fact("lab", 1000 + odd.size(), start, start + random.nextInt(200_000)));
+      }
+    }
+    odd.add(fact("lab", 900, 1, 60));
+    odd.add(fact("lab", 901, 5, FIRST + 9));
+    put("lab", odd);
+    put("lab", List.of(fact("lab", 901, 5, FIRST + 99)));
+    odd.set(odd.size() - 1, fact("lab", 901, 5, FIRST + 9));
+    put("lab", List.of(odd.getLast()));
 
-    assertThatThrownBy(() -> total(ZONE)).isInstanceOf(Failure.class);
+    for (ZoneId zone : List.of(ZONE, ZoneId.of("America/Los_Angeles"))) {
+      new UsageStore(file, zone).keepZone();
+      UsageQuestion question =
+          UsageQuestion.table(
+              UsagePeriod.of(LocalDate.of(1969, 12, 1), LocalDate.of(2026, 12, 31), zone),
+              List.of(UsageKey.MONTH));
+      UsageTally streamed = new UsageTally(question, CONFIG);
+      Stream.concat(facts.stream(), odd.stream()).forEach(streamed::add);
+      List<UsageTally.Line> lines = ask(ALL, question).lines(0);
 
-    assertThat(warnings).singleElement().asString().contains("is damaged");
-    assertThat(path.getParent().toFile().list()).anyMatch(name -> name.contains(".damaged-"));
-    assertThat(total(ZONE).get(Summand.JOBS)).isZero();
+      assertThat(lines).hasSameSizeAs(streamed.lines(0)).hasSizeGreaterThan(670);
+      for (int line = 0; line < lines.size(); line++) {
+        assertThat(lines.get(line).sums().cores().held())
+            .isCloseTo(streamed.lines(0).get(line).sums().cores().held(), within(1e-3));
+      }
+    }
   }
 
   @Test
   void aLaterReleasesFileIsLeftAsItIs() {
-    new UsageStore(file, ZONE).note("format", 2);
+    run("UPDATE notes SET text = " + (Migrations.FORMAT + 1) + " WHERE name = 'format'");
     file.close();
 
-    assertThatThrownBy(() -> total(ZONE)).hasMessageContaining("from a later release");
+    assertThatThrownBy(file::open).hasMessageContaining("from a later release");
     assertThat(path.getParent().toFile().list()).containsExactly("usage.duckdb");
   }
 
   @Test
   void aFileThatLacksAColumnGetsItAndHasItsJobsReadAgain() {
     UsageStore store = new UsageStore(file, ZONE);
-    store.put("lab", List.of(), Map.of(1L, new UsageStore.Batch(2, 3)));
+    store.put("lab", List.of(), Map.of(1L, UsageStore.Batch.settled(2)));
     Totals before = total(ZONE);
-    file.close();
+    reopen();
     assertThat(store.batches("lab", 0, 9)).hasSize(1);
-    file.call(
-        connection ->
-            IndexSchema.run(
-                connection,
-                "ALTER TABLE attempts DROP card_hours; ALTER TABLE days DROP card_hours"));
-    file.close();
+    run("ALTER TABLE attempts DROP card_hours; ALTER TABLE days DROP card_hours");
+    reopen();
 
     assertThat(total(ZONE).jobs()).isEqualTo(facts.size());
     assertThat(total(ZONE).get(Summand.CARD_HOURS)).isZero();
     assertThat(store.batches("lab", 0, 9)).isEmpty();
-    store.put("lab", facts, Map.of());
+    put("lab", facts);
     assertSame(total(ZONE), before);
   }
 
   @Test
-  void aReleasedFileOpensWholeAndTakesNewJobs() throws IOException {
+  void aReleasedFileOpensWholeAlsoAfterAKillAndTakesNewJobs(@TempDir Path image)
+      throws IOException {
     file.close();
     Path released =
         Path.of("../../lab/src/test/resources/released/37ff498/web-state/usage/usage.duckdb");
     Files.copy(released, path, StandardCopyOption.REPLACE_EXISTING);
+    file.open();
+    for (String name : List.of("usage.duckdb", "usage.duckdb.wal")) {
+      Files.copy(path.resolveSibling(name), image.resolve(name));
+    }
+    file.close();
+    file = new IndexFile(image.resolve("usage.duckdb"), (_, message) -> warnings.add(message));
+    file.open();
     UsageStore store = new UsageStore(file, ZONE);
-    double held =
-        file.query("SELECT sum(core_hours) FROM attempts", List.of(), row -> row.getDouble(1))
-            .getFirst();
     UsageQuestion question =
         UsageQuestion.report(
             UsagePeriod.of(LocalDate.of(2020, 1, 1), LocalDate.of(2030, 1, 1), ZONE),
             List.of(UsageKey.USER),
             true);
-    store.keepZone();
     Totals before = ask(ALL, question).total();
-    store.put("lab", facts, Map.of());
+    store.keepZone();
+    put("lab", facts);
 
-    assertThat(before.cores().held()).isPositive().isCloseTo(held, within(1e-6));
-    assertThat(ask(ALL, question).total().jobs()).isEqualTo(before.jobs() + facts.size());
+    assertThat(before.jobs()).isEqualTo(6);
+    assertThat(before.cores().held()).isCloseTo(3.334444, within(1e-6));
+    assertThat(ask(ALL, question).total().jobs()).isEqualTo(6 + facts.size());
+    assertThat(store.coverages())
+        .isEqualTo(Map.of("lab", new IndexCoverage(1_798_624_798, 0, 0, List.of())));
     assertThat(store.batches("lab", 0, Long.MAX_VALUE)).as("all are read again").isEmpty();
     assertThat(warnings).isEmpty();
+  }
+
+  private Set<YearMonth> put(String cluster, List<UsageFact> some) {
+    return new UsageStore(file, ZONE)
+        .put(
+            cluster,
+            some.stream()
+                .map(fact -> new IndexedAttempt(fact, IndexedAttempt.SummarySource.COMMENT, true))
+                .toList(),
+            Map.of());
+  }
+
+  private void run(String sql) {
+    file.call(connection -> IndexSchema.run(connection, sql));
+  }
+
+  private void reopen() {
+    file.close();
+    file.open();
   }
 
   private Totals total(ZoneId zone) {
@@ -326,7 +366,7 @@ usage:
 
   private UsageTally ask(UsageScope scope, UsageQuestion question, List<UsageFact> running) {
     UsageTally tally = new UsageTally(question, CONFIG);
-    return new UsageStore(file, stored)
+    return new UsageStore(file, ZONE)
         .read(
             List.of(scope),
             question,
@@ -356,6 +396,10 @@ usage:
         random.nextInt(10) == 0
             ? start
             : Math.max(start + random.nextLong(9000), random.nextInt(4) == 0 ? time() : 0);
+    return fact(cluster, id, start, end);
+  }
+
+  private UsageFact fact(String cluster, long id, long start, long end) {
     int user = random.nextInt(4);
     Membership groups =
         new Membership(

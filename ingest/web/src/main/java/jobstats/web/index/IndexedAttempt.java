@@ -1,0 +1,135 @@
+package jobstats.web.index;
+
+import java.util.Comparator;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageFacts;
+
+/**
+ * A row of the index: a fact, and what it was worked out from.
+ *
+ * @param nodeKnown whether slurmctld told of the job's node, on which estimates depend
+ */
+record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) {
+  /** Where the job's summary was. The index stores these names. */
+  enum SummarySource {
+    NONE,
+    COMMENT,
+    DATABASE
+  }
+
+  private static final Predicate<String> OF_USE = Pattern.compile("seen|used|wasted").asPredicate();
+  private static final Predicate<String> OF_ENERGY = Pattern.compile("kwh|metered").asPredicate();
+
+  private static final Comparator<IndexedAttempt> BY_KNOWN_ENERGY =
+      Comparator.comparing((IndexedAttempt row) -> row.has(Summand.ENERGY_KWH))
+          .thenComparing(row -> !row.has(Summand.UNMETERED_CORE_HOURS))
+          .thenComparing(row -> row.nodeKnown || !row.has(Summand.ESTIMATED_KWH));
+
+  /** This, with whatever {@code old} knew of the same job and this does not. */
+  IndexedAttempt keeping(IndexedAttempt old) {
+    // Slurm has purged a resized job's first row, so the second now looks like a job of its own.
+    if (has(Summand.JOBS) && !old.has(Summand.JOBS)) {
+      return old;
+    }
+    // Only --restore or an administrator takes a summary out of Slurm's row, and means it.
+    boolean withdrawn = old.summary == SummarySource.COMMENT && summary == SummarySource.NONE;
+    boolean summaryLost = old.summary == SummarySource.DATABASE && summary == SummarySource.NONE;
+    boolean keepsUse = summaryLost || (!withdrawn && old.knowsUse() && !knowsUse());
+    boolean keepsEnergy =
+        !withdrawn
+            && ((summaryLost && old.has(Summand.ENERGY_KWH))
+                || BY_KNOWN_ENERGY.compare(old, this) > 0);
+    boolean nodeLost = !withdrawn && old.nodeKnown && !nodeKnown;
+    boolean keepsCause =
+        keepsUse
+            || (nodeLost
+                && get(Summand.USED_CORE_HOURS) == old.get(Summand.USED_CORE_HOURS)
+                && get(Summand.USED_GPU_HOURS) == old.get(Summand.USED_GPU_HOURS));
+    Totals sums = sumsKeeping(old, keepsUse, keepsEnergy);
+    UsageFact merged =
+        new UsageFact(
+            fact.rawId(),
+            fact.submitted(),
+            fact.label(),
+            fact.name(),
+            fact.uid(),
+            groupsKeeping(old.fact.groups()),
+            fact.start(),
+            fact.end(),
+            keepsCause ? old.fact.waste() : fact.waste(),
+            sums,
+            fact.queued());
+    return new IndexedAttempt(
+        merged,
+        keepsUse ? old.summary : summary,
+        keepsEnergy ? old.nodeKnown : nodeKnown || nodeLost);
+  }
+
+  /** Whether the index would store the same for both. */
+  boolean isSameAs(IndexedAttempt other) {
+    UsageFact its = other.fact;
+    return summary == other.summary
+        && nodeKnown == other.nodeKnown
+        && fact.label().equals(its.label())
+        && fact.name().equals(its.name())
+        && fact.uid() == its.uid()
+        && fact.groups().equals(its.groups())
+        && fact.start() == its.start()
+        && fact.end() == its.end()
+        && fact.waste() == its.waste()
+        && fact.queued().equals(its.queued())
+        && Summand.OF_PERIODS.stream().allMatch(summand -> get(summand) == other.get(summand));
+  }
+
+  private Membership groupsKeeping(Membership old) {
+    Membership own = fact.groups();
+    return new Membership(
+        own.cluster(),
+        own.user(),
+        own.account(),
+        own.partition(),
+        own.qos().isEmpty() ? old.qos() : own.qos(),
+        own.gpuModel().equals(UsageFacts.UNKNOWN_GPU) && !old.gpuModel().isEmpty()
+            ? old.gpuModel()
+            : own.gpuModel());
+  }
+
+  /** Old figures are scaled if the job's hours have changed. */
+  private Totals sumsKeeping(IndexedAttempt old, boolean keepsUse, boolean keepsEnergy) {
+    double scale =
+        old.has(Summand.CORE_HOURS) ? get(Summand.CORE_HOURS) / old.get(Summand.CORE_HOURS) : 1;
+    double kwh = keepsEnergy ? scale * old.get(Summand.ENERGY_KWH) : get(Summand.ENERGY_KWH);
+    IndexedAttempt carbon =
+        old.has(Summand.EMISSIONS_KWH) && !has(Summand.EMISSIONS_KWH) ? old : this;
+    return Totals.ofPeriod(
+        summand -> {
+          if (summand == Summand.EMISSIONS_G || summand == Summand.EMISSIONS_KWH) {
+            return carbon.get(summand)
+                * (carbon.has(Summand.ENERGY_KWH) ? kwh / carbon.get(Summand.ENERGY_KWH) : 1);
+          }
+          boolean kept =
+              (keepsEnergy && OF_ENERGY.test(summand.key()))
+                  || (keepsUse && OF_USE.test(summand.key()));
+          return kept ? scale * old.get(summand) : get(summand);
+        });
+  }
+
+  private boolean knowsUse() {
+    return has(Summand.SEEN_CORE_HOURS)
+        || has(Summand.SEEN_GPU_HOURS)
+        || has(Summand.SEEN_MEMORY_GB_HOURS);
+  }
+
+  private boolean has(Summand summand) {
+    return get(summand) > 0;
+  }
+
+  private double get(Summand summand) {
+    return fact.sums().get(summand);
+  }
+}
