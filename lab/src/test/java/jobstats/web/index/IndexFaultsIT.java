@@ -28,7 +28,6 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.prometheus.Prometheus;
-import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.gpu.Inventory;
@@ -64,6 +63,12 @@ class IndexFaultsIT {
   private static final MadeHistory HISTORY = new MadeHistory(LAB);
   private static final long DAY = 86_400;
   private static final int STEPS = 40;
+
+  /** The lab's own n1 has GPUs without a type. */
+  private static final Inventory NODES =
+      Inventory.parse(
+          "NodeName=n1 CPUTot=64 Sockets=1 CoresPerSocket=32 ThreadsPerCore=2 Gres=gpu:a100:4");
+
   private static final List<String> SOURCES = List.of("scontrol", "sacct", "carbon");
   private static final List<ZoneId> ZONES =
       List.of(ZoneOffset.UTC, Lab.ZONE, ZoneId.of("America/St_Johns"));
@@ -81,7 +86,6 @@ class IndexFaultsIT {
   private Runnable atFault = () -> {};
   private Path home;
   private Config config;
-  private Inventory nodes;
   private ZoneId zone = ZoneOffset.UTC;
   private UsageStore store;
   private IndexUpdater updater;
@@ -92,13 +96,9 @@ class IndexFaultsIT {
   void makeSite(@TempDir Path directory) throws IOException {
     home = directory;
     HISTORY.clear();
-    for (String program : List.of("scontrol", "sacct")) {
-      Files.writeString(
-          home.resolve(program),
-          "#!/bin/sh\n[ ! -e \"$0.down\" ] && exec /usr/bin/" + program + " \"$@\"\n");
-      Files.setPosixFilePermissions(
-          home.resolve(program), PosixFilePermissions.fromString("rwx------"));
-    }
+    Path sacct = home.resolve("sacct");
+    Files.writeString(sacct, "#!/bin/sh\n[ ! -e \"$0.down\" ] && exec /usr/bin/sacct \"$@\"\n");
+    Files.setPosixFilePermissions(sacct, PosixFilePermissions.fromString("rwx------"));
     Files.writeString(
         home.resolve("carbon"),
         LongStream.range(began / 3600 - 101 * 24, began / 3600 + 24)
@@ -116,7 +116,6 @@ class IndexFaultsIT {
                 """
                     .formatted(LAB.variable("SLURM_CONF"), home),
                 "the test's configuration"));
-    nodes = Inventory.read(new Slurm(config.slurm(), Log.SILENT), Optional.empty());
   }
 
   @AfterEach
@@ -281,7 +280,7 @@ class IndexFaultsIT {
               if (Files.exists(home.resolve("scontrol.down"))) {
                 throw new Failure("scontrol is down");
               }
-              return nodes;
+              return NODES;
             },
             Duration.ZERO);
     Assessments assessments =

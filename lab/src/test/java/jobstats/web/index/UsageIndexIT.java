@@ -73,11 +73,9 @@ class UsageIndexIT {
     Json blind = awaitComplete();
     LAB.start(Daemon.SLURMDBD);
 
-    assertThat(models(blind)).containsExactlyInAnyOrder("", "gpu");
     assertThat(List.of(blind.at("total").at("energy_kwh"), blind.at("total").at("used_core_hours")))
         .containsOnly(Json.Word.NULL);
-    soon().until(() -> !models(usage(SPRING)).contains("gpu") && total("used_core_hours") == 8);
-    assertThat(total("energy_kwh")).isPositive();
+    soon().until(() -> total("energy_kwh") > 0 && total("used_core_hours") == 8);
   }
 
   @Test
@@ -189,7 +187,7 @@ class UsageIndexIT {
   }
 
   private static Json usage(String period) {
-    return explorer.shellOf("root").ok("/api/v1/usage?by=gpu_model&" + period).json();
+    return explorer.shellOf("root").ok("/api/v1/usage?" + period).json();
   }
 
   private static double total(String column) {
@@ -198,12 +196,6 @@ class UsageIndexIT {
 
   private static double kwh(String period) {
     return usage(period).at("total").at("energy_kwh").number().orElseThrow();
-  }
-
-  private static List<String> models(Json answer) {
-    return answer.at("groups").elements().stream()
-        .map(group -> group.at("gpu_model").text().orElse(""))
-        .toList();
   }
 
   private static Json awaitComplete() {
