@@ -130,6 +130,7 @@ class ExternalDatabaseIT {
     // As a backfill does, long after the job.
     storeAsPrinceton(old, old.end() + 10 * HOUR);
     assertThat(listed()).containsExactly(wasted(old));
+    assertThat(site.jobstats(id + "", "-b").err()).isEmpty();
     SyntheticJob next = measured(add(3 * HOUR, 2, COMPLETED));
     assertThat(listed(next)).containsExactly(Json.Word.NULL);
 
@@ -193,6 +194,7 @@ class ExternalDatabaseIT {
                   usage -> usage.at("complete") == Json.Word.TRUE);
       assertThat(answer.at("total").at("wasted_core_hours").number().orElseThrow())
           .isCloseTo(sum, within(0.001));
+      assertThat(explorer.log()).doesNotContain(ExternalSchema.ATTEMPTS);
     }
   }
 
