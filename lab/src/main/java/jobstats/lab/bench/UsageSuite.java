@@ -23,28 +23,12 @@ import org.awaitility.Awaitility;
 final class UsageSuite implements Suite {
   private static final int ROWS = 1_000_000;
   private static final int KINDS = 500;
-  private static final int DAYS = 365;
-  private static final List<String> GROUPINGS =
-      List.of(
-          "user",
-          "account",
-          "day",
-          "account,month",
-          "partition,week",
-          "gpu_model,day",
-          "user,qos",
-          "user,month",
-          "account,day",
-          "user,week");
-
-  /** About 150,000 lines. */
-  private static final String WIDEST = "user,day";
-
-  private final SplittableRandom random = new SplittableRandom(18);
+  
+private final SplittableRandom random = new SplittableRandom(18);
 
   @Override
   public List<Figure> run(Rig rig) {
-    Rig.progress("adding a million rows, of 500 users over a year");
+    Rig.progress("adding a million rows, of 500 users over five years");
     Lab lab = rig.lab();
     addRows(lab);
     Site site =
@@ -60,7 +44,7 @@ final class UsageSuite implements Suite {
           millis(() -> awaitFilled(manager, () -> pages.add(millis(() -> manager.ok("/usage")))));
       figures.add(
           Figure.of("filling the index from 1M rows", fill / 1000 + " s")
-              .target("under 60 s", fill < 60_000));
+              .target("under 30 s", fill < 30_000));
       figures.add(
           Figure.of(
               "the Usage page meanwhile, slowest of " + pages.size(),
@@ -69,7 +53,7 @@ final class UsageSuite implements Suite {
       if (!whole.at("jobs").equals(Json.of(ROWS))) {
         throw new Failure("the index has " + whole.at("jobs") + " jobs");
       }
-      figures.addAll(ask(manager, "1M", 300));
+      figures.addAll(new UsageQueries(site, manager, "1M").figures(300));
     }
 
     Rig.progress("filling it again, with three kills");
@@ -100,17 +84,15 @@ final class UsageSuite implements Suite {
     DuckDb.run(
         site.tree().resolve("state/usage/usage.duckdb").toString(),
         """
-        INSERT INTO attempts SELECT a.* REPLACE (raw_id + 10000000 * copy AS raw_id, start_time - 86400 * copy AS start_time, end_time - 86400 * copy AS end_time)
+        INSERT INTO attempts SELECT a.* REPLACE (raw_id + 10000000 * copy AS raw_id, eligible_time - 86400 * copy AS eligible_time, start_time - 86400 * copy AS start_time, end_time - 86400 * copy AS end_time)
         FROM attempts a, range(1, 10) copies(copy) ORDER BY end_time DESC;
         DELETE FROM notes WHERE name = 'zone'
         """);
     try (Explorer explorer = new Explorer(lab, site)) {
       Visitor manager = explorer.browserOf("root");
       awaitFilled(manager, () -> {});
-      figures.addAll(ask(manager, "10M", 1000));
-      long page = millis(() -> manager.ok("/usage?" + span()));
-      figures.add(Figure.of("10M jobs, the Usage page with its worst jobs", page + " ms"));
-      lab.awaitEnd(lab.submit("true", "--partition=main"));
+      figures.addAll(new UsageQueries(site, manager, "10M").figures(1000));
+lab.awaitEnd(lab.submit("true", "--partition=main"));
       long wait =
           millis(
               () ->
@@ -134,39 +116,11 @@ final class UsageSuite implements Suite {
     return figures;
   }
 
-  /** Each grouping once, after one round that warms the server up, with spans of its own. */
-  private List<Figure> ask(Visitor manager, String jobs, long mostMillis) {
-    ToLongFunction<String> time =
-        by -> millis(() -> manager.ok("/api/v1/usage?by=" + by + "&" + span()));
-    GROUPINGS.forEach(by -> manager.ok("/api/v1/usage?by=" + by + "&" + span()));
-    List<Map.Entry<String, Long>> times =
-        GROUPINGS.stream()
-            .map(by -> Map.entry(by, time.applyAsLong(by)))
-            .sorted(Map.Entry.comparingByValue())
-            .toList();
-    long widest = time.applyAsLong(WIDEST);
-    String target = "under " + mostMillis + " ms";
-    return List.of(
-        Figure.of(
-            jobs + " jobs, about a year, the median grouping",
-            times.get(times.size() / 2).getValue() + " ms"),
-        Figure.of(
-                jobs + " jobs, the slowest: " + times.getLast().getKey(),
-                times.getLast().getValue() + " ms")
-            .target(target, times.getLast().getValue() < mostMillis),
-        Figure.of(jobs + " jobs, every user on every day", widest + " ms")
-            .target(target, widest < mostMillis));
-  }
 
-  private String span() {
-    LocalDate today = LocalDate.now(Lab.ZONE);
-    return "from="
-        + today.minusDays(DAYS - random.nextInt(30))
-        + "&to="
-        + today.minusDays(random.nextInt(30));
-  }
 
-  /** Each user has one of 50 accounts, and two of four partitions. */
+
+
+  /** Each user has one of 50 accounts, and two of four partitions. Waits are from a second to 18 hours. */
   private static void addRows(Lab lab) {
     ListSuite.addStoredJobs(lab, KINDS);
     String same =
@@ -178,12 +132,12 @@ final class UsageSuite implements Suite {
         CREATE TEMPORARY TABLE kinds (KEY (kind)) AS SELECT *, id_job %% %3$d AS kind FROM %1$s;
         DELETE FROM %1$s;
         INSERT INTO %1$s (id_job, id_user, account, `partition`, time_submit, time_eligible, time_start, time_end, %2$s)
-        SELECT 1000 + seq, 50000 + who, CONCAT('a', who %% 50), CONCAT('p', (who + seq %% 2) %% 4), done - (time_end - time_submit),
-          done - (time_end - time_submit), done - (time_end - time_start), done, %2$s
-        FROM (SELECT seq, CRC32(seq) %% 500 AS who, UNIX_TIMESTAMP() - 3600 - (%4$d - seq) * %5$d * 86400 DIV %4$d AS done FROM seq_1_to_%4$d) numbers
+        SELECT 1000 + seq, 50000 + who, CONCAT('a', who %% 50), CONCAT('p', (who + seq %% 2) %% 4), done - (time_end - time_start) - waited,
+          done - (time_end - time_start) - waited, done - (time_end - time_start), done, %2$s
+        FROM (SELECT seq, CRC32(seq) %% 500 AS who, FLOOR(EXP(CRC32(-seq) %% 1000 / 90)) AS waited, UNIX_TIMESTAMP() - 3600 - (%4$d - seq) * %5$d * 86400 DIV %4$d AS done FROM seq_1_to_%4$d) numbers
         STRAIGHT_JOIN kinds ON kind = seq %% %3$d
         """
-            .formatted(lab.jobTable(), same, KINDS, ROWS, DAYS));
+            .formatted(lab.jobTable(), same, KINDS, ROWS, UsageQueries.DAYS));
   }
 
   private static void awaitFilled(Visitor manager, Runnable meanwhile) {
@@ -194,13 +148,13 @@ final class UsageSuite implements Suite {
         .until(
             () -> {
               meanwhile.run();
-              return manager.ok("/api/v1/usage?user=root").json().at("complete") == Json.Word.TRUE;
+              return manager.ok("/api/v1/usage?user=root").json().at("filling") == Json.Word.FALSE;
             });
   }
 
   private static Json total(Visitor manager) {
     return manager
-        .ok("/api/v1/usage?by=qos&from=" + LocalDate.now(Lab.ZONE).minusYears(2))
+        .ok("/api/v1/usage?by=qos&from=" + LocalDate.now(Lab.ZONE).minusYears(6))
         .json()
         .at("total");
   }

@@ -1,5 +1,6 @@
 package jobstats.lab.web;
 
+import java.io.InputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -120,14 +121,27 @@ public record Visitor(URI server, BiFunction<String, String, Map<String, String>
                 HttpRequest.BodyPublishers.ofString("\r\n--" + BOUNDARY + "--\r\n")));
   }
 
+  /** The answer's body, to be read while it comes. */
+  public InputStream open(String target) {
+    HttpResponse<InputStream> response = send("GET", target, HttpRequest.BodyPublishers.noBody(), HttpResponse.BodyHandlers.ofInputStream());
+    if (response.statusCode() != 200) {
+      throw new Failure(target + " answered HTTP " + response.statusCode());
+    }
+    return response.body();
+  }
+
   private Reply send(String method, String target, HttpRequest.BodyPublisher body) {
-    HttpRequest.Builder request =
+    return new Reply(send(method, target, body, HttpResponse.BodyHandlers.ofString()));
+  }
+
+  private <T> HttpResponse<T> send(String method, String target, HttpRequest.BodyPublisher body, HttpResponse.BodyHandler<T> handler) {
+HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(server + target))
             .timeout(Duration.ofMinutes(2))
             .method(method, body);
     headers.apply(method, target).forEach(request::header);
     try {
-      return new Reply(CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString()));
+      return CLIENT.send(request.build(), handler);
     } catch (IOException e) {
       throw Failure.of(method + " " + target + " failed", e);
     } catch (InterruptedException e) {
