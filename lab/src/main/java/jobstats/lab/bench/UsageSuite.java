@@ -5,10 +5,8 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.ToLongFunction;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
 import jobstats.lab.cluster.Lab;
@@ -23,8 +21,8 @@ import org.awaitility.Awaitility;
 final class UsageSuite implements Suite {
   private static final int ROWS = 1_000_000;
   private static final int KINDS = 500;
-  
-private final SplittableRandom random = new SplittableRandom(18);
+
+  private final SplittableRandom random = new SplittableRandom(18);
 
   @Override
   public List<Figure> run(Rig rig) {
@@ -92,7 +90,7 @@ private final SplittableRandom random = new SplittableRandom(18);
       Visitor manager = explorer.browserOf("root");
       awaitFilled(manager, () -> {});
       figures.addAll(new UsageQueries(site, manager, "10M").figures(1000));
-lab.awaitEnd(lab.submit("true", "--partition=main"));
+      lab.awaitEnd(lab.submit("true", "--partition=main"));
       long wait =
           millis(
               () ->
@@ -116,11 +114,10 @@ lab.awaitEnd(lab.submit("true", "--partition=main"));
     return figures;
   }
 
-
-
-
-
-  /** Each user has one of 50 accounts, and two of four partitions. Waits are from a second to 18 hours. */
+  /**
+   * Each user has one of 50 accounts, and two of four partitions. Waits are from a second to 18
+   * hours.
+   */
   private static void addRows(Lab lab) {
     ListSuite.addStoredJobs(lab, KINDS);
     String same =

@@ -1,7 +1,7 @@
 package jobstats.lab.web;
 
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -123,7 +123,12 @@ public record Visitor(URI server, BiFunction<String, String, Map<String, String>
 
   /** The answer's body, to be read while it comes. */
   public InputStream open(String target) {
-    HttpResponse<InputStream> response = send("GET", target, HttpRequest.BodyPublishers.noBody(), HttpResponse.BodyHandlers.ofInputStream());
+    HttpResponse<InputStream> response =
+        send(
+            "GET",
+            target,
+            HttpRequest.BodyPublishers.noBody(),
+            HttpResponse.BodyHandlers.ofInputStream());
     if (response.statusCode() != 200) {
       throw new Failure(target + " answered HTTP " + response.statusCode());
     }
@@ -134,8 +139,12 @@ public record Visitor(URI server, BiFunction<String, String, Map<String, String>
     return new Reply(send(method, target, body, HttpResponse.BodyHandlers.ofString()));
   }
 
-  private <T> HttpResponse<T> send(String method, String target, HttpRequest.BodyPublisher body, HttpResponse.BodyHandler<T> handler) {
-HttpRequest.Builder request =
+  private <T> HttpResponse<T> send(
+      String method,
+      String target,
+      HttpRequest.BodyPublisher body,
+      HttpResponse.BodyHandler<T> handler) {
+    HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(server + target))
             .timeout(Duration.ofMinutes(2))
             .method(method, body);

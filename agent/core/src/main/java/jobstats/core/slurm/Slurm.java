@@ -1,6 +1,7 @@
 package jobstats.core.slurm;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,13 +15,17 @@ import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
 import jobstats.core.process.Command;
+import jobstats.core.process.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /** Finds Slurm's commands, and runs them so that a user's own settings change nothing. */
 public final class Slurm {
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
   private final SlurmConfig config;
   private final Log log;
   private @Nullable SlurmVersion version;
+  private volatile @Nullable String localCluster;
 
   public Slurm(SlurmConfig config, Log log) {
     this.config = config;
@@ -59,10 +64,21 @@ public final class Slurm {
 
   /** The name of the cluster that Slurm's commands mean, also while its controller is down. */
   public String localCluster() {
-    return ClusterName.checked(
-        SlurmConfFile.find(config.conf())
-            .flatMap(file -> SlurmConfFile.read(file).first("ClusterName"))
-            .orElseGet(() -> SlurmSettings.ask(this, Optional.empty()).one("ClusterName")));
+    String name = localCluster;
+    if (name == null) {
+      name = ClusterName.checked(findLocalCluster());
+      localCluster = name;
+    }
+    return name;
+  }
+
+  /** The option that aims squeue or scontrol at a cluster. Naming one costs a call to slurmdbd. */
+  public String aimAt(String cluster) {
+    try {
+      return cluster.equals(localCluster()) ? "--local" : "--clusters=" + cluster;
+    } catch (Failure _) {
+      return "--clusters=" + cluster;
+    }
   }
 
   public synchronized SlurmVersion version() {
@@ -70,6 +86,27 @@ public final class Slurm {
       version = SlurmVersion.parse(command("sacct", List.of("-V")).run());
     }
     return version;
+  }
+
+  /** A slurm.conf in a usual place may not be the one that the commands read, so it comes last. */
+  private String findLocalCluster() {
+    Optional<String> inFile = Optional.empty();
+    try {
+      inFile =
+          SlurmConfFile.find(config.conf())
+              .flatMap(file -> SlurmConfFile.read(file).first("ClusterName"));
+    } catch (Failure e) {
+      log.debug(Failure.reason(e));
+    }
+    if (inFile.isPresent() && (config.conf().isPresent() || System.getenv("SLURM_CONF") != null)) {
+      return inFile.get();
+    }
+    try {
+      return (inFile.isPresent() ? Deadline.after(PATIENCE) : Deadline.NONE)
+          .await(() -> SlurmSettings.ask(this, Optional.empty()).one("ClusterName"));
+    } catch (Failure e) {
+      return inFile.orElseThrow(() -> e);
+    }
   }
 
   private Path program(String name) {

@@ -71,7 +71,7 @@ public record Squeue(Slurm slurm, String cluster) {
             List.of(
                 "--noheader",
                 "--all",
-                "--clusters=" + cluster,
+                slurm.aimAt(cluster),
                 "--states=RUNNING,SUSPENDED,STOPPED,SIGNALING,COMPLETING",
                 "--Format=JobID:|,State:|,StartTime:|,UserID:|,TimeUsed:|,BatchFlag:|,Comment:"
                     + mark));

@@ -94,7 +94,8 @@ record MailUsers(Squeue queue) {
         .slurm()
         .command(
             "scontrol",
-            Stream.concat(Stream.of("--clusters=" + queue.cluster()), Stream.of(words)).toList())
+            Stream.concat(Stream.of(queue.slurm().aimAt(queue.cluster())), Stream.of(words))
+                .toList())
         .run();
   }
 }
