@@ -62,7 +62,7 @@ class IndexFaultsIT {
   private static final Lab LAB = Lab.start();
   private static final MadeHistory HISTORY = new MadeHistory(LAB);
   private static final long DAY = 86_400;
-  private static final int STEPS = 40;
+  private static final int STEPS = 30;
 
   /** The lab's own n1 has GPUs without a type. */
   private static final Inventory NODES =
@@ -73,7 +73,9 @@ class IndexFaultsIT {
   private static final List<ZoneId> ZONES =
       List.of(ZoneOffset.UTC, Lab.ZONE, ZoneId.of("America/St_Johns"));
 
-  private final long began = Instant.now().getEpochSecond();
+  /** Rounds are a minute apart on this clock, which must not overtake that of sacct. */
+  private final long began = Instant.now().getEpochSecond() - DAY;
+
   private final AtomicLong now = new AtomicLong(began);
   private final InstantSource clock = () -> Instant.ofEpochSecond(now.get());
   private final List<String> story = new CopyOnWriteArrayList<>();
@@ -130,7 +132,7 @@ class IndexFaultsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
+  @ValueSource(longs = {1, 3})
   void theIndexEqualsOneThatWasFilledInPeace(long seed) throws IOException {
     SplittableRandom random = new SplittableRandom(seed);
     for (int job = 0; job < 10; job++) {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Gatherers;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
@@ -24,6 +25,9 @@ import jobstats.web.job.JobFeed;
 /** Works out the index's rows from Slurm's, and says which must be read again. Thread-safe. */
 final class AttemptReader {
   private static final int READ_ROWS = 2000;
+
+  /** Decoded summaries that outlive a garbage collection make it slow. */
+  private static final int DECODED_ROWS = 100;
 
   /** What slurmctld said of its nodes is kept for a while, and lacks those that are newer. */
   private static final long NEW_NODE_SECONDS = 86_400;
@@ -64,13 +68,23 @@ final class AttemptReader {
   }
 
   private List<Reading> readSome(List<Long> keys, long now) {
+    Assessments sources = facts.assessments();
+    boolean makesCalls =
+        sources.summaries().external().isPresent() || sources.prometheus().config().isOff();
+    return feed.rows(keys).stream()
+        .gather(Gatherers.windowFixed(makesCalls ? READ_ROWS : DECODED_ROWS))
+        .flatMap(rows -> assess(rows, now).stream())
+        .toList();
+  }
+
+  private List<Reading> assess(List<Attempt> rows, long now) {
     // An assessment goes on without a source that fails, and only warns of it.
     AtomicBoolean warned = new AtomicBoolean();
     Assessments usual = facts.assessments();
     Log noticing = (level, _) -> warned.compareAndSet(false, level == Log.Level.WARNING);
     Optional<Inventory> before = inventory();
     List<Map.Entry<Assessment, UsageFact>> jobs =
-        usual.withLog(usual.log().and(noticing)).of(feed.rows(keys), Effort.STORED).stream()
+        usual.withLog(usual.log().and(noticing)).of(rows, Effort.STORED).stream()
             .map(job -> Map.entry(job, named(facts.of(job))))
             .toList();
     // If the answer is still the same, no call in between has failed.
