@@ -118,6 +118,8 @@ final class IndexFile implements Database {
     Properties settings = new Properties();
     settings.setProperty("memory_limit", "512MB");
     settings.setProperty("threads", "" + Math.min(4, Runtime.getRuntime().availableProcessors()));
+    // Each checkpoint compresses the newest rows again, which took half the time of writing them.
+    settings.setProperty("checkpoint_threshold", "96MB");
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     settings.setProperty("jdbc_instance_cache", "false");
