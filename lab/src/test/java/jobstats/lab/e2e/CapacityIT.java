@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
@@ -47,6 +48,11 @@ class CapacityIT {
   private static final long JULY = LocalDate.of(2026, 7, 1).atStartOfDay(Lab.ZONE).toEpochSecond();
   private static final String SUMMER = "usage -a -S 2026-06-01 -E 2026-08-01";
   private static final String DAYS = "from=2026-06-01&to=2026-07-31";
+  private static final String WITH_RAPL =
+      """
+      {"nodes": {"n1": {"total_time": 9, "cpus": 4}}, "total_time": 86400, "gpus": 0,
+       "energy": {"cpu": 7200000}}
+      """;
 
   private static Site alone;
   private static Site served;
@@ -79,6 +85,10 @@ class CapacityIT {
     add("lab", 101, "big", JULY - DAY, JULY + DAY, 100, 2);
     add("lab", 102, "main", JULY + 30 * DAY, JULY + 32 * DAY, 1, 0);
     add("far", 101, "main", JULY, JULY, 10, 0);
+    add("lab", 103, "main", JULY - 40 * DAY, JULY - 40 * DAY, 24, 0);
+    LAB.sql(
+        "UPDATE lab_job_table SET admin_comment = '%s' WHERE id_job = 103"
+            .formatted(Js1.of((Json.Obj) JsonReader.read(WITH_RAPL, "summary"))));
     alone = site("alone");
     served = site("served").set("server.managers", "[root]");
     explorer = new Explorer(LAB, served);
@@ -111,9 +121,17 @@ class CapacityIT {
           .doesNotContain("today's nodes", "stand in", "asking sacct");
       assertThat(run(site, SUMMER + " -r BIG").checked())
           .contains("of 44,544 core-hours", "of 2,784 card-hours");
+      // The job's 2 kWh are those of all of n1's cores, so only its 4 GPUs are idle, at 50 W.
+      assertThat(run(site, "usage -a -S 2026-05-22 -E 2026-05-23").checked())
+          .containsPattern("Energy of jobs +2 kWh")
+          .containsPattern("Energy of idle nodes +at least 4.8 kWh");
     }
     assertThat(alone.jobstats("energy", "101").checked())
         .contains("a100 is a guess between 250 and 400 W");
+    assertThat(lines(api("jobs/101").at("guessed_ratings"), "type least_w most_w"))
+        .containsExactly("a100 250 400");
+    assertThat(lines(api("usage?" + DAYS).at("groups"), "guessed_gpu_hours unmetered_gpu_hours"))
+        .containsExactly("200 0");
   }
 
   @Test
@@ -205,10 +223,20 @@ class CapacityIT {
         .contains("would look like idle capacity");
   }
 
+  @Test
+  @Order(6)
+  void theLocalControllerNeedNotBeUpEither() {
+    LAB.kill(Daemon.SLURMCTLD);
+    for (Site site : List.of(served, alone)) {
+      assertThat(run(site, "usage -a -S 2026-05-02 -E 2026-05-03").checked())
+          .contains("0% of 1,536 core-hours");
+    }
+  }
+
   private static Site site(String name) {
     return LAB.install(name)
         .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
-        .set("energy", "{cpu_profiles: [{name: made, cores: 96, tdp: 360}]}");
+        .set("energy", "{pue: 1, cpu_profiles: [{name: made, cores: 96, tdp: 360}]}");
   }
 
   private static Run run(Site site, String words) {

@@ -23,6 +23,7 @@ import jobstats.core.text.Figures;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.footprint.Fleet;
 import jobstats.energy.footprint.ServerSettings;
+import jobstats.energy.gpu.GuessedRating;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyBill;
@@ -132,15 +133,7 @@ public final class EnergyCommand implements Subcommand {
         .put("basis", bill.basis().words())
         .put("pue", bill.energy().pue(), 4)
         .put("parts", parts)
-        .put(
-            "guessed_ratings",
-            Json.objects(
-                bill.guesses(),
-                guess ->
-                    Json.object()
-                        .put("type", guess.type())
-                        .put("least_w", guess.leastWatts(), 0)
-                        .put("most_w", guess.mostWatts(), 0)))
+        .put("guessed_ratings", Json.objects(bill.guesses(), GuessedRating::json))
         .put("gpu_mean_power_w", EnergyJson.gpuWatts(bill.energy()))
         .putOrNull("emissions_g", bill.grams(), 6)
         .putOrNull(

@@ -173,6 +173,9 @@ public final class UsageCommand implements Subcommand {
     if (format.isForPeople() || (format instanceof CsvFormat && config.rates().size() > 1)) {
       answer.pricing().map(Printable::of).ifPresent(site.log()::info);
     }
+    if (format instanceof CsvFormat) {
+      total.gpuEnergyNote().ifPresent(site.log()::info);
+    }
     total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
     if (answer.tally().lines(0).isEmpty() && !answer.narrowed()) {

@@ -36,6 +36,7 @@ public record NodeSurvey(List<ClusterNodes> clusters, AccountingRules rules) {
               accounting, () -> NodeEvents.ask(slurm, cluster, from, until), NodeEvents.NONE, log);
       answers.add(() -> new ClusterNodes(cluster, events.get(), today.get()));
     }
+    // These cost slurmdbd no query, so it gets no longer for them than a controller does.
     AccountingRules rules =
         controllers.await(() -> AccountingRules.ask(slurm), "slurmdbd has given");
     return new NodeSurvey(answers.stream().map(Supplier::get).toList(), rules);

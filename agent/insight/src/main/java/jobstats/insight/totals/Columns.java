@@ -51,10 +51,11 @@ public final class Columns {
               resource("core", "Core-hours", Totals::cores, _ -> true),
               resource("gpu", "GPU-hours", Totals::gpus, Totals::usesGpu),
               List.of(
-                  Column.<Totals>of("card_hours", "", HOURS, sums -> sums.get(Summand.CARD_HOURS))
-                      .notInCsv(),
+                  hoursInJson(Summand.CARD_HOURS),
                   ENERGY,
-                  CARBON)));
+                  CARBON,
+                  hoursInJson(Summand.UNMETERED_GPU_HOURS),
+                  hoursInJson(Summand.GUESSED_GPU_HOURS))));
 
   /** A list has efficiencies in their place. */
   private static final Set<String> NOT_IN_LISTS =
@@ -250,6 +251,10 @@ public final class Columns {
             SECONDS,
             sums -> sums.waits().map(waits -> (double) figure.applyAsLong(waits)).orElse(NaN))
         .shownIf(total -> total.waits().isPresent());
+  }
+
+  private static Column<Totals> hoursInJson(Summand hours) {
+    return Column.<Totals>of(hours.key(), "", HOURS, sums -> sums.get(hours)).notInCsv();
   }
 
   private static Column<Totals> count(String heading, Summand jobs) {

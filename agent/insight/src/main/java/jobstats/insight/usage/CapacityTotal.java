@@ -112,9 +112,7 @@ public record CapacityTotal(
         .put("down_core_hours", supply.down().cpus(), 4)
         .put("down_card_hours", supply.down().cards(), 4)
         .putOrNull("wasted_cores", scaled(cores().knownWasted(), 1 / hours), 4)
-        .putOrNull("wasted_cards", scaled(cards.knownWasted(), 1 / hours), 4)
-        .put("unmetered_gpu_hours", jobs.get(Summand.UNMETERED_GPU_HOURS), 4)
-        .put("guessed_gpu_hours", jobs.get(Summand.GUESSED_GPU_HOURS), 4);
+        .putOrNull("wasted_cards", scaled(cards.knownWasted(), 1 / hours), 4);
   }
 
   private ResourceLoad cores() {

@@ -122,7 +122,7 @@ public final class MonthlyDemand {
   }
 
   /** {@link Long#MAX_VALUE} if no job of the cluster ran in the period. */
-  long firstStart(String cluster) {
+  public long firstStart(String cluster) {
     return firstStarts.getOrDefault(cluster, Long.MAX_VALUE);
   }
 

@@ -117,6 +117,27 @@ class CapacityTest {
   }
 
   @Test
+  void aSumThatLacksTheEnergyOfGpusSaysSo() {
+    add(
+        "cpu",
+        "h100",
+        Map.of(
+            Summand.CORE_HOURS,
+            80,
+            Summand.UNMETERED_CORE_HOURS,
+            80,
+            Summand.UNMETERED_GPU_HOURS,
+            20,
+            Summand.ENERGY_KWH,
+            5));
+
+    assertThat(of(BOTH, TODAY).text().lines())
+        .containsEntry("Energy of jobs", "over 5 kWh, without some GPUs");
+    assertThat(tally.total().tableLegend().orElseThrow())
+        .contains("lacks the GPUs' own for 20.0 GPU-hours");
+  }
+
+  @Test
   void aCardThatWasReplacedKeepsItsModelAndSlicesDoNotShrinkTheWasteOfWholeCards() {
     add(
         "<i>gpu",

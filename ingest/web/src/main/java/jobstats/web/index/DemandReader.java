@@ -3,7 +3,9 @@ package jobstats.web.index;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.MonthlyDemand;
@@ -20,7 +22,9 @@ record DemandReader(IndexRows rows, UsageTally tally) {
 
   /** The tally has its sums already. */
   void read() throws SQLException {
-    readStarts();
+    for (String cluster : rows.clusters()) {
+      readStarts(cluster);
+    }
     boolean monthly = tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY;
     if (monthly || MonthlyDemand.hasSlices(tally.total())) {
       readHeld();
@@ -30,17 +34,31 @@ record DemandReader(IndexRows rows, UsageTally tally) {
     }
   }
 
-  private void readStarts() throws SQLException {
+  /** On a busy cluster the first query settles both, and it reads only the blocks of one moment. */
+  private void readStarts(String cluster) throws SQLException {
+    long from = period().from();
+    Optional<Long> first =
+        firstStart(cluster, "start_time <= %1$s AND end_time > %1$s".formatted(from));
+    if (first.isEmpty()) {
+      Optional<Long> oldest = firstStart(cluster, "TRUE");
+      oldest.ifPresent(start -> tally.demand().addOldestStart(cluster, start));
+      first =
+          oldest.filter(start -> start < from).isPresent()
+              ? firstStart(
+                  cluster, "start_time >= %s AND start_time < %s".formatted(from, period().until()))
+              : oldest.filter(start -> start < period().until());
+    }
+    first.ifPresent(start -> tally.demand().addFirstStart(cluster, start));
+  }
+
+  private Optional<Long> firstStart(String cluster, String condition) throws SQLException {
+    List<Long> starts = new ArrayList<>();
     rows.forEach(
-        "SELECT cluster, min(start_time), min(start_time) FILTER (start_time < %2$s AND (end_time > %1$s OR start_time >= %1$s)) FROM %3$s GROUP BY 1"
-            .formatted(period().from(), period().until(), rows.wholeAttempts()),
-        List.of(),
-        row -> {
-          tally.demand().addOldestStart(row.getString(1), row.getLong(2));
-          if (row.getObject(3) != null) {
-            tally.demand().addFirstStart(row.getString(1), row.getLong(3));
-          }
-        });
+        "SELECT min(start_time) AS earliest FROM %s WHERE cluster = ? AND %s HAVING earliest IS NOT NULL"
+            .formatted(rows.wholeAttempts(), condition),
+        List.of(cluster),
+        row -> starts.add(row.getLong(1)));
+    return starts.stream().findAny();
   }
 
   private void readHeld() throws SQLException {

@@ -92,6 +92,10 @@ final class IndexRows {
     return inScope(DaySums.within(period, all()));
   }
 
+  List<String> clusters() {
+    return scopes.stream().map(UsageScope::cluster).toList();
+  }
+
   /** Selects the attempts of all times, uncut. */
   String wholeAttempts() {
     return inScope(all());

@@ -7,6 +7,7 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.energy.gpu.GuessedRating;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Share;
@@ -61,6 +62,7 @@ public final class JobJson {
         .put("gpu_memory_percent", percent(efficiency.gpuMemory()), 1)
         .put("energy_kwh", assessed.bill().kwh(), 9)
         .put("energy_basis", assessed.bill().basis().words())
+        .put("guessed_ratings", Json.objects(assessed.bill().guesses(), GuessedRating::json))
         .put("emissions_g", assessed.bill().grams(), 6);
   }
 

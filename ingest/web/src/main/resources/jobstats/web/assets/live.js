@@ -47,8 +47,9 @@ function take(fresh) {
   document.dispatchEvent(new Event("refreshed"));
 }
 
-// Only what differs is touched, so that the selection and the keyboard's place are kept.
+// Only what differs is touched, so that the selection, the keyboard's place and open tables are kept.
 function patch(old, next) {
+  if (old.nodeName === "DETAILS" && next.nodeName === "DETAILS") next.open = old.open;
   if (old.isEqualNode(next)) return;
   if (old.nodeName !== next.nodeName) {
     old.replaceWith(next);
