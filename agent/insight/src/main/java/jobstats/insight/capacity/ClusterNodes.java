@@ -55,7 +55,7 @@ public final class ClusterNodes {
               i + 1 < all.size() ? all.get(i + 1).from() : all.get(i).until(),
               Hardware.of(all.get(i).tres(), size(present).cardsByModel()),
               present,
-              names.size() > present.cardinality()));
+              names.stream().anyMatch(name -> !byName.containsKey(name) && !isFuture(name))));
     }
   }
 
@@ -158,6 +158,12 @@ public final class ClusterNodes {
           (step, hours) -> step.addOutage(outage.kind(), size, hours));
       counted = Math.max(counted, outage.until());
     }
+  }
+
+  /** The controller does not list such a node either. */
+  private boolean isFuture(String node) {
+    List<NodeEvents.Outage> own = outages.getOrDefault(node, List.of());
+    return !own.isEmpty() && own.getLast().kind() == NodeEvents.Absence.FUTURE;
   }
 
   private BitSet members(List<String> partitions) {

@@ -100,7 +100,7 @@ record CapacityNotes(NodeSurvey survey, List<String> partitions, UsageTally tall
             || tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY;
     if (byPartition && nodes.hadOtherNodes(period().from(), period().until())) {
       notes.add(
-          "Nodes that have left "
+          "Nodes that are no longer listed on "
               + cluster
               + " count only for a partition that has all of today's nodes, as Slurm does not say"
               + " where they were.");

@@ -70,6 +70,18 @@ class CapacityTest {
   }
 
   @Test
+  void aNodeThatHasLeftCountsForTheClusterAndOneThatIsStillToComeDoesNot() {
+    String events = "|1|Unknown|0|cpu=25,gres/gpu=2|c1,g1,x1\n";
+    Capacity left = of(events, TODAY);
+    Capacity future = of(events + "x1|1|Unknown|6|cpu=5|", TODAY);
+
+    assertThat(figures(left, "core_hours")).containsExactly(2500.0);
+    assertThat(left.notes()).singleElement().asString().contains("no longer listed");
+    assertThat(figures(future, "core_hours")).containsExactly(2000.0);
+    assertThat(future.notes()).isEmpty();
+  }
+
+  @Test
   void beforeTheFirstEventThereWasNoClusterUnlessJobsRan() {
     String events = "|540000|Unknown|0|cpu=20|c1,g1";
     assertThat(figures(of(events, TODAY), "core_hours")).containsExactly(1000.0);

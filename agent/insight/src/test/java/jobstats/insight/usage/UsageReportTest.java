@@ -99,7 +99,8 @@ class UsageReportTest {
         .startsWith("{\"zone\":\"Z\",\"groups\":[{\"user\":\"<i>\\\"\\u00e9\",\"jobs\":1,")
         .contains(
             "\"total\":{\"jobs\":1,\"core_hours\":40.0000,",
-            "\"emissions_g\":null,\"cost\":20.0000,",
+            "\"emissions_g\":null,",
+            "\"cost\":20.0000,",
             "\"rates\":\"current\",")
         .endsWith("\"wait_median_seconds\":60,\"wait_p90_seconds\":60}}\n");
     assertThatThrownBy(
