@@ -257,7 +257,9 @@ class BrowserIT {
                 page.request().get(EXPLORER.url() + "/api/v1/usage").text().contains(WebLab.OTHER));
     page.locator("header").getByText("Usage").click();
     assertThat(page.locator("#usage")).containsText(WebLab.OTHER);
-    assertThat(page.locator(".trend")).hasCount(2);
+    assertThat(page.locator("figure:not(.pool) .trend")).hasCount(2);
+    page.locator(".pool summary").first().click();
+    assertThat(page.locator(".pool table").first()).isVisible();
     photograph("usage");
     page.locator("thead")
         .getByText("Core-hours", new Locator.GetByTextOptions().setExact(true))
