@@ -274,7 +274,7 @@ class BrowserIT {
         new Page.ScreenshotOptions()
             .setFullPage(true)
             .setPath(Checkout.root().resolve("lab/target/screenshots/report.png")));
-    assertThat(report.locator("svg")).hasCount(2);
+    assertThat(report.locator("figure:not(.pool) svg")).hasCount(2);
     report.close();
     page.locator("header").getByText("GPUs").click();
     // a100, those without a type, h100, v100 and the larger v100.
