@@ -1,8 +1,7 @@
 package jobstats.web.index;
 
 import java.util.Comparator;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
+import java.util.Set;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
@@ -22,8 +21,30 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
     DATABASE
   }
 
-  private static final Predicate<String> OF_USE = Pattern.compile("seen|used|wasted").asPredicate();
-  private static final Predicate<String> OF_ENERGY = Pattern.compile("kwh|metered").asPredicate();
+  /** The figures that come from a summary, or from Slurm's counts. */
+  static final Set<Summand> OF_USE =
+      Set.of(
+          Summand.SEEN_CORE_HOURS,
+          Summand.USED_CORE_HOURS,
+          Summand.WASTED_CORE_HOURS,
+          Summand.SEEN_GPU_HOURS,
+          Summand.USED_GPU_HOURS,
+          Summand.WASTED_GPU_HOURS,
+          Summand.SEEN_MEMORY_GB_HOURS,
+          Summand.WASTED_MEMORY_GB_HOURS);
+
+  /** The energy, and the figures that say what it rests on. */
+  static final Set<Summand> OF_ENERGY =
+      Set.of(
+          Summand.ENERGY_KWH,
+          Summand.ESTIMATED_KWH,
+          Summand.UNMETERED_CORE_HOURS,
+          Summand.UNMETERED_GPU_HOURS,
+          Summand.GUESSED_GPU_HOURS,
+          Summand.RAPL_NODE_HOURS,
+          Summand.RAPL_CORE_HOURS);
+
+  static final Set<Summand> OF_CARBON = Set.of(Summand.EMISSIONS_G, Summand.EMISSIONS_KWH);
 
   private static final Comparator<IndexedAttempt> BY_KNOWN_ENERGY =
       Comparator.comparing((IndexedAttempt row) -> row.has(Summand.ENERGY_KWH))
@@ -108,13 +129,13 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
         old.has(Summand.EMISSIONS_KWH) && !has(Summand.EMISSIONS_KWH) ? old : this;
     return Totals.ofPeriod(
         summand -> {
-          if (summand == Summand.EMISSIONS_G || summand == Summand.EMISSIONS_KWH) {
+          if (OF_CARBON.contains(summand)) {
             return carbon.get(summand)
                 * (carbon.has(Summand.ENERGY_KWH) ? kwh / carbon.get(Summand.ENERGY_KWH) : 1);
           }
           boolean kept =
-              (keepsEnergy && OF_ENERGY.test(summand.key()))
-                  || (keepsUse && OF_USE.test(summand.key()));
+              (keepsEnergy && OF_ENERGY.contains(summand))
+                  || (keepsUse && OF_USE.contains(summand));
           return kept ? scale * old.get(summand) : get(summand);
         });
   }

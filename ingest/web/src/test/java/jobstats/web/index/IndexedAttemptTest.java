@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
@@ -128,6 +129,23 @@ class IndexedAttemptTest {
     IndexedAttempt second = row(COMMENT, true, Waste.NONE, Map.of(JOBS, 0));
 
     assertSame(row(COMMENT, true, Waste.NONE, Map.of(CORE_HOURS, 20)).keeping(second), second);
+  }
+
+  @Test
+  void everyFigureThatSlurmsRowAloneDoesNotGiveCanBeKept() {
+    assertThat(Summand.OF_PERIODS)
+        .filteredOn(
+            summand ->
+                Stream.of(IndexedAttempt.OF_USE, IndexedAttempt.OF_ENERGY, IndexedAttempt.OF_CARBON)
+                    .noneMatch(kept -> kept.contains(summand)))
+        .containsOnly(
+            JOBS,
+            CORE_HOURS,
+            Summand.GPU_HOURS,
+            CARD_HOURS,
+            Summand.MEMORY_GB_HOURS,
+            Summand.SIZED_CORE_HOURS,
+            Summand.RUNAWAY_CORE_HOURS);
   }
 
   private static IndexedAttempt row(
