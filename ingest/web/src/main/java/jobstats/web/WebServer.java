@@ -91,7 +91,7 @@ final class WebServer implements AutoCloseable {
 
     this.managers = new KnownManagers(site, log);
     Database slurmDatabase = pool(config.database());
-    Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, site.slurm(), log);
+    Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, state, site.slurm(), log);
     Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
     JobLookup lookup =
         new JobLookup(

@@ -55,7 +55,6 @@ class UsageIndexIT {
             .set("prometheus.exporters", "[]")
             .set("slurm.timeout", "3s")
             .set("energy", "{cpu_profiles: [{name: made, cores: 96, tdp: 360}]}")
-            .set("server.clusters", "[lab]")
             .set("server.managers", "[root]");
   }
 

@@ -13,17 +13,51 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
+import jobstats.core.json.Json;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.store.JobTable;
 import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
+import jobstats.web.state.StateDirectory;
 
 /** The clusters that are served, the usual one first. */
 public record Clusters(List<String> names, SlurmConfig aliases) {
 
-  /** Those that are configured, else all whose job table can be read. */
+  private static final String REMEMBERED = "clusters.json";
+
+  /**
+   * Those that are configured, else all whose job table can be read. While the database is away,
+   * they are those of the last start.
+   */
   public static Clusters find(
+      List<String> configured,
+      Database database,
+      StateDirectory state,
+      SlurmConfig config,
+      Log log) {
+    try {
+      List<String> names = readable(configured, database, config, log);
+      state.writeJson(REMEMBERED, Json.array(names.stream().map(Json::of)));
+      return new Clusters(names, config);
+    } catch (Failure e) {
+      List<String> names = configured.isEmpty() ? remembered(state) : configured;
+      if (!isAway(e) || names.isEmpty()) {
+        throw e;
+      }
+      log.warn(Failure.reason(e) + "\nUntil it is back, only usage is answered, from its index.");
+      return new Clusters(names, config);
+    }
+  }
+
+  private static List<String> remembered(StateDirectory state) {
+    return state.readJson(REMEMBERED).stream()
+        .flatMap(names -> names.elements().stream())
+        .flatMap(name -> name.text().stream())
+        .toList();
+  }
+
+  private static List<String> readable(
       List<String> configured, Database database, SlurmConfig config, Log log) {
     JobTable table = new JobTable(database, InstantSource.system());
     List<String> names = new ArrayList<>(configured.isEmpty() ? table.clusters() : configured);
@@ -34,15 +68,8 @@ public record Clusters(List<String> names, SlurmConfig aliases) {
       String usual = new Slurm(config, log).localCluster();
       names.sort(Comparator.comparing(name -> !name.equals(usual)));
     }
-    try {
-      names.forEach(table::require);
-    } catch (Failure e) {
-      if (!isAway(e)) {
-        throw e;
-      }
-      log.warn(Failure.reason(e) + "\nUntil it is back, only usage is answered, from its index.");
-    }
-    return new Clusters(List.copyOf(names), config);
+    names.forEach(table::require);
+    return List.copyOf(names);
   }
 
   /** Whether no connection could be made, as against a wrong login or a missing table. */
