@@ -1,5 +1,6 @@
 package jobstats.web;
 
+import jobstats.web.route.WaitRoutes;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -209,7 +210,9 @@ final class WebServer implements AutoCloseable {
     Capacities capacities =
         new Capacities(
             site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
-    return new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes();
+    List<Route> routes = new ArrayList<>(new WaitRoutes(lookup.clusters(), index).routes());
+ routes.addAll(new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
+ return routes;
   }
 
   private Database pool(StoreConfig.Login login) {

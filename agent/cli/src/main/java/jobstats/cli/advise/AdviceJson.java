@@ -16,7 +16,7 @@ final class AdviceJson {
   private AdviceJson() {}
 
   /** {@code advice} is empty if the script has never run. */
-  static Json of(String name, Optional<Advice> advice) {
+  static Json of(String name, Optional<Advice> advice, QueueWaits waits) {
     List<Change> changes = advice.map(Advice::changes).orElse(List.of());
     History history = advice.map(known -> known.job().history()).orElse(new History(List.of(), 0));
     Fields fields =
@@ -51,7 +51,7 @@ final class AdviceJson {
                       .put("memory_gb_hours", saved.gigabyteHours(), 2))
               .put("remarks", Json.array(known.sentences().stream().map(Json::of)));
         });
-    return fields.build();
+    return fields.putIfAny("waits", waits.json()).build();
   }
 
   private static Fields size(ResourceRequest size) {

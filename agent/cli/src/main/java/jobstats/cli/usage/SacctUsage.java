@@ -1,5 +1,6 @@
 package jobstats.cli.usage;
 
+import jobstats.cli.web.WebClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +109,6 @@ final class SacctUsage {
         .map(
             time ->
                 sentence + ": it keeps none for certain from before " + time.toLocalDate() + ".")
-        .or(() -> Optional.of(sentence + ".").filter(_ -> ServerUsage.isConfigured(site)));
+        .or(() -> Optional.of(sentence + ".").filter(_ -> WebClient.isConfigured(site.config())));
   }
 }

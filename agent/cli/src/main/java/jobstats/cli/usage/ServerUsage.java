@@ -24,10 +24,7 @@ import jobstats.insight.usage.UsageTally;
 
 /** Asks the server's index one question of usage. */
 record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) {
-  static boolean isConfigured(Site site) {
-    Setting server = site.config().root().get("server");
-    return server.isWritten() && !server.entries().keySet().equals(Set.of("account_managers"));
-  }
+
 
   /** With {@code inParts}, only the first part of a long table. */
   UsageAnswer table(boolean inParts) {

@@ -185,7 +185,7 @@ public final class UsageCommand implements Subcommand {
 
   /** From the server, unless there is none, or it cannot or will not say. */
   private static <T> T either(Site site, Supplier<T> server, Supplier<T> sacct) {
-    if (ServerUsage.isConfigured(site)) {
+    if (WebClient.isConfigured(site.config())) {
       try {
         return server.get();
       } catch (Failure e) {

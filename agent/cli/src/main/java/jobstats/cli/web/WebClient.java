@@ -1,5 +1,6 @@
 package jobstats.cli.web;
 
+import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -48,6 +49,12 @@ public final class WebClient {
     url = ServerUrl.of(section);
   }
 
+  /** Whether the site runs a server. The digest reads {@code account_managers} without one. */
+  public static boolean isConfigured(Config config) {
+    Setting server = config.root().get("server");
+    return server.isWritten() && !server.entries().keySet().equals(Set.of("account_managers"));
+  }
+
   /** A job's place in the API. */
   static String path(JobId id) {
     return "/jobs/" + id.text().replace("+", "%2B");
@@ -65,7 +72,7 @@ public final class WebClient {
     return "/api/v1" + path + query;
   }
 
-  Json get(String target) {
+  public Json get(String target) {
     return call("GET", target, TIMEOUT, WebClient::json);
   }
 

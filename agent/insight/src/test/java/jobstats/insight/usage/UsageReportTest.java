@@ -59,7 +59,7 @@ class UsageReportTest {
             36_100,
             Waste.LOW_CPU,
             Totals.ofPeriod(summand -> sums.getOrDefault(summand, 0)),
-            new QueueWait(40, 4, 0)));
+            new QueueWait(40, 4, 0, 0)));
   }
 
   @Test

@@ -1,5 +1,9 @@
 package jobstats.web.index;
 
+import jobstats.insight.advice.WaitRange;
+import jobstats.insight.usage.UsageKey;
+import jobstats.web.identity.Visibility;
+import jobstats.insight.usage.UsagePeriod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -116,6 +120,18 @@ public final class UsageIndex implements AutoCloseable {
           new IndexReader(rows, part, tally).read();
           return new IndexAnswer(tally, freshness, gaps, part.next());
         });
+  }
+
+  /** Empty if too few such jobs have started lately, or some may be missing. */
+  public Optional<WaitRange> waitsOf(LikeJobs like, Visibility viewer) {
+    long now = clock.instant().getEpochSecond();
+    UsagePeriod lately = new UsagePeriod(now - WaitRange.DAYS * 86_400L, now + 1, ZoneId.systemDefault());
+    Follower follower = updater.follower(like.cluster());
+    if (!follower.freshness().gaps(like.cluster(), lately, now).isEmpty()) {
+      return Optional.empty();
+    }
+    UsageQuestion question = UsageQuestion.table(lately, List.of(UsageKey.USER));
+    return readers.take(() -> store.read(List.of(like.scope()), question, follower.running(), now, rows -> like.waits(rows, lately, viewer)));
   }
 
   /** Writes every ended attempt to {@code parquet}. */

@@ -112,6 +112,6 @@ class DemandReaderTest {
         start + random.nextLong(1, 40 * DAY),
         Waste.NONE,
         Totals.ofPeriod(_ -> random.nextDouble(1, 100)),
-        new QueueWait(eligible, random.nextInt(1, 65), cards));
+        new QueueWait(eligible, random.nextInt(1, 65), cards, 0));
   }
 }

@@ -426,7 +426,7 @@ usage:
                     : random.nextDouble((double) (end - start + 1)) * Long.signum(end - start)),
         random.nextInt(9) == 0
             ? QueueWait.UNKNOWN
-            : new QueueWait(start - random.nextLong(1L << random.nextInt(20)), 4, 1));
+            : new QueueWait(start - random.nextLong(1L << random.nextInt(20)), 4, 1, 600));
   }
 
   private static void assertSame(Totals actual, Totals expected) {

@@ -211,7 +211,7 @@ class RecoveryTest {
               end,
               Waste.LOW_CPU,
               Totals.ofPeriod(summand -> summand.index() + id / 7.0),
-              new QueueWait(end - 7300, 4, 0));
+              new QueueWait(end - 7300, 4, 0, 600));
       attempts.add(new IndexedAttempt(fact, IndexedAttempt.SummarySource.DATABASE, i % 2 == 0));
     }
     snapshot.outdate(store.put("lab", attempts, Map.of()));
