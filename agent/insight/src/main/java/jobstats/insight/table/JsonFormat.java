@@ -12,14 +12,19 @@ import jobstats.core.json.JsonWriter;
 public final class JsonFormat implements Format {
   private static final SerializedString TAB = new SerializedString("\t");
 
-  /** Writes the row's cells as fields of the object that is open. */
-  public static <T> void writeFields(List<Column<T>> columns, T row, JsonGenerator out)
-      throws IOException {
-    for (Column<T> column : columns) {
-      out.writeFieldName(column.name());
-      JsonWriter.write(column.cell().apply(row).json(), out);
+  /** Writes each row as an object. */
+  public static <T> void writeObjects(List<Column<T>> columns, List<T> rows, JsonGenerator out) throws IOException {
+    List<SerializedString> keys = keys(columns);
+    for (T row : rows) {
+      out.writeStartObject();
+      for (int i = 0; i < keys.size(); i++) {
+        out.writeFieldName(keys.get(i));
+        JsonWriter.write(columns.get(i).cell().apply(row).json(), out);
+      }
+      out.writeEndObject();
     }
   }
+
 
   @Override
   public boolean shows(Column<?> column) {
@@ -44,8 +49,7 @@ public final class JsonFormat implements Format {
   public void print(
       List<? extends Column<?>> columns, Iterator<String> lines, Footer footer, Writer writer)
       throws IOException {
-    List<SerializedString> keys =
-        columns.stream().map(column -> new SerializedString(column.name())).toList();
+    List<SerializedString> keys = keys(columns);
     boolean empty = !lines.hasNext();
     writer.write(empty ? "[" : "[\n");
     JsonWriter.stream(
@@ -57,6 +61,10 @@ public final class JsonFormat implements Format {
           }
         });
     writer.write(empty ? "]\n" : "\n]\n");
+  }
+
+  private static List<SerializedString> keys(List<? extends Column<?>> columns) {
+    return columns.stream().map(column -> new SerializedString(column.name())).toList();
   }
 
   private static void writeObject(List<SerializedString> keys, String line, JsonGenerator out)

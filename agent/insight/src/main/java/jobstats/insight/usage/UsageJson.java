@@ -36,21 +36,15 @@ public final class UsageJson {
 
   /** Adds the lines of a table, or of a part of one. */
   public static void writeGroups(UsageTally tally, JsonGenerator out) throws IOException {
-    List<Column<UsageTally.Line>> columns = tally.columns();
-    for (UsageTally.Line line : tally.ranked()) {
-      out.writeStartObject();
-      JsonFormat.writeFields(columns, line, out);
-      out.writeEndObject();
-    }
-    out.flush();
+    JsonFormat.writeObjects(tally.columns(), tally.ranked(), out);
+out.flush();
   }
 
   /** Ends the answer with the total, and the fields of {@code tail}. */
   public static void writeTotal(UsageTally tally, Json tail, JsonGenerator out) throws IOException {
     out.writeEndArray();
-    out.writeObjectFieldStart("total");
-    JsonFormat.writeFields(tally.config().columns(), tally.total(), out);
-    out.writeEndObject();
+    out.writeFieldName("total");
+ JsonFormat.writeObjects(tally.config().columns(), List.of(tally.total()), out);
     writeFields(tail, out);
     out.writeEndObject();
     out.writeRaw('\n');

@@ -36,12 +36,15 @@ final class IndexReader {
         readSums(table, span);
       }
     }
-    readWaits();
-    // A part of a table has no total to set beside a capacity.
-    if (question.capacity() != UsageQuestion.CapacityDetail.NONE && part.next().isEmpty()) {
-      new DemandReader(rows, tally).read();
+    readWaits(tally.keys());
+    // A part of a table has no total, and so none to set beside a capacity.
+    if (!part.isCut()) {
+      readWaits(List.of());
+      if (question.capacity() != UsageQuestion.CapacityDetail.NONE) {
+        new DemandReader(rows, tally).read();
+      }
     }
-    String attempts = rows.attempts(part.period());
+String attempts = rows.attempts(part.period());
     String waste =
         "wasted_core_hours + " + tally.config().gpuWeight() + "::DOUBLE * wasted_gpu_hours";
     if (question.worst() > 0) {
@@ -94,8 +97,8 @@ final class IndexReader {
         });
   }
 
-  private void readWaits() throws SQLException {
-    for (List<UsageKey> keys : List.of(tally.keys(), List.<UsageKey>of())) {
+  /** Without keys, those of the total. */
+ private void readWaits(List<UsageKey> keys) throws SQLException {
       rows.forEach(
           "SELECT * EXCLUDE (waits), waits[1], waits[2] FROM (SELECT %s quantile_disc(waited, [0.5, 0.9]) AS waits FROM %s WHERE %s GROUP BY ALL) WHERE waits IS NOT NULL"
               .formatted(
@@ -105,9 +108,7 @@ final class IndexReader {
           part.parameters(),
           row -> {
             int first = Math.max(1, keys.size()) + 1;
-            tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1)));
-          });
-    }
+            tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1))); });
   }
 
   private String columns(List<UsageKey> keys) {

@@ -45,6 +45,11 @@ record TablePart(
         : ofNames(rows, question, after);
   }
 
+  /** Whether more follows, or only the names after some are read. */
+  boolean isCut() {
+    return after.isPresent() || next.isPresent();
+  }
+
   /** The condition on the first key's column, for {@link #parameters}. */
   String sql(String column) {
     return "TRUE"
