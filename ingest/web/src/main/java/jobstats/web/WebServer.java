@@ -1,6 +1,5 @@
 package jobstats.web;
 
-import jobstats.web.route.WaitRoutes;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -63,6 +62,7 @@ import jobstats.web.route.TagRoutes;
 import jobstats.web.route.TopRoutes;
 import jobstats.web.route.UploadRoutes;
 import jobstats.web.route.UsageRoutes;
+import jobstats.web.route.WaitRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
@@ -211,8 +211,9 @@ final class WebServer implements AutoCloseable {
         new Capacities(
             site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
     List<Route> routes = new ArrayList<>(new WaitRoutes(lookup.clusters(), index).routes());
- routes.addAll(new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
- return routes;
+    routes.addAll(
+        new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
+    return routes;
   }
 
   private Database pool(StoreConfig.Login login) {

@@ -1,10 +1,10 @@
 package jobstats.lab.e2e;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -258,17 +258,41 @@ class BillingIT {
   void adviceSaysHowLongJobsOfBothSizesWaited() throws IOException {
     long yesterday = Instant.now().getEpochSecond() - 30 * HOUR;
     for (int run = 1; run <= 20; run++) {
-      add("lab", 2000 + run, "arts", yesterday - run * 2 * HOUR, 1, run * 600L);
-      add("lab", 3000 + run, "arts", yesterday - run * 2 * HOUR, 1, run);
+      add("lab", 2000 + run, "arts", yesterday - 2 * HOUR * run, 1, run * 600L);
+      add("lab", 3000 + run, "arts", yesterday - 2 * HOUR * run, 1, run);
     }
-    LAB.sql("UPDATE lab_job_table SET timelimit = 1440, id_user = 0, job_name = 'train', `partition` = 'main' WHERE id_job BETWEEN 2000 AND 2999;"
-        + " UPDATE lab_job_table SET timelimit = 120, `partition` = 'main' WHERE id_job BETWEEN 3000 AND 3999");
-    String script = Files.writeString(served.tree().resolve("train"), "#!/bin/sh\n#SBATCH -c 4 --mem=8G -t 24:00:00\ntrue\n").toString();
+    LAB.sql(
+        "UPDATE lab_job_table SET timelimit = 1440, id_user = 0, job_name = 'train', `partition` ="
+            + " 'main' WHERE id_job BETWEEN 2000 AND 2999; UPDATE lab_job_table SET timelimit ="
+            + " 120, `partition` = 'main' WHERE id_job BETWEEN 3000 AND 3999");
+    String script =
+        Files.writeString(
+                served.tree().resolve("train"),
+                "#!/bin/sh\n#SBATCH -c 4 --mem=8G -t 24:00:00\ntrue\n")
+            .toString();
 
-    Awaitility.await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(served.jobstats("advise", script).checked()).contains("as it is now  00:20:00 to 03:00:00 (20 jobs)", "as advised    00:00:02 to 00:00:18 (20 jobs)"));
-    assertThat(JsonReader.read(served.jobstats("advise", "-j", script).checked(), "advice").at("waits").at("advised").at("p90_seconds")).isEqualTo(Json.of(18));
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () ->
+                assertThat(served.jobstats("advise", script).checked())
+                    .contains(
+                        "as it is now  00:20:00 to 03:00:00 (20 jobs)",
+                        "as advised    00:00:02 to 00:00:18 (20 jobs)"));
+    assertThat(
+            JsonReader.read(served.jobstats("advise", "-j", script).checked(), "advice")
+                .at("waits")
+                .at("advised")
+                .at("p90_seconds"))
+        .isEqualTo(Json.of(18));
     assertThat(alone.jobstats("advise", script).checked()).doesNotContain("waited");
-    assertThat(explorer.shellOf("bin").get("/api/v1/waits?partition=main&cpus=4&time_minutes=120").text()).as("one other user's jobs").isEqualTo("{}\n");
+    assertThat(
+            explorer
+                .shellOf("bin")
+                .get("/api/v1/waits?partition=main&cpus=4&time_minutes=120")
+                .text())
+        .as("one other user's jobs")
+        .isEqualTo("{}\n");
   }
 
   @Test

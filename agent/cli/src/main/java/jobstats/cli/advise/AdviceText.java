@@ -24,7 +24,8 @@ final class AdviceText {
   private AdviceText() {}
 
   /** {@code advice} is empty if the script has never run. */
-  static String of(String name, Optional<Advice> advice, QueueWaits waits, Path file, List<String> diff) {
+  static String of(
+      String name, Optional<Advice> advice, QueueWaits waits, Path file, List<String> diff) {
     StringJoiner text = new StringJoiner("\n", "", "\n");
     List<PastRun> runs = advice.map(known -> known.job().history().ended()).orElse(List.of());
     if (!runs.isEmpty()) {
@@ -40,7 +41,7 @@ final class AdviceText {
       text.add(table(known) + "\n");
       known.sentences().forEach(remark -> text.add(Printable.of(remark)));
       text.add(diff.isEmpty() ? "Nothing is to be changed." : outcome(known));
- waits.words().ifPresent(text::add);
+      waits.words().ifPresent(text::add);
     }
     shortfall(name, advice).ifPresent(text::add);
     if (!diff.isEmpty()) {

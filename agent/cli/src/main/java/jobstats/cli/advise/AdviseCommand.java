@@ -103,10 +103,14 @@ public final class AdviseCommand implements Subcommand {
     if (options.has("--print")) {
       site.out().writeBytes(revision.text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {
-      site.out().println(JsonWriter.compact(AdviceJson.of(name, advice, QueueWaits.of(advice, cluster, site))));
+      site.out()
+          .println(
+              JsonWriter.compact(
+                  AdviceJson.of(name, advice, QueueWaits.of(advice, cluster, site))));
     } else {
       List<String> diff = revision.diff().stream().map(AdviseCommand::asText).toList();
-      site.out().print(AdviceText.of(name, advice, QueueWaits.of(advice, cluster, site), file, diff));
+      site.out()
+          .print(AdviceText.of(name, advice, QueueWaits.of(advice, cluster, site), file, diff));
       return true;
     }
     AdviceText.shortfall(name, advice).ifPresent(site.log()::info);

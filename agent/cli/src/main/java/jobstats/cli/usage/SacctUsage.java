@@ -1,11 +1,11 @@
 package jobstats.cli.usage;
 
-import jobstats.cli.web.WebClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
+import jobstats.cli.web.WebClient;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.posix.Terminal;
 import jobstats.core.slurm.AccountingRules;

@@ -6,11 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import jobstats.cli.command.Site;
 import jobstats.cli.web.WebClient;
 import jobstats.core.accounting.JobScope;
-import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.http.Http;
 import jobstats.core.json.Json;
@@ -24,7 +22,6 @@ import jobstats.insight.usage.UsageTally;
 
 /** Asks the server's index one question of usage. */
 record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) {
-
 
   /** With {@code inParts}, only the first part of a long table. */
   UsageAnswer table(boolean inParts) {

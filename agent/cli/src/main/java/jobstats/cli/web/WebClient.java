@@ -1,6 +1,5 @@
 package jobstats.cli.web;
 
-import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import javax.net.ssl.SSLHandshakeException;

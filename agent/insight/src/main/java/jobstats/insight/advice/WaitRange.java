@@ -1,10 +1,11 @@
 package jobstats.insight.advice;
 
-import jobstats.core.text.Figures;
-import java.util.stream.Stream;
-import jobstats.core.json.Json;
-import jobstats.core.json.Fields;
 import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.core.text.Figures;
+
 /**
  * How long jobs of about one size waited lately, in seconds. A tenth waited less than {@code low},
  * and a tenth more than {@code high}.
@@ -14,8 +15,14 @@ public record WaitRange(long jobs, long low, long high) {
 
   /** Empty for the answer that too few like jobs are known. */
   public static Optional<WaitRange> of(Json json) {
-    long[] numbers = Stream.of("jobs", "p10_seconds", "p90_seconds").flatMapToDouble(key -> json.at(key).number().stream()).mapToLong(Math::round).toArray();
-    return numbers.length == 3 ? Optional.of(new WaitRange(numbers[0], numbers[1], numbers[2])) : Optional.empty();
+    long[] numbers =
+        Stream.of("jobs", "p10_seconds", "p90_seconds")
+            .flatMapToDouble(key -> json.at(key).number().stream())
+            .mapToLong(Math::round)
+            .toArray();
+    return numbers.length == 3
+        ? Optional.of(new WaitRange(numbers[0], numbers[1], numbers[2]))
+        : Optional.empty();
   }
 
   public Fields json() {
@@ -23,6 +30,11 @@ public record WaitRange(long jobs, long low, long high) {
   }
 
   public String words() {
-    return Figures.duration(low) + " to " + Figures.duration(high) + " (" + Figures.count(jobs, "job") + ")";
+    return Figures.duration(low)
+        + " to "
+        + Figures.duration(high)
+        + " ("
+        + Figures.count(jobs, "job")
+        + ")";
   }
 }

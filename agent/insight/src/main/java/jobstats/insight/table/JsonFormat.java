@@ -13,7 +13,8 @@ public final class JsonFormat implements Format {
   private static final SerializedString TAB = new SerializedString("\t");
 
   /** Writes each row as an object. */
-  public static <T> void writeObjects(List<Column<T>> columns, List<T> rows, JsonGenerator out) throws IOException {
+  public static <T> void writeObjects(List<Column<T>> columns, List<T> rows, JsonGenerator out)
+      throws IOException {
     List<SerializedString> keys = keys(columns);
     for (T row : rows) {
       out.writeStartObject();
@@ -24,7 +25,6 @@ public final class JsonFormat implements Format {
       out.writeEndObject();
     }
   }
-
 
   @Override
   public boolean shows(Column<?> column) {

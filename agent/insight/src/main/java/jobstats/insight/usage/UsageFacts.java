@@ -53,7 +53,8 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
             : new QueueWait(
                 details.submission().eligible(),
                 job.allocation().cpus(),
-                Fleet.cards(job.allocation()), details.timeLimit().orElse(0)));
+                Fleet.cards(job.allocation()),
+                details.timeLimit().orElse(0)));
   }
 
   /** Where accounting has no type, that of the job's first node as it is now. */

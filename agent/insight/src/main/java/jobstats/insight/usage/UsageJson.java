@@ -16,7 +16,6 @@ import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
-import jobstats.insight.table.Column;
 import jobstats.insight.table.JsonFormat;
 import jobstats.insight.totals.Cost;
 import jobstats.insight.totals.Summand;
@@ -37,14 +36,14 @@ public final class UsageJson {
   /** Adds the lines of a table, or of a part of one. */
   public static void writeGroups(UsageTally tally, JsonGenerator out) throws IOException {
     JsonFormat.writeObjects(tally.columns(), tally.ranked(), out);
-out.flush();
+    out.flush();
   }
 
   /** Ends the answer with the total, and the fields of {@code tail}. */
   public static void writeTotal(UsageTally tally, Json tail, JsonGenerator out) throws IOException {
     out.writeEndArray();
     out.writeFieldName("total");
- JsonFormat.writeObjects(tally.config().columns(), List.of(tally.total()), out);
+    JsonFormat.writeObjects(tally.config().columns(), List.of(tally.total()), out);
     writeFields(tail, out);
     out.writeEndObject();
     out.writeRaw('\n');

@@ -28,5 +28,4 @@ public final class WaitSample {
   Waits waits() {
     return new Waits(percentile(50), percentile(90));
   }
-
 }

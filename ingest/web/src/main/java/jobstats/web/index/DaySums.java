@@ -147,13 +147,22 @@ final class DaySums {
             touching(period));
   }
 
-  /** Selects the attempts that touch the period, each with the sums of its part there. Most need no cutting. */
+  /**
+   * Selects the attempts that touch the period, each with the sums of its part there. Most need no
+   * cutting.
+   */
   static String within(UsagePeriod period, String attempts) {
-    String inside = "start_time >= %1$s AND start_time < %2$s AND end_time <= %2$s".formatted(period.from(), period.until());
+    String inside =
+        "start_time >= %1$s AND start_time < %2$s AND end_time <= %2$s"
+            .formatted(period.from(), period.until());
     return "(SELECT * FROM %1$s WHERE %2$s UNION ALL SELECT * EXCLUDE (share) REPLACE (%3$s) FROM (SELECT *, %4$s AS share FROM %1$s WHERE %5$s AND NOT (%2$s)))"
-        .formatted(attempts, inside, cutSums("" + period.from()), share("" + period.from(), "" + period.until()), touching(period));
+        .formatted(
+            attempts,
+            inside,
+            cutSums("" + period.from()),
+            share("" + period.from(), "" + period.until()),
+            touching(period));
   }
-
 
   private static String cutSums(String from) {
     return IndexSchema.list(

@@ -44,7 +44,7 @@ final class IndexReader {
         new DemandReader(rows, tally).read();
       }
     }
-String attempts = rows.attempts(part.period());
+    String attempts = rows.attempts(part.period());
     String waste =
         "wasted_core_hours + " + tally.config().gpuWeight() + "::DOUBLE * wasted_gpu_hours";
     if (question.worst() > 0) {
@@ -98,17 +98,16 @@ String attempts = rows.attempts(part.period());
   }
 
   /** Without keys, those of the total. */
- private void readWaits(List<UsageKey> keys) throws SQLException {
-      rows.forEach(
-          "SELECT * EXCLUDE (waits), waits[1], waits[2] FROM (SELECT %s quantile_disc(waited, [0.5, 0.9]) AS waits FROM %s WHERE %s GROUP BY ALL) WHERE waits IS NOT NULL"
-              .formatted(
-                  keys.isEmpty() ? "0," : columns(keys) + ",",
-                  rows.starts(part.period()),
-                  inPart()),
-          part.parameters(),
-          row -> {
-            int first = Math.max(1, keys.size()) + 1;
-            tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1))); });
+  private void readWaits(List<UsageKey> keys) throws SQLException {
+    rows.forEach(
+        "SELECT * EXCLUDE (waits), waits[1], waits[2] FROM (SELECT %s quantile_disc(waited, [0.5, 0.9]) AS waits FROM %s WHERE %s GROUP BY ALL) WHERE waits IS NOT NULL"
+            .formatted(
+                keys.isEmpty() ? "0," : columns(keys) + ",", rows.starts(part.period()), inPart()),
+        part.parameters(),
+        row -> {
+          int first = Math.max(1, keys.size()) + 1;
+          tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1)));
+        });
   }
 
   private String columns(List<UsageKey> keys) {

@@ -77,7 +77,8 @@ final class IndexSchema {
               List.of(
                   whole("eligible_time", fact -> fact.queued().eligible()),
                   real("queued_cores", fact -> fact.queued().cores()),
-                  real("queued_cards", fact -> fact.queued().cards()), whole("time_limit", fact -> fact.queued().timeLimit())))
+                  real("queued_cards", fact -> fact.queued().cards()),
+                  whole("time_limit", fact -> fact.queued().timeLimit())))
           .flatMap(List::stream)
           .toList();
 
@@ -187,7 +188,8 @@ final class IndexSchema {
         new QueueWait(
             row.getLong("eligible_time"),
             row.getDouble("queued_cores"),
-            row.getDouble("queued_cards"), row.getLong("time_limit")));
+            row.getDouble("queued_cards"),
+            row.getLong("time_limit")));
   }
 
   /** The columns besides the cluster by which {@code days} keeps its sums. */

@@ -1,16 +1,17 @@
 package jobstats.web.index;
 
-import jobstats.core.accounting.JobScope;
-import jobstats.insight.advice.WaitRange;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Set;
-import jobstats.web.identity.Visibility;
-import jobstats.insight.usage.UsagePeriod;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.Set;
+import jobstats.core.accounting.JobScope;
+import jobstats.insight.advice.WaitRange;
+import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.WaitSample;
+import jobstats.web.identity.Visibility;
+
 /**
  * The jobs of one partition that are of about one size.
  *
@@ -18,7 +19,14 @@ import jobstats.insight.usage.WaitSample;
  * @param bytes over all nodes; 0 for any
  * @param seconds of the time limit; 0 for any
  */
-public record LikeJobs(String cluster, String partition, long cpus, long gpus, String gpuType, long bytes, long seconds) {
+public record LikeJobs(
+    String cluster,
+    String partition,
+    long cpus,
+    long gpus,
+    String gpuType,
+    long bytes,
+    long seconds) {
   private static final int LEAST_JOBS = 20;
 
   /** The jobs of fewer users say too much of each, to a viewer who may not see them. */
@@ -28,14 +36,27 @@ public record LikeJobs(String cluster, String partition, long cpus, long gpus, S
   private static final double MEMORY_FACTOR = 2;
 
   UsageScope scope() {
-    return new UsageScope(cluster, new Visibility(true, 0, Set.of()), new JobScope(List.of(), List.of(), List.of(partition)));
+    return new UsageScope(
+        cluster,
+        new Visibility(true, 0, Set.of()),
+        new JobScope(List.of(), List.of(), List.of(partition)));
   }
 
   /** An array counts once, with its first task, as the others wait for each other. */
-  Optional<WaitRange> waits(IndexRows rows, UsagePeriod period, Visibility viewer) throws SQLException {
-    List<String> like = new ArrayList<>(List.of("core_hours > 0", near("queued_cores", (double) cpus, FACTOR), near("queued_cores * gpu_hours / core_hours", (double) gpus, FACTOR)));
+  Optional<WaitRange> waits(IndexRows rows, UsagePeriod period, Visibility viewer)
+      throws SQLException {
+    List<String> like =
+        new ArrayList<>(
+            List.of(
+                "core_hours > 0",
+                near("queued_cores", (double) cpus, FACTOR),
+                near("queued_cores * gpu_hours / core_hours", (double) gpus, FACTOR)));
     if (bytes > 0) {
-      like.add(near("queued_cores * memory_gb_hours / core_hours", (double) bytes / (1 << 30), MEMORY_FACTOR));
+      like.add(
+          near(
+              "queued_cores * memory_gb_hours / core_hours",
+              (double) bytes / (1 << 30),
+              MEMORY_FACTOR));
     }
     if (seconds > 0) {
       like.add(near("time_limit", (double) seconds, FACTOR));
@@ -46,7 +67,8 @@ public record LikeJobs(String cluster, String partition, long cpus, long gpus, S
     Set<Long> users = new HashSet<>();
     Set<Long> hidden = new HashSet<>();
     rows.forEach(
-        "SELECT uid, account, min(waited) FROM %s WHERE %s GROUP BY uid, account, split_part(job_id, '_', 1)".formatted(rows.starts(period), String.join(" AND ", like)),
+        "SELECT uid, account, min(waited) FROM %s WHERE %s GROUP BY uid, account, split_part(job_id, '_', 1)"
+            .formatted(rows.starts(period), String.join(" AND ", like)),
         types,
         row -> {
           users.add(row.getLong(1));
@@ -55,7 +77,9 @@ public record LikeJobs(String cluster, String partition, long cpus, long gpus, S
           }
           sample.add(row.getLong(3));
         });
-    return sample.size() < LEAST_JOBS || (!hidden.isEmpty() && users.size() < LEAST_USERS) ? Optional.empty() : Optional.of(new WaitRange(sample.size(), sample.percentile(10), sample.percentile(90)));
+    return sample.size() < LEAST_JOBS || (!hidden.isEmpty() && users.size() < LEAST_USERS)
+        ? Optional.empty()
+        : Optional.of(new WaitRange(sample.size(), sample.percentile(10), sample.percentile(90)));
   }
 
   private static String near(String figure, double wanted, double factor) {

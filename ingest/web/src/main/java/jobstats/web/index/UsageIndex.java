@@ -1,9 +1,5 @@
 package jobstats.web.index;
 
-import jobstats.insight.advice.WaitRange;
-import jobstats.insight.usage.UsageKey;
-import jobstats.web.identity.Visibility;
-import jobstats.insight.usage.UsagePeriod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -17,12 +13,16 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.insight.advice.WaitRange;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageFacts;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
 import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Visibility;
 import jobstats.web.job.JobFeed;
 import jobstats.web.state.ConcurrencyLimit;
 
@@ -125,13 +125,21 @@ public final class UsageIndex implements AutoCloseable {
   /** Empty if too few such jobs have started lately, or some may be missing. */
   public Optional<WaitRange> waitsOf(LikeJobs like, Visibility viewer) {
     long now = clock.instant().getEpochSecond();
-    UsagePeriod lately = new UsagePeriod(now - WaitRange.DAYS * 86_400L, now + 1, ZoneId.systemDefault());
+    UsagePeriod lately =
+        new UsagePeriod(now - WaitRange.DAYS * 86_400L, now + 1, ZoneId.systemDefault());
     Follower follower = updater.follower(like.cluster());
     if (!follower.freshness().gaps(like.cluster(), lately, now).isEmpty()) {
       return Optional.empty();
     }
     UsageQuestion question = UsageQuestion.table(lately, List.of(UsageKey.USER));
-    return readers.take(() -> store.read(List.of(like.scope()), question, follower.running(), now, rows -> like.waits(rows, lately, viewer)));
+    return readers.take(
+        () ->
+            store.read(
+                List.of(like.scope()),
+                question,
+                follower.running(),
+                now,
+                rows -> like.waits(rows, lately, viewer)));
   }
 
   /** Writes every ended attempt to {@code parquet}. */
