@@ -165,13 +165,14 @@ class UsageIndexIT {
       soon().until(() -> usage("from=2026-05-11&to=2026-05-31").at("complete") == Json.Word.TRUE);
 
       Path parquet = site.tree().resolve(start + ".parquet");
-      site.jobstats("usage", "--export", parquet.toString()).checked();
+      String exported = site.jobstats("usage", "--export", parquet.toString()).err();
 
       assertThat(total("jobs")).isEqualTo(2);
       assertThat(usage(SPRING).at("complete")).isEqualTo(Json.Word.FALSE);
       assertThat(
               List.of(
                   usage(SPRING).at("caveats").toString(),
+                  exported,
                   DuckDb.run(
                       "", "SELECT decode(value) FROM parquet_kv_metadata('" + parquet + "')"),
                   explorer.browserOf("root").get("/usage?" + SPRING).text(),

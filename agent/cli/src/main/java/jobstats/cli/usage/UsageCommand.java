@@ -1,5 +1,6 @@
 package jobstats.cli.usage;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -17,6 +18,7 @@ import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
 import jobstats.cli.web.WebClient;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
@@ -40,6 +42,9 @@ import jobstats.insight.usage.UsageTally;
 /** {@code jobstats usage}: a period's usage, from the server's index or else from sacct. */
 public final class UsageCommand implements Subcommand {
   private static final int USUAL_DAYS = 30;
+
+  /** Older than any job that Slurm has run. */
+  private static final int EXPORT_YEARS = 50;
 
   @Override
   public void describe(CommandHelp help) {
@@ -81,11 +86,7 @@ public final class UsageCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     if (options.has("--export")) {
-      AtomicFile.replace(
-          options.path("--export").orElseThrow(),
-          draft ->
-              new WebClient(site.config())
-                  .download(WebClient.target("/usage/export", Map.of()), draft));
+      export(options.path("--export").orElseThrow(), site);
       return true;
     }
     int level = options.count("--account-level").orElse(0);
@@ -124,6 +125,24 @@ public final class UsageCommand implements Subcommand {
               .withCapacity(showsCapacity ? CapacityDetail.TOTAL : CapacityDetail.NONE));
     }
     return true;
+  }
+
+  /** The file has the jobs of all clusters and times, so it lacks whatever their totals do. */
+  private static void export(Path file, Site site) {
+    AtomicFile.replace(
+        file,
+        draft ->
+            new WebClient(site.config())
+                .download(WebClient.target("/usage/export", Map.of()), draft));
+    long now = site.clock().instant().getEpochSecond();
+    UsagePeriod ever =
+        new UsagePeriod(now - EXPORT_YEARS * 365L * 86_400, now, ZoneId.systemDefault());
+    UsageSelection all =
+        new UsageSelection(List.of(UsageSelection.ALL_CLUSTERS), JobScope.ALL, true, 0);
+    new ServerUsage(site, all, UsageQuestion.table(ever, List.of(UsageKey.CLUSTER)))
+        .table(false)
+        .caveats()
+        .forEach(caveat -> site.log().warn(Printable.of(caveat)));
   }
 
   private static void printTable(
