@@ -93,12 +93,12 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
     <thead><tr><th>Job</th><th>Name</th><th>User</th><th>Why</th><th class="n">Core-hours wasted</th><th class="n">GPU-hours wasted</th></tr></thead>
     @for(var job : tally.worst())
       <tr>
-        <td>${job.label()}</td><td>${Printable.excerpt(job.name(), 60)}</td><td>${Printable.of(job.groups().user())}</td><td>${job.waste().words}</td>
+        <td>${tally.nameOf(job)}</td><td>${Printable.excerpt(job.name(), 60)}</td><td>${Printable.of(job.groups().user())}</td><td>${job.waste().words}</td>
         <td class="n">${Figures.amount(job.sums().get(Summand.WASTED_CORE_HOURS))}</td><td class="n">${Figures.amount(job.sums().get(Summand.WASTED_GPU_HOURS))}</td>
       </tr>
     @endfor
   </table></div>
 @endif
-<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${tally.pricing().orElse("")}</p>
+<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${tally.pricing().orElse("")} ${total.cost().gap().orElse("")}</p>
 </body>
 </html>

@@ -75,7 +75,7 @@
             <tbody>
             @for(var job : page.tally().worst())
               <tr>
-                <th scope="row" class="name"><a href="${frame.base()}${page.of(job)}"><b>${job.label()}</b> ${Show.text(job.name())}</a></th>
+                <th scope="row" class="name"><a href="${frame.base()}${page.of(job)}"><b>${page.tally().nameOf(job)}</b> ${Show.text(job.name())}</a></th>
                 <td data-label="User">${Show.text(job.groups().user())}</td>
                 <td class="wide">${Show.time(job.start())}</td>
                 <td class="wide">${job.waste().words}</td>
@@ -91,6 +91,6 @@
         $unsafe{page.capacity().get().chartsHtml()}
       @endif
     @endif
-    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
+    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")} ${total.cost().gap().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

@@ -165,6 +165,11 @@ class BillingIT {
         .containsExactly(Json.of(true), Json.of(1));
     assertThat(explorer.browserOf(DEAN).get("/usage?account=arts&" + DAYS).text())
         .contains("was narrowed", "You do not manage arts.");
+    assertThat(
+            List.of(
+                explorer.shellOf("root").get("/api/v1/usage/report?account=phyiscs").text(),
+                usage(alone, "-A phyiscs").err()))
+        .allMatch(text -> text.contains("Did you mean physics?"));
   }
 
   @Test

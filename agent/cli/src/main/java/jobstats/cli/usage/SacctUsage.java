@@ -40,6 +40,7 @@ final class SacctUsage {
     AccountTree tree = selection.needsTree() ? AccountTree.ask(site.slurm()) : AccountTree.UNKNOWN;
     tally =
         new UsageTally(question.rolledUp(selection.rollUp(tree)), UsageConfig.of(site.config()));
+    tally.setClusters(selection.clusters());
     for (String cluster : selection.clusters()) {
       read(
           Optional.of(cluster).filter(_ -> !asked.clusters().isEmpty()),
@@ -47,8 +48,9 @@ final class SacctUsage {
     }
     List<String> gaps = new ArrayList<>(selection.gaps(tree));
     purged(question.period()).ifPresent(gaps::add);
+    gaps.addAll(selection.unknownAccounts(tree, tally));
     boolean narrowed = !Selection.isOwn(selection.owners()) && !site.seesAllJobs();
-    caveats = new Caveats(gaps, Optional.of(Caveats.narrowingOf(List.of())).filter(_ -> narrowed));
+    caveats = new Caveats(gaps, Optional.of(Caveats.NARROWED_BY_SLURM).filter(_ -> narrowed));
   }
 
   UsageAnswer table() {

@@ -195,9 +195,10 @@ public final class UsageCommand implements Subcommand {
     if (format instanceof CsvFormat) {
       total.gpuEnergyNote().ifPresent(site.log()::info);
     }
+    total.cost().gap().ifPresent(site.log()::warn);
     total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
-    if (answer.tally().lines(0).isEmpty() && !answer.narrowed()) {
+    if (answer.tally().lines(0).isEmpty() && answer.caveats().isEmpty()) {
       Selection.unknownAccount(options, site).ifPresent(site.log()::warn);
     }
   }

@@ -68,6 +68,13 @@ public final class ClusterNodes {
     return eras.stream().map(Era::from).findFirst();
   }
 
+  /**
+   * Since when it has had nodes, for the same {@code firstStart} as {@link #supply}; 0 for always.
+   */
+  public long begin(long firstStart) {
+    return firstEvent().filter(first -> firstStart >= first).orElse(0L);
+  }
+
   public boolean knowsToday() {
     return !today.isEmpty();
   }
@@ -91,7 +98,7 @@ public final class ClusterNodes {
       return Optional.of(steps);
     }
     boolean whole = members.cardinality() == today.size();
-    long begin = firstStart < eras.getFirst().from() ? 0 : eras.getFirst().from();
+    long begin = begin(firstStart);
     long from = begin;
     for (Era era : eras) {
       BitSet present = (BitSet) members.clone();

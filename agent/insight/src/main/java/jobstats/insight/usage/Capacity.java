@@ -90,10 +90,26 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
         survey.clusters().stream().allMatch(ClusterNodes::knowsToday)
             ? survey.clusters().stream().flatMap(nodes -> nodes.nodes(partitions).stream()).toList()
             : List.of();
+    long begin =
+        survey.clusters().stream()
+            .mapToLong(nodes -> nodes.begin(tally.demand().firstStart(nodes.cluster())))
+            .min()
+            .orElse(0);
     CapacityTotal total =
         CapacityTotal.of(
-            tally, supply, (span[1] - span[0]) / 3600.0, today, ServerSettings.of(site));
-    return new Capacity(Optional.of(total), pools, notes.onNodes());
+            tally,
+            supply,
+            (span[1] - Math.clamp(begin, span[0], span[1] - 1)) / 3600.0,
+            today,
+            ServerSettings.of(site));
+    List<String> sentences = new ArrayList<>(notes.onNodes());
+    if (pools.stream()
+        .anyMatch(pool -> pool.key() == UsageKey.GPU_MODEL && pool.name().contains("+"))) {
+      sentences.add(
+          "Jobs that held GPUs of several models are drawn apart, with a + between the models. Each"
+              + " model's own figures lack them.");
+    }
+    return new Capacity(Optional.of(total), pools, sentences);
   }
 
   /** A job that may run in several partitions counts in the first. */
@@ -111,7 +127,7 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
         String model =
             request.usesGpu() && request.gpuTypes().isEmpty()
                 ? models.computeIfAbsent(partition, nodes::gpuModel)
-                : String.join("+", request.gpuTypes().keySet());
+                : UsageFacts.recordedModels(request);
         demand.addWait(
             new MonthlyDemand.Place(nodes.cluster(), partition, model),
             (double) job.eligible(),

@@ -18,7 +18,7 @@ import jobstats.insight.totals.Totals;
 /**
  * The share of a period's capacity that its jobs held and used, and the energy of it all.
  *
- * @param hours the period's length, up to now
+ * @param hours of the period, from when there were nodes up to now
  * @param idleKwh estimated for the cores and GPUs that no job held, with PUE
  * @param besideRapl whether idle cores are left out of that, as jobs may bear their energy
  */
@@ -81,7 +81,7 @@ public record CapacityTotal(
           "equals "
               + (cards.seen() > 0 ? Figures.amount(cards.wasted() / hours) + " cards and " : "")
               + Figures.amount(cores().wasted() / hours)
-              + " cores for the whole period");
+              + " cores, idle all the time");
     }
     String mark = jobs.energyMark() == Mark.LOWER_BOUND ? "over " : "about ";
     String lack = jobs.get(Summand.UNMETERED_GPU_HOURS) > 0 ? ", without some GPUs" : "";

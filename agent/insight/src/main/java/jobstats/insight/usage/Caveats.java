@@ -14,6 +14,11 @@ import jobstats.core.fault.Printable;
 public record Caveats(List<String> gaps, Optional<String> narrowing) {
   public static final Caveats NONE = new Caveats(List.of(), Optional.empty());
 
+  /** sacct knows nothing of {@code server.account_managers}. */
+  public static final String NARROWED_BY_SLURM =
+      "This answer was narrowed: these are your own jobs, and those of any account that you"
+          + " coordinate in Slurm. Its PrivateData hides the others.";
+
   /** {@code foreign} are accounts that were asked for, and are known not to be the asker's. */
   public static String narrowingOf(List<String> foreign) {
     return "This answer was narrowed: these are your own jobs, and those of the accounts that you"

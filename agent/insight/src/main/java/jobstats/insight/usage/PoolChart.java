@@ -92,7 +92,14 @@ public record PoolChart(String title, String unit, List<Row> rows) {
 
   /** The period's means, in sentences. */
   public String summary() {
-    double hours = rows.stream().mapToDouble(Row::hours).sum();
+    // The months before it existed would thin the means out.
+    double hours =
+        rows.stream()
+            .dropWhile(
+                row -> row.capacity().orElse(1) + row.load().held() + row.load().queued() == 0)
+            .mapToDouble(Row::hours)
+            .reduce(Double::sum)
+            .orElse(1);
     ResourceLoad all = rows.stream().map(Row::load).reduce(ResourceLoad.NONE, ResourceLoad::plus);
     String capacity =
         rows.stream().allMatch(row -> row.capacity().isPresent())

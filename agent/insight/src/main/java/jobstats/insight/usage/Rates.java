@@ -89,6 +89,9 @@ public record Rates(String name, long until, Optional<Rate> usual, Map<String, R
 
   Cost costOf(Totals sums, String partition) {
     Rate own = byPartition.isEmpty() ? null : byPartition.get(partition.toLowerCase(Locale.ROOT));
+    if (own == null && usual.isEmpty() && !byPartition.isEmpty()) {
+      return Cost.unpriced(partition);
+    }
     Rate rate = own != null ? own : usual.orElse(new Rate(0, 0));
     return new Cost(
         rate.coreHour() * sums.get(Summand.CORE_HOURS)

@@ -57,11 +57,21 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
                 details.timeLimit().orElse(0)));
   }
 
+  /**
+   * Such as {@code a100}, {@code a100+v100}, or {@code a100+gpu} if only some of the GPUs have a
+   * type.
+   */
+  static String recordedModels(Allocation held) {
+    int typed = held.gpuTypes().values().stream().mapToInt(Integer::intValue).sum();
+    return String.join("+", held.gpuTypes().keySet())
+        + (typed > 0 && typed < held.gpus() ? "+" + UNKNOWN_GPU : "");
+  }
+
   /** Where accounting has no type, that of the job's first node as it is now. */
   private String gpuModel(Job job) {
     Allocation held = job.allocation();
     if (!held.usesGpu() || !held.gpuTypes().isEmpty()) {
-      return String.join("+", held.gpuTypes().keySet());
+      return recordedModels(held);
     }
     List<String> types =
         diagnoses.firstNode().apply(job).stream()

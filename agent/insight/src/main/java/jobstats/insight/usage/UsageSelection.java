@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import jobstats.core.accounting.JobScope;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
 
 /**
  * Whose usage is asked for, in the asker's words.
@@ -54,6 +56,32 @@ public record UsageSelection(
     return clusters.stream()
         .filter(cluster -> !needed.stream().allMatch(account -> tree.knows(account, cluster)))
         .map(UsageSelection::unknownTree)
+        .toList();
+  }
+
+  /**
+   * If no job was found, a sentence for each account that the whole tree of every cluster lacks.
+   */
+  public List<String> unknownAccounts(AccountTree tree, UsageTally found) {
+    if (!clusters.stream().allMatch(cluster -> tree.knows(AccountTree.ROOT, cluster))
+        || !found.lines(0).isEmpty()) {
+      return List.of();
+    }
+    List<String> known =
+        clusters.stream()
+            .flatMap(cluster -> tree.family(AccountTree.ROOT, cluster).stream())
+            .distinct()
+            .toList();
+    return owners.accounts().stream()
+        .filter(account -> !known.contains(account))
+        .map(
+            account ->
+                "Slurm has no account "
+                    + Printable.quoted(account)
+                    + "."
+                    + Spelling.guess(account, known)
+                        .map(near -> " Did you mean " + near + "?")
+                        .orElse(""))
         .toList();
   }
 

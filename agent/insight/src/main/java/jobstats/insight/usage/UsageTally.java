@@ -38,6 +38,8 @@ public final class UsageTally {
   private final PriorityQueue<UsageFact> worst;
   private final Map<Map.Entry<String, Waste>, Saving> savings = new HashMap<>();
 
+  private boolean namesClusters;
+
   /** One line of a table. */
   public record Line(List<String> keys, Totals sums) {}
 
@@ -63,6 +65,20 @@ public final class UsageTally {
 
   public UsageConfig config() {
     return config;
+  }
+
+  /** Before any job is added. Among several clusters, an id alone names no job. */
+  public void setClusters(List<String> clusters) {
+    namesClusters = clusters.size() > 1;
+  }
+
+  /** What {@code jobstats} takes for the job. */
+  public String nameOf(UsageFact job) {
+    return nameOf(job.label(), job.groups().cluster());
+  }
+
+  public String nameOf(String label, String cluster) {
+    return namesClusters ? label + " -c " + cluster : label;
   }
 
   /** Empty unless the question asks for the capacity. */
@@ -100,7 +116,7 @@ public final class UsageTally {
               1,
               part.get(Summand.WASTED_CORE_HOURS),
               part.get(Summand.WASTED_GPU_HOURS),
-              fact.label(),
+              nameOf(fact),
               config.waste(part)));
     }
   }

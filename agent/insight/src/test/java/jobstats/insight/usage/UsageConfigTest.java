@@ -62,6 +62,15 @@ class UsageConfigTest {
             "changed at 2026-06-30 22:00, 2026-07-01 00:00 (Z).");
   }
 
+  @Test
+  void aPartitionWithoutARateIsNamed() {
+    Rates rates = config("rates: {hole: {core_hour: 1}}").rates().getFirst();
+
+    assertThat(rates.costOf(new Totals(), "whole").gap().orElseThrow())
+        .contains("partition \"whole\" cost nothing");
+    assertThat(rates.costOf(new Totals(), "Hole").gap()).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

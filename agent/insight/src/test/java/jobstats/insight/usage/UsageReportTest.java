@@ -87,6 +87,16 @@ class UsageReportTest {
   }
 
   @Test
+  void amongSeveralClustersAJobIsNamedWithItsOwn() {
+    UsageTally both = new UsageTally(QUESTION, CONFIG);
+    both.setClusters(List.of("far", "lab"));
+    tally.worst().forEach(both::add);
+
+    assertThat(new UsageReport("all", both, Optional.empty(), Caveats.NONE).html(""))
+        .contains("<code>jobstats 7 -c lab</code>", "<td>7 -c lab</td>");
+  }
+
+  @Test
   void theCommandGetsFromTheServerWhatTheApiGives() {
     Json head = Json.object().put("zone", "Z").build();
     String sums = UsageJson.sums(head, tally);

@@ -31,6 +31,7 @@ final class IndexReader {
 
   void read() throws SQLException {
     UsageQuestion question = tally.question();
+    tally.setClusters(rows.clusters());
     for (int table = 0; table < question.groupings().size(); table++) {
       for (UsageConfig.Span span : tally.config().spans(part.period())) {
         readSums(table, span);
@@ -56,7 +57,7 @@ final class IndexReader {
     }
     if (question.savings()) {
       rows.forEach(
-          "SELECT \"user\", waste, count(*), sum(wasted_core_hours), sum(wasted_gpu_hours), arg_max(job_id, %1$s), max(%1$s) FROM %2$s WHERE waste <> 'none' AND %1$s > 0 GROUP BY 1, 2"
+          "SELECT \"user\", waste, count(*), sum(wasted_core_hours), sum(wasted_gpu_hours), arg_max(job_id, (%1$s, cluster)), max(%1$s), arg_max(cluster, (%1$s, cluster)) FROM %2$s WHERE waste <> 'none' AND %1$s > 0 GROUP BY 1, 2"
               .formatted(waste, attempts),
           List.of(),
           row ->
@@ -67,7 +68,7 @@ final class IndexReader {
                       row.getLong(3),
                       row.getDouble(4),
                       row.getDouble(5),
-                      row.getString(6),
+                      tally.nameOf(row.getString(6), row.getString(8)),
                       row.getDouble(7))));
     }
   }

@@ -116,6 +116,9 @@ final class UsageRequest {
   Caveats caveats(IndexAnswer answer) {
     Set<String> gaps = new LinkedHashSet<>(answer.gaps());
     gaps.addAll(selection.gaps(tree));
+    if (viewer.manager()) {
+      gaps.addAll(selection.unknownAccounts(tree, answer.tally()));
+    }
     if (viewer.manager() || viewer.isOnly(selection.owners().users())) {
       return new Caveats(List.copyOf(gaps), Optional.empty());
     }
