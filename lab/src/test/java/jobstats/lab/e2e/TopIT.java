@@ -31,6 +31,7 @@ class TopIT {
       Visitor browser = explorer.browserOf("root");
       MadeJob never =
           running(20 * HOUR, 2)
+              .with("timelimit", 24 * 60)
               .with("job_name", "<b>\u001b[31m")
               .gpuLoad(0, _ -> 0)
               .gpuLoad(1, _ -> 0)

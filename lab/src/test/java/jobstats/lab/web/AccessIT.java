@@ -39,6 +39,7 @@ class AccessIT {
       GET  /api/v1/usage/capacity          -                     403 403 200 403 401
       GET  /api/v1/usage/sums              ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage/report            ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/waits                   ?partition=main       200 200 200 200 401
       GET  /api/v1/usage/export            -                     403 403 200 403 401
       GET  /top                            ?user=OWNER           200 403 200 200 401
       GET  /api/v1/top                     ?user=OWNER           200 403 200 200 401
