@@ -368,7 +368,7 @@ class BillingIT {
         .map(
             line ->
                 Stream.of(columns.split(" ", -1))
-                    .map(column -> UsageIT.plain(line.at(column)))
+                    .map(column -> UsageRows.plain(line.at(column)))
                     .collect(Collectors.joining(" ")))
         .collect(Collectors.joining("; "));
   }

@@ -256,7 +256,7 @@ class CapacityIT {
         .map(
             line ->
                 Stream.of(keys.split(" ", -1))
-                    .map(key -> UsageIT.plain(line.at(key)))
+                    .map(key -> UsageRows.plain(line.at(key)))
                     .collect(Collectors.joining(" ")))
         .toList();
   }

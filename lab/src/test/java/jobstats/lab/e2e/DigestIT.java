@@ -1,5 +1,8 @@
 package jobstats.lab.e2e;
 
+import static jobstats.lab.e2e.UsageRows.GONE;
+import static jobstats.lab.e2e.UsageRows.add;
+import static jobstats.lab.e2e.UsageRows.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -8,21 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalDouble;
-import jobstats.core.js1.Js1;
-import jobstats.core.js1.SummaryJson;
-import jobstats.core.summary.GpuUsage;
-import jobstats.core.summary.NodeUsage;
-import jobstats.core.summary.Seen;
-import jobstats.core.summary.Summary;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Host;
-import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,13 +27,12 @@ class DigestIT {
   private static final Lab LAB = Lab.start();
   private static final long HOUR = 3600;
 
-  /** Users that every Linux host has, and one that has left. */
+  /** Users that every Linux host has. */
   private static final String ALICE = "daemon";
 
   private static final String BOB = "bin";
   private static final String PI = "sys";
   private static final String COORDINATOR = "games";
-  private static final String GONE = "gone";
   private static final List<String> OTHERS = List.of("man", "lp", "mail", "news", "uucp", "proxy");
 
   private final long now = Instant.now().getEpochSecond();
@@ -61,8 +53,8 @@ class DigestIT {
   @BeforeEach
   void makeJobs() {
     LAB.sql("DELETE FROM " + LAB.jobTable());
-    add(105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
-    add(106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
+    add(LAB, 105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
+    add(LAB, 106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
   }
 
   @AfterAll
@@ -136,11 +128,11 @@ class DigestIT {
   @Test
   void aMailSaysWhichAttemptWastedAndAJobWithoutAUserFailsNothing() throws IOException {
     Site site = mailing("attempts");
-    add(301, ALICE, now - 90 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), ", state = 1024");
-    add(301, ALICE, now - 60 * HOUR, HOUR, 1, summary(HOUR, 1, 95), "");
-    add(302, ALICE, now - 150 * HOUR, 15 * HOUR, 1, summary(15 * HOUR, 1, 0), "");
-    add(302, BOB, now - 3 * HOUR, HOUR, 0, "", "");
-    add(303, GONE, now - 90 * HOUR, 30 * HOUR, 1, summary(30 * HOUR, 1, 0), "");
+    add(LAB, 301, ALICE, now - 90 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), ", state = 1024");
+    add(LAB, 301, ALICE, now - 60 * HOUR, HOUR, 1, summary(HOUR, 1, 95), "");
+    add(LAB, 302, ALICE, now - 150 * HOUR, 15 * HOUR, 1, summary(15 * HOUR, 1, 0), "");
+    add(LAB, 302, BOB, now - 3 * HOUR, HOUR, 0, "", "");
+    add(LAB, 303, GONE, now - 90 * HOUR, 30 * HOUR, 1, summary(30 * HOUR, 1, 0), "");
     LAB.sql("UPDATE " + LAB.jobTable() + " SET id_assoc = 0 WHERE id_job = 303");
 
     assertThat(site.jobstats("digest", "--dry-run").checked())
@@ -177,7 +169,7 @@ class DigestIT {
 
     assertThat(site.jobstats("digest", "--dry-run").checked())
         .contains("To: " + BOB, "clock was ahead");
-    add(401, BOB, now + 50 * HOUR, HOUR, 0, "", "");
+    add(LAB, 401, BOB, now + 50 * HOUR, HOUR, 0, "", "");
     Run behind = site.jobstats("digest");
 
     assertThat(behind.exit()).isOne();
@@ -187,7 +179,7 @@ class DigestIT {
   private void addIdleJobs(String user, long firstId) {
     for (long id = firstId; id < firstId + 3; id++) {
       String name = ", job_name = 'sim" + firstId + "'";
-      add(id, user, now - id * 600, 22 * HOUR, 1, summary(22 * HOUR, 1, 0), name);
+      add(LAB, id, user, now - id * 600, 22 * HOUR, 1, summary(22 * HOUR, 1, 0), name);
     }
   }
 
@@ -205,36 +197,5 @@ class DigestIT {
     return LAB.install(name)
         .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
         .set("usage", "{currency: EUR, rates: {default: {core_hour: 0.01}, gpu: {gpu_hour: 2}}}");
-  }
-
-  /** Of 4 cores on n1, with one GPU unless its load is below 0. */
-  private static String summary(long seconds, double busy, double gpuLoad) {
-    OptionalDouble memory = OptionalDouble.of(1 << 30);
-    Map<String, GpuUsage> gpus =
-        gpuLoad < 0
-            ? Map.of()
-            : Map.of("0", new GpuUsage(memory, memory, OptionalDouble.of(gpuLoad)));
-    NodeUsage node =
-        new NodeUsage(
-            memory,
-            memory,
-            OptionalDouble.of(4 * busy * (double) seconds),
-            OptionalDouble.of(4),
-            gpus);
-    return Js1.of(
-            SummaryJson.write(new Summary(Map.of("n1", node), seconds, 0, gpus.size(), Seen.ALL)))
-        .toString();
-  }
-
-  private static void add(
-      long id, String user, long start, long seconds, int gpus, String comment, String changes) {
-    SyntheticJob job =
-        new SyntheticJob(
-            LAB.cluster(), id, start, start + seconds, List.of(Host.named("n1")), 4, gpus, id);
-    String uid = user.equals(GONE) ? "54321" : LAB.run("id", "-u", user).checked().strip();
-    LAB.sql(
-        Workload.of(job).inserts().getFirst()
-            + "; UPDATE %s j, lab_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = %s, admin_comment = '%s'%s WHERE a.user = '%s' AND id_job = %d AND time_start = %d"
-                .formatted(LAB.jobTable(), uid, comment, changes, user, id, start));
   }
 }

@@ -1,5 +1,9 @@
 package jobstats.lab.e2e;
 
+import static jobstats.lab.e2e.UsageRows.GONE;
+import static jobstats.lab.e2e.UsageRows.add;
+import static jobstats.lab.e2e.UsageRows.plain;
+import static jobstats.lab.e2e.UsageRows.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
@@ -8,24 +12,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import jobstats.core.config.Decimal;
-import jobstats.core.js1.Js1;
-import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
-import jobstats.core.summary.GpuUsage;
-import jobstats.core.summary.NodeUsage;
-import jobstats.core.summary.Seen;
-import jobstats.core.summary.Summary;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Host;
-import jobstats.lab.synthetic.SyntheticJob;
 import jobstats.lab.synthetic.Workload;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
@@ -48,13 +42,12 @@ class UsageIT {
   private static final long MARCH = LocalDate.of(2026, 3, 1).atStartOfDay(Lab.ZONE).toEpochSecond();
   private static final String SPRING = "-S 2026-02-01 -E 2026-04-01";
 
-  /** Users that every Linux host has, and one that has left. */
+  /** Users that every Linux host has. */
   private static final String ALICE = "daemon";
 
   private static final String BOB = "bin";
   private static final String PI = "sys";
   private static final String COORDINATOR = "games";
-  private static final String GONE = "gone";
 
   private static Site alone;
   private static Site served;
@@ -74,8 +67,9 @@ class UsageIT {
     }
     // Ten hours on 4 CPUs, which are 2 cores for energy, at a quarter. Of those hours, four lie in
     // February.
-    add(101, ALICE, MARCH - 4 * HOUR, 10 * HOUR, 0, summary(10 * HOUR, 0.25, -1), "");
+    add(LAB, 101, ALICE, MARCH - 4 * HOUR, 10 * HOUR, 0, summary(10 * HOUR, 0.25, -1), "");
     add(
+        LAB,
         102,
         BOB,
         MARCH + 24 * HOUR,
@@ -83,12 +77,13 @@ class UsageIT {
         1,
         summary(5 * HOUR, 1, 0),
         ", j.`partition` = 'gpu', job_name = '<i>idle'");
-    add(103, GONE, MARCH + 48 * HOUR, HOUR, 0, "", "");
-    add(104, BOB, MARCH + 72 * HOUR, HOUR, 0, "", ", state = 1024");
-    add(104, BOB, MARCH + 74 * HOUR, 2 * HOUR, 0, "", "");
-    add(105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
-    add(106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
+    add(LAB, 103, GONE, MARCH + 48 * HOUR, HOUR, 0, "", "");
+    add(LAB, 104, BOB, MARCH + 72 * HOUR, HOUR, 0, "", ", state = 1024");
+    add(LAB, 104, BOB, MARCH + 74 * HOUR, 2 * HOUR, 0, "", "");
+    add(LAB, 105, BOB, now - 30 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), "");
+    add(LAB, 106, ALICE, now - 30 * HOUR, 20 * HOUR, 0, summary(20 * HOUR, 1, -1), "");
     add(
+        LAB,
         107,
         ALICE,
         now - 9 * 24 * HOUR,
@@ -307,42 +302,5 @@ class UsageIT {
     return JsonReader.read(
             site.jobstats(("usage -j " + arguments).split(" ", -1)).checked(), "usage")
         .elements();
-  }
-
-  static String plain(Json value) {
-    return value
-        .text()
-        .orElseGet(() -> value.number().stream().mapToObj(Decimal::plain).findAny().orElse("null"));
-  }
-
-  /** Of 4 cores on n1, with one GPU unless its load is below 0. */
-  private static String summary(long seconds, double busy, double gpuLoad) {
-    OptionalDouble memory = OptionalDouble.of(1 << 30);
-    Map<String, GpuUsage> gpus =
-        gpuLoad < 0
-            ? Map.of()
-            : Map.of("0", new GpuUsage(memory, memory, OptionalDouble.of(gpuLoad)));
-    NodeUsage node =
-        new NodeUsage(
-            memory,
-            memory,
-            OptionalDouble.of(4 * busy * (double) seconds),
-            OptionalDouble.of(4),
-            gpus);
-    return Js1.of(
-            SummaryJson.write(new Summary(Map.of("n1", node), seconds, 0, gpus.size(), Seen.ALL)))
-        .toString();
-  }
-
-  private static void add(
-      long id, String user, long start, long seconds, int gpus, String comment, String changes) {
-    SyntheticJob job =
-        new SyntheticJob(
-            LAB.cluster(), id, start, start + seconds, List.of(Host.named("n1")), 4, gpus, id);
-    String uid = user.equals(GONE) ? "54321" : LAB.run("id", "-u", user).checked().strip();
-    LAB.sql(
-        Workload.of(job).inserts().getFirst()
-            + "; UPDATE %s j, lab_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = %s, admin_comment = '%s'%s WHERE a.user = '%s' AND id_job = %d AND time_start = %d"
-                .formatted(LAB.jobTable(), uid, comment, changes, user, id, start));
   }
 }
