@@ -23,7 +23,7 @@
     @if(!fresh.isFilled() && fresh.fault().isEmpty())
       <p class="none"><progress value="${fresh.progress()}" aria-label="Filled"></progress> ${Figures.percent(100 * fresh.progress())}</p>
     @endif
-    @if(page.tally().lines(0).isEmpty())
+    @if(page.tally().isEmpty())
       @if(fresh.isFilled())<p class="card waiting">No job matches. Try a longer time, or fewer filters.</p>@endif
     @else
       <dl class="tiles">

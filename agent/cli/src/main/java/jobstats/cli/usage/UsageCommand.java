@@ -198,7 +198,7 @@ public final class UsageCommand implements Subcommand {
     total.cost().gap().ifPresent(site.log()::warn);
     total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
-    if (answer.tally().lines(0).isEmpty() && answer.caveats().isEmpty()) {
+    if (answer.tally().isEmpty() && answer.caveats().isEmpty()) {
       Selection.unknownAccount(options, site).ifPresent(site.log()::warn);
     }
   }

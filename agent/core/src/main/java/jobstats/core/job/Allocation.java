@@ -70,6 +70,11 @@ public record Allocation(
         shares);
   }
 
+  /** The GPUs for which Slurm records no type. */
+  public int untypedGpus() {
+    return gpus - gpuTypes.values().stream().mapToInt(Integer::intValue).sum();
+  }
+
   public boolean usesGpu() {
     return gpus > 0 || sharesGpu;
   }

@@ -22,7 +22,7 @@ public final class Hardware {
     Hardware size = new Hardware();
     size.cpus = tres.cpus();
     tres.gpuTypes().forEach((type, count) -> size.cards.put(type, count * Gres.share(type)));
-    double untyped = tres.gpus() - tres.gpuTypes().values().stream().mapToInt(n -> n).sum();
+    double untyped = tres.untypedGpus();
     Map<String, Double> named = new TreeMap<>(likely);
     named.keySet().removeAll(tres.gpuTypes().keySet());
     if (sum(named) <= untyped) {

@@ -63,7 +63,7 @@ final class DigestUsage {
     SortedMap<Recipient, UsageTally> some =
         new TreeMap<>(Comparator.comparing(Recipient::isManager).thenComparing(Recipient::key));
     some.putAll(tallies);
-    some.values().removeIf(tally -> tally.lines(0).isEmpty());
+    some.values().removeIf(tally -> tally.isEmpty());
     return some;
   }
 

@@ -9,6 +9,7 @@ import jobstats.energy.footprint.Fleet;
 import jobstats.energy.gpu.Gres;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
+import jobstats.insight.capacity.Hardware;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.totals.Totals;
 
@@ -19,9 +20,6 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
    * usage index then works out again every job that Slurm still has.
    */
   public static final int REVISION = 1;
-
-  /** The model of a GPU whose type Slurm does not tell. */
-  public static final String UNKNOWN_GPU = "gpu";
 
   /** What is assessed of an attempt: a resized one is booked row by row. */
   public static List<Attempt> rows(Attempt attempt) {
@@ -62,9 +60,9 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
    * type.
    */
   static String recordedModels(Allocation held) {
-    int typed = held.gpuTypes().values().stream().mapToInt(Integer::intValue).sum();
+
     return String.join("+", held.gpuTypes().keySet())
-        + (typed > 0 && typed < held.gpus() ? "+" + UNKNOWN_GPU : "");
+        + (!held.gpuTypes().isEmpty() && held.untypedGpus() > 0 ? "+" + Hardware.UNTYPED : "");
   }
 
   /** Where accounting has no type, that of the job's first node as it is now. */
@@ -79,6 +77,6 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
             .map(Gres::name)
             .distinct()
             .toList();
-    return types.size() == 1 ? types.getFirst() : UNKNOWN_GPU;
+    return types.size() == 1 ? types.getFirst() : Hardware.UNTYPED;
   }
 }

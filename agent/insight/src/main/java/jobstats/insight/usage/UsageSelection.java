@@ -64,7 +64,7 @@ public record UsageSelection(
    */
   public List<String> unknownAccounts(AccountTree tree, UsageTally found) {
     if (!clusters.stream().allMatch(cluster -> tree.knows(AccountTree.ROOT, cluster))
-        || !found.lines(0).isEmpty()) {
+        || !found.isEmpty()) {
       return List.of();
     }
     List<String> known =

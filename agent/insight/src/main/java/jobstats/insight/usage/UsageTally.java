@@ -206,6 +206,11 @@ public final class UsageTally {
         .toList();
   }
 
+  /** Whether no job has been added. */
+  public boolean isEmpty() {
+    return tables.getFirst().isEmpty();
+  }
+
   public Totals total() {
     return withWaits(List.of(), Totals.sum(tables.getFirst().values()));
   }

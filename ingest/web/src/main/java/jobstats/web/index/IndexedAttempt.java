@@ -2,11 +2,11 @@ package jobstats.web.index;
 
 import java.util.Comparator;
 import java.util.Set;
+import jobstats.insight.capacity.Hardware;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.UsageFact;
-import jobstats.insight.usage.UsageFacts;
 
 /**
  * A row of the index: a fact, and what it was worked out from.
@@ -115,7 +115,7 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
         own.account(),
         own.partition(),
         own.qos().isEmpty() ? old.qos() : own.qos(),
-        own.gpuModel().equals(UsageFacts.UNKNOWN_GPU) && !old.gpuModel().isEmpty()
+        own.gpuModel().equals(Hardware.UNTYPED) && !old.gpuModel().isEmpty()
             ? old.gpuModel()
             : own.gpuModel());
   }
