@@ -28,6 +28,7 @@ import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
 import jobstats.insight.usage.UsageFacts;
+import jobstats.insight.workload.Workloads;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.http.Listener;
@@ -150,6 +151,7 @@ final class WebServer implements AutoCloseable {
     Diagnoses diagnoses =
         new Diagnoses(
             Rules.of(site),
+            Workloads.of(site, log),
             GuardConfig.idleRules(site, log),
             period,
             job ->

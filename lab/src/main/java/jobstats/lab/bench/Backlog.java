@@ -19,7 +19,7 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.MetricsServer;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /** Jobs without summaries, a Prometheus of their own, and a site that backfills them. */
 final class Backlog implements AutoCloseable {
@@ -27,14 +27,14 @@ final class Backlog implements AutoCloseable {
 
   private final Rig rig;
   private final MetricsServer prometheus = MetricsServer.start();
-  private final Workload workload;
+  private final JobMix workload;
   private final Site site;
 
-  Backlog(Rig rig, int jobs, BiConsumer<Workload, MetricsServer> loader) {
+  Backlog(Rig rig, int jobs, BiConsumer<JobMix, MetricsServer> loader) {
     this.rig = rig;
     Rig.progress("loading " + jobs + " jobs");
     workload =
-        Workload.mixed(
+        JobMix.mixed(
             rig.lab().cluster(), 100_000, jobs, Instant.now().minus(Duration.ofHours(2)), 1);
     loader.accept(workload, prometheus);
     rig.lab().sql(String.join(";\n", workload.inserts()));

@@ -12,8 +12,8 @@ import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.Proc;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /**
  * Small jobs end while the worker reads a week on 500 nodes with 8 GPUs each. Of its 290 million
@@ -31,8 +31,8 @@ final class BesideLargeSuite implements Suite {
     Instant end = Instant.now().minus(Duration.ofHours(9));
     List<Host> hosts = IntStream.range(0, 500).mapToObj(node -> Host.named("big" + node)).toList();
     long start = end.minus(Duration.ofDays(7)).getEpochSecond();
-    Workload large =
-        Workload.of(
+    JobMix large =
+        JobMix.of(
             new SyntheticJob(rig.lab().cluster(), 1, start, end.getEpochSecond(), hosts, 64, 8, 1));
     Rig.progress("loading " + LOADED.toHours() + " hours of 500 nodes");
     large.loadSince(rig.prometheus(), end.minus(LOADED));
@@ -71,7 +71,7 @@ final class BesideLargeSuite implements Suite {
   }
 
   /** Its summary may outgrow AdminComment, which is known only once all is read. */
-  private static boolean isDone(Rig rig, Site site, Workload large) {
+  private static boolean isDone(Rig rig, Site site, JobMix large) {
     if (site.log().contains("left to the backfill")) {
       throw new Failure("the worker gave up: " + site.log());
     }
@@ -82,9 +82,9 @@ final class BesideLargeSuite implements Suite {
   private static Duration store(Rig rig, Site site, SyntheticJob job) {
     long began = System.nanoTime();
     site.epilog(job.id()).checked();
-    Rig.await("a small job's summary", () -> rig.stored(Workload.of(job)) == 1);
+    Rig.await("a small job's summary", () -> rig.stored(JobMix.of(job)) == 1);
     Duration taken = Duration.ofNanos(System.nanoTime() - began);
-    rig.checkSummaries(Workload.of(job));
+    rig.checkSummaries(JobMix.of(job));
     return taken;
   }
 }

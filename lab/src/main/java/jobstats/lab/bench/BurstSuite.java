@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /** A thousand jobs end together. */
 final class BurstSuite implements Suite {
@@ -20,7 +20,7 @@ final class BurstSuite implements Suite {
   @Override
   public List<Figure> run(Rig rig) {
     Site site = rig.install("burst");
-    Workload workload = rig.addJobs(JOBS);
+    JobMix workload = rig.addJobs(JOBS);
     Duration before = callForEach(rig, workload, "/bin/true");
 
     long connectionsBefore = rig.databaseCounter("Connections");
@@ -55,7 +55,7 @@ final class BurstSuite implements Suite {
             .target("one", mostWorkers.get() == 1));
   }
 
-  private static Duration callForEach(Rig rig, Workload workload, String epilog) {
+  private static Duration callForEach(Rig rig, JobMix workload, String epilog) {
     String ids = workload.jobs().stream().map(job -> job.id() + "\n").collect(Collectors.joining());
     long began = System.nanoTime();
     Run.of(

@@ -13,8 +13,8 @@ import jobstats.core.json.Json;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** Princeton's Jobstats beside ours, on the same jobs, Prometheus and database. */
 final class Comparison implements Suite {
@@ -39,7 +39,7 @@ final class Comparison implements Suite {
   public List<Figure> run(Rig rig) {
     Peer peer = new Peer(checkout, rig.lab(), rig.prometheus().url());
     Site site = rig.install("ours");
-    Workload backlog = rig.addJobs(OUR_BACKLOG);
+    JobMix backlog = rig.addJobs(OUR_BACKLOG);
     List<Figure> figures = new ArrayList<>();
     figures.addAll(backfill(rig, peer, site, backlog));
     figures.addAll(commands(rig, peer, site, backlog));
@@ -49,7 +49,7 @@ final class Comparison implements Suite {
     return figures;
   }
 
-  private static List<Figure> backfill(Rig rig, Peer peer, Site site, Workload backlog) {
+  private static List<Figure> backfill(Rig rig, Peer peer, Site site, JobMix backlog) {
     Rig.progress("the backfills");
     Lab lab = rig.lab();
     Cost theirs =
@@ -78,7 +78,7 @@ final class Comparison implements Suite {
         memory(ours, theirs));
   }
 
-  private static List<Figure> commands(Rig rig, Peer peer, Site site, Workload stored) {
+  private static List<Figure> commands(Rig rig, Peer peer, Site site, JobMix stored) {
     Rig.progress("the commands");
     String id =
         Long.toString(
@@ -104,7 +104,7 @@ final class Comparison implements Suite {
   }
 
   /** The report of a job whose script has run before, and asks for far too much time. */
-  private static Figure advisedReport(Rig rig, Peer peer, Site site, Workload stored) {
+  private static Figure advisedReport(Rig rig, Peer peer, Site site, JobMix stored) {
     long last = stored.jobs().getLast().id();
     rig.lab()
         .sql(
@@ -168,7 +168,7 @@ final class Comparison implements Suite {
    * Both take the same job in turn. Ours has to start its worker each time, which is its slower
    * case.
    */
-  private static List<Figure> epilog(Rig rig, Peer peer, Site site, Workload backlog) {
+  private static List<Figure> epilog(Rig rig, Peer peer, Site site, JobMix backlog) {
     Rig.progress("the epilogs");
     List<String> ourEpilog = List.of(site.bin("jobstats-epilog").toString());
     List<String> theirEpilog = List.of(peer.epilog());
@@ -181,7 +181,7 @@ final class Comparison implements Suite {
       theirWaits.add(
           untilStored(rig, job, () -> theirHolds.add(Race.once(theirEpilog, environment))));
       ourWaits.add(untilStored(rig, job, () -> ourHolds.add(Race.once(ourEpilog, environment))));
-      rig.checkSummaries(Workload.of(job));
+      rig.checkSummaries(JobMix.of(job));
       Rig.await("the worker's exit", () -> site.workers().isEmpty());
     }
     Map<String, String> environment =
@@ -193,7 +193,7 @@ final class Comparison implements Suite {
   }
 
   private static Duration untilStored(Rig rig, SyntheticJob job, Runnable epilog) {
-    Workload one = Workload.of(job);
+    JobMix one = JobMix.of(job);
     clear(rig, one);
     long began = System.nanoTime();
     epilog.run();
@@ -201,7 +201,7 @@ final class Comparison implements Suite {
     return Duration.ofNanos(System.nanoTime() - began);
   }
 
-  private static void clear(Rig rig, Workload workload) {
+  private static void clear(Rig rig, JobMix workload) {
     rig.lab()
         .sql(
             "UPDATE %s SET admin_comment = NULL WHERE id_job BETWEEN %d AND %d"

@@ -9,7 +9,7 @@ import jobstats.core.config.StoreConfig;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /**
  * How long another writer waits for our rows, while a third transaction holds one row of each
@@ -22,7 +22,7 @@ final class HeldRowSuite implements Suite {
   @Override
   public List<Figure> run(Rig rig) {
     Site site = rig.install("held-row").set("epilog.start_worker", false);
-    Workload workload = rig.addJobs(JOBS);
+    JobMix workload = rig.addJobs(JOBS);
     workload.jobs().forEach(job -> site.epilog(job.id()).checked());
     String table = rig.lab().jobTable();
     List<Long> keys =

@@ -13,7 +13,7 @@ import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Proc;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /**
  * What {@code jobstats list} adds to a call of sacct for the same fields of 100,000 stored jobs,
@@ -96,7 +96,7 @@ final class ListSuite implements Suite {
 
   /** The same few hundred summaries, over and over: the product decodes each row's anew. */
   static void addStoredJobs(Lab lab, int count) {
-    Workload kinds = Workload.mixed(lab.cluster(), FIRST_ID, KINDS, Instant.now(), 1);
+    JobMix kinds = JobMix.mixed(lab.cluster(), FIRST_ID, KINDS, Instant.now(), 1);
     List<String> sql = new ArrayList<>(kinds.inserts());
     sql.add("CREATE TEMPORARY TABLE kinds AS SELECT * FROM " + lab.jobTable());
     kinds

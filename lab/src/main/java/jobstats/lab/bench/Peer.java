@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.Lab;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /**
  * A temporary copy of Princeton's Jobstats, changed only in where it looks. A checkout that names
@@ -40,7 +40,7 @@ final class Peer {
         SAMPLING_PERIOD = %d
         CLUSTER_TRANS = CLUSTER_TRANS_INV = {}
         """
-            .formatted(prometheus, Workload.SAMPLING_PERIOD.toSeconds()));
+            .formatted(prometheus, JobMix.SAMPLING_PERIOD.toSeconds()));
     replace("slurm/slurmctldepilog.sh", "/usr/local/bin/store_jobstats\\.py", nowhere);
     replace("slurm/ingest_jobstats", "/usr/local/sbin", copy + "/slurm");
     replace("slurm/jobs_with_no_data.py", "/root/\\.my\\.cnf", lab.optionFile().toString());

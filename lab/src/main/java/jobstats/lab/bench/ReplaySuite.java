@@ -10,8 +10,8 @@ import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** {@code guard --replay} over 30 days of 64 GPUs, against reading their loads a day at a time. */
 final class ReplaySuite implements Suite {
@@ -31,7 +31,7 @@ final class ReplaySuite implements Suite {
     long end = Instant.now().getEpochSecond() - 60;
     long first = end - (long) DAYS * DAY;
     List<SyntheticJob> jobs = jobs(rig.lab().cluster(), first, end);
-    rig.lab().sql(String.join(";", new Workload(jobs).inserts()));
+    rig.lab().sql(String.join(";", new JobMix(jobs).inserts()));
     try (RemoteWrite out = rig.prometheus().writer()) {
       for (long from = first; from < end; from += 3000) {
         for (SyntheticJob job : jobs) {

@@ -26,8 +26,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.PrometheusKind;
 import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.awaitility.Awaitility;
 
 /** One suite's own cluster and Prometheus, so that no suite measures what another left behind. */
@@ -76,15 +76,15 @@ final class Rig implements AutoCloseable {
 
   /** A copy of the product that reads the synthetic jobs' metrics. */
   Site install(String name) {
-    return lab.install(name).configure(prometheus.url(), Workload.SAMPLING_PERIOD);
+    return lab.install(name).configure(prometheus.url(), JobMix.SAMPLING_PERIOD);
   }
 
   /** Adds finished jobs to the job table and to Prometheus. */
-  Workload addJobs(int count) {
+  JobMix addJobs(int count) {
     if (count > 1) {
       progress("loading " + count + " jobs");
     }
-    Workload workload = Workload.mixed(lab.cluster(), nextId, count, Instant.now(), nextId);
+    JobMix workload = JobMix.mixed(lab.cluster(), nextId, count, Instant.now(), nextId);
     nextId += count;
     workload.load(prometheus, GpuForm.LABEL);
     lab.sql(String.join(";\n", workload.inserts()));
@@ -93,7 +93,7 @@ final class Rig implements AutoCloseable {
 
   /** Adds one job, and has the epilog of {@code site} store its summary. */
   SyntheticJob addStoredJob(Site site) {
-    Workload workload = addJobs(1);
+    JobMix workload = addJobs(1);
     site.epilog(workload.jobs().getFirst().id()).checked();
     await("a stored summary", () -> stored(workload) == 1);
     checkSummaries(workload);
@@ -108,25 +108,25 @@ final class Rig implements AutoCloseable {
   }
 
   /** How many of the jobs have a comment. */
-  int stored(Workload workload) {
+  int stored(JobMix workload) {
     return overRows(workload, "COUNT(NULLIF(admin_comment, ''))", row -> row.getInt(1)).getFirst();
   }
 
-  double meanCommentLength(Workload workload) {
+  double meanCommentLength(JobMix workload) {
     return overRows(workload, "AVG(LENGTH(admin_comment))", row -> row.getDouble(1)).getFirst();
   }
 
   /** Fails unless each job's comment is its true summary, with no other key. */
-  void checkSummaries(Workload workload) {
+  void checkSummaries(JobMix workload) {
     checkSummaries(workload, document -> document);
   }
 
   /** The same for a site that stores energy too. */
-  void checkSummariesBesideEnergy(Workload workload) {
+  void checkSummariesBesideEnergy(JobMix workload) {
     checkSummaries(workload, Rig::withoutEnergy);
   }
 
-  private void checkSummaries(Workload workload, Function<Json.Obj, Json> compared) {
+  private void checkSummaries(JobMix workload, Function<Json.Obj, Json> compared) {
     Map<Long, String> comments =
         overRows(
                 workload,
@@ -177,7 +177,7 @@ final class Rig implements AutoCloseable {
     return new Json.Obj(fields);
   }
 
-  private <T> List<T> overRows(Workload workload, String columns, Database.RowReader<T> reader) {
+  private <T> List<T> overRows(JobMix workload, String columns, Database.RowReader<T> reader) {
     return database.query(
         "SELECT " + columns + " FROM " + lab.jobTable() + " WHERE id_job BETWEEN ? AND ?",
         List.of(workload.jobs().getFirst().id(), workload.jobs().getLast().id()),

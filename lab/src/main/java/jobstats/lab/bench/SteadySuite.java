@@ -11,8 +11,8 @@ import jobstats.lab.cluster.Proc;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** What a million jobs a day cost the controller, the database and Prometheus, for sizing. */
 final class SteadySuite implements Suite {
@@ -36,8 +36,8 @@ final class SteadySuite implements Suite {
         site.set("energy.pue", 1.2);
       }
       Instant firstEnd = Instant.now().plus(TIME_TO_LOAD);
-      Workload workload =
-          Workload.streaming(
+      JobMix workload =
+          JobMix.streaming(
               rig.lab().cluster(), firstId, PER_SECOND * SECONDS, firstEnd, PER_SECOND);
       workload.loadWithPower(prometheus, GpuForm.LABEL);
       rig.lab().sql(String.join(";\n", workload.inserts()));
@@ -69,7 +69,7 @@ final class SteadySuite implements Suite {
   }
 
   /** Calls the epilogs at even intervals, as the batches would be larger after each second's. */
-  private static void endInTurn(Site site, Workload workload) {
+  private static void endInTurn(Site site, JobMix workload) {
     Instant next = Instant.now();
     for (SyntheticJob job :
         workload.jobs().stream().sorted(Comparator.comparingLong(SyntheticJob::end)).toList()) {

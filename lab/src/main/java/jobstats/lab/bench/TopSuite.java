@@ -12,8 +12,8 @@ import jobstats.core.text.Figures;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /**
  * {@code top -a} and a pass of the guard, over 5,000 running jobs. A fifth of the GPUs are idle.
@@ -45,7 +45,7 @@ final class TopSuite implements Suite {
               i < GPUS ? 1 : 0,
               i));
     }
-    Workload workload = new Workload(jobs);
+    JobMix workload = new JobMix(jobs);
     rig.lab()
         .sql(
             String.join(";", workload.inserts())

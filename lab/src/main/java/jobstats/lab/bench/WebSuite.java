@@ -18,7 +18,7 @@ import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.metrics.MetricsServer;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.web.Explorer;
 import jobstats.lab.web.Spike;
 import jobstats.lab.web.Visitor;
@@ -38,7 +38,7 @@ final class WebSuite implements Suite {
             new Explorer(
                 lab,
                 lab.install("web")
-                    .configure(prometheus.url(), Workload.SAMPLING_PERIOD)
+                    .configure(prometheus.url(), JobMix.SAMPLING_PERIOD)
                     .set("server.managers", "[" + USER + "]"))) {
       long now = Instant.now().getEpochSecond();
       Rig.progress("loading a week on 100 nodes");

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.SplittableRandom;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** A month of made jobs with their summaries, of users that every Linux host has. */
 final class MadeMonth {
@@ -27,8 +27,8 @@ final class MadeMonth {
     SplittableRandom random = new SplittableRandom(DAYS);
     List<String> sql = new ArrayList<>(List.of("BEGIN"));
     for (int day = 0; day < DAYS; day++) {
-      Workload jobs =
-          Workload.mixed(
+      JobMix jobs =
+          JobMix.mixed(
               lab.cluster(),
               10_000 + 100L * day,
               random.nextInt(15, 45),

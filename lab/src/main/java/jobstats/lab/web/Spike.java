@@ -12,14 +12,14 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** A job whose nodes are all quiet, but for one sample of one node, which a plot must not lose. */
 public record Spike(SyntheticJob job) {
   public static final double PEAK_CORES = 7;
   public static final double PEAK_BYTES = 0x1p33;
-  private static final long STEP = Workload.SAMPLING_PERIOD.toMillis();
+  private static final long STEP = JobMix.SAMPLING_PERIOD.toMillis();
 
   /** Under the hour that Prometheus looks back before it takes a sample as out of order. */
   private static final long SAMPLES_PER_WRITE = 100;
@@ -39,7 +39,7 @@ public record Spike(SyntheticJob job) {
 
   /** Adds the job to Slurm's table, and its samples to {@code prometheus}. */
   public void load(Lab lab, MetricsServer prometheus) {
-    lab.sql(String.join(";", Workload.of(job).inserts()));
+    lab.sql(String.join(";", JobMix.of(job).inserts()));
     long count = (job.end() - job.start()) * 1000 / STEP;
     try (RemoteWrite out = prometheus.writer()) {
       for (long first = 0; first < count; first += SAMPLES_PER_WRITE) {

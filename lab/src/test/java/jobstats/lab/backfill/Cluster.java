@@ -19,8 +19,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /**
  * A job table of one test's own, made like Slurm's in the shared lab, and a site that backfills it.
@@ -32,7 +32,7 @@ final class Cluster {
 
   final String name = "c-" + COUNT.incrementAndGet();
   final String table = "`" + name + "_job_table`";
-  final Site site = LAB.install(name).configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD);
+  final Site site = LAB.install(name).configure(PROMETHEUS.url(), JobMix.SAMPLING_PERIOD);
   private long nextId = 1;
 
   Cluster() {
@@ -41,20 +41,20 @@ final class Cluster {
   }
 
   /** Jobs with rows and samples, all past the grace period. */
-  Workload addJobs(int count) {
+  JobMix addJobs(int count) {
     return add(addRows(count, Duration.ofHours(2)), false);
   }
 
   /** Jobs of which Prometheus knows nothing, and which ended at least {@code ago}. */
-  Workload addRows(int count, Duration ago) {
-    Workload workload = Workload.mixed(name, nextId, count, Instant.now().minus(ago), nextId);
+  JobMix addRows(int count, Duration ago) {
+    JobMix workload = JobMix.mixed(name, nextId, count, Instant.now().minus(ago), nextId);
     nextId += count;
     LAB.sql(String.join(";\n", workload.inserts()));
     return workload;
   }
 
   /** Loads the samples of {@code workload}, and its rows too if asked. */
-  Workload add(Workload workload, boolean rows) {
+  JobMix add(JobMix workload, boolean rows) {
     workload.load(PROMETHEUS, GpuForm.LABEL);
     if (rows) {
       LAB.sql(String.join(";\n", workload.inserts()));

@@ -13,8 +13,8 @@ import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +34,7 @@ class OutagesIT {
   }
 
   private void failsAndRecovers(List<Fault> faults) {
-    Workload workload = cluster.addJobs(40);
+    JobMix workload = cluster.addJobs(40);
     cluster
         .site
         .set("prometheus.url", "http://127.0.0.1:" + FreePorts.block(1))
@@ -60,11 +60,11 @@ class OutagesIT {
 
   @Test
   void oneBadJobLeavesItsBatchBeAndThenWaitsItsTurn() {
-    Workload workload = cluster.addJobs(8);
+    JobMix workload = cluster.addJobs(8);
     SyntheticJob bad =
         cluster
             .add(
-                Workload.of(cluster.job(987_654_321, Duration.ofHours(6), Duration.ofHours(1), 1)),
+                JobMix.of(cluster.job(987_654_321, Duration.ofHours(6), Duration.ofHours(1), 1)),
                 true)
             .jobs()
             .getFirst();
@@ -87,9 +87,9 @@ class OutagesIT {
   @Test
   @Tag("full")
   void aJobThatMakesPrometheusFailIsSingledOut() {
-    Workload workload = cluster.addJobs(30);
+    JobMix workload = cluster.addJobs(30);
     cluster.add(
-        Workload.of(cluster.job(987_654_321, Duration.ofHours(6), Duration.ofHours(1), 1)), true);
+        JobMix.of(cluster.job(987_654_321, Duration.ofHours(6), Duration.ofHours(1), 1)), true);
     try (FaultyServer proxy = FaultyServer.proxying(Cluster.PROMETHEUS.url())) {
       proxy.failWhen(query -> query.contains("987654321"), Fault.SERVER_ERROR);
       cluster.site.set("prometheus.url", proxy.url());
@@ -103,7 +103,7 @@ class OutagesIT {
   @Test
   @Tag("full")
   void killsAndRestartsAtRandomPointsLeaveOnlyTrueSummaries() throws Exception {
-    Workload workload = cluster.addJobs(1500);
+    JobMix workload = cluster.addJobs(1500);
     SplittableRandom random = new SplittableRandom(3);
 
     for (int round = 0; round < 6; round++) {
@@ -141,7 +141,7 @@ class OutagesIT {
 
   @Test
   void twoPassesAtOnceDoNoHarm() throws Exception {
-    Workload workload = cluster.addJobs(100);
+    JobMix workload = cluster.addJobs(100);
     Process other = cluster.spawn("--timer");
 
     cluster.ingest("--timer").checked();

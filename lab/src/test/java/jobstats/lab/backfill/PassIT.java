@@ -21,8 +21,8 @@ import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,9 +35,9 @@ class PassIT {
   @Test
   void storesEveryEndedAttemptAndLeavesTheRest() {
     List<SyntheticJob> jobs = cluster.addJobs(30).jobs();
-    Workload requeued =
+    JobMix requeued =
         cluster.add(
-            Workload.of(
+            JobMix.of(
                 cluster.job(99, Duration.ofHours(5), HOUR, 2),
                 cluster.job(99, Duration.ofHours(3), HOUR, 1)),
             true);
@@ -77,10 +77,10 @@ class PassIT {
 
   @Test
   void marksNoneOnlyAfterTheGracePeriodAndRedoesIt() {
-    Workload late = cluster.addRows(2, Duration.ofHours(2));
+    JobMix late = cluster.addRows(2, Duration.ofHours(2));
     cluster.addJobs(12);
     SyntheticJob young = cluster.job(99, Duration.ofMinutes(10), HOUR, 1);
-    Cluster.LAB.sql(Workload.of(young).inserts().getFirst());
+    Cluster.LAB.sql(JobMix.of(young).inserts().getFirst());
 
     assertThat(cluster.ingest().checked())
         .contains("12 stored, 0 short, 2 no data, 0 kept, 0 failed, 1 waiting");
@@ -108,7 +108,7 @@ class PassIT {
   @ParameterizedTest
   @ValueSource(ints = {0, 30})
   void withFewOrNoRecentJobsAWrongLabelMarksNothingEither(int daysAgo) {
-    Workload known = cluster.add(cluster.addRows(2, Duration.ofDays(daysAgo).plusHours(2)), false);
+    JobMix known = cluster.add(cluster.addRows(2, Duration.ofDays(daysAgo).plusHours(2)), false);
     cluster.addRows(3, Duration.ofDays(40));
     cluster.set("time_end = time_start + 5", "id_job = 5");
     cluster.site.set("prometheus.cluster_names", "{" + cluster.name + ": typo}");
@@ -133,7 +133,7 @@ class PassIT {
     SyntheticJob old =
         new SyntheticJob(
             cluster.name, 424_242, end - 600, end, List.of(Host.named("lone1")), 4, 0, 1);
-    Cluster.LAB.sql(Workload.of(old).inserts().getFirst());
+    Cluster.LAB.sql(JobMix.of(old).inserts().getFirst());
     long now = Instant.now().getEpochSecond();
 
     push("up", Map.of("cluster", cluster.name, "instance", "lone1:9100"), now, 1);
@@ -162,7 +162,7 @@ class PassIT {
     // Past `settle`, and within the grace period.
     SyntheticJob seen = cluster.job(1, Duration.ofMinutes(3), Duration.ofSeconds(7), 1);
     SyntheticJob unseen = cluster.job(2, Duration.ofMinutes(3), Duration.ofSeconds(7), 1);
-    Cluster.LAB.sql(String.join(";", Workload.of(seen, unseen).inserts()));
+    Cluster.LAB.sql(String.join(";", JobMix.of(seen, unseen).inserts()));
     Map<String, String> node = Map.of("cluster", cluster.name, "instance", "w0:9306");
     push(NodeMetric.NODE_TIME, node, seen.start() - 1, seen.start() - 1);
     assertThat(cluster.ingest().checked()).contains("0 short", "2 waiting");
@@ -235,7 +235,7 @@ class PassIT {
 
   @Test
   void theTimerReadsHistoryASliceAtATimeAndSurvivesTheLossOfItsState() throws IOException {
-    Workload recent = cluster.addJobs(3);
+    JobMix recent = cluster.addJobs(3);
     SyntheticJob old = cluster.addRows(1, Duration.ofDays(100)).jobs().getFirst();
     Cluster.LAB.sql(
         "SET sql_mode = ''; INSERT INTO "
@@ -265,7 +265,7 @@ class PassIT {
 
   @Test
   void theExternalDatabaseTakesSummariesAndAMirrorCopiesThem() {
-    Workload workload = cluster.addJobs(8);
+    JobMix workload = cluster.addJobs(8);
     Cluster.LAB.sql("CREATE DATABASE outside");
     cluster
         .site
@@ -290,10 +290,10 @@ class PassIT {
 
   @Test
   void weekLongJobsOnSharedNodesKeepToTheBudget() {
-    Workload small = cluster.addJobs(40);
-    Workload weeks =
+    JobMix small = cluster.addJobs(40);
+    JobMix weeks =
         cluster.add(
-            Workload.of(
+            JobMix.of(
                 cluster.job(101, HOUR.multipliedBy(2), Duration.ofDays(7), 2),
                 cluster.job(102, HOUR.multipliedBy(9), Duration.ofDays(6), 1)),
             true);
@@ -330,8 +330,8 @@ class PassIT {
   @Test
   void redoEnergyAddsOneKeyAndChangesNothingElse() {
     SyntheticJob job = cluster.job(1, HOUR.multipliedBy(2), HOUR, 2);
-    Workload.of(job).loadWithPower(Cluster.PROMETHEUS, GpuForm.LABEL);
-    Cluster.LAB.sql(Workload.of(job).inserts().getFirst());
+    JobMix.of(job).loadWithPower(Cluster.PROMETHEUS, GpuForm.LABEL);
+    Cluster.LAB.sql(JobMix.of(job).inserts().getFirst());
     Json.Obj theirs =
         SummaryJson.write(job.truth()).with("gpus", Json.of(7)).with("site", Json.of("x"));
     cluster.set("admin_comment = '" + Js1.of(theirs) + "'", "TRUE");

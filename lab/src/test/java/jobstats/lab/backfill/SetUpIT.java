@@ -19,7 +19,7 @@ import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -38,7 +38,7 @@ class SetUpIT {
 
   @Test
   void anUnknownClusterIsOneErrorAndTheOthersAreDone() {
-    Workload workload = cluster.addJobs(2);
+    JobMix workload = cluster.addJobs(2);
 
     assertOneError(cluster.ingest("-c", "nowhere"), "has no cluster nowhere");
     cluster.assertTrue(workload.jobs());
@@ -46,7 +46,7 @@ class SetUpIT {
 
   @Test
   void aBadOptionFileAndAMissingGrantAreOneErrorEach() throws IOException {
-    Workload workload = cluster.addJobs(2);
+    JobMix workload = cluster.addJobs(2);
     Cluster.LAB.sql(
         "CREATE USER few@localhost IDENTIFIED BY 'a #b'; GRANT SELECT ON tres_table TO"
             + " few@localhost; GRANT SELECT ON "
@@ -71,7 +71,7 @@ class SetUpIT {
   @Test
   @Tag("full")
   void sslCaIsTheOnlyAuthorityThatIsTrusted() throws IOException {
-    Workload workload = cluster.addJobs(2);
+    JobMix workload = cluster.addJobs(2);
     Path directory = Files.createDirectory(Cluster.LAB.directory().resolve("tls"));
     for (String name : List.of("server", "other")) {
       Cluster.LAB
@@ -116,7 +116,7 @@ class SetUpIT {
 
   @Test
   void theDaemonReportsAnOutageRecoversAndStopsOnSigterm() throws Exception {
-    Workload workload = cluster.addJobs(5);
+    JobMix workload = cluster.addJobs(5);
     String address = "127.0.0.1:" + FreePorts.block(1);
     try (FaultyServer proxy = FaultyServer.proxying(Cluster.PROMETHEUS.url())) {
       proxy.fail(Fault.HTML);

@@ -29,8 +29,8 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
@@ -339,7 +339,7 @@ class BillingIT {
 
   private static Site site(String name) {
     return LAB.install(name)
-        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
+        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), JobMix.SAMPLING_PERIOD)
         .set(
             "usage",
             "{rates: {default: {core_hour: 2}}, earlier_rates: [{until: 2026-07-01, rates:"
@@ -380,7 +380,7 @@ class BillingIT {
         new SyntheticJob(
             cluster, id, start, start + hours * HOUR, List.of(Host.named("n1")), 4, 0, id);
     LAB.sql(
-        Workload.of(job).inserts().getFirst()
+        JobMix.of(job).inserts().getFirst()
             + "; UPDATE %1$s_job_table j, %1$s_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = 1, job_name = 'of %2$s', tres_alloc = '1=4,2=8192,4=1', time_eligible = time_start - %3$d, time_submit = time_start - %3$d - 86400 WHERE a.user = 'daemon' AND a.acct = '%2$s' AND id_job = %4$d"
                 .formatted(cluster, account, waited, id));
   }

@@ -25,8 +25,8 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
@@ -235,7 +235,7 @@ class CapacityIT {
 
   private static Site site(String name) {
     return LAB.install(name)
-        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
+        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), JobMix.SAMPLING_PERIOD)
         .set("energy", "{pue: 1, cpu_profiles: [{name: made, cores: 96, tdp: 360}]}");
   }
 
@@ -283,7 +283,7 @@ class CapacityIT {
             cards);
     Summary summary = new Summary(Map.of("n2", node), hours * HOUR, 0, gpus, Seen.ALL);
     LAB.sql(
-        Workload.of(job).inserts().getFirst()
+        JobMix.of(job).inserts().getFirst()
             + "; UPDATE %s_job_table SET `partition` = '%s', time_submit = %3$d, time_eligible = %3$d, admin_comment = '%4$s', tres_alloc = CONCAT('1=4,4=1,', (SELECT GROUP_CONCAT(id, '=%5$d') FROM tres_table WHERE name IN ('gpu', 'gpu:a100'))) WHERE id_job = %6$d"
                 .formatted(
                     cluster, partition, eligible, Js1.of(SummaryJson.write(summary)), gpus, id));

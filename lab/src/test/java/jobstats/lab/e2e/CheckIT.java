@@ -19,8 +19,8 @@ import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,7 +38,7 @@ class CheckIT {
 
   private final Site site =
       LAB.install("site" + SITES.incrementAndGet())
-          .configure(SERVER.url(), Workload.SAMPLING_PERIOD)
+          .configure(SERVER.url(), JobMix.SAMPLING_PERIOD)
           .set("database.option_file", optionFile("jobstats", "600"))
           .asEpilog();
 
@@ -288,7 +288,7 @@ class CheckIT {
       bare.start(Daemon.SLURMCTLD);
       assertThat(
               bare.install("site")
-                  .configure(SERVER.url(), Workload.SAMPLING_PERIOD)
+                  .configure(SERVER.url(), JobMix.SAMPLING_PERIOD)
                   .jobstats("check")
                   .out())
           .containsPattern("fault +epilog .*Add EpilogSlurmctld=/")

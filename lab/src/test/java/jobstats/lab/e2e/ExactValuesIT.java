@@ -22,8 +22,8 @@ import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -60,7 +60,7 @@ class ExactValuesIT {
               2,
               0,
               id);
-      lab().sql(Workload.of(job).inserts().getFirst());
+      lab().sql(JobMix.of(job).inserts().getFirst());
       site.epilog(id).checked();
 
       String comment = awaitComment(id);
@@ -75,11 +75,10 @@ class ExactValuesIT {
     long id = SharedLab.pastIds(1);
     SyntheticJob job =
         new SyntheticJob(lab().cluster(), id, end - 600, end, List.of(Host.named("p0")), 4, 0, id);
-    Workload.of(job).load(SharedLab.prometheus(), GpuForm.LABEL);
+    JobMix.of(job).load(SharedLab.prometheus(), GpuForm.LABEL);
     lab()
         .sql(
-            Workload.of(
-                    new SyntheticJob(lab().cluster(), id, end - 600, end, job.hosts(), 4, 1, id))
+            JobMix.of(new SyntheticJob(lab().cluster(), id, end - 600, end, job.hosts(), 4, 1, id))
                 .inserts()
                 .getFirst());
     try (RemoteWrite out = SharedLab.prometheus().writer()) {

@@ -28,8 +28,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import jobstats.lab.web.Explorer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,7 +53,7 @@ class ExternalDatabaseIT {
   private final long now = Instant.now().getEpochSecond();
   private final Site site =
       LAB.install(name)
-          .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
+          .configure(PROMETHEUS.url(), JobMix.SAMPLING_PERIOD)
           .set("external_database.name", name)
           .set("server.managers", "[root]");
 
@@ -269,7 +269,7 @@ class ExternalDatabaseIT {
   private SyntheticJob add(long ago, int uid, int state) {
     SyntheticJob job = job(ago, ago);
     LAB.sql(
-        Workload.of(job).inserts().getFirst()
+        JobMix.of(job).inserts().getFirst()
             + "; UPDATE %s SET id_user = %d, state = %d WHERE time_start = %d"
                 .formatted(LAB.jobTable(), uid, state, job.start()));
     return job;
@@ -287,7 +287,7 @@ class ExternalDatabaseIT {
   }
 
   private static SyntheticJob measured(SyntheticJob job) {
-    Workload.of(job).load(PROMETHEUS, GpuForm.LABEL);
+    JobMix.of(job).load(PROMETHEUS, GpuForm.LABEL);
     return job;
   }
 

@@ -17,8 +17,8 @@ import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,7 +46,7 @@ class OtherSitesIT {
   @AutoClose
   private final Site site =
       LAB.install("site" + SITES.incrementAndGet())
-          .configure(SERVER.url(), Workload.SAMPLING_PERIOD)
+          .configure(SERVER.url(), JobMix.SAMPLING_PERIOD)
           .set("epilog.start_worker", false);
 
   @BeforeAll

@@ -8,8 +8,8 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** Makes synthetic jobs of two minutes, with their rows and samples, for a test's own lab. */
 final class PastJobs {
@@ -26,8 +26,8 @@ final class PastJobs {
   synchronized List<SyntheticJob> add(int count, int nodes, int gpusPerNode) {
     long end = Instant.now().getEpochSecond() - 1;
     List<Host> hosts = IntStream.range(0, nodes).mapToObj(node -> Host.named("p" + node)).toList();
-    Workload workload =
-        new Workload(
+    JobMix workload =
+        new JobMix(
             LongStream.range(nextId, nextId + count)
                 .mapToObj(
                     id ->

@@ -24,8 +24,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.awaitility.core.ConditionFactory;
 
 /**
@@ -59,7 +59,7 @@ final class SharedLab {
 
   /** A new site for {@link #pastJobs}, which were sampled as seldom as real ones are. */
   static Site siteForPastJobs() {
-    return site().configure(prometheus().url(), Workload.SAMPLING_PERIOD);
+    return site().configure(prometheus().url(), JobMix.SAMPLING_PERIOD);
   }
 
   /** Submits a job at whose end Slurm calls the epilog of {@code site}. */
@@ -76,8 +76,8 @@ final class SharedLab {
     long end = Instant.now().getEpochSecond() - 1;
     List<Host> hosts = IntStream.range(0, nodes).mapToObj(node -> Host.named("p" + node)).toList();
     long first = pastIds(count);
-    Workload workload =
-        new Workload(
+    JobMix workload =
+        new JobMix(
             LongStream.range(first, first + count)
                 .mapToObj(
                     id ->

@@ -30,8 +30,8 @@ import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -51,7 +51,7 @@ class SnapshotIsolationIT {
 
   private final Site site =
       LAB.install("site" + SITES.incrementAndGet())
-          .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
+          .configure(PROMETHEUS.url(), JobMix.SAMPLING_PERIOD)
           .set("epilog.start_worker", false)
           .set("backfill.state_dir", "state");
   private final List<Process> services = new ArrayList<>();

@@ -20,7 +20,7 @@ import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -275,7 +275,7 @@ class UsageIT {
 
   private static Site site(String name) {
     return LAB.install(name)
-        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
+        .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), JobMix.SAMPLING_PERIOD)
         .set("carbon.intensity", 200)
         .set("energy", "{pue: 1.2, cpu_profiles: [{name: made, cores: 96, tdp: 360}]}")
         .set("usage", "{currency: EUR, rates: {default: {core_hour: 0.01}, gpu: {gpu_hour: 2}}}");

@@ -13,8 +13,8 @@ import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** Made jobs for the tests of usage, and their figures as text. It starts no lab. */
 final class UsageRows {
@@ -62,7 +62,7 @@ final class UsageRows {
             lab.cluster(), id, start, start + seconds, List.of(Host.named("n1")), 4, gpus, id);
     String uid = user.equals(GONE) ? "54321" : lab.run("id", "-u", user).checked().strip();
     lab.sql(
-        Workload.of(job).inserts().getFirst()
+        JobMix.of(job).inserts().getFirst()
             + "; UPDATE %s j, lab_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = %s, admin_comment = '%s'%s WHERE a.user = '%s' AND id_job = %d AND time_start = %d"
                 .formatted(lab.jobTable(), uid, comment, changes, user, id, start));
   }

@@ -10,8 +10,8 @@ import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -58,7 +58,7 @@ class BudgetIT {
 
   @Test
   void slicesLoseNoSampleOfAGpuThatIsFoundByItsOwner() {
-    Workload legacy = Workload.mixed("sliced", 1, 30, END, 4);
+    JobMix legacy = JobMix.mixed("sliced", 1, 30, END, 4);
     legacy.load(server, GpuForm.LEGACY);
 
     assertTrueSummaries(
@@ -68,7 +68,7 @@ class BudgetIT {
 
   @Test
   void whatTheServerRefusesAsTooLargeIsHalved() {
-    Workload workload = Workload.mixed("lab", 1, 60, END, 5);
+    JobMix workload = JobMix.mixed("lab", 1, 60, END, 5);
     assertThat(workload.jobs())
         .as("a job that must be halved by time")
         .anyMatch(job -> job.hosts().size() * (job.end() - job.start()) / 30 * 5 > 1000);
@@ -82,8 +82,8 @@ class BudgetIT {
   @Test
   void samplesDenserThanConfiguredAreHalvedToo() {
     long end = END.getEpochSecond();
-    Workload wide =
-        Workload.of(
+    JobMix wide =
+        JobMix.of(
             new SyntheticJob(
                 "dense",
                 1,

@@ -11,8 +11,8 @@ import jobstats.core.summary.Measurement;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +99,7 @@ class CoverageIT {
   }
 
   private void load(Host host, long start, long end, int gpus) {
-    Workload.of(new SyntheticJob("coverage", id, start, end, List.of(host), 1, gpus, id))
+    JobMix.of(new SyntheticJob("coverage", id, start, end, List.of(host), 1, gpus, id))
         .load(server, GpuForm.LABEL);
   }
 

@@ -28,9 +28,9 @@ import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.Sockets;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Energy from a real Prometheus. */
 class EnergyIT {
   private static final long START = SharedServer.END.getEpochSecond() - 7200;
-  private static final Workload POWERED = Workload.mixed("power", 1, 30, SharedServer.END, 7);
+  private static final JobMix POWERED = JobMix.mixed("power", 1, 30, SharedServer.END, 7);
 
   private final List<String> warnings = new CopyOnWriteArrayList<>();
 

@@ -16,7 +16,7 @@ import jobstats.lab.metrics.Fault;
 import jobstats.lab.metrics.FaultyServer;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,7 +106,7 @@ class FaultsIT {
 
   @Test
   void aServerThatCrashedIsUnreachableAndThenGivesTheSameSummaries() {
-    Workload workload = Workload.mixed("lab", 1, 10, END, 7);
+    JobMix workload = JobMix.mixed("lab", 1, 10, END, 7);
     try (MetricsServer server = MetricsServer.start()) {
       workload.load(server, GpuForm.LABEL);
       Pipeline pipeline = Pipelines.at(server.url());

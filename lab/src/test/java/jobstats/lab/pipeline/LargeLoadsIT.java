@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,10 +27,10 @@ class LargeLoadsIT {
     A_WEEK_ON_500_NODES,
     THIRTY_THOUSAND_JOBS;
 
-    Workload workload() {
+    JobMix workload() {
       return switch (this) {
         case A_WEEK_ON_500_NODES ->
-            Workload.of(
+            JobMix.of(
                 new SyntheticJob(
                     "lab",
                     1,
@@ -40,7 +40,7 @@ class LargeLoadsIT {
                     32,
                     0,
                     1));
-        case THIRTY_THOUSAND_JOBS -> Workload.mixed("lab", 100_000, 30_000, END, 1);
+        case THIRTY_THOUSAND_JOBS -> JobMix.mixed("lab", 100_000, 30_000, END, 1);
       };
     }
   }

@@ -12,7 +12,7 @@ import jobstats.core.fault.Log;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.summary.Measurement;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /** Pipelines as a site would configure them. */
 final class Pipelines {
@@ -35,7 +35,7 @@ final class Pipelines {
     return (Measurement.Measured) measurement;
   }
 
-  static void assertTrueSummaries(Pipeline pipeline, Workload workload) {
+  static void assertTrueSummaries(Pipeline pipeline, JobMix workload) {
     List<Measurement> measurements = pipeline.measure(workload.accounted());
     assertThat(measurements).hasSameSizeAs(workload.jobs());
     for (int i = 0; i < measurements.size(); i++) {

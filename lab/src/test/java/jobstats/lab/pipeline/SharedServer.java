@@ -4,12 +4,12 @@ import java.time.Instant;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.PrometheusKind;
 import jobstats.lab.synthetic.GpuForm;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 
 /** One Prometheus for this package, holding {@link #MIXED}. Tests add to it under other names. */
 final class SharedServer {
   static final Instant END = Instant.parse("2026-03-01T12:00:00Z");
-  static final Workload MIXED = Workload.mixed("lab", 100_000, 300, END, 1);
+  static final JobMix MIXED = JobMix.mixed("lab", 100_000, 300, END, 1);
 
   /** It never compacts, as Prometheus 2.42 can lose old samples that are pushed meanwhile. */
   static final MetricsServer SERVER =
@@ -24,7 +24,7 @@ final class SharedServer {
 
   private SharedServer() {}
 
-  static Workload firstJobs(int count) {
-    return new Workload(MIXED.jobs().subList(0, count));
+  static JobMix firstJobs(int count) {
+    return new JobMix(MIXED.jobs().subList(0, count));
   }
 }

@@ -20,8 +20,8 @@ import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,12 +48,12 @@ class SummariesIT {
 
   @Test
   void soDoesEachJobAlone() {
-    MIXED.jobs().stream().limit(30).forEach(job -> assertTrueSummaries(pipeline, Workload.of(job)));
+    MIXED.jobs().stream().limit(30).forEach(job -> assertTrueSummaries(pipeline, JobMix.of(job)));
   }
 
   @Test
   void gpusWithoutAJobLabelAreFoundByTheirOwner() {
-    Workload legacy = Workload.mixed("legacy", 1, 150, END, 2);
+    JobMix legacy = JobMix.mixed("legacy", 1, 150, END, 2);
     legacy.load(server, GpuForm.LEGACY);
 
     assertTrueSummaries(Pipelines.at(server.url(), "exporters: [cgroup, nvidia-legacy]"), legacy);
@@ -61,19 +61,18 @@ class SummariesIT {
 
   @Test
   void clustersWithTheSameIdsAndNodesStayApart() {
-    Workload twin = Workload.mixed("twin", 100_000, 40, END, 3);
+    JobMix twin = JobMix.mixed("twin", 100_000, 40, END, 3);
     twin.load(server, GpuForm.LABEL);
 
     assertTrueSummaries(
-        pipeline,
-        new Workload(Stream.concat(twin.jobs().stream(), MIXED.jobs().stream()).toList()));
+        pipeline, new JobMix(Stream.concat(twin.jobs().stream(), MIXED.jobs().stream()).toList()));
   }
 
   @Test
   void eachAttemptOfARequeuedJobHasItsOwnWindow() {
     List<Host> node = List.of(Host.named("n1"));
-    Workload attempts =
-        Workload.of(
+    JobMix attempts =
+        JobMix.of(
             new SyntheticJob("requeue", 7, START, START + 900, node, 32, 2, 1),
             new SyntheticJob("requeue", 7, START + 901, START + 1200, node, 1, 1, 2),
             new SyntheticJob(
@@ -81,7 +80,7 @@ class SummariesIT {
     attempts.load(server, GpuForm.LABEL);
 
     assertTrueSummaries(pipeline, attempts);
-    attempts.jobs().forEach(attempt -> assertTrueSummaries(pipeline, Workload.of(attempt)));
+    attempts.jobs().forEach(attempt -> assertTrueSummaries(pipeline, JobMix.of(attempt)));
   }
 
   @ParameterizedTest

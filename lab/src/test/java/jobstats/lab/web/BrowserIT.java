@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import jobstats.lab.cluster.Checkout;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -51,7 +51,7 @@ class BrowserIT {
             "<img src=x onerror=alert(1)>",
             "cfd-mesh-sweep",
             "notebook");
-    List<SyntheticJob> jobs = Workload.mixed(LAB.cluster(), 700_000, 14, Instant.now(), 3).jobs();
+    List<SyntheticJob> jobs = JobMix.mixed(LAB.cluster(), 700_000, 14, Instant.now(), 3).jobs();
     for (int i = 0; i < jobs.size(); i++) {
       WebLab.addRow(jobs.get(i));
       WebLab.set(

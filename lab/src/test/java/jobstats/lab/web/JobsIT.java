@@ -29,8 +29,8 @@ import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -146,7 +146,7 @@ class JobsIT {
               4,
               2,
               id);
-      Workload.of(job).loadWithPower(PROMETHEUS, form);
+      JobMix.of(job).loadWithPower(PROMETHEUS, form);
       WebLab.addRow(job);
       String series = "/api/v1/jobs/" + id + "/series";
       Map<String, Double> raw = Spike.peaks(owner.get(series).json());

@@ -21,8 +21,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -51,7 +51,7 @@ class StalePagesIT {
         Files.writeString(LAB.directory().resolve("carbon.csv"), "time,intensity\nbroken,file\n");
     site =
         LAB.install("stale")
-            .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
+            .configure(PROMETHEUS.url(), JobMix.SAMPLING_PERIOD)
             .set("prometheus.timeout", "4s")
             .set("carbon.csv", carbon)
             .set("energy.cpu_profiles", "[{name: AMD EPYC 9654}]");
@@ -218,9 +218,9 @@ class StalePagesIT {
         new SyntheticJob(
             LAB.cluster(), id, end - 600, end, List.of(Host.named("s" + id)), 4, 1, id);
     if (withSamples) {
-      Workload.of(job).loadWithPower(PROMETHEUS, GpuForm.LABEL);
+      JobMix.of(job).loadWithPower(PROMETHEUS, GpuForm.LABEL);
     }
-    LAB.sql(Workload.of(job).inserts().getFirst());
+    LAB.sql(JobMix.of(job).inserts().getFirst());
     set(id, "admin_comment = '" + Js1.of(SummaryJson.write(job.truth())) + "'");
     return id;
   }
@@ -228,8 +228,7 @@ class StalePagesIT {
   private static void addMany(int count) {
     long first = IDS.getAndAdd(count) + 1;
     LAB.sql(
-        String.join(
-                ";", Workload.mixed(LAB.cluster(), first, count, Instant.now(), first).inserts())
+        String.join(";", JobMix.mixed(LAB.cluster(), first, count, Instant.now(), first).inserts())
             + "; UPDATE "
             + LAB.jobTable()
             + " SET account = 'many' WHERE id_job >= "

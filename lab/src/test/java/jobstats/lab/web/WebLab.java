@@ -21,8 +21,8 @@ import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** The cluster that the web tests share. It runs until the JVM ends. */
 final class WebLab {
@@ -65,7 +65,7 @@ final class WebLab {
 
   static Site site(String name) {
     return LAB.install(name)
-        .configure(PROMETHEUS.url(), Workload.SAMPLING_PERIOD)
+        .configure(PROMETHEUS.url(), JobMix.SAMPLING_PERIOD)
         .set("server.managers", "[" + MANAGER + "]")
         .set("server.account_managers", "{managed: [" + ACCOUNT_MANAGER + "]}")
         .set("server.database_option_file", READER)
@@ -91,14 +91,14 @@ final class WebLab {
             4,
             1,
             id);
-    Workload.of(job).loadWithPower(PROMETHEUS, GpuForm.LABEL);
+    JobMix.of(job).loadWithPower(PROMETHEUS, GpuForm.LABEL);
     addRow(job);
     return job;
   }
 
   /** A job with a stored summary, whose samples Prometheus lacks. */
   static void addRow(SyntheticJob job) {
-    LAB.sql(String.join(";", Workload.of(job).inserts()));
+    LAB.sql(String.join(";", JobMix.of(job).inserts()));
     set(
         job.id(),
         Map.of("id_user", uid(OWNER), "admin_comment", Js1.of(SummaryJson.write(job.truth()))));

@@ -40,8 +40,9 @@ import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.workload.Workloads;
 import jobstats.lab.cluster.Lab;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.identity.Passwd;
 import jobstats.web.job.JobFeed;
@@ -296,8 +297,9 @@ class IndexFaultsIT {
     Diagnoses diagnoses =
         new Diagnoses(
             Rules.builtIn(),
+            Workloads.BUILT_IN,
             _ -> IdleRule.DEFAULT,
-            Workload.SAMPLING_PERIOD,
+            JobMix.SAMPLING_PERIOD,
             job -> inventories.orNone(job.cluster()).node(job.nodes().getFirst()));
     JobFeed feed = new JobFeed(new Jobs(new FailingDatabase(), new Passwd(), clock, log), "lab");
     Path file = new StateDirectory(home.resolve(directory)).path().resolve("usage.duckdb");

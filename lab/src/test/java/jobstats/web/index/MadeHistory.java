@@ -10,8 +10,8 @@ import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.lab.synthetic.Workload;
 
 /** Writes ended jobs of root, with 4 CPUs on n1, into a lab's tables. */
 record MadeHistory(Lab lab) {
@@ -21,7 +21,7 @@ record MadeHistory(Lab lab) {
         new SyntheticJob(
             lab.cluster(), id, start, start + seconds, List.of(Host.named("n1")), 4, gpus, id);
     lab.sql(
-        Workload.of(job).inserts().getFirst()
+        JobMix.of(job).inserts().getFirst()
             + """
             ; INSERT INTO lab_step_table (job_db_inx, id_step, step_name, nodelist, nodes_alloc, state, task_cnt, time_start, time_end, user_sec)
             SELECT job_db_inx, 0, 'step', 'n1', 1, 3, 1, time_start, time_end, time_end - time_start FROM lab_job_table WHERE id_job = %d

@@ -16,7 +16,7 @@ import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
-import jobstats.lab.synthetic.Workload;
+import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.web.DuckDb;
 import jobstats.lab.web.Explorer;
 import org.awaitility.Awaitility;
@@ -52,8 +52,7 @@ class UsageIndexIT {
     HISTORY.add(103, MAY + 240 * HOUR, HOUR, 0);
     site =
         LAB.install("index")
-            .configure(
-                URI.create("http://127.0.0.1:" + FreePorts.block(1)), Workload.SAMPLING_PERIOD)
+            .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), JobMix.SAMPLING_PERIOD)
             .set("prometheus.exporters", "[]")
             .set("slurm.timeout", "3s")
             .set("energy", "{cpu_profiles: [{name: made, cores: 96, tdp: 360}]}")

@@ -26,6 +26,7 @@ import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
+import jobstats.insight.workload.Workloads;
 import org.jspecify.annotations.Nullable;
 
 /** What a command works with. Each part is made when it is first needed, as most need few. */
@@ -109,6 +110,7 @@ public final class Site implements AutoCloseable {
     }
     return new Diagnoses(
         rules,
+        Workloads.of(config(), log),
         GuardConfig.idleRules(config(), log),
         config().prometheus().samplingPeriod(),
         Cluster.of(slurm(), cluster)::firstNode);

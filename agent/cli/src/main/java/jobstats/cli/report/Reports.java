@@ -60,7 +60,10 @@ public final class Reports {
     try (NamedJobs named = source.named(ids, Detail.REPORTED)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
         try {
-          if (named.isArray(id)) {
+          Optional<String> waiting = WaitingReport.of(site, source.cluster(), style, named, id);
+          if (waiting.isPresent()) {
+            texts.put(id, waiting.get());
+          } else if (named.isArray(id)) {
             texts.put(id, array(named, id, effort));
           } else {
             jobs.put(id, components(named, id));

@@ -32,6 +32,7 @@ import jobstats.insight.diagnosis.IdleRule;
 import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.notes.Notes;
 import jobstats.insight.script.Request;
+import jobstats.insight.workload.Workloads;
 
 /** Jobs to report on, made from sacct's own forms. */
 final class Jobs {
@@ -39,7 +40,11 @@ final class Jobs {
   static final double GB = 1 << 30;
   private static final Diagnoses DIAGNOSES =
       new Diagnoses(
-          Rules.builtIn(), _ -> IdleRule.DEFAULT, Duration.ofSeconds(30), _ -> Optional.empty());
+          Rules.builtIn(),
+          Workloads.BUILT_IN,
+          _ -> IdleRule.DEFAULT,
+          Duration.ofSeconds(30),
+          _ -> Optional.empty());
   static final ReportStyle PLAIN = style(false, false);
 
   private Jobs() {}

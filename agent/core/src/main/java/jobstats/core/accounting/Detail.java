@@ -19,7 +19,9 @@ public enum Detail {
   /** The name that exporters know it by. */
   CGROUP,
   QOS,
-  /** What was asked for, with which command and comment, and where. */
+  /** The command that submitted it, and its directory. */
+  SUBMISSION,
+  /** What was asked for, and the comment. */
   REQUEST,
   ENDING,
   /** Slurm's own counts, for which every step is read. */

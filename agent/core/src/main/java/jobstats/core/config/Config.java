@@ -33,6 +33,7 @@ public record Config(
         "external_database",
         "backfill",
         "notes",
+        "workloads",
         "mail",
         "energy",
         "gpus",

@@ -6,15 +6,24 @@ package jobstats.core.job;
  * @param peakBytes the sum of the peaks of the tasks that ran together
  * @param gpuLoad the sum over its GPUs, in percent, in its busiest step
  * @param gpuBytes the same for their memory
+ * @param readBytes by all its processes, from any file system, cache or pipe
  */
-public record SlurmCounts(double cpuSeconds, double peakBytes, double gpuLoad, double gpuBytes) {
-  public static final SlurmCounts NONE = new SlurmCounts(0, 0, 0, 0);
+public record SlurmCounts(
+    double cpuSeconds,
+    double peakBytes,
+    double gpuLoad,
+    double gpuBytes,
+    double readBytes,
+    double writtenBytes) {
+  public static final SlurmCounts NONE = new SlurmCounts(0, 0, 0, 0, 0, 0);
 
   public SlurmCounts then(SlurmCounts later) {
     return new SlurmCounts(
         cpuSeconds + later.cpuSeconds,
         Math.max(peakBytes, later.peakBytes),
         Math.max(gpuLoad, later.gpuLoad),
-        Math.max(gpuBytes, later.gpuBytes));
+        Math.max(gpuBytes, later.gpuBytes),
+        readBytes + later.readBytes,
+        writtenBytes + later.writtenBytes);
   }
 }

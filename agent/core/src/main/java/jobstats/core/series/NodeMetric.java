@@ -12,10 +12,26 @@ public enum NodeMetric {
   CPUS("cpus", false),
   MEMORY_PEAK("memory_peak_bytes", false),
   MEMORY_LIMIT("memory_limit_bytes", false),
+  /** Of all that it needs resident. Served only if that is well above {@link #MEMORY_PEAK}. */
+  RESIDENT_PEAK("resident_peak_bytes", false),
+  HUGE_PAGES_PEAK("huge_pages_peak_bytes", false),
+  SWAP_PEAK("swap_peak_bytes", false),
   OOM_KILLS("oom_kills", false),
   CPU_WAIT("cpu_wait_seconds", false),
   MEMORY_WAIT("memory_wait_seconds", false),
   IO_WAIT("io_wait_seconds", false),
+  /** For each of the few busiest, which {@link #PROGRAM_LABEL} names. */
+  PROGRAM_CPU("program_cpu_seconds", true),
+  RUNNING_THREADS("running_thread_seconds", true),
+  /** The time in which it was the node's only job. The next three count only then. */
+  ALONE("alone_seconds", true),
+  READ("read_bytes", true),
+  WRITTEN("written_bytes", true),
+  METADATA_OPERATIONS("metadata_operations", true),
+  /** For each code, which {@link #XID_LABEL} gives. */
+  GPU_XIDS("gpu_xid_events", true),
+  GPU_ECC_ERRORS("gpu_ecc_errors", true),
+  GPU_REMAPPED_ROWS("gpu_remapped_rows", true),
   GPU_BUSY("gpu_busy_seconds", true),
   GPU_SM("gpu_sm_seconds", true),
   GPU_TENSOR("gpu_tensor_seconds", true),
@@ -27,6 +43,20 @@ public enum NodeMetric {
   public static final String SINCE_LABEL = "since";
 
   public static final String GPU_LABEL = "gpu";
+  public static final String PROGRAM_LABEL = "program";
+  public static final String XID_LABEL = "xid";
+
+  /** Such as {@code nfs} or {@code infiniband}, on a job's traffic and on its node's. */
+  public static final String CHANNEL_LABEL = "channel";
+
+  /** Counters of the whole node, by {@link #CHANNEL_LABEL}. */
+  public static final String NODE_READ = "jobstats_node_read_bytes_total";
+
+  public static final String NODE_WRITTEN = "jobstats_node_written_bytes_total";
+  public static final String NODE_METADATA_OPERATIONS = "jobstats_node_metadata_operations_total";
+
+  /** How many jobs the node has now. */
+  public static final String NODE_JOBS = "jobstats_node_jobs";
 
   /** The exporter's clock at each scrape. */
   public static final String NODE_TIME = "jobstats_node_time_seconds";

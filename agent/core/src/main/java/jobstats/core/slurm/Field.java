@@ -39,8 +39,8 @@ enum Field {
   REQUESTED_MEMORY("ReqMem", Detail.REQUEST, Detail.COUNTS),
   REQUESTED_CPUS("ReqCPUS", Detail.REQUEST),
   REQUESTED_TRES("ReqTRES", Detail.REQUEST),
-  SUBMIT_LINE("SubmitLine", Detail.REQUEST),
-  DIRECTORY("WorkDir", Detail.REQUEST),
+  SUBMIT_LINE("SubmitLine", Detail.REQUEST, Detail.SUBMISSION),
+  DIRECTORY("WorkDir", Detail.REQUEST, Detail.SUBMISSION),
   EXIT_CODE("ExitCode", Detail.ENDING),
   /** Before Slurm 25.11, sacct takes 128 off a code that is no less, so 139 is printed as 11. */
   LOW_EXIT_CODE("ExitCode", Detail.ENDING),

@@ -170,7 +170,9 @@ record SacctRow(Map<Field, String> fields, long now) implements AccountingRow {
         seconds(Field.CPU_TIME),
         peakBytes(),
         usage(GPU_LOAD).orElse(0),
-        usage(GPU_MEMORY).orElse(0));
+        usage(GPU_MEMORY).orElse(0),
+        0,
+        0);
   }
 
   /** The sum of the tasks' peaks. Failing that, each node is taken to have had the largest task. */

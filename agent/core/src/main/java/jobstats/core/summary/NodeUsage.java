@@ -13,4 +13,14 @@ public record NodeUsage(
     OptionalDouble usedMemory,
     OptionalDouble cpuSeconds,
     OptionalDouble cpus,
-    Map<String, GpuUsage> gpus) {}
+    Map<String, GpuUsage> gpus,
+    OtherMemory otherMemory) {
+  public NodeUsage(
+      OptionalDouble totalMemory,
+      OptionalDouble usedMemory,
+      OptionalDouble cpuSeconds,
+      OptionalDouble cpus,
+      Map<String, GpuUsage> gpus) {
+    this(totalMemory, usedMemory, cpuSeconds, cpus, gpus, OtherMemory.NONE);
+  }
+}

@@ -16,7 +16,19 @@ public record Summary(
     int gpus,
     Seen seen,
     Map<Symptom, Double> symptoms,
-    IdleEnd idle) {
+    IdleEnd idle,
+    Activity activity) {
+  public Summary(
+      Map<String, NodeUsage> nodes,
+      long seconds,
+      long suspended,
+      int gpus,
+      Seen seen,
+      Map<Symptom, Double> symptoms,
+      IdleEnd idle) {
+    this(nodes, seconds, suspended, gpus, seen, symptoms, idle, Activity.NONE);
+  }
+
   public Summary(Map<String, NodeUsage> nodes, long seconds, long suspended, int gpus, Seen seen) {
     this(nodes, seconds, suspended, gpus, seen, Map.of(), IdleEnd.NONE);
   }
@@ -32,7 +44,7 @@ public record Summary(
   }
 
   public Summary withNodes(Map<String, NodeUsage> others) {
-    return new Summary(others, seconds, suspended, gpus, seen, symptoms, idle);
+    return new Summary(others, seconds, suspended, gpus, seen, symptoms, idle, activity);
   }
 
   /** How many GPUs have figures. */

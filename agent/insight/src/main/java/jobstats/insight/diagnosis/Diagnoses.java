@@ -7,6 +7,7 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.energy.gpu.Node;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.workload.Workloads;
 
 /**
  * Makes every diagnosis, for every surface, by the site's rules. Thread-safe.
@@ -16,6 +17,7 @@ import jobstats.insight.assessment.Assessment;
  */
 public record Diagnoses(
     Rules rules,
+    Workloads workloads,
     Function<Attempt, IdleRule> idleRules,
     Duration samplingPeriod,
     Function<Job, Optional<Node>> firstNode) {

@@ -13,6 +13,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.workload.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** What went wrong in one job. Notes, advice, usage and colours all read this. */
@@ -43,6 +44,10 @@ public final class Diagnosis {
     return (job.evidence() == Evidence.COMPLETE
             || (job.evidence() == Evidence.SLURM && job.attempt().state() == JobState.COMPLETED))
         && job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis();
+  }
+
+  public Optional<Workload> workload() {
+    return site.workloads().of(job.details());
   }
 
   public Optional<Standstill> standstill() {

@@ -17,6 +17,7 @@ import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Notes;
 import jobstats.insight.script.Request;
+import jobstats.insight.workload.Workloads;
 
 /** A cluster and a past of which Slurm would print these texts. */
 public final class MadeCluster implements RunHistorySource {
@@ -48,6 +49,7 @@ public final class MadeCluster implements RunHistorySource {
   public Diagnosis diagnosis(Assessment job) {
     return new Diagnoses(
             rules,
+            Workloads.BUILT_IN,
             _ -> new IdleRule(idleLoad, Duration.ofHours(1)),
             Duration.ofSeconds(30),
             cluster::firstNode)

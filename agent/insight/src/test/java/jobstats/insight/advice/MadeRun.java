@@ -135,7 +135,7 @@ public final class MadeRun {
             summarised
                 ? new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())
                 : new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED, "")),
-        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0),
+        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0, 0, 0),
         EnergyBill.UNKNOWN,
         true);
   }

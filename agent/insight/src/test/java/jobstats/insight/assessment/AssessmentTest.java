@@ -67,7 +67,7 @@ class AssessmentTest {
     return Assessment.of(
         rows.stream().map(row -> Attempt.of(details, row)).reduce(Attempt::then).orElseThrow(),
         new SummaryFinder(Optional.empty(), Log.SILENT).stored(rows, true),
-        new SlurmCounts(slurmSeconds, 0, 0, 0),
+        new SlurmCounts(slurmSeconds, 0, 0, 0, 0, 0),
         EnergyBill.UNKNOWN,
         true);
   }

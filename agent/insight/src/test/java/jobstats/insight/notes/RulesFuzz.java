@@ -71,7 +71,7 @@ public final class RulesFuzz {
         Assessment.of(
             attempt,
             Map.of(JOB, new SummaryLookup.Missing(SummaryLookup.Cause.NO_DATA, "")),
-            new SlurmCounts(90, 1e6, 0, 0),
+            new SlurmCounts(90, 1e6, 0, 0, 0, 0),
             EnergyBill.UNKNOWN,
             false);
     MadeCluster cluster = new MadeCluster();

@@ -13,7 +13,7 @@ import jobstats.lab.metrics.MetricsServer;
 import jobstats.lab.metrics.RemoteWrite;
 
 /** Some synthetic jobs, which are not none. */
-public record Workload(List<SyntheticJob> jobs) {
+public record JobMix(List<SyntheticJob> jobs) {
   public static final Duration SAMPLING_PERIOD = Duration.ofMillis(Signal.STEP);
 
   private static final int SHORTEST_SECONDS = 120;
@@ -29,7 +29,7 @@ public record Workload(List<SyntheticJob> jobs) {
    * Jobs of 2 minutes to 2 hours in the 8 hours before {@code end}: 60% on one node, 15% on up to
    * eight and 25% on GPUs. The same arguments give the same jobs.
    */
-  public static Workload mixed(String cluster, long firstId, int count, Instant end, long seed) {
+  public static JobMix mixed(String cluster, long firstId, int count, Instant end, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     long latestStart = end.getEpochSecond() - LONGEST_SECONDS;
     List<Draw> draws = new ArrayList<>();
@@ -41,7 +41,7 @@ public record Workload(List<SyntheticJob> jobs) {
   }
 
   /** The same mix, of which {@code perSecond} jobs end in each second from {@code firstEnd} on. */
-  public static Workload streaming(
+  public static JobMix streaming(
       String cluster, long firstId, int count, Instant firstEnd, int perSecond) {
     SplittableRandom random = new SplittableRandom(firstId);
     List<Draw> draws = new ArrayList<>();
@@ -58,7 +58,7 @@ public record Workload(List<SyntheticJob> jobs) {
         SHORTEST_SECONDS * Math.pow((double) LONGEST_SECONDS / SHORTEST_SECONDS, noise.at(0)));
   }
 
-  private static Workload placed(String cluster, long firstId, List<Draw> inOrderOfStart) {
+  private static JobMix placed(String cluster, long firstId, List<Draw> inOrderOfStart) {
     NodePool cpuNodes = new NodePool("c");
     NodePool gpuNodes = new NodePool("g");
     List<SyntheticJob> jobs = new ArrayList<>();
@@ -83,11 +83,11 @@ public record Workload(List<SyntheticJob> jobs) {
               gpu ? noise.oneOf(4, 1, 1, 2, 4) : 0,
               noise.seed()));
     }
-    return new Workload(List.copyOf(jobs));
+    return new JobMix(List.copyOf(jobs));
   }
 
-  public static Workload of(SyntheticJob... jobs) {
-    return new Workload(List.of(jobs));
+  public static JobMix of(SyntheticJob... jobs) {
+    return new JobMix(List.of(jobs));
   }
 
   /** The jobs as accounting describes them. */

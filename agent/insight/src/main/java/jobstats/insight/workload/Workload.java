@@ -1,0 +1,34 @@
+package jobstats.insight.workload;
+
+/**
+ * One user's runs of the same work. Runs with equal workloads are advised on, compared and added up
+ * together.
+ *
+ * @param name the process, rule, directory or job name; the user's own text, unescaped
+ */
+public record Workload(long uid, Kind kind, String name) {
+  /** What submitted the jobs. */
+  public enum Kind {
+    NEXTFLOW("Nextflow process"),
+    SNAKEMAKE("Snakemake rule"),
+    SUBMITIT("submitit program"),
+    /** A site's pattern matched. */
+    PATTERN("workload"),
+    SCRIPT("script");
+
+    private final String noun;
+
+    Kind(String noun) {
+      this.noun = noun;
+    }
+
+    public String noun() {
+      return noun;
+    }
+  }
+
+  /** Such as {@code Nextflow process BWA_MEM}. */
+  public String words() {
+    return kind.noun + " " + name;
+  }
+}

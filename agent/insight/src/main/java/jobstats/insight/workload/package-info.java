@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.workload;
+
+import org.jspecify.annotations.NullMarked;
