@@ -2,6 +2,7 @@ package jobstats.core.job;
 
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 
 /**
  * Whose a job is, and what it asked for. Its texts are the user's own, unescaped, and empty where
@@ -20,6 +21,12 @@ public record JobDetails(
     OptionalDouble requestedMemory,
     Submission submission,
     Ending ending) {
+  /** The names of notebooks and editors, also as a script's file. */
+  private static final Pattern SESSION =
+      Pattern.compile(
+          "(?i)(?:jupyter(?:[-_ ]?(?:lab|notebook|server))?|(?:spawner-)?jupyterhub(?:-.*)?"
+              + "|rstudio(?:[-_]server)?|code-server|vscode|sinteractive)(?:\\.(?:sh|sbatch|slurm|job))?");
+
   /** A limit as Slurm keeps it, where huge numbers stand for none. */
   public static OptionalLong limitOf(long minutes) {
     return minutes > 0 && minutes < Integer.MAX_VALUE
@@ -44,7 +51,8 @@ public record JobDetails(
   public boolean isInteractive() {
     return submission.isInteractive()
         || (name.equals("interactive") && !submission.program().equals("sbatch"))
-        || name.startsWith("sys/dashboard/");
+        || name.contains("sys/dashboard/")
+        || SESSION.matcher(name).matches();
   }
 
   JobDetails eligibleAt(long time) {

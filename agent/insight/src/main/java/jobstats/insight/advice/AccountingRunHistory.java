@@ -20,12 +20,14 @@ import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
+import jobstats.core.job.JobId;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
+import jobstats.insight.workload.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** The past of some jobs. One query finds the runs of them all. */
@@ -45,7 +47,7 @@ public final class AccountingRunHistory implements RunHistorySource {
   private final Diagnoses diagnoses;
   private final Function<Attempt, Optional<BatchScript>> files;
   private final List<Attempt> jobs;
-  private @Nullable Map<Script, History> histories;
+  private @Nullable Map<Workload, History> histories;
 
   /** Kept, as each of the other jobs would wait for the same fault. */
   private @Nullable Failure failure;
@@ -69,21 +71,32 @@ public final class AccountingRunHistory implements RunHistorySource {
     if (failure != null) {
       throw failure;
     }
-    if (histories == null) {
-      Set<Script> scripts =
-          Stream.concat(jobs.stream(), Stream.of(job))
-              .map(one -> Script.of(one.details()))
-              .collect(Collectors.toSet());
-      long first =
-          jobs.stream().mapToLong(one -> one.job().start()).min().orElse(job.job().start());
-      try {
-        histories = read(source, assessments, diagnoses, scripts, first, _ -> {});
-      } catch (Failure e) {
-        failure = e;
-        throw e;
+    Optional<Workload> own = diagnoses.workloads().of(job.details());
+    try {
+      if (own.isEmpty()) {
+        return ofArray(job.job().label());
       }
+      if (histories == null) {
+        List<JobDetails> all =
+            Stream.concat(jobs.stream(), Stream.of(job)).map(Attempt::details).toList();
+        long first =
+            jobs.stream().mapToLong(one -> one.job().start()).min().orElse(job.job().start());
+        histories = new RunReader(source, assessments, diagnoses).ofWorkloads(all, first);
+      }
+      return histories.getOrDefault(own.get(), History.NONE);
+    } catch (Failure e) {
+      failure = e;
+      throw e;
     }
-    return histories.getOrDefault(Script.of(job.details()), new History(List.of(), 0));
+  }
+
+  /** An array's tasks are runs of one script, whatever its name. */
+  private History ofArray(String label) {
+    int mark = label.indexOf('_');
+    return mark < 0
+        ? History.NONE
+        : new RunReader(source, assessments, diagnoses)
+            .ofArray(new JobId(label.substring(0, mark)));
   }
 
   @Override

@@ -29,12 +29,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     // One script asks for all components of a heterogeneous job.
     Background<Request> pending =
         Background.start(() -> label.contains("+") ? Request.UNKNOWN : runs.request(attempt));
-    History others =
-        History.identifiesScript(job.details().name())
-            ? runs.history(attempt)
-            : label.contains("_")
-                ? runs.history(attempt).ofArray(label)
-                : new History(List.of(), 0);
+    History others = runs.history(attempt);
     PastRun run = PastRun.of(diagnosis);
     Request request = pending.get();
     return new AdvisedJob(

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
  * @param waiting how many more have not started
  */
 public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
+  public static final History NONE = new History(List.of(), 0);
+
   /** How far back runs are looked for. */
   public static final Duration REACH = Duration.ofDays(365);
 
@@ -42,12 +44,6 @@ public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
   /** Whether jobs that share {@code name} are runs of one script. */
   public static boolean identifiesScript(String name) {
     return !COMMON.contains(name);
-  }
-
-  /** Only the tasks of the array to which {@code label} belongs. */
-  History ofArray(String label) {
-    String prefix = label.substring(0, label.indexOf('_') + 1);
-    return new History(runs().stream().filter(run -> run.label().startsWith(prefix)).toList(), 0);
   }
 
   /** With {@code fresh} runs in place of what is stored of them. */

@@ -5,7 +5,7 @@ import jobstats.insight.script.Request;
 
 /** What Slurm's accounting keeps about a job besides its own rows. Both are asked at once. */
 public interface RunHistorySource {
-  /** The runs of its owner's jobs of its name. */
+  /** The runs of its workload; without one, the tasks of its array. */
   History history(Attempt job);
 
   Request request(Attempt job);

@@ -12,6 +12,7 @@ public record Workload(long uid, Kind kind, String name) {
     NEXTFLOW("Nextflow process"),
     SNAKEMAKE("Snakemake rule"),
     SUBMITIT("submitit program"),
+    DASK("Dask cluster"),
     /** A site's pattern matched. */
     PATTERN("workload"),
     SCRIPT("script");
@@ -24,6 +25,16 @@ public record Workload(long uid, Kind kind, String name) {
 
     public String noun() {
       return noun;
+    }
+
+    /** Whether it is a step that a workflow manager knows by this name. */
+    public boolean isTask() {
+      return this == NEXTFLOW || this == SNAKEMAKE;
+    }
+
+    /** Whether all its jobs have one job name. */
+    boolean hasOneName() {
+      return !isTask() && this != PATTERN;
     }
   }
 

@@ -1,20 +1,25 @@
 package jobstats.insight.workload;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import jobstats.core.accounting.Detail;
 import jobstats.core.config.Config;
+import jobstats.core.config.Setting;
+import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.JobDetails;
-import jobstats.core.job.Submission;
 
 /** Decides which runs belong together. It needs a job's {@link #DETAILS}. */
 public final class Workloads {
   public static final Set<Detail> DETAILS = Set.of(Detail.OWNER, Detail.USER_ID, Detail.SUBMISSION);
-
-  public static final Workloads BUILT_IN = new Workloads();
+  public static final Workloads BUILT_IN = new Workloads(List.of());
 
   /**
    * The names that Slurm gives jobs without a script of their own, and that say nothing of the
@@ -23,34 +28,98 @@ public final class Workloads {
   private static final Set<String> COMMON =
       Set.of("", "wrap", "sbatch", "bash", "sh", "interactive", "allocation", "no-shell");
 
-  private static final Pattern NEXTFLOW = Pattern.compile("nf-([^(]+?)(?:_\\(.*)?", Pattern.DOTALL);
-  private static final Pattern SNAKEMAKE =
-      Pattern.compile(" --comment[ =]rule_(\\w+?)(?:_wildcards_| |$)");
+  private static final int MOST_PATTERNS = 100;
 
-  private Workloads() {}
+  /** A user chooses the name, and with it how long a site's pattern takes. */
+  private static final int LONGEST_MATCHED = 256;
 
-  /** With the patterns of the site's {@code workloads} section. */
+  private final List<Pattern> patterns;
+
+  private Workloads(List<Pattern> patterns) {
+    this.patterns = patterns;
+  }
+
+  /**
+   * With the patterns of the site's {@code workloads} section; a {@link Failure} if it is broken.
+   */
+  public static Workloads of(Config config) {
+    Setting patterns = config.root().get("workloads").withKeys("patterns").get("patterns");
+    if (patterns.items().size() > MOST_PATTERNS) {
+      throw patterns.error("has more than " + MOST_PATTERNS + " patterns");
+    }
+    return new Workloads(patterns.items().stream().map(Workloads::pattern).toList());
+  }
+
+  /** The same, but an administrator's slip must not cost every user their report. */
   public static Workloads of(Config config, Log log) {
-    return BUILT_IN;
+    try {
+      return of(config);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "\nGoing on without the site's patterns.");
+      return BUILT_IN;
+    }
   }
 
   /** Empty where nothing tells, so that the job is pooled with no other. */
   public Optional<Workload> of(JobDetails job) {
-    Submission submission = job.submission();
-    long uid = submission.uid();
-    Matcher process = NEXTFLOW.matcher(job.name());
-    if (process.matches()) {
-      return Optional.of(new Workload(uid, Workload.Kind.NEXTFLOW, process.group(1)));
+    Optional<Workload> own =
+        switch (Launcher.of(job)) {
+          case NEXTFLOW -> named(job, Workload.Kind.NEXTFLOW, NextflowNames.process(job));
+          case SNAKEMAKE -> named(job, Workload.Kind.SNAKEMAKE, SnakemakeNames.rule(job));
+          case SUBMITIT ->
+              job.name().equals("submitit")
+                  ? byDirectory(job, Workload.Kind.SUBMITIT)
+                  : byName(job);
+          case DASK -> byDirectory(job, Workload.Kind.DASK);
+          case SESSION, SCRIPT -> byName(job);
+        };
+    return own.filter(workload -> workload.kind().isTask())
+        .or(() -> named(job, Workload.Kind.PATTERN, matched(job.name())))
+        .or(() -> own);
+  }
+
+  /** What the groups of the first pattern that fits have taken. */
+  private Optional<String> matched(String name) {
+    for (Pattern pattern : patterns) {
+      Matcher match = pattern.matcher(name);
+      if (name.length() <= LONGEST_MATCHED && match.matches()) {
+        return Optional.of(
+            IntStream.rangeClosed(1, match.groupCount())
+                .mapToObj(match::group)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(" ")));
+      }
     }
-    Matcher rule = SNAKEMAKE.matcher(submission.line());
-    if (rule.find()) {
-      return Optional.of(new Workload(uid, Workload.Kind.SNAKEMAKE, rule.group(1)));
+    return Optional.empty();
+  }
+
+  private static Optional<Workload> byName(JobDetails job) {
+    return named(
+        job,
+        Workload.Kind.SCRIPT,
+        Optional.of(job.name())
+            .filter(name -> !COMMON.contains(name) && !SnakemakeNames.hasRunId(name)));
+  }
+
+  private static Optional<Workload> byDirectory(JobDetails job, Workload.Kind kind) {
+    return named(job, kind, Optional.of(job.submission().directory()));
+  }
+
+  private static Optional<Workload> named(
+      JobDetails job, Workload.Kind kind, Optional<String> name) {
+    return name.filter(text -> !text.isEmpty())
+        .map(text -> new Workload(job.submission().uid(), kind, text));
+  }
+
+  private static Pattern pattern(Setting setting) {
+    try {
+      Pattern pattern = Pattern.compile(setting.text());
+      if (pattern.matcher("").groupCount() == 0) {
+        throw setting.error("needs a (group) around the part of the name that stays the same");
+      }
+      return pattern;
+    } catch (PatternSyntaxException e) {
+      throw setting.error("is not a regular expression: " + e.getDescription());
     }
-    if (job.name().equals("submitit")) {
-      return Optional.of(new Workload(uid, Workload.Kind.SUBMITIT, submission.directory()))
-          .filter(program -> !program.name().isEmpty());
-    }
-    return Optional.of(new Workload(uid, Workload.Kind.SCRIPT, job.name()))
-        .filter(script -> !COMMON.contains(script.name()));
   }
 }

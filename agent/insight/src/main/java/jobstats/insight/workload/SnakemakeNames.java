@@ -1,0 +1,60 @@
+package jobstats.insight.workload;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jobstats.core.job.JobDetails;
+
+/** Finds a Snakemake job's rule, which its releases and executors leave in different places. */
+final class SnakemakeNames {
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private static final String RULE = "([\\w.-]{1,200}?)";
+
+  /** The Slurm plugin's comment, the log of Snakemake 7's --slurm, and the script of --cluster. */
+  private static final List<Pattern> PLACES =
+      List.of(
+          Pattern.compile(" --comment[ =]['\"]?rule_" + RULE + "(?:_wildcards_|['\" ]|$)"),
+          Pattern.compile("slurm_logs/rule_" + RULE + "/"),
+          Pattern.compile("snakejob\\." + RULE + "\\.\\d+\\.sh"));
+
+  /** A group's comment looks like a rule's. Its log does not. */
+  private static final Pattern GROUP =
+      Pattern.compile("/group_[^/ ]+/(?:(?!rule_)[^/ ]+/){0,20}%[jA]");
+
+  /** Of a command, the options that tell come first. */
+  private static final int HEAD = 4096;
+
+  private SnakemakeNames() {}
+
+  /** Such a name stands for one run of a workflow, with all its rules. */
+  static boolean hasRunId(String name) {
+    return name.length() >= 36 && UUID.matcher(name).find();
+  }
+
+  static boolean isTask(JobDetails job) {
+    String line = job.submission().line();
+    return job.name().startsWith("snakejob.")
+        || line.contains("/snakejob.")
+        || line.contains(".snakemake/slurm_logs/")
+        || (hasRunId(job.name())
+            && (line.isEmpty() || line.contains("rule_") || line.contains("snakemake")));
+  }
+
+  /** Empty for a group, whose size follows from however many jobs it was given. */
+  static Optional<String> rule(JobDetails job) {
+    String line = job.submission().line();
+    int wrap = line.indexOf(" --wrap");
+    String text =
+        job.name() + " " + line.substring(0, Math.min(HEAD, wrap < 0 ? line.length() : wrap));
+    return GROUP.matcher(text).find()
+        ? Optional.empty()
+        : PLACES.stream()
+            .map(place -> place.matcher(text))
+            .filter(Matcher::find)
+            .map(found -> found.group(1))
+            .findFirst();
+  }
+}
