@@ -1,5 +1,7 @@
 package jobstats.core.js1;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -14,6 +16,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.core.summary.GpuDetail;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.IdleEnd;
 import jobstats.core.summary.NodeUsage;
@@ -23,6 +26,17 @@ import jobstats.core.summary.Symptom;
 
 /** Between a {@link Summary} and the JSON of JS1. What is unknown has no key. */
 public final class SummaryJson {
+  /** The keys that JS1 itself gives a node. Any other is a detail of its GPUs. */
+  public static final Set<String> NODE_KEYS =
+      Set.of(
+          "total_memory",
+          "used_memory",
+          "total_time",
+          "cpus",
+          "gpu_total_memory",
+          "gpu_used_memory",
+          "gpu_utilization");
+
   private SummaryJson() {}
 
   public static Json.Obj write(Summary summary) {
@@ -60,21 +74,35 @@ public final class SummaryJson {
         .idle()
         .gpuTail()
         .ifPresent(end -> tail.put("load", end.load()).put("after", end.after()));
-    return top.putIfAny("why", symptoms)
-        .putIfAny("idle_after", idle)
-        .putIfAny("gpu_tail", tail)
-        .build();
+    top.putIfAny("why", symptoms).putIfAny("idle_after", idle).putIfAny("gpu_tail", tail);
+    FindingsJson.write(summary.nodes(), top);
+    ActivityJson.write(summary.activity(), top);
+    return top.build();
   }
 
   private static Fields write(NodeUsage node) {
-    return Json.object()
-        .put("total_memory", node.totalMemory(), 0)
-        .put("used_memory", node.usedMemory(), 0)
-        .put("total_time", node.cpuSeconds(), 1)
-        .put("cpus", node.cpus(), 2)
-        .putIfAny("gpu_total_memory", byGpu(node, GpuUsage::totalMemory, 0))
-        .putIfAny("gpu_used_memory", byGpu(node, GpuUsage::usedMemory, 0))
-        .putIfAny("gpu_utilization", byGpu(node, GpuUsage::utilization, 1));
+    Fields fields =
+        Json.object()
+            .put("total_memory", node.totalMemory(), 0)
+            .put("used_memory", node.usedMemory(), 0)
+            .put("total_time", node.cpuSeconds(), 1)
+            .put("cpus", node.cpus(), 2)
+            .putIfAny("gpu_total_memory", byGpu(node, GpuUsage::totalMemory, 0))
+            .putIfAny("gpu_used_memory", byGpu(node, GpuUsage::usedMemory, 0))
+            .putIfAny("gpu_utilization", byGpu(node, GpuUsage::utilization, 1));
+    Map<String, Fields> details = new TreeMap<>(GpuDetail.ORDER);
+    // Rounded as by Princeton's tool.
+    node.gpus()
+        .forEach(
+            (key, gpu) ->
+                gpu.details()
+                    .forEach(
+                        (name, value) ->
+                            details
+                                .computeIfAbsent(name, _ -> Json.object())
+                                .put(key, value, value < 0.1 ? 3 : 1)));
+    details.forEach(fields::put);
+    return fields;
   }
 
   private static Fields byGpu(
@@ -94,12 +122,16 @@ public final class SummaryJson {
   /** Reads what any version of any writer left. A value that makes no sense is unknown. */
   public static Summary read(Json.Obj document) {
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
-    document.at("nodes").members().forEach((name, node) -> nodes.put(name, readNode(node)));
+    long seconds = (long) amount(document.at("total_time")).orElse(0);
+    FindingsJson findings = FindingsJson.in(document);
+    document
+        .at("nodes")
+        .members()
+        .forEach((name, node) -> nodes.put(name, readNode(name, node, findings, seconds)));
     // Old summaries say only whether there were GPUs.
     double gpus =
         amount(document.at("gpus"))
             .orElseGet(() -> nodes.values().stream().mapToInt(node -> node.gpus().size()).sum());
-    long seconds = (long) amount(document.at("total_time")).orElse(0);
     Seen seen =
         new Seen(
             document.at("incomplete").equals(Json.Word.TRUE),
@@ -112,8 +144,9 @@ public final class SummaryJson {
         Math.min(seconds, (long) amount(document.at("suspended")).orElse(0)),
         (int) gpus,
         seen,
-        symptoms(document.at("why")),
-        idle(document.at("idle_after"), document.at("gpu_tail"), seconds));
+        symptoms(document.at("why"), nodes.values()),
+        idle(document.at("idle_after"), document.at("gpu_tail"), seconds),
+        ActivityJson.read(document));
   }
 
   private static IdleEnd idle(Json stored, Json tail, long seconds) {
@@ -129,15 +162,27 @@ public final class SummaryJson {
             .findAny());
   }
 
-  private static OptionalLong second(Json value, long end) {
+  static OptionalLong second(Json value, long end) {
     return amount(value).stream().mapToLong(Math::round).filter(second -> second < end).findAny();
   }
 
-  private static Map<Symptom, Double> symptoms(Json stored) {
-    if (stored == Json.Word.NULL) {
+  /** Our own figures come before those of the GPUs' details, which are rounded to steps of 10%. */
+  private static Map<Symptom, Double> symptoms(Json stored, Collection<NodeUsage> nodes) {
+    List<GpuUsage> detailed = new ArrayList<>();
+    for (NodeUsage node : nodes) {
+      for (GpuUsage gpu : node.gpus().values()) {
+        if (!gpu.details().isEmpty()) {
+          detailed.add(gpu);
+        }
+      }
+    }
+    if (stored == Json.Word.NULL && detailed.isEmpty()) {
       return Map.of();
     }
     Map<Symptom, Double> symptoms = new EnumMap<>(Symptom.class);
+    if (!detailed.isEmpty()) {
+      symptoms.putAll(GpuDetail.symptoms(detailed));
+    }
     for (Symptom symptom : Symptom.values()) {
       amount(stored.at(symptom.key())).ifPresent(value -> symptoms.put(symptom, value));
     }
@@ -156,11 +201,11 @@ public final class SummaryJson {
     return byNode;
   }
 
-  private static OptionalDouble share(Json value) {
+  static OptionalDouble share(Json value) {
     return amount(value).orElse(2) <= 1 ? amount(value) : OptionalDouble.empty();
   }
 
-  private static NodeUsage readNode(Json node) {
+  private static NodeUsage readNode(String name, Json node, FindingsJson findings, long seconds) {
     Json total = node.at("gpu_total_memory");
     Json used = node.at("gpu_used_memory");
     Json load = node.at("gpu_utilization");
@@ -169,7 +214,14 @@ public final class SummaryJson {
       for (String key : map.members().keySet()) {
         gpus.computeIfAbsent(
             key,
-            _ -> new GpuUsage(capacity(total.at(key)), amount(used.at(key)), amount(load.at(key))));
+            _ ->
+                new GpuUsage(
+                    capacity(total.at(key)),
+                    amount(used.at(key)),
+                    amount(load.at(key)),
+                    findings.stop(name, key, seconds),
+                    findings.faults(name, key),
+                    details(node, key)));
       }
     }
     return new NodeUsage(
@@ -177,10 +229,26 @@ public final class SummaryJson {
         amount(node.at("used_memory")),
         amount(node.at("total_time")),
         capacity(node.at("cpus")),
-        gpus);
+        gpus,
+        findings.memory(name));
   }
 
-  private static OptionalDouble amount(Json value) {
+  private static Map<String, Double> details(Json node, String gpu) {
+    if (NODE_KEYS.containsAll(node.members().keySet())) {
+      return Map.of();
+    }
+    Map<String, Double> details = new TreeMap<>(GpuDetail.ORDER);
+    node.members()
+        .forEach(
+            (name, byGpu) -> {
+              if (!NODE_KEYS.contains(name)) {
+                amount(byGpu.at(gpu)).ifPresent(value -> details.put(name, value));
+              }
+            });
+    return details;
+  }
+
+  static OptionalDouble amount(Json value) {
     OptionalDouble number = value.number();
     return number.orElse(-1) >= 0 && number.getAsDouble() < 0x1p62
         ? number

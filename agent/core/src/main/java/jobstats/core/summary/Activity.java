@@ -1,5 +1,6 @@
 package jobstats.core.summary;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalDouble;
 
@@ -19,4 +20,19 @@ public record Activity(
     OptionalDouble aloneShare) {
   public static final Activity NONE =
       new Activity(Map.of(), OptionalDouble.empty(), Map.of(), OptionalDouble.empty());
+
+  private static final int MOST_PROGRAMS = 8;
+
+  /** The few programs with the most cores, the busiest first. */
+  public static Map<String, Double> busiest(Map<String, Double> cores) {
+    Map<String, Double> programs = new LinkedHashMap<>();
+    cores.entrySet().stream()
+        .sorted(
+            Map.Entry.<String, Double>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .limit(MOST_PROGRAMS)
+        .forEach(program -> programs.put(program.getKey(), program.getValue()));
+    return programs;
+  }
 }

@@ -44,7 +44,8 @@ public final class Allotment {
                 node.usedMemory(),
                 node.cpuSeconds(),
                 node.cpus().stream().map(ownCpus).findAny(),
-                node.gpus()));
+                node.gpus(),
+                node.otherMemory()));
     return fitted;
   }
 

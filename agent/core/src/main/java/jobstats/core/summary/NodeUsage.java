@@ -23,4 +23,8 @@ public record NodeUsage(
       Map<String, GpuUsage> gpus) {
     this(totalMemory, usedMemory, cpuSeconds, cpus, gpus, OtherMemory.NONE);
   }
+
+  public NodeUsage withGpus(Map<String, GpuUsage> others) {
+    return new NodeUsage(totalMemory, usedMemory, cpuSeconds, cpus, others, otherMemory);
+  }
 }

@@ -1,22 +1,31 @@
 package jobstats.insight.assessment;
 
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.TreeMap;
-import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
+import jobstats.core.summary.Activity;
 import jobstats.core.summary.Allotment;
+import jobstats.core.summary.Channel;
+import jobstats.core.summary.GpuDetail;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.IdleEnd;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.OtherMemory;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.core.summary.Symptom;
+import jobstats.core.summary.Traffic;
 
 /** Makes summaries true to their jobs, by what only Slurm knows. */
 final class Summaries {
@@ -43,15 +52,21 @@ final class Summaries {
     }
     // Nothing tells the job's own GPUs from the others.
     Map<String, NodeUsage> bare = new LinkedHashMap<>(nodes);
-    bare.replaceAll(
-        (_, node) ->
-            new NodeUsage(
-                node.totalMemory(), node.usedMemory(), node.cpuSeconds(), node.cpus(), Map.of()));
+    bare.replaceAll((_, node) -> node.withGpus(Map.of()));
     Seen seen = written.seen();
     OptionalDouble cpuSeen = OptionalDouble.of(seen.cpu().orElse(1));
     Seen noGpus = new Seen(true, cpuSeen, OptionalDouble.of(0), seen.cpuSeconds());
     return ofOwnRun(
-        row, new Summary(bare, written.seconds(), written.suspended(), written.gpus(), noGpus));
+        row,
+        new Summary(
+            bare,
+            written.seconds(),
+            written.suspended(),
+            written.gpus(),
+            noGpus,
+            Map.of(),
+            IdleEnd.NONE,
+            written.activity()));
   }
 
   /** Without a suspension, and without the rows before a resize. */
@@ -77,7 +92,8 @@ final class Summaries {
         summary.gpus(),
         new Seen(seen.incomplete(), seen.cpu(), seen.gpu(), Map.of()),
         summary.symptoms(),
-        IdleEnd.NONE);
+        IdleEnd.NONE,
+        share == 1 ? summary.activity() : Activity.NONE);
   }
 
   private static NodeUsage corrected(NodeUsage node, double share, DoubleUnaryOperator load) {
@@ -87,9 +103,13 @@ final class Summaries {
             new GpuUsage(
                 gpu.totalMemory(),
                 gpu.usedMemory(),
-                gpu.utilization().stream().map(load).findAny()));
+                gpu.utilization().stream().map(load).findAny(),
+                share == 1 ? gpu.stoppedAfter() : OptionalLong.empty(),
+                gpu.faults(),
+                gpu.details()));
     OptionalDouble seconds = node.cpuSeconds().stream().map(all -> all * share).findAny();
-    return new NodeUsage(node.totalMemory(), node.usedMemory(), seconds, node.cpus(), gpus);
+    return new NodeUsage(
+        node.totalMemory(), node.usedMemory(), seconds, node.cpus(), gpus, node.otherMemory());
   }
 
   /** One summary for the rows of a resized job: the highest peaks, and the times added up. */
@@ -120,24 +140,108 @@ final class Summaries {
         whole.span(),
         whole.suspended(),
         rows.stream().mapToInt(Summary::gpus).max().orElse(0),
-        new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), counted));
+        new Seen(incomplete, OptionalDouble.empty(), OptionalDouble.empty(), counted),
+        symptoms(rows),
+        IdleEnd.NONE,
+        activity(rows));
+  }
+
+  private static Map<Symptom, Double> symptoms(List<Summary> rows) {
+    Map<Symptom, Double> symptoms = new EnumMap<>(Symptom.class);
+    for (Symptom symptom : Symptom.values()) {
+      Function<Summary, OptionalDouble> value =
+          row -> Stream.ofNullable(row.symptoms().get(symptom)).mapToDouble(it -> it).findAny();
+      OptionalDouble joined =
+          switch (symptom) {
+            case SM, TENSOR -> mean(rows, value);
+            case OOM_KILLS ->
+                rows.stream()
+                    .map(value)
+                    .flatMapToDouble(OptionalDouble::stream)
+                    .reduce(Double::sum);
+            // These are not stored where they are small.
+            default ->
+                mean(rows, row -> OptionalDouble.of(value.apply(row).orElse(0))).stream()
+                    .filter(mean -> mean >= 1)
+                    .findAny();
+          };
+      joined.ifPresent(figure -> symptoms.put(symptom, figure));
+    }
+    return symptoms;
+  }
+
+  private static Activity activity(List<Summary> rows) {
+    Map<String, Double> programs = new HashMap<>();
+    Map<Channel, Traffic> traffic = new EnumMap<>(Channel.class);
+    List<Summary> known =
+        rows.stream().filter(row -> !row.activity().programs().isEmpty()).toList();
+    double seconds = Math.max(1, known.stream().mapToDouble(Summary::seconds).sum());
+    for (Summary row : rows) {
+      row.activity()
+          .programs()
+          .forEach(
+              (name, cores) ->
+                  programs.merge(name, cores * (double) row.seconds() / seconds, Double::sum));
+      row.activity()
+          .traffic()
+          .forEach((channel, some) -> traffic.merge(channel, some, Traffic::plus));
+    }
+    // The traffic is of the time that is known to have been alone.
+    boolean seen = rows.stream().anyMatch(row -> row.activity().aloneShare().isPresent());
+    return new Activity(
+        Activity.busiest(programs),
+        mean(rows, row -> row.activity().runningThreads()),
+        traffic,
+        seen
+            ? mean(rows, row -> OptionalDouble.of(row.activity().aloneShare().orElse(0)))
+            : OptionalDouble.empty());
+  }
+
+  /** Over the time of the rows that have the figure. */
+  private static OptionalDouble mean(List<Summary> rows, Function<Summary, OptionalDouble> figure) {
+    double sum = 0;
+    double seconds = 0;
+    for (Summary row : rows) {
+      OptionalDouble value = figure.apply(row);
+      sum += value.orElse(0) * (double) row.seconds();
+      seconds += value.isPresent() ? (double) row.seconds() : 0;
+    }
+    return seconds > 0 ? OptionalDouble.of(sum / seconds) : OptionalDouble.empty();
   }
 
   private static NodeUsage joined(NodeUsage earlier, NodeUsage later, double laterShare) {
     Map<String, GpuUsage> gpus = new TreeMap<>(earlier.gpus());
-    BinaryOperator<GpuUsage> join =
-        (a, b) ->
-            new GpuUsage(
-                both(a.totalMemory(), b.totalMemory(), Math::max),
-                both(a.usedMemory(), b.usedMemory(), Math::max),
-                both(a.utilization(), b.utilization(), (x, y) -> x + (y - x) * laterShare));
-    later.gpus().forEach((key, gpu) -> gpus.merge(key, gpu, join));
+    later.gpus().forEach((key, gpu) -> gpus.merge(key, gpu, (a, b) -> joined(a, b, laterShare)));
+    OtherMemory before = earlier.otherMemory();
+    OtherMemory after = later.otherMemory();
     return new NodeUsage(
         both(earlier.totalMemory(), later.totalMemory(), Math::max),
         both(earlier.usedMemory(), later.usedMemory(), Math::max),
         both(earlier.cpuSeconds(), later.cpuSeconds(), Double::sum),
         both(earlier.cpus(), later.cpus(), Math::max),
-        gpus);
+        gpus,
+        new OtherMemory(
+            Math.max(before.resident(), after.resident()),
+            Math.max(before.hugePages(), after.hugePages()),
+            Math.max(before.swap(), after.swap())));
+  }
+
+  /** A GPU that stopped in one row may have worked again in the next. */
+  private static GpuUsage joined(GpuUsage earlier, GpuUsage later, double laterShare) {
+    Map<String, Double> details = new TreeMap<>(GpuDetail.ORDER);
+    details.putAll(earlier.details());
+    later
+        .details()
+        .forEach(
+            (name, value) ->
+                details.merge(name, value, (a, b) -> GpuDetail.joined(name, a, b, laterShare)));
+    return new GpuUsage(
+        both(earlier.totalMemory(), later.totalMemory(), Math::max),
+        both(earlier.usedMemory(), later.usedMemory(), Math::max),
+        both(earlier.utilization(), later.utilization(), (x, y) -> x + (y - x) * laterShare),
+        OptionalLong.empty(),
+        earlier.faults().plus(later.faults()),
+        details);
   }
 
   private static OptionalDouble both(
