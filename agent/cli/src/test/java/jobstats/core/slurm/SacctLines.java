@@ -12,6 +12,8 @@ public final class SacctLines {
   public static JobRecord job(Map<String, String> texts, Instant now) {
     Map<Field, String> fields = new EnumMap<>(Field.class);
     texts.forEach((field, text) -> fields.put(Field.valueOf(field), text));
-    return JobRecord.of(new SacctRow(fields, now.getEpochSecond()));
+    // Its memory is that of its one step.
+    SacctRow row = new SacctRow(fields, now.getEpochSecond());
+    return JobRecord.of(new SacctRow(fields, row.now(), row.step().counts()));
   }
 }

@@ -25,7 +25,9 @@ public enum Detail {
   REQUEST,
   ENDING,
   /** Slurm's own counts, for which every step is read. */
-  COUNTS;
+  COUNTS,
+  /** The same, with the steps themselves. */
+  STEPS;
 
   /** What finds a stored summary. */
   public static final Set<Detail> BRIEF = Set.of(SUMMARY);
@@ -36,8 +38,9 @@ public enum Detail {
   /** What a line of a list needs. */
   public static final Set<Detail> LISTED = Set.of(SUMMARY, ALLOCATION, OWNER);
 
-  /** What a job's report needs. */
-  public static final Set<Detail> REPORTED = Set.copyOf(EnumSet.complementOf(EnumSet.of(COUNTS)));
+  /** All that the job's own row says. */
+  public static final Set<Detail> REPORTED =
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(COUNTS, STEPS)));
 
   public static Set<Detail> plus(Set<Detail> details, Detail... more) {
     return Stream.concat(details.stream(), Stream.of(more)).collect(Collectors.toSet());

@@ -19,4 +19,21 @@ public record Ending(
     String failedNode,
     String remark) {
   public static final Ending UNKNOWN = new Ending(0, false, 0, OptionalLong.empty(), "", "");
+
+  /** From a status as wait() gives it. A number that is none stands for no status. */
+  public static Ending ofStatus(
+      long status, OptionalLong cancelledBy, String failedNode, String remark) {
+    int known = status >= 0 && status < 1 << 16 ? (int) status : 0;
+    return new Ending(known >> 8, false, known & 0x7f, cancelledBy, failedNode, remark);
+  }
+
+  /** The signal that ended it, or that its exit code can stand for, as a shell's does; else 0. */
+  public int likelySignal() {
+    if (signal > 0) {
+      return signal;
+    }
+    // Programs exit with 1 and 2 so often that these stand for nothing else.
+    int code = mayLack128 && exitCode > 2 ? exitCode + 128 : exitCode;
+    return code > 128 && code < 160 ? code - 128 : 0;
+  }
 }

@@ -42,6 +42,17 @@ public final class SlurmAmount {
     return value > 0 && value < 0x1p62 ? OptionalDouble.of(value) : OptionalDouble.empty();
   }
 
+  /** The amount of {@code key} in a list such as {@code cpu=4,mem=8G}; 0 if it is unknown. */
+  public static double in(String list, String key) {
+    for (int from = 0, to; from < list.length(); from = to + 1) {
+      to = list.indexOf(',', from) < 0 ? list.length() : list.indexOf(',', from);
+      if (list.startsWith(key, from) && list.startsWith("=", from + key.length())) {
+        return bytes(list.substring(from + key.length() + 1, to), 1).orElse(0);
+      }
+    }
+    return 0;
+  }
+
   private static boolean isPartOfNumber(char c) {
     return (c >= '0' && c <= '9') || c == '.';
   }

@@ -7,6 +7,7 @@ package jobstats.core.job;
  * @param gpuLoad the sum over its GPUs, in percent, in its busiest step
  * @param gpuBytes the same for their memory
  * @param readBytes by all its processes, from any file system, cache or pipe
+ * @param steps empty unless they were asked for
  */
 public record SlurmCounts(
     double cpuSeconds,
@@ -14,8 +15,24 @@ public record SlurmCounts(
     double gpuLoad,
     double gpuBytes,
     double readBytes,
-    double writtenBytes) {
+    double writtenBytes,
+    Steps steps) {
   public static final SlurmCounts NONE = new SlurmCounts(0, 0, 0, 0, 0, 0);
+
+  /** Without steps. */
+  public SlurmCounts(
+      double cpuSeconds,
+      double peakBytes,
+      double gpuLoad,
+      double gpuBytes,
+      double readBytes,
+      double writtenBytes) {
+    this(cpuSeconds, peakBytes, gpuLoad, gpuBytes, readBytes, writtenBytes, Steps.NONE);
+  }
+
+  public SlurmCounts withCpuSeconds(double seconds) {
+    return new SlurmCounts(seconds, peakBytes, gpuLoad, gpuBytes, readBytes, writtenBytes, steps);
+  }
 
   public SlurmCounts then(SlurmCounts later) {
     return new SlurmCounts(
@@ -24,6 +41,7 @@ public record SlurmCounts(
         Math.max(gpuLoad, later.gpuLoad),
         Math.max(gpuBytes, later.gpuBytes),
         readBytes + later.readBytes,
-        writtenBytes + later.writtenBytes);
+        writtenBytes + later.writtenBytes,
+        steps.then(later.steps));
   }
 }

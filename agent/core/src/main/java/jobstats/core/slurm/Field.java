@@ -23,7 +23,7 @@ enum Field {
   NODES("NNodes"),
   NODE_LIST("NodeList"),
   /** Costs one more exchange with slurmdbd. */
-  TRES("AllocTRES", Detail.ALLOCATION, Detail.COUNTS),
+  TRES("AllocTRES", Detail.ALLOCATION, Detail.COUNTS, Detail.STEPS),
   COMMENT("AdminComment", Detail.SUMMARY),
   SYSTEM_COMMENT("SystemComment", Detail.ENDING),
   /** Slurm keeps it only under {@code AccountingStoreFlags=job_comment}. */
@@ -31,26 +31,28 @@ enum Field {
   USER("User", Detail.OWNER),
   UID("UID", Detail.USER_ID),
   ACCOUNT("Account", Detail.OWNER),
-  NAME("JobName", Detail.OWNER),
+  NAME("JobName", Detail.OWNER, Detail.STEPS),
   PARTITION("Partition", Detail.OWNER),
   /** Costs one more exchange with slurmdbd. */
   QOS("QOS", Detail.QOS),
   TIME_LIMIT("TimelimitRaw", Detail.OWNER),
-  REQUESTED_MEMORY("ReqMem", Detail.REQUEST, Detail.COUNTS),
+  REQUESTED_MEMORY("ReqMem", Detail.REQUEST, Detail.COUNTS, Detail.STEPS),
   REQUESTED_CPUS("ReqCPUS", Detail.REQUEST),
   REQUESTED_TRES("ReqTRES", Detail.REQUEST),
   SUBMIT_LINE("SubmitLine", Detail.REQUEST, Detail.SUBMISSION),
   DIRECTORY("WorkDir", Detail.REQUEST, Detail.SUBMISSION),
-  EXIT_CODE("ExitCode", Detail.ENDING),
+  EXIT_CODE("ExitCode", Detail.ENDING, Detail.STEPS),
   /** Before Slurm 25.11, sacct takes 128 off a code that is no less, so 139 is printed as 11. */
-  LOW_EXIT_CODE("ExitCode", Detail.ENDING),
+  LOW_EXIT_CODE("ExitCode", Detail.ENDING, Detail.STEPS),
   FAILED_NODE("FailedNode", Detail.ENDING),
   /** Summed from the steps. */
-  CPU_TIME("TotalCPU", Detail.COUNTS),
+  CPU_TIME("TotalCPU", Detail.COUNTS, Detail.STEPS),
   /** Only steps have it. */
-  MAX_RSS("MaxRSS", Detail.COUNTS),
-  /** Only steps have it: the sum over their tasks. */
-  USAGE("TRESUsageInTot", Detail.COUNTS);
+  MAX_RSS("MaxRSS", Detail.COUNTS, Detail.STEPS),
+  /** Only steps have it: what their tasks wrote. */
+  USAGE_OUT("TRESUsageOutTot", Detail.COUNTS, Detail.STEPS),
+  /** The same for all but what they wrote. */
+  USAGE("TRESUsageInTot", Detail.COUNTS, Detail.STEPS);
 
   private final String spelling;
 

@@ -6,13 +6,13 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import jobstats.core.accounting.AccountingRow;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
+import jobstats.core.job.JobStep;
 import jobstats.core.job.Row;
 import jobstats.core.job.Sluid;
 import jobstats.core.job.SlurmAmount;
@@ -23,13 +23,15 @@ import jobstats.core.job.Submission;
  * One line of sacct. A field that was not asked for is empty.
  *
  * @param now when it was printed, in seconds since 1970
+ * @param ofSteps what {@link StepFolder} has added up for a job's row
  */
-record SacctRow(Map<Field, String> fields, long now) implements AccountingRow {
-  static final String GPU_LOAD = "gres/gpuutil=";
-  static final String GPU_MEMORY = "gres/gpumem=";
-
+record SacctRow(Map<Field, String> fields, long now, SlurmCounts ofSteps) implements AccountingRow {
   private static final Pattern SIGNAL = Pattern.compile("\\d+:(\\d{1,3})");
   private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
+
+  SacctRow(Map<Field, String> fields, long now) {
+    this(fields, now, SlurmCounts.NONE);
+  }
 
   String get(Field field) {
     return fields.getOrDefault(field, "");
@@ -163,35 +165,50 @@ record SacctRow(Map<Field, String> fields, long now) implements AccountingRow {
         get(Field.SYSTEM_COMMENT));
   }
 
-  /** Of a job's row, once {@link StepFolder} has given it its steps' memory. */
+  /** sacct adds up the steps' CPU times before it rounds them. */
   @Override
   public SlurmCounts counts() {
-    return new SlurmCounts(
-        seconds(Field.CPU_TIME),
-        peakBytes(),
-        usage(GPU_LOAD).orElse(0),
-        usage(GPU_MEMORY).orElse(0),
-        0,
-        0);
+    double cpu = seconds(Field.CPU_TIME);
+    return cpu == ofSteps.cpuSeconds() ? ofSteps : ofSteps.withCpuSeconds(cpu);
+  }
+
+  /** Whether its steps say how they ended. */
+  boolean hasEndings() {
+    return fields.containsKey(Field.EXIT_CODE) || fields.containsKey(Field.LOW_EXIT_CODE);
+  }
+
+  /** This row, which is a step's. */
+  JobStep step() {
+    String id = get(Field.RAW_ID);
+    long start = number(Field.START);
+    long span = start == 0 ? 0 : (end() > 0 ? end() : now) - start;
+    return new JobStep(
+        id.substring(id.indexOf('.') + 1),
+        get(Field.NAME),
+        start,
+        end(),
+        Math.max(0, span - (long) seconds(Field.SUSPENDED)),
+        state(),
+        ending(),
+        new SlurmCounts(
+            seconds(Field.CPU_TIME),
+            peakBytes(),
+            amount(Field.USAGE, "gres/gpuutil"),
+            amount(Field.USAGE, "gres/gpumem"),
+            amount(Field.USAGE, "fs/disk"),
+            amount(Field.USAGE_OUT, "fs/disk")));
   }
 
   /** The sum of the tasks' peaks. Failing that, each node is taken to have had the largest task. */
-  double peakBytes() {
-    return get(Field.USAGE).isEmpty() && get(Field.MAX_RSS).isEmpty()
-        ? 0
-        : usage("mem=")
-            .orElseGet(
-                () -> SlurmAmount.bytes(get(Field.MAX_RSS), 1).orElse(0) * allocation().nodes());
+  private double peakBytes() {
+    double sum = amount(Field.USAGE, "mem");
+    return sum > 0 || get(Field.MAX_RSS).isEmpty()
+        ? sum
+        : SlurmAmount.bytes(get(Field.MAX_RSS), 1).orElse(0) * allocation().nodes();
   }
 
-  /** The amount after {@code key} in its usage. */
-  OptionalDouble usage(String key) {
-    return get(Field.USAGE).isEmpty()
-        ? OptionalDouble.empty()
-        : Stream.of(get(Field.USAGE).split(",", -1))
-            .filter(entry -> entry.startsWith(key))
-            .flatMapToDouble(entry -> SlurmAmount.bytes(entry.substring(key.length()), 1).stream())
-            .findFirst();
+  private double amount(Field field, String key) {
+    return SlurmAmount.in(get(field), key);
   }
 
   /** 0 if the field is no length of time. */

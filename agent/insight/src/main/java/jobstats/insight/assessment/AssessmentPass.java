@@ -49,6 +49,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
     if (asksSlurm) {
       readCounts(
           attempts.stream()
+              .filter(one -> one.counts().equals(SlurmCounts.NONE))
               .filter(one -> needsCounts(SummaryLookup.of(one, found)))
               .map(Attempt::job));
     }
@@ -68,7 +69,10 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
             Optional.ofNullable(power.isEmpty() ? null : power.get(job));
         bills.add(bill(job, own, measured, attempts.size() > 3));
       }
-      SlurmCounts counted = asksSlurm ? counts.of(attempt.job()) : attempt.counts();
+      SlurmCounts counted =
+          asksSlurm && attempt.counts().equals(SlurmCounts.NONE)
+              ? counts.of(attempt.job())
+              : attempt.counts();
       assessments.add(Assessment.of(attempt, found, counted, JointBill.ofRows(bills), stored));
     }
     return assessments;

@@ -4,11 +4,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import jobstats.core.job.JobState;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Evidence;
@@ -18,6 +20,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What went wrong in one job. Notes, advice, usage and colours all read this. */
 public final class Diagnosis {
+  /** No program drives a GPU at that load with so few cores and bytes. */
+  private static final double DOUBTED_LOAD = 10;
+
+  private static final double DOUBTED_CORES = 0.05;
+  private static final double DOUBTED_BYTES = 128 << 20;
+
+  /** Nextflow asks for SIGUSR2 30 s before the limit, and Slurm may send it a minute early. */
+  private static final long NEXTFLOW_LEAD = 120;
+
+  private static final int SIGUSR2 = 12;
+
+  /** In percent of its time. Plain reading and writing of files causes a little. */
+  private static final double MEMORY_PRESSURE = 5;
+
   private final Assessment job;
   private final Diagnoses site;
   private final IdleRule idleRule;
@@ -43,7 +59,64 @@ public final class Diagnosis {
     // Slurm loses the CPU time of processes that it had to kill.
     return (job.evidence() == Evidence.COMPLETE
             || (job.evidence() == Evidence.SLURM && job.attempt().state() == JobState.COMPLETED))
-        && job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis();
+        && job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis()
+        && !isDoubted();
+  }
+
+  /**
+   * Whether its figures of CPU and memory cannot be those of its work: a node's GPU was busy, with
+   * next to none of either. The work then ran outside the job's cgroup, as under Docker's daemon.
+   */
+  public boolean isDoubted() {
+    return job.summary()
+        .filter(
+            summary ->
+                summary.nodes().entrySet().stream()
+                    .anyMatch(
+                        node -> isDoubted(node.getValue(), summary.countedSeconds(node.getKey()))))
+        .isPresent();
+  }
+
+  private static boolean isDoubted(NodeUsage node, double seconds) {
+    return node.cpuSeconds().orElse(Double.MAX_VALUE) < DOUBTED_CORES * seconds
+        && node.usedMemory().orElse(Double.MAX_VALUE) < DOUBTED_BYTES
+        && node.gpus().values().stream()
+            .anyMatch(gpu -> gpu.utilization().orElse(0) >= DOUBTED_LOAD);
+  }
+
+  /**
+   * Whether its time limit ended it. A task of Nextflow ends itself just before, with exit code
+   * 140.
+   */
+  public boolean isTimedOut() {
+    JobState state = job.attempt().state();
+    return state == JobState.TIMEOUT
+        || (state == JobState.FAILED
+            && job.details().ending().likelySignal() == SIGUSR2
+            && job.job().runSeconds() + NEXTFLOW_LEAD
+                >= job.details().timeLimit().orElse(Long.MAX_VALUE)
+            && workload().filter(work -> work.kind() == Workload.Kind.NEXTFLOW).isPresent());
+  }
+
+  /**
+   * Whether it waited for memory, or lost a process for lack of it. Its peak is then less than it
+   * needs.
+   */
+  public boolean isShortOfMemory() {
+    return oomKills() > 0
+        || job.summary().map(summary -> summary.symptoms().get(Symptom.MEMORY_WAIT)).orElse(0.0)
+            >= MEMORY_PRESSURE;
+  }
+
+  /** By the kernel's count, else by the steps that Slurm marked. */
+  double oomKills() {
+    long steps =
+        job.attempt().counts().steps().failed().stream()
+            .filter(step -> step.state() == JobState.OUT_OF_MEMORY)
+            .count();
+    return Math.max(
+        (double) steps,
+        job.summary().map(summary -> summary.symptoms().get(Symptom.OOM_KILLS)).orElse(0.0));
   }
 
   public Optional<Workload> workload() {
@@ -66,9 +139,12 @@ public final class Diagnosis {
     return idleRule.isUnused(job.summary().orElseThrow(), name, node);
   }
 
-  /** The bytes of the fullest node. Slurm's own count is a sum, and so serves only for one node. */
+  /**
+   * The bytes that the fullest node needed resident. Slurm's own count is a sum, and so serves only
+   * for one node.
+   */
   public OptionalDouble peakMemory() {
-    return nodeMemory().mapToDouble(Share::used).max();
+    return residentMemory().mapToDouble(Share::used).max();
   }
 
   /** The rules that apply, in their own order. */
@@ -105,10 +181,25 @@ public final class Diagnosis {
     return grade(waste -> waste != Waste.NONE && !waste.isOfCores());
   }
 
-  /** What each node used of its memory. */
+  /** What each node used of its memory, as the meter counts it. */
   Stream<Share> nodeMemory() {
+    return nodeMemory(Efficiency::memoryOf);
+  }
+
+  /** The same with all else that it needed in memory. */
+  Stream<Share> residentMemory() {
+    return nodeMemory(
+        node ->
+            Efficiency.memoryOf(node)
+                .map(
+                    own ->
+                        new Share(
+                            Math.max(own.used(), node.otherMemory().resident()), own.available())));
+  }
+
+  private Stream<Share> nodeMemory(Function<NodeUsage, Optional<Share>> share) {
     return job.summary()
-        .map(summary -> summary.nodes().values().stream().map(Efficiency::memoryOf))
+        .map(summary -> summary.nodes().values().stream().map(share))
         .orElseGet(
             () ->
                 Stream.of(job.efficiency().memory())

@@ -132,7 +132,9 @@ public final class Facts {
           diagnosis.nodeMemory().mapToDouble(Share::percent).max().orElse(UNKNOWN);
       case SUGGESTED_MEMORY -> memoryOption(Headroom.FACTOR * exact(Value.PEAK_MEMORY));
       case SPARE_MEMORY ->
-          Math.max(0, exact(Value.MEMORY_PER_NODE) - exact(Value.SUGGESTED_MEMORY));
+          diagnosis.isShortOfMemory()
+              ? 0
+              : Math.max(0, exact(Value.MEMORY_PER_NODE) - exact(Value.SUGGESTED_MEMORY));
       case DOUBLED_MEMORY -> memoryOption(2 * exact(Value.MEMORY_PER_NODE));
       case GPU_UTILIZATION -> percent(job.efficiency().gpu());
       case GPU_MEMORY_USAGE -> percent(job.efficiency().gpuMemory());

@@ -1,0 +1,103 @@
+package jobstats.core.job;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.TreeMap;
+
+/** Adds up the steps of one row of the job table, and keeps the most telling of them. */
+public final class StepTally {
+  public static final int MOST_KEPT = 20;
+
+  /** Steps of one second are in the order of their numbers. */
+  public static final Comparator<JobStep> BY_START =
+      Comparator.comparing(JobStep::isNumbered)
+          .thenComparingLong(step -> step.isNumbered() ? step.start() : 0)
+          .thenComparingInt(step -> step.id().length())
+          .thenComparing(JobStep::id);
+
+  private record Kept(JobStep step, boolean failed) {}
+
+  private static final Comparator<Kept> LEAST_TELLING_FIRST =
+      Comparator.comparing((Kept kept) -> !kept.step().isNumbered())
+          .thenComparing(Kept::failed)
+          .thenComparingLong(kept -> kept.failed() ? 0 : kept.step().seconds())
+          .thenComparing(Kept::step, BY_START.reversed());
+
+  private final JobState state;
+  private final long end;
+  private final boolean keeps;
+  private final PriorityQueue<Kept> kept = new PriorityQueue<>(LEAST_TELLING_FIRST);
+
+  /** By how many bytes the steps' memory changed at each second. */
+  private final Map<Long, Double> changes = new TreeMap<>();
+
+  private SlurmCounts sum = SlurmCounts.NONE;
+  private Steps.Rest rest = Steps.Rest.NONE;
+  private long numbered;
+  private long failures;
+
+  /**
+   * For a job in that state, whose end is 0 while it runs.
+   *
+   * @param keeps whether the steps are wanted, besides their sum
+   */
+  public StepTally(JobState state, long end, boolean keeps) {
+    this.state = state;
+    this.end = end;
+    this.keeps = keeps;
+  }
+
+  public void add(JobStep step) {
+    sum = sum.then(step.counts());
+    // The batch and extern steps last all along, but have their peaks between the others.
+    if (step.isNumbered() && step.end() > step.start()) {
+      changes.merge(step.start(), step.counts().peakBytes(), Double::sum);
+      changes.merge(step.end(), -step.counts().peakBytes(), Double::sum);
+    }
+    if (keeps) {
+      boolean failed = step.failedIn(state, end);
+      numbered += step.isNumbered() ? 1 : 0;
+      failures += failed ? 1 : 0;
+      kept.add(new Kept(step, failed));
+      if (kept.size() > MOST_KEPT) {
+        rest = rest.plus(Steps.Rest.of(kept.remove().step()));
+      }
+    }
+  }
+
+  /** Those of a job that held {@code allocation}. */
+  public SlurmCounts counts(Allocation allocation) {
+    double together = together();
+    // Peaks that exceed the allocation together cannot have come together.
+    boolean fits = together <= allocation.memory().orElse(Double.MAX_VALUE);
+    return new SlurmCounts(
+        sum.cpuSeconds(),
+        Math.max(sum.peakBytes(), fits ? together : 0),
+        sum.gpuLoad(),
+        sum.gpuBytes(),
+        sum.readBytes(),
+        sum.writtenBytes(),
+        kept.isEmpty() ? Steps.NONE : new Steps(kept(true), kept(false), numbered, failures, rest));
+  }
+
+  private List<JobStep> kept(boolean failed) {
+    return kept.stream()
+        .filter(one -> one.failed() == failed)
+        .map(Kept::step)
+        .sorted(BY_START)
+        .toList();
+  }
+
+  /** The most that steps which ran side by side held. */
+  private double together() {
+    double held = 0;
+    double most = 0;
+    for (double change : changes.values()) {
+      held += change;
+      most = Math.max(most, held);
+    }
+    return most;
+  }
+}
