@@ -99,6 +99,6 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
     @endfor
   </table></div>
 @endif
-<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${tally.pricing().orElse("")} ${total.cost().gap().orElse("")}</p>
+<p>${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${String.join(" ", tally.notes())}</p>
 </body>
 </html>

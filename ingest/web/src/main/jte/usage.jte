@@ -91,6 +91,6 @@
         $unsafe{page.capacity().get().chartsHtml()}
       @endif
     @endif
-    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${total.gpuEnergyNote().orElse("")} ${total.runawayNote().orElse("")} ${page.tally().pricing().orElse("")} ${total.cost().gap().orElse("")}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
+    <p class="none">${UsageReport.RULE} ${Mark.PAGE_LEGEND} ${String.join(" ", page.tally().notes())}@if(fresh.updated() > 0) As of ${Show.time(fresh.updated())} ${Show.zone()}.@endif</p>
   </section>
 `)

@@ -120,8 +120,9 @@ class DigestIT {
 
     Run eight = site.jobstats("digest", "--dry-run", "--debug");
 
-    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(24);
-    assertThat(eight.out().lines().filter(line -> line.contains("#SBATCH"))).hasSizeGreaterThan(23);
+    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(8);
+    assertThat(eight.out()).contains("sim200: 3 jobs wasted 0.00 core-hours and 66.0 GPU-hours.");
+    assertThat(eight.out().lines().filter(line -> line.contains("#SBATCH"))).hasSizeGreaterThan(7);
     assertThat(slurmCalls(eight)).hasSameSizeAs(slurmCalls(two)).hasSizeBetween(3, 18);
   }
 
@@ -130,7 +131,15 @@ class DigestIT {
     Site site = mailing("attempts");
     add(LAB, 301, ALICE, now - 90 * HOUR, 20 * HOUR, 1, summary(20 * HOUR, 1, 0), ", state = 1024");
     add(LAB, 301, ALICE, now - 60 * HOUR, HOUR, 1, summary(HOUR, 1, 95), "");
-    add(LAB, 302, ALICE, now - 150 * HOUR, 15 * HOUR, 1, summary(15 * HOUR, 1, 0), "");
+    add(
+        LAB,
+        302,
+        ALICE,
+        now - 150 * HOUR,
+        15 * HOUR,
+        1,
+        summary(15 * HOUR, 1, 0),
+        ", job_name = 'other'");
     add(LAB, 302, BOB, now - 3 * HOUR, HOUR, 0, "", "");
     add(LAB, 303, GONE, now - 90 * HOUR, 30 * HOUR, 1, summary(30 * HOUR, 1, 0), "");
     LAB.sql("UPDATE " + LAB.jobTable() + " SET id_assoc = 0 WHERE id_job = 303");

@@ -329,7 +329,7 @@ class OneAnswerIT {
   }
 
   private static MadeJob of(String user, String partition, MadeJob job) {
-    return job.ownedBy(user, user).with("partition", partition);
+    return job.with("job_name", partition).ownedBy(user, user).with("partition", partition);
   }
 
   /** Its cores are busy throughout. */

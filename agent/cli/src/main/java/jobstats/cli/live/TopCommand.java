@@ -68,9 +68,10 @@ public final class TopCommand implements Subcommand {
       throw new Failure(
           "this site has no Prometheus, and Slurm counts what a job used only once it has ended.");
     }
+    Runaways runaways = new Runaways(site.slurm(), site.clock());
     while (options.has("--watch") && !site.out().checkError()) {
       try {
-        show(options, site, format, idle);
+        show(options, site, runaways, format, idle);
       } catch (Failure e) {
         site.log().warn(Failure.reason(e));
       }
@@ -78,7 +79,7 @@ public final class TopCommand implements Subcommand {
       LockSupport.parkNanos(
           Math.max(LEAST_REFRESH.toNanos(), site.config().prometheus().samplingPeriod().toNanos()));
     }
-    return options.has("--watch") || show(options, site, format, idle);
+    return options.has("--watch") || show(options, site, runaways, format, idle);
   }
 
   private static Duration idleTime(String text) {
@@ -90,7 +91,8 @@ public final class TopCommand implements Subcommand {
                     "--idle must be a time such as 30m or 2h, not " + Printable.quoted(text)));
   }
 
-  private static boolean show(Options options, Site site, Format format, Optional<Duration> idle) {
+  private static boolean show(
+      Options options, Site site, Runaways runaways, Format format, Optional<Duration> idle) {
     JobQuery present = JobQuery.running(Selection.scope(options));
     if (options.has("--gpus")) {
       long now = site.clock().instant().getEpochSecond();
@@ -98,6 +100,7 @@ public final class TopCommand implements Subcommand {
           read(
               options,
               site,
+              runaways,
               present.inStates(Set.of(JobState.RUNNING)).between(now - 3600, now + 1));
       List<GpuHour> gpus = GpuHour.of(site.prometheus(), jobs, now);
       List<Node> nodes =
@@ -110,7 +113,9 @@ public final class TopCommand implements Subcommand {
       return true;
     }
     List<Attempt> running =
-        read(options, site, present).stream().filter(attempt -> attempt.job().running()).toList();
+        read(options, site, runaways, present).stream()
+            .filter(attempt -> attempt.job().running())
+            .toList();
     LiveView.Snapshot snapshot = site.live().of(running, idle.orElse(Duration.ZERO));
     List<JobNow> jobs = JobNow.ranked(snapshot.jobs(), idle.isPresent());
     beginFrame(options, site, format);
@@ -122,11 +127,10 @@ public final class TopCommand implements Subcommand {
     return snapshot.fault().isEmpty();
   }
 
-  private static List<Attempt> read(Options options, Site site, JobQuery query) {
-    return new Runaways(site.slurm(), site.clock())
-        .checked(
-            site.jobs(site.cluster(options))
-                .attempts(query, Detail.plus(Detail.LISTED, Detail.CGROUP, Detail.QOS)));
+  private static List<Attempt> read(Options options, Site site, Runaways runaways, JobQuery query) {
+    return runaways.checked(
+        site.jobs(site.cluster(options))
+            .attempts(query, Detail.plus(Detail.LISTED, Detail.CGROUP, Detail.QOS)));
   }
 
   private static void beginFrame(Options options, Site site, Format format) {

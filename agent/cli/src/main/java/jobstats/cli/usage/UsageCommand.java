@@ -65,8 +65,8 @@ public final class UsageCommand implements Subcommand {
         .flag("Leave out the sub-accounts of those in -A.", "--exact-account")
         .option(
             "KEY[,KEY]",
-            "Of user, account, cluster, partition, qos, gpu_model, name, day, week and month. The"
-                + " default is user.",
+            "Of user, account, cluster, partition, qos, gpu_model, name, workload, day, week and"
+                + " month. The default is user.",
             "--by")
         .option(
             "N",
@@ -129,20 +129,21 @@ public final class UsageCommand implements Subcommand {
 
   /** The file has the jobs of all clusters and times, so it lacks whatever their totals do. */
   private static void export(Path file, Site site) {
-    AtomicFile.replace(
-        file,
-        draft ->
-            new WebClient(site.config())
-                .download(WebClient.target("/usage/export", Map.of()), draft));
     long now = site.clock().instant().getEpochSecond();
     UsagePeriod ever =
         new UsagePeriod(now - EXPORT_YEARS * 365L * 86_400, now, ZoneId.systemDefault());
     UsageSelection all =
         new UsageSelection(List.of(UsageSelection.ALL_CLUSTERS), JobScope.ALL, true, 0);
-    new ServerUsage(site, all, UsageQuestion.table(ever, List.of(UsageKey.CLUSTER)))
-        .table(false)
-        .caveats()
-        .forEach(caveat -> site.log().warn(Printable.of(caveat)));
+    List<String> caveats =
+        new ServerUsage(site, all, UsageQuestion.table(ever, List.of(UsageKey.CLUSTER)))
+            .table(false)
+            .caveats();
+    AtomicFile.replace(
+        file,
+        draft ->
+            new WebClient(site.config())
+                .download(WebClient.target("/usage/export", Map.of()), draft));
+    caveats.forEach(caveat -> site.log().warn(Printable.of(caveat)));
   }
 
   private static void printTable(

@@ -19,7 +19,7 @@ import jobstats.insight.totals.Totals;
  * The {@code digest} section.
  *
  * @param coreHours the waste in a period from which a user is told; so is {@code gpuHours}
- * @param jobs how many of their worst
+ * @param jobs how many of their worst workloads
  * @param addresses by user, where a mail does not go to the name itself
  */
 public record DigestConfig(
@@ -70,7 +70,7 @@ public record DigestConfig(
             "Your jobs on {cluster} left resources unused",
 """
 From {period}, your jobs on {cluster} held {core_hours} core-hours and {gpu_hours} GPU-hours.
-Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went unused. These jobs left the most:
+Of those, {wasted_core_hours} core-hours and {wasted_gpu_hours} GPU-hours went unused. This work left the most:
 
 {details}
 A job that asks for less starts sooner, and so do those of others.\

@@ -29,7 +29,11 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
       Set.of("jobs", "core_hours", "wasted_core_hours", "gpu_hours", "wasted_gpu_hours", "cost");
 
   /** {@code remarks} are sentences on the period. */
-  Letter to(Recipient recipient, UsageTally tally, List<String> remarks) {
+  Letter to(
+      Recipient recipient,
+      UsageTally tally,
+      List<WorstWorkloads.Entry> worst,
+      List<String> remarks) {
     DigestText words = recipient.isManager() ? config.forManagers() : config.forUsers();
     Map<String, String> values = values(recipient, tally);
     Notice notice =
@@ -40,7 +44,7 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
         recipient.isManager() ? Optional.of(report(recipient.account(), tally)) : Optional.empty();
     Optional<String> page =
         report.map(own -> own.html(DigestText.filled(words.text(), values) + paragraphs(remarks)));
-    values.put("details", report.map(DigestLetters::members).orElseGet(() -> worstJobs(tally)));
+    values.put("details", report.map(DigestLetters::members).orElseGet(() -> workloads(worst)));
     String text = DigestText.filled(words.text(), values).stripTrailing() + "\n";
     return new Letter(notice, Optional.of(text + paragraphs(remarks)), page);
   }
@@ -67,9 +71,19 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
     return values;
   }
 
-  private String worstJobs(UsageTally tally) {
+  private String workloads(List<WorstWorkloads.Entry> worst) {
     StringBuilder text = new StringBuilder();
-    for (UsageFact job : tally.worst()) {
+    for (WorstWorkloads.Entry workload : worst) {
+      UsageFact job = workload.worst();
+      if (workload.jobs() > 1) {
+        text.append(
+            "%s: %s wasted %s core-hours and %s GPU-hours. The worst of them:\n"
+                .formatted(
+                    Printable.excerpt(job.workload().isEmpty() ? job.name() : job.workload(), 100),
+                    Figures.count(workload.jobs(), "job"),
+                    Figures.amount(workload.coreHours()),
+                    Figures.amount(workload.gpuHours())));
+      }
       ListedJob known = listed.getOrDefault(job, ListedJob.UNKNOWN);
       text.append(
           "Job %s (%s) wasted %s core-hours and %s GPU-hours%s. %s\n"
@@ -109,8 +123,7 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
         + tally.savings().stream()
             .map(saving -> "\n* " + saving.words() + "\n  " + saving.waste().remedy + "\n")
             .collect(Collectors.joining())
-        + paragraphs(
-            Stream.concat(tally.pricing().stream(), tally.total().runawayNote().stream()).toList());
+        + paragraphs(tally.notes());
   }
 
   private static TextTable otherTotals(UsageReport report) {

@@ -21,6 +21,7 @@ final class DigestUsage {
   private static final List<UsageKey> BY_USER = List.of(UsageKey.USER);
 
   private final Map<Recipient, UsageTally> tallies = new HashMap<>();
+  private final Map<Recipient, WorstWorkloads> workloads = new HashMap<>();
 
   /** By account, with the managers of the accounts above it. */
   private final Map<String, List<Recipient>> managersOf = new HashMap<>();
@@ -77,8 +78,21 @@ final class DigestUsage {
     return tally == null ? new Totals() : tally.total();
   }
 
+  /** Those that a user's mail names. A manager's names none. */
+  List<WorstWorkloads.Entry> worstOf(Recipient recipient) {
+    WorstWorkloads own = workloads.get(recipient);
+    return own == null ? List.of() : own.worst(worstJobs);
+  }
+
   private void add(Recipient recipient, UsageFact fact) {
-    tallies.computeIfAbsent(recipient, this::emptyTally).add(fact);
+    UsageTally tally = tallies.computeIfAbsent(recipient, this::emptyTally);
+    tally.add(fact);
+    UsagePeriod period = tally.question().period();
+    if (!recipient.isManager() && period.touches(fact)) {
+      workloads
+          .computeIfAbsent(recipient, _ -> new WorstWorkloads(config))
+          .add(fact.partIn(period));
+    }
   }
 
   private UsageTally emptyTally(Recipient recipient) {
@@ -86,7 +100,7 @@ final class DigestUsage {
     return new UsageTally(
         recipient.isManager()
             ? UsageQuestion.report(period, BY_USER, true)
-            : new UsageQuestion(period, List.of(BY_USER), worstJobs, false),
+            : UsageQuestion.table(period, BY_USER),
         config);
   }
 }

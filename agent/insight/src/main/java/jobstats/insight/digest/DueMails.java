@@ -61,7 +61,7 @@ record DueMails(
                   recipient.key(),
                   tally.question().period(),
                   tally.total(),
-                  () -> letters.to(recipient, tally, remarks)));
+                  () -> letters.to(recipient, tally, usage.worstOf(recipient), remarks)));
         });
     if (!config.admins().isEmpty() && isOpen(ADMINS)) {
       toAdmins(due.keySet(), unreachable).ifPresent(mails::add);
@@ -83,10 +83,10 @@ record DueMails(
         && (recipient.isManager() || config.isTooMuch(tally.total(), days));
   }
 
-  private static List<UsageFact> worstJobs(Map<Recipient, UsageTally> due) {
-    return due.entrySet().stream()
-        .filter(entry -> !entry.getKey().isManager())
-        .flatMap(entry -> entry.getValue().worst().stream())
+  private List<UsageFact> worstJobs(Map<Recipient, UsageTally> due) {
+    return due.keySet().stream()
+        .flatMap(recipient -> usage.worstOf(recipient).stream())
+        .map(WorstWorkloads.Entry::worst)
         .toList();
   }
 

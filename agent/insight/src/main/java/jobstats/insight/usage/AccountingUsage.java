@@ -33,7 +33,7 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
       JobScope scope, UsageQuestion question, Consumer<UsageFact> sink, DoubleConsumer progress) {
     UsagePeriod period = question.period();
     boolean withWaits = question.capacity() == UsageQuestion.CapacityDetail.MONTHLY;
-    Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID);
+    Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID, Detail.SUBMISSION);
     Set<Detail> details =
         assessments.prometheus().config().isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
     UsageFacts facts = new UsageFacts(assessments, diagnoses);

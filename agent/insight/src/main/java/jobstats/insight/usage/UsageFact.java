@@ -9,12 +9,14 @@ import jobstats.insight.totals.Totals;
  * One row of accounting, cut down to what usage needs. Times are in seconds since 1970.
  *
  * @param submitted with the raw id, it tells the row from all others of its cluster
+ * @param workload its name with its kind; empty where nothing tells what work the job was
  */
 public record UsageFact(
     long rawId,
     long submitted,
     String label,
     String name,
+    String workload,
     long uid,
     Membership groups,
     long start,
@@ -51,6 +53,7 @@ public record UsageFact(
         submitted,
         label,
         name,
+        workload,
         uid,
         groups,
         start,
@@ -62,6 +65,17 @@ public record UsageFact(
 
   public UsageFact ofUser(String user) {
     return new UsageFact(
-        rawId, submitted, label, name, uid, groups.ofUser(user), start, end, waste, sums, queued);
+        rawId,
+        submitted,
+        label,
+        name,
+        workload,
+        uid,
+        groups.ofUser(user),
+        start,
+        end,
+        waste,
+        sums,
+        queued);
   }
 }

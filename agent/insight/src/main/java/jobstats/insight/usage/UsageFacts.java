@@ -11,7 +11,9 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.capacity.Hardware;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.totals.Totals;
+import jobstats.insight.workload.Workload;
 
 /** Makes the facts of usage from assessments. Thread-safe. */
 public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
@@ -19,7 +21,7 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
    * Raise it with any change to how a fact's figures or its cause of waste are worked out. The
    * usage index then works out again every job that Slurm still has.
    */
-  public static final int REVISION = 1;
+  public static final int REVISION = 2;
 
   /** What is assessed of an attempt: a resized one is booked row by row. */
   public static List<Attempt> rows(Attempt attempt) {
@@ -29,11 +31,13 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
   public UsageFact of(Assessment assessed) {
     Job job = assessed.job();
     JobDetails details = assessed.details();
+    Diagnosis diagnosis = diagnoses.of(assessed);
     return new UsageFact(
         job.rawId(),
         details.submission().time(),
         job.label(),
         details.name(),
+        diagnosis.workload().map(UsageFacts::nameOf).orElse(""),
         details.submission().uid(),
         new Membership(
             job.cluster(),
@@ -44,7 +48,7 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
             gpuModel(job)),
         job.start(),
         job.end(),
-        diagnoses.of(assessed).waste(),
+        diagnosis.waste(),
         Totals.ofRow(assessed),
         assessed.attempt().waited().isEmpty()
             ? QueueWait.UNKNOWN
@@ -78,5 +82,12 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
             .distinct()
             .toList();
     return types.size() == 1 ? types.getFirst() : Hardware.UNTYPED;
+  }
+
+  /** A rule and a script of one name are not the same work. */
+  private static String nameOf(Workload workload) {
+    return workload.kind() == Workload.Kind.SCRIPT || workload.kind() == Workload.Kind.PATTERN
+        ? workload.name()
+        : workload.name() + " (" + workload.kind().noun() + ")";
   }
 }

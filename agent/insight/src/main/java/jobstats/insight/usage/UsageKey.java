@@ -20,6 +20,7 @@ public enum UsageKey {
   QOS("QOS"),
   GPU_MODEL("GPU model"),
   NAME("Name"),
+  WORKLOAD("Workload"),
   DAY("Day"),
   WEEK("Week"),
   MONTH("Month");
@@ -68,6 +69,7 @@ public enum UsageKey {
     return switch (this) {
       case CLUSTER -> groups.cluster();
       case NAME -> fact.name();
+      case WORKLOAD -> fact.workload();
       case USER -> groups.user();
       case ACCOUNT -> groups.account();
       case PARTITION -> groups.partition();

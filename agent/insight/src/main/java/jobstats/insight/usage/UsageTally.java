@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.table.Column;
@@ -61,6 +62,14 @@ public final class UsageTally {
 
   public Optional<String> pricing() {
     return config.pricing(question.period());
+  }
+
+  /** Sentences on what the total's energy and cost rest on, and on its runaway jobs. */
+  public List<String> notes() {
+    Totals total = total();
+    return Stream.of(total.gpuEnergyNote(), total.runawayNote(), pricing(), total.cost().gap())
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   public UsageConfig config() {

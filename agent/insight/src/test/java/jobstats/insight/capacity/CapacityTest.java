@@ -211,6 +211,7 @@ class CapacityTest {
             0,
             "7",
             "name",
+            "name",
             1,
             new Membership("lab", "u", "a", partition, "q", model),
             400_000,

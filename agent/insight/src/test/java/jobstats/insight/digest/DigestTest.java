@@ -61,7 +61,11 @@ class DigestTest {
     Map<String, Letter> first = run(0);
 
     assertThat(first.keySet()).containsExactly("bob", "pi", "root");
-    assertThat(text(first, "bob")).contains("Job 100 (sim) wasted 200 core-hours");
+    assertThat(text(first, "bob"))
+        .containsOnlyOnce("Job ")
+        .contains(
+            "sim: 7 jobs wasted 1,400 core-hours and 0.00 GPU-hours. The worst of them:\n"
+                + "Job 100 (sim) wasted 200 core-hours");
     assertThat(text(first, "pi")).containsPattern("bob +7 +7,000 +1,400\n");
     assertThat(first.get("pi").page().orElseThrow()).contains("Usage of physics on lab", "<svg");
     assertThat(run(1)).isEmpty();
@@ -282,6 +286,7 @@ class DigestTest {
         100 + day,
         start,
         Integer.toString(100 + day),
+        "sim",
         "sim",
         uid,
         new Membership("lab", user, "physics", "p", "q", ""),

@@ -43,6 +43,7 @@ class UsageConfigTest {
             0,
             "1",
             "",
+            "",
             1,
             new Membership("lab", "u", "a", "gpu", "", ""),
             JULY - 3 * 3600,

@@ -53,6 +53,7 @@ class UsageReportTest {
             0,
             "7",
             "<i>name",
+            "<i>name",
             1,
             new Membership("lab", "<i>\"é", "a", "p", "q", ""),
             100,

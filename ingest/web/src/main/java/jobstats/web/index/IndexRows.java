@@ -77,6 +77,7 @@ final class IndexRows {
         table -> byTime ? DaySums.parts(period, table) : DaySums.within(period, table);
     // The sums by day have no names, and cannot be cut at another zone's midnight.
     if (keys.contains(UsageKey.NAME)
+        || keys.contains(UsageKey.WORKLOAD)
         || (byTime && !period.zone().getRules().equals(storedZone.getRules()))) {
       return inScope(cut.apply(all()));
     }

@@ -78,7 +78,8 @@ final class IndexSchema {
                   whole("eligible_time", fact -> fact.queued().eligible()),
                   real("queued_cores", fact -> fact.queued().cores()),
                   real("queued_cards", fact -> fact.queued().cards()),
-                  whole("time_limit", fact -> fact.queued().timeLimit())))
+                  whole("time_limit", fact -> fact.queued().timeLimit()),
+                  text("workload", UsageFact::workload)))
           .flatMap(List::stream)
           .toList();
 
@@ -173,6 +174,7 @@ final class IndexSchema {
         row.getLong("submit_time"),
         row.getString("job_id"),
         row.getString("name"),
+        row.getString("workload"),
         row.getLong("uid"),
         new Membership(
             row.getString("cluster"),

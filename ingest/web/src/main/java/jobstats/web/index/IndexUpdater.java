@@ -61,7 +61,14 @@ final class IndexUpdater {
   /** When this changes, every job that Slurm still has is worked out again. */
   private static long method(Config site) {
     return Stream.of(
-                "energy", "carbon", "gpus", "notes", "guard", "prometheus", "external_database")
+                "energy",
+                "carbon",
+                "gpus",
+                "notes",
+                "workloads",
+                "guard",
+                "prometheus",
+                "external_database")
             .map(section -> site.root().get(section).spelling())
             .toList()
             .hashCode()

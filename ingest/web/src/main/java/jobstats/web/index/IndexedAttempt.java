@@ -78,6 +78,7 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
             fact.submitted(),
             fact.label(),
             fact.name(),
+            fact.workload(),
             fact.uid(),
             groupsKeeping(old.fact.groups()),
             fact.start(),
@@ -98,6 +99,7 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
         && nodeKnown == other.nodeKnown
         && fact.label().equals(its.label())
         && fact.name().equals(its.name())
+        && fact.workload().equals(its.workload())
         && fact.uid() == its.uid()
         && fact.groups().equals(its.groups())
         && fact.start() == its.start()

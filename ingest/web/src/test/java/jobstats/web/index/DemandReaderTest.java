@@ -106,6 +106,7 @@ class DemandReaderTest {
         start,
         "" + id,
         "name",
+        "name",
         1,
         new Membership("lab", "u", "a", "p'" + id % 3, "q", cards == 0 ? "" : "a100"),
         start,

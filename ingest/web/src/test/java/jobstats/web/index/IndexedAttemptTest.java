@@ -168,6 +168,7 @@ class IndexedAttemptTest {
             90,
             "7",
             "relax",
+            "relax",
             1,
             new Membership("lab", "ann", "physics", "main", qos, model),
             100,

@@ -205,6 +205,7 @@ class RecoveryTest {
               id,
               "" + id,
               "it's " + id,
+              "it's " + id,
               1,
               new Membership("lab", "ann", "physics", "main", "normal", ""),
               end - 7200,
