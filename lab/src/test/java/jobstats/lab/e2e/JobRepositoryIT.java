@@ -2,8 +2,12 @@ package jobstats.lab.e2e;
 
 import static jobstats.lab.e2e.SharedLab.lab;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -29,6 +33,8 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Steps;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
@@ -40,6 +46,7 @@ import jobstats.web.job.Jobs;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -192,6 +199,113 @@ class JobRepositoryIT {
           .containsExactlyInAnyOrder(1, 2);
       assertThat(jobs).filteredOn(JobRecord::isWaiting).hasSize(1);
     }
+  }
+
+  @Test
+  void bothGiveARealJobsStepsAndBytes() {
+    long id =
+        lab()
+            .submit(
+                """
+                ulimit -c 0
+                srun -J copy sh -c 'dd if=/dev/zero of=/dev/null bs=1M count=200; sleep 2'
+                srun -J crash sh -c 'kill -SEGV $$'
+                true
+                """,
+                "--mem=100M",
+                "--acctg-freq=task=1");
+    lab().awaitEnd(id);
+    Attempt job =
+        attempts(sql, JobQuery.of(JobScope.ALL).withIds(List.of(JobId.of(id)))).getFirst();
+    SharedLab.soon()
+        .until(
+            () ->
+                lab()
+                    .sql(
+                        "SELECT id_step FROM lab_step_table s JOIN lab_job_table j USING"
+                            + " (job_db_inx) WHERE s.time_end = 0 AND id_job = "
+                            + id)
+                    .isEmpty());
+    for (JobRepository source : List.of(sacct, sql)) {
+      SlurmCounts counts = source.withSteps(job).counts();
+      assertThat(counts.readBytes()).isCloseTo(200 << 20, withinPercentage(5));
+      assertThat(counts.writtenBytes()).isCloseTo(200 << 20, withinPercentage(5));
+      assertThat(counts.steps().failed())
+          .map(step -> step.id() + " " + step.name() + " " + step.ending().signal())
+          .containsExactly("1 crash 11");
+    }
+    assertThat(steps(sql.withSteps(job))).isEqualTo(steps(sacct.withSteps(job)));
+  }
+
+  @Test
+  void bothCountAndEndAStepWhoseEndWasLostWithItsJob() {
+    MadeJob made =
+        MadeJob.lasting(HOUR)
+            .with("job_name", "lost")
+            .with("state", 6)
+            .insert()
+            .step(0, 0, 60, 30, 2, 4e9)
+            .step(1, 30, 90, 50, 1, 1e9);
+    lab()
+        .sql(
+            "UPDATE lab_step_table s JOIN lab_job_table j USING (job_db_inx) SET s.time_end = 0,"
+                + " s.state = 1 WHERE id_step = 1 AND id_job = "
+                + made.id);
+    JobQuery query = JobQuery.of(JobScope.ALL).named(Set.of("lost")).since(now - 30 * DAY);
+    for (JobRepository source : List.of(sacct, sql)) {
+      assertThat(source.attempts(query, Set.of(Detail.COUNTS)).getFirst().counts())
+          .isEqualTo(new SlurmCounts(80, 5e9, 0, 0, 0, 0));
+      Steps steps = source.attempts(query, Set.of(Detail.STEPS)).getFirst().counts().steps();
+      assertThat(steps.others())
+          .map(step -> step.state() + " " + step.seconds())
+          .containsExactly("COMPLETED 60", "TIMEOUT 3570");
+    }
+  }
+
+  @Test
+  void anAccountThatMayNotReadStepsLosesNothingElse(@TempDir Path directory) throws IOException {
+    MadeJob made = MadeJob.lasting(HOUR).insert().step(0, 0, 60, 30, 1, 1e9);
+    lab()
+        .sql(
+            "CREATE USER stepless@'127.0.0.1' IDENTIFIED BY 'lab'; GRANT SELECT ON tres_table TO"
+                + " stepless@'127.0.0.1'; GRANT SELECT ON qos_table TO stepless@'127.0.0.1'; GRANT"
+                + " SELECT ON lab_job_table TO stepless@'127.0.0.1'");
+    Path options =
+        Files.writeString(
+            directory.resolve("my.cnf"),
+            "[client]\nhost=127.0.0.1\nuser=stepless\npassword=lab\nport="
+                + lab().variable("LAB_DB_PORT")
+                + "\n");
+    try (Database narrow =
+        new SingleConnection(new StoreConfig.Login(options, lab().variable("LAB_DB_NAME")))) {
+      JobRepository source =
+          new Jobs(narrow, new Passwd(), InstantSource.system(), Log.SILENT)
+              .find(
+                  new Viewer(new User(0, "root"), true, () -> null),
+                  lab().cluster(),
+                  JobId.of(made.id),
+                  OptionalLong.empty())
+              .seen();
+      JobQuery query = JobQuery.of(JobScope.ALL).withIds(List.of(JobId.of(made.id)));
+      assertThat(source.attempts(query, Detail.plus(Detail.REPORTED, Detail.STEPS)))
+          .isEqualTo(attempts(sql, query));
+    }
+  }
+
+  private static List<List<Object>> steps(Attempt job) {
+    Steps steps = job.counts().steps();
+    return Stream.concat(steps.failed().stream(), steps.others().stream())
+        .map(
+            step ->
+                List.<Object>of(
+                    step.id(),
+                    step.name(),
+                    step.start(),
+                    step.seconds(),
+                    step.state(),
+                    step.ending().exitCode(),
+                    step.counts().withCpuSeconds(0)))
+        .toList();
   }
 
   private static List<Attempt> attempts(JobRepository source, JobQuery query) {

@@ -39,6 +39,52 @@ class TextReportIT {
   }
 
   @Test
+  void aStepThatCrashesIsNamedAndOneThatTheEndCancelsIsNot() {
+    long id =
+        lab()
+            .submit(
+                """
+                ulimit -c 0
+                srun -J fine true
+                srun -J crash sh -c 'kill -SEGV $$'
+                srun -J wrong sh -c 'exit 2'
+                flag=$(mktemp -u)
+                srun -J left sh -c ": >$flag; exec sleep 100" &
+                until rm $flag 2>/dev/null; do sleep 0.1; done
+                """,
+                "--mem=100M");
+    lab().awaitEnd(id);
+    SharedLab.soon()
+        .untilAsserted(
+            () ->
+                assertThat(site.jobstats("" + id).checked().replaceAll("\\s+", " "))
+                    .contains(
+                        "State: COMPLETED",
+                        "Step 1 (crash) failed: signal 11 (SIGSEGV: a segmentation fault). In all,"
+                            + " 2 of 4 steps")
+                    .containsPattern(
+                        "0 fine .* 0 1 crash .* SIGSEGV 2 wrong .* 2 3 left .* cancelled"));
+    assertThat(site.jobstats("" + id, "--debug").err().lines())
+        .filteredOn(line -> line.contains("sacct ") && line.contains("--jobs="))
+        .hasSize(1);
+  }
+
+  @Test
+  void aJobWithASummaryHasItsStepsOnRequest() {
+    MadeJob job = MadeJob.lasting(3600).insert().step(0, 0, 3600, 14_000, 1, MadeJob.GB);
+    SharedLab.set(
+        job.id,
+        "admin_comment",
+        Comments.pack(
+            """
+            {"nodes":{"n1":{"total_memory":8000000000,"used_memory":7000000000,"total_time":14000,"cpus":4}},"total_time":3600,"gpus":0}\
+            """));
+    assertThat(site.jobstats("" + job.id).checked()).doesNotContain("Steps");
+    assertThat(site.jobstats("" + job.id, "--steps").checked())
+        .containsPattern("0 +step +01:00:00 +03:53:20 +1GB +0\n");
+  }
+
+  @Test
   void anArrayHasARowForEachTaskAndATaskItsOwnReport() {
     long id = lab().submit("true", "--array=1-3", "--mem=10M");
     lab()

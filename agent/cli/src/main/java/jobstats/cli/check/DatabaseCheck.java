@@ -4,11 +4,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import jobstats.core.config.Setting;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.JobTable;
 import jobstats.core.store.SnapshotIsolation;
+import jobstats.core.store.StepTable;
 
 /** The account for Slurm's database can do what the worker needs, and little else. */
 final class DatabaseCheck implements Check {
@@ -47,6 +49,15 @@ final class DatabaseCheck implements Check {
       if (findings.isEmpty()) {
         String rights = writes ? " can read and comment on" : " can read";
         findings.add(CheckResult.pass(account + rights + " the jobs of " + cluster));
+      }
+      Setting server = inspection.config().root().get("server");
+      String steps = StepTable.nameOf(cluster);
+      if (server.isSet()
+          && !server.get("database_option_file").isSet()
+          && denies(database, "SELECT id_step FROM " + steps)) {
+        findings.add(
+            CheckResult.warning(
+                grant.formatted(account, "read steps for the explorer", "SELECT", steps, to)));
       }
       SnapshotIsolation.danger(database)
           .map(store.writesAdminComment() ? CheckResult::fault : CheckResult::warning)

@@ -69,6 +69,10 @@ final class ArrayReport {
     JobReport.meters(page, totals.efficiency(), gpus, Grade.NONE, Grade.NONE);
     TaskSection.write(page, id, tasks, gpus);
     failed(page);
+    if (page.style().details()) {
+      page.heading("Steps");
+      page.line("  Each task has its own. Try: jobstats " + earliest.job().label() + " --details");
+    }
     if (page.style().timeline()) {
       TimelineSection.without(
           page, "Each task has its own. Try: jobstats " + earliest.job().label() + " --timeline");

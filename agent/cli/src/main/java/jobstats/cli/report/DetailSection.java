@@ -1,6 +1,5 @@
 package jobstats.cli.report;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +17,7 @@ import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Grade;
+import jobstats.insight.diagnosis.JobGpu;
 
 /** The figures of each node and GPU. */
 final class DetailSection {
@@ -101,11 +101,8 @@ final class DetailSection {
     return node.length() > LONG_NAME ? HostList.shortName(node) : node;
   }
 
-  /** So that n2 comes before n10. */
   private static <T> Map<String, T> inOrder(Map<String, T> byName) {
-    Map<String, T> sorted =
-        new TreeMap<>(
-            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+    Map<String, T> sorted = new TreeMap<>(JobGpu.NAME_ORDER);
     sorted.putAll(byName);
     return sorted;
   }

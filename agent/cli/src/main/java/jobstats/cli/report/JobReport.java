@@ -42,6 +42,7 @@ final class JobReport {
     timeline.accept(page);
     DetailSection.write(page, diagnosis);
     job.summary().ifPresent(summary -> symptoms(page, summary.symptoms()));
+    SectionText.write(page, diagnosis);
     energy(page, job.bill());
     attempts(page, earlier);
     script.accept(page);

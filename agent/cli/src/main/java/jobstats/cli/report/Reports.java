@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeoutException;
 import jobstats.cli.command.Site;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobRecord;
@@ -29,6 +30,7 @@ import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Notes;
+import jobstats.insight.section.Sections;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 
@@ -57,7 +59,7 @@ public final class Reports {
   public Map<JobId, String> of(List<JobId> ids, Effort effort) {
     Map<JobId, String> texts = new LinkedHashMap<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
-    try (NamedJobs named = source.named(ids, Detail.REPORTED)) {
+    try (NamedJobs named = named(ids)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
         try {
           Optional<String> waiting = WaitingReport.of(site, source.cluster(), style, named, id);
@@ -95,6 +97,21 @@ public final class Reports {
     return assessments.of(attempts, Effort.STORED).stream()
         .map(job -> Notes.of(diagnoses.of(job), adviser))
         .toList();
+  }
+
+  /** With their steps, unless those are so many that sacct does not get through them. */
+  private NamedJobs named(List<JobId> ids) {
+    try {
+      return source.named(ids, Sections.DETAILS);
+    } catch (Failure e) {
+      if (!(e.getCause() instanceof TimeoutException)
+          && !Failure.reason(e).contains("exceeds size limit")) {
+        throw e;
+      }
+      NamedJobs jobs = source.named(ids, Detail.REPORTED);
+      site.log().warn(Failure.reason(e) + "\nGoing on without the steps.");
+      return jobs;
+    }
   }
 
   /** The attempts of the job, or of each component of a heterogeneous one. */

@@ -21,6 +21,7 @@ import jobstats.core.sql.Database;
 import jobstats.core.sql.OptionFile;
 import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.JobTable;
+import jobstats.core.store.StepTable;
 
 /** The database account, with the least grants, and its option file. */
 final class AccountSetup {
@@ -92,6 +93,8 @@ final class AccountSetup {
     return List.of(
         "CREATE USER IF NOT EXISTS " + account + " IDENTIFIED BY " + password,
         "GRANT SELECT ON " + database + "tres_table TO " + account,
+        // The explorer shows a job's steps, and uses this account unless it has its own.
+        "GRANT SELECT ON " + database + StepTable.nameOf(controller.cluster()) + " TO " + account,
         "GRANT SELECT, UPDATE (admin_comment, mod_time) ON "
             + database
             + JobTable.nameOf(controller.cluster())

@@ -28,6 +28,10 @@ public final class ShowCommand implements Subcommand {
         .flag("Print the summary as it is stored, without JS1:.", "-b", "--base64")
         .flag("Ask Prometheus even if a summary is stored.", "-f", "--force")
         .flag("Add a sparkline for each resource, while Prometheus has the samples.", "--timeline")
+        .flag(
+            "Add the steps, programs, I/O and other memory, also of a healthy job.",
+            "--details",
+            "--steps")
         .flag("List every node and GPU, however many there are.", "--all-nodes")
         .flag("List every task and note of an array, however many.", "--all-tasks")
         .flag("Add the batch script.", "-B", "--batch-script")
@@ -37,6 +41,7 @@ public final class ShowCommand implements Subcommand {
             "jobstats                          the report of your latest job",
             "jobstats 4711                     the report of a job, or of a whole array",
             "jobstats 4711 --timeline          and when it was busy",
+            "jobstats 4711 --details           and its steps, programs and I/O",
             "jobstats 4711 -j                  a finished or running job, as JSON",
             "jobstats 4711_3 4711_4 -j -c gpu  two array tasks on another cluster",
             "jobstats 4711 -b -f               computed afresh, in the stored form");
@@ -63,6 +68,7 @@ public final class ShowCommand implements Subcommand {
             Terminal.showsUnicode(),
             options.has("--all-nodes"),
             options.has("--all-tasks"),
+            options.has("--details"),
             options.has("--timeline"),
             options.has("--batch-script"),
             ZoneId.systemDefault());

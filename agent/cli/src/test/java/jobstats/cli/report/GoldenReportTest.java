@@ -283,7 +283,7 @@ class GoldenReportTest {
     check("energy", page.toString());
   }
 
-  private static void check(String name, String report) throws IOException {
+  static void check(String name, String report) throws IOException {
     Path file = FILES.resolve(name + ".txt");
     if (Boolean.getBoolean("golden.refresh")) {
       Files.createDirectories(FILES);

@@ -28,6 +28,7 @@ import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.IdleRule;
 import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.notes.Notes;
@@ -141,7 +142,11 @@ final class Jobs {
   }
 
   static ReportStyle style(boolean colour, boolean everyRow) {
-    return new ReportStyle(colour, true, everyRow, everyRow, false, false, ZoneOffset.UTC);
+    return new ReportStyle(colour, true, everyRow, everyRow, false, false, false, ZoneOffset.UTC);
+  }
+
+  static Diagnosis diagnosis(Assessment job) {
+    return DIAGNOSES.of(job);
   }
 
   static String report(Assessment job, Assessment... earlier) {

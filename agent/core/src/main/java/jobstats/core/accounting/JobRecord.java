@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
@@ -42,6 +43,11 @@ public final class JobRecord {
       }
     }
     return jobs;
+  }
+
+  /** The same job, with more known of each row. */
+  public JobRecord withLines(UnaryOperator<AccountingRow> change) {
+    return new JobRecord(lines.stream().map(change).toList(), current);
   }
 
   /** As sacct prints it: {@code 7}, {@code 7_3}, {@code 7_[4-9]} or {@code 7+1}. */

@@ -51,6 +51,20 @@ public interface JobRepository {
     return attempts;
   }
 
+  /** The attempt with Slurm's counts and its steps, as far as this source has them. */
+  default Attempt withSteps(Attempt attempt) {
+    Job job = attempt.job();
+    // By label, as the raw id of an array's last task stands for the whole array.
+    return attempts(
+            JobQuery.of(JobScope.ALL).withIds(List.of(new JobId(job.label()))),
+            Set.of(Detail.STEPS))
+        .stream()
+        .filter(one -> one.job().rawId() == job.rawId() && one.job().start() == job.start())
+        .findAny()
+        .map(one -> new Attempt(job, attempt.details(), attempt.rows(), one.counts()))
+        .orElse(attempt);
+  }
+
   /** The jobs that {@code ids} name or lead. */
   default NamedJobs named(Collection<JobId> ids, Set<Detail> details) {
     return new NamedJobs(find(JobQuery.of(JobScope.ALL).withIds(ids), details), ids, cluster());

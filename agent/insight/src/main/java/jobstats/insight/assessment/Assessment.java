@@ -13,6 +13,7 @@ import jobstats.core.job.SlurmCounts;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.summary.Activity;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.text.Figures;
@@ -87,6 +88,10 @@ public record Assessment(
 
   public Optional<Summary> summary() {
     return lookup.withNodes();
+  }
+
+  public Activity activity() {
+    return summary().map(Summary::activity).orElse(Activity.NONE);
   }
 
   public boolean lacksSummaryAs(SummaryLookup.Cause cause) {

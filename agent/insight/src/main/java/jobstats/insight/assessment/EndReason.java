@@ -1,11 +1,14 @@
 package jobstats.insight.assessment;
 
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Ending;
+import jobstats.core.job.JobState;
+import jobstats.core.job.JobStep;
 
 /** Says in words why a job ended. */
 public final class EndReason {
@@ -20,7 +23,9 @@ public final class EndReason {
           Map.entry(7, "SIGBUS: a bad memory access, or a mapped file that went away"),
           Map.entry(8, "SIGFPE: an arithmetic error"),
           Map.entry(9, "SIGKILL: it was killed, often for lack of memory"),
+          Map.entry(10, "SIGUSR1: often the warning that --signal asks for"),
           Map.entry(11, "SIGSEGV: a segmentation fault"),
+          Map.entry(12, "SIGUSR2: often the warning that --signal asks for"),
           Map.entry(13, "SIGPIPE: it wrote to a closed pipe"),
           Map.entry(15, "SIGTERM: it was asked to stop"),
           Map.entry(24, "SIGXCPU: it reached a limit on CPU time"),
@@ -48,6 +53,36 @@ public final class EndReason {
               default -> "";
             })
         .filter(words -> !words.isEmpty());
+  }
+
+  /** Of a step that failed. */
+  public static String of(JobStep step) {
+    return switch (step.state()) {
+      case OUT_OF_MEMORY -> "a process was killed for lack of memory";
+      case TIMEOUT -> "it reached its own time limit";
+      case NODE_FAIL -> "a node failed";
+      default -> failure(step.ending());
+    };
+  }
+
+  /** How any step ended, in a word: such as {@code 0}, {@code SIGSEGV} or {@code cancelled}. */
+  public static String brief(JobStep step, boolean failed) {
+    int signal = step.ending().signal();
+    return switch (step.state()) {
+      case OUT_OF_MEMORY -> "OOM";
+      case COMPLETED, FAILED, CANCELLED -> {
+        if (failed && signal > 0) {
+          String known = SIGNALS.getOrDefault(signal, "");
+          yield known.startsWith("SIG")
+              ? known.substring(0, known.indexOf(':'))
+              : "signal " + signal;
+        }
+        yield step.state() == JobState.CANCELLED || signal > 0
+            ? "cancelled"
+            : Integer.toString(step.ending().exitCode());
+      }
+      default -> step.state().name().toLowerCase(Locale.ROOT);
+    };
   }
 
   private static String cancellation(Attempt attempt, LongFunction<String> names) {

@@ -31,14 +31,12 @@ public final class Diagnosis {
 
   private static final int SIGUSR2 = 12;
 
-  /** In percent of its time. Plain reading and writing of files causes a little. */
-  private static final double MEMORY_PRESSURE = 5;
-
   private final Assessment job;
   private final Diagnoses site;
   private final IdleRule idleRule;
   private final Optional<Standstill> standstill;
   private @Nullable List<Rule> rules;
+  private @Nullable List<JobGpu> gpus;
 
   Diagnosis(Assessment job, Diagnoses site) {
     this.job = job;
@@ -99,13 +97,18 @@ public final class Diagnosis {
   }
 
   /**
-   * Whether it waited for memory, or lost a process for lack of it. Its peak is then less than it
-   * needs.
+   * Whether it waited for memory, swapped, or lost a process for lack of it. It then has none to
+   * spare.
    */
   public boolean isShortOfMemory() {
     return oomKills() > 0
-        || job.summary().map(summary -> summary.symptoms().get(Symptom.MEMORY_WAIT)).orElse(0.0)
-            >= MEMORY_PRESSURE;
+        || job.summary()
+            .filter(
+                summary ->
+                    summary.symptoms().getOrDefault(Symptom.MEMORY_WAIT, 0.0) > 0
+                        || summary.nodes().values().stream()
+                            .anyMatch(node -> node.otherMemory().swap() > 0))
+            .isPresent();
   }
 
   /** By the kernel's count, else by the steps that Slurm marked. */
@@ -125,6 +128,14 @@ public final class Diagnosis {
 
   public Optional<Standstill> standstill() {
     return standstill;
+  }
+
+  /** Those that have figures, by node and number. */
+  public synchronized List<JobGpu> gpus() {
+    if (gpus == null) {
+      gpus = JobGpu.of(job);
+    }
+    return gpus;
   }
 
   public boolean isUnused(GpuUsage gpu) {
@@ -166,14 +177,11 @@ public final class Diagnosis {
 
   /** The standstill, if the rules blame that and not a lack of time for the job's timeout. */
   public Optional<Standstill> hang() {
-    return standstill.filter(
-        _ ->
-            job.attempt().state() == JobState.TIMEOUT
-                && rules().stream().anyMatch(Rule::namesHang));
+    return isTimedOut() && rules().stream().anyMatch(Rule::namesHang) ? stop() : Optional.empty();
   }
 
   public Grade cpuGrade() {
-    boolean stopped = standstill.filter(Standstill::onlyGpus).isEmpty();
+    boolean stopped = stop().filter(Standstill::onlyGpus).isEmpty();
     return grade(waste -> waste == Waste.STANDSTILL ? stopped : waste.isOfCores());
   }
 
@@ -210,6 +218,11 @@ public final class Diagnosis {
   int physicalCores() {
     int cpus = job.job().allocation().cpus();
     return cpus <= 1 ? cpus : Math.ceilDiv(cpus, site.threadsPerCore(job.attempt()));
+  }
+
+  /** When it stood still, or else when one GPU did, for which the others may have waited. */
+  private Optional<Standstill> stop() {
+    return standstill.or(() -> GpuStop.of(this).map(stop -> new Standstill(stop.after(), true)));
   }
 
   private Grade grade(Predicate<Waste> concerns) {

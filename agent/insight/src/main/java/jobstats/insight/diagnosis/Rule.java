@@ -60,6 +60,11 @@ public record Rule(
     return paste.stream().mapToDouble(line -> line.demand(facts)).sum();
   }
 
+  /** Whether it is about how the job used its cores. */
+  public boolean isOfCores() {
+    return groups.contains("cpu");
+  }
+
   /** Whether it blames a standstill, and so takes the place of the note on a lack of time. */
   boolean namesHang() {
     return waste == Waste.STANDSTILL && groups.contains("time");

@@ -23,8 +23,16 @@ enum Value {
   QOS(Kind.TEXT),
   STATE(Kind.TEXT),
   DATA(Kind.TEXT),
-  CONCLUSIVE(Kind.TEXT),
-  INTERACTIVE(Kind.TEXT),
+  CONCLUSIVE(Kind.FLAG),
+  DOUBTED(Kind.FLAG),
+  INTERACTIVE(Kind.FLAG),
+  TIMED_OUT(Kind.FLAG),
+  EXIT_CODE(Kind.COUNT),
+  SIGNAL(Kind.COUNT),
+  STEPS(Kind.COUNT),
+  FAILED_STEPS(Kind.COUNT),
+  FAILED_STEP(Kind.TEXT),
+  STEP_FAILURE(Kind.TEXT),
   START_MS(Kind.COUNT),
   END_MS(Kind.COUNT),
   RUN_TIME(Kind.MINUTES),
@@ -45,11 +53,40 @@ enum Value {
   PEAK_MEMORY(Kind.GIGABYTES),
   PEAK_MEMORY_USAGE(Kind.PERCENT),
   SPARE_MEMORY(Kind.GIGABYTES),
+  RESIDENT_MEMORY_USAGE(Kind.PERCENT),
+  PEAK_RESIDENT_USAGE(Kind.PERCENT),
+  SWAP(Kind.GIGABYTES),
+  HUGE_PAGES(Kind.GIGABYTES),
+  OOM_KILLS(Kind.COUNT),
+  MEMORY_PRESSURE(Kind.PERCENT),
   GPU_UTILIZATION(Kind.PERCENT),
   GPU_MEMORY_USAGE(Kind.PERCENT),
   UNUSED_NODES(Kind.COUNT),
   UNUSED_GPUS(Kind.COUNT),
   USED_GPUS(Kind.COUNT),
+  FULLEST_GPU(Kind.TEXT),
+  PEAK_GPU_MEMORY_USAGE(Kind.PERCENT),
+  STOPPED_GPU(Kind.TEXT),
+  GPU_STOPPED_AFTER(Kind.HOURS_AND_MINUTES),
+  GPU_STOPPED_SHARE(Kind.PERCENT),
+  LATER_GPU_UTILIZATION(Kind.PERCENT),
+  SLOWEST_GPU(Kind.TEXT),
+  SLOWEST_GPU_UTILIZATION(Kind.PERCENT),
+  OTHER_GPU_UTILIZATION(Kind.PERCENT),
+  GPU_FAULT_SOURCE(Kind.TEXT),
+  FAULTY_GPU(Kind.TEXT),
+  GPU_FAULTS(Kind.TEXT),
+  PROGRAM(Kind.TEXT),
+  SINGLE_THREADED(Kind.FLAG),
+  RUNNING_THREADS(Kind.AMOUNT),
+  THREADS_PER_CORE(Kind.AMOUNT),
+  THREADS_PER_BUSY_CORE(Kind.AMOUNT),
+  DATA_READ(Kind.GIGABYTES),
+  DATA_WRITTEN(Kind.GIGABYTES),
+  FILE_RATE(Kind.MEGABYTES_A_SECOND),
+  FILE_SYSTEM(Kind.TEXT),
+  METADATA_RATE(Kind.COUNT),
+  METADATA_FILE_SYSTEM(Kind.TEXT),
   IDLE_AFTER(Kind.HOURS_AND_MINUTES),
   IDLE_TIME(Kind.MINUTES),
   IDLE_SHARE(Kind.PERCENT),
@@ -70,10 +107,13 @@ enum Value {
   /** Decides how a value is tested and spelt. */
   enum Kind {
     TEXT,
+    /** A text that is yes or no. */
+    FLAG,
     COUNT,
     AMOUNT,
     PERCENT,
     GIGABYTES,
+    MEGABYTES_A_SECOND,
     MEMORY_OPTION,
     MINUTES,
     HOURS_AND_MINUTES
@@ -112,14 +152,18 @@ enum Value {
   }
 
   boolean isNumber() {
-    return kind != Kind.TEXT;
+    return kind != Kind.TEXT && kind != Kind.FLAG;
   }
 
   /** Reads a text that a rule compares this value with. */
   String operand(Setting item) {
-    return switch (this) {
+    if (kind == Kind.FLAG) {
       // Tools that rewrite YAML turn yes into true.
-      case CONCLUSIVE, INTERACTIVE -> item.flag(true) ? "yes" : "no";
+      return item.flag(true) ? "yes" : "no";
+    }
+    return switch (this) {
+      case GPU_FAULT_SOURCE ->
+          item.choice(Stream.of(FaultSource.values()).map(FaultSource::key).toList());
       case STATE -> item.choice(Stream.of(JobState.values()).map(JobState::name).toList());
       case DATA -> item.choice(Stream.of(Evidence.values()).map(Evidence::key).toList());
       default -> item.text();

@@ -45,10 +45,13 @@ class RulesTest {
           COMPLETED;     0.001;   ;        very_low_cpu
           COMPLETED;     8 0;     ;        unused_node
           COMPLETED;     8 8;     ;        too_many_nodes
-          COMPLETED;     1;       25;      ''
-          COMPLETED;     1;       24;      low_gpu
-          COMPLETED;     1;       15;      low_gpu
-          COMPLETED;     1;       14;      very_low_gpu
+          COMPLETED;     3;       25;      ''
+          COMPLETED;     3;       24;      low_gpu
+          COMPLETED;     3;       15;      low_gpu
+          COMPLETED;     3;       14;      very_low_gpu
+          COMPLETED;     1;       50;      ''
+          COMPLETED;     1;       49;      single_process_loader
+          COMPLETED;     1;       14;      gpu_behind_one_thread
           COMPLETED;     1;       90 0;    unused_gpu
           COMPLETED;     1;       0 0;     no_gpu_used
           TIMEOUT;       8;       ;        timeout

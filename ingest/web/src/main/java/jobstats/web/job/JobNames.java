@@ -2,11 +2,9 @@ package jobstats.web.job;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -19,9 +17,6 @@ import jobstats.web.identity.Passwd;
 /** The names behind a row's numbers. The server works without the grants that it would like. */
 final class JobNames {
   private static final Duration FRESH = Duration.ofMinutes(10);
-
-  /** No grant on the table, none on the column, and no such table. */
-  private static final Set<Integer> DENIED = Set.of(1142, 1143, 1146);
 
   private final Passwd passwd;
   private final LoadingCache<Long, String> qos;
@@ -86,7 +81,7 @@ final class JobNames {
       return String.join("", database.query(sql, List.of(id), row -> row.getString(1)));
     } catch (Failure e) {
       // A passing fault must not look like a missing name, which the usage index would keep.
-      if (!(e.getCause() instanceof SQLException cause && DENIED.contains(cause.getErrorCode()))) {
+      if (!SqlGrants.areLacking(e)) {
         throw e;
       }
       fault.accept(Failure.reason(e));

@@ -25,7 +25,11 @@ public final class Jobs {
   private final SqlRows rows;
 
   public Jobs(Database slurm, Passwd passwd, InstantSource clock, Log log) {
-    rows = new SqlRows(new JobTable(slurm, clock), new JobNames(slurm, passwd, log));
+    rows =
+        new SqlRows(
+            new JobTable(slurm, clock),
+            new JobNames(slurm, passwd, log),
+            new SqlSteps(slurm, clock, log));
   }
 
   /**

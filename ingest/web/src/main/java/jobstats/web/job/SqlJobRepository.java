@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import jobstats.core.accounting.AccountingRow;
 import jobstats.core.accounting.Detail;
@@ -42,13 +43,14 @@ record SqlJobRepository(SqlRows rows, String name, SqlCondition within) implemen
   @Override
   public JobList find(JobQuery query, Set<Detail> details) {
     if (!query.ids().isEmpty()) {
-      return jobs(matching(query), true)::forEach;
+      return rows.steps().added(name, jobs(matching(query), true), details)::forEach;
     }
     return sink ->
         scan(query, "TRUE", Optional.empty(), false, SCAN_ROWS)
             .filter(Hit::newest)
             .map(Hit::job)
-            .forEach(sink);
+            .gather(Gatherers.windowFixed(SCAN_ROWS))
+            .forEach(some -> rows.steps().added(name, some, details).forEach(sink));
   }
 
   @Override

@@ -4,9 +4,15 @@ import jobstats.core.accounting.AccountingRow;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
 
 /** A row of Slurm's job table, with its place in a list. */
-record SqlRow(Row row, Cursor place, JobDetails details) implements AccountingRow {
+record SqlRow(Row row, Cursor place, JobDetails details, SlurmCounts counts)
+    implements AccountingRow {
+  SqlRow withCounts(SlurmCounts counted) {
+    return new SqlRow(row, place, details, counted);
+  }
+
   @Override
   public String label() {
     return row.job().label();

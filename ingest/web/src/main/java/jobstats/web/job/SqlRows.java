@@ -10,11 +10,12 @@ import java.util.OptionalLong;
 import jobstats.core.job.Ending;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.Row;
+import jobstats.core.job.SlurmCounts;
 import jobstats.core.job.Submission;
 import jobstats.core.store.JobTable;
 
 /** Reads rows with what {@link JobTable} leaves out: whose they are, and how they ended. */
-record SqlRows(JobTable table, JobNames names) {
+record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
   private static final String COLUMNS =
       ", "
           + Cursor.COLUMNS
@@ -49,13 +50,12 @@ record SqlRows(JobTable table, JobNames names) {
 
   private SqlRow named(String cluster, Row row, Unnamed own) {
     String user = names.user(cluster, own.details().submission().uid(), own.association());
-    return new SqlRow(row, own.place(), own.details().named(user, names.qos(own.qos())));
+    return new SqlRow(
+        row, own.place(), own.details().named(user, names.qos(own.qos())), SlurmCounts.NONE);
   }
 
   private static Unnamed read(ResultSet row, boolean texts) throws SQLException {
-    // As wait() gives it. A number near 2^32 stands for none, and for no canceller.
-    long status = row.getLong("exit_code");
-    int known = status < 1 << 16 ? (int) status : 0;
+    // A number near 2^32 stands for no canceller.
     long canceller = row.getObject("kill_requid") == null ? -1 : row.getLong("kill_requid");
     return new Unnamed(
         Cursor.of(row),
@@ -76,10 +76,8 @@ record SqlRows(JobTable table, JobNames names) {
                 texts ? text(row, "submit_line") : "",
                 "",
                 (int) row.getLong("cpus_req")),
-            new Ending(
-                known >> 8,
-                false,
-                known & 0x7f,
+            Ending.ofStatus(
+                row.getLong("exit_code"),
                 canceller >= 0 && canceller < 0xfffffffeL
                     ? OptionalLong.of(canceller)
                     : OptionalLong.empty(),

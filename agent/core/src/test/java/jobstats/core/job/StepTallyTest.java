@@ -1,0 +1,75 @@
+package jobstats.core.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StepTallyTest {
+  private static final long JOB_END = 1_000_000;
+  private static final Allocation HELD = Allocation.parse("cpu=1,mem=1G", 1);
+
+  @ParameterizedTest
+  @CsvSource({
+    "COMPLETED, 0, CANCELLED, 0, 11, 0, 1",
+    "COMPLETED, 0, FAILED, 3, 0, 0, 1",
+    "COMPLETED, 0, FAILED, 137, 0, -60, 1",
+    "COMPLETED, 0, OUT_OF_MEMORY, 0, 125, 0, 1",
+    "COMPLETED, 0, TIMEOUT, 0, 15, -60, 1",
+    "TIMEOUT, 0, FAILED, 1, 0, -60, 1",
+    "COMPLETED, 0, COMPLETED, 0, 0, 0, 0",
+    "COMPLETED, 0, CANCELLED, 0, 9, 0, 0",
+    "COMPLETED, 0, CANCELLED, 0, 15, -60, 0",
+    "COMPLETED, 0, FAILED, 143, 0, 0, 0",
+    "COMPLETED, 0, FAILED, 1, 0, 2, 0",
+    "TIMEOUT, 0, FAILED, 1, 0, 0, 0",
+    "TIMEOUT, 0, TIMEOUT, 0, 15, 0, 0",
+    "FAILED, 0, FAILED, 0, 0, 0, 0",
+    "FAILED, batch, FAILED, 1, 0, 0, 0"
+  })
+  void aStepFailedUnlessItWasStopped(
+      JobState job, String id, JobState state, int code, int signal, long afterJob, long failures) {
+    StepTally tally = new StepTally(job, JOB_END, true);
+    tally.add(step(id, 1, JOB_END + afterJob, state, code << 8 | signal));
+    assertThat(tally.counts(HELD).steps().failures()).isEqualTo(failures);
+  }
+
+  @Test
+  void manyStepsAreFoldedAndNoneIsLost() {
+    StepTally tally = new StepTally(JobState.COMPLETED, JOB_END, true);
+    tally.add(step("batch", 0, 1, JobState.COMPLETED, 0));
+    for (int i = 0; i < 100_000; i++) {
+      boolean fails = i % 40_000 == 7;
+      tally.add(
+          step(
+              "" + i,
+              i,
+              i + (i == 555 ? 90 : 1),
+              fails ? JobState.FAILED : JobState.COMPLETED,
+              fails ? 256 : 0));
+    }
+    SlurmCounts counts = tally.counts(HELD);
+    Steps steps = counts.steps();
+    assertThat(steps.failed()).map(JobStep::id).containsExactly("7", "40007", "80007");
+    assertThat(steps.others()).map(JobStep::id).hasSize(17).startsWith("batch").endsWith("555");
+    assertThat(steps.numbered()).isEqualTo(100_000);
+    assertThat(steps.rest().steps()).isEqualTo(100_001 - 20);
+    assertThat(steps.rest().readBytes()).isEqualTo(10.0 * (100_001 - 20));
+    assertThat(counts.readBytes()).isEqualTo(10.0 * 100_001);
+    assertThat(counts.writtenBytes()).isEqualTo(3.0 * 100_001);
+  }
+
+  private static JobStep step(String id, long start, long end, JobState state, int status) {
+    return new JobStep(
+        id,
+        "a",
+        start,
+        end,
+        end - start,
+        state,
+        Ending.ofStatus(status, OptionalLong.empty(), "", ""),
+        new SlurmCounts(1, 100, 0, 0, 10, 3));
+  }
+}

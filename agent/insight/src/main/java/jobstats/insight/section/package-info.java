@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.section;
+
+import org.jspecify.annotations.NullMarked;
