@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.FreePorts;
@@ -325,6 +326,30 @@ class PassIT {
             .checked();
 
     assertThat(screen).containsPattern("\\[#+] 3/3  \\d+ jobs/s  0:00 left").contains("3 stored");
+  }
+
+  @Test
+  void redoAllKeepsPrincetonsGpuDetails() {
+    SyntheticJob job = cluster.job(1, HOUR.multipliedBy(2), HOUR, 2);
+    JobMix.of(job).loadWithPower(Cluster.PROMETHEUS, GpuForm.LABEL);
+    Cluster.LAB.sql(JobMix.of(job).inserts().getFirst());
+    Json.Obj ours = SummaryJson.write(job.truth());
+    Fields nodes = Json.object();
+    ours.at("nodes")
+        .members()
+        .forEach(
+            (name, node) ->
+                nodes.put(name, ((Json.Obj) node).with("Temp", node.at("gpu_utilization"))));
+    Json.Obj detailed = ours.with("nodes", nodes.build());
+    cluster.set("admin_comment = '" + Js1.of(detailed) + "'", "TRUE");
+    assertThat(cluster.ingest("--compare").checked()).contains("1 same");
+    cluster.set("admin_comment = '" + Js1.of(detailed.with("gpus", Json.of(7))) + "'", "TRUE");
+    String undo = cluster.site.tree().resolve("undo.jsonl").toString();
+
+    assertThat(cluster.ingest("--redo", "all", "--yes", "--backup", undo).checked())
+        .contains("1 stored");
+
+    assertThat(Js1.in(cluster.comment(job)).orElseThrow().document()).isEqualTo(detailed);
   }
 
   @Test

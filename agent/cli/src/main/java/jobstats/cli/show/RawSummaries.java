@@ -15,6 +15,7 @@ import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
+import jobstats.core.js1.Js1Fitter;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
@@ -124,7 +125,7 @@ final class RawSummaries {
         }
         yield Optional.of(
             base64
-                ? found.stored().orElseGet(() -> Js1.of(found.document())).payload()
+                ? found.stored().orElseGet(() -> Js1Fitter.fitted(found.document())).payload()
                 : json(found.document()));
       }
       case SummaryLookup.Missing(SummaryLookup.Cause cause, String detail) ->

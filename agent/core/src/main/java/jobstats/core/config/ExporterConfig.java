@@ -1,6 +1,5 @@
 package jobstats.core.config;
 
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,10 +137,10 @@ final class ExporterConfig {
   }
 
   private static Map<Quantity, List<Metric>> metrics(Setting section, Exporter base) {
-    section.withKeys(Arrays.stream(Quantity.values()).map(Quantity::key).toArray(String[]::new));
+    section.withKeys(Quantity.DESCRIBED.stream().map(Quantity::key).toArray(String[]::new));
     Map<Quantity, List<Metric>> metrics = new EnumMap<>(Quantity.class);
     metrics.putAll(base.metrics());
-    for (Quantity quantity : Quantity.values()) {
+    for (Quantity quantity : Quantity.DESCRIBED) {
       List<Metric> own =
           section.get(quantity.key()).items().stream().map(ExporterConfig::metric).toList();
       if (!own.isEmpty()) {

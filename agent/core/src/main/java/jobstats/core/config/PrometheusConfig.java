@@ -12,6 +12,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import jobstats.core.job.Job;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.GpuMetric;
 import jobstats.core.series.NodeNames;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Selector;
@@ -26,6 +27,7 @@ import jobstats.core.series.Selector;
  * @param access how the worker and the services sign in
  * @param userAccess how users' commands sign in
  * @param available every exporter that has a description, enabled or not
+ * @param gpuMetrics what else is stored of each GPU
  */
 public record PrometheusConfig(
     boolean isNamed,
@@ -40,6 +42,7 @@ public record PrometheusConfig(
     NodeNames nodeNames,
     List<Exporter> exporters,
     List<Exporter> available,
+    List<GpuMetric> gpuMetrics,
     Access access,
     Access userAccess) {
 
@@ -58,6 +61,7 @@ public record PrometheusConfig(
         "node_pattern",
         "exporters",
         "custom_exporters",
+        "gpu_metrics",
         "ca_file",
         "headers",
         "auth",
@@ -87,6 +91,7 @@ public record PrometheusConfig(
             section.get("node_pattern").ifSet(PrometheusConfig::pattern)),
         ExporterConfig.enabled(section.get("exporters"), available),
         available,
+        GpuMetricConfig.of(section.get("gpu_metrics")),
         access,
         section.get("user_auth").isWritten()
             ? Access.of(section, section.get("user_auth"))

@@ -3,6 +3,7 @@ package jobstats.core.js1;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import jobstats.core.json.Fields;
@@ -13,10 +14,10 @@ import jobstats.core.summary.Traffic;
 
 /** Between an {@link Activity} and its top-level keys. */
 final class ActivityJson {
-  static final String PROGRAMS = "ran";
-  static final String THREADS = "threads";
-  static final String TRAFFIC = "io";
-  static final String ALONE = "alone";
+  private static final String PROGRAMS = "ran";
+  private static final String THREADS = "threads";
+  private static final String TRAFFIC = "io";
+  private static final String ALONE = "alone";
 
   private ActivityJson() {}
 
@@ -39,6 +40,20 @@ final class ActivityJson {
         .put(THREADS, activity.runningThreads(), 1)
         .putIfAny(TRAFFIC, traffic)
         .put(ALONE, activity.aloneShare(), 2);
+  }
+
+  static Json.Obj replaced(Json.Obj document, Activity activity) {
+    Fields top = Json.object();
+    document
+        .fields()
+        .forEach(
+            (key, value) -> {
+              if (!List.of(PROGRAMS, THREADS, TRAFFIC, ALONE).contains(key)) {
+                top.put(key, value);
+              }
+            });
+    write(activity, top);
+    return top.build();
   }
 
   static Activity read(Json.Obj document) {

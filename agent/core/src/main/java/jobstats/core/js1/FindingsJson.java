@@ -14,7 +14,7 @@ import jobstats.core.summary.OtherMemory;
  * that {@code nodes} holds only what Princeton's tool would put there.
  */
 record FindingsJson(Json memories, Json stops, Json faults) {
-  private static final String MEMORIES = "other_memory";
+  static final String MEMORIES = "other_memory";
   private static final String STOPS = "gpu_stopped";
   private static final String FAULTS = "gpu_faults";
 

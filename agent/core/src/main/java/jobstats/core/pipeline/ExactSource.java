@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.config.PrometheusConfig;
@@ -28,6 +29,12 @@ final class ExactSource implements Source {
 
   private static final String ALL_NAMES = "jobstats_job_.+";
   private static final int MOST_RESTARTS = 8;
+  private static final Pattern SINCE = Pattern.compile("\\d{1,15}");
+
+  /** Most metrics are served only where they have something to say. */
+  private static final int SERIES_PER_NODE = 24;
+
+  private static final int SERIES_PER_GPU = 10;
 
   private final Metrics prometheus;
   private final PrometheusConfig config;
@@ -47,9 +54,11 @@ final class ExactSource implements Source {
   /** The answer has one value of each series, which takes the room of some tens of samples. */
   private static long room(List<Job> jobs) {
     return jobs.stream()
-            .mapToLong(job -> (long) job.allocation().nodes() + job.allocation().gpus())
+            .mapToLong(
+                job ->
+                    (long) SERIES_PER_NODE * job.allocation().nodes()
+                        + (long) SERIES_PER_GPU * job.allocation().gpus())
             .sum()
-        * BY_NAME.size()
         * 20;
   }
 
@@ -90,7 +99,7 @@ final class ExactSource implements Source {
     for (Series series : answer) {
       NodeMetric what = BY_NAME.get(series.name());
       String since = series.label(NodeMetric.SINCE_LABEL);
-      if (what != null && since.matches("\\d{1,15}") && !series.samples().isEmpty()) {
+      if (what != null && SINCE.matcher(since).matches() && !series.samples().isEmpty()) {
         Place place =
             new Place(
                 config.nodeNames().of(series, config.nodeNames().label()),
@@ -98,10 +107,24 @@ final class ExactSource implements Source {
         for (Job job : byId.getOrDefault(series.label(NodeMetric.JOB_LABEL), List.of())) {
           Objects.requireNonNull(tallies.get(job))
               .exact()
-              .add(place, Long.parseLong(since), what, series.samples().value(0));
+              .add(
+                  place,
+                  Long.parseLong(since),
+                  what,
+                  part(what, series),
+                  series.samples().value(0));
         }
       }
     }
+  }
+
+  private static String part(NodeMetric what, Series series) {
+    return switch (what) {
+      case PROGRAM_CPU -> series.label(NodeMetric.PROGRAM_LABEL);
+      case READ, WRITTEN, METADATA_OPERATIONS -> series.label(NodeMetric.CHANNEL_LABEL);
+      case GPU_XIDS -> series.label(NodeMetric.XID_LABEL);
+      default -> "";
+    };
   }
 
   /** The last value of each series, from the window or from the scrapes after it. */

@@ -1,6 +1,7 @@
 package jobstats.core.pipeline;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
+import jobstats.core.js1.Js1Fitter;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.process.Deadline;
@@ -66,15 +68,21 @@ public final class Pipeline {
   public List<Measurement> measure(List<Job> jobs, Fetch fetch) {
     PrometheusConfig config = prometheus.config();
     Map<Job, Tally> tallies = new HashMap<>();
+    List<Job> sampled = new ArrayList<>();
     for (Job job : jobs) {
       if (!tallies.containsKey(job)) {
         Tally tally = new Tally(job, config.samplingPeriod(), config.exporters());
         tallies.put(job, tally);
         if (!tally.isShort()) {
           fetch.tracks(job, Quantity.SUMMARISED, tally::add);
+          sampled.add(job);
         }
       }
     }
+    fetch.gpuDetails(
+        sampled,
+        (metric, track) ->
+            Objects.requireNonNull(tallies.get(track.job())).details().add(metric, track));
     ExactSource exact = new ExactSource(prometheus, tallies);
     if (config.readsExactValues()) {
       fetch.from(exact, List.copyOf(tallies.keySet()));
@@ -150,11 +158,9 @@ public final class Pipeline {
     return renewed;
   }
 
-  private Optional<Js1> with(Json.Obj document, @Nullable Json extra) {
-    return extra == null
-        ? Optional.empty()
-        : Optional.of(Js1.of(document.with(supplement.orElseThrow().key(), extra)))
-            .filter(Js1::fitsColumn);
+  private Optional<Js1> with(Json.Obj document, Json extra) {
+    return Optional.of(Js1.of(document.with(supplement.orElseThrow().key(), extra)))
+        .filter(Js1::fitsColumn);
   }
 
   private Map<Job, Json> extras(List<Job> jobs) {
@@ -186,7 +192,10 @@ public final class Pipeline {
       case Measurement.NoData _ -> Js1.NONE;
       case Measurement.Measured measured -> {
         Json.Obj document = SummaryJson.write(measured.summary());
-        yield with(document, extra).orElseGet(() -> Js1.of(document));
+        yield Optional.ofNullable(extra)
+            .map(value -> Js1Fitter.fitted(document.with(supplement.orElseThrow().key(), value)))
+            .filter(Js1::fitsColumn)
+            .orElseGet(() -> Js1Fitter.fitted(document));
       }
       case Measurement.Failed failed -> throw failed.cause();
     };

@@ -3,7 +3,9 @@ package jobstats.core.prometheus;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.series.Attribution;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.GpuMetric;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
@@ -35,11 +38,66 @@ final class ExporterSource implements Source {
   private final List<String> names;
   private final int seriesPerNode;
   private final int seriesPerGpu;
-  private final Attribution attribution;
-  private final Consumer<Track> sink;
+  private final Reader reader;
 
-  ExporterSource(
+  private interface Reader {
+    void read(List<Series> answer, List<Job> jobs, Window window);
+  }
+
+  static Source of(
       Metrics prometheus, Exporter exporter, Set<Quantity> wanted, Consumer<Track> sink) {
+    Attribution attribution = attribution(prometheus, exporter, wanted);
+    return new ExporterSource(
+        prometheus,
+        exporter,
+        wanted,
+        (answer, jobs, window) -> attribution.attribute(answer, jobs, window, sink));
+  }
+
+  /**
+   * All of {@code prometheus.gpu_metrics} in one query, each tied to jobs as the exporter's load
+   * is.
+   */
+  static Source ofDetails(
+      Metrics prometheus, Exporter exporter, BiConsumer<GpuMetric, Track> sink) {
+    Map<String, List<GpuMetric>> byName =
+        prometheus.config().gpuMetrics().stream().collect(Collectors.groupingBy(GpuMetric::metric));
+    Set<Quantity> wanted = Set.of(Quantity.GPU_DETAIL);
+    Reader reader =
+        (answer, jobs, window) ->
+            byName.forEach(
+                (name, metrics) -> {
+                  // The series that name the owners are needed for every metric.
+                  List<Series> own = new ArrayList<>();
+                  for (Series series : answer) {
+                    if (series.name().equals(name)) {
+                      own.add(
+                          new Series(
+                              name,
+                              series.labels(),
+                              series.samples().scaled(1, exporter.most(name))));
+                    } else if (!byName.containsKey(series.name())) {
+                      own.add(series);
+                    }
+                  }
+                  attribution(prometheus, exporter.ofDetails(List.of(name)), wanted)
+                      .attribute(
+                          own,
+                          jobs,
+                          window,
+                          track -> metrics.forEach(metric -> sink.accept(metric, track)));
+                });
+    return new ExporterSource(prometheus, exporter.ofDetails(byName.keySet()), wanted, reader);
+  }
+
+  private static Attribution attribution(
+      Metrics prometheus, Exporter exporter, Set<Quantity> wanted) {
+    return new Attribution(
+        exporter, wanted, prometheus.config().nodeNames(), prometheus.config().samplingPeriod());
+  }
+
+  private ExporterSource(
+      Metrics prometheus, Exporter exporter, Set<Quantity> wanted, Reader reader) {
     this.prometheus = prometheus;
     this.config = prometheus.config();
     this.exporter = exporter;
@@ -63,9 +121,7 @@ final class ExporterSource implements Source {
                 .size()
             / exporter.prefixes().size();
     this.seriesPerGpu = Math.ceilDiv(names.size(), exporter.prefixes().size()) - seriesPerNode;
-    this.attribution =
-        new Attribution(exporter, wanted, config.nodeNames(), config.samplingPeriod());
-    this.sink = sink;
+    this.reader = reader;
   }
 
   @Override
@@ -107,6 +163,10 @@ final class ExporterSource implements Source {
 
   @Override
   public void fetch(List<Job> jobs, Window window) {
+    reader.read(answer(jobs, window), jobs, window);
+  }
+
+  private List<Series> answer(List<Job> jobs, Window window) {
     // The scrape before a job's start shows whether its cgroup is an earlier attempt's.
     boolean starts = jobs.stream().anyMatch(job -> job.start() * 1000 >= window.first());
     long lookBack = starts && seriesPerNode > 0 ? config.samplingPeriod().toMillis() * 3 / 2 : 0;
@@ -118,12 +178,12 @@ final class ExporterSource implements Source {
       answer.addAll(
           prometheus.samples(label.narrow(flags, Job.ids(jobs)).orIfTooLong(flags), asked));
       if (answer.isEmpty()) {
-        return;
+        return answer;
       }
     }
     Selector all = config.seriesOf(cluster, exporter, names);
     answer.addAll(
         prometheus.samples(config.seriesOf(jobs, exporter, names).orIfTooLong(all), asked));
-    attribution.attribute(answer, jobs, window, sink);
+    return answer;
   }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import jobstats.core.config.PrometheusConfig;
@@ -19,6 +20,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.process.Background;
 import jobstats.core.series.Exporter;
+import jobstats.core.series.GpuMetric;
 import jobstats.core.series.Quantity;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Track;
@@ -73,6 +75,17 @@ public final class Fetch {
    */
   public Fetch tracks(Job job, Set<Quantity> wanted, Consumer<Track> sink) {
     readers.computeIfAbsent(job, _ -> new ArrayList<>()).add(new Reader(wanted, sink));
+    return this;
+  }
+
+  /** Plans to give {@code sink} the jobs' tracks of {@code prometheus.gpu_metrics}. */
+  public Fetch gpuDetails(List<Job> jobs, BiConsumer<GpuMetric, Track> sink) {
+    List<Job> withGpus = jobs.stream().filter(job -> job.allocation().usesGpu()).toList();
+    for (Exporter exporter : config.exporters()) {
+      if (exporter.watchesGpus() && !config.gpuMetrics().isEmpty()) {
+        from(ExporterSource.ofDetails(prometheus, exporter, sink), withGpus);
+      }
+    }
     return this;
   }
 
@@ -137,7 +150,7 @@ public final class Fetch {
           });
       queries.forEach(
           (wanted, jobs) ->
-              from(new ExporterSource(prometheus, exporter, wanted, this::deliver), jobs));
+              from(ExporterSource.of(prometheus, exporter, wanted, this::deliver), jobs));
     }
   }
 

@@ -1,5 +1,6 @@
 package jobstats.core.series;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,32 @@ public record Exporter(
 
   public Exporter tiedBy(String newName, Ownership other) {
     return new Exporter(newName, other, match, prefixes, nodeLabel, sumOver, gpuLabels, metrics);
+  }
+
+  /** This exporter, with the metrics of these full names as its only quantity. */
+  public Exporter ofDetails(Collection<String> names) {
+    return new Exporter(
+        name,
+        ownership,
+        match,
+        List.of(""),
+        nodeLabel,
+        sumOver,
+        gpuLabels,
+        Map.of(Quantity.GPU_DETAIL, names.stream().map(Metric::of).toList()));
+  }
+
+  /** Above this, a sample of the metric with that full name is a marker for "no value". */
+  public double most(String fullName) {
+    double most = Quantity.GPU_DETAIL.most();
+    for (Map.Entry<Quantity, List<Metric>> entry : metrics.entrySet()) {
+      for (Metric metric : entry.getValue()) {
+        if (prefixes.stream().anyMatch(prefix -> fullName.equals(prefix + metric.name()))) {
+          most = Math.min(most, entry.getKey().most() / metric.scale());
+        }
+      }
+    }
+    return most;
   }
 
   public boolean watchesNodes() {

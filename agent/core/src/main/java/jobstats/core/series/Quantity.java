@@ -22,7 +22,9 @@ public enum Quantity {
   /** That of its busiest video encoder or decoder, which the load leaves out. */
   GPU_VIDEO_LOAD(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 100.5),
   /** AMD's marker is 65,535. */
-  GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e4);
+  GPU_POWER(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e4),
+  /** A {@link GpuMetric}, in the unit of its series. DCGM's marker among fractions is 2^47. */
+  GPU_DETAIL(Scope.GPU, Reducer.MEAN, Need.OPTIONAL, 1e14);
 
   /** What has one series of a quantity. */
   private enum Scope {
@@ -45,7 +47,12 @@ public enum Quantity {
 
   /** What a summary is made of. */
   public static final Set<Quantity> SUMMARISED =
-      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GPU_VIDEO_LOAD, GPU_POWER)));
+      Collections.unmodifiableSet(
+          EnumSet.complementOf(EnumSet.of(GPU_VIDEO_LOAD, GPU_POWER, GPU_DETAIL)));
+
+  /** What an exporter's description can name metrics for. */
+  public static final Set<Quantity> DESCRIBED =
+      Collections.unmodifiableSet(EnumSet.complementOf(EnumSet.of(GPU_DETAIL)));
 
   private final Scope scope;
   private final Reducer reducer;

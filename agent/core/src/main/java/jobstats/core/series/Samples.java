@@ -118,7 +118,7 @@ public final class Samples {
   }
 
   /** The values times {@code scale}, without those that are then negative or above {@code most}. */
-  Samples scaled(double scale, double most) {
+  public Samples scaled(double scale, double most) {
     int plain = 0;
     while (scale == 1 && plain < size() && value(plain) >= 0 && value(plain) <= most) {
       plain++;

@@ -2,6 +2,7 @@ package jobstats.core.summary;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
@@ -19,6 +20,7 @@ final class DeviceReadings {
   private final long periodMillis;
   private final Map<Quantity, Reduction> reductions = new EnumMap<>(Quantity.class);
   private ExactUse exact = ExactUse.NONE;
+  private Optional<DetailTally.Origin> origin = Optional.empty();
 
   DeviceReadings(Job job, long periodMillis) {
     this.job = job;
@@ -26,6 +28,7 @@ final class DeviceReadings {
   }
 
   void add(Track track) {
+    origin = origin.or(() -> Optional.of(DetailTally.Origin.of(track)));
     reductions
         .computeIfAbsent(track.quantity(), _ -> new Reduction(track, periodMillis))
         .add(track.samples());
@@ -57,7 +60,7 @@ final class DeviceReadings {
       case GPU_LOAD -> mean(sampled, NodeMetric.GPU_BUSY);
       case GPU_SM_ACTIVITY -> mean(sampled, NodeMetric.GPU_SM);
       case GPU_TENSOR_ACTIVITY -> mean(sampled, NodeMetric.GPU_TENSOR);
-      case GPU_VIDEO_LOAD, GPU_POWER -> sampled;
+      case GPU_VIDEO_LOAD, GPU_POWER, GPU_DETAIL -> sampled;
     };
   }
 
@@ -94,6 +97,15 @@ final class DeviceReadings {
     return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastAbove(level));
   }
 
+  Optional<Reduction> load() {
+    return Optional.ofNullable(reductions.get(Quantity.GPU_LOAD));
+  }
+
+  /** Which exporter's samples these are, and what it calls the device; empty if there are none. */
+  Optional<DetailTally.Origin> origin() {
+    return origin;
+  }
+
   double samples() {
     return least(Reduction::count);
   }
@@ -110,7 +122,7 @@ final class DeviceReadings {
   }
 
   /** Nearly all of the time, but for the seconds that it takes to find a job. */
-  private boolean wasWatched() {
+  boolean wasWatched() {
     return exact.lost() <= (1 - Seen.ENOUGH) * (double) job.span()
         && exact.watched()
             >= Seen.ENOUGH * (double) job.span() - Math.clamp(job.span() * 0.8, 3, 15);

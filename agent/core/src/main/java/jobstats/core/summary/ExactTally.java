@@ -5,7 +5,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import jobstats.core.job.Job;
 import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
@@ -22,6 +24,12 @@ public final class ExactTally {
    */
   private static final long CLEAN_UP_SECONDS = 30;
 
+  /** A node's traffic can pass any size of memory. */
+  private static final double MOST_BYTES = 0x1p61;
+
+  private static final Set<NodeMetric> FAULTS =
+      Set.of(NodeMetric.GPU_XIDS, NodeMetric.GPU_ECC_ERRORS, NodeMetric.GPU_REMAPPED_ROWS);
+
   /** One run of the exporter, for one cgroup or GPU. {@code since} is in seconds. */
   private record ExporterRun(Place place, double since) {}
 
@@ -31,19 +39,34 @@ public final class ExactTally {
       new TreeMap<>(
           Comparator.comparingDouble(ExporterRun::since).thenComparing(ExporterRun::place));
 
+  private final Map<ExporterRun, Map<NodeMetric, Map<String, Double>>> parts = new HashMap<>();
+
   ExactTally(Job job, long periodMillis) {
     this.job = job;
     this.periodSeconds = Math.ceilDiv(periodMillis, 1000);
   }
 
-  /** Of several values, the highest is the latest. */
-  public synchronized void add(Place place, long sinceMillis, NodeMetric what, double value) {
-    if (sinceMillis <= (job.end() + 2) * 1000
-        && value >= 0
-        && value <= Quantity.MEMORY_USED.most()) {
-      runs.computeIfAbsent(
-              new ExporterRun(place, sinceMillis / 1000.0), _ -> new EnumMap<>(NodeMetric.class))
-          .merge(what, value, Math::max);
+  /**
+   * Of several values, the highest is the latest.
+   *
+   * @param part the program, channel or XID code; empty for a metric that has none
+   */
+  public synchronized void add(
+      Place place, long sinceMillis, NodeMetric what, String part, double value) {
+    double most = part.isEmpty() ? Quantity.MEMORY_USED.most() : MOST_BYTES;
+    if (sinceMillis > (job.end() + 2) * 1000 || value < 0 || value > most) {
+      return;
+    }
+    ExporterRun run = new ExporterRun(place, sinceMillis / 1000.0);
+    Map<NodeMetric, Double> values =
+        runs.computeIfAbsent(run, _ -> new EnumMap<>(NodeMetric.class));
+    if (part.isEmpty()) {
+      values.merge(what, value, Math::max);
+    } else {
+      parts
+          .computeIfAbsent(run, _ -> new EnumMap<>(NodeMetric.class))
+          .computeIfAbsent(what, _ -> new HashMap<>())
+          .merge(part, value, Math::max);
     }
   }
 
@@ -73,22 +96,54 @@ public final class ExactTally {
     Map<Place, Double> firstSeen = new HashMap<>();
     runs.forEach(
         (run, values) -> {
-          if (!job.resized()
-              && run.since() >= (double) (job.start() - SKEW_SECONDS)
-              && lastSeen(values) >= (double) job.start()
-              && !outlived(values)) {
-            Map<NodeMetric, Double> all = new EnumMap<>(NodeMetric.class);
-            all.putAll(uses.getOrDefault(run.place(), ExactUse.NONE).values());
-            values.forEach(
-                (what, value) -> all.merge(what, value, what.restarts() ? Double::sum : Math::max));
-            double since = firstSeen.computeIfAbsent(run.place(), _ -> run.since());
-            double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
-            double unwatched = until - since - all.getOrDefault(NodeMetric.WATCHED, 0.0);
-            double lost = run.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
-            uses.put(run.place(), new ExactUse(all, hasEnded(values), lost));
+          if (job.resized()
+              || run.since() < (double) (job.start() - SKEW_SECONDS)
+              || lastSeen(values) < (double) job.start()) {
+            return;
           }
+          // A card that fails can leave a process that Slurm cannot kill. Its faults still count.
+          boolean outlived = outlived(values);
+          Predicate<NodeMetric> counts = what -> !outlived || FAULTS.contains(what);
+          ExactUse before = uses.getOrDefault(run.place(), ExactUse.NONE);
+          Map<NodeMetric, Double> all = new EnumMap<>(NodeMetric.class);
+          all.putAll(before.values());
+          values.forEach(
+              (what, value) -> {
+                if (counts.test(what)) {
+                  all.merge(what, value, what.restarts() ? Double::sum : Math::max);
+                }
+              });
+          Map<NodeMetric, Map<String, Double>> allParts = joined(before.parts(), run, counts);
+          if (outlived) {
+            uses.put(run.place(), new ExactUse(all, before.ended(), before.lost(), allParts));
+            return;
+          }
+          double since = firstSeen.computeIfAbsent(run.place(), _ -> run.since());
+          double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
+          double unwatched = until - since - all.getOrDefault(NodeMetric.WATCHED, 0.0);
+          double lost = run.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
+          uses.put(run.place(), new ExactUse(all, hasEnded(values), lost, allParts));
         });
     return uses;
+  }
+
+  private Map<NodeMetric, Map<String, Double>> joined(
+      Map<NodeMetric, Map<String, Double>> earlier, ExporterRun run, Predicate<NodeMetric> counts) {
+    Map<NodeMetric, Map<String, Double>> all = new EnumMap<>(NodeMetric.class);
+    all.putAll(earlier);
+    parts
+        .getOrDefault(run, Map.of())
+        .forEach(
+            (what, values) -> {
+              if (counts.test(what)) {
+                Map<String, Double> sums = new HashMap<>(earlier.getOrDefault(what, Map.of()));
+                values.forEach(
+                    (part, value) ->
+                        sums.merge(part, value, what.restarts() ? Double::sum : Math::max));
+                all.put(what, sums);
+              }
+            });
+    return all;
   }
 
   private boolean outlived(Map<NodeMetric, Double> values) {

@@ -31,6 +31,8 @@ final class Reduction {
   private long holeMillis;
   private long stillMillis;
   private boolean endsStill;
+  private long busySince = -1;
+  private long lastSpellEnd;
 
   Reduction(Track first, long periodMillis) {
     job = first.job();
@@ -54,6 +56,9 @@ final class Reduction {
                 / (LEVEL_CORES * (double) Math.min(gap, period) / 1000);
       }
       lastAtLevel[(int) Math.clamp(Math.ceil(level), 0, TOP_LEVEL)] = lastTime;
+      if (reducer == Quantity.Reducer.MEAN) {
+        followSpell(value, hole);
+      }
       switch (reducer) {
         case PEAK -> total = Math.max(total, value);
         case MEAN -> total += value;
@@ -101,6 +106,21 @@ final class Reduction {
       time = Math.max(time, lastAtLevel[higher]);
     }
     return time;
+  }
+
+  /** When a GPU had last been busy in every sample of {@link GpuStops#leastMillis}; 0 if never. */
+  long lastSpellEnd() {
+    return lastSpellEnd;
+  }
+
+  private void followSpell(double load, boolean hole) {
+    if (load < GpuStops.BUSY) {
+      busySince = -1;
+    } else if (busySince < 0 || hole) {
+      busySince = lastTime;
+    } else if (lastTime - busySince >= GpuStops.leastMillis(period)) {
+      lastSpellEnd = lastTime;
+    }
   }
 
   long count() {

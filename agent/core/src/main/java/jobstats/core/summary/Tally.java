@@ -32,6 +32,7 @@ public final class Tally {
   private final List<Exporter> exporters;
   private final JobPlaces<DeviceReadings> places;
   private final ExactTally exact;
+  private final DetailTally details = new DetailTally();
 
   public Tally(Job job, Duration samplingPeriod, List<Exporter> exporters) {
     this.job = job;
@@ -43,6 +44,10 @@ public final class Tally {
 
   public ExactTally exact() {
     return exact;
+  }
+
+  public DetailTally details() {
+    return details;
   }
 
   /** Whether the job ran for less than two sampling periods, so that only exact values can tell. */
@@ -64,12 +69,13 @@ public final class Tally {
     }
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> counted = new HashMap<>();
+    GpuStops stops = new GpuStops(job, periodMillis, among(chosen, true));
     chosen.forEach(
         (place, readings) -> {
           NodeUsage node =
               nodes.computeIfAbsent(place.node(), _ -> node(place.isGpu() ? blank() : readings));
           if (place.isGpu()) {
-            gpu(readings).ifPresent(gpu -> node.gpus().put(place.gpu(), gpu));
+            gpu(readings, stops).ifPresent(gpu -> node.gpus().put(place.gpu(), gpu));
           } else if (node.cpuSeconds().isPresent()) {
             counted.put(place.node(), countedSeconds(readings, node));
           }
@@ -111,7 +117,8 @@ public final class Tally {
             gpuCount,
             seen,
             Symptoms.of(job, hosts, strangers ? List.of() : gpus),
-            incomplete ? IdleEnd.NONE : IdleEnd.of(job, periodMillis, hosts, gpus)),
+            incomplete ? IdleEnd.NONE : IdleEnd.of(job, periodMillis, hosts, gpus),
+            Activities.of(job, hosts)),
         coverage);
   }
 
@@ -163,14 +170,21 @@ public final class Tally {
         paired(used, limit),
         paired(seconds, cpus),
         paired(cpus, seconds),
-        new LinkedHashMap<>());
+        new LinkedHashMap<>(),
+        node.exact().otherMemory());
   }
 
-  private static Optional<GpuUsage> gpu(DeviceReadings gpu) {
+  private Optional<GpuUsage> gpu(DeviceReadings gpu, GpuStops stops) {
     OptionalDouble total = positiveOr(gpu.value(Quantity.GPU_MEMORY_TOTAL), 0);
     OptionalDouble peak = gpu.value(Quantity.GPU_MEMORY_USED);
     return Optional.of(
-            new GpuUsage(paired(total, peak), paired(peak, total), gpu.value(Quantity.GPU_LOAD)))
+            new GpuUsage(
+                paired(total, peak),
+                paired(peak, total),
+                gpu.value(Quantity.GPU_LOAD),
+                stops.of(gpu),
+                gpu.exact().faults(),
+                details.of(gpu)))
         .filter(usage -> usage.usedMemory().isPresent() || usage.utilization().isPresent());
   }
 

@@ -15,6 +15,7 @@ import jobstats.core.job.Job;
 import jobstats.core.process.Deadline;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.slurm.Slurm;
+import jobstats.core.summary.Summary;
 import jobstats.energy.carbon.Carbon;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.carbon.Load;
@@ -68,17 +69,33 @@ public final class Energy {
                 .isPresent());
   }
 
-  /** From what is stored, else from what was measured, with estimates for the rest. */
   public EnergyBill bill(
       Job job, Optional<JobEnergy> stored, Optional<PowerProfile> measured, Deadline deadline) {
+    return bill(job, stored, measured, Optional.empty(), deadline);
+  }
+
+  /**
+   * From what is stored, else from what was measured, else from the summary's GPU details, with
+   * estimates for the rest.
+   */
+  public EnergyBill bill(
+      Job job,
+      Optional<JobEnergy> stored,
+      Optional<PowerProfile> measured,
+      Optional<Summary> summary,
+      Deadline deadline) {
+    Function<EnergyCalculator, JobEnergy> work =
+        by -> {
+          JobEnergy own = by.of(job, stored, measured);
+          return summary.map(known -> by.withDetails(job, own, known)).orElse(own);
+        };
     JobEnergy energy;
     try {
-      energy =
-          deadline.less(Duration.ofMillis(100)).await(() -> calculator.of(job, stored, measured));
+      energy = deadline.less(Duration.ofMillis(100)).await(() -> work.apply(calculator));
     } catch (Failure e) {
       log.warn(
           "energy is not estimated, as threads cannot be told from cores: " + Failure.reason(e));
-      energy = calculator.withoutInventory().of(job, stored, measured);
+      energy = work.apply(calculator.withoutInventory());
     }
     List<Integer> shape = energy.shape();
     return EnergyBill.of(

@@ -2,6 +2,7 @@ package jobstats.energy.job;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,9 @@ import java.util.OptionalDouble;
 import jobstats.core.config.Config;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
+import jobstats.core.series.Place;
+import jobstats.core.summary.GpuDetail;
+import jobstats.core.summary.Summary;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GuessedRating;
 import jobstats.energy.gpu.Inventories;
@@ -54,6 +58,49 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
         known.pue(),
         known.gpuWatts(),
         known.shape());
+  }
+
+  /**
+   * Where no GPU's power was measured here, that among the summary's GPU details takes its place.
+   */
+  JobEnergy withDetails(Job job, JobEnergy energy, Summary summary) {
+    if (!energy.gpuWatts().isEmpty()
+        || energy.part("gpu").filter(part -> part.basis() == Basis.MEASURED).isPresent()) {
+      return energy;
+    }
+    Map<String, Map<String, Double>> watts = new LinkedHashMap<>();
+    summary
+        .nodes()
+        .forEach(
+            (name, node) ->
+                node.gpus()
+                    .forEach(
+                        (key, gpu) ->
+                            GpuDetail.watts(gpu).stream()
+                                .filter(_ -> !new Place(name, key).isPart())
+                                .forEach(
+                                    mean ->
+                                        watts
+                                            .computeIfAbsent(name, _ -> new LinkedHashMap<>())
+                                            .put(key, mean))));
+    DoubleSummaryStatistics seen =
+        watts.values().stream()
+            .flatMap(gpus -> gpus.values().stream())
+            .mapToDouble(mean -> mean)
+            .summaryStatistics();
+    if (seen.getCount() == 0 || !ratings.holdsWholeCards(job)) {
+      return energy;
+    }
+    int held = job.allocation().gpus();
+    Part gpu =
+        new Part(
+            seen.getAverage() * held * (double) job.runSeconds(),
+            Basis.of(seen.getCount() == held && summary.seen().gpu().orElse(1) >= MEASURED));
+    return new JobEnergy(
+        JobEnergy.parts(energy.part("cpu"), energy.part("dram"), Optional.of(gpu)),
+        energy.pue(),
+        watts,
+        energy.shape());
   }
 
   /**

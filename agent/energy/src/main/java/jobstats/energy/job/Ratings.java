@@ -58,6 +58,12 @@ record Ratings(CpuProfiles cpus, GpuCatalogue gpus, Inventories inventories) {
     return OptionalDouble.of(watts / count);
   }
 
+  /** False if it may have a MIG slice or a shard, whose exporter gives the whole card's power. */
+  boolean holdsWholeCards(Job job) {
+    return !job.allocation().sharesGpu()
+        && gpuTypes(job).keySet().stream().allMatch(type -> Gres.share(type) >= 1);
+  }
+
   /** Those of the job's types that leave their TDP open. */
   List<GuessedRating> guesses(Job job) {
     return gpuTypes(job).keySet().stream()

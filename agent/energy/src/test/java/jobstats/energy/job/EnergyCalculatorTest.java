@@ -9,15 +9,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.series.Card;
+import jobstats.core.summary.Summary;
 import jobstats.energy.carbon.Intensity;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.Inventories;
@@ -155,6 +158,32 @@ class EnergyCalculatorTest {
                   (Json.Obj) JsonReader.read("{\"energy\":" + value + "}", "it"), job("cpu=1"), 1))
           .isEmpty();
     }
+  }
+
+  @Test
+  void princetonsPowerStandsInForAnEstimateOfWholeCardsOnly() {
+    EnergyCalculator calculator = calculator("energy:", "");
+    Summary theirs =
+        SummaryJson.read(
+            (Json.Obj)
+                JsonReader.read(
+                    "{'nodes':{'n1':{'gpu_utilization':{'0':90,'1':90},'Power':{'0':100000.0,'1':300000.0}}}}"
+                        .replace('\'', '"'),
+                    "it"));
+    Function<String, JobEnergy> estimate =
+        tres -> calculator.of(job(tres), Optional.empty(), Optional.empty());
+    Function<String, JobEnergy> detailed =
+        tres -> calculator.withDetails(job(tres), estimate.apply(tres), theirs);
+    JobEnergy ours =
+        new JobEnergy(Map.of("gpu", new Part(5, Basis.MEASURED)), 1, Map.of(), List.of());
+
+    assertThat(detailed.apply("gres/gpu:a100=2").part("gpu"))
+        .contains(new Part(400 * 7200, Basis.MEASURED));
+    assertThat(detailed.apply("gres/gpu:a100=4").part("gpu"))
+        .contains(new Part(800 * 7200, Basis.ESTIMATED));
+    assertThat(detailed.apply("gres/gpu:a100_1g.10gb=2"))
+        .isEqualTo(estimate.apply("gres/gpu:a100_1g.10gb=2"));
+    assertThat(calculator.withDetails(job("gres/gpu:a100=2"), ours, theirs)).isEqualTo(ours);
   }
 
   private static Optional<Part> cpuMeasuredFor(int seconds) {

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Share;
 
@@ -42,6 +43,23 @@ public enum Sparkline {
                     most ->
                         lines.put(
                             title, "[" + line(shares, width) + "] max " + Figures.percent(most))));
+    return lines;
+  }
+
+  /**
+   * A line for each flow that has something to show, by its title. Each is drawn up to its own
+   * peak.
+   */
+  public Map<String, String> lines(TrafficTimeline traffic, int width) {
+    Map<String, String> lines = new LinkedHashMap<>();
+    for (Flow flow : traffic.flows()) {
+      double peak = traffic.peak(flow);
+      List<Optional<Share>> shares =
+          IntStream.range(0, traffic.size())
+              .mapToObj(step -> Share.of(traffic.rate(flow, step), peak))
+              .toList();
+      lines.put(flow.title(), "[" + line(shares, width) + "] " + flow.spell(peak));
+    }
     return lines;
   }
 

@@ -2,12 +2,14 @@ package jobstats.backfill.goal;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
@@ -18,7 +20,6 @@ import jobstats.core.json.Json;
 import jobstats.core.pipeline.Pipeline;
 import jobstats.core.store.Store;
 import jobstats.core.summary.Measurement;
-import jobstats.core.summary.Summary;
 
 /** Finds where stored summaries differ from what the samples give now. */
 public record Compare(Store store, Pipeline pipeline) implements Goal {
@@ -71,14 +72,20 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
   }
 
   private static List<String> differences(Js1 stored, Measurement.Measured ours) {
-    Map<String, String> theirs;
+    Json.Obj written = SummaryJson.write(ours.summary());
+    Json.Obj rewritten;
     try {
       // Through our own writer, so that spelling and rounding make no difference.
-      theirs = figures(SummaryJson.read(stored.document()));
+      rewritten = SummaryJson.write(SummaryJson.read(stored.document()));
     } catch (Failure e) {
       return List.of(Failure.reason(e));
     }
-    Map<String, String> mine = figures(ours.summary());
+    // A GPU detail that only one of the two was set to store is no difference.
+    Set<String> keys = nodeKeys(written);
+    keys.retainAll(nodeKeys(rewritten));
+    keys.addAll(SummaryJson.NODE_KEYS);
+    Map<String, String> theirs = figures(rewritten, keys);
+    Map<String, String> mine = figures(written, keys);
     String doubt = ours.coverage().whole() ? "" : " (from part of the job)";
     return Stream.concat(theirs.keySet().stream(), mine.keySet().stream())
         .distinct()
@@ -95,11 +102,22 @@ public record Compare(Store store, Pipeline pipeline) implements Goal {
         .toList();
   }
 
-  private static Map<String, String> figures(Summary summary) {
+  private static Set<String> nodeKeys(Json.Obj document) {
+    Set<String> keys = new HashSet<>();
+    document.at("nodes").members().values().forEach(node -> keys.addAll(node.members().keySet()));
+    return keys;
+  }
+
+  private static Map<String, String> figures(Json.Obj document, Set<String> nodeKeys) {
     Map<String, String> figures = new HashMap<>();
-    SummaryJson.classicKeys(SummaryJson.write(summary))
+    List.of("total_time", "gpus").forEach(key -> collect(key, document.at(key), figures));
+    document
+        .at("nodes")
         .members()
-        .forEach((key, value) -> collect(key, value, figures));
+        .forEach(
+            (name, node) ->
+                nodeKeys.forEach(
+                    key -> collect("nodes." + name + "." + key, node.at(key), figures)));
     return figures;
   }
 

@@ -120,11 +120,15 @@ public record Summarise(
     }
     Iterator<Js1> comments = pipeline.comments(accepted).iterator();
     for (Subject subject : ready) {
-      Js1 comment = comments.next();
+      Js1 fresh = comments.next();
       verdicts.add(
-          subject.stored().equals(Optional.of(comment))
-              ? kept(subject.row(), "its summary is the same")
-              : new Verdict.Put(subject.row(), comment, subject.old()));
+          StoredDetails.carried(subject.stored().orElse(Js1.NONE), fresh)
+              .map(
+                  comment ->
+                      subject.stored().equals(Optional.of(comment))
+                          ? kept(subject.row(), "its summary is the same")
+                          : new Verdict.Put(subject.row(), comment, subject.old()))
+              .orElseGet(() -> kept(subject.row(), "a new summary would lose its GPU details")));
     }
     return verdicts;
   }

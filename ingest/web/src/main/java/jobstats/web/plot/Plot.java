@@ -20,7 +20,10 @@ public record Plot(
     double step,
     OptionalDouble limit,
     List<Line> lines) {
-  /** {@code kind} is mean or peak for a line, and envelope for the peak of all lines. */
+  /**
+   * {@code kind} is mean or peak for a line, envelope for the peak of all lines, and node for a
+   * mean that may hold other jobs' use.
+   */
   public record Line(String name, String kind, Points points) {
     Fields json() {
       return Json.object().put("name", name).put("kind", kind).put("values", points.json());

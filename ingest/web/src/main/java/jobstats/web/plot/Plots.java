@@ -26,6 +26,7 @@ import jobstats.energy.job.PowerProfile;
 import jobstats.energy.job.Trace;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
+import jobstats.insight.timeline.TrafficTimeline;
 import jobstats.web.state.ConcurrencyLimit;
 
 /**
@@ -42,6 +43,8 @@ public final class Plots {
 
   private record Key(Job part, Resource kind) {}
 
+  private record TrafficKey(Job part, Optional<String> node) {}
+
   private final Metrics prometheus;
   private final PowerMeter meter;
   private final ConcurrencyLimit limit = new ConcurrencyLimit(4);
@@ -50,6 +53,13 @@ public final class Plots {
           .executor(Thread::startVirtualThread)
           .maximumWeight(8_000_000)
           .weigher((Key _, Devices devices) -> 100 + devices.points())
+          .expireAfterWrite(Duration.ofMinutes(1))
+          .buildAsync();
+
+  private final AsyncCache<TrafficKey, TrafficTimeline> recentTraffic =
+      Caffeine.newBuilder()
+          .executor(Thread::startVirtualThread)
+          .maximumSize(100)
           .expireAfterWrite(Duration.ofMinutes(1))
           .buildAsync();
 
@@ -69,7 +79,7 @@ public final class Plots {
             Stream.of(Resource.values())
                 .filter(kind -> !kind.use().ofGpu() || job.allocation().usesGpu())
                 .map(Resource::key),
-            Stream.of(POWER))
+            Stream.concat(Stream.of(POWER), Stream.of(TrafficPlot.values()).map(TrafficPlot::key)))
         .toList();
   }
 
@@ -108,6 +118,19 @@ public final class Plots {
           : Optional.empty();
     }
     try {
+      Optional<TrafficPlot> traffic = TrafficPlot.named(key);
+      if (traffic.isPresent()) {
+        return traffic
+            .get()
+            .of(
+                part,
+                recentTraffic
+                    .get(
+                        new TrafficKey(part, node),
+                        _ ->
+                            limit.take(() -> TrafficTimeline.fetch(prometheus, part, POINTS, node)))
+                    .join());
+      }
       return recent
           .get(
               new Key(part, Resource.valueOf(key.toUpperCase(Locale.ROOT))),

@@ -12,6 +12,8 @@ const SHORTEST_SECONDS = Math.max(10, 6 * (section.dataset.period ?? 0));
 const AT_ONCE = 2;
 const ROUND_SECONDS = [1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit))
   .concat([1, 2, 6, 12, 24, 48, 168, 720].map((hours) => hours * 3600));
+// Most jobs have none of these, so they take no room until they have come.
+const RARE = ["files", "metadata", "network"];
 let whole = null;
 let zoomed = null;
 let loading = null;
@@ -29,8 +31,9 @@ function elapsed(seconds) {
 // Bytes are drawn in the unit of the largest value, so that the axis has round numbers.
 function scaleOf(plot) {
   const top = Math.max(plot.limit ?? 0, ...plot.lines.map((line) => Math.max(...line.values)));
-  const power = plot.unit === "bytes" ? Math.max(0, Math.min(4, Math.floor(Math.log2(top) / 10))) : 0;
-  const unit = plot.unit === "bytes" ? ["B", "KB", "MB", "GB", "TB"][power] : plot.unit;
+  const bytes = plot.unit.startsWith("bytes");
+  const power = bytes ? Math.max(0, Math.min(4, Math.floor(Math.log2(top) / 10))) : 0;
+  const unit = bytes ? plot.unit.replace("bytes", ["B", "KB", "MB", "GB", "TB"][power]) : plot.unit;
   return { divisor: 1024 ** power, unit, top: top / 1024 ** power || 1 };
 }
 
@@ -54,6 +57,7 @@ function seriesOf({ plot, hues }, unit) {
       stroke: envelope ? `${hue}55` : hue,
       fill: envelope ? `${hue}18` : undefined,
       width: envelope ? 1 : 1.5,
+      dash: line.kind === "node" ? [4, 3] : undefined,
       points: { show: line.values.length < 12, size: 5 },
       value: (_, value) => (value == null ? "" : `${digits(value)} ${unit}`),
     };
@@ -64,6 +68,7 @@ function caption(plot, { divisor, unit }) {
   const element = document.createElement("figcaption");
   const detail = document.createElement("span");
   detail.textContent = unit + (plot.limit && unit !== "%" ? `; the dashed limit is ${digits(plot.limit / divisor)}` : "");
+  if (plot.lines.some((line) => line.kind === "node")) detail.append("; a dashed line is the whole node's, while it was shared");
   element.append(plot.title, detail);
   return element;
 }
@@ -215,5 +220,8 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => pane
 const sizes = new ResizeObserver(() => {
   for (const panel of panels) if (panel.chart && panel.chart.width !== panel.figure.clientWidth - 16) draw(panel);
 });
-for (const { figure } of panels) sizes.observe(figure);
+for (const { figure } of panels) {
+  if (RARE.includes(figure.dataset.plot)) figure.hidden = true;
+  sizes.observe(figure);
+}
 load();
