@@ -23,6 +23,7 @@ import jobstats.core.process.Command;
 import jobstats.energy.ledger.Ledger;
 import jobstats.energy.ledger.QueuedJob;
 import jobstats.insight.script.BatchScript;
+import jobstats.insight.script.Request;
 import jobstats.insight.script.SbatchWords;
 
 /** {@code jobstats batch}: sbatch, with a record in the user's ledger. */
@@ -111,7 +112,13 @@ public final class BatchCommand implements Subcommand {
                     option -> !option.equals(List.of("-Q")) && !option.equals(List.of("--quiet")))
                 .words());
     Optional<StartDelay> delay =
-        within.map(limit -> StartDelay.choose(personal.carbon(), effective, limit, site));
+        within.map(
+            limit ->
+                StartDelay.choose(
+                    personal.carbon(),
+                    Request.of(script, System.getenv(), typed.options()),
+                    limit,
+                    site));
     delay.flatMap(StartDelay::option).ifPresent(arguments::addFirst);
     Sbatch.Result result =
         new Sbatch(site).run(arguments, input, effective.value("--wait", "-W").isPresent());
@@ -153,14 +160,9 @@ public final class BatchCommand implements Subcommand {
     }
   }
 
-  /** The options of interest that sbatch also takes from its environment. */
+  /** sbatch takes --wait from its environment too. */
   private static List<List<String>> environment() {
-    return Stream.of(
-            Optional.ofNullable(System.getenv("SBATCH_TIMELIMIT"))
-                .map(limit -> List.of("--time", limit)),
-            Optional.ofNullable(System.getenv("SBATCH_WAIT")).map(_ -> List.of("--wait")))
-        .flatMap(Optional::stream)
-        .toList();
+    return System.getenv("SBATCH_WAIT") == null ? List.of() : List.of(List.of("--wait"));
   }
 
   /** Finds the script as sbatch does. A pipe is refused, as it can be read only once. */

@@ -9,16 +9,16 @@ import jobstats.core.fault.Failure;
 import jobstats.core.text.Figures;
 import jobstats.energy.carbon.Carbon;
 import jobstats.energy.carbon.GreenestStart;
-import jobstats.insight.script.BatchScript;
-import jobstats.insight.script.SbatchWords;
+import jobstats.insight.script.Option;
+import jobstats.insight.script.Request;
 
 /** What {@code --greenest-within} decided: an option for sbatch, if a wait pays, and the reason. */
 record StartDelay(Optional<String> option, String explanation) {
-  static StartDelay choose(Carbon carbon, SbatchWords job, Duration within, Site site) {
-    if (job.value("--begin", "-b").isPresent()) {
+  static StartDelay choose(Carbon carbon, Request job, Duration within, Site site) {
+    if (job.has(Option.BEGIN)) {
       throw new WrongUse("--greenest-within cannot go with --begin, as both set the start");
     }
-    Optional<Duration> limit = job.value("--time", "-t").flatMap(BatchScript::timeLimit);
+    Optional<Duration> limit = job.timeLimit();
     long now = site.clock().instant().getEpochSecond();
     Optional<GreenestStart> found;
     try {

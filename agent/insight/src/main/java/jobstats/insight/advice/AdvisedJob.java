@@ -10,7 +10,8 @@ import jobstats.insight.script.Request;
 /**
  * A script to advise on.
  *
- * @param current what it gets now
+ * @param current what a run of it got. In the job of an {@link Advice}, it is what the script gets
+ *     now, which only the cluster's settings can tell.
  */
 public record AdvisedJob(
     Request request,
@@ -23,7 +24,7 @@ public record AdvisedJob(
       Request request, String account, Supplier<String> qos, History history) {
     return new AdvisedJob(
         request,
-        history.latest().orElseThrow().asked().changedBy(request),
+        history.latest().orElseThrow().asked(),
         request.value(Option.ACCOUNT).orElse(account),
         () -> request.value(Option.QOS).orElseGet(qos),
         history);
@@ -31,5 +32,9 @@ public record AdvisedJob(
 
   public Advice advice(Set<Aspect> aspects, Cluster cluster, Supplier<GpuCatalogue> catalogue) {
     return new Reviser(this, cluster).advise(aspects, catalogue);
+  }
+
+  AdvisedJob getting(ResourceRequest now) {
+    return new AdvisedJob(request, now, account, qos, history);
   }
 }

@@ -2,7 +2,6 @@ package jobstats.insight.advice;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,9 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
@@ -22,20 +19,21 @@ import jobstats.energy.gpu.Gres;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
-import jobstats.insight.script.BatchScript;
+import org.jspecify.annotations.Nullable;
 
 /** What Slurm allows on one cluster. Each part is asked for once, and only if advice needs it. */
 public final class Cluster {
-  /** The most that a partition has for a job of some size: {@code bytes} are those of a node. */
-  record Offer(String partition, long seconds, double bytes, int cpusPerGpu) {}
-
   private static final int FEW_NODES = 4;
+  private static final int MOST_ACCOUNT_LEVELS = 32;
 
   private final Set<String> askedNodes = new HashSet<>();
   private final Function<List<String>, String> slurm;
   private final Supplier<Inventory> inventory;
   private final Map<List<String>, String> answers = new HashMap<>();
   private final Optional<String> name;
+  private @Nullable List<Partition> partitions;
+  private @Nullable List<Qos> qos;
+  private @Nullable Inventory nodes;
 
   /** Naming the local cluster would cost each question an exchange with slurmdbd. */
   public Cluster(Slurm slurm, Optional<String> name, Supplier<Inventory> inventory) {
@@ -67,97 +65,102 @@ public final class Cluster {
     }
     return askedNodes.contains(node)
         ? Inventory.parse(ask(Inventory.askingFor(node, name))).node(node)
-        : inventory.get().node(node);
+        : inventory().node(node);
   }
 
   Optional<Partition> partition(String wanted) {
     return partitions().stream().filter(partition -> partition.name().equals(wanted)).findAny();
   }
 
+  synchronized List<Partition> partitions() {
+    if (partitions == null) {
+      partitions = Partition.parse(show("partitions"), show("config"));
+    }
+    return partitions;
+  }
+
+  Stream<Node> nodes(Partition partition) {
+    Inventory known = inventory();
+    return partition.nodes().stream().flatMap(node -> known.node(node).stream());
+  }
+
+  boolean hasOnlyGpuNodes() {
+    return inventory().nodes().stream().noneMatch(node -> node.gpus().isEmpty());
+  }
+
   /**
-   * From the job's own partition, if Slurm tells of it, and then from the others that would take
-   * it.
+   * The controller tells their limits at once, where sacctmgr needs four exchanges with slurmdbd.
    */
-  List<Offer> offers(ResourceRequest asked, String account, String qos, boolean pinned) {
-    Predicate<Partition> own = partition -> partition.name().equals(asked.partition());
-    return partitions().stream()
-        .filter(own.or(other -> !pinned && other.admits(account, qos, asked.nodes())))
-        .sorted(Comparator.comparing(own.negate()::test))
-        .flatMap(partition -> offer(partition, asked, qos).stream())
-        .toList();
+  synchronized List<Qos> qos() {
+    if (qos == null) {
+      qos =
+          show("assoc_mgr", "flags=qos")
+              .lines()
+              .filter(line -> line.startsWith("QOS=") && line.contains("("))
+              .map(
+                  line ->
+                      new Qos(
+                          line.substring("QOS=".length(), line.indexOf('(')),
+                          Scontrol.fields(line)))
+              .toList();
+    }
+    return qos;
+  }
+
+  /** The controller does not tell a QOS's flags. */
+  boolean hasFlag(String qosName, String flag) {
+    return rows("qos", "name=" + qosName, "format=flags")
+        .anyMatch(flags -> List.of(flags.split(",", -1)).contains(flag));
+  }
+
+  /** Its parent, and so on up to root; empty if Slurm does not tell. */
+  Optional<List<String>> accountsAbove(String account) {
+    List<String> above = new ArrayList<>();
+    String child = account;
+    while (!child.equals("root") && above.size() < MOST_ACCOUNT_LEVELS) {
+      String cluster =
+          name.orElseGet(() -> Partition.settings(show("config")).getOrDefault("ClusterName", ""));
+      Optional<String> parent =
+          rows("assoc", "cluster=" + cluster, "account=" + child, "user=", "format=parentname")
+              .filter(row -> !row.isEmpty())
+              .findFirst();
+      if (parent.isEmpty()) {
+        return Optional.empty();
+      }
+      child = parent.get();
+      above.add(child);
+    }
+    return Optional.of(above);
   }
 
   /** The types of GPU that any node has. */
   List<String> gpuTypes() {
-    return inventory.get().nodes().stream()
+    return inventory().nodes().stream()
         .flatMap(node -> node.gpus().stream())
         .map(Gres::name)
         .distinct()
         .toList();
   }
 
-  private Optional<Offer> offer(Partition partition, ResourceRequest asked, String qos) {
-    Inventory known = inventory.get();
-    // Other partitions' GPU nodes are not for a job that needs none.
-    boolean anyNode =
-        partition.name().equals(asked.partition())
-            || asked.gpus() > 0
-            || known.nodes().stream().noneMatch(node -> node.gpus().isEmpty());
-    List<Node> fitting =
-        partition.nodes().stream()
-            .flatMap(node -> known.node(node).stream())
-            .filter(
-                node -> node.cpus() >= asked.cpusPerNode() && (anyNode || node.gpus().isEmpty()))
-            .filter(node -> gpus(node, asked.gpuType()) >= asked.gpusPerNode())
-            .sorted(Comparator.comparingDouble(Cluster::room).reversed())
-            .toList();
-    if (fitting.size() < asked.nodes()) {
-      return Optional.empty();
-    }
-    Node smallest = fitting.get(asked.nodes() - 1);
-    long seconds = Math.min(partition.maxSeconds(), maxSeconds(qos, partition));
-    double allowed =
-        Math.min(partition.maxBytesPerNode(), partition.maxBytesPerCpu() * smallest.cpus());
-    int cpusPerGpu = smallest.cpus() / Math.max(1, gpus(smallest, ""));
-    return Optional.of(
-        new Offer(partition.name(), seconds, Math.min(room(smallest), allowed), cpusPerGpu));
-  }
-
-  /**
-   * The shorter {@code MaxWall} of the job's QOS and the partition's. The controller tells it at
-   * once, where sacctmgr needs four exchanges with slurmdbd.
-   */
-  private long maxSeconds(String qos, Partition partition) {
-    String names =
-        Stream.concat(Stream.of(qos), partitions().stream().map(Partition::qos))
-            .distinct()
-            .collect(Collectors.joining(","));
-    return show("assoc_mgr", "flags=qos", "qos=" + names)
-        .lines()
-        .filter(
-            line ->
-                Stream.of(qos, partition.qos())
-                    .anyMatch(one -> line.startsWith("QOS=" + one + "(")))
-        .map(line -> Scontrol.fields(line).getOrDefault("MaxWallPJ", ""))
-        .flatMap(limit -> BatchScript.timeLimit(limit).stream())
-        .mapToLong(Duration::toSeconds)
-        .min()
-        .orElse(Long.MAX_VALUE);
-  }
-
-  private static double room(Node node) {
-    return node.memory().orElse(0) - node.reservedMemory();
-  }
-
-  private static int gpus(Node node, String type) {
+  static int gpus(Node node, String type) {
     return node.gpus().stream()
         .filter(gres -> type.isEmpty() || gres.name().equalsIgnoreCase(type))
         .mapToInt(Gres::number)
         .sum();
   }
 
-  private List<Partition> partitions() {
-    return Partition.parse(show("partitions"));
+  private synchronized Inventory inventory() {
+    if (nodes == null) {
+      nodes = inventory.get();
+    }
+    return nodes;
+  }
+
+  private Stream<String> rows(String... what) {
+    return ask(Stream.concat(
+                Stream.of("sacctmgr", "--noheader", "--parsable2", "show"), Stream.of(what))
+            .toList())
+        .lines();
   }
 
   private String show(String... what) {

@@ -14,9 +14,9 @@ record LayoutFitter(Request request, PeakUsage most) {
   private static final double HEADROOM = 1.25;
 
   /** Without the nodes on which no run did any work. */
-  ResourceRequest fewerNodes(ResourceRequest asked) {
-    int nodes = most.nodes();
-    if (nodes == 0 || nodes >= asked.nodes() || request.has(Option.NODELIST)) {
+  ResourceRequest fewerNodes(ResourceRequest asked, int least) {
+    int nodes = Math.max(least, most.nodes());
+    if (most.nodes() == 0 || nodes >= asked.nodes() || request.has(Option.NODELIST)) {
       return asked;
     }
     int tasks = Math.max(nodes, asked.tasks() * nodes / asked.nodes());
@@ -41,7 +41,7 @@ record LayoutFitter(Request request, PeakUsage most) {
     double cores = request.whole() ? ResourceRequest.cpus(request, tasks, gpus) : asked.cpus();
     return withCores(
         asked.withLayout(asked.nodes(), tasks, asked.cpus(), gpus),
-        Math.min(asked.cpus(), Math.max(cores, HEADROOM * most.busyCores())));
+        Math.min(asked.cpus(), Math.max(cores, coresAtWork())));
   }
 
   /** One task of a serial program, and fewer threads of any other. A GPU gets a core to spare. */
@@ -50,8 +50,7 @@ record LayoutFitter(Request request, PeakUsage most) {
         most.busyCores() <= SERIAL && asked.nodes() == 1 && !request.has(Option.GPUS_PER_TASK);
     double cores =
         Math.max(
-            Math.max(leastPerNode * asked.nodes(), 2 * asked.gpus()),
-            serial ? 1 : HEADROOM * most.busyCores());
+            Math.max(leastPerNode * asked.nodes(), 2 * asked.gpus()), serial ? 1 : coresAtWork());
     ResourceRequest fewer =
         withCores(
             asked.withLayout(asked.nodes(), serial ? 1 : asked.tasks(), asked.cpus(), asked.gpus()),
@@ -79,6 +78,11 @@ record LayoutFitter(Request request, PeakUsage most) {
         : 1 + most.busyCores() / after.cpus() * (1 - (double) after.cpus() / had);
   }
 
+  /** The cores that were busy, with headroom. */
+  double coresAtWork() {
+    return HEADROOM * most.busyCores();
+  }
+
   ResourceRequest withCores(ResourceRequest asked, double least) {
     int unit = unit(asked);
     return asked.withLayout(
@@ -89,7 +93,7 @@ record LayoutFitter(Request request, PeakUsage most) {
   }
 
   /** What its cores are asked for by: its GPUs or its tasks. */
-  private int unit(ResourceRequest asked) {
+  int unit(ResourceRequest asked) {
     return request.has(Option.CPUS_PER_GPU) ? Math.max(1, asked.gpus()) : asked.tasks();
   }
 }

@@ -1,14 +1,10 @@
 package jobstats.insight.advice;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
 import jobstats.core.text.Figures;
-import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.GpuAsk;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
@@ -29,14 +25,6 @@ public record ResourceRequest(
     String gpuType,
     double bytes,
     long seconds) {
-  private static final List<Option> LAYOUT =
-      List.of(
-          Option.NODES,
-          Option.NTASKS,
-          Option.NTASKS_PER_NODE,
-          Option.CPUS_PER_TASK,
-          Option.CPUS_PER_GPU);
-
   /**
    * Accounting has no tasks. A job on one node is taken to have one, and any other one on each
    * core.
@@ -50,71 +38,63 @@ public record ResourceRequest(
         held.nodes() == 1 ? 1 : cpus,
         cpus,
         held.gpus(),
-        held.gpuTypes().size() == 1 ? held.gpuTypes().keySet().iterator().next() : "",
+        held.gpuTypes().size() == 1 && held.untypedGpus() == 0
+            ? held.gpuTypes().keySet().iterator().next()
+            : "",
         attempt.memory().orElse(0) / held.nodes(),
         attempt.details().timeLimit().orElse(0));
   }
 
-  /** This allocation, with the tasks and cores that {@code request} asked for to get it. */
+  /** This allocation, with the tasks that {@code request} asked for to get it. */
   ResourceRequest askedBy(Request request) {
-    int asked = tasks(request, nodes);
-    int cores = cpus(request, asked, gpus);
-    return request.whole() && cores <= cpus
-        ? withLayout(nodes, asked, request.takesWholeNodes() ? cpus : cores, gpus)
+    return request.whole()
+        ? withLayout(nodes, Math.min(cpus, tasks(request, nodes)), cpus, gpus)
         : this;
   }
 
-  /** What a script would get. Where it is silent, that is what this run of it got. */
-  ResourceRequest changedBy(Request request) {
-    if (Stream.concat(LAYOUT.stream(), Request.GPUS.stream()).noneMatch(request::has)) {
-      return withLimitsOf(request);
-    }
-    int count = request.count(Option.NODES).orElseGet(() -> impliedNodes(request));
+  /**
+   * The nodes, tasks, cores and GPUs that {@code request} names, before Slurm rounds them up. Where
+   * it leaves the number of nodes open, that is taken from this run.
+   */
+  ResourceRequest namedBy(Request request) {
+    int count =
+        Math.min(
+            request.count(Option.NODES).orElseGet(() -> impliedNodes(request)),
+            request.count(Option.NTASKS).orElse(Integer.MAX_VALUE));
     int asked = tasks(request, count);
-    int cards = 0;
-    String type = gpuType;
-    for (Option option : Request.GPUS.reversed()) {
-      Optional<GpuAsk> ask = request.gpus(option);
-      if (ask.isPresent()) {
-        int times = option == Option.GPUS ? 1 : option == Option.GPUS_PER_TASK ? asked : count;
-        cards = ask.get().count() * times;
-        type = ask.get().type().isEmpty() ? type : ask.get().type();
-      }
-    }
-    boolean whole = request.takesWholeNodes();
-    int cores = whole ? Math.max(asked, cpus / nodes * count) : cpus(request, asked, cards);
-    cards = whole ? Math.max(cards, gpus / nodes * count) : cards;
-    return withLayout(count, asked, cores, cards).placed(partition, type).withLimitsOf(request);
+    int cards = gpuCounts(request, count, asked).max().orElse(0);
+    return withLayout(count, asked, cpus(request, asked, cards), cards);
+  }
+
+  /** The GPUs that each of its options comes to, with so many nodes and tasks. */
+  static IntStream gpuCounts(Request request, int nodes, int tasks) {
+    return Request.GPUS.stream()
+        .flatMapToInt(
+            option -> {
+              int each = option == Option.GPUS ? 1 : option == Option.GPUS_PER_TASK ? tasks : nodes;
+              return request.gpus(option).stream().mapToInt(ask -> times(ask.count(), each));
+            });
   }
 
   private int impliedNodes(Request request) {
+    if (request.has(Option.NODES) || request.has(Option.NODELIST)) {
+      return nodes;
+    }
     int asked = tasks(request, 1);
     OptionalInt perNode = request.count(Option.NTASKS_PER_NODE);
     int cards = request.gpus(Option.GPUS).map(GpuAsk::count).orElse(1);
     return request.has(Option.NTASKS) && perNode.isPresent()
         ? Math.ceilDiv(asked, perNode.getAsInt())
-        : Math.min(nodes, Math.max(asked, cards));
-  }
-
-  private ResourceRequest withLimitsOf(Request request) {
-    double units =
-        switch (request.memoryOption()) {
-          case MEM_PER_CPU -> (double) cpus / nodes;
-          case MEM_PER_GPU -> (double) gpus / nodes;
-          default -> 1;
-        };
-    List<String> named = List.of(request.value(Option.PARTITION).orElse(partition).split(",", -1));
-    Optional<Duration> limit = request.value(Option.TIME).flatMap(BatchScript::timeLimit);
-    return placed(named.contains(partition) ? partition : named.getFirst(), gpuType)
-        .withLimits(
-            request.memory().isPresent() ? request.memory().getAsDouble() * units : bytes,
-            limit.map(time -> Math.ceilDiv(time.toSeconds(), 60) * 60).orElse(seconds));
+        : Math.min(nodes, Math.max(perNode.isPresent() ? 1 : asked, cards));
   }
 
   private static int tasks(Request request, int nodes) {
+    // Given nodes and no tasks, sbatch makes a task for each thread of --threads-per-core.
+    boolean counted = request.count(Option.NODES).isPresent() || request.has(Option.NODELIST);
+    int implied = counted ? request.count(Option.THREADS_PER_CORE).orElse(1) : 1;
     return request
         .count(Option.NTASKS)
-        .orElse(times(nodes, request.count(Option.NTASKS_PER_NODE).orElse(1)));
+        .orElse(times(nodes, request.count(Option.NTASKS_PER_NODE).orElse(implied)));
   }
 
   /** The cores that {@code request} asks for with so many tasks and GPUs. */
@@ -124,7 +104,7 @@ public record ResourceRequest(
         : times(tasks, request.count(Option.CPUS_PER_TASK).orElse(1));
   }
 
-  private static int times(int one, int other) {
+  static int times(int one, int other) {
     return (int) Math.min(1 << 24, (long) one * other);
   }
 
@@ -143,6 +123,14 @@ public record ResourceRequest(
   ResourceRequest withLayout(int newNodes, int newTasks, int newCpus, int newGpus) {
     return new ResourceRequest(
         partition, newNodes, newTasks, newCpus, newGpus, gpuType, bytes, seconds);
+  }
+
+  ResourceRequest withLayoutOf(ResourceRequest other) {
+    return withLayout(other.nodes, other.tasks, other.cpus, other.gpus);
+  }
+
+  ResourceRequest withCpus(int newCpus) {
+    return withLayout(nodes, tasks, newCpus, gpus);
   }
 
   ResourceRequest withLimits(double newBytes, long newSeconds) {

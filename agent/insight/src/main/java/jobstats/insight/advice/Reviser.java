@@ -1,18 +1,21 @@
 package jobstats.insight.advice;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.diagnosis.Aspect;
+import jobstats.insight.diagnosis.Headroom;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Works out one script's next size. Each step builds on those before, so that they are right
@@ -23,193 +26,234 @@ final class Reviser {
   private static final double WORTHWHILE = 1.25;
 
   private final AdvisedJob job;
+  private final Allocator allocator;
   private final Request request;
   private final ResourceRequest before;
   private final Demand demand;
-  private final Cluster cluster;
-  private final LayoutFitter layout;
+  private final JobLimits limits;
+  private final LayoutReviser layout;
   private final Map<Aspect, String> remarks = new EnumMap<>(Aspect.class);
-  private ResourceRequest after;
-  private @Nullable String qos;
-  private double slowdown = 1;
+  private double bytes;
+  private long seconds;
   private double mostBytes = Double.MAX_VALUE;
 
   Reviser(AdvisedJob job, Cluster cluster) {
-    this.job = job;
-    this.request = job.request();
-    this.before = job.current();
+    this.allocator = new Allocator(job.request(), cluster, job.current());
+    this.request = allocator.request();
+    this.before = allocator.current();
+    this.job = job.getting(before);
     this.demand = Demand.of(job.history());
-    this.cluster = cluster;
-    this.layout = new LayoutFitter(request, demand.most());
-    this.after = before;
+    this.limits = new JobLimits(cluster, allocator, job.account(), job.qos());
+    this.layout = new LayoutReviser(allocator, before, limits, demand, remarks);
   }
 
   Advice advise(Set<Aspect> aspects, Supplier<GpuCatalogue> catalogue) {
-    List<Aspect> ofLayout = aspects.stream().filter(Aspect::isOfLayout).toList();
-    if (demand.knowsLayout() && !ofLayout.isEmpty()) {
-      obstacle()
-          .ifPresentOrElse(
-              words -> ofLayout.forEach(aspect -> remarks.put(aspect, words)),
-              () -> layOut(aspects, catalogue));
-    }
-    boolean byCore = request.memoryOption() == Option.MEM_PER_CPU;
-    double bytes = demand.bytes(after, byCore);
-    // A new layout needs a line for memory too, unless --mem is given and still enough.
-    boolean needsLine =
-        !after.hasLayoutOf(before)
-            && (!request.hasMemoryPerNode()
-                || (after.nodes() != before.nodes() && bytes > after.bytes()));
-    bytes = aspects.contains(Aspect.MEMORY) || needsLine ? bytes : after.bytes();
-    long seconds =
-        aspects.contains(Aspect.TIME) ? demand.seconds(after, slowdown) : after.seconds();
-    after = after.withLimits(bytes, seconds);
+    layout.revise(
+        aspects,
+        () ->
+            SmallerGpu.among(
+                limits.cluster().gpuTypes(), layout.plan(), demand.most(), catalogue.get()));
+    bytes = wantedBytes(aspects.contains(Aspect.MEMORY));
+    seconds = aspects.contains(Aspect.TIME) ? wantedSeconds() : before.seconds();
     if (bytes > before.bytes() || seconds > before.seconds()) {
       withinLimits();
     }
-    if (after.equals(before)) {
-      return new Advice(job, after, List.of(), remarks);
+    boolean resized = bytes != before.bytes() || layout.isChanged() || layout.isMoved();
+    boolean setsCores = resized && layout.canSetCores();
+    if (setsCores) {
+      layout.coverMemory(bytes);
     }
-    int cores = coresFor(after.bytes()) * after.nodes();
-    if (cores > after.cpus() && !after.hasLayoutOf(before)) {
-      after = layout.withCores(after, cores);
+    Wording wording = layout.wording();
+    if (setsCores && allocator.getsCoresForMemory()) {
+      wording.cores();
     }
-    cores = Math.max(cores, after.cpus());
-    Wording wording =
-        new Wording(
-            request, before, after, Math.min(mostBytes, maxBytesPerCpu() * cores / after.nodes()));
-    return new Advice(
-        job,
-        wording.after().withLayout(after.nodes(), after.tasks(), cores, after.gpus()),
-        wording.changes(),
-        remarks);
+    ResourceRequest after =
+        setsCores && allocator.getsCoresForMemory()
+            ? allocator.granted(layout.plan(), false)
+            : layout.granted();
+    boolean keepsDefault =
+        !request.has(request.memoryOption())
+            && after.hasLayoutOf(before)
+            && hasSame(Partition::hasDefaultMemoryOf);
+    if (resized
+        && bytes > 0
+        && (bytes != before.bytes() || !(request.hasMemoryPerNode() || keepsDefault))) {
+      bytes = wordMemory(wording, after);
+    }
+    if (seconds != before.seconds()
+        || (seconds > 0 && !request.has(Option.TIME) && !hasSame(Partition::hasDefaultTimeOf))) {
+      wording.time(seconds);
+    }
+    if ((layout.isChanged() || layout.isMoved())
+        && !layout.staysWhole()
+        && !allocator.isAlikeOnAllNodes(layout.plan())) {
+      remarks.merge(
+          Aspect.CORES,
+          "Its nodes differ in threads per core, and so in the CPUs that they count for it.",
+          (one, other) -> one + " " + other);
+    }
+    return new Advice(job, after.withLimits(bytes, seconds), wording.changes(), remarks);
   }
 
-  /** The cores that Slurm gives a node of the job for so much memory, whatever it asks for. */
-  private int coresFor(double bytes) {
-    return (int) Math.ceil(bytes / maxBytesPerCpu());
+  /** Whether the partition that the job goes to has one of its defaults in common with its own. */
+  private boolean hasSame(BiPredicate<Partition, Partition> setting) {
+    return !layout.isMoved()
+        || allocator
+            .partitions(layout.plan().partition())
+            .allMatch(
+                next ->
+                    allocator
+                        .partitions(before.partition())
+                        .allMatch(own -> setting.test(own, next)));
   }
 
-  private double maxBytesPerCpu() {
-    return cluster
-        .partition(after.partition())
-        .map(Partition::maxBytesPerCpu)
-        .orElse(Double.MAX_VALUE);
-  }
-
-  /** Why the job's cores, nodes and GPUs cannot be advised on. */
-  private Optional<String> obstacle() {
-    if (getsWholeNodes() && before.nodes() == 1) {
-      return Optional.of(
-          "The partition %s gives only whole nodes, so asking for less there saves nothing."
-              .formatted(before.partition()));
+  private double wantedBytes(boolean advised) {
+    ResourceRequest size = layout.granted();
+    double wanted = demand.bytes(size, request.memoryOption() == Option.MEM_PER_CPU);
+    // A new layout needs a line for memory too, unless --mem is given and still enough.
+    boolean needsLine =
+        layout.isChanged()
+            && (!request.hasMemoryPerNode()
+                || (size.nodes() != before.nodes() && wanted > before.bytes()));
+    if (!(advised || needsLine) || wanted == before.bytes()) {
+      return before.bytes();
     }
+    String need = Figures.size(wanted) + " per node";
+    Optional<String> reason = overridden(Request.MEMORY, "memory");
+    if (reason.isEmpty()
+        && allocator.getsCoresForMemory()
+        && !layout.canSetCores()
+        && (!layout.staysWhole() || request.memoryOption() == Option.MEM_PER_CPU)) {
+      reason = Optional.of("in this partition the job's cores would change with its memory");
+    }
+    reason.ifPresent(words -> decline(Aspect.MEMORY, words, need));
+    return reason.isPresent()
+        ? before.bytes()
+        : wanted < before.bytes()
+            ? Math.clamp(limits.minBytes(size), wanted, before.bytes())
+            : wanted;
+  }
+
+  /** The work has to be done before the job's --signal can come. */
+  private long wantedSeconds() {
+    long limit = before.seconds();
+    long wanted = demand.seconds(layout.granted(), layout.slowdown());
+    long lead = request.signalLead();
+    if (lead > 0 && limit > 0 && (wanted != limit || lead >= limit)) {
+      long need = Headroom.roundSeconds((double) (demand.secondsNeeded(layout.slowdown()) + lead));
+      wanted =
+          wanted > limit || lead >= limit
+              ? Math.max(wanted, need)
+              : Math.clamp(need, wanted, limit);
+      remarks.put(
+          Aspect.TIME,
+          "Its --signal can come "
+              + Figures.duration(lead)
+              + " before the limit, which has to allow for that.");
+    }
+    if (wanted == limit) {
+      return limit;
+    }
+    Optional<String> reason = overridden(List.of(Option.TIME), "time limit");
+    if (request.has(Option.DEADLINE) && (wanted > limit || request.has(Option.TIME_MIN))) {
+      reason = Optional.of("--deadline decides how long it can run");
+    } else if (wanted > limit
+        && request.has(Option.TIME_MIN)
+        && request.timeLimit().orElse(Duration.ZERO).toSeconds() > limit) {
+      reason = Optional.of("Slurm shortened the limit that it asks for, which --time-min allows");
+    }
+    if (reason.isPresent()) {
+      decline(Aspect.TIME, reason.get(), Figures.duration(wanted));
+      return limit;
+    }
+    return wanted;
+  }
+
+  private Optional<String> overridden(List<Option> options, String what) {
     return request
-        .unsupportedOption()
-        .map(Option::spelling)
-        .map("No line is given, as %s ties the job's cores, nodes and GPUs together."::formatted);
+        .overrider(options)
+        .map(source -> "sbatch takes the " + what + " from " + source + ", over any #SBATCH line");
   }
 
-  private boolean getsWholeNodes() {
-    return cluster.partition(before.partition()).filter(Partition::givesWholeNodes).isPresent();
+  private void decline(Aspect aspect, String reason, String need) {
+    remarks.put(
+        aspect,
+        "No line is given for "
+            + aspect.name().toLowerCase(Locale.ROOT)
+            + ", as "
+            + reason
+            + ". Its runs call for "
+            + need
+            + ".");
   }
 
-  private void layOut(Set<Aspect> aspects, Supplier<GpuCatalogue> catalogue) {
-    if (aspects.contains(Aspect.NODES) || aspects.contains(Aspect.GPUS)) {
-      after = layout.fewerNodes(after);
+  /**
+   * Returns what a node then gets. A job that names no memory gets a default, mostly by the core.
+   */
+  private double wordMemory(Wording wording, ResourceRequest after) {
+    boolean same =
+        after.hasLayoutOf(before) && !layout.isMoved() && !allocator.getsCoresForMemory();
+    double had = request.memory().orElse(0);
+    double units = 1;
+    double fewest = 1;
+    double mostEach = mostBytes;
+    if (request.memoryOption() == Option.MEM_PER_CPU) {
+      units = same && had > 0 ? before.bytes() / had : allocator.memoryCpus(after);
+      fewest =
+          layout.staysWhole() || layout.obstacle().isPresent()
+              ? units
+              : Math.min(units, allocator.fewestMemoryCpus(layout.plan()));
+      mostEach = Math.min(mostBytes / units, allocator.maxBytesPerCpu(after.partition()));
+    } else if (request.memoryOption() == Option.MEM_PER_GPU) {
+      units = Math.max(1, (double) after.gpus() / after.nodes());
+      fewest = Math.floor(units);
+      mostEach = mostBytes / Math.ceil(units);
     }
-    if (getsWholeNodes()) {
-      return;
+    // Neither rounding nor the nodes with the fewest CPUs may turn a cut into a rise.
+    if (had > 0 && bytes <= had * (same ? units : fewest) && (same || bytes == had * fewest)) {
+      mostEach = Math.min(mostEach, had);
     }
-    if (aspects.contains(Aspect.GPUS)) {
-      step(layout.fewerGpus(after), 1);
-    }
-    if (aspects.contains(Aspect.MORE_CORES)) {
-      after =
-          offers(after).stream()
-              .findFirst()
-              .filter(this::isOwn)
-              .map(offer -> layout.moreCores(after, offer.cpusPerGpu()))
-              .orElse(after);
-    } else if (aspects.contains(Aspect.CORES)) {
-      double bytes = aspects.contains(Aspect.MEMORY) ? demand.bytes(after, false) : after.bytes();
-      int forMemory = coresFor(bytes);
-      ResourceRequest fewer = layout.fewerCores(after, forMemory);
-      step(fewer, layout.slowdown(after, fewer));
-      if (forMemory > 1) {
-        String cores = Figures.count(forMemory, "core");
-        remarks.put(Aspect.CORES, "In this partition, its memory takes " + cores + " per node.");
-      }
-    }
-    if (aspects.contains(Aspect.GPU_TYPE)
-        && after.gpus() > 0
-        && !request.isPinned()
-        && !request.takesWholeNodes()) {
-      smallerGpu(catalogue.get());
-    }
-  }
-
-  /** Takes a step unless it might slow a run beyond the time limit. */
-  private boolean step(ResourceRequest next, double slower) {
-    boolean fits =
-        slower == 1
-            || after.seconds() == 0
-            || demand.secondsNeeded(slowdown * slower) <= after.seconds();
-    if (fits) {
-      after = next;
-      slowdown *= slower;
-    }
-    return fits;
-  }
-
-  private void smallerGpu(GpuCatalogue catalogue) {
-    for (SmallerGpu gpu : SmallerGpu.among(cluster.gpuTypes(), after, demand.most(), catalogue)) {
-      Optional<Cluster.Offer> offer =
-          offers(after.placed(after.partition(), gpu.type())).stream()
-              .filter(one -> one.bytes() >= after.bytes() && one.seconds() >= after.seconds())
-              .findFirst();
-      if (offer.isPresent()
-          && step(after.placed(offer.get().partition(), gpu.type()), gpu.slowdown())) {
-        if (gpu.slowdown() > 1.05) {
-          String times = Figures.brief(gpu.slowdown()) + " times as long";
-          remarks.put(Aspect.GPU_TYPE, "It may run up to " + times + " on " + gpu.type() + ".");
-        }
-        return;
-      }
-    }
+    return units * wording.memory(bytes, fewest, mostEach);
   }
 
   /** Keeps a rise within the job's partition, or moves to one that has more. */
   private void withinLimits() {
-    List<Cluster.Offer> offers = offers(after);
-    Aspect aspect = after.bytes() > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
+    ResourceRequest size = layout.granted();
+    List<JobLimits.Offer> offers =
+        limits.offers(size, layout.canMove()).stream()
+            .map(offer -> offer.atMost(layout.mostBytes(offer.partition(), offer.cpus())))
+            .toList();
+    Aspect aspect = bytes > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
     if (offers.stream().noneMatch(this::isOwn)) {
       remarks.put(aspect, "Slurm did not tell the partition's limits, so check them.");
       return;
     }
-    Cluster.Offer own = offers.getFirst();
-    double wanted = gain(new Cluster.Offer("", after.seconds(), after.bytes(), 0));
-    double leastBytes = Math.min(after.bytes(), before.bytes());
-    long leastSeconds = Math.min(after.seconds(), before.seconds());
-    Cluster.Offer best =
+    JobLimits.Offer own = offers.getFirst();
+    double wanted = gain(bytes, seconds);
+    double leastBytes = Math.min(bytes, before.bytes());
+    long leastSeconds = Math.min(seconds, before.seconds());
+    JobLimits.Offer best =
         offers.stream()
-            .filter(_ -> gain(own) < Math.min(WORTHWHILE, wanted))
+            .filter(_ -> gain(own.bytes(), own.seconds()) < Math.min(WORTHWHILE, wanted))
             .filter(
                 one -> isOwn(one) || (one.bytes() >= leastBytes && one.seconds() >= leastSeconds))
             .min(
-                Comparator.comparingDouble((Cluster.Offer offer) -> -gain(offer))
+                Comparator.comparingDouble(
+                        (JobLimits.Offer offer) -> -gain(offer.bytes(), offer.seconds()))
                     .thenComparing(offer -> !isOwn(offer))
-                    .thenComparingDouble(Cluster.Offer::bytes)
-                    .thenComparingLong(Cluster.Offer::seconds))
+                    .thenComparingDouble(JobLimits.Offer::bytes)
+                    .thenComparingLong(JobLimits.Offer::seconds))
             .orElse(own);
     String where =
         isOwn(best)
             ? ""
             : "The partition %s has too little, but %s has more. "
                 .formatted(own.partition(), best.partition());
-    double bytes = Math.clamp(best.bytes(), leastBytes, after.bytes());
-    long seconds = Math.clamp(best.seconds(), leastSeconds, after.seconds());
-    remarks.put(aspect, where.strip());
-    if (bytes < after.bytes()) {
+    if (!where.isEmpty()) {
+      remarks.put(aspect, where.strip());
+    }
+    if (Math.max(best.bytes(), leastBytes) < bytes) {
+      bytes = Math.max(best.bytes(), leastBytes);
       remarks.put(
           Aspect.MEMORY,
           where
@@ -217,7 +261,8 @@ final class Reviser {
               + " per node is the most there is for this job. Beyond that, make the work smaller or"
               + " spread it over more nodes.");
     }
-    if (seconds < after.seconds()) {
+    if (Math.max(best.seconds(), leastSeconds) < seconds) {
+      seconds = Math.max(best.seconds(), leastSeconds);
       remarks.put(
           Aspect.TIME,
           where
@@ -226,26 +271,19 @@ final class Reviser {
               + " and go on in another job.");
     }
     mostBytes = Math.max(bytes, best.bytes());
-    after = after.withLimits(bytes, seconds).placed(best.partition(), after.gpuType());
+    layout.moveTo(best.partition());
   }
 
   /** By how many times an offer raises what has to rise, up to what is wanted. */
-  private double gain(Cluster.Offer offer) {
+  private double gain(double offeredBytes, long offeredSeconds) {
     return Math.min(
-        after.bytes() > before.bytes()
-            ? Math.min(after.bytes(), offer.bytes()) / before.bytes()
-            : Double.MAX_VALUE,
-        after.seconds() > before.seconds()
-            ? (double) Math.min(after.seconds(), offer.seconds()) / (double) before.seconds()
+        bytes > before.bytes() ? Math.min(bytes, offeredBytes) / before.bytes() : Double.MAX_VALUE,
+        seconds > before.seconds()
+            ? (double) Math.min(seconds, offeredSeconds) / (double) before.seconds()
             : Double.MAX_VALUE);
   }
 
-  private boolean isOwn(Cluster.Offer offer) {
-    return offer.partition().equals(after.partition());
-  }
-
-  private List<Cluster.Offer> offers(ResourceRequest wanted) {
-    qos = qos == null ? job.qos().get() : qos;
-    return cluster.offers(wanted, job.account(), qos, request.isPinned());
+  private boolean isOwn(JobLimits.Offer offer) {
+    return offer.partition().equals(layout.plan().partition());
   }
 }

@@ -1,7 +1,9 @@
 package jobstats.insight.script;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,27 +15,26 @@ import java.util.regex.Pattern;
  */
 public record GpuAsk(String before, String type, int count, String after) {
   private static final Pattern GRES =
-      Pattern.compile(
-          "((?:.*,)?(?:gres[:/])?gpu)(?::([^:,]*[^\\d:,][^:,]*|[^:,]+(?=:)))?(?::(\\d{1,6}))?(,.*)?");
-  private static final Pattern PLAIN = Pattern.compile("(?:([^:,]+):)?(\\d{1,6})");
+      Pattern.compile("(?<![^,])((?:gres[:/])?gpu)(?::([^,]*+))?(?![^,])");
+  private static final Pattern COUNTED = Pattern.compile("(?:([^:,]++):)?(\\d{1,6})");
+  private static final Pattern TYPE = Pattern.compile("(?!\\d++$)[^:,]*+");
 
   /** Empty if it names no GPU, or several types. */
   static Optional<GpuAsk> of(Option option, String value) {
     if (option != Option.GRES) {
-      Matcher plain = PLAIN.matcher(value);
-      return plain.matches()
-          ? Optional.of(new GpuAsk("", text(plain, 1), Integer.parseInt(plain.group(2)), ""))
-          : Optional.empty();
+      return counted("", value, "");
     }
-    Matcher gres = GRES.matcher(value);
-    return gres.matches() && !gres.group(1).matches(".*\\bgpu[:,].*")
-        ? Optional.of(
-            new GpuAsk(
-                gres.group(1) + ":",
-                text(gres, 2),
-                gres.group(3) == null ? 1 : Integer.parseInt(gres.group(3)),
-                text(gres, 4)))
-        : Optional.empty();
+    List<MatchResult> found = GRES.matcher(value).results().limit(2).toList();
+    if (found.size() != 1) {
+      return Optional.empty();
+    }
+    MatchResult gres = found.getFirst();
+    String before = value.substring(0, gres.end(1)) + ":";
+    String rest = Objects.requireNonNullElse(gres.group(2), "");
+    String after = value.substring(gres.end());
+    return TYPE.matcher(rest).matches()
+        ? Optional.of(new GpuAsk(before, rest, 1, after))
+        : counted(before, rest, after);
   }
 
   /** The value that asks for these in their place. */
@@ -41,7 +42,15 @@ public record GpuAsk(String before, String type, int count, String after) {
     return before + (otherType.isEmpty() ? "" : otherType + ":") + otherCount + after;
   }
 
-  private static String text(Matcher matcher, int group) {
-    return Objects.requireNonNullElse(matcher.group(group), "");
+  private static Optional<GpuAsk> counted(String before, String text, String after) {
+    Matcher ask = COUNTED.matcher(text);
+    return ask.matches()
+        ? Optional.of(
+            new GpuAsk(
+                before,
+                Objects.requireNonNullElse(ask.group(1), ""),
+                Integer.parseInt(ask.group(2)),
+                after))
+        : Optional.empty();
   }
 }

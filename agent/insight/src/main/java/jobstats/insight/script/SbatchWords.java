@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -13,7 +14,10 @@ import java.util.stream.Stream;
  * @param script the script and its arguments; empty for --wrap and for standard input
  */
 public record SbatchWords(List<List<String>> options, List<String> script) {
-  private static final String SHORT_FLAGS = "HhIkOQsVvW";
+  private static final String SHORT_FLAGS = "HhIOQsVvW";
+
+  private static final Pattern DEPENDENCY =
+      Pattern.compile("(?is)(after[a-z]*:|singleton\\b).*|\\d+");
 
   /** The options that never take the next word as their value. */
   private static final List<String> FLAGS =
@@ -38,6 +42,7 @@ public record SbatchWords(List<List<String>> options, List<String> script) {
           "--quiet",
           "--reboot",
           "--requeue",
+          "--resv-ports",
           "--spread-job",
           "--spread-segments",
           "--stepmgr",
@@ -51,7 +56,7 @@ public record SbatchWords(List<List<String>> options, List<String> script) {
   public static SbatchWords of(List<String> words) {
     List<List<String>> options = new ArrayList<>();
     int at = 0;
-    while (at < words.size() && (words.get(at).matches("(?s)-.+") || words.get(at).equals(":"))) {
+    while (at < words.size() && (isOption(words.get(at)) || words.get(at).equals(":"))) {
       int end =
           at + 1 < words.size() && takesNext(words.get(at), words.get(at + 1)) ? at + 2 : at + 1;
       options.add(words.subList(at, end));
@@ -63,14 +68,27 @@ public record SbatchWords(List<List<String>> options, List<String> script) {
     return new SbatchWords(options, words.subList(at, words.size()));
   }
 
-  private static boolean takesNext(String word, String next) {
+  static boolean isOption(String word) {
+    return word.length() > 1 && word.charAt(0) == '-';
+  }
+
+  static boolean takesNext(String word, String next) {
     if (word.equals("-d")) {
       // Else it is the -d of `jobstats -d batch`.
-      return next.matches("(?is)(after[a-z]*:|singleton\\b).*|\\d+");
+      return DEPENDENCY.matcher(next).matches();
     }
     return word.startsWith("--")
         ? !word.contains("=") && FLAGS.stream().noneMatch(flag -> flag.startsWith(word))
-        : word.matches("-[" + SHORT_FLAGS + "]*[^" + SHORT_FLAGS + "]");
+        : afterFlags(word) == word.length() - 1 && !word.endsWith("k");
+  }
+
+  /** In a word such as {@code -vHt5}, the place of the first letter that can have a value. */
+  static int afterFlags(String word) {
+    int at = 1;
+    while (at < word.length() && SHORT_FLAGS.indexOf(word.charAt(at)) >= 0) {
+      at++;
+    }
+    return at;
   }
 
   /** The last value of an option, which is empty text for a flag. {@code letter} may be empty. */

@@ -3,6 +3,7 @@ package jobstats.insight.advice;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,14 +33,32 @@ public final class MadeCluster implements RunHistorySource {
       NodeName=m CPUTot=64 Sockets=2 CoresPerSocket=32 ThreadsPerCore=1 RealMemory=256000 Gres=gpu:1g.10gb:7,gpu:3g.40gb:2
       """;
 
+  private static final String QOS =
+      """
+      QOS=normal(1) MaxWallPJ=
+      QOS=brief(2) MaxWallPJ=360
+      QOS=seven(3) MaxWallPJ=420
+      QOS=over(4) MaxWallPJ=450
+      QOS=sized(5) MaxTRESPJ=mem=40960 MinTRESPJ=cpu=4
+      """;
+  private static final Map<String, String> ACCOUNTING =
+      Map.of(
+          "name=over",
+          "DenyOnLimit,OverPartQOS",
+          "account=physics",
+          "science",
+          "account=science",
+          "root");
+
   public final List<PastRun> runs = new ArrayList<>();
   public final List<String> asked = new ArrayList<>();
-  public String partitions = "main Nodes=n0,smt,g,m MaxTime=1-00:00:00";
+  public String partitions = "main Nodes=n0,g,m MaxTime=1-00:00:00";
+  public String config = "SLURM_VERSION = 26.05.1\nDefMemPerCPU = 4096";
   public Request request = Request.UNKNOWN;
 
   public Rules rules = Rules.builtIn();
   public double idleLoad;
-  private final Cluster cluster =
+  public final Cluster cluster =
       new Cluster(this::answer, Optional.empty(), () -> Inventory.parse(NODES));
 
   public Adviser adviser() {
@@ -68,7 +87,8 @@ public final class MadeCluster implements RunHistorySource {
 
   @Override
   public Request request(Attempt job) {
-    return request;
+    return new Request(
+        request.values(), request.typed(), request.overriders(), request.whole(), true);
   }
 
   private String answer(List<String> command) {
@@ -76,10 +96,16 @@ public final class MadeCluster implements RunHistorySource {
     return switch (command.getFirst()) {
       case "scontrol" ->
           command.contains("assoc_mgr")
-              ? "QOS=normal(1) MaxWallPJ=\nQOS=brief(2) MaxWallPJ=360\n"
-              : Stream.of(partitions.split(";", -1))
-                  .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
-                  .collect(Collectors.joining("\n"));
+              ? QOS
+              : command.contains("config")
+                  ? config
+                  : Stream.of(partitions.split(";", -1))
+                      .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
+                      .collect(Collectors.joining("\n"));
+      case "sacctmgr" ->
+          command.stream()
+              .map(word -> ACCOUNTING.getOrDefault(word, ""))
+              .collect(Collectors.joining());
       default ->
           NODES
               .lines()

@@ -28,6 +28,7 @@ class RevisionTest {
           ~#!/bin/sh^#SBATCH -t 5 --mem='9G' # a -t 7^go~ | #!/bin/sh^#SBATCH -t 01:00:00 --mem=4G # a -t 7^go
           ~#!/bin/sh^#SBATCH -t5^#SBATCH --exclusive^^go^~ | #!/bin/sh^#SBATCH -t01:00:00^#SBATCH --mem=4G^^go^
           ~#!/bin/sh^#SBATCH -J "a -t" --mem 1 --time=2~ | #!/bin/sh^#SBATCH -J "a -t" --mem 4G --time=01:00:00
+          ~#!/bin/sh^#SLURM "--time=5" --mem^#SBATCH 1^go~ | #!/bin/sh^#SLURM --time=01:00:00 --mem^#SBATCH 4G^go
           ~#!/bin/sh^#SBATCH --mem=1 -t '5^go^~ | #!/bin/sh^#SBATCH --mem=4G -t 01:00:00^go^
           ~#!/bin/sh^##SBATCH -t5^go^#SBATCH --mem=1^~ | #!/bin/sh^#SBATCH --time=01:00:00^#SBATCH --mem=4G^##SBATCH -t5^go^#SBATCH --mem=1^
           ~#!/bin/sh^#SBATCH --time-min=1 --exclus --mem-bind=x --exclusive=user~ | #!/bin/sh^#SBATCH --time-min=1  --mem-bind=x ^#SBATCH --time=01:00:00^#SBATCH --mem=4G^
