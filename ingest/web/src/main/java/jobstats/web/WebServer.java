@@ -47,6 +47,7 @@ import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.SqlPending;
 import jobstats.web.job.Tags;
+import jobstats.web.job.WaitingJobs;
 import jobstats.web.plot.Plots;
 import jobstats.web.review.LiveBoard;
 import jobstats.web.review.Reviewer;
@@ -97,8 +98,10 @@ final class WebServer implements AutoCloseable {
     Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
     JobLookup lookup =
         new JobLookup(
-            jobs, clusters, new RunningJobs(jobs, clusters, new Slurm(site.slurm(), log)));
-
+            jobs,
+            clusters,
+            new RunningJobs(jobs, clusters, new Slurm(site.slurm(), log)),
+            new WaitingJobs(new Slurm(site.slurm(), log), clock));
     Tickets sessions = new Tickets(config.sessionLifetime(), clock);
     ApiKeys keys = new ApiKeys(state.child("keys"), clock);
 
@@ -187,21 +190,26 @@ final class WebServer implements AutoCloseable {
     Searches searches = new Searches(lookup.clusters(), clock);
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
+    UsageIndex index = usageIndex(lookup, new UsageFacts(assessments, diagnoses));
+    WaitRoutes waits = new WaitRoutes(lookup, index);
     List<Route> routes = new ArrayList<>();
     routes.addAll(
         new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, board).routes());
     routes.addAll(new TopRoutes(searches, board).routes());
-    routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, period).routes());
+    routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes());
+    routes.addAll(waits.routes());
     routes.addAll(
         new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))
             .routes());
     routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
-    routes.addAll(usageRoutes(lookup, searches, new UsageFacts(assessments, diagnoses), scratch));
+    Capacities capacities =
+        new Capacities(site, assessments.slurm(), new SqlPending(lookup.jobs()), clock, log);
+    routes.addAll(
+        new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
     return routes;
   }
 
-  private List<Route> usageRoutes(
-      JobLookup lookup, Searches searches, UsageFacts facts, StateDirectory scratch) {
+  private UsageIndex usageIndex(JobLookup lookup, UsageFacts facts) {
     List<JobFeed> feeds =
         lookup.clusters().names().stream()
             .map(cluster -> new JobFeed(lookup.jobs(), cluster))
@@ -209,13 +217,7 @@ final class WebServer implements AutoCloseable {
     UsageIndex index = new UsageIndex(site, state.child("usage").path(), feeds, facts, clock, log);
     index.start();
     closings.push(index::close);
-    Capacities capacities =
-        new Capacities(
-            site, facts.assessments().slurm(), new SqlPending(lookup.jobs()), clock, log);
-    List<Route> routes = new ArrayList<>(new WaitRoutes(lookup.clusters(), index).routes());
-    routes.addAll(
-        new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
-    return routes;
+    return index;
   }
 
   private Database pool(StoreConfig.Login login) {

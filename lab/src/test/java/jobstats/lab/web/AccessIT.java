@@ -56,6 +56,7 @@ class AccessIT {
       GET  /api/v1/jobs                    -                     200 200 200 200 401
       GET  /api/v1/jobs/{id}               -                     200 404 200 200 401
       GET  /api/v1/jobs/{id}/series        -                     200 404 200 200 401
+      GET  /api/v1/jobs/{id}/waiting       -                     409 404 409 409 401
       GET  /api/v1/jobs/{id}/bundle        -                     200 404 200 200 401
       POST /api/v1/jobs/{id}/tags          ?mark=start&name=a    409 404 403 403 401
       POST /api/v1/links                   ?job={id}             200 404 200 200 401
@@ -244,6 +245,37 @@ class AccessIT {
       assertThat(site.jobstats("web").err()).contains("cannot trust", "server.ca_file");
       assertThat(site.set("server.ca_file", cert).jobstats("web").checked())
           .startsWith(secure.url() + "/sign-in?token=");
+    }
+  }
+
+  @Test
+  void aWaitingJobTellsOfOtherJobsOnlyToThoseWhoMaySeeThem() {
+    long others = LAB.submit("true", "--hold", "--uid=nobody");
+    long id =
+        LAB.submit(
+            "true", "--job-name=<b>mine", "--account=managed", "--dependency=afterok:" + others);
+    String why = "/api/v1/jobs/" + id + "/waiting";
+    try {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(
+              () ->
+                  assertThat(EXPLORER.shellOf(MANAGER).ok(why).text())
+                      .contains("Its state is PENDING (JobHeldUser)", "after_action"));
+      assertThat(EXPLORER.shellOf(OWNER).ok(why).text())
+          .contains("does not show you its state", "by_itself")
+          .doesNotContain("JobHeldUser");
+      assertThat(EXPLORER.browserOf(OWNER).ok("/jobs/" + id).text())
+          .contains(
+              "Job " + others + " has to succeed",
+              "&lt;b&gt;mine",
+              "<code>scontrol update JobId=" + id,
+              why)
+          .doesNotContain("JobHeldUser");
+      assertThat(EXPLORER.shellOf(OTHER).get(why).status()).isEqualTo(404);
+      assertThat(EXPLORER.browserOf(OTHER).get("/jobs/" + id).status()).isEqualTo(404);
+    } finally {
+      LAB.run("scancel", "" + id, "" + others).checked();
     }
   }
 }

@@ -1,7 +1,6 @@
 package jobstats.cli.advise;
 
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import jobstats.cli.command.Site;
 import jobstats.cli.web.WebClient;
@@ -11,6 +10,7 @@ import jobstats.core.json.Json;
 import jobstats.core.process.Deadline;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.ResourceRequest;
+import jobstats.insight.advice.SimilarJobs;
 import jobstats.insight.advice.WaitRange;
 
 /**
@@ -63,15 +63,14 @@ record QueueWaits(Optional<WaitRange> now, Optional<WaitRange> advised) {
 
   private static Optional<WaitRange> ask(
       WebClient server, Optional<String> cluster, ResourceRequest size) {
-    Map<String, Optional<String>> arguments =
-        Map.of(
-            "cluster", cluster,
-            "partition", Optional.of(size.partition()),
-            "cpus", Optional.of("" + size.cpus()),
-            "gpus", Optional.of("" + size.gpus()),
-            "gpu_type", Optional.of(size.gpuType()),
-            "memory_bytes", Optional.of("" + (long) (size.bytes() * size.nodes())),
-            "time_minutes", Optional.of("" + size.seconds() / 60));
-    return WaitRange.of(server.get(WebClient.target("/waits", arguments)));
+    SimilarJobs like =
+        new SimilarJobs(
+            size.partition(),
+            size.cpus(),
+            size.gpus(),
+            size.gpuType(),
+            (long) (size.bytes() * size.nodes()),
+            size.seconds());
+    return WaitRange.of(server.get(WebClient.target("/waits", like.arguments(cluster))));
   }
 }

@@ -1,6 +1,7 @@
 package jobstats.insight.advice;
 
 import java.util.Optional;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
@@ -12,6 +13,14 @@ import jobstats.core.text.Figures;
  */
 public record WaitRange(long jobs, long low, long high) {
   public static final int DAYS = 30;
+  private static final int LEAST_JOBS = 20;
+
+  /** Empty for too few jobs. {@code percentile} gives the wait that so many in 100 did not pass. */
+  public static Optional<WaitRange> of(int jobs, IntToLongFunction percentile) {
+    return jobs < LEAST_JOBS
+        ? Optional.empty()
+        : Optional.of(new WaitRange(jobs, percentile.applyAsLong(10), percentile.applyAsLong(90)));
+  }
 
   /** Empty for the answer that too few like jobs are known. */
   public static Optional<WaitRange> of(Json json) {

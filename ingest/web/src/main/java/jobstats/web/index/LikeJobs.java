@@ -7,39 +7,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import jobstats.core.accounting.JobScope;
+import jobstats.insight.advice.SimilarJobs;
 import jobstats.insight.advice.WaitRange;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.WaitSample;
 import jobstats.web.identity.Visibility;
 
-/**
- * The jobs of one partition that are of about one size.
- *
- * @param gpuType empty for any
- * @param bytes over all nodes; 0 for any
- * @param seconds of the time limit; 0 for any
- */
-public record LikeJobs(
-    String cluster,
-    String partition,
-    long cpus,
-    long gpus,
-    String gpuType,
-    long bytes,
-    long seconds) {
-  private static final int LEAST_JOBS = 20;
-
+/** The similar jobs of one cluster, as the index has them. */
+public record LikeJobs(String cluster, SimilarJobs size) {
   /** The jobs of fewer users say too much of each, to a viewer who may not see them. */
   private static final int LEAST_USERS = 3;
-
-  private static final double FACTOR = 1.5;
-  private static final double MEMORY_FACTOR = 2;
 
   UsageScope scope() {
     return new UsageScope(
         cluster,
         new Visibility(true, 0, Set.of()),
-        new JobScope(List.of(), List.of(), List.of(partition)));
+        new JobScope(List.of(), List.of(), List.of(size.partition())));
   }
 
   /** An array counts once, with its first task, as the others wait for each other. */
@@ -49,19 +32,13 @@ public record LikeJobs(
         new ArrayList<>(
             List.of(
                 "core_hours > 0",
-                near("queued_cores", (double) cpus, FACTOR),
-                near("queued_cores * gpu_hours / core_hours", (double) gpus, FACTOR)));
-    if (bytes > 0) {
-      like.add(
-          near(
-              "queued_cores * memory_gb_hours / core_hours",
-              (double) bytes / (1 << 30),
-              MEMORY_FACTOR));
-    }
-    if (seconds > 0) {
-      like.add(near("time_limit", (double) seconds, FACTOR));
-    }
-    List<String> types = gpus > 0 && !gpuType.isEmpty() ? List.of(gpuType) : List.of();
+                within("queued_cores", size.cpuBand()),
+                within("queued_cores * gpu_hours / core_hours", size.gpuBand())));
+    size.byteBand()
+        .map(bytes -> new SimilarJobs.Band(bytes.least() / (1 << 30), bytes.most() / (1 << 30)))
+        .ifPresent(band -> like.add(within("queued_cores * memory_gb_hours / core_hours", band)));
+    size.secondBand().ifPresent(band -> like.add(within("time_limit", band)));
+    List<String> types = size.model().stream().toList();
     types.forEach(_ -> like.add("gpu_model = ?"));
     WaitSample sample = new WaitSample();
     Set<Long> users = new HashSet<>();
@@ -77,12 +54,12 @@ public record LikeJobs(
           }
           sample.add(row.getLong(3));
         });
-    return sample.size() < LEAST_JOBS || (!hidden.isEmpty() && users.size() < LEAST_USERS)
+    return !hidden.isEmpty() && users.size() < LEAST_USERS
         ? Optional.empty()
-        : Optional.of(new WaitRange(sample.size(), sample.percentile(10), sample.percentile(90)));
+        : WaitRange.of(sample.size(), sample::percentile);
   }
 
-  private static String near(String figure, double wanted, double factor) {
-    return "round(%s, 6) BETWEEN %s AND %s".formatted(figure, wanted / factor, wanted * factor);
+  private static String within(String figure, SimilarJobs.Band band) {
+    return "round(%s, 6) BETWEEN %s AND %s".formatted(figure, band.least(), band.most());
   }
 }

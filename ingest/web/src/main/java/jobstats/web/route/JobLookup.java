@@ -1,6 +1,5 @@
 package jobstats.web.route;
 
-import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -8,17 +7,17 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
-import jobstats.core.process.Deadline;
+import jobstats.insight.waiting.WhyWaiting;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.VisibleJob;
-import jobstats.web.job.WaitingJob;
+import jobstats.web.job.WaitingJobs;
 
 /** Finds the job that a request names, if its sender may see it. */
-public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller) {
+public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller, WaitingJobs queue) {
   /** The job of the path's {@code {id}}. */
   VisibleJob find(Exchange exchange) {
     return find(exchange, exchange.pathPart("id"));
@@ -43,14 +42,22 @@ public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller) {
   }
 
   /** Empty also if the controller does not answer. */
-  Optional<WaitingJob> waiting(Exchange exchange, String id) {
+  Optional<WhyWaiting> waiting(Exchange exchange, String id) {
+    try {
+      return askQueue(exchange, id);
+    } catch (Refusal _) {
+      return Optional.empty();
+    }
+  }
+
+  Optional<WhyWaiting> askQueue(Exchange exchange, String id) {
     JobId job = parse(id);
     String cluster = cluster(exchange);
     try {
-      return Deadline.after(Duration.ofSeconds(5))
-          .await(() -> controller.waiting(exchange.viewer(), cluster, job));
+      return queue.find(exchange.viewer(), cluster, job);
     } catch (Failure _) {
-      return Optional.empty();
+      throw new Refusal(
+          503, "Slurm's controller does not answer, and only it knows why a job waits.");
     }
   }
 

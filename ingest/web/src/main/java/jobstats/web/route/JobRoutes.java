@@ -20,7 +20,12 @@ import jobstats.web.review.Reviewer;
 
 /** One job: its page, its figures and its plots. */
 public record JobRoutes(
-    JobLookup lookup, Reviewer reviewer, Plots plots, Tags tags, Duration samplingPeriod) {
+    JobLookup lookup,
+    Reviewer reviewer,
+    Plots plots,
+    Tags tags,
+    WaitRoutes waits,
+    Duration samplingPeriod) {
   public List<Route> routes() {
     return List.of(
         Route.get("/jobs/{id}", Route.Audience.USER, this::page),
@@ -44,8 +49,8 @@ public record JobRoutes(
     } catch (Refusal e) {
       exchange.page(
           "waiting",
-          lookup
-              .waiting(exchange, exchange.pathPart("id"))
+          waits
+              .page(exchange)
               .filter(_ -> exchange.argument("start").isEmpty())
               .orElseThrow(() -> e));
       return;

@@ -1,34 +1,79 @@
 package jobstats.web.route;
 
 import java.util.List;
+import java.util.Optional;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
+import jobstats.insight.advice.SimilarJobs;
 import jobstats.insight.advice.WaitRange;
+import jobstats.insight.waiting.RecentWaits;
+import jobstats.insight.waiting.WhyWaiting;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.index.LikeJobs;
 import jobstats.web.index.UsageIndex;
-import jobstats.web.job.Clusters;
+import jobstats.web.page.WaitingPage;
 
-/** How long jobs of a size have waited lately. */
-public record WaitRoutes(Clusters clusters, UsageIndex index) {
+/** Why a job waits, and how long jobs of a size have waited lately. */
+public record WaitRoutes(JobLookup lookup, UsageIndex index) {
   public List<Route> routes() {
-    return List.of(Route.get("/api/v1/waits", Route.Audience.USER, this::waits));
+    return List.of(
+        Route.get("/api/v1/waits", Route.Audience.USER, this::waits),
+        Route.get("/api/v1/jobs/{id}/waiting", Route.Audience.USER, this::why));
+  }
+
+  /**
+   * Of the job of the path's {@code {id}}. Empty if it neither waits nor runs, or nobody can tell.
+   */
+  Optional<WaitingPage> page(Exchange exchange) {
+    return lookup.waiting(exchange, exchange.pathPart("id")).map(why -> withWaits(exchange, why));
+  }
+
+  private void why(Exchange exchange) {
+    Optional<WhyWaiting> why = lookup.askQueue(exchange, exchange.pathPart("id"));
+    if (why.filter(WhyWaiting::waits).isEmpty()) {
+      JobId id =
+          why.map(WhyWaiting::id).orElseGet(() -> new JobId(lookup.find(exchange).job().label()));
+      throw new Refusal(409, "job " + id + " does not wait.");
+    }
+    exchange.json(withWaits(exchange, why.orElseThrow()).json().build());
+  }
+
+  private WaitingPage withWaits(Exchange exchange, WhyWaiting why) {
+    String cluster = lookup.cluster(exchange);
+    Optional<RecentWaits> waits;
+    try {
+      waits =
+          why.similar()
+              .flatMap(
+                  like ->
+                      index
+                          .waitsOf(
+                              new LikeJobs(cluster, like), exchange.viewer().visibility(cluster))
+                          .map(range -> RecentWaits.ofAllUsers(like, range)));
+    } catch (Failure _) {
+      // The reason is whole without the index, which may be busy.
+      waits = Optional.empty();
+    }
+    return new WaitingPage(cluster, why, waits);
   }
 
   private void waits(Exchange exchange) {
-    String cluster = clusters.choose(exchange.argument("cluster"));
+    String cluster = lookup.cluster(exchange);
     LikeJobs like =
         new LikeJobs(
             cluster,
-            exchange
-                .argument("partition")
-                .orElseThrow(() -> Refusal.badRequest("give a partition.")),
-            exchange.number("cpus", 1, 1, 1 << 24),
-            exchange.number("gpus", 0, 0, 1 << 24),
-            exchange.argument("gpu_type").orElse(""),
-            exchange.number("memory_bytes", 0, 0, 1L << 59),
-            60 * exchange.number("time_minutes", 0, 0, Integer.MAX_VALUE));
+            new SimilarJobs(
+                exchange
+                    .argument("partition")
+                    .orElseThrow(() -> Refusal.badRequest("give a partition.")),
+                exchange.number("cpus", 1, 1, 1 << 24),
+                exchange.number("gpus", 0, 0, 1 << 24),
+                exchange.argument("gpu_type").orElse(""),
+                exchange.number("memory_bytes", 0, 0, 1L << 59),
+                60 * exchange.number("time_minutes", 0, 0, Integer.MAX_VALUE)));
     exchange.json(
         index
             .waitsOf(like, exchange.viewer().visibility(cluster))

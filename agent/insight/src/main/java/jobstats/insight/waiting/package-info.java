@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.waiting;
+
+import org.jspecify.annotations.NullMarked;
