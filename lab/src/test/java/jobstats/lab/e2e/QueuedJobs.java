@@ -62,10 +62,8 @@ final class QueuedJobs implements AutoCloseable {
 
   /** Without its line breaks. */
   String report(String user, String words) {
-    String text = jobstats(user, words).checked();
-    System.out.println(text);
-    return text.replaceAll("\\s+", " ");
-  }
+    return jobstats(user, words).checked().replaceAll("\\s+", " ");
+}
 
   /** The user's report, once the controller gives that reason. */
   String why(String id, String reason) {

@@ -40,11 +40,11 @@ record WaitContext(
   }
 
   String release() {
-    return "`" + slurm.typed("scontrol") + " release " + target + "`";
+    return "`" + slurm.typed("scontrol") + " release " + wholeJob() + "`";
   }
 
   String cancel() {
-    return "`" + slurm.typed("scancel") + " " + target + "`";
+    return "`" + slurm.typed("scancel") + " " + wholeJob() + "`";
   }
 
   /** Such as {@code 2026-01-31 08:05 (in 02:00:00)}. */
@@ -52,4 +52,9 @@ record WaitContext(
     return Figures.minute(second, zone)
         + (second > now ? " (in " + Figures.duration(second - now) + ")" : "");
   }
+
+/** A heterogeneous job that waits is released or cancelled only as a whole. */
+private String wholeJob() {
+return target.contains("+") ? JobId.leaderOf(target) : target;
+}
 }

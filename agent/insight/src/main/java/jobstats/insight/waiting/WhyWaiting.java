@@ -73,9 +73,8 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
         unexplained += tasks;
         continue;
       }
-      String target =
-          whole && group.size() == 1 && !job.label().contains("[") ? job.label() : id.text();
-      WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
+      String target = whole && group.size() < family.size() ? target(group) : id.text();
+WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
       parts.add(
           new Part(
               whole
@@ -90,6 +89,16 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
             groups.values().stream().map(List::getFirst), named.stream().filter(QueueEntry::runs))
         .findFirst()
         .map(job -> new WhyWaiting(id, job, parts, rest));
+  }
+
+  /** Names these parts alone, so that a command does not reach tasks that run. */
+  private static String target(List<QueueEntry> group) {
+    String first = group.getFirst().label();
+    if (group.size() == 1 && !first.contains("[")) {
+      return first;
+    }
+    String tasks = group.stream().map(job -> job.label().replaceAll(".*_\\[?|(%\\d+)?]", "")).collect(Collectors.joining(","));
+    return "'" + JobId.leaderOf(first) + "_[" + (tasks.length() > 40 ? "TASKS" : tasks) + "]'";
   }
 
   public boolean waits() {

@@ -40,7 +40,7 @@ class WhyWaitingTest {
       AssociationResourceLimit AssociationTimeLimit BadConstraints BeginTime BlockFreeAction
       BlockMaxError BurstBufferOperation BurstBufferResources BurstBufferStageIn Cleaning
       Constraints DeadLine Dependency DependencyNeverSatisfied FedJobLock FrontEndDown
-      InactiveLimit InvalidAccount InvalidQOS InvalidReason JobArrayTaskLimit JobHeldAdmin
+      InactiveLimit InvalidAccount InvalidQOS JobArrayTaskLimit JobHeldAdmin
       JobHeldUser JobHoldMaxRequeue JobLaunchFailure Licenses MaxBBPerAccount
       MaxBBRunMinsPerAccount MaxBBRunMinsPerUser MaxBillingPerAccount MaxBillingRunMinsPerAccount
       MaxBillingRunMinsPerUser MaxCpuPerAccount MaxCpuRunMinsPerAccount MaxCpuRunMinsPerUser
@@ -185,6 +185,14 @@ class WhyWaitingTest {
   void adviceNamesAnotherCluster() {
     job("Reason", "JobHeldUser");
     assertThat(cause(OWNER).advice()).isEqualTo("Release it with `scontrol -M far release 7`.");
+  }
+
+  @Test
+  void adviceOnSomeTasksLeavesTheOthersAlone() {
+    job("JobArrayID", "7_0", "State", "RUNNING");
+    job("JobArrayID", "7_2", "Reason", "DependencyNeverSatisfied");
+    job("JobArrayID", "7_[4-9%2]", "Reason", "DependencyNeverSatisfied");
+    assertThat(cause(OWNER).advice()).contains("`scancel -M far '7_[4-9,2]'`");
   }
 
   private void job(String... changes) {
