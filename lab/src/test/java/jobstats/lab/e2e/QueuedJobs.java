@@ -63,7 +63,7 @@ final class QueuedJobs implements AutoCloseable {
   /** Without its line breaks. */
   String report(String user, String words) {
     return jobstats(user, words).checked().replaceAll("\\s+", " ");
-}
+  }
 
   /** The user's report, once the controller gives that reason. */
   String why(String id, String reason) {

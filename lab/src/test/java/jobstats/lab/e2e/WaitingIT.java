@@ -46,7 +46,7 @@ class WaitingIT {
   @Tag("full")
   void theRangeRestsOnTheJobsThatTheReaderSees() {
     for (int minutes = 1; minutes <= 30; minutes++) {
-      MadeJob past = MadeJob.endedAgo(minutes * 20 * 3600L, 600).holding(1, 14, 0);
+      MadeJob past = MadeJob.endedAgo(minutes * 20L * 3600, 600).holding(1, 14, 0);
       past.ownedBy(minutes <= 20 ? USER : "root", "materials")
           .with("partition", "main")
           .with("cpus_req", 14)

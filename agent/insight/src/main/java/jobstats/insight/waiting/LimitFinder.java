@@ -36,8 +36,7 @@ record LimitFinder(WaitContext context, LimitReason reason) {
           Outlook.NEVER,
           "Submit it again with more, or to another QOS or partition.");
     }
-    if (reason.isOnJobAlone()
-        || (!reason.isBudget() && limits.stream().anyMatch(WaitLimit::excludesJob))) {
+    if (reason.isOnJobAlone() || limits.stream().anyMatch(this::isTooSmall)) {
       boolean timed = reason.subject().equals("wall") || !reason.minutes().isEmpty();
       return WaitCause.of(
           "By itself it is over the limit that " + holder + " sets on " + noun + ".",
@@ -71,6 +70,12 @@ record LimitFinder(WaitContext context, LimitReason reason) {
             whose + " leave it no room under the limit that " + holder + " sets on " + noun + ".",
             Outlook.BY_ITSELF,
             "Wait for some of those jobs to end.");
+  }
+
+  /** Only where limits are enforced as "safe" does a budget with something left refuse a job. */
+  private boolean isTooSmall(WaitLimit limit) {
+    return limit.excludesJob()
+        && (!reason.isBudget() || limit.used().orElse(limit.value()) < limit.value());
   }
 
   private List<WaitLimit> ofQos() {

@@ -3,6 +3,7 @@ package jobstats.insight.waiting;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import jobstats.core.job.JobId;
 import jobstats.core.slurm.QueueEntry;
 import jobstats.core.slurm.QueueQueries;
 import jobstats.core.text.Figures;
@@ -53,8 +54,8 @@ record WaitContext(
         + (second > now ? " (in " + Figures.duration(second - now) + ")" : "");
   }
 
-/** A heterogeneous job that waits is released or cancelled only as a whole. */
-private String wholeJob() {
-return target.contains("+") ? JobId.leaderOf(target) : target;
-}
+  /** A heterogeneous job that waits is released or cancelled only as a whole. */
+  private String wholeJob() {
+    return target.contains("+") ? JobId.leaderOf(target) : target;
+  }
 }

@@ -71,9 +71,11 @@ public record WaitLimit(
           case "mem" -> "MB";
           case "node" -> "node";
           default ->
-              resource.startsWith("gres/gpu:")
-                  ? resource.substring("gres/gpu:".length()) + " GPU"
-                  : resource + " unit";
+              resource.startsWith("license/")
+                  ? resource.substring("license/".length()) + " licence"
+                  : resource.startsWith("gres/gpu:")
+                      ? resource.substring("gres/gpu:".length()) + " GPU"
+                      : resource + " unit";
         };
     if (inMinutes) {
       return Figures.count(count, noun + "-minute");

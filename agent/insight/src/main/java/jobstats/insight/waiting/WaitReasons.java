@@ -71,7 +71,7 @@ record WaitReasons(WaitContext context, List<QueueEntry> family) {
       case "JobHeldAdmin" ->
           held(
               "An administrator holds it. Slurm does not record which.",
-              "Ask the administrators why. Only they can release it,");
+              "The owner cannot undo that. Ask the administrators to release it");
       case "RequeuedHeld" -> held("It was put back in the queue, and held there.", "Release it");
       case "JobHoldMaxRequeue", "JobLaunchFailure" ->
           held(

@@ -74,7 +74,7 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
         continue;
       }
       String target = whole && group.size() < family.size() ? target(group) : id.text();
-WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
+      WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
       parts.add(
           new Part(
               whole
@@ -97,7 +97,10 @@ WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
     if (group.size() == 1 && !first.contains("[")) {
       return first;
     }
-    String tasks = group.stream().map(job -> job.label().replaceAll(".*_\\[?|(%\\d+)?]", "")).collect(Collectors.joining(","));
+    String tasks =
+        group.stream()
+            .map(job -> job.label().replaceAll(".*_\\[?|(%\\d+)?]", ""))
+            .collect(Collectors.joining(","));
     return "'" + JobId.leaderOf(first) + "_[" + (tasks.length() > 40 ? "TASKS" : tasks) + "]'";
   }
 
