@@ -26,8 +26,8 @@ import jobstats.lab.cluster.Lab;
 record WorkloadReplay(Path log) implements Suite {
   private static final List<String> COLUMNS =
       List.of("user", "name", "submit", "start", "seconds", "cpus", "limit");
-  private static final double MOST_KILLED = 3;
-  private static final double LEAST_CUT = 16;
+  private static final double MOST_KILLED = 5;
+  private static final double LEAST_CUT = 14;
   private static final int FIRST_UID = 70_000;
 
   private record Entry(

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -44,6 +45,7 @@ class AdviceIT {
   private static final Pattern PROMISE =
       Pattern.compile(
           "then gets (\\d+) nodes?, (\\d+) cores?(?:, (\\d+) GPUs?)?(?:, ([\\d.]+)GB per node)?");
+  private static final Map<Long, Long> MADE = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong(1_000_000);
 
   @AutoClose
@@ -182,6 +184,88 @@ class AdviceIT {
         .hasSizeBetween(5, 11)
         .allMatch(row -> row.at("advised_time_minutes").number().orElse(0) >= 75);
     assertThat(backtest.err()).contains("0 (0.0%) would have been killed");
+  }
+
+  @Test
+  void aWorkflowIsAdvisedByItsProcessesAndRules() {
+    String run = "0b6f6d3e-4c1f-4a57-9d0e-5f2f4a1c9e7";
+    long last = 0;
+    for (int i = 0; i < 10; i++) {
+      last = made(70_001, "nf-QC_BWA_(s" + i + ")", "sbatch .command.run", 2 + i, 3600, 1 + i);
+      made(70_001, run + i, "sbatch --comment rule_sort_wildcards_" + i, 2 + i, 3600, 20);
+      made(70_001, run + i, "sbatch --comment rule_index", 2 + i, 3600, 2);
+    }
+    Function<String, String> advice =
+        format ->
+            SITE.jobstats(
+                    "advise", "--workflow", "-u", "70001", "-S", "now-20days", "--format", format)
+                .checked();
+
+    assertThat(Comments.json(advice.apply("json")).elements())
+        .map(
+            row ->
+                row.at("task").text().orElseThrow()
+                    + " "
+                    + row.at("runs").number().orElseThrow()
+                    + " "
+                    + row.at("advised_memory_bytes").number().orElseThrow() / GB)
+        .containsExactly("index 10.0 3.0", "QC_BWA 10.0 13.0", "sort 10.0 25.0");
+    assertThat(advice.apply("table")).contains("QC_BWA", "1,510 GB-hours");
+    assertThat(advice.apply("nextflow"))
+        .contains("withName: 'QC[_:]BWA'", "13.GB")
+        .doesNotContain("sort");
+    assertThat(advice.apply("snakemake"))
+        .contains("retries: 3", "sort:mem_mb=25600 * 2 ** (attempt - 1)");
+    assertThat(SITE.jobstats(Long.toString(last - 27)).checked())
+        .contains("13.GB")
+        .doesNotContain("#SBATCH");
+    assertThat(SITE.jobstats("advise", "-J", "nf-QC_BWA_(s3)", "-u", "70001").checked())
+        .contains("10 earlier runs", "13.GB");
+    assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "70001").checked())
+        .contains("sort:mem_mb=25600");
+    assertThat(SITE.jobstats("advise", "-J", run + 1, "-u", "70001").checked())
+        .contains("2 workloads");
+    assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "nobody-at-all").err())
+        .contains("nobody-at-all");
+  }
+
+  @Test
+  void killsUnderOneNameHoldAdviceBackUnderAnother() {
+    long last = 0;
+    for (int day : new int[] {200, 9, 8, 7}) {
+      last = made(70_002, "steady", "sbatch steady.sh", day, 3600, 50);
+    }
+    assertThat(SITE.jobstats("advise", "-J", "steady", "-u", "70002").checked())
+        .contains("4 earlier runs", "#SBATCH --time=");
+
+    made(70_002, "leaps", "sbatch leaps.sh", 6, 3600, 50);
+    made(70_002, "leaps", "sbatch leaps.sh", 5, 80_000, 50);
+
+    for (Run told :
+        List.of(
+            SITE.jobstats("advise", "-J", "steady", "-u", "70002"),
+            SITE.jobstats(Long.toString(last)))) {
+      assertThat(told.checked().replaceAll("\\s+", " "))
+          .contains("held back", "killed 1 of")
+          .doesNotContain("--time=");
+    }
+  }
+
+  /** A completed job with one core, 64 GB and a day. Returns its id. */
+  private static long made(
+      long uid, String name, String line, int daysAgo, long seconds, double gigabytes) {
+    long id = 2_000_000 + 1000 * (uid % 1000) + MADE.merge(uid, 1L, Long::sum);
+    long start = Instant.now().getEpochSecond() - 86_400L * daysAgo;
+    String summary =
+        summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);
+    LAB.sql(
+        ("SET sql_mode = ''; INSERT INTO %s SET id_job = %d, id_user = %d, job_name = '%s',"
+                + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
+                + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
+                + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
+                + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
+            .formatted(LAB.jobTable(), id, uid, name, line, start, start + seconds, summary));
+    return id;
   }
 
   @Test

@@ -15,13 +15,13 @@ import jobstats.insight.script.Change;
 final class AdviceJson {
   private AdviceJson() {}
 
-  /** {@code advice} is empty if the script has never run. */
-  static Json of(String name, Optional<Advice> advice, QueueWaits waits) {
-    List<Change> changes = advice.map(Advice::changes).orElse(List.of());
-    History history = advice.map(known -> known.job().history()).orElse(new History(List.of(), 0));
+  static Json of(NamedAdvice named, QueueWaits waits) {
+    Optional<Advice> advice = named.advice();
+    List<Change> changes = named.changes();
+    History history = named.history();
     Fields fields =
         Json.object()
-            .put("name", name)
+            .put("name", named.name())
             .put("runs", history.ended().size())
             .put(
                 "sbatch",
@@ -33,6 +33,7 @@ final class AdviceJson {
                     changes.stream()
                         .filter(change -> change.value().isEmpty())
                         .map(change -> Json.of(change.option().spelling()))))
+            .put("lines", Json.array(named.lines().stream().map(Json::of)))
             .put(
                 "would_have_failed",
                 advice.map(known -> history.failuresIn(known.advised())).orElse(0L));

@@ -1,8 +1,6 @@
 package jobstats.cli.advise;
 
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
@@ -23,16 +21,15 @@ import jobstats.insight.advice.Savings;
 final class AdviceText {
   private AdviceText() {}
 
-  /** {@code advice} is empty if the script has never run. */
-  static String of(
-      String name, Optional<Advice> advice, QueueWaits waits, Path file, List<String> diff) {
+  /** {@code ending} is the diff of a script, or the lines to paste. */
+  static String of(NamedAdvice named, QueueWaits waits, List<String> ending) {
     StringJoiner text = new StringJoiner("\n", "", "\n");
-    List<PastRun> runs = advice.map(known -> known.job().history().ended()).orElse(List.of());
+    List<PastRun> runs = named.history().ended();
     if (!runs.isEmpty()) {
-      Advice known = advice.orElseThrow();
+      Advice known = named.advice().orElseThrow();
       String states = JobState.counted(runs.stream().map(PastRun::state));
       text.add(
-          Printable.quoted(name)
+          Printable.quoted(named.name())
               + " has "
               + Figures.count(runs.size(), "earlier run")
               + ": "
@@ -40,37 +37,15 @@ final class AdviceText {
               + ".\n");
       text.add(table(known) + "\n");
       known.sentences().forEach(remark -> text.add(Printable.of(remark)));
-      text.add(diff.isEmpty() ? "Nothing is to be changed." : outcome(known));
+      text.add(known.changes().isEmpty() ? "Nothing is to be changed." : outcome(known));
       waits.words().ifPresent(text::add);
     }
-    shortfall(name, advice).ifPresent(text::add);
-    if (!diff.isEmpty()) {
-      String path = Printable.of(file.toString());
-      text.add("\n--- " + path).add("+++ " + path);
-      diff.stream().map(Printable::keepingTabs).forEach(text::add);
+    named.shortfall().ifPresent(text::add);
+    if (!ending.isEmpty()) {
+      text.add("");
+      ending.stream().map(Printable::keepingTabs).forEach(text::add);
     }
     return text.toString();
-  }
-
-  /** A sentence, unless enough runs are known. */
-  static Optional<String> shortfall(String name, Optional<Advice> advice) {
-    History history = advice.map(known -> known.job().history()).orElse(new History(List.of(), 0));
-    long runs = history.informativeRuns();
-    if (history.ended().isEmpty()) {
-      return Optional.of(
-          "Too little history: you have no earlier runs of "
-              + Printable.quoted(name)
-              + " in the last year. If its jobs have another name, give that with -J.");
-    }
-    return runs >= Advice.FEW_RUNS
-        ? Optional.empty()
-        : Optional.of(
-            runs == 0
-                ? "Too little history to ask for less: no run has completed after five minutes or"
-                    + " more."
-                : "Too little history for more than a cautious step: it rests on "
-                    + Figures.count(runs, "run")
-                    + ".");
   }
 
   private static TextTable table(Advice advice) {
@@ -128,22 +103,27 @@ final class AdviceText {
     add.accept(saved.gpuHours(), "GPU-hours");
     add.accept(saved.gigabyteHours(), "GB-hours");
     Backtest backtest = history.backtest();
-    StringJoiner killed =
-        new StringJoiner(
-                " and ", "\nIts record: given before each of them, it would have killed ", ".")
-            .setEmptyValue("");
+    StringJoiner killed = new StringJoiner(" and ");
     if (backtest.time().advised() > 0) {
       killed.add(backtest.time().killed() + " of " + backtest.time().advised() + " for time");
     }
     if (backtest.memory().advised() > 0) {
       killed.add(backtest.memory().killed() + " of " + backtest.memory().advised() + " for memory");
     }
-    return "Under this advice, "
-        + history.failuresIn(advice.advised())
-        + " of "
-        + Figures.count(history.ended().size(), "run")
-        + " would have failed."
-        + savings
-        + killed;
+    long failures = history.failuresIn(advice.advised());
+    String runs = Figures.count(history.ended().size(), "run");
+    if (backtest.time().killed() + backtest.memory().killed() == 0) {
+      String record =
+          "\nIts record: given before each of them, it would have killed " + killed + ".";
+      return "Under this advice, %s of %s would have failed.".formatted(failures, runs)
+          + savings
+          + (killed.length() > 0 ? record : "");
+    }
+    return "These values are enough for %s of the %s so far, but a new run may need more."
+            .formatted(history.ended().size() - failures, runs)
+        + "\nSome did: advice that knew only the runs before each would have killed "
+        + killed
+        + "."
+        + savings;
   }
 }

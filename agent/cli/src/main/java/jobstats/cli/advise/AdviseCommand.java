@@ -2,155 +2,161 @@ package jobstats.cli.advise;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.core.accounting.Detail;
-import jobstats.core.accounting.JobRepository;
-import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.Attempt;
+import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
-import jobstats.core.job.JobId;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.posix.Self;
-import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.insight.advice.AccountingRunHistory;
-import jobstats.insight.advice.Advice;
-import jobstats.insight.advice.AdvisedJob;
-import jobstats.insight.advice.Cluster;
-import jobstats.insight.advice.History;
-import jobstats.insight.assessment.Assessments;
-import jobstats.insight.diagnosis.Aspect;
+import jobstats.insight.advice.Recipe;
+import jobstats.insight.advice.RunReader;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 import jobstats.insight.script.Revision;
 
-/** {@code jobstats advise SCRIPT}: what a script should ask for, by its earlier runs. */
+/** {@code jobstats advise}: what a script or a workflow should ask for, by its earlier runs. */
 public final class AdviseCommand implements Subcommand {
-  private static final Set<Aspect> ASPECTS = EnumSet.complementOf(EnumSet.of(Aspect.MORE_CORES));
-
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Propose memory, time, cores and GPUs for a job script, from your earlier runs of its"
-                + " job name. The script itself is never changed.")
+            "Propose memory, time, cores and GPUs for a job script or a workflow, from its earlier"
+                + " runs. The script itself is never changed.")
         .words("SCRIPT", "0..1", "The file that you give to sbatch.")
         .option(
             "NAME",
-            "The job name, if it is not the script's own or its file's.",
+            "The job name, if it is not the script's own or its file's; or a process or rule. With"
+                + " this, no script is needed, and -u chooses whose runs.",
             "-J",
             "--job-name")
         .flag("Print the revised script.", "--print")
         .flag("Print the advice as JSON.", "-j", "--json")
         .flag(
+            "Advise on each Nextflow process, Snakemake rule and submitit program among the jobs"
+                + " that the options below select.",
+            "--workflow")
+        .flag(
             "Replay the advice over past jobs, which the options below select, and say how it would"
                 + " have fared.",
             "--backtest");
     Selection.describe(help);
-    help.option("table|csv|json", "For --backtest. The default is table.", "--format")
+    help.option(
+            "table|csv|json|nextflow|snakemake",
+            "For --backtest and --workflow; the last two write the latter's configuration. The"
+                + " default is table.",
+            "--format")
         .examples(
             "jobstats advise train.sh",
             "jobstats advise train.sh --print > train-revised.sh",
+            "jobstats advise -J train -u alice",
+            "jobstats advise --workflow --format nextflow > advice.config",
             "jobstats advise --backtest -a -S now-90days");
   }
 
   @Override
   public boolean run(Options options, Site site) {
-    if (options.has("--backtest")) {
-      if (!options.words().isEmpty() || options.has("--print")) {
-        throw new WrongUse("--backtest takes no script. Choose one's jobs with --name.");
-      }
+    List<String> modes = Stream.of("--backtest", "--workflow").filter(options::has).toList();
+    if (modes.size() > 1) {
+      throw new WrongUse("give either --backtest or --workflow");
+    }
+    if (modes.isEmpty()) {
+      advise(options, site);
+    } else if (!options.words().isEmpty() || options.has("--print") || options.has("--job-name")) {
+      throw new WrongUse(modes.getFirst() + " takes no script and no -J. Choose jobs with --name.");
+    } else if (options.has("--backtest")) {
       BacktestRun.print(options, site);
-      return true;
+    } else {
+      WorkflowRun.print(options, site);
     }
-    if (options.words().isEmpty()) {
-      throw new WrongUse("name a job script, or give --backtest");
-    }
-    Selection.typed(options)
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw new WrongUse(name + " goes only with --backtest");
-            });
-    if (options.has("--print") && options.has("--json")) {
-      throw new WrongUse("give either --print or --json");
-    }
-    Path file = Path.of(options.words().getFirst());
-    BatchScript script = checked(BatchScript.read(file), file);
-    Request request = Request.of(script);
+    return true;
+  }
+
+  static RunReader reader(Optional<String> cluster, Site site) {
+    return new RunReader(site.jobs(cluster), site.assessments(), site.diagnoses(cluster));
+  }
+
+  private static void advise(Options options, Site site) {
+    check(options);
+    Optional<Path> file = options.words().stream().findFirst().map(Path::of);
+    Optional<BatchScript> script = file.map(path -> checked(BatchScript.read(path), path));
+    Optional<Request> request = script.map(Request::of);
     String name =
         options
             .value("--job-name")
-            .or(() -> request.value(Option.JOB_NAME).map(AdviseCommand::asText))
-            .orElse(String.valueOf(file.getFileName()));
+            .or(() -> request.flatMap(own -> own.value(Option.JOB_NAME)).map(AdviseCommand::asText))
+            .orElseGet(() -> String.valueOf(file.orElseThrow().getFileName()));
     Optional<String> scriptsCluster =
-        request.value(Option.CLUSTERS).filter(names -> !names.contains(","));
+        request.flatMap(own -> own.value(Option.CLUSTERS)).filter(names -> !names.contains(","));
     Optional<String> cluster =
         site.cluster(options).or(() -> scriptsCluster.map(ClusterName::checked));
-    Optional<Advice> advice = advise(request, name, cluster, site);
-    Revision revision = new Revision(script, advice.map(Advice::changes).orElse(List.of()));
+    NamedAdvice named = NamedAdvice.of(name, user(options), request, cluster, site);
+    Optional<Revision> revision = script.map(text -> new Revision(text, named.changes()));
     if (options.has("--print")) {
-      site.out().writeBytes(revision.text().getBytes(StandardCharsets.ISO_8859_1));
+      site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {
       site.out()
           .println(
               JsonWriter.compact(
-                  AdviceJson.of(name, advice, QueueWaits.of(advice, cluster, site))));
+                  AdviceJson.of(named, QueueWaits.of(named.advice(), cluster, site))));
     } else {
-      List<String> diff = revision.diff().stream().map(AdviseCommand::asText).toList();
-      site.out()
-          .print(AdviceText.of(name, advice, QueueWaits.of(advice, cluster, site), file, diff));
-      return true;
+      List<String> ending =
+          revision.map(own -> diff(own, file.orElseThrow())).orElseGet(() -> toPaste(named));
+      site.out().print(AdviceText.of(named, QueueWaits.of(named.advice(), cluster, site), ending));
+      return;
     }
-    AdviceText.shortfall(name, advice).ifPresent(site.log()::info);
-    return true;
+    named.shortfall().ifPresent(site.log()::info);
   }
 
-  private static Optional<Advice> advise(
-      Request request, String name, Optional<String> cluster, Site site) {
-    Assessments assessments = site.assessments();
-    JobRepository source = site.jobs(cluster);
-    AccountingRunHistory.Script own = new AccountingRunHistory.Script(Self.uid(), name);
-    AtomicReference<Optional<Attempt>> latest = new AtomicReference<>(Optional.empty());
-    History history =
-        AccountingRunHistory.read(
-                source,
-                assessments,
-                site.diagnoses(cluster),
-                Set.of(own),
-                site.clock().instant().getEpochSecond(),
-                job -> latest.set(Optional.of(job)))
-            .get(own);
-    Cluster limits = Cluster.of(site.slurm(), cluster);
-    return latest
-        .get()
-        .map(
-            job ->
-                AdvisedJob.of(
-                        request,
-                        job.details().account(),
-                        () -> qos(source, job),
-                        Objects.requireNonNull(history))
-                    .advice(ASPECTS, limits, () -> GpuCatalogue.of(site.config())));
+  private static void check(Options options) {
+    if (options.words().isEmpty() && options.value("--job-name").orElse("").isEmpty()) {
+      throw new WrongUse("name a job script, or give -J NAME, --workflow or --backtest");
+    }
+    Selection.typed(options)
+        .filter(name -> !name.equals("--user"))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw new WrongUse(name + " goes only with --backtest or --workflow");
+            });
+    if (options.has("--print") && options.has("--json")) {
+      throw new WrongUse("give either --print or --json");
+    }
+    if (options.has("--print") && options.words().isEmpty()) {
+      throw new WrongUse("--print needs a script");
+    }
   }
 
-  /** It costs sacct one more exchange, and only a rise needs it. */
-  private static String qos(JobRepository source, Attempt job) {
-    JobId id = new JobId(job.job().label());
-    try (NamedJobs jobs = source.named(List.of(id), Set.of(Detail.QOS))) {
-      return jobs.attempts(id).getLast().details().qos();
+  private static String user(Options options) {
+    List<String> users = Selection.scope(options).users();
+    if (users.size() != 1 || !users.getFirst().matches("[\\w.@-]{1,200}")) {
+      throw new WrongUse("-u takes one user here, as advice is on one user's runs");
     }
+    return users.getFirst();
+  }
+
+  private static List<String> diff(Revision revision, Path file) {
+    List<String> lines = revision.diff().stream().map(AdviseCommand::asText).toList();
+    String path = Printable.of(file.toString());
+    return lines.isEmpty()
+        ? lines
+        : Stream.concat(Stream.of("--- " + path, "+++ " + path), lines.stream()).toList();
+  }
+
+  private static List<String> toPaste(NamedAdvice named) {
+    Optional<String> where =
+        named
+            .recipe()
+            .map(Recipe::where)
+            .or(() -> named.advice().map(advice -> advice.instructions(advice.changes())));
+    return Stream.concat(where.filter(words -> !words.isEmpty()).stream(), named.lines().stream())
+        .toList();
   }
 
   private static BatchScript checked(BatchScript script, Path file) {

@@ -1,30 +1,17 @@
 package jobstats.cli.advise;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
-import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobQuery;
-import jobstats.core.accounting.JobRepository;
-import jobstats.core.job.Attempt;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
-import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Backtest;
-import jobstats.insight.advice.History;
-import jobstats.insight.advice.PastRun;
 import jobstats.insight.assessment.Share;
-import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.table.Footer;
@@ -33,10 +20,9 @@ import jobstats.insight.table.Sheet;
 
 /**
  * {@code jobstats advise --backtest}: one call of sacct selects the jobs, and another finds their
- * scripts' runs.
+ * users' earlier ones.
  */
 final class BacktestRun {
-  private record Key(long rawId, long start) {}
 
   private static final List<Column<Backtest.Trial>> COLUMNS =
       List.of(
@@ -88,39 +74,21 @@ final class BacktestRun {
             + "Replayed "
             + Figures.count(trials.size(), "job")
             + ", each with what was known at its submission.");
-    verdict.accept(score("Memory", backtest.memory(), "memory"));
+    verdict.accept(score("Memory", backtest.memory(), "GB-hours"));
     verdict.accept(score("Time", backtest.time(), "time"));
+    long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
+    if (heldBack > 0) {
+      verdict.accept(
+          "Advice on time was held back from "
+              + Figures.count(heldBack, "job")
+              + ", as it would have killed too many of their users' earlier ones.");
+    }
   }
 
   private static List<Backtest.Trial> trials(Options options, Site site) {
-    JobRepository source = site.jobs(site.cluster(options));
-    Set<Key> chosen = new HashSet<>();
-    Set<AccountingRunHistory.Script> scripts = new HashSet<>();
-    LongSummaryStatistics starts = new LongSummaryStatistics();
     JobQuery query = Selection.query(options, site.clock().instant());
     site.log().info(Selection.whose(query.scope()));
-    source.forEach(
-        query,
-        Set.of(Detail.OWNER, Detail.USER_ID),
-        job -> {
-          for (Attempt attempt : query.attempts(job)) {
-            chosen.add(new Key(attempt.job().rawId(), attempt.job().start()));
-            scripts.add(AccountingRunHistory.Script.of(attempt.details()));
-            starts.accept(attempt.details().submission().time());
-          }
-        });
-    if (chosen.isEmpty()) {
-      return List.of();
-    }
-    Diagnoses diagnoses = site.diagnoses(source.cluster());
-    Map<AccountingRunHistory.Script, History> histories =
-        AccountingRunHistory.read(
-            source, site.assessments(), diagnoses, scripts, starts.getMin(), _ -> {});
-    List<Backtest.Trial> trials = new ArrayList<>();
-    histories.forEach((script, history) -> trials.addAll(history.replay(script.name())));
-    trials.removeIf(trial -> !chosen.contains(new Key(trial.run().rawId(), trial.run().start())));
-    trials.sort(Comparator.comparing(Backtest.Trial::run, PastRun.BY_SUBMISSION));
-    return trials;
+    return AdviseCommand.reader(site.cluster(options), site).trials(query);
   }
 
   private static String score(String title, Backtest.Score score, String what) {

@@ -64,23 +64,28 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
         query
             .withScope(byUser ? query.scope() : query.scope().withUsers(List.of()))
             .named(SacctOptions.areListable(query.names()) ? query.names() : Set.of())
-            .since(query.from() - reach.toSeconds());
+            .between(query.from() - reach.toSeconds(), query.until());
     List<Field> fields = Field.of(details, slurm);
     try {
       stream(SacctOptions.of(whole), fields, sink);
     } catch (Failure e) {
-      // sacct refuses a user who has left, and has one exit code for all faults.
+      // sacct refuses the id of a user who has left, and has one exit code for all faults.
       if (byUser
           && !query.scope().users().isEmpty()
+          && query.scope().users().stream().allMatch(user -> user.matches("\\d+"))
           && Failure.reason(e).contains("Invalid user")) {
         history(query.withScope(query.scope().withUsers(List.of())), reach, details, sink);
         return;
       }
       Duration longest = longestSpan(e);
       long step = QuerySpan.step(longest);
-      long from = Math.max(whole.from(), query.from() - HISTORY_PIECES * step);
+      long newest = query.until() == JobQuery.OPEN ? query.from() : now();
       long earliest = now() - QuerySpan.MOST_PIECES * step + 60;
-      byIds(whole.since(Math.max(from, earliest)), longest)
+      long from = Math.max(whole.from(), Math.max(earliest, newest - HISTORY_PIECES * step));
+      if (from >= whole.until()) {
+        return;
+      }
+      byIds(whole.between(from, whole.until()), longest)
           .forEach(some -> stream(some, fields, sink));
     }
   }

@@ -3,10 +3,12 @@ package jobstats.insight.advice;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Change;
@@ -45,22 +47,44 @@ public record Advice(
         && (!job.request().hasMemoryPerNode() || advised.bytes() > job.current().bytes());
   }
 
-  /** All remarks, each once. */
+  /** All remarks, and what kept memory and time from being cut, each once. */
   public List<String> sentences() {
-    return remarks.values().stream().filter(remark -> !remark.isEmpty()).distinct().toList();
+    Demand demand = Demand.of(job.history());
+    return Stream.concat(
+            remarks.values().stream(),
+            Stream.of(Aspect.MEMORY, Aspect.TIME)
+                .flatMap(aspect -> demand.caution(aspect, job.current()).stream()))
+        .filter(remark -> !remark.isEmpty())
+        .distinct()
+        .toList();
   }
 
-  /** Sentences on what the runs say of an aspect. */
-  public String grounds(Aspect aspect) {
+  /** Above 0 if the job is to get more of an aspect, and below 0 if less. */
+  public int direction(Aspect aspect) {
+    ResourceRequest before = job.current();
+    return switch (aspect) {
+      case MEMORY -> Double.compare(advised.bytes(), before.bytes());
+      case TIME -> Long.compare(advised.seconds(), before.seconds());
+      case NODES -> Integer.compare(advised.nodes(), before.nodes());
+      case GPUS -> Integer.compare(advised.gpus(), before.gpus());
+      case CORES, MORE_CORES -> Integer.compare(advised.cpus(), before.cpus());
+      case GPU_TYPE -> advised.gpuType().equals(before.gpuType()) ? 0 : -1;
+    };
+  }
+
+  /** Sentences on what the runs say of an aspect. {@code noun} is what they are runs of. */
+  public String grounds(Aspect aspect, String noun) {
     int runs = job.history().ended().size();
     ResourceRequest before = job.current();
     double step =
         aspect == Aspect.MEMORY
             ? advised.bytes() / before.bytes()
             : aspect == Aspect.TIME ? (double) advised.seconds() / (double) before.seconds() : 1;
+    Optional<String> caution = Demand.of(job.history()).caution(aspect, before);
     StringJoiner text = new StringJoiner(" ");
     if (runs > 1) {
-      text.add(Figures.count(runs, "run") + " of this script are known" + spread(aspect) + ".");
+      text.add(
+          Figures.count(runs, "run") + " of this " + noun + " are known" + spread(aspect) + ".");
     }
     if (step < 1) {
       text.add(
@@ -70,9 +94,13 @@ public record Advice(
                   + (runs < FEW_RUNS ? ", and a cautious step." : "."));
     } else if (runs > 1 && step > ROUNDING) {
       text.add("The neediest of them calls for more.");
-    } else if (runs > 1 && changes(aspect).isEmpty() && !remarks.containsKey(aspect)) {
+    } else if (runs > 1
+        && changes(aspect).isEmpty()
+        && !remarks.containsKey(aspect)
+        && caution.isEmpty()) {
       text.add("They do not support a change.");
     }
+    caution.ifPresent(text::add);
     return text.add(remarks.getOrDefault(aspect, "")).toString().strip();
   }
 

@@ -1,23 +1,31 @@
 package jobstats.insight.advice;
 
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.JobDetails;
 import jobstats.core.process.Background;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.script.Request;
+import jobstats.insight.workload.Launcher;
 
 /**
  * Advises on the jobs of one cluster, for every surface. It asks Slurm nothing until it is asked
  * itself.
  */
 public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalogue> catalogue) {
+  /** All that is advised without a note to call for it. */
+  public static final Set<Aspect> SAVINGS =
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(Aspect.MORE_CORES)));
+
   /**
    * For the job's script; a {@link Failure} if its other runs cannot be read. {@code siblings} are
    * other tasks of its array, of which less is stored than is known.
@@ -32,12 +40,53 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     History others = runs.history(attempt);
     PastRun run = PastRun.of(diagnosis);
     Request request = pending.get();
-    return new AdvisedJob(
-            request,
-            run.asked().askedBy(request),
-            job.details().account(),
-            job.details()::qos,
-            others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList()))
-        .advice(aspects, cluster, catalogue);
+    return advise(
+        attempt.details(),
+        request,
+        run.asked(),
+        others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList()),
+        aspects,
+        cluster,
+        catalogue);
+  }
+
+  /**
+   * For the next of some runs, if it asks for what the latest did. {@code latest} has all details.
+   */
+  public Advice advise(Attempt latest, History history) {
+    JobDetails details = latest.details();
+    Request request = latest.job().label().contains("+") ? Request.UNKNOWN : runs.request(latest);
+    ResourceRequest held =
+        Launcher.of(details).isTool() ? history.usualRequest() : ResourceRequest.of(latest);
+    return advise(details, request, held, history, SAVINGS, cluster, catalogue);
+  }
+
+  /** The same without asking for a script, of which a workflow has one for each task. */
+  static Advice onTasks(WorkloadRuns tasks, Cluster cluster) {
+    Set<Aspect> aspects = Set.of(Aspect.MEMORY, Aspect.TIME, Aspect.CORES);
+    JobDetails job = tasks.latest().details();
+    return advise(
+        job,
+        Request.UNKNOWN,
+        tasks.history().usualRequest(),
+        tasks.history(),
+        aspects,
+        cluster,
+        GpuCatalogue::builtIn);
+  }
+
+  private static Advice advise(
+      JobDetails job,
+      Request request,
+      ResourceRequest held,
+      History history,
+      Set<Aspect> aspects,
+      Cluster cluster,
+      Supplier<GpuCatalogue> catalogue) {
+    ResourceRequest current = held.askedBy(request);
+    Set<Aspect> possible = new HashSet<>(aspects);
+    possible.removeIf(aspect -> !TaskSettings.canSet(aspect, Launcher.of(job), request, current));
+    return new AdvisedJob(request, current, job.account(), job::qos, history)
+        .advice(possible, cluster, catalogue);
   }
 }

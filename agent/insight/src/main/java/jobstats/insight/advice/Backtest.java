@@ -17,8 +17,16 @@ public final class Backtest {
    * The cuts that one run would have been advised. A rise can kill no job, and is left out.
    *
    * @param bytes for each node
+   * @param heldBack whether a cut of its time was not advised, for its user's record
    */
-  public record Trial(PastRun run, OptionalLong seconds, OptionalDouble bytes) {
+  public record Trial(PastRun run, OptionalLong seconds, OptionalDouble bytes, boolean heldBack) {
+    /** This, had its user's record been {@code kills}. */
+    public Trial given(Kills kills) {
+      return seconds.isPresent() && kills.holdAdviceBack()
+          ? new Trial(run, OptionalLong.empty(), bytes, true)
+          : this;
+    }
+
     /** Empty for a run that ended at its limit, or has not ended: nobody knows what it needed. */
     public Optional<Boolean> killedByTime() {
       return seconds.isPresent() && showsTimeNeeded(run)
@@ -28,7 +36,7 @@ public final class Backtest {
 
     public Optional<Boolean> killedByMemory() {
       return bytes.isPresent() && showsMemoryNeeded(run)
-          ? Optional.of(run.usage().peak() > bytes.getAsDouble())
+          ? Optional.of(run.usage().resident() > bytes.getAsDouble())
           : Optional.empty();
     }
   }
@@ -68,7 +76,7 @@ public final class Backtest {
   private final Score time = new Score();
   private final Score memory = new Score();
 
-  /** A trial for each of one script's runs, in the order of their submission. */
+  /** A trial for each of one workload's runs, in the order of their submission. */
   public static List<Trial> replay(List<PastRun> runs) {
     Demand demand = new Demand();
     Queue<PastRun> byEnd = new PriorityQueue<>(Comparator.comparingLong(PastRun::end));
@@ -91,7 +99,8 @@ public final class Backtest {
           new Trial(
               run,
               seconds < asked.seconds() ? OptionalLong.of(seconds) : OptionalLong.empty(),
-              bytes < asked.bytes() ? OptionalDouble.of(bytes) : OptionalDouble.empty()));
+              bytes < asked.bytes() ? OptionalDouble.of(bytes) : OptionalDouble.empty(),
+              false));
       byEnd.add(run);
       byStart.add(run);
     }
@@ -108,10 +117,12 @@ public final class Backtest {
           (double) (asked.seconds() - trial.seconds().orElse(0)));
     }
     if (showsMemoryNeeded(run)) {
+      // Memory is held, and so wasted, for as long as a job runs.
+      double nodeSeconds = (double) asked.nodes() * (double) run.seconds();
       memory.add(
           trial.killedByMemory(),
-          (asked.bytes() - run.usage().peak()) * asked.nodes(),
-          (asked.bytes() - trial.bytes().orElse(0)) * asked.nodes());
+          (asked.bytes() - run.usage().resident()) * nodeSeconds,
+          (asked.bytes() - trial.bytes().orElse(0)) * nodeSeconds);
     }
   }
 
@@ -126,13 +137,15 @@ public final class Backtest {
   private static boolean showsTimeNeeded(PastRun run) {
     return run.hasEnded()
         && run.state() != JobState.TIMEOUT
+        && !run.outOfTime()
         && run.seconds() < run.asked().seconds();
   }
 
   private static boolean showsMemoryNeeded(PastRun run) {
     return run.hasEnded()
-        && run.state() != JobState.OUT_OF_MEMORY
+        && !run.outOfMemory()
         && run.usage().peak() > 0
+        && !run.usage().doubted()
         && run.asked().bytes() > 0;
   }
 }

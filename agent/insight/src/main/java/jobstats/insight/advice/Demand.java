@@ -2,8 +2,14 @@ package jobstats.insight.advice;
 
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import jobstats.core.job.JobState;
+import jobstats.core.text.Figures;
+import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Headroom;
+import jobstats.insight.workload.Launcher;
 
 /**
  * What a script's runs have needed, and so how much time and memory it should ask for. A run that
@@ -41,17 +47,23 @@ public final class Demand {
   private int mostCpusPerNode;
   private int unfinished;
   private long longestUnfinished;
+  private long signalLead;
+  private boolean session;
+  private int mostCpus;
+  private boolean seenToItsEnd;
+  private Supplier<Kills> kills = () -> Kills.NONE;
 
   /** Of all that is known now. */
   static Demand of(History history) {
     Demand demand = new Demand();
+    demand.kills = history.kills();
     history.ended().forEach(demand::add);
     List<PastRun> running = history.running();
     demand.unfinished(
         running.size() + history.waiting(),
         running.stream().mapToLong(PastRun::seconds).max().orElse(0));
     for (PastRun run : running) {
-      demand.most = demand.most.most(run.usage());
+      demand.observe(run);
     }
     return demand;
   }
@@ -61,7 +73,8 @@ public final class Demand {
     ended++;
     PeakUsage usage = run.usage();
 
-    most = most.most(usage);
+    observe(run);
+    seenToItsEnd |= run.state() == JobState.COMPLETED && usage.conclusive();
     longest = Math.max(longest, run.worked());
     secondsLacked = Math.max(secondsLacked, run.secondsLacked());
     bytesLacked = Math.max(bytesLacked, run.bytesLacked());
@@ -86,20 +99,31 @@ public final class Demand {
     }
   }
 
+  /** Takes in what holds whether or not a run has ended. */
+  private void observe(PastRun run) {
+    most = most.most(run.usage());
+    mostCpus = Math.max(mostCpus, run.asked().cpus());
+    signalLead = Math.max(signalLead, run.launcher().signalLead());
+    session |= run.launcher() == Launcher.SESSION;
+  }
+
   /** Sets how many runs wait or are under way, and the longest that one has run so far. */
   void unfinished(int count, long seconds) {
     unfinished = count;
     longestUnfinished = seconds;
   }
 
-  /** The most that any run used of each thing. */
+  /**
+   * The most that any run used of each thing. Until one has completed, the work that needs all the
+   * cores and all of a GPU's memory may be still to come.
+   */
   PeakUsage most() {
-    return most;
+    return seenToItsEnd ? most : most.withoutSpare(mostCpus);
   }
 
   /** Whether some run was seen well enough to tell which cores, nodes and GPUs it used. */
   boolean knowsLayout() {
-    return most.conclusive();
+    return most.conclusive() && !most.doubted();
   }
 
   /** The seconds that are enough for every run, were each {@code slowdown} times as slow. */
@@ -110,17 +134,51 @@ public final class Demand {
         Math.max(
             headroom(finished) * (double) longest,
             (open >= (double) longestFinished ? 2 : Headroom.FACTOR) * open);
-    return Headroom.roundSeconds(slowdown * need);
+    return Headroom.roundSeconds(slowdown * need + (double) signalLead);
   }
 
   /** The time limit for a job of {@code asked}: its own, unless the runs call for another. */
   long seconds(ResourceRequest asked, double slowdown) {
+    long seconds = secondsByRuns(asked, slowdown);
+    return seconds < asked.seconds() && kills.get().holdAdviceBack() ? asked.seconds() : seconds;
+  }
+
+  /** A sentence on why {@code asked} keeps what the runs' figures alone would have cut. */
+  Optional<String> caution(Aspect aspect, ResourceRequest asked) {
+    if (most.doubted()) {
+      return Optional.of(
+          "A run's figures are in doubt, as its GPUs worked while it showed almost no CPU time or"
+              + " memory. Nothing is cut.");
+    }
+    if (aspect == Aspect.TIME && secondsByRuns(asked, 1) < asked.seconds()) {
+      return Optional.of(kills).map(Supplier::get).filter(Kills::holdAdviceBack).map(Kills::words);
+    }
+    if (aspect != Aspect.MEMORY
+        || most.peak() >= NEAR * asked.bytes()
+        || asked.bytes() <= bytesLacked) {
+      return Optional.empty();
+    }
+    if (most.crampedIn() > 0) {
+      return Optional.of(
+          "With %s per node, a run was short of memory: it swapped, waited for memory or lost a process."
+              .formatted(Figures.size(most.crampedIn())));
+    }
+    return most.resident() > Headroom.FACTOR * most.peak()
+        ? Optional.of(
+            "It needs %s per node in memory at once, which is more than its peak shows."
+                .formatted(Figures.size(most.resident())))
+        : Optional.empty();
+  }
+
+  private long secondsByRuns(ResourceRequest asked, double slowdown) {
     long limit = asked.seconds();
     long need = secondsNeeded(slowdown);
     if (limit == 0 || limit <= secondsLacked || (double) longestFinished >= NEAR * (double) limit) {
-      return limit == 0 ? 0 : Math.max(limit, need);
+      // A session lasts as long as it is left open, so more time is never what it lacks.
+      return limit == 0 || session ? limit : Math.max(limit, need);
     }
     if (finished == 0
+        || most.doubted()
         || asked.cpus() * Headroom.FACTOR < fewestCoresNeeded
         || asked.gpus() < fewestGpusNeeded) {
       return limit;
@@ -153,12 +211,19 @@ public final class Demand {
             Math.max(
                 peak * headroom(evidence),
                 bytesLacked >= highestMeasured ? 2 * bytesLacked : Headroom.FACTOR * bytesLacked));
-    if (held == 0 || held <= bytesLacked || peak >= NEAR * held) {
+    if (held == 0 || held <= bytesLacked || (peak >= NEAR * held && !most.doubted())) {
       return held == 0 ? 0 : Math.max(held, need);
     }
-    double advised = Math.max(need, Headroom.roundBytes(held / Math.pow(2, evidence)));
+    // What lies beyond the peak bars a cut, but killed nothing, and so calls for no rise.
+    double resident = most.resident() * Math.max(1, peak / Math.max(1, most.peak()));
+    double least = Math.max(resident * headroom(evidence), 2 * most.crampedIn());
+    double advised =
+        Math.max(need, Headroom.roundBytes(Math.max(least, held / Math.pow(2, evidence))));
     // More cores on a node than any run had may well need more memory.
-    return measured > 0 && asked.cpusPerNode() <= mostCpusPerNode && advised <= 0.9 * held
+    return measured > 0
+            && !most.doubted()
+            && asked.cpusPerNode() <= mostCpusPerNode
+            && advised <= 0.9 * held
         ? advised
         : held;
   }

@@ -1,49 +1,41 @@
 package jobstats.insight.advice;
 
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The runs of one user's jobs of one name.
+ * The runs of one workload.
  *
  * @param running those under way
  * @param waiting how many more have not started
+ * @param kills its user's record, which can cost a query and is asked only before time is cut
  */
-public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
+public record History(
+    List<PastRun> ended, List<PastRun> running, int waiting, Supplier<Kills> kills) {
   public static final History NONE = new History(List.of(), 0);
-
-  /** How far back runs are looked for. */
-  public static final Duration REACH = Duration.ofDays(365);
-
-  /**
-   * The names that Slurm gives jobs without a script of their own, and that say nothing of the
-   * work.
-   */
-  private static final Set<String> COMMON =
-      Set.of("", "wrap", "sbatch", "bash", "sh", "interactive", "allocation", "no-shell");
 
   public History(List<PastRun> runs, int waiting) {
     this(
         runs.stream().filter(PastRun::hasEnded).toList(),
         runs.stream().filter(run -> !run.hasEnded()).toList(),
-        waiting);
+        waiting,
+        () -> Kills.NONE);
   }
 
   public List<PastRun> runs() {
     return running.isEmpty() ? ended : Stream.concat(ended.stream(), running.stream()).toList();
   }
 
-  /** Whether jobs that share {@code name} are runs of one script. */
-  public static boolean identifiesScript(String name) {
-    return !COMMON.contains(name);
+  public History withKills(Supplier<Kills> record) {
+    return new History(ended, running, waiting, record);
   }
 
   /** With {@code fresh} runs in place of what is stored of them. */
@@ -51,12 +43,27 @@ public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
     Map<List<Long>, PastRun> all = new LinkedHashMap<>();
     Stream.concat(runs().stream(), fresh.stream())
         .forEach(run -> all.put(List.of(run.rawId(), run.start()), run));
-    return new History(List.copyOf(all.values()), waiting);
+    return new History(List.copyOf(all.values()), waiting).withKills(kills);
   }
 
   public Optional<PastRun> latest() {
     return runs().stream()
         .max(Comparator.comparingLong(PastRun::submitted).thenComparingLong(PastRun::start));
+  }
+
+  /**
+   * What most of the runs had, and of equally common sizes the latest. A workflow's last task may
+   * be a retry with twice as much.
+   */
+  ResourceRequest usualRequest() {
+    Map<ResourceRequest, Long> counts =
+        runs().stream().collect(Collectors.groupingBy(PastRun::asked, Collectors.counting()));
+    return runs().stream()
+        .max(
+            Comparator.comparingLong((PastRun run) -> counts.getOrDefault(run.asked(), 0L))
+                .thenComparing(PastRun.BY_SUBMISSION))
+        .orElseThrow()
+        .asked();
   }
 
   /** How many completed, and so say what the script needs. */
@@ -88,13 +95,6 @@ public record History(List<PastRun> ended, List<PastRun> running, int waiting) {
   /** How many are known to need more than {@code asked}. */
   public long failuresIn(ResourceRequest asked) {
     return ended().stream().filter(run -> run.failsIn(asked)).count();
-  }
-
-  /** A trial for each run. Under a name that identifies no script, each stands alone. */
-  public List<Backtest.Trial> replay(String name) {
-    return identifiesScript(name)
-        ? Backtest.replay(runs())
-        : runs().stream().flatMap(run -> Backtest.replay(List.of(run)).stream()).toList();
   }
 
   /** How advice would have fared on these runs, one after another. */

@@ -2,11 +2,13 @@ package jobstats.insight.advice;
 
 import java.util.Comparator;
 import java.util.Optional;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
-import jobstats.insight.assessment.Assessment;
+import jobstats.core.summary.Symptom;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Standstill;
+import jobstats.insight.workload.Launcher;
 
 /**
  * One attempt of a script, cut down to what advice needs. Times are in seconds.
@@ -14,6 +16,7 @@ import jobstats.insight.diagnosis.Standstill;
  * @param end {@link Long#MAX_VALUE} while it runs
  * @param worked its run time; if all of it hung until its limit, only the time before that
  * @param outOfTime whether it was stopped at its time limit, and had not hung
+ * @param outOfMemory whether it, or a process of it, was killed for lack of memory
  */
 public record PastRun(
     String label,
@@ -24,7 +27,9 @@ public record PastRun(
     long seconds,
     long worked,
     boolean outOfTime,
+    boolean outOfMemory,
     JobState state,
+    Launcher launcher,
     ResourceRequest asked,
     PeakUsage usage) {
   public static final Comparator<PastRun> BY_SUBMISSION =
@@ -33,12 +38,65 @@ public record PastRun(
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 
+  /** Of a plain script, whose state tells whether it ran out of memory. */
+  public PastRun(
+      String label,
+      long rawId,
+      long submitted,
+      long start,
+      long end,
+      long seconds,
+      long worked,
+      boolean outOfTime,
+      JobState state,
+      ResourceRequest asked,
+      PeakUsage usage) {
+    this(
+        label,
+        rawId,
+        submitted,
+        start,
+        end,
+        seconds,
+        worked,
+        outOfTime,
+        state == JobState.OUT_OF_MEMORY,
+        state,
+        Launcher.SCRIPT,
+        asked,
+        usage);
+  }
+
   public static PastRun of(Diagnosis diagnosis) {
-    Assessment job = diagnosis.job();
-    Job row = job.job();
-    JobState state = job.attempt().state();
-    Optional<Standstill> hang = diagnosis.hang();
-    long submitted = job.details().submission().time();
+    boolean killed =
+        diagnosis
+            .job()
+            .summary()
+            .filter(summary -> summary.symptoms().containsKey(Symptom.OOM_KILLS))
+            .isPresent();
+    return of(
+        diagnosis.job().attempt(),
+        diagnosis.isTimedOut(),
+        killed,
+        diagnosis.hang(),
+        PeakUsage.of(diagnosis));
+  }
+
+  /** With only what Slurm's own row says. */
+  static PastRun of(Attempt attempt) {
+    return of(
+        attempt, attempt.state() == JobState.TIMEOUT, false, Optional.empty(), PeakUsage.NONE);
+  }
+
+  private static PastRun of(
+      Attempt attempt,
+      boolean timedOut,
+      boolean oomKill,
+      Optional<Standstill> hang,
+      PeakUsage usage) {
+    Job row = attempt.job();
+    JobState state = attempt.state();
+    long submitted = attempt.details().submission().time();
     // How long a runaway job ran is not known.
     long seconds = state == JobState.RUNAWAY ? 0 : row.runSeconds();
     return new PastRun(
@@ -50,10 +108,12 @@ public record PastRun(
         seconds,
         // Cores that went on may have had real work, so that is no ground for a shorter limit.
         hang.filter(end -> !end.onlyGpus()).map(Standstill::after).orElse(seconds),
-        state == JobState.TIMEOUT && hang.isEmpty(),
+        timedOut && hang.isEmpty(),
+        oomKill || state == JobState.OUT_OF_MEMORY,
         state,
-        ResourceRequest.of(job.attempt()),
-        PeakUsage.of(diagnosis));
+        Launcher.of(attempt.details()),
+        ResourceRequest.of(attempt),
+        usage);
   }
 
   /** The memory of its fullest node; 0 if that was not seen. */
@@ -67,22 +127,24 @@ public record PastRun(
 
   /** Whether it got to the end of its work, and so says how long that takes. */
   boolean isFinished() {
-    return state == JobState.COMPLETED && seconds >= LEAST_SECONDS;
+    return state == JobState.COMPLETED && seconds >= LEAST_SECONDS && !usage.doubted();
   }
 
   /** Whether it says how much memory that takes. */
   boolean isMeasured() {
-    return state == JobState.COMPLETED && usage.conclusive() && usage.peak() > 0;
+    return state == JobState.COMPLETED && !outOfMemory && usage.conclusive() && usage.peak() > 0;
   }
 
-  /** The seconds that were too few for it; 0 unless it was stopped at work. */
+  /** The seconds that were too few for it; 0 unless it was stopped at work, as no session is. */
   long secondsLacked() {
-    return outOfTime ? (asked.seconds() > 0 ? asked.seconds() : seconds) : 0;
+    return outOfTime && launcher != Launcher.SESSION && !usage.doubted()
+        ? (asked.seconds() > 0 ? asked.seconds() : seconds)
+        : 0;
   }
 
   /** The same for the bytes of a node. */
   double bytesLacked() {
-    return state == JobState.OUT_OF_MEMORY ? Math.max(usage.peak(), asked.bytes()) : 0;
+    return outOfMemory && !usage.doubted() ? Math.max(usage.peak(), asked.bytes()) : 0;
   }
 
   /** Whether it is known to need more than {@code other} gives. */

@@ -13,12 +13,13 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Standstill;
+import jobstats.insight.workload.Launcher;
 
 /**
  * What one run was seen to use. Sizes are in bytes, and what was not seen is 0.
  *
  * @param conclusive whether it was seen for long enough and in full; if not, it used at least this
- * @param peak of the fullest node
+ * @param peak of the fullest node, with mapped files, locked pages and swap where they were seen
  * @param evenPeak the same, had every node got the mean number of cores
  * @param total the sum of the nodes' peaks
  * @param nodes those that did any work
@@ -26,6 +27,10 @@ import jobstats.insight.diagnosis.Standstill;
  * @param gpuBytes the peak of the fullest GPU
  * @param gpuCapacity what its largest GPU has
  * @param gpuLoad how much of its busiest GPU it used, from 0 to 1
+ * @param resident what the fullest node needs in memory at once: the peak, or more with huge pages
+ *     or for Dask's reserve
+ * @param crampedIn the memory of a node in which it swapped, waited for memory or lost a process
+ * @param doubted whether its work may have been done where no exporter looks
  */
 public record PeakUsage(
     boolean conclusive,
@@ -37,8 +42,42 @@ public record PeakUsage(
     int gpusPerNode,
     double gpuBytes,
     double gpuCapacity,
-    double gpuLoad) {
+    double gpuLoad,
+    double resident,
+    double crampedIn,
+    boolean doubted) {
   static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+
+  /** A Dask worker spills its data to disk above this share of its memory. */
+  private static final double DASK_SPILL = 0.6;
+
+  /** Of a run that needed no more than its peak, had room for that, and is not in doubt. */
+  public PeakUsage(
+      boolean conclusive,
+      double peak,
+      double evenPeak,
+      double total,
+      double busyCores,
+      int nodes,
+      int gpusPerNode,
+      double gpuBytes,
+      double gpuCapacity,
+      double gpuLoad) {
+    this(
+        conclusive,
+        peak,
+        evenPeak,
+        total,
+        busyCores,
+        nodes,
+        gpusPerNode,
+        gpuBytes,
+        gpuCapacity,
+        gpuLoad,
+        peak,
+        0,
+        false);
+  }
 
   static PeakUsage of(Diagnosis diagnosis) {
     Assessment job = diagnosis.job();
@@ -59,6 +98,7 @@ public record PeakUsage(
     ToDoubleFunction<NodeUsage> evenPeak =
         node -> node.usedMemory().orElse(0) * meanCpus / node.cpus().orElse(Math.max(1, meanCpus));
     double load = Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100;
+    double own = Launcher.of(job.details()) == Launcher.DASK ? peak / DASK_SPILL : peak;
     return new PeakUsage(
         diagnosis.isConclusive(),
         peak,
@@ -72,7 +112,14 @@ public record PeakUsage(
             : (int) max(nodes, diagnosis::usedGpus),
         max(gpus, gpu -> gpu.usedMemory().orElse(0)),
         max(gpus, gpu -> gpu.totalMemory().orElse(0)),
-        gpus.isEmpty() ? 1 : load);
+        gpus.isEmpty() ? 1 : load,
+        Math.max(own, max(nodes, PeakUsage::withHugePages)),
+        diagnosis.isShortOfMemory() ? job.attempt().memory().orElse(0) / held.nodes() : 0,
+        diagnosis.isDoubted());
+  }
+
+  private static double withHugePages(NodeUsage node) {
+    return node.usedMemory().orElse(0) + node.otherMemory().hugePages();
   }
 
   /** The mean while the job worked, as a standstill would hide how many cores it can use. */
@@ -108,6 +155,27 @@ public record PeakUsage(
         Math.max(gpusPerNode, other.gpusPerNode),
         Math.max(gpuBytes, other.gpuBytes),
         Math.max(gpuCapacity, other.gpuCapacity),
-        Math.max(gpuLoad, other.gpuLoad));
+        Math.max(gpuLoad, other.gpuLoad),
+        Math.max(resident, other.resident),
+        Math.max(crampedIn, other.crampedIn),
+        doubted || other.doubted);
+  }
+
+  /** As if it had kept {@code cpus} busy, and with nothing known of its GPUs' memory. */
+  PeakUsage withoutSpare(int cpus) {
+    return new PeakUsage(
+        conclusive,
+        peak,
+        evenPeak,
+        total,
+        cpus,
+        nodes,
+        gpusPerNode,
+        0,
+        gpuCapacity,
+        gpuLoad,
+        resident,
+        crampedIn,
+        doubted);
   }
 }

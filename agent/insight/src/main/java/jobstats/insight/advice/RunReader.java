@@ -2,20 +2,29 @@ package jobstats.insight.advice;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.accounting.JobScope;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
+import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
@@ -23,20 +32,156 @@ import jobstats.insight.workload.Workload;
 import jobstats.insight.workload.WorkloadJobs;
 import jobstats.insight.workload.Workloads;
 
-/** Reads jobs as runs to learn from. Each method asks its source once. */
+/** Reads jobs as runs to learn from. */
 public record RunReader(JobRepository source, Assessments assessments, Diagnoses diagnoses) {
+  private static final Comparator<Attempt> BY_SUBMISSION =
+      Comparator.comparingLong((Attempt one) -> one.details().submission().time())
+          .thenComparingLong(one -> one.job().start());
+
+  private record Submitted(long rawId, long submitted) {}
+
+  private record Found<K>(K key, Attempt attempt, PastRun run) {}
+
   /** The runs of the workloads of some jobs, from some time before the second {@code since}. */
-  public Map<Workload, History> ofWorkloads(Collection<JobDetails> examples, long since) {
+  Map<Workload, WorkloadRuns> ofWorkloads(Collection<JobDetails> examples, long since) {
     Workloads workloads = diagnoses.workloads();
     return read(
         sink -> new WorkloadJobs(source, workloads).forEach(examples, since, details(), sink),
-        workloads::of);
+        (_, job) -> workloads.of(job));
   }
 
-  History ofArray(JobId array) {
+  Optional<WorkloadRuns> ofArray(JobId array) {
     JobQuery query = JobQuery.of(JobScope.ALL).withIds(List.of(array));
-    return read(sink -> source.forEach(query, details(), sink), _ -> Optional.of(array))
-        .getOrDefault(array, History.NONE);
+    return Optional.ofNullable(
+        read(sink -> source.forEach(query, details(), sink), (_, _) -> Optional.of(array))
+            .get(array));
+  }
+
+  /**
+   * One user's workloads that have {@code name}, or a job of that name. One query reads all the
+   * user's recent jobs, which their record needs too, and another the older ones of that name.
+   */
+  public Map<Workload, WorkloadRuns> named(String user, String name) {
+    Workloads workloads = diagnoses.workloads();
+    Predicate<Workload> called = workloads.called(name);
+    JobScope scope = JobScope.ofUser(user);
+    Function<JobDetails, Optional<Workload>> key =
+        own ->
+            workloads
+                .of(own)
+                .filter(workload -> own.name().equals(name) || called.test(workload))
+                .filter(workload -> scope.includes(workload.uid(), own.user(), "", ""));
+    long boundary = now() - TrackRecord.SPAN.toSeconds();
+    JobQuery older = JobQuery.of(scope).named(Set.of(name)).between(boundary, boundary);
+    TrackRecord record = new TrackRecord(workloads);
+    Set<Submitted> seen = new HashSet<>();
+    return withKills(
+        record,
+        read(
+            sink -> {
+              Consumer<JobRecord> once =
+                  job -> {
+                    if (key.apply(job.details()).isPresent()
+                        && seen.add(new Submitted(job.rawId(), job.submitted()))) {
+                      sink.accept(job);
+                    }
+                  };
+              source.history(
+                  JobQuery.of(scope).since(now()),
+                  TrackRecord.SPAN,
+                  wideDetails(),
+                  once.andThen(record::add));
+              source.history(older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), once);
+            },
+            (_, job) -> key.apply(job)));
+  }
+
+  /**
+   * The workloads of those of the query's jobs that are {@code wanted}, with no run from outside
+   * it.
+   */
+  public Map<Workload, WorkloadRuns> selected(
+      JobQuery query, BiPredicate<Workload, JobDetails> wanted) {
+    Workloads workloads = diagnoses.workloads();
+    TrackRecord record = new TrackRecord(workloads);
+    return withKills(
+        record,
+        read(
+            sink ->
+                source.forEach(
+                    query, Detail.plus(wideDetails(), Detail.QOS), sink.andThen(record::add)),
+            (_, job) -> workloads.of(job).filter(workload -> wanted.test(workload, job))));
+  }
+
+  /** A trial for each of the query's jobs, by their submission. One more query finds their past. */
+  public List<Backtest.Trial> trials(JobQuery query) {
+    record Started(long rawId, long start) {}
+    // A job without a workload stands alone.
+    record Group(long uid, Optional<Workload> workload, long rawId) {}
+    Workloads workloads = diagnoses.workloads();
+    BiFunction<Long, JobDetails, Group> group =
+        (rawId, job) -> {
+          Optional<Workload> own = workloads.of(job);
+          return new Group(job.submission().uid(), own, own.isPresent() ? 0 : rawId);
+        };
+    Set<Started> chosen = new HashSet<>();
+    Set<Group> groups = new HashSet<>();
+    LongSummaryStatistics submissions = new LongSummaryStatistics();
+    source.forEach(
+        query,
+        Workloads.DETAILS,
+        job -> {
+          for (Attempt attempt : query.attempts(job)) {
+            chosen.add(new Started(attempt.job().rawId(), attempt.job().start()));
+            groups.add(group.apply(job.rawId(), job.details()));
+            submissions.accept(attempt.details().submission().time());
+          }
+        });
+    if (chosen.isEmpty()) {
+      return List.of();
+    }
+    List<String> users = groups.stream().map(one -> Long.toString(one.uid())).distinct().toList();
+    JobQuery past = JobQuery.of(JobScope.ALL.withUsers(users)).since(submissions.getMin());
+    TrackRecord record = new TrackRecord(workloads);
+    return read(
+            sink ->
+                source.history(past, WorkloadJobs.REACH, wideDetails(), sink.andThen(record::add)),
+            (rawId, job) -> Optional.of(group.apply(rawId, job)).filter(groups::contains))
+        .entrySet()
+        .stream()
+        .flatMap(
+            entry ->
+                Backtest.replay(entry.getValue().history().runs()).stream()
+                    .filter(
+                        trial ->
+                            chosen.contains(new Started(trial.run().rawId(), trial.run().start())))
+                    .map(
+                        trial ->
+                            trial.given(record.of(entry.getKey().uid(), trial.run().submitted()))))
+        .sorted(Comparator.comparing(Backtest.Trial::run, PastRun.BY_SUBMISSION))
+        .toList();
+  }
+
+  /** A user's record as it is now. */
+  Kills kills(long uid) {
+    TrackRecord record = new TrackRecord(diagnoses.workloads());
+    JobQuery query = JobQuery.of(JobScope.ofUser(Long.toString(uid))).since(now());
+    source.history(query, TrackRecord.SPAN, TrackRecord.DETAILS, record::add);
+    return record.of(uid, now());
+  }
+
+  private Map<Workload, WorkloadRuns> withKills(
+      TrackRecord record, Map<Workload, WorkloadRuns> found) {
+    long now = now();
+    found.replaceAll(
+        (workload, runs) ->
+            new WorkloadRuns(
+                runs.latest(), runs.history().withKills(() -> record.of(workload.uid(), now))));
+    return found;
+  }
+
+  private long now() {
+    return assessments.clock().instant().getEpochSecond();
   }
 
   private Set<Detail> details() {
@@ -44,42 +189,54 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
     return assessments.prometheus().config().isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
   }
 
-  private <K> Map<K, History> read(
-      Consumer<Consumer<JobRecord>> jobs, Function<JobDetails, Optional<K>> key) {
+  /** For jobs of any name, among which are Nextflow's, whose exit code tells a timeout. */
+  private Set<Detail> wideDetails() {
+    return Detail.plus(details(), Detail.ENDING);
+  }
+
+  /** Groups jobs by the {@code key} of their raw id and details, which runs on several threads. */
+  private <K> Map<K, WorkloadRuns> read(
+      Consumer<Consumer<JobRecord>> jobs, BiFunction<Long, JobDetails, Optional<K>> key) {
     Map<K, List<PastRun>> runs = new HashMap<>();
+    Map<K, Attempt> latest = new HashMap<>();
     Map<K, Integer> waiting = new HashMap<>();
     assessments
         .withoutEnergy()
         .forEach(
             sink ->
                 jobs.accept(
-                    job -> {
-                      if (job.hasStarted()) {
-                        sink.accept(job);
-                      }
-                      if (job.isWaiting()) {
-                        key.apply(job.details())
-                            .ifPresent(own -> waiting.merge(own, 1, Integer::sum));
-                      }
-                    }),
+                    job ->
+                        key.apply(job.rawId(), job.details())
+                            .ifPresent(
+                                own -> {
+                                  waiting.merge(own, job.isWaiting() ? 1 : 0, Integer::sum);
+                                  if (job.hasStarted()) {
+                                    sink.accept(job);
+                                  }
+                                })),
             JobRecord::attempts,
             assessments.prometheus().config().isOff() ? Effort.STORED : Effort.STORED_OR_COUNTED,
-            some ->
-                some.stream()
-                    .flatMap(
-                        job ->
-                            key
-                                .apply(job.details())
-                                .map(own -> Map.entry(own, PastRun.of(diagnoses.of(job))))
-                                .stream())
-                    .toList(),
-            some ->
-                some.forEach(
-                    one ->
-                        runs.computeIfAbsent(one.getKey(), _ -> new ArrayList<>())
-                            .add(one.getValue())));
-    Map<K, History> histories = new HashMap<>();
-    runs.forEach((own, all) -> histories.put(own, new History(all, waiting.getOrDefault(own, 0))));
-    return histories;
+            some -> some.stream().flatMap(job -> found(job, key).stream()).toList(),
+            some -> {
+              for (Found<K> one : some) {
+                runs.computeIfAbsent(one.key(), _ -> new ArrayList<>()).add(one.run());
+                latest.merge(one.key(), one.attempt(), BinaryOperator.maxBy(BY_SUBMISSION));
+              }
+            });
+    Map<K, WorkloadRuns> found = new HashMap<>();
+    latest.forEach(
+        (own, last) ->
+            found.put(
+                own,
+                new WorkloadRuns(
+                    last,
+                    new History(runs.getOrDefault(own, List.of()), waiting.getOrDefault(own, 0)))));
+    return found;
+  }
+
+  private <K> Optional<Found<K>> found(
+      Assessment job, BiFunction<Long, JobDetails, Optional<K>> key) {
+    return key.apply(job.job().rawId(), job.details())
+        .map(own -> new Found<>(own, job.attempt(), PastRun.of(diagnoses.of(job))));
   }
 }

@@ -1,10 +1,11 @@
 package jobstats.insight.advice;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import jobstats.energy.gpu.Gres;
 
 /**
- * What a script's earlier runs would not have held under some advice.
+ * What earlier runs would not have held under some advice, each by what it did hold.
  *
  * @param limitHours of their time limits, which the scheduler has to plan for
  */
@@ -13,14 +14,23 @@ public record Savings(double limitHours, double coreHours, double gpuHours, doub
     ResourceRequest before = advice.job().current();
     ResourceRequest after = advice.advised();
     List<PastRun> runs = advice.job().history().ended();
-    double hours = runs.stream().mapToDouble(PastRun::seconds).sum() / 3600;
-    double cards =
-        before.gpus() * Gres.share(before.gpuType()) - after.gpus() * Gres.share(after.gpuType());
-    double bytes = before.bytes() * before.nodes() - after.bytes() * after.nodes();
+    ToDoubleFunction<ToDoubleFunction<ResourceRequest>> hours =
+        held ->
+            held.applyAsDouble(after) >= held.applyAsDouble(before)
+                ? 0
+                : Math.max(
+                    0,
+                    runs.stream()
+                        .mapToDouble(
+                            run ->
+                                (held.applyAsDouble(run.asked()) - held.applyAsDouble(after))
+                                    * (double) run.seconds()
+                                    / 3600)
+                        .sum());
     return new Savings(
         Math.max(0, before.seconds() - after.seconds()) / 3600.0 * runs.size(),
-        Math.max(0, before.cpus() - after.cpus()) * hours,
-        Math.max(0, cards) * hours,
-        Math.max(0, bytes) / (1 << 30) * hours);
+        hours.applyAsDouble(ResourceRequest::cpus),
+        hours.applyAsDouble(size -> size.gpus() * Gres.share(size.gpuType())),
+        hours.applyAsDouble(size -> size.bytes() * size.nodes() / (1 << 30)));
   }
 }

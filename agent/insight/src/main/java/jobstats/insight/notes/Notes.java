@@ -14,11 +14,14 @@ import jobstats.core.fault.Failure;
 import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.PastRun;
+import jobstats.insight.advice.Recipe;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Facts;
 import jobstats.insight.diagnosis.Rule;
 import jobstats.insight.script.Change;
+import jobstats.insight.workload.Launcher;
+import jobstats.insight.workload.Workload;
 
 /** Words a diagnosis as notes. Their lines come from one piece of advice, so they fit together. */
 public final class Notes {
@@ -51,7 +54,7 @@ public final class Notes {
     try {
       advice =
           sorted.stream()
-              .filter(Match::needsAdvice)
+              .filter(match -> match.needsAdvice() && !match.example().isDoubted())
               .findFirst()
               .map(first -> adviser.advise(first.example(), siblings, aspects));
     } catch (Failure e) {
@@ -67,7 +70,7 @@ public final class Notes {
           known -> facts.suggest(aspects, known.advised().bytes(), known.advised().seconds()));
       Note note = plain(match, facts);
       if (advice.isPresent() && match.rule().advise().isPresent()) {
-        note = advised(note, advice.get(), match.rule().advise().get(), given);
+        note = advised(note, advice.get(), match.rule().advise().get(), match.example(), given);
       } else if (advice.isEmpty() && match.needsAdvice()) {
         note = with(note, excuse, List.of());
       }
@@ -79,6 +82,7 @@ public final class Notes {
   /** All tasks share one script, so a site's lines are given only if the rule applies to all. */
   private static Note plain(Match match, Facts facts) {
     Rule rule = match.rule();
+    boolean byTool = Launcher.of(match.example().job().details()).isTool();
     String id = match.example().job().job().label();
     String tasks =
         match.count() == 1
@@ -91,22 +95,45 @@ public final class Notes {
         rule.paste().stream()
             .filter(_ -> match.count() >= match.total())
             .flatMap(line -> line.fillIfKnown(facts, text -> text).stream())
+            .filter(line -> !byTool || !line.startsWith("#SBATCH"))
             .toList(),
         rule.link().flatMap(link -> link.fillIfKnown(facts, Notes::percentEncoded)));
   }
 
   /** Lines that an earlier note has {@code given} are not repeated. */
-  private static Note advised(Note note, Advice advice, Aspect aspect, Set<Change> given) {
+  private static Note advised(
+      Note plain, Advice advice, Aspect aspect, Diagnosis job, Set<Change> given) {
+    Optional<Workload> workload = job.workload();
+    String grounds =
+        advice.grounds(aspect, workload.map(own -> own.kind().noun()).orElse("script"));
+    int direction = advice.direction(aspect);
+    // Where the runs say nothing, the rule's own word stands.
+    Note note =
+        direction == 0 && (grounds.isEmpty() || grounds.startsWith("No line"))
+            ? plain
+            : new Note(
+                plain.rule(),
+                plain.severity(),
+                Urging.onlyTowards(direction, plain.message()),
+                plain.paste(),
+                plain.link());
     List<Change> changes = advice.changes(aspect);
-    if (!changes.isEmpty() && !given.addAll(changes)) {
-      return with(note, advice.grounds(aspect) + " The lines above allow for this.", note.paste());
+    if (changes.isEmpty()) {
+      return with(note, grounds, note.paste());
     }
+    // A tool's lines are one block, which cannot be given in parts.
+    Optional<Recipe> recipe = Recipe.of(advice, job.job().details(), workload);
+    if (!given.addAll(recipe.isPresent() ? advice.changes() : changes)) {
+      return with(note, grounds + " The lines above allow for this.", note.paste());
+    }
+    Stream<String> lines =
+        recipe
+            .map(own -> own.lines().stream())
+            .orElseGet(() -> changes.stream().flatMap(change -> change.line().stream()));
     return with(
         note,
-        advice.grounds(aspect) + " " + advice.instructions(changes),
-        Stream.concat(
-                changes.stream().flatMap(change -> change.line().stream()), note.paste().stream())
-            .toList());
+        grounds + " " + recipe.map(Recipe::where).orElseGet(() -> advice.instructions(changes)),
+        Stream.concat(lines, note.paste().stream()).toList());
   }
 
   private static Note with(Note note, String more, List<String> lines) {

@@ -20,10 +20,6 @@ final class SnakemakeNames {
           Pattern.compile("slurm_logs/rule_" + RULE + "/"),
           Pattern.compile("snakejob\\." + RULE + "\\.\\d+\\.sh"));
 
-  /** A group's comment looks like a rule's. Its log does not. */
-  private static final Pattern GROUP =
-      Pattern.compile("/group_[^/ ]+/(?:(?!rule_)[^/ ]+/){0,20}%[jA]");
-
   /** Of a command, the options that tell come first. */
   private static final int HEAD = 4096;
 
@@ -49,12 +45,12 @@ final class SnakemakeNames {
     int wrap = line.indexOf(" --wrap");
     String text =
         job.name() + " " + line.substring(0, Math.min(HEAD, wrap < 0 ? line.length() : wrap));
-    return GROUP.matcher(text).find()
-        ? Optional.empty()
-        : PLACES.stream()
-            .map(place -> place.matcher(text))
-            .filter(Matcher::find)
-            .map(found -> found.group(1))
-            .findFirst();
+    return PLACES.stream()
+        .map(place -> place.matcher(text))
+        .filter(Matcher::find)
+        .map(found -> found.group(1))
+        .findFirst()
+        // A group's comment looks like a rule's. Its log does not.
+        .filter(rule -> !text.contains("/group_" + rule + "/"));
   }
 }

@@ -17,10 +17,10 @@ import jobstats.core.job.JobDetails;
 /** Finds the jobs of some workloads, with one query that is as narrow as their names allow. */
 public record WorkloadJobs(JobRepository source, Workloads workloads) {
   /** How far back the runs of one job name are looked for. */
-  private static final Duration REACH = Duration.ofDays(365);
+  public static final Duration REACH = Duration.ofDays(365);
 
   /** Where each job has a name of its own, all of a user's jobs have to be read. */
-  private static final Duration WIDE_REACH = Duration.ofDays(90);
+  public static final Duration WIDE_REACH = Duration.ofDays(90);
 
   /**
    * Gives {@code sink} the jobs of {@code job}'s workload, itself included, from some time before
@@ -54,7 +54,9 @@ public record WorkloadJobs(JobRepository source, Workloads workloads) {
     source.history(
         JobQuery.of(JobScope.ALL.withUsers(users)).named(byName ? names : Set.of()).since(since),
         anyByName ? REACH : WIDE_REACH,
-        Detail.plus(details, Workloads.DETAILS.toArray(Detail[]::new)),
+        Detail.plus(
+            byName ? details : Detail.plus(details, Detail.ENDING),
+            Workloads.DETAILS.toArray(Detail[]::new)),
         job -> {
           if (workloads.of(job.details()).filter(wanted::contains).isPresent()) {
             sink.accept(job);

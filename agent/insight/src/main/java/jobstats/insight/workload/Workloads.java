@@ -3,7 +3,10 @@ package jobstats.insight.workload;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -14,7 +17,9 @@ import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.Ending;
 import jobstats.core.job.JobDetails;
+import jobstats.core.job.Submission;
 
 /** Decides which runs belong together. It needs a job's {@link #DETAILS}. */
 public final class Workloads {
@@ -78,6 +83,33 @@ public final class Workloads {
         .or(() -> own);
   }
 
+  /** Whether jobs that share {@code name} need not be runs of one script. */
+  public static boolean tellsNothing(String name) {
+    return COMMON.contains(name) || SnakemakeNames.hasRunId(name);
+  }
+
+  /** Tests whether {@code name} is a workload's own, or that of a job which would belong to it. */
+  public Predicate<Workload> called(String name) {
+    Submission unknown = new Submission(0, 0, 0, "", "", 0);
+    Optional<Workload> meant =
+        of(
+            new JobDetails(
+                "",
+                "",
+                name,
+                "",
+                "",
+                OptionalLong.empty(),
+                OptionalDouble.empty(),
+                unknown,
+                Ending.UNKNOWN));
+    return workload ->
+        workload.name().equals(name)
+            || meant
+                .filter(one -> one.kind() == workload.kind() && one.name().equals(workload.name()))
+                .isPresent();
+  }
+
   /** What the groups of the first pattern that fits have taken. */
   private Optional<String> matched(String name) {
     for (Pattern pattern : patterns) {
@@ -95,10 +127,7 @@ public final class Workloads {
 
   private static Optional<Workload> byName(JobDetails job) {
     return named(
-        job,
-        Workload.Kind.SCRIPT,
-        Optional.of(job.name())
-            .filter(name -> !COMMON.contains(name) && !SnakemakeNames.hasRunId(name)));
+        job, Workload.Kind.SCRIPT, Optional.of(job.name()).filter(name -> !tellsNothing(name)));
   }
 
   private static Optional<Workload> byDirectory(JobDetails job, Workload.Kind kind) {

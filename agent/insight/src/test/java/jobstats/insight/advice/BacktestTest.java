@@ -3,6 +3,8 @@ package jobstats.insight.advice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.LongStream;
 import jobstats.core.job.JobState;
@@ -40,6 +42,27 @@ class BacktestTest {
             .time();
     assertThat(List.of(score.advised(), score.killed())).containsExactly(2L, 1L);
     assertThat(score.cutShare()).contains(new Share(DAY - 865 * 60, 3 * DAY - 87_200));
+  }
+
+  @Test
+  void memoryIsWeighedByRunTime() {
+    Backtest backtest = new Backtest();
+    PastRun brief = MadeRun.with(run -> run.peak = 2).run();
+    PastRun nineHours =
+        MadeRun.with(
+                run -> {
+                  run.peak = 2;
+                  run.seconds = 9 * 3600;
+                })
+            .run();
+
+    backtest.add(
+        new Backtest.Trial(
+            brief, OptionalLong.empty(), OptionalDouble.of(2 * MadeCluster.GB), false));
+    backtest.add(
+        new Backtest.Trial(nineHours, OptionalLong.empty(), OptionalDouble.empty(), false));
+
+    assertThat(backtest.memory().cutShare().map(Share::percent)).contains(10.0);
   }
 
   @Property(seed = "16", tries = 100)

@@ -20,6 +20,7 @@ import jobstats.core.json.Json;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.IdleEnd;
 import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.OtherMemory;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
 import jobstats.core.summary.Symptom;
@@ -49,6 +50,7 @@ public final class MadeRun {
   public String line = "";
   public boolean incomplete;
   public boolean summarised = true;
+  public OtherMemory otherMemory = OtherMemory.NONE;
   public IdleEnd idle = IdleEnd.NONE;
   public Ending ending = Ending.UNKNOWN;
   public Map<Symptom, Double> symptoms = Map.of();
@@ -82,7 +84,8 @@ public final class MadeRun {
               OptionalDouble.of(load > 0 ? peak * MadeCluster.GB : 1e6),
               OptionalDouble.of(load * (double) seconds),
               OptionalDouble.of(cores),
-              gpus));
+              gpus,
+              otherMemory));
     }
     int gpus = gpuLoads.length * busy.length;
     Allocation allocation =

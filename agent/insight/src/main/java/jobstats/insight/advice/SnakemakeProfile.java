@@ -1,0 +1,86 @@
+package jobstats.insight.advice;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import jobstats.core.job.Submission;
+import jobstats.insight.workload.Workload;
+
+/** Spells advice as a profile's {@code config.yaml}, in lists, which Snakemake 7 reads too. */
+public final class SnakemakeProfile {
+  private static final String HEAD =
+      "# From `jobstats advise --workflow`. Save it as DIR/config.yaml, and give `snakemake`"
+          + " --profile DIR.\n";
+
+  private static final String RETRIES =
+      """
+      # A job that fails is tried again with twice the memory and time.
+      retries: 3
+      """;
+
+  private static final String NO_RETRIES =
+      """
+      # These jobs came from Snakemake 7, which takes only plain numbers here. Later releases get
+      # mem_mb=N * 2 ** (attempt - 1), which doubles the request on a retry.
+      """;
+
+  private SnakemakeProfile() {}
+
+  /** For those of the tasks that are Snakemake's. */
+  public static String of(List<TaskAdvice> tasks) {
+    List<TaskAdvice> rules =
+        tasks.stream().filter(task -> task.workload().kind() == Workload.Kind.SNAKEMAKE).toList();
+    boolean doubles = takesExpressions(rules);
+    List<String> lines = lines(rules, doubles);
+    // Snakemake refuses a file that holds no mapping.
+    return HEAD
+        + (lines.isEmpty() ? "{}" : (doubles ? RETRIES : NO_RETRIES) + String.join("\n", lines))
+        + "\n";
+  }
+
+  static List<String> lines(TaskAdvice rule) {
+    return lines(List.of(rule), takesExpressions(List.of(rule)));
+  }
+
+  /** Only the Slurm plugin, which needs Snakemake 8, writes a comment. The last job decides. */
+  private static boolean takesExpressions(List<TaskAdvice> rules) {
+    return rules.stream()
+        .map(rule -> rule.latest().submission())
+        .max(Comparator.comparingLong(Submission::time))
+        .filter(last -> last.line().contains(" --comment"))
+        .isPresent();
+  }
+
+  private static List<String> lines(List<TaskAdvice> rules, boolean doubles) {
+    List<String> threads = new ArrayList<>(List.of("set-threads:"));
+    List<String> resources = new ArrayList<>(List.of("set-resources:"));
+    String growth = doubles ? " * 2 ** (attempt - 1)" : "";
+    for (TaskAdvice rule : rules) {
+      TaskSettings settings = rule.settings();
+      // A rule's name has only word characters, dots and hyphens.
+      String item = "  - \"" + rule.workload().name();
+      settings.cpus().ifPresent(cpus -> threads.add(item + "=" + cpus + "\""));
+      settings
+          .mebibytes()
+          .ifPresent(size -> resources.add(item + memory(rule, size) + growth + "\""));
+      settings
+          .minutes()
+          .ifPresent(minutes -> resources.add(item + ":runtime=" + minutes + growth + "\""));
+      settings
+          .partition()
+          .ifPresent(name -> resources.add(item + ":slurm_partition=" + name + "\""));
+    }
+    return Stream.of(threads, resources)
+        .filter(list -> list.size() > 1)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Where a rule has both, the memory by the core wins. */
+  private static String memory(TaskAdvice rule, long mebibytes) {
+    return rule.latest().submission().line().contains(" --mem-per-cpu")
+        ? ":mem_mb_per_cpu=" + Math.ceilDiv(mebibytes, rule.advice().advised().cpus())
+        : ":mem_mb=" + mebibytes;
+  }
+}
