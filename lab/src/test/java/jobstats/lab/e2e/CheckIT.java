@@ -198,7 +198,12 @@ class CheckIT {
     site.set("database.option_file", optionFile("narrow", "600"));
     String out = assertFinds("cannot read tres_table", "cannot store summaries");
     Pattern.compile("GRANT .*;").matcher(out).results().forEach(grant -> LAB.sql(grant.group()));
-    assertThat(site.jobstats("check").checked()).containsPattern("pass +database +narrow");
+    assertThat(site.jobstats("check").checked())
+        .containsPattern("pass +database +narrow")
+        .doesNotContain("step_table");
+    site.set("server.managers", "[root]");
+    assertThat(site.jobstats("check").out())
+        .contains("cannot read steps for the explorer", "_step_table` TO 'narrow'");
   }
 
   @Test
