@@ -23,6 +23,10 @@ class JobstatsTest {
       strings = {
         "lsit",
         "list --top 0",
+        "compare",
+        "compare 1,2,3",
+        "compare x",
+        "nodes -S now-1days -E now-2days",
         "advise",
         "advise a.sh -a",
         "--nonsense 7",

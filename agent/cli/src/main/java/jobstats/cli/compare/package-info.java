@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.cli.compare;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.cli.nodes;
+
+import org.jspecify.annotations.NullMarked;

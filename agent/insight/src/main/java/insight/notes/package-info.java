@@ -1,0 +1,4 @@
+@NullMarked
+package insight.notes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.compare;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.insight.nodes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,114 @@
+package jobstats.insight.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import jobstats.core.job.SlurmCounts;
+import jobstats.core.summary.Symptom;
+import jobstats.insight.advice.MadeRun;
+import jobstats.insight.workload.Workload;
+import org.junit.jupiter.api.Test;
+
+class RunComparisonTest {
+  @Test
+  void causesComeBeforeTheirEffects() {
+    RunComparison comparison =
+        compare(
+            run -> {
+              run.gpuType = "v100";
+              run.gpuLoads = new double[] {40};
+              run.symptoms = Map.of(Symptom.IO_WAIT, 30.0);
+              run.node = "n9";
+            },
+            run -> {
+              run.gpuType = "a100";
+              run.gpuLoads = new double[] {90};
+            });
+    assertThat(comparison.headline())
+        .startsWith("Job 99 took 01:45:00, 75% longer than the median of 6");
+    assertThat(comparison.differences())
+        .extracting(Contrast::name)
+        .containsExactly("gpu_model", "io_wait", "gpu_load_percent", "nodes");
+    assertThat(comparison.differences().getFirst().sentence())
+        .startsWith("GPU model: v100 against a100.");
+  }
+
+  @Test
+  void whatVariesAnywayIsNoDifference() {
+    RunComparison comparison =
+        compare(
+            run -> {
+              run.peak = 20;
+              run.line = "sbatch train 99";
+            },
+            run -> {
+              run.peak = 4.0 * (double) run.id;
+              run.line = "sbatch train " + run.id;
+            });
+    assertThat(comparison.differences()).isEmpty();
+    assertThat(comparison.remarks())
+        .satisfiesExactly(
+            first -> assertThat(first).startsWith("Nothing that was measured differs."),
+            second -> assertThat(second).startsWith("It used 75% more CPU time"));
+  }
+
+  @Test
+  void theSameCpuTimeMeansThatItWaited() {
+    RunComparison comparison = compare(run -> run.busy = new double[] {8 / 1.75}, _ -> {});
+    assertThat(comparison.differences()).extracting(Contrast::name).containsExactly("busy_cores");
+    assertThat(comparison.remarks()).singleElement().asString().contains("it waited");
+  }
+
+  @Test
+  void whatOnlyOneSideHasIsUnknown() {
+    RunComparison comparison =
+        compare(
+            run -> run.symptoms = Map.of(Symptom.CPU_WAIT, 60.0), run -> run.summarised = false);
+    assertThat(comparison.differences()).isEmpty();
+    assertThat(comparison.remarks())
+        .contains("6 runs have no summary, so only what Slurm recorded is compared.");
+  }
+
+  @Test
+  void moreBytesReadAreNamed() {
+    RunComparison comparison =
+        RunComparison.of(
+            reading(99, 300), List.of(reading(1, 100)), Optional.empty(), List.of(), List.of());
+    assertThat(comparison.differences())
+        .singleElement()
+        .extracting(Contrast::sentence)
+        .asString()
+        .startsWith("Read: 300GB against 100GB.");
+  }
+
+  private static ComparedRun reading(long id, double gigabytes) {
+    return compared(
+        MadeRun.with(run -> run.id = id), new SlurmCounts(0, 0, 0, 0, gigabytes * (1 << 30), 1000));
+  }
+
+  private static RunComparison compare(Consumer<MadeRun> own, Consumer<MadeRun> earlier) {
+    return RunComparison.of(
+        run(99, 6300, own),
+        IntStream.rangeClosed(1, 6).mapToObj(id -> run(id, 3600, earlier)).toList(),
+        Optional.of(new Workload(0, Workload.Kind.SCRIPT, "train")),
+        List.of(),
+        List.of());
+  }
+
+  private static ComparedRun run(long id, long seconds, Consumer<MadeRun> changes) {
+    MadeRun run = new MadeRun();
+    run.id = id;
+    run.seconds = seconds;
+    changes.accept(run);
+    return compared(run, SlurmCounts.NONE);
+  }
+
+  private static ComparedRun compared(MadeRun run, SlurmCounts counts) {
+    return new ComparedRun(run.assessed(), counts, Optional.empty(), OptionalDouble.empty());
+  }
+}
