@@ -5,10 +5,12 @@
 //
 //   MINOR LOAD USED_MIB WATTS SLICES KIND [WORD...]
 //
-// KIND is hopper, old (without GPM, and with the old name for throttling), lost or hung. A WORD is
+// KIND is hopper, old (without GPM, events, ECC or rows, and with the old name for throttling), lost or hung. A WORD is
 //   encoder=PERCENT, decoder=PERCENT   the load of the video engines
 //   pid=PID, pid=PID@SLICE             a process on the card, or on its slice from 1
 //   split                              the first two slices are compute instances of one GPU instance
+//   xid=CODE, xid=CODE@SLICE           an XID event, which is raised when the word is added to the line
+//   ecc=COUNT, rows=COUNT              uncorrected ECC errors, and the rows that were remapped for them
 //
 // As the real library holds the devices, this one holds its file open from its start to its shutdown.
 #include <nvml.h>
@@ -18,17 +20,22 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_CARDS = 16, MOST_PROCESSES = 8, SLOTS = 7, FIRST_INSTANCE = 7, MIB = 1 << 20, TOTAL_MIB = 81920 };
+enum { MOST_CARDS = 16, MOST_PROCESSES = 8, MOST_EVENTS = 8, SLOTS = 7, FIRST_INSTANCE = 7, MIB = 1 << 20, TOTAL_MIB = 81920 };
 
 typedef struct {
   unsigned minor, load, used, watts, slices, encoder, decoder, split;
   unsigned processes, pids[MOST_PROCESSES], slice_of_pid[MOST_PROCESSES];
+  unsigned ecc, rows, events, xids[MOST_EVENTS], slice_of_xid[MOST_EVENTS];
   char kind[16];
 } Card;
 
 typedef struct {
   double load, decoder;
 } Sample;
+
+struct nvmlEventSet_st {
+  unsigned watched[MOST_CARDS], delivered[MOST_CARDS];
+};
 
 static Card cards[MOST_CARDS];
 static unsigned count;
@@ -49,10 +56,14 @@ static FILE *open_file(void) {
 static void read_word(Card *card, const char *word) {
   sscanf(word, "encoder=%u", &card->encoder);
   sscanf(word, "decoder=%u", &card->decoder);
+  sscanf(word, "ecc=%u", &card->ecc);
+  sscanf(word, "rows=%u", &card->rows);
   card->split |= strcmp(word, "split") == 0;
   unsigned next = card->processes;
   if (next < MOST_PROCESSES && sscanf(word, "pid=%u@%u", &card->pids[next], &card->slice_of_pid[next]) > 0)
     card->processes++;
+  next = card->events;
+  if (next < MOST_EVENTS && sscanf(word, "xid=%u@%u", &card->xids[next], &card->slice_of_xid[next]) > 0) card->events++;
 }
 
 static void refresh(void) {
@@ -213,6 +224,55 @@ nvmlReturn_t nvmlDeviceGetCurrentClocksThrottleReasons(nvmlDevice_t device, unsi
 
 nvmlReturn_t nvmlDeviceGetCurrentClocksEventReasons(nvmlDevice_t device, unsigned long long *out) {
   return is(device, "old") ? NVML_ERROR_FUNCTION_NOT_FOUND : nvmlDeviceGetCurrentClocksThrottleReasons(device, out);
+}
+
+nvmlReturn_t nvmlDeviceGetTotalEccErrors(nvmlDevice_t device, nvmlMemoryErrorType_t type, nvmlEccCounterType_t counter,
+                                         unsigned long long *out) {
+  // The card had 1000 of each kind before the driver was loaded.
+  *out = (type == NVML_MEMORY_ERROR_TYPE_UNCORRECTED ? card_of(device)->ecc : 0) + (counter == NVML_AGGREGATE_ECC ? 1000 : 0);
+  return is(device, "old") ? NVML_ERROR_NOT_SUPPORTED : health(device);
+}
+
+nvmlReturn_t nvmlDeviceGetRemappedRows(nvmlDevice_t device, unsigned *correctable, unsigned *uncorrectable, unsigned *pending,
+                                       unsigned *failed) {
+  *correctable = *failed = 0;
+  *uncorrectable = card_of(device)->rows;
+  *pending = card_of(device)->rows > 0;
+  return is(device, "old") ? NVML_ERROR_FUNCTION_NOT_FOUND : card_of(device)->slices ? NVML_ERROR_NOT_SUPPORTED : health(device);
+}
+
+nvmlReturn_t nvmlEventSetCreate(nvmlEventSet_t *out) {
+  *out = calloc(1, sizeof **out);
+  return NVML_SUCCESS;
+}
+
+nvmlReturn_t nvmlEventSetFree(nvmlEventSet_t set) {
+  free(set);
+  return NVML_SUCCESS;
+}
+
+// Earlier events are not recorded, and a slice's own handle has none.
+nvmlReturn_t nvmlDeviceRegisterEvents(nvmlDevice_t device, unsigned long long types, nvmlEventSet_t set) {
+  if (is(device, "old") || slice_of(device) || types != nvmlEventTypeXidCriticalError) return NVML_ERROR_NOT_SUPPORTED;
+  set->watched[index_of(device)] = 1;
+  set->delivered[index_of(device)] = card_of(device)->events;
+  return health(device);
+}
+
+nvmlReturn_t nvmlEventSetWait_v2(nvmlEventSet_t set, nvmlEventData_t *out, unsigned milliseconds) {
+  refresh();
+  for (unsigned index = 0; index < count; index++) {
+    if (!set->watched[index] || set->delivered[index] >= cards[index].events) continue;
+    unsigned event = set->delivered[index]++, slice = cards[index].slice_of_xid[event];
+    *out = (nvmlEventData_t){handle(index, 0), nvmlEventTypeXidCriticalError, cards[index].xids[event], 0xFFFFFFFF, 0xFFFFFFFF};
+    if (slice) {
+      nvmlDeviceGetGpuInstanceId(handle(index, slice), &out->gpuInstanceId);
+      nvmlDeviceGetComputeInstanceId(handle(index, slice), &out->computeInstanceId);
+    }
+    return NVML_SUCCESS;
+  }
+  usleep(1000 * milliseconds);
+  return NVML_ERROR_TIMEOUT;
 }
 
 nvmlReturn_t nvmlGpmQueryDeviceSupport(nvmlDevice_t device, nvmlGpmSupport_t *out) {

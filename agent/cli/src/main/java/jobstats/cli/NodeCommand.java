@@ -30,7 +30,7 @@ final class NodeCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Serve the CPU time, memory, GPUs and energy of this node's jobs to Prometheus.",
+            "Serve the CPU time, memory, GPUs, I/O and energy of this node's jobs to Prometheus.",
             "This is also the program jobstats-node. It only reads.")
         .option("HOST:PORT", "For the jobs' series, or off. The default is :9306.", "--listen")
         .option("HOST:PORT", "For the GPUs' series, or off. The default is :9445.", "--gpu-listen")
@@ -49,8 +49,9 @@ final class NodeCommand implements Subcommand {
             "--release-file")
         .option("DIR", "The default is /proc.", "--proc-root")
         .option("DIR", "The default is /sys/fs/cgroup.", "--cgroup-root")
-        .option("DIR", "Where AMD's GPUs and RAPL are. The default is /sys.", "--sys-root")
+        .option("DIR", "Where disks, ports, AMD's GPUs and RAPL are. The default is /sys.", "--sys-root")
         .option("DIR", "The files of a GPU prolog. The default is /run/gpustat.", "--prolog-dir")
+        .option("DIR", "The answers of GPFS's mmpmon. The default is /run/jobstats-node-gpfs.", "--gpfs-dir")
         .option("NAME", "Slurm's name for this node, if slurm.conf does not tell.", "--node-name")
         .option(
             "pci|file",
@@ -82,7 +83,8 @@ final class NodeCommand implements Subcommand {
             options.path("--sys-root").orElse(Path.of("/sys")),
             options.path("--proc-root").orElse(Path.of("/proc")),
             options.path("--prolog-dir").orElse(Path.of("/run/gpustat")),
-            options.path("--release-file").orElse(Path.of("/run/jobstats-node.release")),
+            options.path("--gpfs-dir").orElse(Path.of("/run/jobstats-node-gpfs")),
+ options.path("--release-file").orElse(Path.of("/run/jobstats-node.release")),
             options
                 .choice("--gpu-order", "pci", "file")
                 .map(order -> GpuOrder.valueOf(order.toUpperCase(Locale.ROOT))),

@@ -1,5 +1,7 @@
 package jobstats.node;
 
+import jobstats.node.traffic.NodeTraffic;
+import jobstats.node.cgroup.ProcessSampler;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -48,6 +50,14 @@ public final class NodeExporter implements AutoCloseable {
             settings.allowed(), settings.passwordFile().isPresent(), node::allSettings);
     collectors.start("slurm", _ -> node);
     collectors.start("hosts", _ -> hosts);
+    ProcessSampler processes = new ProcessSampler(settings.proc());
+    collectors.startSampler("processes", processes::sample);
+    NodeTraffic traffic =
+        new NodeTraffic(
+            settings.proc(),
+            settings.sys(),
+            settings.gpfsDirectory(),
+            work -> collectors.startSampler("traffic", work));
     collectors.start(
         "cgroup",
         thread ->
@@ -55,7 +65,7 @@ public final class NodeExporter implements AutoCloseable {
                 settings.cgroupRoot(),
                 thread,
                 live -> jobs = live,
-                node::makesNoCgroups,
+                node::makesNoCgroups, processes, traffic,
                 clock,
                 log));
     collectors.start("files", _ -> new DescriptorCollector());

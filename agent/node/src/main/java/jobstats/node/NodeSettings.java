@@ -14,6 +14,7 @@ import jobstats.node.slurm.SlurmNode;
  * @param listen for the cgroups' series; empty if that port is off
  * @param allowed the hosts, addresses and networks of {@code --allow}
  * @param sys where sysfs is
+ * @param gpfsDirectory has mmpmon's last answers
  * @param releaseFile NVML is let go while it exists
  */
 public record NodeSettings(
@@ -26,6 +27,6 @@ public record NodeSettings(
     Path sys,
     Path proc,
     Path prologDirectory,
-    Path releaseFile,
+    Path gpfsDirectory, Path releaseFile,
     Optional<GpuOrder> gpuOrder,
     SlurmNode.Identity identity) {}

@@ -39,9 +39,25 @@ public final class MadeNode implements AutoCloseable {
       Pattern.compile(
           "nvidia_gpu_jobId.*minor_number=\"(\\d+)\".*GPU_I_ID=\"(\\d*)\",jobid=\"(\\d+)\"");
 
+  /** A tenth of its page cache is mapped. */
+  private static final String MEMORY_STAT =
+      """
+      anon %d
+      file 2000000000
+      kernel 0
+      sock 0
+      shmem 0
+      file_mapped 200000000
+      swapcached 0
+      inactive_file 2000000000
+      active_file 0
+      unevictable 0
+      slab_reclaimable 0
+      %s""";
+
   /** The kernel's file has about this many other lines. */
   private static final String OTHER_COUNTS =
-      IntStream.range(0, 50)
+      IntStream.range(0, 42)
           .mapToObj(i -> "other_count_" + i + " 12345678\n")
           .collect(Collectors.joining());
 
@@ -93,7 +109,8 @@ public final class MadeNode implements AutoCloseable {
             directory + "/cgroup"));
     command.addAll(
         List.of("--sys-root", directory + "/sys", "--prolog-dir", directory + "/gpustat"));
-    command.addAll(List.of(options));
+    command.addAll(List.of("--gpfs-dir", directory + "/gpfs"));
+ command.addAll(List.of(options));
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectErrorStream(true)
@@ -183,6 +200,31 @@ public final class MadeNode implements AutoCloseable {
         "0::" + SCOPE.substring("cgroup".length()) + job + "/step_0/user/task_0\n");
   }
 
+  /** Makes or changes the stat file of a running process. A later {@code pid} started later. */
+  public void program(long pid, String name, double cpuSeconds) {
+    write(
+        "proc/" + pid + "/stat",
+        "%d (%s) R 1 1 1 0 -1 4194304 9000 0 0 0 %d 0 0 0 20 0 1 0 %1$d%s\n"
+            .formatted(pid, name, Math.round(cpuSeconds * 100), " 140737488355328".repeat(12) + " 0".repeat(18)));
+  }
+
+  /** Lists processes as those of a job's batch script. */
+  public void tasks(long job, LongStream pids) {
+    write(
+        SCOPE + job + "/step_batch/user/task_0/cgroup.procs",
+        pids.mapToObj(pid -> pid + "\n").collect(Collectors.joining()));
+  }
+
+  /** Makes or changes the counters of a disk and an Ethernet port, which have both moved so much each way. */
+  public void traffic(long bytes) {
+    write("sys/block/sda/device", "");
+    write("sys/block/sda/stat", "1 0 %d 1 1 0 %1$d 1 0 1 1\n".formatted(bytes / 512));
+    write("sys/class/net/eth0/device", "");
+    write("sys/class/net/eth0/type", "1\n");
+    write("sys/class/net/eth0/statistics/rx_bytes", bytes + "\n");
+    write("sys/class/net/eth0/statistics/tx_bytes", bytes + "\n");
+  }
+
   /** Makes a job's cgroup as it is on a node that has only one of its numbered steps. */
   public void step(long job, int step) {
     write(SCOPE + job + "/step_" + step + "/slurm/cpu.stat", "usage_usec 0\n");
@@ -198,13 +240,20 @@ public final class MadeNode implements AutoCloseable {
       write(job + "memory.max", "4000000000\n");
       write(job + "memory.current", "3000000000\n");
       write(job + "memory.events", "low 0\nhigh 0\nmax 0\noom 0\noom_kill 0\n");
+      write(job + "memory.swap.current", "0\n");
+      write(job + "memory.swap.max", "max\n");
+      write(job + "memory.swap.events", "high 0\nmax 0\nfail 0\n");
       Stream.of("cpu", "memory", "io").forEach(kind -> pressure(id, kind, 0));
       Stream.of("batch", "extern")
-          .forEach(step -> write(job + "step_" + step + "/slurm/cpu.stat", "usage_usec 0\n"));
+          .forEach(step -> {
+            write(job + "step_" + step + "/slurm/cpu.stat", "usage_usec 0\n");
+            write(job + "step_" + step + "/user/cgroup.procs", "");
+            write(job + "step_" + step + "/user/task_special/cgroup.procs", "");
+          });
     }
     write(
         job + "memory.stat",
-        "anon %d\nfile 2000000000\nshmem 0\n%s".formatted(bytes, OTHER_COUNTS));
+        MEMORY_STAT.formatted(bytes, OTHER_COUNTS));
     write(
         job + "cpu.stat",
         "usage_usec %d\nuser_usec %1$d\nsystem_usec 0\n".formatted(Math.round(cpuSeconds * 1e6)));

@@ -219,6 +219,78 @@ class NodeExporterIT {
   }
 
   @Test
+  void aCardsFaultsGoToTheJobThatHasItAndAnOldDriverLosesNothing() {
+    String cards = "0 80 9 90 0 hopper %s\n1 60 9 90 2 hopper %s\n2 10 9 90 0 old %s\n";
+    node.write("gpus", cards.formatted("ecc=5 rows=2 xid=13", "", ""));
+    Map.of("GPU-stand-in-0-0", 900_021, "1.7", 900_022, "1.8", 900_023, "GPU-stand-in-2-0", 900_024)
+        .forEach(
+            (gpu, job) -> {
+              node.write("gpustat/" + gpu, job + "\n");
+              node.job(job, 1, 1);
+            });
+    node.start()
+        .awaitLines(
+            0,
+            IntStream.rangeClosed(900_021, 900_024)
+                .mapToObj(job -> "jobstats_job_gpu_busy_seconds.jobid=" + job + ",.*")
+                .toArray(String[]::new));
+    node.write(
+        "gpus",
+        cards.formatted("ecc=7 rows=3 xid=13 xid=48 xid=48", "xid=31@2 xid=79", "ecc=1 xid=43"));
+    assertThat(
+            node.awaitLines(
+                0,
+                "jobstats_job_gpu_xid_events.jobid=900021,.*gpu=0,xid=48,} 2.0",
+                "jobstats_job_gpu_ecc_errors.jobid=900021,.* 2.0",
+                "jobstats_job_gpu_remapped_rows.jobid=900021,.* 1.0",
+                "jobstats_job_gpu_xid_events.jobid=900022,.*gpu=1.7,xid=79,} 1.0",
+                "jobstats_job_gpu_xid_events.jobid=900023,.*gpu=1.8,xid=79,} 1.0",
+                "jobstats_job_gpu_xid_events.jobid=900023,.*gpu=1.8,xid=31,} 1.0"))
+        .doesNotContainPattern("xid=13|jobid=900022.*xid=31|(xid_events|ecc_errors).jobid=900024");
+    assertThat(
+            node.awaitLines(
+                1,
+                "jobstats_gpu_xid_events_total.*minor_number=1,.*xid=31,} 1.0",
+                "jobstats_gpu_remapped_rows.*minor_number=0,.*cause=uncorrectable,} 3.0",
+                "jobstats_gpu_row_remap_pending.*minor_number=0,.* 1.0",
+                "jobstats_gpu_row_remap_failed.*minor_number=0,.* 0.0",
+                "nvidia_gpu_ecc_errors.*minor_number=0,.*error=uncorrected,counter=volatile,} 7.0",
+                "nvidia_gpu_duty_cycle.*minor_number=2,.* 10.0"))
+        .doesNotContain("last_error");
+  }
+
+  @Test
+  void aJobsProgramsAndTrafficOutlastItAndAFileThatHangsCostsOnlyItsOwnSeries() {
+    node.traffic(0);
+    node.start().awaitLines(0, "jobstats_node_read_bytes_total.channel=disk,} 0.0");
+    node.program(7, "a\"b) \\", 3);
+    node.job(900_025, 3, 1);
+    node.tasks(900_025, LongStream.of(7));
+    node.program(7, "a\"b) \\", 9);
+    node.job(900_025, 9, 1);
+    node.awaitLines(0, "jobstats_job_program_cpu_seconds.* 9.0", "jobstats_job_alone_seconds.*");
+    node.traffic(5_120_000);
+    node.end(900_025);
+    node.awaitLines(
+        0,
+        "jobstats_job_ended.* 1.0",
+        "jobstats_job_program_cpu_seconds.*" + Pattern.quote("program=a\\b) \\\\,} 9.0"),
+        "jobstats_job_written_bytes.*channel=disk,} 5120000.0",
+        "jobstats_job_read_bytes.*channel=ethernet,} 5120000.0");
+    // Opening a pipe that nobody writes to never returns.
+    node.write("gpfs/work", "");
+    LAB.run("mkfifo", directory + "/gpfs/hung").checked();
+    node.job(900_026, 1, 1);
+    assertThat(
+            node.awaitLines(
+                0,
+                "jobstats_node_collector_up.collector=traffic,} 0.0",
+                "cgroup_cpus.jobid=900026.*",
+                "jobstats_node_jobs 1.0"))
+        .doesNotContain(NodeMetric.NODE_READ);
+  }
+
+  @Test
   void videoCountsAsLoad() {
     node.write(
         "gpus",

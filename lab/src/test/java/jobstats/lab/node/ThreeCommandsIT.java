@@ -35,6 +35,39 @@ class ThreeCommandsIT {
   private static final String ISOLATION = "mariadb -NBe 'SELECT @@innodb_snapshot_isolation'";
   private static final String SLURMDBD = "systemctl show -P MainPID slurmdbd";
 
+  private static final double MIB = 1 << 20;
+
+  /** The unit's sandbox hides /home. The second mount shares the first one's counters. */
+  private static final String MOUNT_NFS =
+      """
+      mkdir -p -m 1777 /srv/export /home/nfs /mnt/again
+      echo '/srv/export 127.0.0.1(rw,no_subtree_check,no_root_squash)' >/etc/exports
+      printf '[nfsd]\\ngrace-time=10\\nlease-time=10\\n' >/etc/nfs.conf
+      systemctl start nfs-server
+      mount -t nfs4 127.0.0.1:/srv/export /home/nfs
+      mount --bind /home/nfs /mnt/again
+      touch /home/nfs/ready
+      """;
+
+  /** Holds so many MiB of one kind for 8 s. The guest's Python cannot map memory. */
+  private static final String HOLD_MEMORY =
+      """
+      #!/usr/bin/perl
+      my ($kind, $bytes) = ($ARGV[0], $ARGV[1] << 20);
+      sub call { my $number = shift; my $result = syscall($number, @_); $result != -1 or die "$kind: $!"; $result }
+      my ($mmap, $madvise, $mlock, $pageout) = (9, 28, 149, 21);
+      my ($shared, $anonymous, $populate, $huge) = (1, 0x22, 0x8000, 0x40000);
+      if ($kind eq 'huge') {
+        call($mmap, 0, $bytes, 3, $anonymous | $populate | $huge, -1, 0);
+      } elsif ($kind eq 'swap') {
+        call($madvise, call($mmap, 0, $bytes, 3, $anonymous | $populate, -1, 0), $bytes, $pageout);
+      } else {
+        system("head -c $bytes /dev/zero >/var/tmp/$kind") == 0 && open(FILE, "/var/tmp/$kind") or die;
+        call($mlock, call($mmap, 0, $bytes, 1, $shared | $populate, fileno(FILE), 0), $bytes) if $kind eq 'locked';
+      }
+      sleep 8;
+      """;
+
   @AutoClose private static VirtualNode node;
 
   @BeforeAll
@@ -175,14 +208,85 @@ class ThreeCommandsIT {
         .containsPattern(",\"[01]\"]");
   }
 
+  @Test
+  @Order(6)
+  void knownBytesToDiskAndToNfsAreStoredAndReported() {
+    node.shell(MOUNT_NFS);
+    Map.of(Channel.DISK, "/var/tmp/known", Channel.NFS, "/home/nfs/known")
+        .forEach(
+            (channel, file) -> {
+              node.await("sync; squeue -h | wc -l", "\\A0\\z");
+              // Slurm's counts are those of its last poll, which by default comes every 30 s.
+              String id =
+                  submit(
+                      "alice",
+                      "--mem=400M --acctg-freq=task=1",
+                      "dd if=/dev/zero of=%s bs=1M count=200 conv=fsync; dd if=%1$s of=/dev/null bs=1M iflag=direct; sleep 4"
+                          .formatted(file));
+              Activity activity = summary(id).activity();
+              assertThat(activity.aloneShare().orElseThrow()).isGreaterThan(0.8);
+              Traffic traffic = activity.traffic().get(channel);
+              assertThat(traffic.read()).as(channel.key()).isCloseTo(200 * MIB, withinPercentage(5));
+              assertThat(traffic.written()).as(channel.key()).isCloseTo(200 * MIB, withinPercentage(5));
+              // To Slurm, /dev/zero and /dev/null are files too: 400 MiB, or 419 MB, each way.
+              assertThat(node.as("alice", "jobstats " + id))
+                  .containsPattern("(?i)\\b(3[89]|4[0-3])\\d(\\.\\d+)? ?MB\\b.*written|written.*\\b(3[89]|4[0-3])\\d(\\.\\d+)? ?MB");
+            });
+  }
+
+  @Test
+  @Order(7)
+  void theProgramsThatRanAreNamedAndThreadsThatWaitAreCounted() {
+    String two =
+        submit("alice", "-c2", "timeout 20 sha256sum /dev/zero & timeout 10 md5sum /dev/zero; wait");
+    String crowded =
+        submit("bob", "-c1", "for n in 1 2 3 4; do timeout 20 sha1sum /dev/zero & done; wait");
+    // The emulated slurmstepd and shell can take seconds.
+    assertThat(summary(two).activity().programs().keySet())
+        .startsWith("sha256sum", "md5sum")
+        .doesNotContain("timeout", "slurmstepd");
+    assertThat(summary(crowded).activity().runningThreads().orElseThrow()).isBetween(1.5, 4.5);
+  }
+
+  @Test
+  @Order(8)
+  void aLockedFileHugePagesAndSwapAreNeededAndThePageCacheIsNot() {
+    node.write("/usr/local/bin/hold-memory", "root", "755", HOLD_MEMORY);
+    node.shell(
+        "fallocate -l 300M /swap; chmod 600 /swap; mkswap -q /swap; swapon /swap; echo 3"
+            + " >/proc/sys/vm/drop_caches; sysctl -q vm.nr_hugepages=40");
+    Map<String, String> ids = new HashMap<>();
+    for (String kind : List.of("locked", "huge", "swap", "cached")) {
+      // The submitter's limit on locked memory is 8 MB.
+      ids.put(kind, submit("alice", "--mem=400M --propagate=NONE", "/usr/local/bin/hold-memory " + kind + " 80"));
+    }
+    assertThat(otherMemory(ids.get("locked")).resident()).isBetween(80 * MIB, 110 * MIB);
+    assertThat(otherMemory(ids.get("huge")).hugePages()).isCloseTo(80 * MIB, withinPercentage(5));
+    assertThat(otherMemory(ids.get("huge")).resident()).isBetween(80 * MIB, 110 * MIB);
+    assertThat(otherMemory(ids.get("swap")).swap()).isCloseTo(80 * MIB, withinPercentage(10));
+    assertThat(otherMemory(ids.get("cached"))).isEqualTo(OtherMemory.NONE);
+  }
+
+  private static OtherMemory otherMemory(String id) {
+    return summary(id).nodes().get("node1").otherMemory();
+  }
+
+  private static Summary summary(String id) {
+    return SummaryJson.DECODE(document(id));
+  }
+
   private static String submit(String user, String options, String script) {
     return node.as(
         user, "sbatch --parsable --output=/dev/null " + options + " --wrap '" + script + "'");
   }
 
   private static Map<String, Double> figures(String id) {
+    return Numbers.of(document(id));
+  }
+
+  private static Json.Obj document(String id) {
     String comment = node.await("sacct -X -n -P -j " + id + " -o admincomment", "JS1:");
     assertThat(comment).as("job " + id).startsWith("JS1:H4sI");
-    return Numbers.of(Js1.in(comment).orElseThrow().document());
+    return Js1.in(comment).orElseThrow().document();
   }
 }

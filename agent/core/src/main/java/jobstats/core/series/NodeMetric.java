@@ -44,6 +44,9 @@ public enum NodeMetric {
 
   public static final String GPU_LABEL = "gpu";
   public static final String PROGRAM_LABEL = "program";
+  /** In place of a program's name, for processes that came and went between two looks. */
+  public static final String SHORT_LIVED = "(short-lived)";
+
   public static final String XID_LABEL = "xid";
 
   /** Such as {@code nfs} or {@code infiniband}, on a job's traffic and on its node's. */

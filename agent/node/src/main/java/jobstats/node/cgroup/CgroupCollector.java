@@ -1,5 +1,7 @@
 package jobstats.node.cgroup;
 
+import jobstats.node.traffic.NodeTraffic;
+import jobstats.node.traffic.JobTraffic;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -24,7 +26,7 @@ import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.NodeProblem;
 
-/** Each job's CPU time and memory. */
+/** Each job's CPU time and memory, with what the samplers have found of its programs and traffic. */
 public final class CgroupCollector implements Collector {
   private final Path root;
   private final CgroupTree tree;
@@ -32,12 +34,15 @@ public final class CgroupCollector implements Collector {
   private final int mostHeldFiles = DescriptorCollector.spare();
   private final Consumer<List<LiveJob>> listener;
   private final Optional<StepEnds> stepEnds;
-  private final KernelFile file = new KernelFile();
+  private final ProcessSampler processes;
+ private final NodeTraffic traffic;
+ private final KernelFile file = new KernelFile();
   private final Map<File, WatchedJob> live = new HashMap<>();
-  private final List<JobCounters> ended = new ArrayList<>();
+  private final List<WatchedJob.Values> ended = new ArrayList<>();
   private final Set<File> stirred = ConcurrentHashMap.newKeySet();
 
   private boolean sawJob;
+ private boolean listedBefore;
 
   /**
    * {@code listener} is told of the jobs that are there, after each sample. {@code slurmMakesNone}
@@ -47,13 +52,12 @@ public final class CgroupCollector implements Collector {
       Path root,
       Executor ownThread,
       Consumer<List<LiveJob>> listener,
-      BooleanSupplier slurmMakesNone,
-      InstantSource clock,
+      BooleanSupplier slurmMakesNone, ProcessSampler processes, NodeTraffic traffic, InstantSource clock,
       Log log) {
     this.root = root;
     this.slurmMakesNone = slurmMakesNone;
     this.tree = new CgroupTree(root.toFile());
-    this.listener = listener;
+    this.listener = listener; this.processes = processes; this.traffic = traffic;
     Optional<StepEnds> ends = Optional.empty();
     try {
       ends =
@@ -71,45 +75,44 @@ public final class CgroupCollector implements Collector {
   }
 
   @Override
-  public void sample(long nowMillis) {
+  public void sample(long nowMillis) { sample(nowMillis, false); }
+
+ private void sample(long nowMillis, boolean forScrape) {
     Set<File> present = new HashSet<>();
-    List<LiveJob> jobs = new ArrayList<>();
+    List<LiveJob> jobs = new ArrayList<>(); List<JobTraffic> shares = new ArrayList<>();
     for (CgroupTree.Found found : tree.jobs(nowMillis)) {
       File directory = found.cgroup().directory();
       WatchedJob job = live.get(directory);
       if (job == null || !job.sample(file, nowMillis, false)) {
         end(directory);
-        job = new WatchedJob(found, mostHeldFiles, nowMillis);
+        job = new WatchedJob(found, mostHeldFiles, listedBefore, nowMillis); processes.watch(job.processes());
         live.put(directory, job);
         sawJob = true;
         stepEnds.ifPresent(ends -> ends.watch(found.cgroup()));
         job.sample(file, nowMillis, true);
       }
       present.add(directory);
-      jobs.add(job.job());
-    }
+      jobs.add(job.job()); shares.add(job.traffic()); }
+ listedBefore = true;
     if (live.size() > present.size()) {
       live.keySet().stream()
           .filter(directory -> !present.contains(directory))
           .toList()
           .forEach(this::end);
     }
-    ended.removeIf(counters -> counters.isSpent(nowMillis));
-    listener.accept(jobs);
+    ended.removeIf(values -> values.counters().isSpent(nowMillis)); listener.accept(jobs); traffic.saw(shares, forScrape);
   }
 
   @Override
   public void write(Exposition out, long nowMillis) {
     if (out.wants(Exposition.Part.CGROUP) || out.wants(Exposition.Part.OWN)) {
-      live.values().forEach(job -> job.reopen(file));
-      sample(nowMillis);
+      live.values().forEach(job -> job.reopen(file)); sample(nowMillis, true);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
       live.values().forEach(job -> job.write(file, out));
     }
     if (out.wants(Exposition.Part.OWN)) {
-      live.values().forEach(job -> job.counters().write(out));
-      ended.forEach(counters -> counters.write(out));
+      traffic.write(out); live.values().forEach(job -> job.values().write(out)); ended.forEach(values -> values.write(out));
     }
     whyNoFigures().ifPresent(detail -> out.add(NodeProblem.NO_JOB_CGROUPS, detail));
   }
@@ -141,8 +144,7 @@ public final class CgroupCollector implements Collector {
   private void end(File directory) {
     WatchedJob job = live.remove(directory);
     if (job != null) {
-      job.end(file);
-      ended.add(job.counters());
+      processes.forget(job.processes()); ended.add(job.end(file));
       stepEnds.ifPresent(ends -> ends.forget(directory));
     }
   }

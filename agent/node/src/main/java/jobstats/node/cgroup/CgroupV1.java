@@ -25,6 +25,31 @@ record CgroupV1(File directory, File memory, File cpuset, long owner) implements
     return file.load(memory, "memory.stat").field("total_rss") + shmem(file);
   }
 
+  /** Its count of the kernel's memory has the caches in it, so that is left out. */
+  @Override
+  public double pinnedBytes(KernelFile stat) {
+    return JobCgroup.pinnedFiles(
+        stat.field("total_cache") - shmem(stat),
+        stat.field("total_mapped_file"),
+        stat.field("total_unevictable"),
+        stat.field("total_active_file") + stat.field("total_inactive_file"));
+  }
+
+  @Override
+  public double swapBytes(KernelFile file) {
+    return file.load(memory, "memory.stat").field("total_swap");
+  }
+
+  @Override
+  public List<File> hugePageFiles() {
+    return List.of();
+  }
+
+  @Override
+  public File tasksOf(String step) {
+    return new File(directory, step);
+  }
+
   /** Here a kill counts only in the cgroup of its task, which the job's does not sum up. */
   @Override
   public double oomKills(KernelFile file) {

@@ -23,8 +23,22 @@ sealed interface JobCgroup permits CgroupV1, CgroupV2 {
 
   double cpuSeconds(KernelFile file);
 
-  /** Its rss plus shmem. */
+  /** Its rss plus shmem. This leaves memory.stat in {@code file}. */
   double heldBytes(KernelFile file);
+
+  /**
+   * What else in memory.stat it cannot do without: mapped and locked files, and the kernel's memory
+   * that cannot be reclaimed.
+   */
+  double pinnedBytes(KernelFile stat);
+
+  double swapBytes(KernelFile file);
+
+  /** One for each size of page, if Slurm has enabled that controller. */
+  List<File> hugePageFiles();
+
+  /** The cgroup at or below which a step's tasks are. */
+  File tasksOf(String step);
 
   double oomKills(KernelFile file);
 
@@ -39,6 +53,20 @@ sealed interface JobCgroup permits CgroupV1, CgroupV2 {
 
   /** The rest of Princeton's series. */
   void write(KernelFile file, Exposition out, Labels labels);
+
+  static double orZero(double value) {
+    return Double.isNaN(value) ? 0 : value;
+  }
+
+  /**
+   * The bytes of files that are mapped or locked, of the {@code cached} ones that are not shmem.
+   * The kernel counts mapped shmem in {@code mapped} too, so this can be too much but never too
+   * little. Locked files are the cached ones that are not {@code evictable}.
+   */
+  static double pinnedFiles(double cached, double mapped, double unevictable, double evictable) {
+    double locked = orZero(Math.min(unevictable, cached - evictable));
+    return Math.max(0, Math.max(orZero(Math.min(mapped, cached)), locked));
+  }
 
   /** The CPUs in a list such as {@code 0-3,8}. */
   static double count(String list) {

@@ -1,5 +1,6 @@
 package jobstats.node.cgroup;
 
+import jobstats.node.traffic.JobTraffic;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;
@@ -22,14 +23,28 @@ final class WatchedJob {
   private final JobCounters counters;
   private final Labels labels;
   private final StepDaemons daemons = new StepDaemons();
+  private final MemoryPeaks memory;
+  private final JobProcesses processes;
+  private final JobTraffic traffic = new JobTraffic();
   private final int mostHeldFiles;
   private LiveJob job;
   private double uid = Double.NaN;
   private int samples;
 
-  WatchedJob(CgroupTree.Found found, int mostHeldFiles, long nowMillis) {
+  /** What is served of a job, also after its end. Its last second's traffic comes after that. */
+  record Values(JobCounters counters, JobTraffic traffic) {
+    void write(Exposition out) {
+      traffic.copyTo(counters);
+      counters.write(out);
+    }
+  }
+
+  /** {@code sawStart} unless the job was there before the exporter. */
+  WatchedJob(CgroupTree.Found found, int mostHeldFiles, boolean sawStart, long nowMillis) {
     this.mostHeldFiles = mostHeldFiles;
     cgroup = found.cgroup();
+ memory = new MemoryPeaks(cgroup);
+ processes = new JobProcesses(cgroup, sawStart, nowMillis);
     counters = new JobCounters(found.id(), Optional.empty(), nowMillis);
     labels = Labels.NONE.with("jobid", found.id()).with("step", "").with("task", "");
     job =
@@ -57,8 +72,17 @@ final class WatchedJob {
             counters.get(NodeMetric.CPU_SECONDS) + counters.get(NodeMetric.MEMORY_PEAK));
   }
 
-  JobCounters counters() {
-    return counters;
+  JobProcesses processes() {
+    return processes;
+  }
+
+  JobTraffic traffic() {
+    return traffic;
+  }
+
+  Values values() {
+    processes.copyTo(counters, false);
+    return new Values(counters, traffic);
   }
 
   /** Takes a sample, unless the cgroup is a new one of the same name: then it returns false. */
@@ -74,10 +98,11 @@ final class WatchedJob {
     }
     counters.step(nowMillis);
     counters.raise(NodeMetric.CPU_SECONDS, seconds);
-    counters.raise(NodeMetric.MEMORY_PEAK, cgroup.heldBytes(file));
+    memory.sample(file, counters, processes.hugePageBytes(), thorough);
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
       counters.raise(NodeMetric.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));
+ processes.setSlurmSeconds(counters.get(NodeMetric.SLURM_CPU_SECONDS));
       counters.raise(NodeMetric.OOM_KILLS, cgroup.oomKills(file));
       counters.raise(NodeMetric.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
       counters.raise(NodeMetric.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));
@@ -107,9 +132,11 @@ final class WatchedJob {
     cgroup.sampledFiles().forEach(sampled -> file.hold(sampled, mostHeldFiles));
   }
 
-  void end(KernelFile file) {
+  Values end(KernelFile file) {
     cgroup.sampledFiles().forEach(file::release);
+    processes.copyTo(counters, true);
     counters.end();
+    return new Values(counters, traffic);
   }
 
   /** Princeton's series, or none if the cgroup has just gone. */

@@ -14,6 +14,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.series.NodeMetric;
@@ -30,11 +31,11 @@ public final class CollectorThreads implements AutoCloseable {
     private final String name;
     private final ScheduledThreadPoolExecutor thread;
     private final Collector collector;
+ private final boolean hasSeries;
     private volatile long sampledAt = System.nanoTime();
     private volatile String fault = "";
 
-    Lane(String name, Function<Executor, Collector> maker) {
-      this.name = name;
+    Lane(String name, boolean hasSeries, Function<Executor, Collector> maker) { this.name = name; this.hasSeries = hasSeries;
       thread =
           new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name(name).daemon().factory());
       thread.setRemoveOnCancelPolicy(true);
@@ -55,6 +56,9 @@ public final class CollectorThreads implements AutoCloseable {
       // One that has long been stuck is not waited for again.
       if (System.nanoTime() - sampledAt > 3 * PATIENCE.toNanos()) {
         return CompletableFuture.completedFuture(Optional.empty());
+      }
+      if (!hasSeries) {
+        return CompletableFuture.completedFuture(Optional.of(own).filter(_ -> fault.isEmpty()));
       }
       return thread.submit(
           () -> {
@@ -89,8 +93,34 @@ public final class CollectorThreads implements AutoCloseable {
 
   /** Starts what {@code maker} makes, given the thread that it will run on. */
   public void start(String name, Function<Executor, Collector> maker) {
-    Lane lane = new Lane(name, maker);
-    lanes.put(name, lane);
+    start(new Lane(name, true, maker));
+  }
+
+  /**
+   * Calls {@code sampler} with the time about once a second, and whenever the result is run. It
+   * works for another collector, so a scrape does not wait for it.
+   */
+  public Runnable startSampler(String name, LongConsumer sampler) {
+    Lane lane =
+        new Lane(
+            name,
+            false,
+            _ ->
+                new Collector() {
+                  @Override
+                  public void sample(long nowMillis) {
+                    sampler.accept(nowMillis);
+                  }
+
+                  @Override
+                  public void write(Exposition out, long nowMillis) {}
+                });
+    start(lane);
+    return () -> lane.thread.execute(lane::sample);
+  }
+
+  private void start(Lane lane) {
+    lanes.put(lane.name, lane);
     Future<?> _ = lane.thread.scheduleWithFixedDelay(lane::sample, 0, 1, TimeUnit.SECONDS);
   }
 

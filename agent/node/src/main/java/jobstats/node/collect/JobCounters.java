@@ -20,6 +20,7 @@ public final class JobCounters {
 
   private final Labels labels;
   private final Map<NodeMetric, Double> values = new EnumMap<>(NodeMetric.class);
+  private final Map<NodeMetric, Map<String, Double>> parts = new EnumMap<>(NodeMetric.class);
   private long lastMillis;
   private boolean ended;
   private int scrapesSinceEnd;
@@ -68,6 +69,15 @@ public final class JobCounters {
     raise(what, (Double.isNaN(get(what)) ? 0 : get(what)) + amount);
   }
 
+  /** The values of a metric that has one for each program, channel or XID code. */
+  public Map<String, Double> parts(NodeMetric what) {
+    return parts.getOrDefault(what, Map.of());
+  }
+
+  public void setParts(NodeMetric what, Map<String, Double> byLabel) {
+    parts.put(what, byLabel);
+  }
+
   public void end() {
     ended = true;
   }
@@ -83,5 +93,18 @@ public final class JobCounters {
     set(NodeMetric.ENDED, ended ? 1 : 0);
     scrapesSinceEnd += ended ? 1 : 0;
     values.forEach((what, value) -> out.add(what.metric(), labels, value));
+    parts.forEach(
+        (what, byLabel) ->
+            byLabel.forEach(
+                (part, value) -> out.add(what.metric(), labels.with(labelOf(what), part), value)));
+  }
+
+
+  private static String labelOf(NodeMetric what) {
+    return switch (what) {
+      case PROGRAM_CPU -> NodeMetric.PROGRAM_LABEL;
+      case GPU_XIDS -> NodeMetric.XID_LABEL;
+      default -> NodeMetric.CHANNEL_LABEL;
+    };
   }
 }

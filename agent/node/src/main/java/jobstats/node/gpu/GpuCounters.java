@@ -22,13 +22,17 @@ final class GpuCounters {
   /** How long an answer is awaited for a job that has ended: the turn of its 1,500th node. */
   private static final long LONGEST_WAIT_MILLIS = 300_000;
 
-  private record JobGpu(LiveJob.Key job, String gpu) {}
+  /** A job has a series for each of so many XID codes on a GPU. */
+ private static final int MOST_CODES = 16;
+
+ private record JobGpu(LiveJob.Key job, String gpu) {}
 
   private record Waiting(LiveJob job, long seenAt) {}
 
   private final Map<JobGpu, JobCounters> counters = new HashMap<>();
   private final Map<LiveJob.Key, Waiting> waiting = new HashMap<>();
   private final List<JobCounters> ended = new ArrayList<>();
+ private Set<JobGpu> heldBefore = Set.of();
 
   /** {@code live}, and the jobs that ended before their GPUs were known. */
   List<LiveJob> withWaiting(List<LiveJob> live) {
@@ -40,7 +44,8 @@ final class GpuCounters {
 
   /** {@code claims} are for the jobs of {@link #withWaiting}. */
   void count(Map<Gpu, GpuReading> readings, GpuClaims claims, List<LiveJob> live, long nowMillis) {
-    Set<JobGpu> present = new HashSet<>();
+    readings.forEach((gpu, reading) -> addFaults(gpu, reading.faults()));
+ Set<JobGpu> present = new HashSet<>();
     for (LiveJob job : live) {
       boolean undecided = claims.undecided().contains(job.key());
       if (undecided && counters.keySet().stream().noneMatch(key -> isServed(key, job))) {
@@ -63,7 +68,8 @@ final class GpuCounters {
             }
           });
     }
-    for (Waiting one : List.copyOf(waiting.values())) {
+    heldBefore = present;
+ for (Waiting one : List.copyOf(waiting.values())) {
       if (!claims.undecided().contains(one.job().key())
           || nowMillis - one.seenAt() > LONGEST_WAIT_MILLIS) {
         keepOwn(one.job(), readings.keySet(), claims);
@@ -97,6 +103,37 @@ final class GpuCounters {
     waiting.remove(job.key());
     List<String> own = gpus.stream().filter(gpu -> claims.gives(gpu, job)).map(Gpu::key).toList();
     counters.keySet().removeIf(key -> key.job().equals(job.key()) && !own.contains(key.gpu()));
+  }
+
+  /**
+   * Faults go to the jobs that had the GPU at the reading before. So a job gets the one that has
+   * just ended it, and the next job does not.
+   */
+  private void addFaults(Gpu gpu, NewFaults faults) {
+    if (faults.equals(NewFaults.NONE)) {
+      return;
+    }
+    counters.forEach(
+        (key, values) -> {
+          if (key.gpu().equals(gpu.key()) && heldBefore.contains(key)) {
+            addFaults(values, faults);
+          }
+        });
+  }
+
+  private static void addFaults(JobCounters counters, NewFaults faults) {
+    Map<String, Double> events = new HashMap<>(counters.parts(NodeMetric.GPU_XIDS));
+    faults.xids().stream()
+        .map(String::valueOf)
+        .filter(code -> events.size() < MOST_CODES || events.containsKey(code))
+        .forEach(code -> events.merge(code, 1.0, Double::sum));
+    counters.setParts(NodeMetric.GPU_XIDS, events);
+    if (faults.eccErrors() > 0) {
+      counters.add(NodeMetric.GPU_ECC_ERRORS, faults.eccErrors());
+    }
+    if (faults.remappedRows() > 0) {
+      counters.add(NodeMetric.GPU_REMAPPED_ROWS, faults.remappedRows());
+    }
   }
 
   /** A reading that failed is time that was not watched, and never idleness. */

@@ -27,8 +27,16 @@ class CgroupCollectorTest {
   private final List<LiveJob> live = new ArrayList<>();
 
   private CgroupCollector collector() {
+    NodeTraffic traffic = new NodeTraffic(root, root, root, work -> () -> work.accept(0));
     return new CgroupCollector(
-        root, _ -> {}, live::addAll, () -> false, InstantSource.system(), Log.SILENT);
+        root,
+        _ -> {},
+        live::addAll,
+        () -> false,
+        new ProcessSampler(root),
+        traffic,
+        InstantSource.system(),
+        Log.SILENT);
   }
 
   private void write(String file, String text) throws IOException {
@@ -182,4 +190,72 @@ class CgroupCollectorTest {
             "ended{jobid=7,since=2000} 0.0",
             "peak_bytes{jobid=7,since=2000} 110.0");
   }
+
+
+  @ParameterizedTest
+  @CsvSource({
+    // In MB. Mere page cache, and the kernel's caches, are not needed.
+    "'file 900; active_file 900; kernel 300; slab_reclaimable 299', ",
+    "'file 900; file_mapped 20; active_file 900', ",
+    "'file 900; file_mapped 500; active_file 900', 600",
+    "'file 900; file_mapped 500; unevictable 500; active_file 400', 600",
+    "'file 900; unevictable 300; inactive_file 600', 400",
+    "'file 900; unevictable 100; inactive_file 900', ",
+    "'file 400; shmem 400; file_mapped 400', ",
+    "'kernel 300; slab_reclaimable 100; pagetables 150; sock 10', 310",
+    "'slab_reclaimable 100; slab_unreclaimable 50; pagetables 150', 300",
+    "'hugetlb 200', 300"
+  })
+  void servesTheResidentPeakOnlyWhereItIsWellAboveTheUsualOne(String stat, Double megabytes)
+      throws IOException {
+    job(V2, 1, 0);
+    write(V2 + "/memory.stat", ("anon 100; " + stat + "; ").replace("; ", "000000\n"));
+    assertThat(scrape(collector(), 1000).lines().filter(line -> line.startsWith("jobstats_job_resident")))
+        .containsExactlyElementsOf(
+            Stream.ofNullable(megabytes)
+                .map(size -> "jobstats_job_resident_peak_bytes{jobid=7,since=1000} " + size * 1e6)
+                .toList());
+  }
+
+  @Test
+  void countsSwapAndHugePagesOnV2() throws IOException {
+    job(V2, 1, 0);
+    assertThat(scrape(collector(), 1000))
+        .contains("cgroup_memsw_used_bytes{jobid=7} 0.0")
+        .doesNotContain("swap_peak", "huge_pages");
+    write(V2 + "/memory.stat", "anon 100000000\nswapcached 10000000\nhugetlb 300000000\n");
+    write(V2 + "/memory.current", "1000\n");
+    write(V2 + "/memory.max", "4000\n");
+    write(V2 + "/memory.swap.current", "50000000\n");
+    write(V2 + "/memory.swap.max", "2000\n");
+    write(V2 + "/memory.swap.events", "high 0\nmax 2\nfail 3\n");
+    write(V2 + "/hugetlb.2MB.current", "100000000\n");
+    write(V2 + "/hugetlb.2MB.rsvd.current", "100000000\n");
+    write(V2 + "/hugetlb.1GB.current", "200000000\n");
+    CgroupCollector collector = collector();
+    assertThat(scrape(collector, 1000))
+        .contains(
+            "cgroup_memsw_used_bytes{jobid=7} 5.0001E7",
+            "cgroup_memsw_total_bytes{jobid=7} 6000.0",
+            "cgroup_memsw_fail_count{jobid=7} 3.0",
+            "swap_peak_bytes{jobid=7,since=1000} 5.0E7",
+            "huge_pages_peak_bytes{jobid=7,since=1000} 3.0E8",
+            "resident_peak_bytes{jobid=7,since=1000} 4.5E8");
+    write(V2 + "/memory.swap.max", "max\n");
+    assertThat(scrape(collector, 2000)).contains("cgroup_memsw_total_bytes{jobid=7} -1.0");
+  }
+
+  @Test
+  void countsSwapAndMappedFilesOnV1() throws IOException {
+    write("cpuacct/slurm/uid_1/job_7/cpuacct.usage", "1\n");
+    write(
+        "memory/slurm/uid_1/job_7/memory.stat",
+        "total_rss 100; total_cache 900; total_shmem 0; total_mapped_file 200; total_swap 50; "
+            .replace("; ", "000000\n"));
+    assertThat(scrape(collector(), 1000))
+        .contains(
+            "swap_peak_bytes{jobid=7,since=1000} 5.0E7",
+            "resident_peak_bytes{jobid=7,since=1000} 3.5E8");
+  }
+
 }

@@ -16,10 +16,12 @@ final class NvidiaGpus {
 
   private final Nvml nvml;
   private final Map<String, Gpm> counters = new HashMap<>();
-  private List<Gpu> last = List.of();
+  private final Map<Long, CardHealth> health = new HashMap<>();
+ private final XidEvents events;
+ private List<Gpu> last = List.of();
 
   NvidiaGpus(Nvml nvml) {
-    this.nvml = nvml;
+    this.nvml = nvml; events = new XidEvents(nvml);
   }
 
   List<Gpu> list() {
@@ -38,10 +40,17 @@ final class NvidiaGpus {
     return gpus;
   }
 
+  /** Takes the faults that the GPUs' next readings will have. */
+  void sampleHealth() {
+    List<XidEvents.Event> taken = events.take();
+    health.values().forEach(card -> card.sample(taken));
+    nvml.takeError();
+  }
+
   /** No GPU that was listed may be used afterwards. */
   void shutDown() {
     counters.values().forEach(Gpm::free);
-    nvml.call("Shutdown");
+    events.free(); nvml.call("Shutdown");
   }
 
   private boolean addCard(int ordinal, List<Gpu> gpus) {
@@ -51,7 +60,7 @@ final class NvidiaGpus {
     if (Double.isNaN(minor)) {
       return false;
     }
-    long card = handle.getAsLong();
+    long card = handle.getAsLong(); events.watch(card);
     boolean cut =
         nvml.call("DeviceGetMigMode", card, nvml.out(), nvml.out() + 4)
             && nvml.result().getInt(0) == 1;
@@ -84,7 +93,7 @@ final class NvidiaGpus {
               new NvidiaGpu(
                   nvml,
                   identity,
-                  counters.computeIfAbsent(ordinal + " " + slice, _ -> new Gpm(nvml, card))));
+                  counters.computeIfAbsent(ordinal + " " + slice, _ -> new Gpm(nvml, card)), health.computeIfAbsent(card, _ -> new CardHealth(nvml, card))));
         });
     return true;
   }

@@ -39,8 +39,7 @@ final class Nvml {
 
   /** Whether {@code nvml + name} succeeds. */
   boolean call(String name, long... arguments) {
-    long[] four = Arrays.copyOf(arguments, 4);
-    int code = library.call("nvml" + name, four[0], four[1], four[2], four[3]).orElse(NO_FUNCTION);
+    int code = library.call("nvml" + name, Arrays.copyOf(arguments, SharedLibrary.WORDS)).orElse(NO_FUNCTION);
     lastError =
         code == 0 || code == NOT_SUPPORTED || code == NOT_FOUND || code == NO_FUNCTION
             ? lastError

@@ -15,17 +15,19 @@ import org.graalvm.word.Pointer;
 import org.graalvm.word.WordFactory;
 
 /**
- * A C library that is loaded at run time, whose functions take up to four words and return an int.
+ * A C library that is loaded at run time, whose functions take up to five words and return an int.
  */
 final class SharedLibrary {
-  private static final int LAZY = 1;
+  static final int WORDS = 5;
+
+ private static final int LAZY = 1;
 
   private final long handle;
   private final Map<String, Long> functions = new HashMap<>();
 
   interface Entry extends CFunctionPointer {
     @InvokeCFunctionPointer
-    int call(long first, long second, long third, long fourth);
+    int call(long first, long second, long third, long fourth, long fifth);
   }
 
   /** Zeroed memory of C's, which is never freed. */
@@ -53,14 +55,14 @@ final class SharedLibrary {
     }
   }
 
-  /** The function's result; empty if the library lacks it. */
-  OptionalInt call(String name, long first, long second, long third, long fourth) {
+  /** The function's result, given {@link #WORDS} words; empty if the library lacks it. */
+ OptionalInt call(String name, long[] words) {
     long address = functions.computeIfAbsent(name, this::find);
     if (address == 0) {
       return OptionalInt.empty();
     }
     Entry entry = WordFactory.pointer(address);
-    return OptionalInt.of(entry.call(first, second, third, fourth));
+    return OptionalInt.of(entry.call(words[0], words[1], words[2], words[3], words[4]));
   }
 
   private long find(String name) {

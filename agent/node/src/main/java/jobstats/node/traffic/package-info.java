@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.node.traffic;
+
+import org.jspecify.annotations.NullMarked;
