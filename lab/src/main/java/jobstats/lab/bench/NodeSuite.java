@@ -1,5 +1,9 @@
 package jobstats.lab.bench;
 
+import java.util.stream.LongStream;
+import java.util.regex.Pattern;
+import jobstats.core.series.NodeMetric;
+import java.util.Collections;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package jobstats.lab.cluster;
 
+import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package jobstats.lab.e2e;
 
+import java.util.stream.LongStream;
+import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -278,8 +280,7 @@ class NodeExporterIT {
         "jobstats_job_written_bytes.*channel=disk,} 5120000.0",
         "jobstats_job_read_bytes.*channel=ethernet,} 5120000.0");
     // Opening a pipe that nobody writes to never returns.
-    node.write("gpfs/work", "");
-    LAB.run("mkfifo", directory + "/gpfs/hung").checked();
+    LAB.run("mkdir", directory + "/gpfs").checked(); LAB.run("mkfifo", directory + "/gpfs/hung").checked();
     node.job(900_026, 1, 1);
     assertThat(
             node.awaitLines(

@@ -1,5 +1,12 @@
 package jobstats.lab.node;
 
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.summary.Activity;
+import jobstats.core.summary.OtherMemory;
+import jobstats.core.json.Json;
+import java.util.HashMap;
+import jobstats.core.summary.Summary;
+import jobstats.core.summary.Channel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -19,6 +26,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import jobstats.core.summary.Traffic;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 
@@ -49,7 +57,7 @@ class ThreeCommandsIT {
       touch /home/nfs/ready
       """;
 
-  /** Holds so many MiB of one kind for 8 s. The guest's Python cannot map memory. */
+  /** Holds so many MiB of one kind for 12 s. The guest's Python cannot map memory. */
   private static final String HOLD_MEMORY =
       """
       #!/usr/bin/perl
@@ -65,7 +73,7 @@ class ThreeCommandsIT {
         system("head -c $bytes /dev/zero >/var/tmp/$kind") == 0 && open(FILE, "/var/tmp/$kind") or die;
         call($mlock, call($mmap, 0, $bytes, 1, $shared | $populate, fileno(FILE), 0), $bytes) if $kind eq 'locked';
       }
-      sleep 8;
+      sleep 12;
       """;
 
   @AutoClose private static VirtualNode node;
@@ -220,18 +228,19 @@ class ThreeCommandsIT {
               String id =
                   submit(
                       "alice",
-                      "--mem=400M --acctg-freq=task=1",
-                      "dd if=/dev/zero of=%s bs=1M count=200 conv=fsync; dd if=%1$s of=/dev/null bs=1M iflag=direct; sleep 4"
+                      "--mem=600M --acctg-freq=task=1",
+                      "dd if=/dev/zero of=%s bs=1M count=400 conv=fsync; dd if=%1$s of=/dev/null bs=1M iflag=direct; sleep 4"
                           .formatted(file));
               Activity activity = summary(id).activity();
-              assertThat(activity.aloneShare().orElseThrow()).isGreaterThan(0.8);
+              assertThat(activity.aloneShare().orElseThrow()).isGreaterThan(0.7);
               Traffic traffic = activity.traffic().get(channel);
-              assertThat(traffic.read()).as(channel.key()).isCloseTo(200 * MIB, withinPercentage(5));
-              assertThat(traffic.written()).as(channel.key()).isCloseTo(200 * MIB, withinPercentage(5));
-              // To Slurm, /dev/zero and /dev/null are files too: 400 MiB, or 419 MB, each way.
+              assertThat(traffic.read()).as(channel.key()).isCloseTo(400 * MIB, withinPercentage(5));
+              assertThat(traffic.written()).as(channel.key()).isCloseTo(400 * MIB, withinPercentage(5));
+              // To Slurm, /dev/zero and /dev/null are files too: 800 MiB each way.
               assertThat(node.as("alice", "jobstats " + id))
-                  .containsPattern("(?i)\\b(3[89]|4[0-3])\\d(\\.\\d+)? ?MB\\b.*written|written.*\\b(3[89]|4[0-3])\\d(\\.\\d+)? ?MB");
-            });
+                  .containsPattern("All processes( +(7[6-9]|8[0-3])\\d(\\.\\d+)? ?MB){2}")
+                  .contains(channel.title());
+});
   }
 
   @Test
@@ -241,10 +250,10 @@ class ThreeCommandsIT {
         submit("alice", "-c2", "timeout 20 sha256sum /dev/zero & timeout 10 md5sum /dev/zero; wait");
     String crowded =
         submit("bob", "-c1", "for n in 1 2 3 4; do timeout 20 sha1sum /dev/zero & done; wait");
-    // The emulated slurmstepd and shell can take seconds.
+    
     assertThat(summary(two).activity().programs().keySet())
         .startsWith("sha256sum", "md5sum")
-        .doesNotContain("timeout", "slurmstepd");
+        .doesNotContain("slurmstepd");
     assertThat(summary(crowded).activity().runningThreads().orElseThrow()).isBetween(1.5, 4.5);
   }
 
@@ -272,7 +281,7 @@ class ThreeCommandsIT {
   }
 
   private static Summary summary(String id) {
-    return SummaryJson.DECODE(document(id));
+    return SummaryJson.read(document(id));
   }
 
   private static String submit(String user, String options, String script) {

@@ -8,7 +8,7 @@ import jobstats.node.collect.KernelFile;
 /** The peaks of a job's memory. Those besides rss and shmem are served only where they matter. */
 final class MemoryPeaks {
   /** The rest of the memory is read so seldom, as it takes further files. */
-  private static final int EVERY = 5;
+  private static final long PAUSE_MILLIS = 5000;
 
   /** Every job has some mapped libraries and page tables. */
   private static final double LEAST_EXCESS_BYTES = 32e6;
@@ -21,20 +21,25 @@ final class MemoryPeaks {
   private double swap;
   private double countedHugePages;
   private double resident;
-  private int samples;
+  private long readAt;
+ private int readings;
 
   MemoryPeaks(JobCgroup cgroup) {
     this.cgroup = cgroup;
   }
 
   /** {@code mappedHugePages} are what the job's processes show, for a cgroup that counts none. */
-  void sample(KernelFile file, JobCounters counters, double mappedHugePages, boolean thorough) {
-    // Slurm enables the controllers just after it makes the directory.
-    if (samples == 0 || samples == EVERY) {
-      hugePageFiles = cgroup.hugePageFiles();
-      countsSwap = cgroup.swapBytes(file) >= 0;
+  void sample(KernelFile file, JobCounters counters, double mappedHugePages, long nowMillis, boolean thorough) {
+    boolean timeIsUp = readings == 0 || Math.abs(nowMillis - readAt) >= PAUSE_MILLIS;
+    if (timeIsUp) {
+      readAt = nowMillis;
+      // Slurm enables the controllers just after it makes the directory.
+      if (readings++ < 2) {
+        hugePageFiles = cgroup.hugePageFiles();
+        countsSwap = cgroup.swapBytes(file) >= 0;
+      }
     }
-    boolean due = samples++ % EVERY == 0 || thorough;
+    boolean due = timeIsUp || thorough;
     if (due) {
       swap = countsSwap ? JobCgroup.orZero(cgroup.swapBytes(file)) : 0;
       countedHugePages = 0;

@@ -98,7 +98,7 @@ final class WatchedJob {
     }
     counters.step(nowMillis);
     counters.raise(NodeMetric.CPU_SECONDS, seconds);
-    memory.sample(file, counters, processes.hugePageBytes(), thorough);
+    memory.sample(file, counters, processes.hugePageBytes(), nowMillis, thorough);
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
       counters.raise(NodeMetric.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));

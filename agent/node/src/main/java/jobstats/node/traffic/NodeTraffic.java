@@ -31,7 +31,9 @@ public final class NodeTraffic {
 
   private static final Duration PATIENCE = Duration.ofMillis(250);
 
-  private final Map<Channel, ChannelCounter> channels = new EnumMap<>(Channel.class);
+  private static final Duration HANGING = Duration.ofSeconds(5);
+
+ private final Map<Channel, ChannelCounter> channels = new EnumMap<>(Channel.class);
   private final Runnable wake;
 
   // The rest is guarded by this object's lock.
@@ -89,10 +91,7 @@ public final class NodeTraffic {
       Thread.currentThread().interrupt();
     }
     out.add(NodeMetric.NODE_JOBS, Labels.NONE, present.size());
-    if (asked) {
-      return;
-    }
-    totals.forEach(
+    if (asked && System.nanoTime() - askedAtNanos > HANGING.toNanos()) { return; } totals.forEach(
         (channel, counts) -> {
           Labels labels = Labels.NONE.with(NodeMetric.CHANNEL_LABEL, channel.key());
           out.add(NodeMetric.NODE_READ, labels, counts.read());

@@ -1,5 +1,7 @@
 package jobstats.node.cgroup;
 
+import java.util.stream.Stream;
+import jobstats.node.traffic.NodeTraffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -199,8 +201,8 @@ class CgroupCollectorTest {
     "'file 900; file_mapped 20; active_file 900', ",
     "'file 900; file_mapped 500; active_file 900', 600",
     "'file 900; file_mapped 500; unevictable 500; active_file 400', 600",
-    "'file 900; unevictable 300; inactive_file 600', 400",
-    "'file 900; unevictable 100; inactive_file 900', ",
+    "'file 900; unevictable 300; inactive_file 600; active_file 0', 400",
+    "'file 900; unevictable 100; inactive_file 900; active_file 0', ",
     "'file 400; shmem 400; file_mapped 400', ",
     "'kernel 300; slab_reclaimable 100; pagetables 150; sock 10', 310",
     "'slab_reclaimable 100; slab_unreclaimable 50; pagetables 150', 300",

@@ -1,5 +1,20 @@
 package jobstats.node.cgroup;
 
+import java.util.HashSet;
+import org.junit.jupiter.api.Test;
+import java.util.Map;
+import jobstats.core.series.NodeMetric;
+import java.util.Set;
+import java.util.Optional;
+import jobstats.node.collect.JobCounters;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import java.io.File;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

@@ -1,5 +1,17 @@
 package jobstats.node.gpu;
 
+import org.junit.jupiter.api.Test;
+import java.util.Map;
+import jobstats.node.collect.Exposition;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.Optional;
+import java.util.List;
+import java.io.IOException;
+import jobstats.node.cgroup.LiveJob;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.io.StringWriter;
 

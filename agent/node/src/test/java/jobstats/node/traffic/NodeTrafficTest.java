@@ -1,5 +1,19 @@
 package jobstats.node.traffic;
 
+import org.junit.jupiter.api.Test;
+import java.util.Map;
+import jobstats.core.series.NodeMetric;
+import jobstats.node.collect.Exposition;
+import java.util.stream.Stream;
+import java.util.EnumSet;
+import java.util.Optional;
+import jobstats.node.collect.JobCounters;
+import java.util.List;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.LongConsumer;
 import java.io.StringWriter;
@@ -137,7 +151,7 @@ class NodeTrafficTest {
     after(1, job);
     after(1, job);
     hung = true;
-    assertThat(scrape()).isEmpty();
+    assertThat(scrape()).contains("nfs written 0.0");
     nfsHasWritten(5);
     hung = false;
     reading.run();
