@@ -49,9 +49,15 @@ final class NodeCommand implements Subcommand {
             "--release-file")
         .option("DIR", "The default is /proc.", "--proc-root")
         .option("DIR", "The default is /sys/fs/cgroup.", "--cgroup-root")
-        .option("DIR", "Where disks, ports, AMD's GPUs and RAPL are. The default is /sys.", "--sys-root")
+        .option(
+            "DIR",
+            "Where disks, ports, AMD's GPUs and RAPL are. The default is /sys.",
+            "--sys-root")
         .option("DIR", "The files of a GPU prolog. The default is /run/gpustat.", "--prolog-dir")
-        .option("DIR", "The answers of GPFS's mmpmon. The default is /run/jobstats-node-gpfs.", "--gpfs-dir")
+        .option(
+            "DIR",
+            "The answers of GPFS's mmpmon. The default is /run/jobstats-node-gpfs.",
+            "--gpfs-dir")
         .option("NAME", "Slurm's name for this node, if slurm.conf does not tell.", "--node-name")
         .option(
             "pci|file",
@@ -84,7 +90,7 @@ final class NodeCommand implements Subcommand {
             options.path("--proc-root").orElse(Path.of("/proc")),
             options.path("--prolog-dir").orElse(Path.of("/run/gpustat")),
             options.path("--gpfs-dir").orElse(Path.of("/run/jobstats-node-gpfs")),
- options.path("--release-file").orElse(Path.of("/run/jobstats-node.release")),
+            options.path("--release-file").orElse(Path.of("/run/jobstats-node.release")),
             options
                 .choice("--gpu-order", "pci", "file")
                 .map(order -> GpuOrder.valueOf(order.toUpperCase(Locale.ROOT))),

@@ -1,7 +1,5 @@
 package jobstats.node;
 
-import jobstats.node.traffic.NodeTraffic;
-import jobstats.node.cgroup.ProcessSampler;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -13,6 +11,7 @@ import jobstats.core.process.HeapTrimmer;
 import jobstats.core.slurm.Slurm;
 import jobstats.node.cgroup.CgroupCollector;
 import jobstats.node.cgroup.LiveJob;
+import jobstats.node.cgroup.ProcessSampler;
 import jobstats.node.collect.Collector;
 import jobstats.node.collect.CollectorThreads;
 import jobstats.node.collect.DescriptorCollector;
@@ -32,6 +31,7 @@ import jobstats.node.rapl.RaplCollector;
 import jobstats.node.slurm.DeviceListCache;
 import jobstats.node.slurm.GpuAllocationCache;
 import jobstats.node.slurm.SlurmNode;
+import jobstats.node.traffic.NodeTraffic;
 
 /** The collectors, and the two ports that serve them. */
 public final class NodeExporter implements AutoCloseable {
@@ -65,7 +65,9 @@ public final class NodeExporter implements AutoCloseable {
                 settings.cgroupRoot(),
                 thread,
                 live -> jobs = live,
-                node::makesNoCgroups, processes, traffic,
+                node::makesNoCgroups,
+                processes,
+                traffic,
                 clock,
                 log));
     collectors.start("files", _ -> new DescriptorCollector());

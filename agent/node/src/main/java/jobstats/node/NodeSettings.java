@@ -27,6 +27,7 @@ public record NodeSettings(
     Path sys,
     Path proc,
     Path prologDirectory,
-    Path gpfsDirectory, Path releaseFile,
+    Path gpfsDirectory,
+    Path releaseFile,
     Optional<GpuOrder> gpuOrder,
     SlurmNode.Identity identity) {}

@@ -1,26 +1,26 @@
 package jobstats.lab.bench;
 
-import java.util.stream.LongStream;
-import java.util.regex.Pattern;
-import jobstats.core.series.NodeMetric;
-import java.util.Collections;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jobstats.core.fault.Failure;
+import jobstats.core.series.NodeMetric;
 import jobstats.core.text.Figures;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.cluster.Proc;
 
 /**
- * jobstats-node with 128 jobs, 2,000 processes and 8 GPUs, on made files and a stand-in driver. Every
- * process is busy, and every job has five programs and a mapped file. A job is replaced at
+ * jobstats-node with 128 jobs, 2,000 processes and 8 GPUs, on made files and a stand-in driver.
+ * Every process is busy, and every job has five programs and a mapped file. A job is replaced at
  * each scrape. It runs for two minutes, or for {@code NODE_MINUTES}.
  */
 final class NodeSuite implements Suite {
@@ -32,7 +32,8 @@ final class NodeSuite implements Suite {
   /** What a job has without programs, threads, traffic and further peaks of memory. */
   private static final int PLAIN_SERIES = 26;
 
-  private static final Pattern OF_A_JOB = Pattern.compile("(?m)^\\w+\\{jobid=\"(\\d+)\"(?!.*,gpu=)");
+  private static final Pattern OF_A_JOB =
+      Pattern.compile("(?m)^\\w+\\{jobid=\"(\\d+)\"(?!.*,gpu=)");
   private static final Map<String, String> EIGHT_GPUS =
       Map.of(
           "LAB_N1_GRES", "gpu:8", "LAB_N1_GRES_CONF", "NodeName=n1 Name=gpu File=DEV/nvidia[0-7]");
@@ -46,7 +47,8 @@ final class NodeSuite implements Suite {
     }
   }
 
-  @Override public List<Figure> run(Rig rig) {
+  @Override
+  public List<Figure> run(Rig rig) {
     Duration length =
         Duration.ofMinutes(Long.parseLong(System.getenv().getOrDefault("NODE_MINUTES", "2")));
     // A tmpfs is the nearest thing to the kernel's own files.
@@ -67,7 +69,9 @@ final class NodeSuite implements Suite {
       LockSupport.parkNanos(SCRAPE.toNanos());
       double cpuBefore = Proc.of(node.pid()).orElseThrow().cpuSeconds();
       long began = System.nanoTime();
-      List<Duration> scrapes = new ArrayList<>(); long mostSeries = 0; String jobs = "";
+      List<Duration> scrapes = new ArrayList<>();
+      long mostSeries = 0;
+      String jobs = "";
       for (int round = 1; System.nanoTime() - began < length.toNanos(); round++) {
         long asked = System.nanoTime();
         jobs = node.scrape(0);
@@ -85,7 +89,8 @@ final class NodeSuite implements Suite {
               * (Proc.of(node.pid()).orElseThrow().cpuSeconds() - cpuBefore)
               / ((System.nanoTime() - began) / 1e9);
       long peak = Proc.peakBytes(node.pid());
-      long named = jobs.lines().filter(line -> line.startsWith(NodeMetric.RUNNING_THREADS.metric())).count();
+      long named =
+          jobs.lines().filter(line -> line.startsWith(NodeMetric.RUNNING_THREADS.metric())).count();
       Duration usual = scrapes.stream().sorted().toList().get(scrapes.size() / 2);
       return List.of(
           Figure.of(
@@ -95,7 +100,8 @@ final class NodeSuite implements Suite {
           Figure.of("  its peak memory", Figures.fixed(peak / 1e6, 1) + " MB")
               .target("under 45 MB", peak < 45_000_000),
           Figure.of("  the most series of a job", Long.toString(mostSeries))
-              .target("at most a quarter more than " + PLAIN_SERIES, mostSeries <= 1.25 * PLAIN_SERIES),
+              .target(
+                  "at most a quarter more than " + PLAIN_SERIES, mostSeries <= 1.25 * PLAIN_SERIES),
           Figure.of("  jobs whose processes were read", Long.toString(named))
               .target("all but the newest few", named >= JOBS - 4),
           Figure.of("  a scrape", usual.toMillis() + " ms")

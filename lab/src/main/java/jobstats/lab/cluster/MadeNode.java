@@ -1,6 +1,5 @@
 package jobstats.lab.cluster;
 
-import java.util.stream.LongStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -21,6 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
@@ -39,22 +39,6 @@ public final class MadeNode implements AutoCloseable {
   private static final Pattern OWNED_GPU =
       Pattern.compile(
           "nvidia_gpu_jobId.*minor_number=\"(\\d+)\".*GPU_I_ID=\"(\\d*)\",jobid=\"(\\d+)\"");
-
-  /** A tenth of its page cache is mapped. */
-  private static final String MEMORY_STAT =
-      """
-      anon %d
-      file 2000000000
-      kernel 0
-      sock 0
-      shmem 0
-      file_mapped 200000000
-      swapcached 0
-      inactive_file 2000000000
-      active_file 0
-      unevictable 0
-      slab_reclaimable 0
-      %s""";
 
   /** The kernel's file has about this many other lines. */
   private static final String OTHER_COUNTS =
@@ -111,7 +95,7 @@ public final class MadeNode implements AutoCloseable {
     command.addAll(
         List.of("--sys-root", directory + "/sys", "--prolog-dir", directory + "/gpustat"));
     command.addAll(List.of("--gpfs-dir", directory + "/gpfs"));
- command.addAll(List.of(options));
+    command.addAll(List.of(options));
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectErrorStream(true)
@@ -206,7 +190,11 @@ public final class MadeNode implements AutoCloseable {
     write(
         "proc/" + pid + "/stat",
         "%d (%s) R 1 1 1 0 -1 4194304 9000 0 0 0 %d 0 0 0 20 0 1 0 %1$d%s\n"
-            .formatted(pid, name, Math.round(cpuSeconds * 100), " 140737488355328".repeat(12) + " 0".repeat(18)));
+            .formatted(
+                pid,
+                name,
+                Math.round(cpuSeconds * 100),
+                " 140737488355328".repeat(12) + " 0".repeat(18)));
   }
 
   /** Lists processes as those of a job's batch script. */
@@ -216,7 +204,10 @@ public final class MadeNode implements AutoCloseable {
         pids.mapToObj(pid -> pid + "\n").collect(Collectors.joining()));
   }
 
-  /** Makes or changes the counters of a disk and an Ethernet port, which have both moved so much each way. */
+  /**
+   * Makes or changes the counters of a disk and an Ethernet port, which have both moved so much
+   * each way.
+   */
   public void traffic(long bytes) {
     write("sys/block/sda/device", "");
     write("sys/block/sda/stat", "1 0 %d 1 1 0 %1$d 1 0 1 1\n".formatted(bytes / 512));
@@ -233,7 +224,7 @@ public final class MadeNode implements AutoCloseable {
     write(SCOPE + job + "/cpu.stat", "usage_usec 1\n");
   }
 
-  /** Makes or changes a job of 2 CPUs and 4 GB. */
+  /** Makes or changes a job of 2 CPUs and 4 GB, which has mapped a tenth of its page cache. */
   public void job(long id, double cpuSeconds, long bytes) {
     String job = SCOPE + id + "/";
     if (Files.notExists(directory.resolve(job))) {
@@ -246,15 +237,30 @@ public final class MadeNode implements AutoCloseable {
       write(job + "memory.swap.events", "high 0\nmax 0\nfail 0\n");
       Stream.of("cpu", "memory", "io").forEach(kind -> pressure(id, kind, 0));
       Stream.of("batch", "extern")
-          .forEach(step -> {
-            write(job + "step_" + step + "/slurm/cpu.stat", "usage_usec 0\n");
-            write(job + "step_" + step + "/user/cgroup.procs", "");
-            write(job + "step_" + step + "/user/task_special/cgroup.procs", "");
-          });
+          .forEach(
+              step -> {
+                write(job + "step_" + step + "/slurm/cpu.stat", "usage_usec 0\n");
+                write(job + "step_" + step + "/user/cgroup.procs", "");
+                write(job + "step_" + step + "/user/task_special/cgroup.procs", "");
+              });
     }
     write(
         job + "memory.stat",
-        MEMORY_STAT.formatted(bytes, OTHER_COUNTS));
+        """
+        anon %d
+        file 2000000000
+        kernel 0
+        sock 0
+        shmem 0
+        file_mapped 200000000
+        swapcached 0
+        inactive_file 2000000000
+        active_file 0
+        unevictable 0
+        slab_reclaimable 0
+        %s\
+        """
+            .formatted(bytes, OTHER_COUNTS));
     write(
         job + "cpu.stat",
         "usage_usec %d\nuser_usec %1$d\nsystem_usec 0\n".formatted(Math.round(cpuSeconds * 1e6)));

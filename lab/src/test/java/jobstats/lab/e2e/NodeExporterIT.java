@@ -1,7 +1,5 @@
 package jobstats.lab.e2e;
 
-import java.util.stream.LongStream;
-import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,8 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MadeNode;
@@ -280,7 +280,8 @@ class NodeExporterIT {
         "jobstats_job_written_bytes.*channel=disk,} 5120000.0",
         "jobstats_job_read_bytes.*channel=ethernet,} 5120000.0");
     // Opening a pipe that nobody writes to never returns.
-    LAB.run("mkdir", directory + "/gpfs").checked(); LAB.run("mkfifo", directory + "/gpfs/hung").checked();
+    LAB.run("mkdir", directory + "/gpfs").checked();
+    LAB.run("mkfifo", directory + "/gpfs/hung").checked();
     node.job(900_026, 1, 1);
     assertThat(
             node.awaitLines(

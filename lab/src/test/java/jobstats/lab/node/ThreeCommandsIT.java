@@ -1,12 +1,5 @@
 package jobstats.lab.node;
 
-import jobstats.core.js1.SummaryJson;
-import jobstats.core.summary.Activity;
-import jobstats.core.summary.OtherMemory;
-import jobstats.core.json.Json;
-import java.util.HashMap;
-import jobstats.core.summary.Summary;
-import jobstats.core.summary.Channel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -14,10 +7,18 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.core.summary.Activity;
+import jobstats.core.summary.Channel;
+import jobstats.core.summary.OtherMemory;
+import jobstats.core.summary.Summary;
+import jobstats.core.summary.Traffic;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.AutoClose;
@@ -26,7 +27,6 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import jobstats.core.summary.Traffic;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 
@@ -234,23 +234,28 @@ class ThreeCommandsIT {
               Activity activity = summary(id).activity();
               assertThat(activity.aloneShare().orElseThrow()).isGreaterThan(0.7);
               Traffic traffic = activity.traffic().get(channel);
-              assertThat(traffic.read()).as(channel.key()).isCloseTo(400 * MIB, withinPercentage(5));
-              assertThat(traffic.written()).as(channel.key()).isCloseTo(400 * MIB, withinPercentage(5));
+              assertThat(traffic.read())
+                  .as(channel.key())
+                  .isCloseTo(400 * MIB, withinPercentage(5));
+              assertThat(traffic.written())
+                  .as(channel.key())
+                  .isCloseTo(400 * MIB, withinPercentage(5));
               // To Slurm, /dev/zero and /dev/null are files too: 800 MiB each way.
               assertThat(node.as("alice", "jobstats " + id))
                   .containsPattern("All processes( +(7[6-9]|8[0-3])\\d(\\.\\d+)? ?MB){2}")
                   .contains(channel.title());
-});
+            });
   }
 
   @Test
   @Order(7)
   void theProgramsThatRanAreNamedAndThreadsThatWaitAreCounted() {
     String two =
-        submit("alice", "-c2", "timeout 20 sha256sum /dev/zero & timeout 10 md5sum /dev/zero; wait");
+        submit(
+            "alice", "-c2", "timeout 20 sha256sum /dev/zero & timeout 10 md5sum /dev/zero; wait");
     String crowded =
         submit("bob", "-c1", "for n in 1 2 3 4; do timeout 20 sha1sum /dev/zero & done; wait");
-    
+
     assertThat(summary(two).activity().programs().keySet())
         .startsWith("sha256sum", "md5sum")
         .doesNotContain("slurmstepd");
@@ -267,7 +272,12 @@ class ThreeCommandsIT {
     Map<String, String> ids = new HashMap<>();
     for (String kind : List.of("locked", "huge", "swap", "cached")) {
       // The submitter's limit on locked memory is 8 MB.
-      ids.put(kind, submit("alice", "--mem=400M --propagate=NONE", "/usr/local/bin/hold-memory " + kind + " 80"));
+      ids.put(
+          kind,
+          submit(
+              "alice",
+              "--mem=400M --propagate=NONE",
+              "/usr/local/bin/hold-memory " + kind + " 80"));
     }
     assertThat(otherMemory(ids.get("locked")).resident()).isBetween(80 * MIB, 110 * MIB);
     assertThat(otherMemory(ids.get("huge")).hugePages()).isCloseTo(80 * MIB, withinPercentage(5));

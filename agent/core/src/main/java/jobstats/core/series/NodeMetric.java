@@ -44,6 +44,7 @@ public enum NodeMetric {
 
   public static final String GPU_LABEL = "gpu";
   public static final String PROGRAM_LABEL = "program";
+
   /** In place of a program's name, for processes that came and went between two looks. */
   public static final String SHORT_LIVED = "(short-lived)";
 

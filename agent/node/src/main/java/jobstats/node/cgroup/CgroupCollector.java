@@ -1,7 +1,5 @@
 package jobstats.node.cgroup;
 
-import jobstats.node.traffic.NodeTraffic;
-import jobstats.node.traffic.JobTraffic;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,11 +20,14 @@ import jobstats.core.fault.Log;
 import jobstats.node.collect.Collector;
 import jobstats.node.collect.DescriptorCollector;
 import jobstats.node.collect.Exposition;
-import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.NodeProblem;
+import jobstats.node.traffic.JobTraffic;
+import jobstats.node.traffic.NodeTraffic;
 
-/** Each job's CPU time and memory, with what the samplers have found of its programs and traffic. */
+/**
+ * Each job's CPU time and memory, with what the samplers have found of its programs and traffic.
+ */
 public final class CgroupCollector implements Collector {
   private final Path root;
   private final CgroupTree tree;
@@ -35,14 +36,14 @@ public final class CgroupCollector implements Collector {
   private final Consumer<List<LiveJob>> listener;
   private final Optional<StepEnds> stepEnds;
   private final ProcessSampler processes;
- private final NodeTraffic traffic;
- private final KernelFile file = new KernelFile();
+  private final NodeTraffic traffic;
+  private final KernelFile file = new KernelFile();
   private final Map<File, WatchedJob> live = new HashMap<>();
   private final List<WatchedJob.Values> ended = new ArrayList<>();
   private final Set<File> stirred = ConcurrentHashMap.newKeySet();
 
   private boolean sawJob;
- private boolean listedBefore;
+  private boolean listedBefore;
 
   /**
    * {@code listener} is told of the jobs that are there, after each sample. {@code slurmMakesNone}
@@ -52,12 +53,17 @@ public final class CgroupCollector implements Collector {
       Path root,
       Executor ownThread,
       Consumer<List<LiveJob>> listener,
-      BooleanSupplier slurmMakesNone, ProcessSampler processes, NodeTraffic traffic, InstantSource clock,
+      BooleanSupplier slurmMakesNone,
+      ProcessSampler processes,
+      NodeTraffic traffic,
+      InstantSource clock,
       Log log) {
     this.root = root;
     this.slurmMakesNone = slurmMakesNone;
     this.tree = new CgroupTree(root.toFile());
-    this.listener = listener; this.processes = processes; this.traffic = traffic;
+    this.listener = listener;
+    this.processes = processes;
+    this.traffic = traffic;
     Optional<StepEnds> ends = Optional.empty();
     try {
       ends =
@@ -75,44 +81,55 @@ public final class CgroupCollector implements Collector {
   }
 
   @Override
-  public void sample(long nowMillis) { sample(nowMillis, false); }
+  public void sample(long nowMillis) {
+    sample(nowMillis, false);
+  }
 
- private void sample(long nowMillis, boolean forScrape) {
+  private void sample(long nowMillis, boolean forScrape) {
     Set<File> present = new HashSet<>();
-    List<LiveJob> jobs = new ArrayList<>(); List<JobTraffic> shares = new ArrayList<>();
+    List<LiveJob> jobs = new ArrayList<>();
+    List<JobTraffic> shares = new ArrayList<>();
     for (CgroupTree.Found found : tree.jobs(nowMillis)) {
       File directory = found.cgroup().directory();
       WatchedJob job = live.get(directory);
       if (job == null || !job.sample(file, nowMillis, false)) {
         end(directory);
-        job = new WatchedJob(found, mostHeldFiles, listedBefore, nowMillis); processes.watch(job.processes());
+        job = new WatchedJob(found, mostHeldFiles, listedBefore, nowMillis);
+        processes.watch(job.processes());
         live.put(directory, job);
         sawJob = true;
         stepEnds.ifPresent(ends -> ends.watch(found.cgroup()));
         job.sample(file, nowMillis, true);
       }
       present.add(directory);
-      jobs.add(job.job()); shares.add(job.traffic()); }
- listedBefore = true;
+      jobs.add(job.job());
+      shares.add(job.traffic());
+    }
+    listedBefore = true;
     if (live.size() > present.size()) {
       live.keySet().stream()
           .filter(directory -> !present.contains(directory))
           .toList()
           .forEach(this::end);
     }
-    ended.removeIf(values -> values.counters().isSpent(nowMillis)); listener.accept(jobs); traffic.saw(shares, forScrape);
+    ended.removeIf(values -> values.counters().isSpent(nowMillis));
+    listener.accept(jobs);
+    traffic.saw(shares, forScrape);
   }
 
   @Override
   public void write(Exposition out, long nowMillis) {
     if (out.wants(Exposition.Part.CGROUP) || out.wants(Exposition.Part.OWN)) {
-      live.values().forEach(job -> job.reopen(file)); sample(nowMillis, true);
+      live.values().forEach(job -> job.reopen(file));
+      sample(nowMillis, true);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
       live.values().forEach(job -> job.write(file, out));
     }
     if (out.wants(Exposition.Part.OWN)) {
-      traffic.write(out); live.values().forEach(job -> job.values().write(out)); ended.forEach(values -> values.write(out));
+      traffic.write(out);
+      live.values().forEach(job -> job.values().write(out));
+      ended.forEach(values -> values.write(out));
     }
     whyNoFigures().ifPresent(detail -> out.add(NodeProblem.NO_JOB_CGROUPS, detail));
   }
@@ -144,7 +161,8 @@ public final class CgroupCollector implements Collector {
   private void end(File directory) {
     WatchedJob job = live.remove(directory);
     if (job != null) {
-      processes.forget(job.processes()); ended.add(job.end(file));
+      processes.forget(job.processes());
+      ended.add(job.end(file));
       stepEnds.ifPresent(ends -> ends.forget(directory));
     }
   }

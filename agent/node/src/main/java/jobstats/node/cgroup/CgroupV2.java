@@ -153,6 +153,4 @@ record CgroupV2(File directory, File cpuStat, File memoryStat, File events) impl
   private static double rss(KernelFile stat) {
     return stat.field("anon") + orZero(stat.field("swapcached"));
   }
-
-
 }

@@ -1,14 +1,15 @@
 package jobstats.node.cgroup;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.JobCounters;
-import java.util.HashMap;
-import java.util.Set;
+
 /**
  * What runs in one job. {@link ProcessSampler}'s thread looks at it, and that of the cgroups takes
  * the findings.

@@ -1,10 +1,11 @@
 package jobstats.node.cgroup;
 
-import java.util.List;
-import jobstats.node.collect.JobCounters;
-import jobstats.core.series.NodeMetric;
 import java.io.File;
+import java.util.List;
+import jobstats.core.series.NodeMetric;
+import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
+
 /** The peaks of a job's memory. Those besides rss and shmem are served only where they matter. */
 final class MemoryPeaks {
   /** The rest of the memory is read so seldom, as it takes further files. */
@@ -22,14 +23,19 @@ final class MemoryPeaks {
   private double countedHugePages;
   private double resident;
   private long readAt;
- private int readings;
+  private int readings;
 
   MemoryPeaks(JobCgroup cgroup) {
     this.cgroup = cgroup;
   }
 
   /** {@code mappedHugePages} are what the job's processes show, for a cgroup that counts none. */
-  void sample(KernelFile file, JobCounters counters, double mappedHugePages, long nowMillis, boolean thorough) {
+  void sample(
+      KernelFile file,
+      JobCounters counters,
+      double mappedHugePages,
+      long nowMillis,
+      boolean thorough) {
     boolean timeIsUp = readings == 0 || Math.abs(nowMillis - readAt) >= PAUSE_MILLIS;
     if (timeIsUp) {
       readAt = nowMillis;

@@ -1,15 +1,17 @@
 package jobstats.node.cgroup;
 
+import java.io.File;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import jobstats.node.collect.KernelLines;
-import java.io.File;
 import java.util.Set;
-import jobstats.node.collect.KernelFile;
 import java.util.function.IntConsumer;
+import jobstats.node.collect.KernelFile;
+import jobstats.node.collect.KernelLines;
 
-/** Reads the files of jobs' processes, and counts what that costs. None of them needs a capability. */
+/**
+ * Reads the files of jobs' processes, and counts what that costs. None of them needs a capability.
+ */
 final class ProcessFiles {
   /** A process's threads are judged by so many of them. */
   private static final int MOST_THREADS = 32;
@@ -82,7 +84,8 @@ final class ProcessFiles {
     turn++;
     for (int i = 0; i < asked; i++) {
       String thread = threads.get(Math.floorMod(turn + i * threads.size() / asked, threads.size()));
-      running += stat(new File(tasks, thread + "/stat")).filter(ProcessStat::running).isPresent() ? 1 : 0;
+      running +=
+          stat(new File(tasks, thread + "/stat")).filter(ProcessStat::running).isPresent() ? 1 : 0;
     }
     return running == 0 ? 0 : (double) running * threads.size() / asked;
   }
@@ -118,7 +121,9 @@ final class ProcessFiles {
     return ProcessStat.parse(file.load(stat).text());
   }
 
-  /** A task's cgroup is searched further only if it is empty, as when a container has made its own. */
+  /**
+   * A task's cgroup is searched further only if it is empty, as when a container has made its own.
+   */
   private void walk(File cgroup, int depth, IntConsumer action) {
     boolean[] any = {false};
     cost++;

@@ -1,10 +1,11 @@
 package jobstats.node.cgroup;
 
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Comparator;
-import java.util.Set;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 /**
  * Looks at the jobs' processes in turn, at a cost that does not grow with their number: on a full
  * node each job waits longer. It needs a thread of its own, as a process that starts a program from

@@ -1,6 +1,7 @@
 package jobstats.node.cgroup;
 
 import java.util.Optional;
+
 /**
  * A process's or a thread's {@code stat} file.
  *

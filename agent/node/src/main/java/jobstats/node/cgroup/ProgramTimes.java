@@ -1,9 +1,11 @@
 package jobstats.node.cgroup;
 
-import jobstats.core.fault.Printable;
 import java.util.Collections;
-import java.util.Map;
 import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import jobstats.core.fault.Printable;
+
 /**
  * The CPU time of one job's programs, from looks at its processes.
  *
@@ -65,14 +67,18 @@ final class ProgramTimes {
   }
 
   private double gain(int pid, ProcessStat stat) {
-    Seen before = processes.get(pid);
-    boolean known = before != null && before.stat().started() == stat.started();
-    double gain = stat.cpuSeconds() - (before != null && known ? before.stat().cpuSeconds() : 0);
+    Optional<ProcessStat> before =
+        Optional.ofNullable(processes.get(pid))
+            .map(Seen::stat)
+            .filter(earlier -> earlier.started() == stat.started());
+    double gain = stat.cpuSeconds() - before.map(ProcessStat::cpuSeconds).orElse(0.0);
     if (!primed || gain <= 0) {
       return 0;
     }
     explainedSeconds += gain;
-    if (before != null && known ? before.stat().name().equals(stat.name()) : stat.started() >= newestStart) {
+    if (before
+        .map(earlier -> earlier.name().equals(stat.name()))
+        .orElse(stat.started() >= newestStart)) {
       add(stat.name().isBlank() ? "(no name)" : Printable.of(stat.name()), gain);
     }
     return gain;

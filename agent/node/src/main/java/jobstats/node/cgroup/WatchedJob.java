@@ -1,6 +1,5 @@
 package jobstats.node.cgroup;
 
-import jobstats.node.traffic.JobTraffic;
 import java.io.File;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +10,7 @@ import jobstats.node.collect.Exposition;
 import jobstats.node.collect.JobCounters;
 import jobstats.node.collect.KernelFile;
 import jobstats.node.collect.Labels;
+import jobstats.node.traffic.JobTraffic;
 
 /** One job's cgroup, and what has been seen of it. */
 final class WatchedJob {
@@ -43,8 +43,8 @@ final class WatchedJob {
   WatchedJob(CgroupTree.Found found, int mostHeldFiles, boolean sawStart, long nowMillis) {
     this.mostHeldFiles = mostHeldFiles;
     cgroup = found.cgroup();
- memory = new MemoryPeaks(cgroup);
- processes = new JobProcesses(cgroup, sawStart, nowMillis);
+    memory = new MemoryPeaks(cgroup);
+    processes = new JobProcesses(cgroup, sawStart, nowMillis);
     counters = new JobCounters(found.id(), Optional.empty(), nowMillis);
     labels = Labels.NONE.with("jobid", found.id()).with("step", "").with("task", "");
     job =
@@ -102,7 +102,7 @@ final class WatchedJob {
     // Slurm sets the limits just after it makes the directory.
     if (thorough || samples < 3 || samples % SLOW_EVERY == 0) {
       counters.raise(NodeMetric.SLURM_CPU_SECONDS, daemons.cpuSeconds(file, cgroup));
- processes.setSlurmSeconds(counters.get(NodeMetric.SLURM_CPU_SECONDS));
+      processes.setSlurmSeconds(counters.get(NodeMetric.SLURM_CPU_SECONDS));
       counters.raise(NodeMetric.OOM_KILLS, cgroup.oomKills(file));
       counters.raise(NodeMetric.CPU_WAIT, cgroup.waitSeconds(file, "cpu"));
       counters.raise(NodeMetric.MEMORY_WAIT, cgroup.waitSeconds(file, "memory"));

@@ -31,11 +31,13 @@ public final class CollectorThreads implements AutoCloseable {
     private final String name;
     private final ScheduledThreadPoolExecutor thread;
     private final Collector collector;
- private final boolean hasSeries;
+    private final boolean hasSeries;
     private volatile long sampledAt = System.nanoTime();
     private volatile String fault = "";
 
-    Lane(String name, boolean hasSeries, Function<Executor, Collector> maker) { this.name = name; this.hasSeries = hasSeries;
+    Lane(String name, boolean hasSeries, Function<Executor, Collector> maker) {
+      this.name = name;
+      this.hasSeries = hasSeries;
       thread =
           new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name(name).daemon().factory());
       thread.setRemoveOnCancelPolicy(true);

@@ -99,7 +99,6 @@ public final class JobCounters {
                 (part, value) -> out.add(what.metric(), labels.with(labelOf(what), part), value)));
   }
 
-
   private static String labelOf(NodeMetric what) {
     return switch (what) {
       case PROGRAM_CPU -> NodeMetric.PROGRAM_LABEL;

@@ -1,7 +1,6 @@
 package jobstats.node.collect;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The labels of a series. */
 public record Labels(List<String> names, List<String> values) {

@@ -83,7 +83,10 @@ public final class AmdGpu implements Gpu {
         file.load(device, "gpu_busy_percent").number() / 100,
         file.load(device, "mem_info_vram_used").number(),
         file.load(device, "mem_info_vram_total").number(),
-        Double.NaN, Double.NaN, Double.NaN, NewFaults.NONE);
+        Double.NaN,
+        Double.NaN,
+        Double.NaN,
+        NewFaults.NONE);
   }
 
   @Override

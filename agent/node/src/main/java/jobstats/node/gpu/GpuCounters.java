@@ -23,16 +23,16 @@ final class GpuCounters {
   private static final long LONGEST_WAIT_MILLIS = 300_000;
 
   /** A job has a series for each of so many XID codes on a GPU. */
- private static final int MOST_CODES = 16;
+  private static final int MOST_CODES = 16;
 
- private record JobGpu(LiveJob.Key job, String gpu) {}
+  private record JobGpu(LiveJob.Key job, String gpu) {}
 
   private record Waiting(LiveJob job, long seenAt) {}
 
   private final Map<JobGpu, JobCounters> counters = new HashMap<>();
   private final Map<LiveJob.Key, Waiting> waiting = new HashMap<>();
   private final List<JobCounters> ended = new ArrayList<>();
- private Set<JobGpu> heldBefore = Set.of();
+  private Set<JobGpu> heldBefore = Set.of();
 
   /** {@code live}, and the jobs that ended before their GPUs were known. */
   List<LiveJob> withWaiting(List<LiveJob> live) {
@@ -45,7 +45,7 @@ final class GpuCounters {
   /** {@code claims} are for the jobs of {@link #withWaiting}. */
   void count(Map<Gpu, GpuReading> readings, GpuClaims claims, List<LiveJob> live, long nowMillis) {
     readings.forEach((gpu, reading) -> addFaults(gpu, reading.faults()));
- Set<JobGpu> present = new HashSet<>();
+    Set<JobGpu> present = new HashSet<>();
     for (LiveJob job : live) {
       boolean undecided = claims.undecided().contains(job.key());
       if (undecided && counters.keySet().stream().noneMatch(key -> isServed(key, job))) {
@@ -69,7 +69,7 @@ final class GpuCounters {
           });
     }
     heldBefore = present;
- for (Waiting one : List.copyOf(waiting.values())) {
+    for (Waiting one : List.copyOf(waiting.values())) {
       if (!claims.undecided().contains(one.job().key())
           || nowMillis - one.seenAt() > LONGEST_WAIT_MILLIS) {
         keepOwn(one.job(), readings.keySet(), claims);

@@ -1,6 +1,7 @@
 package jobstats.node.gpu;
 
 import java.util.List;
+
 /**
  * What a GPU's driver has reported since the reading before.
  *

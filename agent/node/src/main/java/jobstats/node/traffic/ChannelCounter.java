@@ -2,7 +2,11 @@ package jobstats.node.traffic;
 
 import java.util.Map;
 import java.util.Optional;
-/** Adds up the increases of a source's counters, so it neither falls nor jumps when one comes or goes. */
+
+/**
+ * Adds up the increases of a source's counters, so it neither falls nor jumps when one comes or
+ * goes.
+ */
 final class ChannelCounter {
   private final TrafficSource source;
   private Map<String, TrafficSource.Reading> last = Map.of();

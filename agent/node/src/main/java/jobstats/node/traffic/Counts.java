@@ -16,7 +16,8 @@ record Counts(double read, double written, double operations) {
   /** Nothing, if the counters were reset or could not be read. */
   Counts since(Counts earlier) {
     return follows(earlier)
-        ? new Counts(read - earlier.read, written - earlier.written, operations - earlier.operations)
+        ? new Counts(
+            read - earlier.read, written - earlier.written, operations - earlier.operations)
         : ZERO;
   }
 }

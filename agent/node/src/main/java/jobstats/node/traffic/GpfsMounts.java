@@ -1,11 +1,12 @@
 package jobstats.node.traffic;
 
+import java.io.File;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jobstats.node.collect.KernelLines;
-import java.io.File;
 import jobstats.node.collect.KernelFile;
-import java.util.HashMap;
+import jobstats.node.collect.KernelLines;
+
 /**
  * What programs asked of GPFS. Only root's mmpmon can tell, so jobstats-node-gpfs.service runs it,
  * and keeps its last answer to {@code fs_io_s} in a file for each file system.

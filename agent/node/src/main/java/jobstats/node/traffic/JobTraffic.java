@@ -1,12 +1,12 @@
 package jobstats.node.traffic;
 
-import java.util.Map;
 import java.util.EnumMap;
-import jobstats.node.collect.JobCounters;
-import jobstats.core.series.NodeMetric;
-import java.util.stream.Collectors;
-import jobstats.core.summary.Channel;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import jobstats.core.series.NodeMetric;
+import jobstats.core.summary.Channel;
+import jobstats.node.collect.JobCounters;
 
 /** What a node read and wrote while one job had it alone. */
 public final class JobTraffic {

@@ -1,16 +1,17 @@
 package jobstats.node.traffic;
 
-import java.util.HashSet;
+import java.io.File;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.io.File;
-import jobstats.node.collect.KernelFile;
-import java.util.stream.Stream;
-import java.util.HashMap;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jobstats.node.collect.KernelFile;
+
 /**
  * Finds the top of each stack of block devices. A volume counts, and not the partitions or disks
  * below it, so a mirror's bytes count once. Loop and RAM devices have no disk of their own.
@@ -58,6 +59,8 @@ final class LocalDisks {
         KernelFile.namesIn(disk).stream().filter(name -> name.startsWith(disk.getName())).toList();
     return partitions.stream().noneMatch(below::contains)
         ? whole.stream()
-        : partitions.stream().filter(name -> !below.contains(name)).map(name -> new File(disk, name));
+        : partitions.stream()
+            .filter(name -> !below.contains(name))
+            .map(name -> new File(disk, name));
   }
 }

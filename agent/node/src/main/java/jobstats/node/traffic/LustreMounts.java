@@ -1,20 +1,37 @@
 package jobstats.node.traffic;
 
+import java.io.File;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import jobstats.node.collect.KernelLines;
-import java.io.File;
-import jobstats.node.collect.KernelFile;
-import java.util.HashMap;
 import java.util.Set;
+import jobstats.node.collect.KernelFile;
+import jobstats.node.collect.KernelLines;
+
 /** What programs asked of Lustre's client. Reading these files asks no server. */
 final class LustreMounts implements TrafficSource {
   private static final Set<String> METADATA =
       Set.of(
-          "open", "close", "getattr", "setattr", "truncate", "readdir", "statfs", "create", "mknod",
-          "link", "unlink", "symlink", "mkdir", "rmdir", "rename", "getxattr", "setxattr",
-          "listxattr", "removexattr");
+          "open",
+          "close",
+          "getattr",
+          "setattr",
+          "truncate",
+          "readdir",
+          "statfs",
+          "create",
+          "mknod",
+          "link",
+          "unlink",
+          "symlink",
+          "mkdir",
+          "rmdir",
+          "rename",
+          "getxattr",
+          "setxattr",
+          "listxattr",
+          "removexattr");
 
   /** The place depends on the version. */
   private final List<File> places;

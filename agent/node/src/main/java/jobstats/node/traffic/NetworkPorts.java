@@ -4,6 +4,7 @@ import java.io.File;
 import java.util.List;
 import java.util.stream.Stream;
 import jobstats.node.collect.KernelFile;
+
 /** Finds the node's physical network ports. */
 final class NetworkPorts {
   private static final int ETHERNET_TYPE = 1;
@@ -13,13 +14,16 @@ final class NetworkPorts {
 
   private NetworkPorts() {}
 
-  /** Bonds, VLANs and bridges have no device, or one that lies on another. IPoIB has another type. */
+  /**
+   * Bonds, VLANs and bridges have no device, or one that lies on another. IPoIB has another type.
+   */
   static List<SysfsDevices.Device> ethernet(File sys) {
     KernelFile file = new KernelFile();
     return children(new File(sys, "class/net"))
         .filter(port -> new File(port, "device").exists())
         .filter(port -> file.load(port, "type").number() == ETHERNET_TYPE)
-        .filter(port -> KernelFile.namesIn(port).stream().noneMatch(name -> name.startsWith("lower_")))
+        .filter(
+            port -> KernelFile.namesIn(port).stream().noneMatch(name -> name.startsWith("lower_")))
         .map(port -> device(port, "statistics/rx_bytes", "statistics/tx_bytes", 1))
         .toList();
   }
@@ -31,7 +35,11 @@ final class NetworkPorts {
         .map(
             port ->
                 new File(port, "counters_ext/port_rcv_data_64").exists()
-                    ? device(port, "counters_ext/port_rcv_data_64", "counters_ext/port_xmit_data_64", WORD_BYTES)
+                    ? device(
+                        port,
+                        "counters_ext/port_rcv_data_64",
+                        "counters_ext/port_xmit_data_64",
+                        WORD_BYTES)
                     : device(port, "counters/port_rcv_data", "counters/port_xmit_data", WORD_BYTES))
         .filter(port -> port.read().file().exists())
         .toList();

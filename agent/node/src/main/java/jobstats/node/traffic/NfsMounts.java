@@ -1,18 +1,20 @@
 package jobstats.node.traffic;
 
+import java.io.File;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.stream.IntStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jobstats.node.collect.KernelLines;
-import java.io.File;
-import java.util.HashMap;
-import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.stream.IntStream;
+import jobstats.node.collect.KernelLines;
 
 /** What went to and from NFS servers. Reading these files asks no server. */
 final class NfsMounts implements TrafficSource {
-  /** On the line of events: attributes fetched, opens, lookups, listings, attributes set, closes. */
+  /**
+   * On the line of events: attributes fetched, opens, lookups, listings, attributes set, closes.
+   */
   private static final int[] METADATA_EVENTS = {1, 5, 6, 13, 14, 18};
 
   private final File proc;

@@ -1,29 +1,29 @@
 package jobstats.node.traffic;
 
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import jobstats.node.collect.Labels;
-import jobstats.node.collect.KernelLines;
-import jobstats.node.collect.Exposition;
-import jobstats.core.series.NodeMetric;
-import java.util.EnumMap;
-import java.io.File;
-import java.time.Duration;
-import jobstats.core.summary.Channel;
-import java.util.function.Function;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
+import jobstats.core.series.NodeMetric;
+import jobstats.core.summary.Channel;
+import jobstats.node.collect.Exposition;
+import jobstats.node.collect.KernelLines;
+import jobstats.node.collect.Labels;
 
 /**
  * What the node reads and writes, and each job's part of it. The increase between two readings is a
  * job's if no other job was seen from the first to the second.
  *
- * <p>With fewer than two jobs there is a reading each time that the jobs are listed, so a job's part
- * runs from the second before it is first seen to the second in which it ends. Otherwise only a
- * scrape needs one. Readings have a thread of their own, as a file can hang.
+ * <p>With fewer than two jobs there is a reading each time that the jobs are listed, so a job's
+ * part runs from the second before it is first seen to the second in which it ends. Otherwise only
+ * a scrape needs one. Readings have a thread of their own, as a file can hang.
  */
 public final class NodeTraffic {
   /** A longer interval in which a job came or went is too little its own. */
@@ -33,7 +33,7 @@ public final class NodeTraffic {
 
   private static final Duration HANGING = Duration.ofSeconds(5);
 
- private final Map<Channel, ChannelCounter> channels = new EnumMap<>(Channel.class);
+  private final Map<Channel, ChannelCounter> channels = new EnumMap<>(Channel.class);
   private final Runnable wake;
 
   // The rest is guarded by this object's lock.
@@ -91,7 +91,10 @@ public final class NodeTraffic {
       Thread.currentThread().interrupt();
     }
     out.add(NodeMetric.NODE_JOBS, Labels.NONE, present.size());
-    if (asked && System.nanoTime() - askedAtNanos > HANGING.toNanos()) { return; } totals.forEach(
+    if (asked && System.nanoTime() - askedAtNanos > HANGING.toNanos()) {
+      return;
+    }
+    totals.forEach(
         (channel, counts) -> {
           Labels labels = Labels.NONE.with(NodeMetric.CHANNEL_LABEL, channel.key());
           out.add(NodeMetric.NODE_READ, labels, counts.read());

@@ -1,11 +1,12 @@
 package jobstats.node.traffic;
 
-import java.util.List;
-import java.util.Map;
-import jobstats.node.collect.KernelLines;
 import java.io.File;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import jobstats.node.collect.KernelLines;
+
 /** Devices whose counters are files in sysfs. They are looked for far less often than read. */
 final class SysfsDevices implements TrafficSource {
   private static final long LIST_MILLIS = 15_000;

@@ -1,7 +1,5 @@
 package jobstats.node.cgroup;
 
-import java.util.stream.Stream;
-import jobstats.node.traffic.NodeTraffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -14,9 +12,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobstats.core.fault.Log;
 import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.Exposition;
+import jobstats.node.traffic.NodeTraffic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -193,7 +193,6 @@ class CgroupCollectorTest {
             "peak_bytes{jobid=7,since=2000} 110.0");
   }
 
-
   @ParameterizedTest
   @CsvSource({
     // In MB. Mere page cache, and the kernel's caches, are not needed.
@@ -212,7 +211,10 @@ class CgroupCollectorTest {
       throws IOException {
     job(V2, 1, 0);
     write(V2 + "/memory.stat", ("anon 100; " + stat + "; ").replace("; ", "000000\n"));
-    assertThat(scrape(collector(), 1000).lines().filter(line -> line.startsWith("jobstats_job_resident")))
+    assertThat(
+            scrape(collector(), 1000)
+                .lines()
+                .filter(line -> line.startsWith("jobstats_job_resident")))
         .containsExactlyElementsOf(
             Stream.ofNullable(megabytes)
                 .map(size -> "jobstats_job_resident_peak_bytes{jobid=7,since=1000} " + size * 1e6)
@@ -259,5 +261,4 @@ class CgroupCollectorTest {
             "swap_peak_bytes{jobid=7,since=1000} 5.0E7",
             "resident_peak_bytes{jobid=7,since=1000} 3.5E8");
   }
-
 }

@@ -1,24 +1,25 @@
 package jobstats.node.cgroup;
 
-import java.util.HashSet;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import jobstats.core.series.NodeMetric;
-import java.util.Set;
-import java.util.Optional;
-import jobstats.node.collect.JobCounters;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.File;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobstats.core.series.NodeMetric;
+import jobstats.node.collect.JobCounters;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Made files in the kernel's formats, and a look every 10 s. */
 class JobProcessesTest {
@@ -118,12 +119,20 @@ class JobProcessesTest {
 
   @Test
   void aNameCanBeAnyBytes() throws IOException {
-    assertThat(look(15, process(1, "a) R 1\n\"(", 5), process(2, "\033[2J\u00e2", 5), process(3, "", 5)))
+    assertThat(
+            look(
+                15,
+                process(1, "a) R 1\n\"(", 5),
+                process(2, "\033[2J\u00e2", 5),
+                process(3, "", 5)))
         .containsOnlyKeys("a) R 1\\n\"(", "\\x1b[2J\ufffd", "(no name)");
     Random random = new Random(1);
     for (int i = 0; i < 1000; i++) {
       String name =
-          random.ints(random.nextInt(16), 0, 6).mapToObj(at -> "() \n1R".substring(at, at + 1)).collect(Collectors.joining());
+          random
+              .ints(random.nextInt(16), 0, 6)
+              .mapToObj(at -> "() \n1R".substring(at, at + 1))
+              .collect(Collectors.joining());
       String text = stat(9, name, 'S', 1.5, 3);
       assertThat(ProcessStat.parse(text)).contains(new ProcessStat(name, false, 1.5, 3, 9));
       assertThat(ProcessStat.parse(text.substring(0, random.nextInt(40)))).isEmpty();

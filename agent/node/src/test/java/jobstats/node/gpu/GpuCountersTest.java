@@ -1,19 +1,20 @@
 package jobstats.node.gpu;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import jobstats.node.collect.Exposition;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.Optional;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import jobstats.node.cgroup.LiveJob;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import jobstats.node.cgroup.LiveJob;
+import jobstats.node.collect.Exposition;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.io.StringWriter;
 
 class GpuCountersTest {
   @TempDir Path sys;
@@ -41,7 +42,11 @@ class GpuCountersTest {
     counters.write(out);
     StringWriter text = new StringWriter();
     out.writeTo(text);
-    assertThat(text.toString().replace("\"", "").lines().filter(line -> line.startsWith("jobstats_job_gpu")))
+    assertThat(
+            text.toString()
+                .replace("\"", "")
+                .lines()
+                .filter(line -> line.startsWith("jobstats_job_gpu")))
         .containsExactlyInAnyOrder(
             "jobstats_job_gpu_xid_events{jobid=7,since=1000,gpu=0,xid=48,} 2.0",
             "jobstats_job_gpu_xid_events{jobid=7,since=1000,gpu=0,xid=79,} 1.0",

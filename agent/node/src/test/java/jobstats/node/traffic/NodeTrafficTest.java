@@ -1,24 +1,26 @@
 package jobstats.node.traffic;
 
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.Exposition;
-import java.util.stream.Stream;
-import java.util.EnumSet;
-import java.util.Optional;
 import jobstats.node.collect.JobCounters;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.function.LongConsumer;
-import java.io.StringWriter;
 
-/** Made files in the real formats. Each listing of the jobs is 20 s after the last, unless it says. */
+/**
+ * Made files in the real formats. Each listing of the jobs is 20 s after the last, unless it says.
+ */
 class NodeTrafficTest {
   @TempDir Path root;
   private NodeTraffic traffic;
@@ -70,8 +72,10 @@ class NodeTrafficTest {
   }
 
   private void nfs(Mount... mounts) throws IOException {
-    StringBuilder stats = new StringBuilder("device nfsd mounted on /proc/fs/nfsd with fstype nfsd\n");
-    StringBuilder info = new StringBuilder("55 47 0:41 / /proc/fs/nfsd rw shared:118 - nfsd nfsd rw\n");
+    StringBuilder stats =
+        new StringBuilder("device nfsd mounted on /proc/fs/nfsd with fstype nfsd\n");
+    StringBuilder info =
+        new StringBuilder("55 47 0:41 / /proc/fs/nfsd rw shared:118 - nfsd nfsd rw\n");
     for (Mount mount : mounts) {
       stats.append(
           """
@@ -85,7 +89,8 @@ class NodeTrafficTest {
           \t        READ: 1 1 0 18446744073709551615 0 0 0 0 0
 
           """
-              .formatted(mount.point(), mount.age(), mount.megabytes(), mount.megabytes() * 1_000_000));
+              .formatted(
+                  mount.point(), mount.age(), mount.megabytes(), mount.megabytes() * 1_000_000));
       info.append("59 38 0:9 / %s rw - autofs systemd-1 rw\n".formatted(mount.point()));
       info.append(
           "60 59 %s / %s rw shared:1 master:2 - nfs4 srv:/export rw\n"
@@ -130,8 +135,17 @@ class NodeTrafficTest {
     JobTraffic third = new JobTraffic();
     List<List<JobTraffic>> seconds =
         List.of(
-            List.of(), List.of(), List.of(first), List.of(first), List.of(first, second),
-            List.of(second), List.of(second), List.of(third), List.of(third), List.of(), List.of());
+            List.of(),
+            List.of(),
+            List.of(first),
+            List.of(first),
+            List.of(first, second),
+            List.of(second),
+            List.of(second),
+            List.of(third),
+            List.of(third),
+            List.of(),
+            List.of());
     for (int i = 0; i < seconds.size(); i++) {
       // So the second before listing i has 2 to the power of i.
       nfsHasWritten(2L << i);
@@ -194,28 +208,40 @@ class NodeTrafficTest {
     for (int n = 1; n <= 2; n++) {
       write(
           "gpfs/work",
-          "_fs_io_s_ _n_ 192.0.2.1 _nn_ n1 _rc_ 0 _t_ 1700000000 _tu_ 5 _cl_ c.example _fs_ work _d_ 8"
-              + " _br_ %d00 _bw_ %1$d0 _oc_ %1$d _cc_ %1$d _rdc_ %1$d _wc_ %1$d _dir_ %1$d _iu_ %1$d\n".formatted(n));
+          "_fs_io_s_ _n_ 192.0.2.1 _nn_ n1 _rc_ 0 _t_ 1700000000 _tu_ 5 _cl_ c.example _fs_ work"
+              + " _d_ 8"
+              + " _br_ %d00 _bw_ %1$d0 _oc_ %1$d _cc_ %1$d _rdc_ %1$d _wc_ %1$d _dir_ %1$d _iu_ %1$d\n"
+                  .formatted(n));
       write("gpfs/none", "_fs_io_s_ _n_ 192.0.2.1 _nn_ n1 _rc_ 1 _t_ 1 _tu_ 5 _cl_ - _fs_ -\n");
       scrape();
     }
-    assertThat(scrape()).containsExactly("gpfs read 100.0", "gpfs written 10.0", "gpfs metadata 4.0");
+    assertThat(scrape())
+        .containsExactly("gpfs read 100.0", "gpfs written 10.0", "gpfs metadata 4.0");
   }
 
   @Test
   void countsOnlyTheTopOfEachStackOfDisks() throws IOException {
     for (String file :
         List.of(
-            "sda/device", "sdb/device", "sdc/device", "nvme0n1/device", "nvme0c0n1/device",
-            "md0/slaves/sda2", "md0/slaves/sdb", "dm-0/slaves/md0")) {
+            "sda/device",
+            "sdb/device",
+            "sdc/device",
+            "nvme0n1/device",
+            "nvme0c0n1/device",
+            "md0/slaves/sda2",
+            "md0/slaves/sdb",
+            "dm-0/slaves/md0")) {
       write("sys/block/" + file, "");
     }
     List<String> tops = List.of("sda/sda1", "dm-0", "sdc", "nvme0c0n1");
-    List<String> others = List.of("sda", "sda/sda2", "sdb", "md0", "sdc/sdc1", "nvme0n1", "loop0", "zram0");
+    List<String> others =
+        List.of("sda", "sda/sda2", "sdb", "md0", "sdc/sdc1", "nvme0n1", "loop0", "zram0");
     for (int n = 1; n <= 2; n++) {
       for (String disk : Stream.concat(tops.stream(), others.stream()).toList()) {
         int sectors = n * (tops.contains(disk) ? 1 : 1000);
-        write("sys/block/" + disk + "/stat", "   7   7 %8d   7   7   7 %8d   7   0   7   7\n".formatted(sectors, 2 * sectors));
+        write(
+            "sys/block/" + disk + "/stat",
+            "   7   7 %8d   7   7   7 %8d   7   0   7   7\n".formatted(sectors, 2 * sectors));
       }
       scrape();
     }
@@ -225,7 +251,9 @@ class NodeTrafficTest {
   @Test
   void countsOnlyPhysicalPorts() throws IOException {
     List<String> names = List.of("eth0", "eth1", "bond0", "bond0.7", "ib0", "lo", "standby");
-    for (String file : List.of("eth0/device", "eth1/device", "ib0/device", "standby/device", "standby/lower_eth1")) {
+    for (String file :
+        List.of(
+            "eth0/device", "eth1/device", "ib0/device", "standby/device", "standby/lower_eth1")) {
       write("sys/class/net/" + file, "");
     }
     write("sys/class/infiniband/mlx5_1/ports/1/counters/port_rcv_data", "N/A (no PMA)\n");
@@ -236,7 +264,10 @@ class NodeTrafficTest {
         write("sys/class/net/" + port + "/statistics/rx_bytes", n + "0\n");
         write("sys/class/net/" + port + "/statistics/tx_bytes", n + "\n");
       }
-      for (String name : List.of("mlx5_0/ports/1/counters/port_%s_data", "mlx4_0/ports/2/counters_ext/port_%s_data_64")) {
+      for (String name :
+          List.of(
+              "mlx5_0/ports/1/counters/port_%s_data",
+              "mlx4_0/ports/2/counters_ext/port_%s_data_64")) {
         write("sys/class/infiniband/" + name.formatted("rcv"), n + "00\n");
         write("sys/class/infiniband/" + name.formatted("xmit"), n + "\n");
       }
@@ -244,6 +275,9 @@ class NodeTrafficTest {
     }
     assertThat(scrape())
         .containsExactlyInAnyOrder(
-            "ethernet read 20.0", "ethernet written 2.0", "infiniband read 800.0", "infiniband written 8.0");
+            "ethernet read 20.0",
+            "ethernet written 2.0",
+            "infiniband read 800.0",
+            "infiniband written 8.0");
   }
 }

@@ -1,14 +1,15 @@
 package jobstats.node.gpu.nvidia;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.nio.ByteBuffer;
-import jobstats.node.collect.Labels;
-import jobstats.node.collect.Exposition;
-import jobstats.core.series.NodeMetric;
-import java.util.TreeMap;
-import jobstats.node.gpu.NewFaults;
 import java.util.OptionalInt;
+import java.util.TreeMap;
+import jobstats.core.series.NodeMetric;
+import jobstats.node.collect.Exposition;
+import jobstats.node.collect.Labels;
+import jobstats.node.gpu.NewFaults;
+
 /** One card's XID events, ECC errors and remapped rows. What its driver cannot tell is left out. */
 final class CardHealth {
   private static final int MOST_CODES = 64;
@@ -54,14 +55,16 @@ final class CardHealth {
     }
     newRows =
         increase(
-            before.correctable() + before.uncorrectable(), rows.correctable() + rows.uncorrectable());
+            before.correctable() + before.uncorrectable(),
+            rows.correctable() + rows.uncorrectable());
   }
 
   /** Those of the last sample. A slice has its own events and all that is of the whole card. */
   NewFaults faults(OptionalInt slice) {
     return new NewFaults(
         newEvents.stream()
-            .filter(event -> slice.isEmpty() || event.slice().isEmpty() || event.slice().equals(slice))
+            .filter(
+                event -> slice.isEmpty() || event.slice().isEmpty() || event.slice().equals(slice))
             .map(XidEvents.Event::code)
             .toList(),
         newErrors,
@@ -76,7 +79,8 @@ final class CardHealth {
                 labels.with(NodeMetric.XID_LABEL, code.toString()),
                 count.doubleValue()));
     out.add("jobstats_gpu_remapped_rows", labels.with("cause", "correctable"), rows.correctable());
-    out.add("jobstats_gpu_remapped_rows", labels.with("cause", "uncorrectable"), rows.uncorrectable());
+    out.add(
+        "jobstats_gpu_remapped_rows", labels.with("cause", "uncorrectable"), rows.uncorrectable());
     out.add("jobstats_gpu_row_remap_pending", labels, rows.pending());
     out.add("jobstats_gpu_row_remap_failed", labels, rows.failed());
   }

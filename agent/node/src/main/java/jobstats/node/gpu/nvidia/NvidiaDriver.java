@@ -54,9 +54,10 @@ public final class NvidiaDriver implements GpuDriver {
       open = open.or(() -> library.filter(nvml -> nvml.call("Init_v2")).map(NvidiaGpus::new));
       everOpen |= open.isPresent();
       gpus = open.map(NvidiaGpus::list).orElse(List.of());
-      listedAt = nowMillis; }
- open.ifPresent(NvidiaGpus::sampleHealth);
- return gpus;
+      listedAt = nowMillis;
+    }
+    open.ifPresent(NvidiaGpus::sampleHealth);
+    return gpus;
   }
 
   @Override

@@ -63,14 +63,16 @@ final class NvidiaGpu implements Gpu {
 
   private final Nvml nvml;
   private final Identity identity;
-  private final Gpm gpm; private final CardHealth health;
+  private final Gpm gpm;
+  private final CardHealth health;
   private final String suffix;
   private int error;
 
   NvidiaGpu(Nvml nvml, Identity identity, Gpm gpm, CardHealth health) {
     this.nvml = nvml;
     this.identity = identity;
-    this.gpm = gpm; this.health = health;
+    this.gpm = gpm;
+    this.health = health;
     this.suffix = identity.slice().isPresent() ? "." + identity.slice().getAsInt() : "";
   }
 
@@ -122,7 +124,8 @@ final class NvidiaGpu implements Gpu {
         total,
         gpm.get(Gpm.Counter.SM),
         gpm.get(Gpm.Counter.TENSOR),
-        Double.isNaN(reasons) ? reasons : Long.signum((long) reasons & THROTTLED), health.faults(identity.slice()));
+        Double.isNaN(reasons) ? reasons : Long.signum((long) reasons & THROTTLED),
+        health.faults(identity.slice()));
   }
 
   @Override
@@ -200,7 +203,8 @@ final class NvidiaGpu implements Gpu {
         reasons);
   }
 
-  private void writeCard(Exposition out, Labels card) { health.write(out, card);
+  private void writeCard(Exposition out, Labels card) {
+    health.write(out, card);
     out.add(
         "jobstats_gpu_energy_joules_total",
         card,

@@ -17,11 +17,12 @@ final class NvidiaGpus {
   private final Nvml nvml;
   private final Map<String, Gpm> counters = new HashMap<>();
   private final Map<Long, CardHealth> health = new HashMap<>();
- private final XidEvents events;
- private List<Gpu> last = List.of();
+  private final XidEvents events;
+  private List<Gpu> last = List.of();
 
   NvidiaGpus(Nvml nvml) {
-    this.nvml = nvml; events = new XidEvents(nvml);
+    this.nvml = nvml;
+    events = new XidEvents(nvml);
   }
 
   List<Gpu> list() {
@@ -50,7 +51,8 @@ final class NvidiaGpus {
   /** No GPU that was listed may be used afterwards. */
   void shutDown() {
     counters.values().forEach(Gpm::free);
-    events.free(); nvml.call("Shutdown");
+    events.free();
+    nvml.call("Shutdown");
   }
 
   private boolean addCard(int ordinal, List<Gpu> gpus) {
@@ -60,7 +62,8 @@ final class NvidiaGpus {
     if (Double.isNaN(minor)) {
       return false;
     }
-    long card = handle.getAsLong(); events.watch(card);
+    long card = handle.getAsLong();
+    events.watch(card);
     boolean cut =
         nvml.call("DeviceGetMigMode", card, nvml.out(), nvml.out() + 4)
             && nvml.result().getInt(0) == 1;
@@ -93,7 +96,8 @@ final class NvidiaGpus {
               new NvidiaGpu(
                   nvml,
                   identity,
-                  counters.computeIfAbsent(ordinal + " " + slice, _ -> new Gpm(nvml, card)), health.computeIfAbsent(card, _ -> new CardHealth(nvml, card))));
+                  counters.computeIfAbsent(ordinal + " " + slice, _ -> new Gpm(nvml, card)),
+                  health.computeIfAbsent(card, _ -> new CardHealth(nvml, card))));
         });
     return true;
   }

@@ -39,7 +39,10 @@ final class Nvml {
 
   /** Whether {@code nvml + name} succeeds. */
   boolean call(String name, long... arguments) {
-    int code = library.call("nvml" + name, Arrays.copyOf(arguments, SharedLibrary.WORDS)).orElse(NO_FUNCTION);
+    int code =
+        library
+            .call("nvml" + name, Arrays.copyOf(arguments, SharedLibrary.WORDS))
+            .orElse(NO_FUNCTION);
     lastError =
         code == 0 || code == NOT_SUPPORTED || code == NOT_FOUND || code == NO_FUNCTION
             ? lastError

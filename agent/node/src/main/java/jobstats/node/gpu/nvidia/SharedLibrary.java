@@ -20,7 +20,7 @@ import org.graalvm.word.WordFactory;
 final class SharedLibrary {
   static final int WORDS = 5;
 
- private static final int LAZY = 1;
+  private static final int LAZY = 1;
 
   private final long handle;
   private final Map<String, Long> functions = new HashMap<>();
@@ -56,7 +56,7 @@ final class SharedLibrary {
   }
 
   /** The function's result, given {@link #WORDS} words; empty if the library lacks it. */
- OptionalInt call(String name, long[] words) {
+  OptionalInt call(String name, long[] words) {
     long address = functions.computeIfAbsent(name, this::find);
     if (address == 0) {
       return OptionalInt.empty();

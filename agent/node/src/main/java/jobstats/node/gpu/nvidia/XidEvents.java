@@ -1,12 +1,13 @@
 package jobstats.node.gpu.nvidia;
 
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.List;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.OptionalInt;
+
 /** NVML's queue of XID events, which stays empty with a driver that has none. */
 final class XidEvents {
   /** nvmlEventTypeXidCriticalError. */
