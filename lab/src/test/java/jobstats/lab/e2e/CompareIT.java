@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** {@code jobstats compare} on made rows in the real slurmdbd. */
 class CompareIT {
   private static final long DAY = 86_400;
-  private static final String OWNER = "proxy";
+  private static final String OWNER = "www-data";
 
   private static Site site;
   private static MadeJob lastWeek;

@@ -1,4 +1,4 @@
-package insight.notes;
+package jobstats.insight.notes;
 
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +13,6 @@ import jobstats.insight.advice.ResourceRequest;
 import jobstats.insight.compare.UsualTime;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Severity;
-import jobstats.insight.notes.Note;
 
 /** The note that points to {@code jobstats compare} when a run was unusually slow. */
 public final class SlowRunNote {

@@ -1,4 +1,4 @@
-package insight.notes;
+package jobstats.insight.notes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,6 @@ import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.advice.MadeRun;
 import jobstats.insight.advice.PastRun;
 import jobstats.insight.compare.UsualTime;
-import jobstats.insight.notes.Note;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -1,4 +1,0 @@
-@NullMarked
-package insight.notes;
-
-import org.jspecify.annotations.NullMarked;
