@@ -112,6 +112,13 @@ final class Allocator {
         == 1;
   }
 
+  /** Slurm can refuse GPUs to tasks that each end in a part of a core, as in {@code -N1 -n2 -c3 -G1}. */
+  boolean splitsCores(ResourceRequest asked) {
+    int each = asked.cpus() / asked.tasks();
+    return asked.gpus() > 0 && asked.tasks() > 1 && each > 1 && !request.has(Option.CPUS_PER_GPU)
+        && rules(asked.partition()).stream().anyMatch(kind -> each % kind.threads() != 0);
+  }
+
   /** How many of a node's CPUs the job could ask for. */
   int usableOf(String where, int cpus) {
     return rules(where).stream().mapToInt(kind -> kind.usableOf(cpus)).min().orElseThrow();
@@ -134,8 +141,7 @@ final class Allocator {
     List<Node> nodes = nodes(size.partition()).toList();
     return new Allocator(revised, cluster, size).conflict().isEmpty()
         && (nodes.isEmpty()
-            || nodes.stream()
-                .anyMatch(node -> Cluster.gpus(node, askedGpuType().orElse("")) >= gpus));
+            || nodes.stream().filter(node -> node.cpus() >= size.cpusPerNode()).anyMatch(node -> Cluster.gpus(node, askedGpuType().orElse("")) >= gpus));
   }
 
   /**

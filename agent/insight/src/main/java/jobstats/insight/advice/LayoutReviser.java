@@ -156,11 +156,14 @@ final class LayoutReviser {
     if (each == Double.MAX_VALUE) {
       return each;
     }
+    if (!canSetCores()) {
+      return each * Math.floorDiv(plan.cpus(), plan.nodes());
+    }
     int step = Math.ceilDiv(fitter.unit(plan), plan.nodes());
-    return each
-        * (canSetCores()
-            ? allocator.usableOf(partition, cpus) / step * step
-            : plan.cpus() / plan.nodes());
+    int top = allocator.usableOf(partition, cpus) / step * step;
+    ResourceRequest there = plan.placed(partition, plan.gpuType());
+    return each * IntStream.iterate(top, count -> count > 0, count -> count - step)
+        .filter(count -> suitsAllNodes(there.withCpus(count * plan.nodes()))).findFirst().orElse(top);
   }
 
   /** Asks for the cores that so much memory takes, as Slurm's own way of adding them is erratic. */
@@ -234,11 +237,15 @@ final class LayoutReviser {
     }
   }
 
-  /** Where only some nodes have several threads to a core, a few more CPUs get the same on all. */
+  private boolean suitsAllNodes(ResourceRequest size) {
+    return allocator.isAlikeOnAllNodes(size) && !allocator.splitsCores(size);
+  }
+
+  /** With the few more CPUs, if any, that make whole cores on every kind of node. */
   private ResourceRequest evenedOut(ResourceRequest size) {
     return IntStream.range(0, 4)
         .mapToObj(more -> size.withCpus(size.cpus() + more * fitter.unit(size)))
-        .filter(allocator::isAlikeOnAllNodes)
+        .filter(this::suitsAllNodes)
         .findFirst()
         .orElse(size);
   }
@@ -284,7 +291,7 @@ final class LayoutReviser {
     for (SmallerGpu gpu : candidates) {
       Optional<JobLimits.Offer> offer =
           limits.offers(plan.placed(plan.partition(), gpu.type()), canMove()).stream()
-              .filter(one -> one.seconds() >= plan.seconds())
+              .filter(one -> one.seconds() >= plan.seconds() && suits(one.partition()))
               .filter(
                   one ->
                       Math.min(one.bytes(), mostBytes(one.partition(), one.cpus())) >= plan.bytes())
@@ -298,6 +305,11 @@ final class LayoutReviser {
         return;
       }
     }
+  }
+
+  /** Whether the plan, as it is, is sure of its cores in another partition. */
+  boolean suits(String partition) {
+    return staysWhole() || !allocator.splitsCores(plan.placed(partition, plan.gpuType()));
   }
 
   /** Whether what the job would get in another partition can be told. */

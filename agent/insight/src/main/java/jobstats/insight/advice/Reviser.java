@@ -196,18 +196,24 @@ final class Reviser {
     double had = request.memory().orElse(0);
     double units = 1;
     double fewest = 1;
-    double mostEach = mostBytes;
+    double most = mostBytes;
+    if (!same && request.memoryOption() != Option.MEM) {
+      most = Math.max(before.bytes(), limits.own(after).map(JobLimits.Offer::bytes).orElse(most));
+    }
+    double mostEach = most;
     if (request.memoryOption() == Option.MEM_PER_CPU) {
       units = same && had > 0 ? before.bytes() / had : allocator.memoryCpus(after);
       fewest =
           layout.staysWhole() || layout.obstacle().isPresent()
               ? units
               : Math.min(units, allocator.fewestMemoryCpus(layout.plan()));
-      mostEach = Math.min(mostBytes / units, allocator.maxBytesPerCpu(after.partition()));
+      // Five tasks on two nodes leave one of them with three.
+      double fullest = same ? units : units * Math.ceilDiv(after.tasks(), after.nodes()) * after.nodes() / after.tasks();
+      mostEach = Math.min(most / fullest, allocator.maxBytesPerCpu(after.partition()));
     } else if (request.memoryOption() == Option.MEM_PER_GPU) {
       units = Math.max(1, (double) after.gpus() / after.nodes());
       fewest = Math.floor(units);
-      mostEach = mostBytes / Math.ceil(units);
+      mostEach = most / Math.ceil(units);
     }
     // Neither rounding nor the nodes with the fewest CPUs may turn a cut into a rise.
     if (had > 0 && bytes <= had * (same ? units : fewest) && (same || bytes == had * fewest)) {
@@ -220,7 +226,7 @@ final class Reviser {
   private void withinLimits() {
     ResourceRequest size = layout.granted();
     List<JobLimits.Offer> offers =
-        limits.offers(size, layout.canMove()).stream()
+        limits.offers(size, layout.canMove()).stream().filter(offer -> isOwn(offer) || layout.suits(offer.partition()))
             .map(offer -> offer.atMost(layout.mostBytes(offer.partition(), offer.cpus())))
             .toList();
     Aspect aspect = bytes > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
