@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import java.util.stream.IntStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
@@ -154,6 +155,14 @@ final class Allocator {
     return spreadMatters(revised, asked)
         ? Optional.of("the cores that it gets depend on how Slurm spreads it over the nodes")
         : Optional.empty();
+  }
+
+  /** Whether the same options get the same CPUs there as in its own partition. */
+  boolean allocatesAlike(String where) {
+    return where.equals(partition)
+        || (!takesWholeNodes(partition)
+            && Set.copyOf(rules(where)).equals(Set.copyOf(rules(partition)))
+            && maxBytesPerCpu(where) == maxBytesPerCpu(partition));
   }
 
   boolean partitionGivesWholeNodes(String where) {
@@ -371,8 +380,14 @@ final class Allocator {
                   .distinct()
                   .map(cpusPerCore -> CoreRules.of(request, cpusPerCore, corePerTask))
                   .toList();
-          return kinds.isEmpty() ? List.of(CoreRules.of(request, 1, false)) : kinds;
+          return kinds.isEmpty() ? List.of(rulesOfRun()) : kinds;
         });
+  }
+
+  /** Where Slurm tells of no nodes, the run itself shows how many CPUs a core counts as. */
+  private CoreRules rulesOfRun() {
+    List<CoreRules> kinds = IntStream.of(1, 2, 4).mapToObj(cpus -> CoreRules.of(request, cpus, false)).toList();
+    return kinds.stream().filter(kind -> kind.allocated(named) == ran.cpus()).findFirst().orElse(kinds.getFirst());
   }
 
   private Stream<Node> nodes(String where) {

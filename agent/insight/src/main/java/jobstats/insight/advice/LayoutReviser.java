@@ -105,11 +105,13 @@ final class LayoutReviser {
     return !plan.partition().equals(before.partition());
   }
 
+  boolean keepsAllocation() {
+    return !isChanged() && allocator.allocatesAlike(plan.partition());
+  }
+
   /** What Slurm allocates for the plan. */
   ResourceRequest granted() {
-    return isChanged() || isMoved()
-        ? allocator.granted(plan, staysWhole())
-        : plan.withLayoutOf(before);
+    return keepsAllocation() ? plan.withLayoutOf(before) : allocator.granted(plan, staysWhole());
   }
 
   Wording wording() {
@@ -290,7 +292,7 @@ final class LayoutReviser {
   private void smallerGpu(List<SmallerGpu> candidates) {
     for (SmallerGpu gpu : candidates) {
       Optional<JobLimits.Offer> offer =
-          limits.offers(plan.placed(plan.partition(), gpu.type()), canMove()).stream()
+          limits.offers(plan.placed(plan.partition(), gpu.type()), !request.isPinned()).stream()
               .filter(one -> one.seconds() >= plan.seconds() && suits(one.partition()))
               .filter(
                   one ->
@@ -307,13 +309,12 @@ final class LayoutReviser {
     }
   }
 
-  /** Whether the plan, as it is, is sure of its cores in another partition. */
+  /** Whether what the plan would get in a partition can be told. */
   boolean suits(String partition) {
-    return staysWhole() || !allocator.splitsCores(plan.placed(partition, plan.gpuType()));
+    return allocator.allocatesAlike(partition)
+        || (staysWhole() ? obstacle().isEmpty() : canSetCores() && !allocator.splitsCores(plan.placed(partition, plan.gpuType())));
   }
 
-  /** Whether what the job would get in another partition can be told. */
-  boolean canMove() {
-    return !request.isPinned() && obstacle().isEmpty() && (staysWhole() || canSetCores());
-  }
+
+
 }

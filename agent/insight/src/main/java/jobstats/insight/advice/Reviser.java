@@ -84,8 +84,7 @@ final class Reviser {
         || (seconds > 0 && !request.has(Option.TIME) && !hasSame(Partition::hasDefaultTimeOf))) {
       wording.time(seconds);
     }
-    if ((layout.isChanged() || layout.isMoved())
-        && !layout.staysWhole()
+    if (!layout.keepsAllocation() && !layout.staysWhole()
         && !allocator.isAlikeOnAllNodes(layout.plan())) {
       remarks.merge(
           Aspect.CORES,
@@ -192,7 +191,7 @@ final class Reviser {
    */
   private double wordMemory(Wording wording, ResourceRequest after) {
     boolean same =
-        after.hasLayoutOf(before) && !layout.isMoved() && !allocator.getsCoresForMemory();
+        layout.keepsAllocation() && !allocator.getsCoresForMemory();
     double had = request.memory().orElse(0);
     double units = 1;
     double fewest = 1;
@@ -226,7 +225,7 @@ final class Reviser {
   private void withinLimits() {
     ResourceRequest size = layout.granted();
     List<JobLimits.Offer> offers =
-        limits.offers(size, layout.canMove()).stream().filter(offer -> isOwn(offer) || layout.suits(offer.partition()))
+        limits.offers(size, !request.isPinned()).stream().filter(offer -> layout.suits(offer.partition()))
             .map(offer -> offer.atMost(layout.mostBytes(offer.partition(), offer.cpus())))
             .toList();
     Aspect aspect = bytes > before.bytes() ? Aspect.MEMORY : Aspect.TIME;

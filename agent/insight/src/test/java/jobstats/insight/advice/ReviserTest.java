@@ -54,6 +54,7 @@ class ReviserTest {
       textBlock =
           """
           smt | -c1 --mem-per-cpu=4G                              | 2  | 8  | 6   | 1   | ''                                   | 2 | 8
+          gone | -c1 --mem-per-cpu=4G                             | 2  | 8  | 6   | 1   | ''                                   | 2 | 8
           smt | -c1 --mem-per-cpu=4G                              | 2  | 8  | 3   | 1   | --mem-per-cpu=2G                     | 2 | 4
           smt | -c16 --mem-per-cpu=1G                             | 16 | 16 | 13  | 1   | --cpus-per-task=1 --mem-per-cpu=8G   | 2 | 16
           smt | -c8 --hint=nomultithread --mem-per-cpu=2G         | 16 | 16 | 13  | 1   | --cpus-per-task=1 --mem-per-cpu=16G  | 2 | 16
@@ -114,6 +115,8 @@ class ReviserTest {
           brief  | QoS=seven                                            | 26.05.1 | --time=07:00:00
           over   | QoS=seven                                            | 26.05.1 | --time=07:30:00
           normal | MaxTime=4:00:00; b Nodes=n0                          | 26.05.1 | --partition=b --time=08:00:00
+          normal --mincpus=8 | MaxTime=4:00:00; b Nodes=n0              | 26.05.1 | --partition=b --time=08:00:00
+          normal --mincpus=8 | MaxTime=4:00:00; b Nodes=smt             | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 Exclusive=NODE           | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 DenyAccounts=science     | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 DenyAccounts=arts        | 26.05.1 | --partition=b --time=08:00:00
