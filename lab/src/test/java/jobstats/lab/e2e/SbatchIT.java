@@ -48,7 +48,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SbatchIT {
   private static final long RUN_SECONDS = 1800;
   private static final Pattern ASKED_TIME = Pattern.compile("sbatch: time +: (\\S+)");
-  
 
   @AutoClose private static final Lab LAB = start();
 
@@ -194,7 +193,8 @@ class SbatchIT {
   private Advice advise(MadeScript script, Granted got, History past) {
     // As a note on a starved GPU would, ask for more cores in some cases.
     boolean starved = got.size().gpus() > 0 && script.text().length() % 4 == 0;
-    Set<Aspect> aspects = EnumSet.complementOf(EnumSet.of(starved ? Aspect.CORES : Aspect.MORE_CORES));
+    Set<Aspect> aspects =
+        EnumSet.complementOf(EnumSet.of(starved ? Aspect.CORES : Aspect.MORE_CORES));
     return AdvisedJob.of(
             Request.of(new BatchScript(script.text()), script.variables()),
             "materials",
@@ -273,7 +273,8 @@ class SbatchIT {
                             .matches("COMPLETED|FAILED|CANCELLED|DEADLINE")
                         || fields
                             .getOrDefault("Reason", "")
-                            .matches("Partition.*|QOS.*|JobHeld.*|BadConstraints|MaxMem.*|Account.*"));
+                            .matches(
+                                "Partition.*|QOS.*|JobHeld.*|BadConstraints|MaxMem.*|Account.*"));
     if (!job.getOrDefault("JobState", "").equals("COMPLETED")) {
       LAB.run("scancel", id);
       return Optional.empty();

@@ -1,6 +1,5 @@
 package jobstats.insight.advice;
 
-import java.util.stream.IntStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
@@ -113,10 +113,16 @@ final class Allocator {
         == 1;
   }
 
-  /** Slurm can refuse GPUs to tasks that each end in a part of a core, as in {@code -N1 -n2 -c3 -G1}. */
+  /**
+   * Slurm can refuse GPUs to tasks that each end in a part of a core, as in {@code -N1 -n2 -c3
+   * -G1}.
+   */
   boolean splitsCores(ResourceRequest asked) {
     int each = asked.cpus() / asked.tasks();
-    return asked.gpus() > 0 && asked.tasks() > 1 && each > 1 && !request.has(Option.CPUS_PER_GPU)
+    return asked.gpus() > 0
+        && asked.tasks() > 1
+        && each > 1
+        && !request.has(Option.CPUS_PER_GPU)
         && rules(asked.partition()).stream().anyMatch(kind -> each % kind.threads() != 0);
   }
 
@@ -142,7 +148,9 @@ final class Allocator {
     List<Node> nodes = nodes(size.partition()).toList();
     return new Allocator(revised, cluster, size).conflict().isEmpty()
         && (nodes.isEmpty()
-            || nodes.stream().filter(node -> node.cpus() >= size.cpusPerNode()).anyMatch(node -> Cluster.gpus(node, askedGpuType().orElse("")) >= gpus));
+            || nodes.stream()
+                .filter(node -> node.cpus() >= size.cpusPerNode())
+                .anyMatch(node -> Cluster.gpus(node, askedGpuType().orElse("")) >= gpus));
   }
 
   /**
@@ -386,8 +394,12 @@ final class Allocator {
 
   /** Where Slurm tells of no nodes, the run itself shows how many CPUs a core counts as. */
   private CoreRules rulesOfRun() {
-    List<CoreRules> kinds = IntStream.of(1, 2, 4).mapToObj(cpus -> CoreRules.of(request, cpus, false)).toList();
-    return kinds.stream().filter(kind -> kind.allocated(named) == ran.cpus()).findFirst().orElse(kinds.getFirst());
+    List<CoreRules> kinds =
+        IntStream.of(1, 2, 4).mapToObj(cpus -> CoreRules.of(request, cpus, false)).toList();
+    return kinds.stream()
+        .filter(kind -> kind.allocated(named) == ran.cpus())
+        .findFirst()
+        .orElse(kinds.getFirst());
   }
 
   private Stream<Node> nodes(String where) {

@@ -164,8 +164,11 @@ final class LayoutReviser {
     int step = Math.ceilDiv(fitter.unit(plan), plan.nodes());
     int top = allocator.usableOf(partition, cpus) / step * step;
     ResourceRequest there = plan.placed(partition, plan.gpuType());
-    return each * IntStream.iterate(top, count -> count > 0, count -> count - step)
-        .filter(count -> suitsAllNodes(there.withCpus(count * plan.nodes()))).findFirst().orElse(top);
+    return each
+        * IntStream.iterate(top, count -> count > 0, count -> count - step)
+            .filter(count -> suitsAllNodes(there.withCpus(count * plan.nodes())))
+            .findFirst()
+            .orElse(top);
   }
 
   /** Asks for the cores that so much memory takes, as Slurm's own way of adding them is erratic. */
@@ -312,9 +315,8 @@ final class LayoutReviser {
   /** Whether what the plan would get in a partition can be told. */
   boolean suits(String partition) {
     return allocator.allocatesAlike(partition)
-        || (staysWhole() ? obstacle().isEmpty() : canSetCores() && !allocator.splitsCores(plan.placed(partition, plan.gpuType())));
+        || (staysWhole()
+            ? obstacle().isEmpty()
+            : canSetCores() && !allocator.splitsCores(plan.placed(partition, plan.gpuType())));
   }
-
-
-
 }

@@ -84,7 +84,8 @@ final class Reviser {
         || (seconds > 0 && !request.has(Option.TIME) && !hasSame(Partition::hasDefaultTimeOf))) {
       wording.time(seconds);
     }
-    if (!layout.keepsAllocation() && !layout.staysWhole()
+    if (!layout.keepsAllocation()
+        && !layout.staysWhole()
         && !allocator.isAlikeOnAllNodes(layout.plan())) {
       remarks.merge(
           Aspect.CORES,
@@ -190,8 +191,7 @@ final class Reviser {
    * Returns what a node then gets. A job that names no memory gets a default, mostly by the core.
    */
   private double wordMemory(Wording wording, ResourceRequest after) {
-    boolean same =
-        layout.keepsAllocation() && !allocator.getsCoresForMemory();
+    boolean same = layout.keepsAllocation() && !allocator.getsCoresForMemory();
     double had = request.memory().orElse(0);
     double units = 1;
     double fewest = 1;
@@ -207,7 +207,10 @@ final class Reviser {
               ? units
               : Math.min(units, allocator.fewestMemoryCpus(layout.plan()));
       // Five tasks on two nodes leave one of them with three.
-      double fullest = same ? units : units * Math.ceilDiv(after.tasks(), after.nodes()) * after.nodes() / after.tasks();
+      double fullest =
+          same
+              ? units
+              : units * Math.ceilDiv(after.tasks(), after.nodes()) * after.nodes() / after.tasks();
       mostEach = Math.min(most / fullest, allocator.maxBytesPerCpu(after.partition()));
     } else if (request.memoryOption() == Option.MEM_PER_GPU) {
       units = Math.max(1, (double) after.gpus() / after.nodes());
@@ -225,7 +228,8 @@ final class Reviser {
   private void withinLimits() {
     ResourceRequest size = layout.granted();
     List<JobLimits.Offer> offers =
-        limits.offers(size, !request.isPinned()).stream().filter(offer -> layout.suits(offer.partition()))
+        limits.offers(size, !request.isPinned()).stream()
+            .filter(offer -> layout.suits(offer.partition()))
             .map(offer -> offer.atMost(layout.mostBytes(offer.partition(), offer.cpus())))
             .toList();
     Aspect aspect = bytes > before.bytes() ? Aspect.MEMORY : Aspect.TIME;
