@@ -31,8 +31,6 @@ import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;
 import jobstats.insight.notes.Notes;
 import jobstats.insight.section.Sections;
-import jobstats.insight.timeline.Resource;
-import jobstats.insight.timeline.Timeline;
 
 /** Makes the reports of some jobs, from one look at Slurm's accounting. */
 public final class Reports {
@@ -166,8 +164,7 @@ public final class Reports {
   private void timeline(Page page, Job job) {
     try {
       if (style.timeline()) {
-        Resource[] shown = {Resource.CPU, Resource.MEMORY, Resource.GPU, Resource.GPU_MEMORY};
-        TimelineSection.write(page, job, Timeline.fetch(site.prometheus(), job, Meter.WIDE, shown));
+        TimelineSection.write(page, job, site.prometheus());
       }
     } catch (Failure e) {
       TimelineSection.without(

@@ -69,11 +69,6 @@ public final class Energy {
                 .isPresent());
   }
 
-  public EnergyBill bill(
-      Job job, Optional<JobEnergy> stored, Optional<PowerProfile> measured, Deadline deadline) {
-    return bill(job, stored, measured, Optional.empty(), deadline);
-  }
-
   /**
    * From what is stored, else from what was measured, else from the summary's GPU details, with
    * estimates for the rest.

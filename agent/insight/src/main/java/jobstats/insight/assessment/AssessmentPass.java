@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -17,6 +18,7 @@ import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
+import jobstats.core.summary.Summary;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.EnergyJson;
 import jobstats.energy.job.JobEnergy;
@@ -67,7 +69,8 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
                 && (own.isPresent() || !site.estimates());
         Optional<PowerProfile> measured =
             Optional.ofNullable(power.isEmpty() ? null : power.get(job));
-        bills.add(bill(job, own, measured, attempts.size() > 3));
+        Optional<Summary> its = Objects.requireNonNull(found.get(job)).withNodes();
+        bills.add(bill(job, own, measured, its, attempts.size() > 3));
       }
       SlurmCounts counted =
           asksSlurm && attempt.counts().equals(SlurmCounts.NONE)
@@ -134,13 +137,17 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
   }
 
   private EnergyBill bill(
-      Job job, Optional<JobEnergy> stored, Optional<PowerProfile> power, boolean many) {
+      Job job,
+      Optional<JobEnergy> stored,
+      Optional<PowerProfile> power,
+      Optional<Summary> summary,
+      boolean many) {
     if (site.energy().isEmpty() || (stored.isEmpty() && !site.estimates())) {
       return EnergyBill.UNKNOWN;
     }
     if (many) {
       site.energy().get().prefetch(job);
     }
-    return site.energy().get().bill(job, stored, power, site.deadline());
+    return site.energy().get().bill(job, stored, power, summary, site.deadline());
   }
 }
