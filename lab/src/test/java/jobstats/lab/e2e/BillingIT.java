@@ -74,7 +74,12 @@ class BillingIT {
     add("lab", 102, "closed", JULY + 30 * HOUR, 1, 600);
     add("lab", 103, "arts", JULY + 50 * HOUR, 2, 6000);
     add("far", 101, "optics", JULY + 70 * HOUR, 5, 7);
-    LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked();
+    addTask(202, "nf-ALIGN_(s1)", "sbatch .command.run", "/work/1f");
+addTask(203, "nf-ALIGN_(s2)", "sbatch .command.run", "/work/2e");
+addTask(204, "3f0c1a52-6c1e-4b7a-9a55-0d2f8f1c7e11", "sbatch --comment rule_ALIGN_wildcards_a --wrap=x", "/work");
+addTask(205, "submitit", "sbatch /work/logs/submission_file.sh", "/work/sweep");
+addTask(206, "wrap", "sbatch --wrap=x", "/work");
+LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked();
     LAB.run("sacctmgr", "-i", "remove", "account", "closed").checked();
     alone = site("alone");
     served =
@@ -112,6 +117,16 @@ class BillingIT {
 
       assertThat(figures(run, columns)).isEqualTo(lines);
       assertThat(run.err()).isEmpty();
+    }
+  }
+
+  @Test
+  @Order(1)
+  void sacctAndTheServerKnowTheSameWorkloads() {
+    for (Site site : List.of(alone, served)) {
+      Run run = site.jobstats("usage -j -a -c far --by workload --sort workload -S 2026-04-01 -E 2026-05-01".split(" ", -1));
+
+      assertThat(figures(run, "workload jobs")).contains("ALIGN (Nextflow process) 2", "ALIGN (Snakemake rule) 1", "/work/sweep (submitit program) 1").doesNotContain("wrap");
     }
   }
 
@@ -383,5 +398,11 @@ class BillingIT {
         JobMix.of(job).inserts().getFirst()
             + "; UPDATE %1$s_job_table j, %1$s_assoc_table a SET j.id_assoc = a.id_assoc, j.account = a.acct, id_user = 1, job_name = 'of %2$s', tres_alloc = '1=4,2=8192,4=1', time_eligible = time_start - %3$d, time_submit = time_start - %3$d - 86400 WHERE a.user = 'daemon' AND a.acct = '%2$s' AND id_job = %4$d"
                 .formatted(cluster, account, waited, id));
+  }
+
+  /** In spring, where no other test looks. */
+  private static void addTask(long id, String name, String line, String directory) {
+    add("far", id, "optics", JULY - 2000 * HOUR + id, 1, 1);
+    LAB.sql("UPDATE far_job_table SET job_name = '%s', submit_line = '%s', work_dir = '%s' WHERE id_job = %d".formatted(name, line, directory, id));
   }
 }

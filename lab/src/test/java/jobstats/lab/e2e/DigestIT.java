@@ -120,7 +120,7 @@ class DigestIT {
 
     Run eight = site.jobstats("digest", "--dry-run", "--debug");
 
-    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(8);
+    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(9);
     assertThat(eight.out()).contains("sim200: 3 jobs wasted 0.00 core-hours and 66.0 GPU-hours.");
     assertThat(eight.out().lines().filter(line -> line.contains("#SBATCH"))).hasSizeGreaterThan(7);
     assertThat(slurmCalls(eight)).hasSameSizeAs(slurmCalls(two)).hasSizeBetween(3, 18);

@@ -20,12 +20,12 @@ record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
       ", "
           + Cursor.COLUMNS
           + ", j.id_user, j.id_assoc, j.id_qos, j.account, j.job_name, j.`partition`,"
-          + " j.timelimit, j.time_submit, j.time_eligible, j.cpus_req, j.exit_code, j.kill_requid";
+          + " j.timelimit, j.time_submit, j.time_eligible, j.cpus_req, j.exit_code, j.kill_requid," + " j.submit_line, j.work_dir";
 
   /** A row whose numbers are still to be named, which is done for all at once. */
   private record Unnamed(Cursor place, long association, long qos, JobDetails details) {}
 
-  /** {@code texts} is whether to read the long texts, which a list has no use for. */
+  /** {@code texts} is whether to read the texts on how it ended, which a list has no use for. */
   List<SqlRow> where(String cluster, SqlCondition condition, boolean texts) {
     List<Map.Entry<Row, Unnamed>> rows =
         table.select(
@@ -41,7 +41,7 @@ record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
   /** Before Slurm 23.02 adds the column failed_node, that name means the outer NULL. */
   private static String textColumns(String cluster) {
     return """
-    , j.submit_line, j.system_comment,
+    , j.system_comment,
       (SELECT (SELECT failed_node FROM %s o WHERE o.job_db_inx = j.job_db_inx)
        FROM (SELECT NULL AS failed_node) absent) AS failed_node\
     """
@@ -73,8 +73,7 @@ record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
                 row.getLong("id_user"),
                 row.getLong("time_submit"),
                 row.getLong("time_eligible"),
-                texts ? text(row, "submit_line") : "",
-                "",
+                text(row, "submit_line"), text(row, "work_dir"),
                 (int) row.getLong("cpus_req")),
             Ending.ofStatus(
                 row.getLong("exit_code"),
