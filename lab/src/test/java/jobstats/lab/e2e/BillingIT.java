@@ -75,11 +75,15 @@ class BillingIT {
     add("lab", 103, "arts", JULY + 50 * HOUR, 2, 6000);
     add("far", 101, "optics", JULY + 70 * HOUR, 5, 7);
     addTask(202, "nf-ALIGN_(s1)", "sbatch .command.run", "/work/1f");
-addTask(203, "nf-ALIGN_(s2)", "sbatch .command.run", "/work/2e");
-addTask(204, "3f0c1a52-6c1e-4b7a-9a55-0d2f8f1c7e11", "sbatch --comment rule_ALIGN_wildcards_a --wrap=x", "/work");
-addTask(205, "submitit", "sbatch /work/logs/submission_file.sh", "/work/sweep");
-addTask(206, "wrap", "sbatch --wrap=x", "/work");
-LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked();
+    addTask(203, "nf-ALIGN_(s2)", "sbatch .command.run", "/work/2e");
+    addTask(
+        204,
+        "3f0c1a52-6c1e-4b7a-9a55-0d2f8f1c7e11",
+        "sbatch --comment rule_ALIGN_wildcards_a --wrap=x",
+        "/work");
+    addTask(205, "submitit", "sbatch /work/logs/submission_file.sh", "/work/sweep");
+    addTask(206, "wrap", "sbatch --wrap=x", "/work");
+    LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked();
     LAB.run("sacctmgr", "-i", "remove", "account", "closed").checked();
     alone = site("alone");
     served =
@@ -124,9 +128,17 @@ LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked(
   @Order(1)
   void sacctAndTheServerKnowTheSameWorkloads() {
     for (Site site : List.of(alone, served)) {
-      Run run = site.jobstats("usage -j -a -c far --by workload --sort workload -S 2026-04-01 -E 2026-05-01".split(" ", -1));
+      Run run =
+          site.jobstats(
+              "usage -j -a -c far --by workload --sort workload -S 2026-04-01 -E 2026-05-01"
+                  .split(" ", -1));
 
-      assertThat(figures(run, "workload jobs")).contains("ALIGN (Nextflow process) 2", "ALIGN (Snakemake rule) 1", "/work/sweep (submitit program) 1").doesNotContain("wrap");
+      assertThat(figures(run, "workload jobs"))
+          .contains(
+              "ALIGN (Nextflow process) 2",
+              "ALIGN (Snakemake rule) 1",
+              "/work/sweep (submitit program) 1")
+          .doesNotContain("wrap");
     }
   }
 
@@ -403,6 +415,8 @@ LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked(
   /** In spring, where no other test looks. */
   private static void addTask(long id, String name, String line, String directory) {
     add("far", id, "optics", JULY - 2000 * HOUR + id, 1, 1);
-    LAB.sql("UPDATE far_job_table SET job_name = '%s', submit_line = '%s', work_dir = '%s' WHERE id_job = %d".formatted(name, line, directory, id));
+    LAB.sql(
+        "UPDATE far_job_table SET job_name = '%s', submit_line = '%s', work_dir = '%s' WHERE id_job = %d"
+            .formatted(name, line, directory, id));
   }
 }

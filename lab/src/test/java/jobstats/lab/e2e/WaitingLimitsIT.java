@@ -190,6 +190,22 @@ class WaitingLimitsIT {
     }
   }
 
+  @Test
+  void whatHasRunIsReportedBeforeWhatStillWaits() {
+    String array = jobs.submit("--array=0-9%2");
+    String requeued = jobs.submit("--requeue");
+    lab.awaitStart(Long.parseLong(requeued));
+    jobs.admin("scontrol requeuehold " + requeued);
+    lab.awaitRows(Long.parseLong(requeued), "is requeued", rows -> rows.getFirst().ended());
+    lab.awaitRows(
+        Long.parseLong(array), "starts", rows -> rows.stream().anyMatch(row -> row.start() > 0));
+
+    assertThat(jobs.why(array, "JobArrayTaskLimit"))
+        .containsSubsequence("Not Started", "Why It Waits", "(8 tasks)", "ArrayTaskThrottle");
+    assertThat(jobs.why(requeued, "held"))
+        .containsSubsequence("Run Time", "Why It Waits", "scontrol release " + requeued);
+  }
+
   private void qos(String name, String limits) {
     jobs.admin("sacctmgr -i add qos " + name + " " + limits);
     jobs.admin("sacctmgr -i modify user " + USER + " set qos+=" + name);

@@ -2,14 +2,17 @@ package jobstats.cli.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import jobstats.cli.command.Site;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobRecord;
@@ -56,17 +59,25 @@ public final class Reports {
   /** Each id's report, in their order. An id that has none is left out, and the log says why. */
   public Map<JobId, String> of(List<JobId> ids, Effort effort) {
     Map<JobId, String> texts = new LinkedHashMap<>();
+    Set<JobId> stillWaiting = new HashSet<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
     try (NamedJobs named = named(ids)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
         try {
+          Consumer<JobRecord> noteWait =
+              part -> {
+                if (WaitingReport.waits(part)) {
+                  stillWaiting.add(id);
+                }
+              };
           Optional<String> waiting = WaitingReport.of(site, source.cluster(), style, named, id);
           if (waiting.isPresent()) {
             texts.put(id, waiting.get());
           } else if (named.isArray(id)) {
-            texts.put(id, array(named, id, effort));
+            texts.put(id, array(named, id, effort, noteWait));
           } else {
             jobs.put(id, components(named, id));
+            named.forEachPart(id, noteWait);
             texts.put(id, "");
           }
         } catch (Failure e) {
@@ -86,6 +97,11 @@ public final class Reports {
       }
       texts.put(entry.getKey(), text.toString());
     }
+    texts.replaceAll(
+        (id, text) ->
+            stillWaiting.contains(id)
+                ? text + WaitingReport.section(site, source.cluster(), style, id)
+                : text);
     return texts;
   }
 
@@ -140,10 +156,10 @@ public final class Reports {
         page -> script(page, job.job()));
   }
 
-  private String array(NamedJobs named, JobId id, Effort effort) {
+  private String array(NamedJobs named, JobId id, Effort effort, Consumer<JobRecord> noteWait) {
     ArrayReport report = new ArrayReport(id, adviser(List.of()));
     assessments.forEach(
-        sink -> named.forEachPart(id, sink.andThen(report::note)),
+        sink -> named.forEachPart(id, sink.andThen(report::note).andThen(noteWait)),
         JobRecord::lastAttempt,
         effort,
         some -> some,

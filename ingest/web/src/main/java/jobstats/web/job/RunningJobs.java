@@ -58,25 +58,6 @@ public record RunningJobs(Jobs jobs, Clusters clusters, Slurm slurm) {
     return latest;
   }
 
-  /** A job of the viewer's sight that waits, or has only just started. */
-  public Optional<WaitingJob> waiting(Viewer viewer, String cluster, JobId id) {
-    // The name comes last, and only the first line is read, as a name can look like more.
-    return squeue(
-            cluster,
-            "--states=PENDING,CONFIGURING,RUNNING,COMPLETING",
-            "--jobs=" + id,
-            "--format=%U|%a|%T|%r|%j")
-        .filter(line -> !line.startsWith("CLUSTER: "))
-        .findFirst()
-        .map(line -> line.split("\\|", 5))
-        .filter(
-            words ->
-                words.length == 5
-                    && words[0].matches("\\d{1,10}")
-                    && viewer.maySee(cluster, Long.parseLong(words[0]), words[1]))
-        .map(words -> new WaitingJob(id, words[4], words[2], words[3]));
-  }
-
   private boolean hasLeft(String cluster, JobId id) {
     try {
       return fromController(cluster, id).isEmpty();

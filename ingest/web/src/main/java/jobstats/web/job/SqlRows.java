@@ -20,7 +20,8 @@ record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
       ", "
           + Cursor.COLUMNS
           + ", j.id_user, j.id_assoc, j.id_qos, j.account, j.job_name, j.`partition`,"
-          + " j.timelimit, j.time_submit, j.time_eligible, j.cpus_req, j.exit_code, j.kill_requid," + " j.submit_line, j.work_dir";
+          + " j.timelimit, j.time_submit, j.time_eligible, j.cpus_req, j.exit_code, j.kill_requid,"
+          + " j.submit_line, j.work_dir";
 
   /** A row whose numbers are still to be named, which is done for all at once. */
   private record Unnamed(Cursor place, long association, long qos, JobDetails details) {}
@@ -73,7 +74,8 @@ record SqlRows(JobTable table, JobNames names, SqlSteps steps) {
                 row.getLong("id_user"),
                 row.getLong("time_submit"),
                 row.getLong("time_eligible"),
-                text(row, "submit_line"), text(row, "work_dir"),
+                text(row, "submit_line"),
+                text(row, "work_dir"),
                 (int) row.getLong("cpus_req")),
             Ending.ofStatus(
                 row.getLong("exit_code"),
