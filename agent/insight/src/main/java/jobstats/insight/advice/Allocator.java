@@ -268,8 +268,11 @@ final class Allocator {
     if (takesWholeNodes(partition)) {
       return partition.equals(ran.partition());
     }
-    // Slurm rounds the cores that it adds for --mem down to whole tasks.
-    ResourceRequest least = forItsMemory(named.cpus() / named.tasks() - 1);
+    // Slurm rounds the cores that it adds for --mem down to whole tasks, and may add none beside
+    // GPUs.
+    boolean hadThatMemory =
+        request.memoryOption() == Option.MEM && request.memory().orElse(ran.bytes()) == ran.bytes();
+    ResourceRequest least = hadThatMemory ? named : forItsMemory(named.cpus() / named.tasks() - 1);
     ResourceRequest most = forItsMemory(0);
     int spread = spreadMatters(request, most) ? named.nodes() - 1 : 0;
     return named.gpus() == ran.gpus()
@@ -344,6 +347,12 @@ final class Allocator {
       return request.hasMemoryPerNode() ? each : each * held.gpus() / held.nodes();
     }
     each = Math.ceil(each / memoryRatio() / SlurmAmount.MEBIBYTE) * SlurmAmount.MEBIBYTE;
+    if (rules(partition).stream().allMatch(kind -> kind.threads() == 1)
+        && unknownLayout().isEmpty()
+        && !isSilent()
+        && !takesWholeNodes(partition)) {
+      return each * forItsMemory(0).cpus() / held.nodes();
+    }
     // The run's nodes can have been of several kinds.
     IntSummaryStatistics usable =
         rules(partition).stream().mapToInt(kind -> kind.usableOf(held.cpus())).summaryStatistics();

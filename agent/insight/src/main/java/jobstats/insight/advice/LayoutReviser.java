@@ -236,7 +236,7 @@ final class LayoutReviser {
     if (fewer.cpus() < plan.cpus()) {
       step(fewer, fitter.slowdown(plan, fewer));
     }
-    if (forMemory > 1) {
+    if (forMemory > 1 && forMemory <= asked.cpusPerNode()) {
       String cores = Figures.count(forMemory, "core");
       remarks.put(Aspect.CORES, "In this partition, its memory takes " + cores + " per node.");
     }
