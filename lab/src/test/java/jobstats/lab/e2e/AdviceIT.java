@@ -45,6 +45,10 @@ class AdviceIT {
   private static final Pattern PROMISE =
       Pattern.compile(
           "then gets (\\d+) nodes?, (\\d+) cores?(?:, (\\d+) GPUs?)?(?:, ([\\d.]+)GB per node)?");
+
+  /** A user whom every host has, and who has no other jobs here. */
+  private static final long DAEMON = 1;
+
   private static final Map<Long, Long> MADE = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong(1_000_000);
 
@@ -191,14 +195,14 @@ class AdviceIT {
     String run = "0b6f6d3e-4c1f-4a57-9d0e-5f2f4a1c9e7";
     long last = 0;
     for (int i = 0; i < 10; i++) {
-      last = made(70_001, "nf-QC_BWA_(s" + i + ")", "sbatch .command.run", 2 + i, 3600, 1 + i);
-      made(70_001, run + i, "sbatch --comment rule_sort_wildcards_" + i, 2 + i, 3600, 20);
-      made(70_001, run + i, "sbatch --comment rule_index", 2 + i, 3600, 2);
+      last = made(DAEMON, "nf-QC_BWA_(s" + i + ")", "sbatch .command.run", 2 + i, 3600, 1 + i);
+      made(DAEMON, run + i, "sbatch --comment rule_sort_wildcards_" + i, 2 + i, 3600, 20);
+      made(DAEMON, run + i, "sbatch --comment rule_index", 2 + i, 3600, 2);
     }
     Function<String, String> advice =
         format ->
             SITE.jobstats(
-                    "advise", "--workflow", "-u", "70001", "-S", "now-20days", "--format", format)
+                    "advise", "--workflow", "-u", "daemon", "-S", "now-20days", "--format", format)
                 .checked();
 
     assertThat(Comments.json(advice.apply("json")).elements())
@@ -219,11 +223,11 @@ class AdviceIT {
     assertThat(SITE.jobstats(Long.toString(last - 27)).checked())
         .contains("13.GB")
         .doesNotContain("#SBATCH");
-    assertThat(SITE.jobstats("advise", "-J", "nf-QC_BWA_(s3)", "-u", "70001").checked())
+    assertThat(SITE.jobstats("advise", "-J", "nf-QC_BWA_(s3)", "-u", "daemon").checked())
         .contains("10 earlier runs", "13.GB");
-    assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "70001").checked())
+    assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "daemon").checked())
         .contains("sort:mem_mb=25600");
-    assertThat(SITE.jobstats("advise", "-J", run + 1, "-u", "70001").checked())
+    assertThat(SITE.jobstats("advise", "-J", run + 1, "-u", "daemon").checked())
         .contains("2 workloads");
     assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "nobody-at-all").err())
         .contains("nobody-at-all");
