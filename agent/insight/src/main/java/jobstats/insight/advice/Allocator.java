@@ -173,6 +173,11 @@ final class Allocator {
             && maxBytesPerCpu(where) == maxBytesPerCpu(partition));
   }
 
+  /** Whether enough of its nodes have the threads that the job names, and are not excluded. */
+  boolean hasNodesIn(String where, int count) {
+    return nodes(where, "").count() >= count;
+  }
+
   boolean partitionGivesWholeNodes(String where) {
     return partitions(where).anyMatch(Partition::givesWholeNodes);
   }
@@ -279,8 +284,7 @@ final class Allocator {
         && rules(partition).stream()
             .anyMatch(kind -> ran.cpus() >= kind.allocated(least) - spread * kind.cpusPerCore())
         && rules(partition).stream()
-            .anyMatch(kind -> ran.cpus() <= kind.allocated(most) + spread * kind.cpusPerCore())
-        && ran.cpus() >= named.cpus();
+            .anyMatch(kind -> ran.cpus() <= kind.allocated(most) + spread * kind.cpusPerCore());
   }
 
   /** Each node rounds its share up to whole cores, so uneven shares can get more. */
@@ -412,7 +416,10 @@ final class Allocator {
   }
 
   private Stream<Node> nodes(String where) {
-    String type = askedGpuType().orElse("");
+    return nodes(where, askedGpuType().orElse(""));
+  }
+
+  private Stream<Node> nodes(String where, String type) {
     Set<String> chosen = hosts(Option.NODELIST);
     Set<String> excluded = hosts(Option.EXCLUDE);
     int threads = request.count(Option.THREADS_PER_CORE).orElse(1);

@@ -61,6 +61,7 @@ final class JobLimits {
                 other ->
                     size.gpus() == 0
                         || allocator.partitions(size.partition()).allMatch(other::hasGpuDefaultsOf))
+            .filter(other -> allocator.hasNodesIn(other.name(), size.nodes()))
             .filter(other -> other.admits(qos(), size.nodes()))
             .filter(other -> other.admits(account, () -> cluster.accountsAbove(account)))
             .filter(other -> belowMinimum(size.placed(other.name(), size.gpuType())).isEmpty())

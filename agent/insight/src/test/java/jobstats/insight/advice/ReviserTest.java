@@ -117,6 +117,7 @@ class ReviserTest {
           normal | MaxTime=4:00:00; b Nodes=n0                          | 26.05.1 | --partition=b --time=08:00:00
           normal --mincpus=8 | MaxTime=4:00:00; b Nodes=n0              | 26.05.1 | --partition=b --time=08:00:00
           normal --mincpus=8 | MaxTime=4:00:00; b Nodes=smt             | 26.05.1 | ''
+          normal -x big | MaxTime=4:00:00; b Nodes=big                  | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 Exclusive=NODE           | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 DenyAccounts=science     | 26.05.1 | ''
           normal | MaxTime=4:00:00; b Nodes=n0 DenyAccounts=arts        | 26.05.1 | --partition=b --time=08:00:00
