@@ -23,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Energy and the banner on real jobs. It has its own cluster, as it changes slurm.conf. */
+@OwnCluster
 class BannerIT {
   private static final MonitoredLab CLUSTER = MonitoredLab.start();
   private static final Lab LAB = CLUSTER.lab();

@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * controller is down.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OwnCluster
 class BillingIT {
   private static final Lab LAB = Lab.start();
   private static final long HOUR = 3600;

@@ -41,6 +41,7 @@ import org.junit.jupiter.api.TestMethodOrder;
  * drained for two days. The events are Slurm's own, moved back in time.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OwnCluster
 class CapacityIT {
   private static final Lab LAB = Lab.start();
   private static final long HOUR = 3600;

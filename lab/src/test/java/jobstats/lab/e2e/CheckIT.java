@@ -29,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each test breaks one thing of a sound site, and {@code jobstats check} has to name it. */
+@OwnCluster
 class CheckIT {
   @AutoClose private static final Lab LAB = Lab.start();
   @AutoClose private static final MetricsServer SERVER = MetricsServer.start();

@@ -9,6 +9,7 @@ import jobstats.lab.cluster.Run;
 import org.junit.jupiter.api.Test;
 
 /** The demo's program, as scripts/demo runs it. */
+@OwnCluster
 class DemoIT {
   @Test
   void showsTheReportTheAdviceTheSummaryAndTheGuardInTwoScreens() {

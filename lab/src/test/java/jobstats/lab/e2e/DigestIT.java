@@ -23,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The digest, on a cluster of its own. */
+@OwnCluster
 class DigestIT {
   private static final Lab LAB = Lab.start();
   private static final long HOUR = 3600;

@@ -39,6 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Attempts that share an id and a run time, in tables as an earlier release left them. */
+@OwnCluster
 class ExternalDatabaseIT {
   @AutoClose private static final Lab LAB = Lab.start();
   @AutoClose private static final MetricsServer PROMETHEUS = MetricsServer.start();

@@ -8,6 +8,7 @@ import jobstats.lab.cluster.Lab;
 import org.junit.jupiter.api.Test;
 
 /** The cluster itself, without the product. */
+@OwnCluster
 class LabIT {
   @Test
   void accountsForAJobAfterItsDaemonsWereRestarted() {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real Slurm as the caller of the MailProg, which here is a link of another name. */
+@OwnCluster
 class MailProgIT {
   @Test
   void slurmsMailHasTheReportOnceTheJobHasEnded(@TempDir Path links) throws IOException {

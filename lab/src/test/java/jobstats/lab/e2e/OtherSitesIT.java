@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Slurm as other sites have it: other TRES, another place, and the SLUIDs of 26.05. */
+@OwnCluster
 class OtherSitesIT {
   private static final String SLUID = "sEKNKTV3WPV500";
 

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.TestMethodOrder;
  * and {@link SetupHostsIT} has other hosts and users.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OwnCluster
 class SetupIT {
   @AutoClose
   private static final Lab LAB =

@@ -41,6 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** While innodb_snapshot_isolation is on, Slurm's database is left alone and nothing is lost. */
+@OwnCluster
 class SnapshotIsolationIT {
   private static final String REASON = "innodb_snapshot_isolation is ON";
 

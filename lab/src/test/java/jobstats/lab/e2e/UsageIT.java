@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Usage from sacct and from the server, on a cluster of its own. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OwnCluster
 class UsageIT {
   private static final Lab LAB = Lab.start();
   private static final long HOUR = 3600;
