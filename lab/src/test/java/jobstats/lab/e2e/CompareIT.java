@@ -62,6 +62,13 @@ class CompareIT {
   }
 
   @Test
+  void theReportOfASlowRunPointsToIt() {
+    assertThat(site.jobstats("" + unexplained.id).checked().replaceAll("\\s+", " "))
+        .contains("`jobstats compare " + unexplained.id + "` shows what differed");
+    assertThat(site.jobstats("" + lastWeek.id).checked()).doesNotContain("jobstats compare");
+  }
+
+  @Test
   void besideAnotherJobItSaysWhenNothingMeasuredDiffers() {
     Json answer =
         Comments.json(

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.cli.command.Site;
+import jobstats.cli.report.ScriptFile;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.accounting.NamedJobs;
@@ -75,7 +76,7 @@ record NamedAdvice(
               reader.source(),
               reader.assessments(),
               reader.diagnoses(),
-              _ -> Optional.empty(),
+              ScriptFile::of,
               List.of(last));
       advice = new Adviser(scripts, limits, catalogue).advise(last, runs.history());
     }

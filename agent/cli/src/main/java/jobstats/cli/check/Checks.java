@@ -16,6 +16,7 @@ import jobstats.insight.digest.DigestConfig;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.workload.Workloads;
 
 /** Every check under its subject, in the order in which faults are best mended. */
 final class Checks {
@@ -50,6 +51,7 @@ final class Checks {
         Map.entry("job", ofSummaries(new JobCheck())),
         Map.entry("guard", new GuardCheck()),
         section("notes", site -> Rules.of(site.config())),
+        section("workloads", site -> Workloads.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
         section("usage", site -> UsageConfig.of(site.config())),
         section("digest", site -> DigestConfig.of(site.config())),

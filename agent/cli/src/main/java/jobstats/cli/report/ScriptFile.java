@@ -18,7 +18,7 @@ import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Request;
 
 /** Finds a job's script on disk, where most sites' accounting keeps none. */
-final class ScriptFile {
+public final class ScriptFile {
   /** A home directory can hang. */
   private static final Duration DEADLINE = Duration.ofSeconds(2);
 
@@ -28,7 +28,7 @@ final class ScriptFile {
    * Only a file of the caller's own, for a job of their own, that has not changed since it was
    * submitted.
    */
-  static Optional<BatchScript> of(Attempt job) {
+  public static Optional<BatchScript> of(Attempt job) {
     Submission submission = job.details().submission();
     try {
       return Request.scriptFile(submission)

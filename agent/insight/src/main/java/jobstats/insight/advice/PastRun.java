@@ -5,7 +5,6 @@ import java.util.Optional;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
-import jobstats.core.summary.Symptom;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Standstill;
 import jobstats.insight.workload.Launcher;
@@ -68,16 +67,10 @@ public record PastRun(
   }
 
   public static PastRun of(Diagnosis diagnosis) {
-    boolean killed =
-        diagnosis
-            .job()
-            .summary()
-            .filter(summary -> summary.symptoms().containsKey(Symptom.OOM_KILLS))
-            .isPresent();
     return of(
         diagnosis.job().attempt(),
         diagnosis.isTimedOut(),
-        killed,
+        diagnosis.oomKills() > 0,
         diagnosis.hang(),
         PeakUsage.of(diagnosis));
   }

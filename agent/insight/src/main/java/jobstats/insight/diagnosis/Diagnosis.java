@@ -112,7 +112,7 @@ public final class Diagnosis {
   }
 
   /** By the kernel's count, else by the steps that Slurm marked. */
-  double oomKills() {
+  public double oomKills() {
     long steps =
         job.attempt().counts().steps().failed().stream()
             .filter(step -> step.state() == JobState.OUT_OF_MEMORY)

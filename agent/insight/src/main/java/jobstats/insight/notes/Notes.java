@@ -39,8 +39,10 @@ public final class Notes {
 
   /** The gravest first. */
   public static List<Note> of(Diagnosis job, Adviser adviser) {
-    return of(
-        job.rules().stream().map(rule -> new Match(rule, job, 1, 0)).toList(), List.of(), adviser);
+    List<Match> matches = job.rules().stream().map(rule -> new Match(rule, job, 1, 0)).toList();
+    return Stream.concat(
+            of(matches, List.of(), adviser).stream(), SlowRunNote.of(job, adviser.runs()).stream())
+        .toList();
   }
 
   /** {@code siblings} are tasks of the job's array, of which less is stored than is known. */

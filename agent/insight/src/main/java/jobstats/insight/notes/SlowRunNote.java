@@ -3,6 +3,7 @@ package jobstats.insight.notes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
@@ -10,13 +11,14 @@ import jobstats.core.text.Figures;
 import jobstats.insight.advice.History;
 import jobstats.insight.advice.PastRun;
 import jobstats.insight.advice.ResourceRequest;
+import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.compare.UsualTime;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Severity;
 
 /** The note that points to {@code jobstats compare} when a run was unusually slow. */
-public final class SlowRunNote {
-  public static final String RULE = "unusually_slow";
+final class SlowRunNote {
+  private static final String RULE = "unusually_slow";
 
   private static final long LEAST_SECONDS = 600;
   private static final int MOST_RUNS = 50;
@@ -26,8 +28,16 @@ public final class SlowRunNote {
 
   private SlowRunNote() {}
 
-  /** Whether the job can get the note at all. This reads nothing. */
-  public static boolean needsHistory(Diagnosis job) {
+  /** Reads the history only for a job that can get the note, and does without if that fails. */
+  static Optional<Note> of(Diagnosis job, RunHistorySource runs) {
+    try {
+      return needsHistory(job) ? of(job, runs.history(job.job().attempt())) : Optional.empty();
+    } catch (Failure _) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean needsHistory(Diagnosis job) {
     Attempt attempt = job.job().attempt();
     return (attempt.state() == JobState.COMPLETED
             || (attempt.state() == JobState.TIMEOUT && job.hang().isEmpty()))
@@ -38,10 +48,7 @@ public final class SlowRunNote {
   }
 
   /** Only earlier runs of the same size count, as a user who asks for less expects to wait. */
-  public static Optional<Note> of(Diagnosis job, History history) {
-    if (!needsHistory(job)) {
-      return Optional.empty();
-    }
+  private static Optional<Note> of(Diagnosis job, History history) {
     PastRun own = PastRun.of(job);
     List<PastRun> earlier =
         history.ended().stream()

@@ -105,7 +105,9 @@ final class IoSection {
     Section section = Section.of("io", "I/O", notable, COLUMNS, lines);
     if (counted) {
       section =
-          section.remarking("The processes' bytes are Slurm's count, with cached files and pipes.");
+          section.remarking(
+              "The processes' bytes are Slurm's count, with cached files and pipes. It is a lower"
+                  + " bound: what a step moved after Slurm's last look at it is missing.");
     }
     return Optional.of(
         activity.traffic().isEmpty()

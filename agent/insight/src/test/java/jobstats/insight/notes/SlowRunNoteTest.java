@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
 import jobstats.insight.advice.History;
 import jobstats.insight.advice.MadeCluster;
 import jobstats.insight.advice.MadeRun;
 import jobstats.insight.advice.PastRun;
+import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.compare.UsualTime;
+import jobstats.insight.script.Request;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,7 +84,19 @@ class SlowRunNoteTest {
     MadeRun own = made(99, seconds);
     change.accept(own);
     runs.add(own.run());
-    return SlowRunNote.of(new MadeCluster().diagnosis(own.assessed()), new History(runs, 0));
+    return SlowRunNote.of(
+        new MadeCluster().diagnosis(own.assessed()),
+        new RunHistorySource() {
+          @Override
+          public History history(Attempt job) {
+            return new History(runs, 0);
+          }
+
+          @Override
+          public Request request(Attempt job) {
+            return Request.UNKNOWN;
+          }
+        });
   }
 
   private static MadeRun made(long id, long seconds) {
