@@ -45,6 +45,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Advice against the real sbatch, over generated scripts. Each is submitted, given a made past with
  * the allocation that it got, revised, and submitted again. Only n2 has two threads to a core.
  */
+@OwnCluster
 class SbatchIT {
   private static final long RUN_SECONDS = 1800;
   private static final Pattern ASKED_TIME = Pattern.compile("sbatch: time +: (\\S+)");

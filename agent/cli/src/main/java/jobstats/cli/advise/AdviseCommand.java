@@ -86,7 +86,7 @@ public final class AdviseCommand implements Subcommand {
     check(options);
     Optional<Path> file = options.words().stream().findFirst().map(Path::of);
     Optional<BatchScript> script = file.map(path -> checked(BatchScript.read(path), path));
-    Optional<Request> request = script.map(Request::of);
+    Optional<Request> request = script.map(text -> Request.of(text, System.getenv()));
     String name =
         options
             .value("--job-name")
