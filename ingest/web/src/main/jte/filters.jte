@@ -5,9 +5,9 @@
 @param Frame frame
 @param Filters filters
 @param boolean open = false
-!{var query = filters.query();}
+!{var query = filters.query(); var ofAllJobs = frame.path().equals("/nodes");}
 <label class="unfold button quiet"><input type="checkbox" checked="${open}">Filters</label>
-<form class="filters" method="get" action="${frame.base()}${frame.path()}" role="search">
+<form class="filters${ofAllJobs ? " few" : ""}" method="get" action="${frame.base()}${frame.path()}" role="search">
   @if(frame.path().equals("/top"))
     <label>A GPU idle for
       <select name="idle_minutes">
@@ -52,7 +52,7 @@
       </select>
     </label>
   @endif
-  <label>Account <input name="account" value="${query.get("account")}"></label>
+  @if(!ofAllJobs)<label>Account <input name="account" value="${query.get("account")}"></label>@endif
   @if(frame.path().equals("/usage"))
     <label>Sub-accounts
       <select name="exact_account">
@@ -62,8 +62,8 @@
     </label>
     <label>Roll accounts up to level <input type="number" min="1" name="account_level" value="${query.get("account_level")}"></label>
   @endif
-  <label>Partition <input name="partition" value="${query.get("partition")}"></label>
-  @if(frame.seesOthers())
+  @if(!ofAllJobs)<label>Partition <input name="partition" value="${query.get("partition")}"></label>@endif
+  @if(frame.seesOthers() && !ofAllJobs)
     <label>User <input name="user" value="${query.get("user")}" placeholder="* for all"></label>
   @endif
   @if(!query.get("by").isEmpty())<input type="hidden" name="by" value="${query.get("by")}">@endif

@@ -4,13 +4,14 @@
 @import jobstats.web.plot.Plots
 @param Frame frame
 @param JobPage page
-!{var assessed = page.review().job(); var details = assessed.details(); var job = assessed.job();}
+!{var assessed = page.review().job(); var details = assessed.details(); var job = assessed.job(); var sections = page.review().sections();}
 @template.layout(frame = frame, title = "Job " + job.label(), plots = page.plots(), refresh = page.refreshSeconds(), body = @`
   <section id="head" data-live>
     <div class="heading">
       <h1>${Show.text(details.name())} <span class="none">${job.label()}</span></h1>
       <span class="badge ${Show.tone(assessed.attempt().state())}">${Show.state(assessed.attempt().state())}</span>
       <span class="actions">
+        <a class="button quiet" href="${frame.base()}${JobLinks.compare(job)}">Compare</a>
         <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
         @if(!job.running() && page.plots() && page.noBundle().isPresent())
           <button class="quiet" disabled>No energy bundle: ${page.noBundle().get()}</button>
@@ -53,7 +54,7 @@
     @endif
     @for(var note : page.review().notes())
       <div class="card note ${note.severity().name()}">
-        <p>${note.message()}
+        <p>@template.sentence(text = note.message())
           @if(JobPage.link(note).isPresent())<a href="${JobPage.link(note).get()}">Read more</a>@endif
         </p>
         @if(!note.paste().isEmpty())<div class="paste"><pre>${String.join("\n", note.paste())}</pre><button class="quiet" data-copy>Copy</button></div>@endif
@@ -69,6 +70,14 @@
         </ul>
       </div>
     @endif
+  </section>
+  <section id="notable" data-live>
+    @for(var section : sections)
+      @if(section.notable())
+        <h2>${section.title()}</h2>
+        @template.section(section = section)
+      @endif
+    @endfor
   </section>
   @if(page.plots())
     <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-period="${page.periodSeconds()}" data-zone="${Show.zone()}">
@@ -103,5 +112,15 @@
     @if(!page.nodes().isEmpty())
       @template.nodes(page = page)
     @endif
+  </section>
+  <section id="folded" data-live>
+    @for(var section : sections)
+      @if(!section.notable())
+        <details id="section-${section.name()}">
+          <summary><h2>${section.title()}</h2></summary>
+          @template.section(section = section)
+        </details>
+      @endif
+    @endfor
   </section>
 `)

@@ -32,6 +32,10 @@
       <a href="${frame.base()}/jobs" aria-current="${frame.current("/jobs")}">Jobs</a>
       <a href="${frame.base()}/top" aria-current="${frame.current("/top")}">Now</a>
       <a href="${frame.base()}/usage" aria-current="${frame.current("/usage")}">Usage</a>
+      <a href="${frame.base()}/workflows" aria-current="${frame.current("/workflows")}">Workflows</a>
+      @if(frame.isManager())
+        <a href="${frame.base()}/nodes" aria-current="${frame.current("/nodes")}">Nodes</a>
+      @endif
       <a href="${frame.base()}/gpus" aria-current="${frame.current("/gpus")}">GPUs</a>
       @if(frame.uploads())
         <a href="${frame.base()}/bundles" aria-current="${frame.current("/bundles")}">Bundles</a>

@@ -34,8 +34,7 @@
         @endif
         <p>Slurm's reason for the wait is ${Show.text(part.reason())}.</p>
         <p>Can it start? ${cause.outlook().words()}
-          !{var pieces = cause.advice().split("\u0060", -1);}
-          @for(int i = 0; i < pieces.length; i++)@if(i % 2 == 1)<code>${pieces[i]}</code>@else${pieces[i]}@endif@endfor
+          @template.sentence(text = cause.advice())
         </p>
       </div>
     @endfor

@@ -2,10 +2,12 @@
 @import java.util.List
 @import jobstats.core.fault.Printable
 @import jobstats.core.text.Figures
+@import jobstats.insight.section.Section
 @import jobstats.web.bundle.BundleData
 @import jobstats.web.bundle.EfficiencyLabel
 @param BundleData run
 @param List<String> pictures
+@param List<Section> sections
 <!doctype html>
 <html lang="en">
 <head>
@@ -23,7 +25,12 @@ h1 { margin-bottom: 0 } h2 { margin: 2rem 0 .5rem; font-size: 1.2rem } p, small 
 .A { background: #57c785 } .B { background: #8fd46f } .C { background: #c9e265 } .D { background: #f7e463 } .E { background: #fbbf5e } .F { background: #f8965c } .G { background: #f2736b }
 table { border-collapse: collapse; width: 100% } th, td { padding: .3rem .6rem .3rem 0; border-bottom: 1px solid #e6e9ef; text-align: left } .n { text-align: right }
 h1, td:not(.n) { overflow-wrap: anywhere } td.n { white-space: nowrap } @media (max-width: 600px) { table { font-size: 12px } th, td { padding-right: .3rem } }
-img { max-width: 100%; margin-top: 1rem }
+tbody th { font-weight: 400 } .scroll { overflow-x: auto } img { max-width: 100%; margin-top: 1rem }
+.n + .text { padding-left: 1rem }
+@media (max-width: 600px) {
+  .stacked thead { display: none } .stacked tr { display: flex; flex-wrap: wrap; gap: 0 .8rem; padding: .3rem 0; border-bottom: 1px solid #e6e9ef }
+  .cells.stacked tr > :is(th, td) { padding: 0; border: 0 } .stacked tbody th { font-weight: 600 } .stacked td::before { content: attr(data-label) " "; color: #566070 }
+}
 </style>
 </head>
 <body>
@@ -77,7 +84,7 @@ img { max-width: 100%; margin-top: 1rem }
     <tr><td>${Printable.of(phase.name())}</td><td class="n">${Figures.duration((long) phase.startSeconds())}</td><td class="n">${Figures.duration((long) phase.stopSeconds())}</td><td class="n">${phase.joules().isPresent() ? Figures.energy(phase.joules().getAsDouble() / 3.6e6) : "none"}</td></tr>
   @endfor
 </table>
-<h2>BundleData</h2>
+<h2>Acquisition</h2>
 <p>From ${Instant.ofEpochSecond(run.job().start()).toString()} to ${Instant.ofEpochSecond(run.job().end()).toString()}, with a period of ${run.samplingPeriod().toMillis()} ms.
 Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Figures.percent(100 * run.coverage())} of the run, with ${Figures.count(run.holes(run.units()).size(), "hole")}. A hole counts at its device's mean power.</p>
 @if(!run.units().isEmpty())
@@ -95,5 +102,9 @@ Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Fi
     <p>The first ${pictures.size() - 1} devices have plots; the estat file has them all.</p>
   @endif
 @endif
+@for(Section section : sections)
+  <h2>${section.title()}</h2>
+  @template.section(section = section)
+@endfor
 </body>
 </html>

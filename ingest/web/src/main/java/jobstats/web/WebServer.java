@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
@@ -53,11 +55,13 @@ import jobstats.web.review.LiveBoard;
 import jobstats.web.review.Reviewer;
 import jobstats.web.route.AssetRoutes;
 import jobstats.web.route.BundleRoutes;
+import jobstats.web.route.CompareRoutes;
 import jobstats.web.route.GpuRoutes;
 import jobstats.web.route.IndexRoutes;
 import jobstats.web.route.JobLookup;
 import jobstats.web.route.JobRoutes;
 import jobstats.web.route.ListRoutes;
+import jobstats.web.route.NodeRoutes;
 import jobstats.web.route.Searches;
 import jobstats.web.route.SignInRoutes;
 import jobstats.web.route.TagRoutes;
@@ -65,6 +69,7 @@ import jobstats.web.route.TopRoutes;
 import jobstats.web.route.UploadRoutes;
 import jobstats.web.route.UsageRoutes;
 import jobstats.web.route.WaitRoutes;
+import jobstats.web.route.WorkflowRoutes;
 import jobstats.web.state.ConcurrencyLimit;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
@@ -74,6 +79,9 @@ import jobstats.web.usage.SearchCounter;
 /** Puts the server together from a configuration, and starts it. */
 final class WebServer implements AutoCloseable {
   private static final int CONNECTIONS = 8;
+
+  /** One for each thread of the {@link #slowRoutes}. */
+  private static final int SLOW_CONNECTIONS = 5;
 
   private final Config site;
   private final ServerConfig config;
@@ -93,7 +101,7 @@ final class WebServer implements AutoCloseable {
     this.state = new StateDirectory(config.stateDir());
 
     this.managers = new KnownManagers(site, log);
-    Database slurmDatabase = pool(config.database());
+    Database slurmDatabase = pool(config.database(), CONNECTIONS);
     Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, state, site.slurm(), log);
     Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
     JobLookup lookup =
@@ -146,7 +154,9 @@ final class WebServer implements AutoCloseable {
     Energy energy = new Energy(site, log, clock);
     SummaryFinder summaries =
         new SummaryFinder(
-            site.store().external().map(external -> new ExternalTables(pool(external.reader()))),
+            site.store()
+                .external()
+                .map(external -> new ExternalTables(pool(external.reader(), CONNECTIONS))),
             log);
     Assessments assessments =
         Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
@@ -164,6 +174,10 @@ final class WebServer implements AutoCloseable {
     LiveView live = new LiveView(prometheus, diagnoses.idleRules());
     LiveBoard board = new LiveBoard(lookup.jobs(), assessments.runaways(), live);
     closings.push(board::close);
+    Function<String, Cluster> layouts =
+        name ->
+            new Cluster(
+                assessments.slurm(), Optional.of(name), () -> energy.inventories().orNone(name));
     Reviewer reviewer =
         new Reviewer(
             assessments,
@@ -177,10 +191,7 @@ final class WebServer implements AutoCloseable {
                         diagnoses,
                         _ -> Optional.empty(),
                         List.of(job.attempt())),
-                    new Cluster(
-                        assessments.slurm(),
-                        Optional.of(job.job().cluster()),
-                        () -> energy.inventories().orNone(job.job().cluster())),
+                    layouts.apply(job.job().cluster()),
                     () -> GpuCatalogue.of(site)),
             uid -> passwd.withId(uid).name());
     closings.push(counter::close);
@@ -198,8 +209,10 @@ final class WebServer implements AutoCloseable {
     routes.addAll(new TopRoutes(searches, board).routes());
     routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes());
     routes.addAll(waits.routes());
+    routes.addAll(slowRoutes(lookup, searches, assessments, diagnoses, layouts));
     routes.addAll(
-        new BundleRoutes(lookup, running, maker, assessments, tags, new ConcurrencyLimit(2))
+        new BundleRoutes(
+                lookup, running, maker, assessments, diagnoses, tags, new ConcurrencyLimit(2))
             .routes());
     routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
     Capacities capacities =
@@ -207,6 +220,25 @@ final class WebServer implements AutoCloseable {
     routes.addAll(
         new UsageRoutes(searches, managers::lastKnownTree, index, capacities, scratch).routes());
     return routes;
+  }
+
+  /** These read many jobs, over connections of their own, so that no other page waits for one. */
+  private List<Route> slowRoutes(
+      JobLookup lookup,
+      Searches searches,
+      Assessments assessments,
+      Diagnoses diagnoses,
+      Function<String, Cluster> layouts) {
+    Jobs jobs = new Jobs(pool(config.database(), SLOW_CONNECTIONS), passwd, clock, log);
+    CompareRoutes compare = new CompareRoutes(lookup, jobs, assessments, diagnoses);
+    WorkflowRoutes workflows = new WorkflowRoutes(searches, jobs, assessments, diagnoses, layouts);
+    NodeRoutes nodes = new NodeRoutes(searches, jobs, assessments, diagnoses.workloads());
+    closings.push(compare::close);
+    closings.push(workflows::close);
+    closings.push(nodes::close);
+    return Stream.of(compare.routes(), workflows.routes(), nodes.routes())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private UsageIndex usageIndex(JobLookup lookup, UsageFacts facts) {
@@ -220,8 +252,8 @@ final class WebServer implements AutoCloseable {
     return index;
   }
 
-  private Database pool(StoreConfig.Login login) {
-    Database database = new PooledDatabase(login, CONNECTIONS);
+  private Database pool(StoreConfig.Login login, int connections) {
+    Database database = new PooledDatabase(login, connections);
     closings.push(database::close);
     return database;
   }

@@ -32,6 +32,13 @@ class AccessIT {
       GET  /sign-in                        ?token=1              401 401 401 401 401
       GET  /jobs                           ?user=OWNER           200 403 200 200 401
       GET  /jobs/{id}                      -                     200 404 200 200 401
+      GET  /jobs/{id}/compare              -                     200 404 200 200 401
+      GET  /api/v1/jobs/{id}/compare       ?with={second}        200 404 200 200 401
+      GET  /workflows                      ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/workflows               ?user=OWNER           200 403 200 200 401
+      GET  /api/v1/workflows               ?user=*               403 403 200 200 401
+      GET  /nodes                          -                     403 403 200 403 401
+      GET  /api/v1/nodes                   -                     403 403 200 403 401
       GET  /usage                          -                     200 200 200 200 401
       GET  /usage                          ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage                   ?user=OWNER           200 403 200 200 401
@@ -72,6 +79,8 @@ class AccessIT {
   void everyRouteAnswersEachKindOfUserAsItShould() {
     long id = WebLab.storedJob().id();
     WebLab.set(id, Map.of("job_name", "the-private-name", "account", "managed"));
+    long second = WebLab.storedJob().id();
+    WebLab.set(second, Map.of("account", "managed"));
     await()
         .atMost(Duration.ofMinutes(1))
         .until(
@@ -104,6 +113,7 @@ class AccessIT {
         String target =
             (step[1] + (step[2].equals("-") ? "" : step[2]))
                 .replace("{id}", Long.toString(id))
+                .replace("{second}", Long.toString(second))
                 .replace("{name}", "icon.svg")
                 .replace("{bundle}", bundle)
                 .replace("{key}", "all")

@@ -159,6 +159,63 @@ class BrowserIT {
   }
 
   @Test
+  void aCrashedJobShowsItsStepsAndItsTraffic() {
+    page.navigate(EXPLORER.url() + "/jobs/" + TroubledJobs.crashed().id());
+    assertThat(page.locator("#notable")).containsText("SIGSEGV");
+    for (String plot : List.of("files", "metadata", "network")) {
+      assertThat(page.locator("[data-plot=" + plot + "] canvas")).isVisible();
+    }
+    assertThat(page.locator("main")).hasAttribute("data-refresh", "0");
+    photograph("crashed");
+
+    SyntheticJob healthy = WebLab.storedJob();
+    TroubledJobs.addStep(healthy, 0, "mesh", 0);
+    page.navigate(EXPLORER.url() + "/jobs/" + healthy.id());
+    assertThat(page.getByLabel("Steps")).isHidden();
+    page.locator("#section-steps summary").click();
+    assertThat(page.getByLabel("Steps")).isVisible();
+  }
+
+  @Test
+  void aSlowRunIsComparedAndAWorkflowIsAdvised() {
+    TroubledJobs.SlowRun slow = TroubledJobs.slowRun();
+    TroubledJobs.workflow(WebLab.OWNER, "genomics");
+    page.navigate(EXPLORER.url() + "/workflows?account=genomics&" + TroubledJobs.DAYS);
+    assertThat(page.getByLabel("Tasks")).containsText("ALIGN_BWA");
+    photograph("workflows");
+    assertThat(page.waitForDownload(() -> page.getByText("Download config.yaml").click()).path())
+        .content()
+        .contains("sort_reads:mem_mb=");
+
+    page.navigate(EXPLORER.link(WebLab.MANAGER));
+    page.navigate(EXPLORER.url() + "/jobs/" + slow.id());
+    page.locator(".actions").getByText("Compare").click();
+    assertThat(page.getByLabel("Neighbours")).containsText("" + slow.neighbour());
+    photograph("compare");
+    page.getByLabel("With job").fill("" + slow.unmanaged());
+    page.keyboard().press("Enter");
+    assertThat(page.locator("#comparison")).containsText("than job " + slow.unmanaged());
+
+    TroubledJobs.nodeMonth();
+    page.navigate(EXPLORER.url() + "/nodes?" + TroubledJobs.DAYS);
+    assertThat(page.getByLabel("Suspect nodes")).containsText("made017");
+    photograph("nodes");
+  }
+
+  @Test
+  void aWaitingJobSaysWhy() {
+    long held = LAB.submit("true", "--hold");
+    long id = LAB.submit("true", "--job-name=post-process", "--dependency=afterok:" + held);
+    try {
+      page.navigate(EXPLORER.url() + "/jobs/" + id);
+      assertThat(page.locator("#waiting")).containsText("Job " + held + " has to succeed");
+      photograph("waiting");
+    } finally {
+      LAB.run("scancel", "" + id, "" + held).checked();
+    }
+  }
+
+  @Test
   void aPhonesFirstScreenShowsJobs() {
     page.setViewportSize(375, 667);
     assertThat(page.locator("tbody tr").nth(1)).isInViewport();
@@ -169,17 +226,14 @@ class BrowserIT {
 
   @Test
   void aBundlesReportFitsAPhone(@TempDir Path directory) throws IOException {
+    long id = TroubledJobs.crashed().id();
     Files.write(
         directory.resolve("b.tgz"),
-        page.request().get(EXPLORER.url() + "/api/v1/jobs/" + training.id() + "/bundle").body());
+        page.request().get(EXPLORER.url() + "/api/v1/jobs/" + id + "/bundle").body());
     LAB.run("tar", "-xzf", directory + "/b.tgz", "-C", directory.toString()).checked();
-
     page.navigate(
-        directory
-            .resolve(training.id() + "/energyscopium_report_" + training.id() + ".html")
-            .toUri()
-            .toString());
-
+        directory.resolve(id + "/energyscopium_report_" + id + ".html").toUri().toString());
+    assertThat(page.getByLabel("Steps")).containsText("SIGSEGV");
     photograph("bundle-report");
   }
 
@@ -211,8 +265,10 @@ class BrowserIT {
             Pattern.compile("-" + page.locator("[data-end]").getAttribute("data-end") + "$"));
     page.getByText("Reset").click();
     WebLab.set(job.id(), Map.of("time_end", job.end(), "state", 3));
+    TroubledJobs.addStep(job, 0, "solve", 11);
     page.clock().fastForward(31_000);
     assertThat(page.locator(".badge")).hasText("Completed");
+    assertThat(page.locator("#notable")).containsText("SIGSEGV");
     assertThat(page.locator("[data-plot=cpu]"))
         .hasAttribute("data-range", job.start() + "-" + job.end());
   }

@@ -47,6 +47,7 @@ final class WebLab {
               """
                   .formatted(SILENT.getLocalPort())),
           List.of());
+  static final String OWNER_ID = uid(OWNER);
   private static final Path READER = reader();
   static final MetricsServer PROMETHEUS = MetricsServer.start();
   static final Site SITE =
@@ -98,31 +99,36 @@ final class WebLab {
 
   /** A job with a stored summary, whose samples Prometheus lacks. */
   static void addRow(SyntheticJob job) {
-    LAB.sql(String.join(";", JobMix.of(job).inserts()));
-    set(
-        job.id(),
-        Map.of("id_user", uid(OWNER), "admin_comment", Js1.of(SummaryJson.write(job.truth()))));
+    addRow(
+        job, Map.of("id_user", OWNER_ID, "admin_comment", Js1.of(SummaryJson.write(job.truth()))));
+  }
+
+  static void addRow(SyntheticJob job, Map<String, ?> columns) {
+    LAB.sql(String.join(";", JobMix.of(job).inserts()) + ";" + update(job.id(), columns));
   }
 
   static void set(long id, Map<String, ?> columns) {
-    LAB.sql(
-        "UPDATE %s SET %s WHERE id_job = %d"
-            .formatted(
-                LAB.jobTable(),
-                columns.entrySet().stream()
-                    .map(
-                        column ->
-                            "`%s` = CONVERT(x'%s' USING utf8mb4)"
-                                .formatted(
-                                    column.getKey(),
-                                    HexFormat.of()
-                                        .formatHex(
-                                            column
-                                                .getValue()
-                                                .toString()
-                                                .getBytes(StandardCharsets.UTF_8))))
-                    .collect(Collectors.joining(", ")),
-                id));
+    LAB.sql(update(id, columns));
+  }
+
+  private static String update(long id, Map<String, ?> columns) {
+    return "UPDATE %s SET %s WHERE id_job = %d"
+        .formatted(
+            LAB.jobTable(),
+            columns.entrySet().stream()
+                .map(
+                    column ->
+                        "`%s` = CONVERT(x'%s' USING utf8mb4)"
+                            .formatted(
+                                column.getKey(),
+                                HexFormat.of()
+                                    .formatHex(
+                                        column
+                                            .getValue()
+                                            .toString()
+                                            .getBytes(StandardCharsets.UTF_8))))
+                .collect(Collectors.joining(", ")),
+            id);
   }
 
   static String uid(String user) {
@@ -152,7 +158,7 @@ final class WebLab {
   private static Path reader() {
     LAB.sql(
         "CREATE USER web@'127.0.0.1' IDENTIFIED BY 'lab';"
-            + Stream.of(LAB.jobTable(), "tres_table", "qos_table")
+            + Stream.of(LAB.jobTable(), LAB.cluster() + "_step_table", "tres_table", "qos_table")
                 .map(table -> "GRANT SELECT ON " + table + " TO web@'127.0.0.1';")
                 .collect(Collectors.joining()));
     try {

@@ -84,17 +84,13 @@ public record RunComparer(
           keep);
     }
     if (latest.isEmpty()) {
-      throw new Failure(
+      throw new NoEarlierRun(
           workload
-                  .map(
-                      one ->
-                          "no earlier run of "
-                              + Printable.excerpt(one.words(), 80)
-                              + " has completed.")
-                  .orElse("the name of job " + label + " does not tell which runs are like it.")
-              + " Name a job to compare it with, as in `jobstats compare "
-              + label
-              + " OTHER`.");
+              .map(
+                  one ->
+                      "no earlier run of " + Printable.excerpt(one.words(), 80) + " has completed.")
+              .orElse("the name of job " + label + " does not tell which runs are like it."),
+          label);
     }
     return compare(
         job, Stream.generate(latest::remove).limit(latest.size()).toList().reversed(), workload);

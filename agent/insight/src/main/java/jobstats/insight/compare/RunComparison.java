@@ -135,7 +135,7 @@ public record RunComparison(
     return Stream.concat(Stream.of(run), others.stream()).toList();
   }
 
-  public Json json(ZoneId zone) {
+  public Json.Obj json(ZoneId zone) {
     List<Column<ComparedRun>> columns = ComparedRun.columns(zone);
     return Json.object()
         .put("job", fields(columns, run))

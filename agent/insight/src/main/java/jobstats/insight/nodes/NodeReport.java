@@ -105,8 +105,10 @@ public record NodeReport(List<SuspectNode> suspects, List<String> notes) {
             FigureUnit.COUNT,
             one -> one.failedRuns() > 0 ? (double) one.failedRuns() : Double.NaN),
         Column.of("hours_lost", "Hours lost", FigureUnit.HOURS, SuspectNode::hoursLost),
-        Column.of("core_hours_lost", "Core-hours", FigureUnit.HOURS, SuspectNode::coreHoursLost),
-        Column.of("gpu_hours_lost", "GPU-hours", FigureUnit.HOURS, SuspectNode::gpuHoursLost),
+        Column.of("core_hours_lost", "Core-hours", FigureUnit.HOURS, SuspectNode::coreHoursLost)
+            .onPages("Core-hours lost"),
+        Column.of("gpu_hours_lost", "GPU-hours", FigureUnit.HOURS, SuspectNode::gpuHoursLost)
+            .onPages("GPU-hours lost"),
         Column.ofText("reasons", "", one -> String.join(" ", one.reasons())));
   }
 

@@ -23,6 +23,9 @@ import jobstats.energy.job.Energy;
 import jobstats.energy.job.EnergyBill;
 import jobstats.energy.job.PowerProfile;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.section.Section;
+import jobstats.insight.section.Sections;
 import jobstats.web.fault.Refusal;
 import jobstats.web.job.Tags;
 
@@ -47,7 +50,8 @@ public final class BundleMaker {
   }
 
   /** The bytes of {@code energyscopium_result_ID.tar.gz}. */
-  public byte[] make(Assessment assessed, List<Tags.Phase> tags) {
+  public byte[] make(Diagnosis diagnosis, List<Tags.Phase> tags) {
+    Assessment assessed = diagnosis.job();
     BundleData run = acquire(assessed, tags);
     String id = assessed.job().label();
     DataFiles data = new DataFiles(run, run.job(), clock.instant());
@@ -66,7 +70,13 @@ public final class BundleMaker {
     StringOutput html = new StringOutput();
     templates.render(
         "bundle/report.jte",
-        Map.<String, Object>of("run", run, "pictures", List.copyOf(pictures.keySet())),
+        Map.<String, Object>of(
+            "run",
+            run,
+            "pictures",
+            List.copyOf(pictures.keySet()),
+            "sections",
+            Sections.of(diagnosis, false).stream().filter(Section::notable).toList()),
         html);
     files.put("energyscopium_report_" + id + ".html", html.toString().getBytes(UTF_8));
     files.putAll(pictures);

@@ -13,6 +13,10 @@ public record Frame(String base, String path, Optional<Caller> caller, boolean u
     return caller.filter(one -> one.viewer().maySeeOthers()).isPresent();
   }
 
+  public boolean isManager() {
+    return caller.filter(one -> one.viewer().manager()).isPresent();
+  }
+
   public String formToken() {
     return caller.map(Caller::formToken).orElse("");
   }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
@@ -85,6 +86,11 @@ public final class Jobs {
   /** Every attempt of the search, read a piece at a time as the stream is consumed. */
   public Stream<Attempt> scan(Search search) {
     return scan(search, Optional.empty(), false, SqlJobRepository.SCAN_ROWS).map(Listed::attempt);
+  }
+
+  /** All that is visible on a cluster. */
+  public JobRepository seen(String cluster, Visibility visibility) {
+    return repository(cluster, visibility, "");
   }
 
   SqlRows rows() {

@@ -2,6 +2,8 @@ package jobstats.web.job;
 
 import java.util.List;
 import jobstats.core.accounting.JobRepository;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 
@@ -20,5 +22,15 @@ public record VisibleJob(
 
   public long uid() {
     return attempt.details().submission().uid();
+  }
+
+  /** The attempt with its steps, or without them if they cannot be read. */
+  public Attempt withSteps(Log log) {
+    try {
+      return seen.withSteps(attempt);
+    } catch (Failure e) {
+      log.warn(Failure.reason(e) + "\nGoing on without the steps of job " + job().label() + ".");
+      return attempt;
+    }
   }
 }

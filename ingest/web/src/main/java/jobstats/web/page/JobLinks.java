@@ -25,6 +25,10 @@ public final class JobLinks {
     return "/jobs/" + job.rawId() + "/bundle" + attempt(job.cluster(), job.start());
   }
 
+  public static String compare(Job job) {
+    return "/jobs/" + job.rawId() + "/compare" + attempt(job.cluster(), job.start());
+  }
+
   static String page(String cluster, long rawId, long start) {
     return "/jobs/" + rawId + attempt(cluster, start);
   }

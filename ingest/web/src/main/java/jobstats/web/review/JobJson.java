@@ -1,5 +1,6 @@
 package jobstats.web.review;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -14,6 +15,7 @@ import jobstats.insight.assessment.Share;
 import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.live.JobNow;
 import jobstats.insight.notes.Note;
+import jobstats.insight.section.Section;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.totals.Columns;
@@ -76,15 +78,34 @@ public final class JobJson {
     review.caveat().ifPresent(caveat -> fields.put("caveat", caveat));
     return fields
         .put("earlier_attempts", Json.objects(review.earlier(), JobJson::brief))
+        .put("sections", sections(review))
         .put("measuring", Json.of(review.measuring()))
         .put("notes", Json.objects(review.notes(), JobJson::note));
   }
 
   /** As {@code jobstats top} has it, with null for what is unknown. */
   public static Fields now(JobNow now) {
+    return row(Columns.ofRunningJobs(), now);
+  }
+
+  /** As a command's {@code --format json} has it. */
+  public static <T> Fields row(List<Column<T>> columns, T row) {
     Fields fields = Json.object();
-    Columns.ofRunningJobs()
-        .forEach(column -> fields.put(column.name(), column.cell().apply(now).json()));
+    columns.forEach(column -> fields.put(column.name(), column.cell().apply(row).json()));
+    return fields;
+  }
+
+  private static Fields sections(Review review) {
+    Fields fields = Json.object();
+    for (Section section : review.sections()) {
+      fields.put(
+          section.name(),
+          section
+              .json()
+              .with("title", Json.of(section.title()))
+              .with("notable", Json.of(section.notable()))
+              .with("remarks", Json.array(section.remarks().stream().map(Json::of))));
+    }
     return fields;
   }
 

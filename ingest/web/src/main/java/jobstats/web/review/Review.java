@@ -5,6 +5,8 @@ import java.util.Optional;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;
+import jobstats.insight.section.Section;
+import jobstats.insight.section.Sections;
 
 /**
  * All that is said of one job.
@@ -23,6 +25,11 @@ public record Review(
     boolean measuring) {
   public Assessment job() {
     return diagnosis.job();
+  }
+
+  /** People get the first rows of a wide job, and programs all. */
+  public List<Section> sections() {
+    return Sections.of(diagnosis, false);
   }
 
   public Optional<String> caveat() {

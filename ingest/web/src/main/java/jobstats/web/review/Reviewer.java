@@ -3,13 +3,14 @@ package jobstats.web.review;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.core.job.SlurmCounts;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
@@ -18,6 +19,7 @@ import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.diagnosis.Rule;
 import jobstats.insight.live.LiveView;
 import jobstats.insight.live.TraceReader;
 import jobstats.insight.notes.Note;
@@ -33,10 +35,15 @@ import jobstats.web.state.SlowResults;
 public final class Reviewer implements AutoCloseable {
   private record Key(String cluster, long rawId, long start, boolean running, String comment) {}
 
+  /** Advice rests on other runs, of which viewers see different ones. */
+  private record NotesKey(Key job, Evidence evidence, List<String> rules, JobRepository seen) {}
+
+  private final SlowResults<Key, SlurmCounts> steps =
+      new SlowResults<>(2, Duration.ofSeconds(1), Duration.ofSeconds(1));
   private final SlowResults<Key, Assessment> measurements =
       new SlowResults<>(2, Duration.ofSeconds(1));
   private final Assessments assessments;
-  private final SlowResults<Map.Entry<Key, Evidence>, List<Note>> advice =
+  private final SlowResults<NotesKey, List<Note>> advice =
       new SlowResults<>(2, Duration.ofSeconds(1));
   private final SlowResults<Job, Boolean> expiries = new SlowResults<>(2, Duration.ofMillis(500));
   private final SlowResults<Key, Optional<String>> idleness =
@@ -66,13 +73,20 @@ public final class Reviewer implements AutoCloseable {
     String comment = attempt.rows().getLast().comment();
     Key key = new Key(job.cluster(), job.rawId(), job.start(), job.running(), comment);
     Optional<Assessment> best =
-        stored.stored()
-            ? Optional.of(stored)
-            : measurements.get(key, () -> assessments.of(attempt, Effort.MEASURE));
+        steps
+            .get(key, () -> visible.withSteps(assessments.log()).counts())
+            .map(counts -> new Attempt(job, attempt.details(), attempt.rows(), counts))
+            .flatMap(
+                whole ->
+                    stored.stored()
+                        ? Optional.of(assessments.of(whole, Effort.STORED))
+                        : measurements.get(key, () -> assessments.of(whole, Effort.MEASURE)));
     Diagnosis shown = diagnoses.of(best.orElse(stored));
+    List<String> rules = shown.rules().stream().map(Rule::name).toList();
     Optional<List<Note>> notes =
         advice.get(
-            Map.entry(key, shown.job().evidence()), () -> Notes.of(shown, advisers.apply(visible)));
+            new NotesKey(key, shown.job().evidence(), rules, visible.seen()),
+            () -> Notes.of(shown, advisers.apply(visible)));
     return new Review(
         shown,
         assessments.of(visible.earlier(), Effort.STORED),
@@ -108,6 +122,7 @@ public final class Reviewer implements AutoCloseable {
 
   @Override
   public void close() {
+    steps.close();
     measurements.close();
     advice.close();
     expiries.close();

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.util.List;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
@@ -19,6 +20,7 @@ public record BundleRoutes(
     RunningJobs running,
     BundleMaker maker,
     Assessments assessments,
+    Diagnoses diagnoses,
     Tags tags,
     ConcurrencyLimit limit) {
   public List<Route> routes() {
@@ -37,7 +39,12 @@ public record BundleRoutes(
     }
     List<Tags.Phase> phases = tags.of(entry);
     byte[] bundle =
-        limit.take(() -> maker.make(assessments.of(entry.attempt(), Effort.MEASURE), phases));
+        limit.take(
+            () ->
+                maker.make(
+                    diagnoses.of(
+                        assessments.of(entry.withSteps(assessments.log()), Effort.MEASURE)),
+                    phases));
     exchange.download(
         "energyscopium_result_" + label + ".tar.gz",
         "application/gzip",

@@ -32,6 +32,11 @@ public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller, Wa
         start == 0 ? OptionalLong.empty() : OptionalLong.of(start));
   }
 
+  /** The newest attempt of a job other than the one that the request is about. */
+  VisibleJob newest(Exchange exchange, String id) {
+    return jobs.find(exchange.viewer(), cluster(exchange), parse(id), OptionalLong.empty());
+  }
+
   /** The first attempt that began after {@code start}, if one has. */
   Optional<Job> after(Exchange exchange, long start) {
     VisibleJob newest = find(exchange);

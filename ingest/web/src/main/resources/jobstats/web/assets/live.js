@@ -49,7 +49,7 @@ function take(fresh) {
 
 // Only what differs is touched, so that the selection, the keyboard's place and open tables are kept.
 function patch(old, next) {
-  if (old.nodeName === "DETAILS" && next.nodeName === "DETAILS") next.open = old.open;
+  if (old.nodeName === "DETAILS" && next.nodeName === "DETAILS" && old.id === next.id) next.open = old.open;
   if (old.isEqualNode(next)) return;
   if (old.nodeName !== next.nodeName) {
     old.replaceWith(next);

@@ -46,12 +46,13 @@ function markLimit(chart, limit) {
   ctx.stroke(new Path2D(`M${bbox.left} ${y}h${bbox.width}`));
 }
 
-// A line keeps its colour, whichever others the range has.
+// A line keeps its colour, whichever others the range has, and also where it goes on as the whole node's.
 function seriesOf({ plot, hues }, unit) {
   return plot.lines.map((line) => {
     const envelope = line.kind === "envelope";
-    if (!envelope && !hues.has(line.name)) hues.set(line.name, `line-${hues.size % 8}`);
-    const hue = colour(envelope ? "faint" : hues.get(line.name));
+    const name = line.kind === "node" ? line.name.replace(/, whole node$/, "") : line.name;
+    if (!envelope && !hues.has(name)) hues.set(name, `line-${hues.size % 8}`);
+    const hue = colour(envelope ? "faint" : hues.get(name));
     return {
       label: line.name,
       stroke: envelope ? `${hue}55` : hue,
@@ -68,7 +69,7 @@ function caption(plot, { divisor, unit }) {
   const element = document.createElement("figcaption");
   const detail = document.createElement("span");
   detail.textContent = unit + (plot.limit && unit !== "%" ? `; the dashed limit is ${digits(plot.limit / divisor)}` : "");
-  if (plot.lines.some((line) => line.kind === "node")) detail.append("; a dashed line is the whole node's, while it was shared");
+  if (plot.lines.some((line) => line.kind === "node")) detail.append("; dashed while a node was shared");
   element.append(plot.title, detail);
   return element;
 }
@@ -103,7 +104,7 @@ function draw(panel) {
       { ...axis, size: 44, values: (_, all) => all.map(digits) },
     ],
     series: [{ label: " ", value: (_, time) => (time == null ? "" : fixed ? elapsed(time) : stamp(local(time))) }, ...seriesOf(panel, scale.unit)],
-    legend: { markers: { width: 0, fill: (chart, index) => chart.series[index].stroke(chart, index) } },
+    legend: { markers: { width: (chart, index) => (chart.series[index].dash ? 2 : 0), fill: (chart, index) => (chart.series[index].dash ? null : chart.series[index].stroke(chart, index)) } },
     cursor: { y: false, sync: { key: "job", filters: { pub: (type) => type === "mousemove" || type === "mouseleave" } }, drag: { setScale: false }, bind: { dblclick: () => () => zoom(null) } },
     hooks: {
       drawClear: painted((chart) => drawPhases(chart, phases, colour("faint"))),
