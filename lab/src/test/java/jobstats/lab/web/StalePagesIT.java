@@ -142,7 +142,7 @@ class StalePagesIT {
               () ->
                   page.navigate(explorer.url() + "/usage")
                       .text()
-                      .contains("These figures are not current"));
+                      .contains("The figures of lab are not current"));
       open("/jobs");
       assertThat(page.locator("h1")).hasText("Not available");
     } finally {
