@@ -125,6 +125,13 @@ class CheckIT {
   }
 
   @Test
+  void aGpuMetricWithoutSeriesGetsAWarning() {
+    site.set("prometheus.gpu_metrics", "{SM: {metric: sm_util_percent}}");
+    assertThat(site.jobstats("check").checked())
+        .containsPattern("warning +gpu metrics +sm_util_percent has no series");
+  }
+
+  @Test
   void aFileFromWindowsIsTheSameFile() throws IOException {
     String text = "# The site’s own – don’t edit\n" + Files.readString(site.configFile());
     String plain = site.jobstats("check").checked();

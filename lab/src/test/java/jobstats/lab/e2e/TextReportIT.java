@@ -3,9 +3,12 @@ package jobstats.lab.e2e;
 import static jobstats.lab.e2e.SharedLab.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import jobstats.lab.cluster.Site;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -60,13 +63,39 @@ class TextReportIT {
                 assertThat(site.jobstats("" + id).checked().replaceAll("\\s+", " "))
                     .contains(
                         "State: COMPLETED",
-                        "Step 1 (crash) failed: signal 11 (SIGSEGV: a segmentation fault). In all,"
-                            + " 2 of 4 steps")
+                        "Step 1 (crash) failed with signal 11 (SIGSEGV: a segmentation fault). In"
+                            + " all, 2 of 4 steps")
                     .containsPattern(
                         "0 fine .* 0 1 crash .* SIGSEGV 2 wrong .* 2 3 left .* cancelled"));
     assertThat(site.jobstats("" + id, "--debug").err().lines())
         .filteredOn(line -> line.contains("sacct ") && line.contains("--jobs="))
         .hasSize(1);
+  }
+
+  @Test
+  @Tag("full")
+  void aStepThatASignalEndedIsNamed() {
+    String ranks =
+        "srun -K1 -O -n2 -J ranks sh -c '[ $SLURM_PROCID = 1 ] && exit 1; exec sleep 100'";
+    Map<String, String> notes =
+        Map.of(
+            ranks + "; sleep 2",
+            "Step 0 (ranks) failed with",
+            ranks,
+            "The first step to fail was 0 (ranks), with",
+            "srun -J killed sh -c 'kill -KILL $$'; sleep 2",
+            "Step 0 (killed) failed with signal 9");
+    Map<Long, String> jobs = new HashMap<>();
+    notes.forEach((script, note) -> jobs.put(lab().submit(script, "--mem=100M"), note));
+    jobs.forEach(
+        (id, note) -> {
+          lab().awaitEnd(id);
+          SharedLab.soon()
+              .untilAsserted(
+                  () ->
+                      assertThat(site.jobstats("" + id).checked().replaceAll("\\s+", " "))
+                          .contains(note, "-K or KillOnBadExit"));
+        });
   }
 
   @Test

@@ -44,6 +44,20 @@ class WaitingIT {
 
   @Test
   @Tag("full")
+  void aHeldJobIsToldOfItsWholeNodesAndOfItsFailedDependency() {
+    String first = jobs.submit("--hold");
+    String id = jobs.submit("--hold --exclusive --dependency=afterok:" + first);
+    assertThat(jobs.report(USER, first)).contains("Asks For: 1 node");
+    jobs.admin("scancel " + first);
+    SharedLab.soon()
+        .untilAsserted(
+            () ->
+                assertThat(jobs.report(USER, id))
+                    .contains("Asks For: 1 whole node", "Not as it was submitted"));
+  }
+
+  @Test
+  @Tag("full")
   void theRangeRestsOnTheJobsThatTheReaderSees() {
     for (int minutes = 1; minutes <= 30; minutes++) {
       MadeJob past = MadeJob.endedAgo(minutes * 20L * 3600, 600).holding(1, 14, 0);

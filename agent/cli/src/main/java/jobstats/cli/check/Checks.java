@@ -45,6 +45,7 @@ final class Checks {
         Map.entry("targets", ofSummaries(new RefusedScrapesCheck())),
         Map.entry("nodes", ofSummaries(new NodeProblemsCheck())),
         Map.entry("exporters", ofSummaries(new ExportersCheck())),
+        Map.entry("gpu metrics", ofSummaries(new GpuMetricsCheck())),
         Map.entry("node names", ofSummaries(new NodeNamesCheck())),
         Map.entry("sampling", ofSummaries(new ScrapeIntervalCheck())),
         Map.entry("cores", ofSummaries(new CoresCheck())),

@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
 import jobstats.core.config.Config;
 import jobstats.core.config.PrometheusConfig;
@@ -95,6 +97,17 @@ final class Inspection {
         .query(
             config().prometheus().within(controller().cluster(), selector).toString(),
             site.clock().instant().getEpochSecond());
+  }
+
+  /** Those of the metrics that have a series in the cluster at this moment. */
+  Set<String> currentNames(List<String> metrics) {
+    Selector selector =
+        config().prometheus().within(controller().cluster(), Selector.named(metrics));
+    return prometheus()
+        .query("count by (__name__) (" + selector + ")", site.clock().instant().getEpochSecond())
+        .stream()
+        .map(Series::name)
+        .collect(Collectors.toSet());
   }
 
   List<Node> nodes() {

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.fault.Printable;
+import jobstats.core.text.FigureUnit;
 import jobstats.core.text.TextTable;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.section.Section;
@@ -75,10 +76,17 @@ final class SectionText {
                 new Texts(
                     Stream.concat(
                             Stream.of(Printable.excerpt(section.headings().get(i).text(), 30)),
-                            section.rows().stream().map(row -> row.get(i).forTable()))
+                            section.rows().stream().map(row -> text(row.get(i))))
                         .toList(),
                     section.headings().get(i).flushLeft()))
         .toList();
+  }
+
+  /** Counts here run into millions, so they get their thousands set apart. */
+  private static String text(Cell cell) {
+    return cell instanceof Cell.Amount amount && amount.unit() == FigureUnit.COUNT
+        ? cell.forPage()
+        : cell.forTable();
   }
 
   /** With the widest names cut, if that makes one table of it. */

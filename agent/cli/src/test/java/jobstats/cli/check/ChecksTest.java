@@ -33,7 +33,7 @@ class ChecksTest {
     Inspection inspection = new Inspection(site, Optional.empty(), List.of());
 
     assertThat(Checks.all().stream().dropWhile(check -> !check.getKey().equals("notes")))
-        .hasSize(11)
+        .hasSize(12)
         .allSatisfy(
             check ->
                 assertThat(check.getValue().run(inspection))

@@ -158,8 +158,14 @@ public final class Setting {
         .filter(choice -> plain(choice).equals(plain(word)))
         .findFirst()
         .orElseThrow(
-            () ->
-                error("cannot be " + Printable.quoted(word) + ". " + Spelling.hint(word, choices)));
+            () -> error("cannot be " + Printable.quoted(word) + ". " + hint(word, choices)));
+  }
+
+  /** A few words are read at a glance, and the nearest in spelling can mislead: min for mean. */
+  private static String hint(String word, Collection<String> choices) {
+    return choices.size() <= 4
+        ? "Expected one of: " + String.join(", ", choices) + "."
+        : Spelling.hint(word, choices);
   }
 
   public boolean flag(boolean fallback) {

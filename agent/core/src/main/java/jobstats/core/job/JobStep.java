@@ -30,8 +30,13 @@ public record JobStep(
     return !id.isEmpty() && Character.isDigit(id.charAt(0));
   }
 
+  /** Whether it was told to stop or was killed, which hides the cause from the script. */
+  public boolean wasStopped() {
+    return state == JobState.TIMEOUT || STOPS.contains(ending.likelySignal());
+  }
+
   /**
-   * Whether it failed by itself, and not because it or its job was stopped. Slurm records a step
+   * Whether it failed while its job went on, or by itself at the job's end. Slurm records a step
    * that any signal ended as cancelled, also one that crashed.
    *
    * @param jobEnd 0 while the job runs
@@ -40,15 +45,32 @@ public record JobStep(
     if (!isNumbered()) {
       return false;
     }
-    if (state == JobState.OUT_OF_MEMORY || CRASHES.contains(ending.signal())) {
+    if (state == JobState.OUT_OF_MEMORY
+        || CRASHES.contains(ending.signal())
+        || (state == JobState.TIMEOUT && job != JobState.TIMEOUT)) {
       return true;
     }
-    boolean stopped =
-        (job != JobState.COMPLETED && job != JobState.FAILED)
-            || STOPS.contains(ending.likelySignal());
+    if (state == JobState.CANCELLED) {
+      // Pre-emption signals the steps a grace time before it ends the job.
+      return ending.signal() > 0
+          && (jobEnd == 0 || end < jobEnd)
+          && job != JobState.PREEMPTED
+          && job != JobState.REQUEUED;
+    }
+    boolean stopped = (job != JobState.COMPLETED && job != JobState.FAILED) || wasStopped();
     boolean cutOff = jobEnd > 0 && (end > jobEnd || (end == jobEnd && stopped));
     // A step whose end was lost has its job's state, and no exit code.
     boolean lost = state == JobState.FAILED && ending.exitCode() + ending.signal() == 0;
     return state.isFailure() && !cutOff && !lost;
+  }
+
+  /** Whether a signal ended it as its job ended. Its record can come a second after the job's. */
+  boolean wasSignalledAt(long jobEnd) {
+    return isNumbered() && ending.likelySignal() > 0 && end >= jobEnd && end <= jobEnd + 1;
+  }
+
+  /** Whether the script exited as srun does for this step's signal. */
+  boolean explains(Ending script) {
+    return script.signal() == 0 && script.likelySignal() == ending.likelySignal();
   }
 }

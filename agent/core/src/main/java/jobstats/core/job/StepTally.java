@@ -1,8 +1,10 @@
 package jobstats.core.job;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
 
@@ -33,6 +35,10 @@ public final class StepTally {
   /** By how many bytes the steps' memory changed at each second. */
   private final Map<Long, Double> changes = new TreeMap<>();
 
+  /** Those that a signal ended as the job failed. The script's exit tells cause from effect. */
+  private final List<JobStep> signalledLast = new ArrayList<>();
+
+  private Optional<Ending> script = Optional.empty();
   private SlurmCounts sum = SlurmCounts.NONE;
   private Steps.Rest rest = Steps.Rest.NONE;
   private long numbered;
@@ -56,19 +62,34 @@ public final class StepTally {
       changes.merge(step.start(), step.counts().peakBytes(), Double::sum);
       changes.merge(step.end(), -step.counts().peakBytes(), Double::sum);
     }
-    if (keeps) {
-      boolean failed = step.failedIn(state, end);
-      numbered += step.isNumbered() ? 1 : 0;
-      failures += failed ? 1 : 0;
-      kept.add(new Kept(step, failed));
-      if (kept.size() > MOST_KEPT) {
-        rest = rest.plus(Steps.Rest.of(kept.remove().step()));
-      }
+    if (!keeps) {
+      return;
+    }
+    if (step.id().equals("batch")) {
+      script = Optional.of(step.ending());
+    }
+    boolean failed = step.failedIn(state, end);
+    if (!failed && state == JobState.FAILED && step.wasSignalledAt(end)) {
+      signalledLast.add(step);
+    } else {
+      keep(step, failed);
+    }
+  }
+
+  private void keep(JobStep step, boolean failed) {
+    numbered += step.isNumbered() ? 1 : 0;
+    failures += failed ? 1 : 0;
+    kept.add(new Kept(step, failed));
+    if (kept.size() > MOST_KEPT) {
+      rest = rest.plus(Steps.Rest.of(kept.remove().step()));
     }
   }
 
   /** Those of a job that held {@code allocation}. */
   public SlurmCounts counts(Allocation allocation) {
+    // A job without a script is srun's own, and fails with its step.
+    signalledLast.forEach(step -> keep(step, script.map(step::explains).orElse(true)));
+    signalledLast.clear();
     double together = together();
     // Peaks that exceed the allocation together cannot have come together.
     boolean fits = together <= allocation.memory().orElse(Double.MAX_VALUE);

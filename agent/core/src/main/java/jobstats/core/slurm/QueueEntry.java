@@ -22,6 +22,7 @@ import jobstats.core.job.TaskLabel;
  * @param eligible the time from which it may start, which can lie ahead
  * @param start for a job that waits, Slurm's estimate
  * @param dependency those not yet fulfilled, such as {@code afterok:6(unfulfilled)}
+ * @param overSubscribe such as {@code OK} or {@code NO}
  */
 public record QueueEntry(
     String label,
@@ -45,13 +46,14 @@ public record QueueEntry(
     String reservation,
     String requiredNodes,
     String features,
-    String licenses) {
+    String licenses,
+    String overSubscribe) {
   /** squeue's names for the components, in their order. */
   private static final List<String> FIELDS =
       List.of(
           ("JobArrayID State Reason UserID UserName Account AssocID Name Partition QOS tres-alloc"
                   + " TimeLimit SubmitTime EligibleTime StartTime RestartCnt PriorityLong Dependency"
-                  + " Reservation ReqNodes Feature Licenses")
+                  + " Reservation ReqNodes Feature Licenses OverSubscribe")
               .split(" ", -1));
 
   private static final Set<String> WAITING =
@@ -129,6 +131,7 @@ public record QueueEntry(
         number(field.next()),
         number(field.next()),
         field.next().equals("0"),
+        field.next(),
         field.next(),
         field.next(),
         field.next(),

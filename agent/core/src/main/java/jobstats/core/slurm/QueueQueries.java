@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
@@ -20,6 +21,9 @@ import jobstats.core.process.Deadline;
  */
 public final class QueueQueries {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private static final Pattern SHARING =
+      Pattern.compile(" OverSubscribe=NO(?: Exclusive=(\\w+))? Contiguous=");
 
   /** A job as accounting has it. */
   public record Recorded(String label, String state, long uid, String account) {}
@@ -64,9 +68,26 @@ public final class QueueQueries {
     return command + remote.map(name -> " -M " + name).orElse("");
   }
 
+  /** The command that reports a job of this cluster. */
+  public String typedReport(String id) {
+    return "jobstats " + remote.map(name -> "-c " + name + " ").orElse("") + id;
+  }
+
   /** The job, or all of the array or the heterogeneous job, of which {@code label} is a part. */
   public List<QueueEntry> jobs(String label) {
     return QueueEntry.parse(ask(squeue("--states=all", "--jobs=" + JobId.leaderOf(label))), mark);
+  }
+
+  /**
+   * Whether it shares no node. Older Slurm says so with OverSubscribe=NO. In 26.05 most jobs have
+   * that, and a field of its own tells, which an older squeue would refuse.
+   */
+  public boolean needsWholeNodes(QueueEntry job) {
+    return job.overSubscribe().equals("NO")
+        && show("job", job.label().contains("[") ? JobId.leaderOf(job.label()) : job.label())
+            .flatMap(line -> SHARING.matcher(line).results())
+            .limit(1)
+            .anyMatch(found -> found.group(1) == null || found.group(1).equals("NODE"));
   }
 
   /** A user's jobs that have not ended. */

@@ -34,7 +34,8 @@ class GpuMetricConfigTest {
         "gpu_utilization: {metric: a} | gpu_utilization is a key of JS1's own",
         "SM: {metric: 'a{b=1}'} | SM.metric must be a metric's full name",
         "SM: {operation: avg} | SM.metric is missing",
-        "SM: {metric: a, operation: sum} | SM.operation cannot be",
+        "SM: {metric: a, operation: mean} | SM.operation cannot be \"mean\". Expected one of: avg,"
+            + " min, max, stddev.",
         "SM: {metric: a, scale: 2} | SM.scale is not a known key"
       })
   void refuses(String entries, String message) {

@@ -21,7 +21,14 @@ class StepTallyTest {
     "TIMEOUT, 0, FAILED, 1, 0, -60, 1",
     "COMPLETED, 0, COMPLETED, 0, 0, 0, 0",
     "COMPLETED, 0, CANCELLED, 0, 9, 0, 0",
-    "COMPLETED, 0, CANCELLED, 0, 15, -60, 0",
+    "COMPLETED, 0, CANCELLED, 0, 15, -5, 1",
+    "COMPLETED, 0, CANCELLED, 0, 9, -5, 1",
+    "COMPLETED, 0, TIMEOUT, 0, 15, 0, 1",
+    "COMPLETED, 0, CANCELLED, 0, 15, 0, 0",
+    "CANCELLED, 0, CANCELLED, 0, 15, 0, 0",
+    "TIMEOUT, 0, CANCELLED, 0, 15, 1, 0",
+    "PREEMPTED, 0, CANCELLED, 0, 15, -60, 0",
+    "FAILED, 0, CANCELLED, 0, 9, 0, 1",
     "COMPLETED, 0, FAILED, 143, 0, 0, 0",
     "COMPLETED, 0, FAILED, 1, 0, 2, 0",
     "TIMEOUT, 0, FAILED, 1, 0, 0, 0",
@@ -34,6 +41,25 @@ class StepTallyTest {
     StepTally tally = new StepTally(job, JOB_END, true);
     tally.add(step(id, 1, JOB_END + afterJob, state, code << 8 | signal));
     assertThat(tally.counts(HELD).steps().failures()).isEqualTo(failures);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "143, 0, 0, 1",
+    "143, 0, 1, 1",
+    "143, 0, 30, 0",
+    "1, 0, 0, 0",
+    "139, 0, 0, 0",
+    "0, 15, 0, 0"
+  })
+  void aStepStoppedAtTheEndFailedIfTheScriptFailedWithIt(
+      int code, int signal, long afterJob, long failures) {
+    StepTally tally = new StepTally(JobState.FAILED, JOB_END, true);
+    tally.add(step("0", 1, JOB_END + afterJob, JobState.CANCELLED, 15));
+    tally.add(step("batch", 1, JOB_END, JobState.FAILED, code << 8 | signal));
+    Steps steps = tally.counts(HELD).steps();
+    assertThat(steps.failures()).isEqualTo(failures);
+    assertThat(steps.numbered()).isOne();
   }
 
   @Test

@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.LongFunction;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Ending;
@@ -32,6 +33,9 @@ public final class EndReason {
           Map.entry(25, "SIGXFSZ: it reached a limit on file size"),
           Map.entry(53, "Slurm could not start it, often as it cannot write the output file"));
 
+  /** The numbers that more often stand for a signal than for a program's own exit code. */
+  private static final Set<Integer> LIKELIER_SIGNALS = Set.of(4, 6, 9, 11, 12, 15);
+
   private EndReason() {}
 
   /** Empty while it runs, and if it ended well. {@code names} gives the user of an id. */
@@ -55,13 +59,19 @@ public final class EndReason {
         .filter(words -> !words.isEmpty());
   }
 
-  /** Of a step that failed. */
+  /** What a step failed with. */
   public static String of(JobStep step) {
     return switch (step.state()) {
-      case OUT_OF_MEMORY -> "a process was killed for lack of memory";
-      case TIMEOUT -> "it reached its own time limit";
-      case NODE_FAIL -> "a node failed";
-      default -> failure(step.ending());
+      case OUT_OF_MEMORY -> "a process killed for lack of memory";
+      case TIMEOUT -> "a timeout: it reached its own time limit";
+      case NODE_FAIL -> "the loss of a node";
+      default ->
+          failure(step.ending())
+              + (step.wasStopped()
+                  ? ". Under -K or KillOnBadExit, srun ends all tasks like that when one fails, and"
+                      + " only the job's output names that task. A step that was ended on purpose"
+                      + " looks the same"
+                  : "");
     };
   }
 
@@ -110,8 +120,11 @@ public final class EndReason {
     }
     // Programs exit with 1 and 2 so often that the doubt is not worth a mention.
     if (ending.mayLack128() && code > 2 && code < 32 && SIGNALS.containsKey(code)) {
-      return "exit code %d or %d, which sacct prints alike: a command got %s, or reported an error"
-          .formatted(code + BY_SIGNAL, code, signal(code));
+      return LIKELIER_SIGNALS.contains(code)
+          ? "exit code %d or %d, which sacct prints alike: a command got %s, or reported an error"
+              .formatted(code + BY_SIGNAL, code, signal(code))
+          : "exit code %d or %d, which sacct prints alike: a command reported an error, or got %s"
+              .formatted(code, code + BY_SIGNAL, signal(code));
     }
     if (code > BY_SIGNAL && SIGNALS.containsKey(code - BY_SIGNAL)) {
       return "exit code " + code + ", as a command got " + signal(code - BY_SIGNAL);

@@ -53,6 +53,7 @@ public record RunComparison(
   /** The run time, beside the others'. */
   public String headline() {
     Job job = run.job();
+    JobState state = run.assessment().attempt().state();
     UsualTime usual = usual();
     String median = Figures.duration(Math.round(usual.median()));
     String against =
@@ -68,7 +69,9 @@ public record RunComparison(
     return "Job %s %s %s, %s %s."
         .formatted(
             job.label(),
-            job.running() ? "has run for" : "took",
+            job.running()
+                ? "has run for"
+                : state == JobState.COMPLETED ? "took" : "ended as " + state + " after",
             Figures.duration(job.runSeconds()),
             usual.beside(job.runSeconds()),
             against);

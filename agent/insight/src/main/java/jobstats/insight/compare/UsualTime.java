@@ -59,6 +59,7 @@ public record UsualTime(List<Long> seconds) {
     }
     return Math.abs(ratio - 1) < 0.05
         ? "about as long as"
-        : Figures.percent(100 * Math.abs(ratio - 1)) + (ratio > 1 ? " longer than" : " less than");
+        : Figures.percent(100 * Math.abs(ratio - 1))
+            + (ratio > 1 ? " longer than" : " less time than");
   }
 }

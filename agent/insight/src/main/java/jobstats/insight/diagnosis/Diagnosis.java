@@ -220,9 +220,22 @@ public final class Diagnosis {
     return cpus <= 1 ? cpus : Math.ceilDiv(cpus, site.threadsPerCore(job.attempt()));
   }
 
-  /** When it stood still, or else when one GPU did, for which the others may have waited. */
+  List<JobGpu> unusedGpus() {
+    return gpus().stream().filter(gpu -> isUnused(gpu.usage())).toList();
+  }
+
+  /**
+   * When it stood still, or else when one GPU stopped or failed to begin, for which the others may
+   * have waited.
+   */
   private Optional<Standstill> stop() {
-    return standstill.or(() -> GpuStop.of(this).map(stop -> new Standstill(stop.after(), true)));
+    int unused = unusedGpus().size();
+    return standstill
+        .or(() -> GpuStop.of(this).map(stop -> new Standstill(stop.after(), true)))
+        .or(
+            () ->
+                Optional.of(new Standstill(0, true))
+                    .filter(_ -> unused > 0 && unused < gpus().size()));
   }
 
   private Grade grade(Predicate<Waste> concerns) {

@@ -81,6 +81,11 @@ public final class Facts {
       case FAILED_STEP ->
           failedStep().map(step -> step.id() + " (" + Printable.excerpt(step.name(), 40) + ")");
       case STEP_FAILURE -> failedStep().map(EndReason::of);
+      case STEP_STOPPED -> flag(failedStep().filter(JobStep::wasStopped).isPresent());
+      case UNUSED_GPU ->
+          diagnosis.unusedGpus().stream()
+              .findFirst()
+              .map(first -> first.wordsAmong(diagnosis.unusedGpus().size()));
       case FULLEST_GPU -> fullestGpu().map(JobGpu::words);
       case STOPPED_GPU -> GpuStop.of(diagnosis).map(GpuStop::words);
       case SLOWEST_GPU -> Straggler.of(diagnosis).map(slowest -> slowest.gpu().words());
@@ -136,6 +141,8 @@ public final class Facts {
           TIMED_OUT,
           FAILED_STEP,
           STEP_FAILURE,
+          STEP_STOPPED,
+          UNUSED_GPU,
           FULLEST_GPU,
           STOPPED_GPU,
           SLOWEST_GPU,
@@ -196,6 +203,7 @@ public final class Facts {
       case USED_GPUS ->
           nodes.isEmpty() || job.efficiency().gpu().isEmpty() ? UNKNOWN : usedGpusByNode().sum();
       case UNUSED_GPUS -> job.summary().map(Summary::gpusSeen).orElse(0) - number(Value.USED_GPUS);
+      case UNUSED_GPU_SHARE -> 100 * number(Value.UNUSED_GPUS) / positive(diagnosis.gpus().size());
       case SUGGESTED_GRES -> suggestedGpus();
       case PEAK_GPU_MEMORY_USAGE -> fullestGpu().map(JobGpu::memoryPercent).orElse(UNKNOWN);
       case GPU_STOPPED_AFTER ->

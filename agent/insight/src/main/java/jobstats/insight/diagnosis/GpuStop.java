@@ -48,7 +48,7 @@ record GpuStop(JobGpu first, int count, long after, double laterLoad) {
   }
 
   String words() {
-    return first.words() + (count > 1 ? " and " + (count - 1) + " more" : "");
+    return first.wordsAmong(count);
   }
 
   private static long after(JobGpu gpu) {

@@ -35,6 +35,11 @@ public record JobGpu(String node, String number, GpuUsage usage) {
     return "GPU " + number + " on " + node;
   }
 
+  /** Such as {@code GPU 2 on n1 and 3 more}, as the first of {@code count}. */
+  String wordsAmong(int count) {
+    return words() + (count > 1 ? " and " + (count - 1) + " more" : "");
+  }
+
   /** NaN if it is unknown. */
   double load() {
     return usage.utilization().orElse(Double.NaN);

@@ -1,11 +1,11 @@
 package jobstats.insight.waiting;
 
-/** Whether a job that waits can ever start. */
+/** Whether a job that waits can ever start, from the best answer to the worst. */
 public enum Outlook {
   BY_ITSELF("Yes, with nothing changed."),
+  UNKNOWN("Unknown."),
   AFTER_ACTION("Only after somebody acts."),
-  NEVER("Not as it was submitted."),
-  UNKNOWN("Unknown.");
+  NEVER("Not as it was submitted.");
 
   private final String words;
 

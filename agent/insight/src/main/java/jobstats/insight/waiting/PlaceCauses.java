@@ -105,6 +105,11 @@ record PlaceCauses(WaitContext context) {
   List<String> demands() {
     QueueEntry job = context.job();
     List<String> demands = new ArrayList<>();
+    if (context.slurm().needsWholeNodes(job)) {
+      demands.add(
+          "It shares no node, by --exclusive or its partition's rule, so one other job on a node"
+              + " keeps it out.");
+    }
     if (!job.requiredNodes().isEmpty()) {
       demands.add("It asks for the nodes " + Printable.excerpt(job.requiredNodes(), 200) + ".");
     }

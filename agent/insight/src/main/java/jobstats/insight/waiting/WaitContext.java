@@ -13,6 +13,7 @@ import jobstats.core.text.Figures;
  *
  * @param target the id by which a command reaches it
  * @param now in seconds since 1970
+ * @param followed the outlook of each dependency that has been looked at, by its id
  */
 record WaitContext(
     QueueEntry job,
@@ -20,7 +21,13 @@ record WaitContext(
     QueueQueries slurm,
     QueueVisibility reader,
     long now,
-    ZoneId zone) {
+    ZoneId zone,
+    Map<String, Outlook> followed) {
+  /** The same for a job that this one depends on. */
+  WaitContext about(QueueEntry other) {
+    return new WaitContext(other, other.label(), slurm, reader, now, zone, followed);
+  }
+
   /** Whether Slurm would show the reader what {@code PrivateData} calls {@code kind}. */
   boolean mayRead(String kind) {
     return reader.everyone() || !slurm.isPrivate(kind);

@@ -39,9 +39,15 @@ public record WaitLimit(
   }
 
   String words() {
-    return "The limit %s of %s is %s.".formatted(name, holder, amount(value))
+    return (name.equals("Total")
+            ? "The cluster has %s.".formatted(amount(value))
+            : "The limit %s of %s is %s.".formatted(name, holder, amount(value)))
         + (asked == 0 || resource.equals("jobs") ? "" : " The job asks for " + amount(asked) + ".")
-        + (used.isEmpty() ? "" : " Counted against it now: " + amount(used.getAsLong()) + ".");
+        + (used.isEmpty()
+            ? ""
+            : (name.equals("Total") ? " In use now: " : " Counted against it now: ")
+                + amount(used.getAsLong())
+                + ".");
   }
 
   Fields json() {

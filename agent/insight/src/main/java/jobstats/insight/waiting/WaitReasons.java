@@ -28,11 +28,30 @@ record WaitReasons(WaitContext context, List<QueueEntry> family) {
   /** With the dependencies and the begin time, which still bind when the reason is another. */
   WaitCause cause() {
     QueueEntry job = context.job();
+    WaitCause cause = gravest().with(new JobDependencies(context).sentences());
+    return job.eligible() > context.now()
+        ? cause.with(List.of("It may not start before " + context.time(job.eligible()) + "."))
+        : cause;
+  }
+
+  /** Slurm's reason, unless the dependencies are the greater obstacle. */
+  WaitCause gravest() {
+    WaitCause named = named();
+    if (context.job().dependency().isEmpty()) {
+      return named;
+    }
+    WaitCause others = new JobDependencies(context).cause();
+    return others.outlook().compareTo(named.outlook()) > 0
+        ? others.withLimits(named.limits()).with(List.of(named.words())).with(named.details())
+        : named;
+  }
+
+  private WaitCause named() {
+    QueueEntry job = context.job();
     WaitCause cause =
         LimitReason.parse(job.reason())
             .map(limit -> new LimitFinder(context, limit).cause())
-            .orElseGet(this::other)
-            .with(new JobDependencies(context).sentences());
+            .orElseGet(this::other);
     if (cause.outlook() == Outlook.NEVER
         && job.partitionNames().size() > 1
         && !job.reason().matches("(Dependency|Invalid|Reservation|DeadLine).*")) {
@@ -43,9 +62,7 @@ record WaitReasons(WaitContext context, List<QueueEntry> family) {
                   List.of(
                       "It may run in several partitions, and this may hold for only one of them."));
     }
-    return job.eligible() > context.now()
-        ? cause.with(List.of("It may not start before " + context.time(job.eligible()) + "."))
-        : cause;
+    return cause;
   }
 
   private WaitCause other() {
@@ -61,7 +78,10 @@ record WaitReasons(WaitContext context, List<QueueEntry> family) {
       case "None", "", "SchedDefer" -> passing("The scheduler has not looked at it yet.");
       case "Priority" -> queued("Jobs of higher priority are ahead of it.").with(place.demands());
       case "Resources" ->
-          queued("It waits for the cores, memory or GPUs that it needs to be free.")
+          queued(
+                  context.slurm().needsWholeNodes(job)
+                      ? "It waits for whole nodes to be free."
+                      : "It waits for the cores, memory or GPUs that it needs to be free.")
               .with(place.demands());
       case "Dependency", "DependencyNeverSatisfied" -> new JobDependencies(context).cause();
       case "BeginTime" -> beginTime();

@@ -3,6 +3,7 @@ package jobstats.insight.waiting;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,10 +27,12 @@ import jobstats.insight.advice.SimilarJobs;
  * A job that the controller has in its queue, or has only just started.
  *
  * @param job the first of its parts that waits, or else that runs
+ * @param wholeNodes whether that part shares no node with other jobs
  * @param parts one for each cause; none if it has started
  * @param unexplained the tasks that wait for still other reasons
  */
-public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexplained) {
+public record WhyWaiting(
+    JobId id, QueueEntry job, boolean wholeNodes, List<Part> parts, long unexplained) {
   /** Each can cost some calls to the controller. */
   private static final int MOST_CAUSES = 4;
 
@@ -74,7 +77,7 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
         continue;
       }
       String target = whole && group.size() < family.size() ? target(group) : id.text();
-      WaitContext context = new WaitContext(job, target, slurm, reader, now, zone);
+      WaitContext context = new WaitContext(job, target, slurm, reader, now, zone, new HashMap<>());
       parts.add(
           new Part(
               whole
@@ -88,7 +91,7 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
     return Stream.concat(
             groups.values().stream().map(List::getFirst), named.stream().filter(QueueEntry::runs))
         .findFirst()
-        .map(job -> new WhyWaiting(id, job, parts, rest));
+        .map(job -> new WhyWaiting(id, job, slurm.needsWholeNodes(job), parts, rest));
   }
 
   /** Names these parts alone, so that a command does not reach tasks that run. */
@@ -117,7 +120,9 @@ public record WhyWaiting(JobId id, QueueEntry job, List<Part> parts, long unexpl
   public String request() {
     Allocation asked = job.request();
     StringJoiner words = new StringJoiner(", ");
-    words.add(Figures.count(asked.nodes(), "node")).add(Figures.count(asked.cpus(), "CPU"));
+    words
+        .add(Figures.count(asked.nodes(), wholeNodes ? "whole node" : "node"))
+        .add(Figures.count(asked.cpus(), "CPU"));
     asked.memory().ifPresent(bytes -> words.add(Figures.size(bytes)));
     if (asked.gpus() > 0) {
       words.add(Figures.count(asked.gpus(), "GPU"));

@@ -33,8 +33,8 @@ failed_step:
       - {value: state, operator: is, text: COMPLETED}
       - {value: interactive, operator: is, text: "no"}
   message: >
-    Step {failed_step} failed: {step_failure}. In all, {failed_steps} of {steps} steps failed. Slurm
-    calls the job COMPLETED, as only the script's last command counts for that, so check its
+    Step {failed_step} failed with {step_failure}. In all, {failed_steps} of {steps} steps failed.
+    Slurm calls the job COMPLETED, as only the script's last command counts for that, so check its
     results. With `set -e`, a script ends at a command that fails.
 
 first_failed_step:
@@ -47,9 +47,12 @@ first_failed_step:
           - {value: state, operator: is, text: [TIMEOUT, RUNNING]}
           - all:
               - {value: state, operator: is, text: FAILED}
-              - {value: steps, operator: above, number: 1}
+              - any:
+                  - {value: steps, operator: above, number: 1}
+                  - {value: step_stopped, operator: is, text: "yes"}
   message: >
-    The first step to fail was {failed_step}: {step_failure}. Start with what the output says there.
+    The first step to fail was {failed_step}, with {step_failure}. Start with what the output says
+    there.
 
 out_of_memory:
   group: memory
@@ -208,7 +211,7 @@ hung_gpu:
     what its output says at that moment before you ask for more time.
 
 hung_on_one_gpu:
-  group: [time, cpu, gpu]
+  group: [time, cpu, gpu, stop]
   severity: critical
   waste: standstill
   when:
@@ -220,6 +223,38 @@ hung_on_one_gpu:
     {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
     GPUs stayed busy until the time limit. GPUs that wait for one another spin like that, so the job
     probably hung, and more time will not help. See what that GPU's process wrote at that moment.
+
+waited_for_one_gpu:
+  group: [gpu, cpu, stop]
+  severity: critical
+  waste: standstill
+  when:
+    all:
+      - {value: state, operator: is, text: [FAILED, OUT_OF_MEMORY, CANCELLED, RUNNING]}
+      - {value: interactive, operator: is, text: "no"}
+      - {value: later_gpu_utilization, operator: at_least, number: 85}
+  message: >
+    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
+    GPUs stayed busy. GPUs that wait for one another spin like that, so unless they ran separate
+    tasks, the job probably hung there. See what that GPU's process wrote at that moment. A later
+    error, as from NCCL's watchdog, is only the effect.
+
+hung_from_start:
+  group: [gpu, time, cpu]
+  severity: critical
+  waste: standstill
+  when:
+    all:
+      - {value: state, operator: is, text: [TIMEOUT, FAILED, CANCELLED, RUNNING]}
+      - {value: interactive, operator: is, text: "no"}
+      - {value: conclusive, operator: is, text: "yes"}
+      - {value: unused_gpus, operator: above, number: 0}
+      - {value: unused_gpu_share, operator: below, number: 50}
+      - {value: slowest_gpu_utilization, operator: at_least, number: 90}
+  message: >
+    {unused_gpu} never worked, while the other GPUs were busy nearly all the time. GPUs that wait
+    for one another spin like that, so the job may have hung from its start. Check that its output
+    shows progress, and what that GPU's process wrote, before you change the request.
 
 idle_end:
   group: [cpu, gpu]
@@ -302,7 +337,7 @@ unused_gpu:
   advise: gpus
 
 stopped_gpu:
-  group: gpu
+  group: [gpu, stop]
   severity: warning
   waste: unused_gpus
   when: {value: gpu_stopped_share, operator: at_least, number: 25}
@@ -310,6 +345,17 @@ stopped_gpu:
     {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
     GPUs went on. If its process did not fail then, share the work more evenly, or run the parts as
     separate jobs.
+
+failed_after_gpu_stopped:
+  group: stop
+  severity: warning
+  when:
+    all:
+      - {value: state, operator: is, text: [FAILED, OUT_OF_MEMORY]}
+      - {value: gpu_stopped_share, operator: at_least, number: 0}
+  message: >
+    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
+    GPUs went on, and the job later failed. See what that GPU's process wrote at that moment.
 
 straggling_gpu:
   group: gpu
@@ -351,10 +397,15 @@ starved_gpu:
       - {value: conclusive, operator: is, text: "yes"}
       - {value: gpu_utilization, operator: below, number: 50}
       - {value: cpu_utilization, operator: at_least, number: 45}
+      # One thread beside an idle one is a loader first, even if the two share a core.
+      - any:
+          - {value: cpu_utilization, operator: at_least, number: 90}
+          - {value: single_threaded, operator: is, text: "no"}
       - {value: core_utilization, operator: at_least, number: 90}
   message: >
-    GPU utilization was only {gpu_utilization}, while every core was busy: the GPU probably waits
-    for the CPU. Ask for more cores, and have the program use them, as for more data loaders.
+    GPU utilization was only {gpu_utilization}, and CPU utilization of {cpu_utilization} is enough
+    to keep each physical core at work: the GPU probably waits for the CPU. Ask for more cores, and
+    have the program use them, as for more data loaders.
   advise: more_cores
 
 gpu_behind_one_thread:
@@ -383,7 +434,7 @@ single_process_loader:
   message: >
     GPU utilization was only {gpu_utilization}, with {busy_cores} of {cores} cores always busy. The
     GPU probably waits for a single-process data loader. Keep the cores, and load the data with
-    several workers, as with num_workers in PyTorch.
+    several workers, as with num_workers in PyTorch. Each worker needs a core.
 
 very_low_gpu:
   group: gpu

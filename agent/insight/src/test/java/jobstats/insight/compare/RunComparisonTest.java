@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import jobstats.core.job.JobState;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.summary.Symptom;
 import jobstats.insight.advice.MadeRun;
@@ -36,6 +37,19 @@ class RunComparisonTest {
         .containsExactly("gpu_model", "io_wait", "gpu_load_percent", "nodes");
     assertThat(comparison.differences().getFirst().sentence())
         .startsWith("GPU model: v100 against a100.");
+  }
+
+  @Test
+  void aRunThatFailedEarlyIsNotCalledFast() {
+    assertThat(
+            compare(
+                    run -> {
+                      run.seconds = 100;
+                      run.state = JobState.FAILED;
+                    },
+                    _ -> {})
+                .headline())
+        .startsWith("Job 99 ended as FAILED after 00:01:40, 97% less time than the median");
   }
 
   @Test

@@ -71,6 +71,53 @@ class CausesTest {
     assertThat(job().hang()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "FAILED, 81.7, 73.3, 6600, waited_for_one_gpu, 01:50",
+    "FAILED, 74, 73.3, 6600, failed_after_gpu_stopped, 01:50",
+    "CANCELLED, 93, 27, 2400, waited_for_one_gpu, 00:40",
+    "COMPLETED, 93, 27, 2400, stopped_gpu, 00:40"
+  })
+  void aGpuThatStoppedIsNamedHoweverTheJobEnded(
+      JobState state, double others, double own, long after, String rule, String time) {
+    run.state = state;
+    run.seconds = 7200;
+    run.limit = 8400;
+    run.gpuLoads = new double[] {others, others, own, others};
+    stop("2", after);
+    assertThat(rules()).isEqualTo(rule);
+    assertThat(text()).startsWith("GPU 2 on n0 stopped working after " + time);
+  }
+
+  @Test
+  void aGpuThatNeverWorksWhileSeveralSpinMayBeAHang() {
+    run.state = JobState.TIMEOUT;
+    run.limit = run.seconds;
+    run.gpuLoads = new double[] {99, 99, 0, 99};
+    assertThat(rules()).isEqualTo("hung_from_start");
+    assertThat(text()).startsWith("GPU 2 on n0 never worked");
+    assertThat(PastRun.of(job()).outOfTime()).isFalse();
+    assertThat(job().cpuGrade()).isEqualTo(Grade.GOOD);
+    assertThat(cluster.notes(job().job()).toString()).doesNotContain("--time", "--gres");
+    run.gpuLoads = new double[] {99, 0, 0, 0};
+    assertThat(rules()).isEqualTo("timeout unused_gpu");
+    run.gpuLoads = new double[] {70, 70, 0, 70};
+    assertThat(rules()).isEqualTo("timeout unused_gpu");
+  }
+
+  @Test
+  void aLoaderOnOneOfACoresTwoThreadsIsALoader() {
+    run.node = "smt";
+    run.cores = 2;
+    run.busy = new double[] {1};
+    run.gpuLoads = new double[] {32};
+    assertThat(rules()).isEqualTo("single_process_loader");
+    run.cores = 8;
+    run.busy = new double[] {4};
+    assertThat(rules()).isEqualTo("starved_gpu");
+    assertThat(text()).contains("CPU utilization of 50%").doesNotContain("every core");
+  }
+
   @Test
   void aStragglerIsNamed() {
     run.gpuLoads = new double[] {100, 35, 100, 100};

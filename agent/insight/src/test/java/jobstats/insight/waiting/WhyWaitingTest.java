@@ -181,6 +181,79 @@ class WhyWaitingTest {
     assertThat(asked).filteredOn("squeue"::equals).hasSize(5);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "RUNNING, None, '', 1000, BY_ITSELF",
+    "PENDING, Priority, '', 1000, BY_ITSELF",
+    "PENDING, PartitionTimeLimit, '', 1000, AFTER_ACTION",
+    "PENDING, PartitionDown, '', 1000, AFTER_ACTION",
+    "PENDING, Dependency, afterok:5(unfulfilled), 1000, AFTER_ACTION",
+    "PENDING, BeginTime, afterok:5(unfulfilled), 1000, AFTER_ACTION",
+    "PENDING, Dependency, afterok:5(unfulfilled)?afterok:4(unfulfilled), 1000, BY_ITSELF",
+    "PENDING, Dependency, afterok:7(unfulfilled), 1000, UNKNOWN",
+    "PENDING, JobHeldUser, '', 2000, UNKNOWN"
+  })
+  void aDependencyIsFollowed(
+      String state, String reason, String dependency, String uid, Outlook outlook) {
+    job("Reason", "Dependency", "Dependency", "afterok:6(unfulfilled)");
+    job(
+        "JobArrayID",
+        "6",
+        "State",
+        state,
+        "Reason",
+        reason,
+        "Dependency",
+        dependency,
+        "UserID",
+        uid);
+    job("JobArrayID", "5", "Reason", "JobHeldUser");
+    job("JobArrayID", "4", "State", "RUNNING");
+    assertThat(cause(OWNER).outlook()).isEqualTo(outlook);
+    assertThat(cause(OWNER).advice())
+        .contains(outlook == Outlook.BY_ITSELF ? "Wait for" : "`jobstats -c far 6`");
+  }
+
+  @Test
+  void aLongChainIsUnknownAndCostsFewCalls() {
+    for (int id = 7; id < 100; id++) {
+      job(
+          "JobArrayID",
+          "" + id,
+          "Reason",
+          "Dependency",
+          "Dependency",
+          "afterok:" + (id + 1) + "(unfulfilled)");
+    }
+    assertThat(cause(OWNER).outlook()).isEqualTo(Outlook.UNKNOWN);
+    assertThat(asked).hasSize(13);
+  }
+
+  @Test
+  void aHeldJobWithAFailedDependencyIsNotToBeReleased() {
+    job("Reason", "JobHeldAdmin", "Dependency", "afterok:6(failed)");
+    assertThat(cause(OWNER).outlook()).isEqualTo(Outlook.NEVER);
+    assertThat(cause(OWNER).advice()).startsWith("Cancel it");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', true", "' Exclusive=NODE', true", "' Exclusive=NO', false"})
+  void anExclusiveJobWaitsForWholeNodes(String newer, boolean whole) {
+    job("Reason", "Resources", "OverSubscribe", "NO");
+    answers.put("job", "JobId=7 OverSubscribe=NO" + newer + " Contiguous=0");
+    assertThat(cause(OWNER).words().contains("whole nodes")).isEqualTo(whole);
+  }
+
+  @Test
+  void licencesAreCountedInPlainWords() {
+    job("Reason", "Licenses", "Licenses", "matlab:1");
+    answers.put("licenses", "LicenseName=matlab Total=2 Used=2");
+    assertThat(cause(QueueVisibility.AS_ANSWERED).sentences())
+        .containsExactly(
+            "The cluster has 2 matlab licences. The job asks for 1 matlab licence. In use now: 2"
+                + " matlab licences.");
+  }
+
   @Test
   void adviceNamesAnotherCluster() {
     job("Reason", "JobHeldUser");
@@ -244,8 +317,10 @@ class WhyWaitingTest {
           .collect(Collectors.joining());
     }
     StringBuilder text = new StringBuilder("CLUSTER: far\n");
-    for (Map<String, String> job :
-        command.contains("--jobs=7") ? queue : List.<Map<String, String>>of()) {
+    for (Map<String, String> job : queue) {
+      if (!command.contains("--jobs=" + JobId.leaderOf(job.getOrDefault("JobArrayID", "")))) {
+        continue;
+      }
       for (String field : command.getLast().substring("--Format=".length()).split(",", -1)) {
         String[] nameAndMark = field.split(":", 2);
         text.append(job.getOrDefault(nameAndMark[0], "(null)")).append(nameAndMark[1]);
