@@ -219,14 +219,27 @@ class AdviceIT {
         .contains("withName: 'QC[_:]BWA'", "13.GB")
         .doesNotContain("sort");
     assertThat(advice.apply("snakemake"))
-        .contains("retries: 3", "sort:mem_mb=25600 * 2 ** (attempt - 1)");
+        .contains("retries: 3", "sort:mem_mb=min(25600 * 2 ** (attempt - 1)");
     assertThat(SITE.jobstats(Long.toString(last - 27)).checked())
         .contains("13.GB")
         .doesNotContain("#SBATCH");
     assertThat(SITE.jobstats("advise", "-J", "nf-QC_BWA_(s3)", "-u", "daemon").checked())
         .contains("10 earlier runs", "13.GB");
     assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "daemon").checked())
-        .contains("sort:mem_mb=25600");
+        .contains("sort:mem_mb=min(25600");
+    assertThat(SITE.jobstats("advise", "-J", "QC:BWA", "-u", "daemon").checked()).contains("13.GB");
+    long trim = made(DAEMON, "nf-BWA_(s1)", "sbatch .command.run", 2, 3600, 2);
+    assertThat(
+            List.of(
+                advice.apply("table"),
+                SITE.jobstats("advise", "-J", "BWA", "-u", "daemon").checked(),
+                SITE.jobstats(Long.toString(trim)).checked()))
+        .allSatisfy(
+            text ->
+                assertThat(text.replaceAll("\\s+", " "))
+                    .contains("selector to QC_BWA too")
+                    .doesNotContain("withName"));
+    assertThat(advice.apply("nextflow")).doesNotContain("'BWA'");
     assertThat(SITE.jobstats("advise", "-J", run + 1, "-u", "daemon").checked())
         .contains("2 workloads");
     assertThat(SITE.jobstats("advise", "-J", "sort", "-u", "nobody-at-all").err())

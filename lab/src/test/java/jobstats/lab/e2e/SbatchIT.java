@@ -32,6 +32,7 @@ import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Request;
 import jobstats.insight.script.Revision;
+import jobstats.insight.workload.Launcher;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import org.junit.jupiter.api.AutoClose;
@@ -226,7 +227,8 @@ class SbatchIT {
   private static History past(
       ResourceRequest size, JobState state, double share, double busy, int nodes, int gpus) {
     double peak = share * size.bytes();
-    PeakUsage usage = new PeakUsage(true, peak, peak, peak * nodes, busy, nodes, gpus, 0, 0, 1);
+    PeakUsage usage =
+        new PeakUsage(true, peak, peak, peak * nodes, busy, nodes, gpus, 0, 0, 1, peak, 0, false);
     List<PastRun> runs = new ArrayList<>();
     for (long day = 1; day <= 6; day++) {
       JobState end = day == 1 ? state : JobState.COMPLETED;
@@ -243,7 +245,9 @@ class SbatchIT {
               seconds,
               seconds,
               end == JobState.TIMEOUT,
+              end == JobState.OUT_OF_MEMORY,
               end,
+              Launcher.SCRIPT,
               size,
               usage));
     }

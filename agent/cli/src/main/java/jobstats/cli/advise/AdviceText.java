@@ -37,7 +37,13 @@ final class AdviceText {
               + ".\n");
       text.add(table(known) + "\n");
       known.sentences().forEach(remark -> text.add(Printable.of(remark)));
-      text.add(known.changes().isEmpty() ? "Nothing is to be changed." : outcome(known));
+      if (!known.changes().isEmpty()) {
+        text.add(outcome(known));
+      } else if (known.sentences().isEmpty() && named.shortfall().isEmpty()) {
+        text.add("Nothing is to be changed.");
+      } else {
+        text.add("No change is proposed here.");
+      }
       waits.words().ifPresent(text::add);
     }
     named.shortfall().ifPresent(text::add);

@@ -96,7 +96,8 @@ public final class AdviseCommand implements Subcommand {
         request.flatMap(own -> own.value(Option.CLUSTERS)).filter(names -> !names.contains(","));
     Optional<String> cluster =
         site.cluster(options).or(() -> scriptsCluster.map(ClusterName::checked));
-    NamedAdvice named = NamedAdvice.of(name, user(options), request, cluster, site);
+    NamedAdvice named =
+        NamedAdvice.of(name, user(options), options.has("--user"), request, cluster, site);
     Optional<Revision> revision = script.map(text -> new Revision(text, named.changes()));
     if (options.has("--print")) {
       site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));

@@ -44,14 +44,7 @@ final class BacktestRun {
           new Column<>("peak_memory_bytes", "Peak", trial -> size(trial.run().peak())),
           new Column<>("memory_bytes", "Memory", trial -> size(trial.run().asked().bytes())),
           new Column<>("advised_memory_bytes", "Advised", trial -> size(trial.bytes().orElse(0))),
-          new Column<Backtest.Trial>(
-                  "killed_by",
-                  "Killed",
-                  trial ->
-                      trial.killedByTime().orElse(false)
-                          ? Cell.of("time")
-                          : trial.killedByMemory().orElse(false) ? Cell.of("memory") : Cell.UNKNOWN)
-              .alignedLeft());
+          new Column<Backtest.Trial>("killed_by", "Killed", BacktestRun::killers).alignedLeft());
 
   private BacktestRun() {}
 
@@ -106,6 +99,14 @@ final class BacktestRun {
 
   private static String percent(Optional<Share> share) {
     return Figures.fixed(share.map(Share::percent).orElse(0.0), 1) + "%";
+  }
+
+  private static Cell killers(Backtest.Trial trial) {
+    boolean time = trial.killedByTime().orElse(false);
+    if (trial.killedByMemory().orElse(false)) {
+      return Cell.of(time ? "time+memory" : "memory");
+    }
+    return time ? Cell.of("time") : Cell.UNKNOWN;
   }
 
   private static Cell known(double count) {

@@ -41,9 +41,17 @@ import jobstats.insight.workload.Workloads;
  */
 record NamedAdvice(
     String name, Optional<Advice> advice, Optional<Recipe> recipe, Optional<String> shortfall) {
+  private static final String HIDDEN =
+      " Slurm's PrivateData hides other users' jobs from you, unless you coordinate their account.";
+
   /** Without a script's {@code request}, it is taken to ask for what its latest run did. */
   static NamedAdvice of(
-      String name, String user, Optional<Request> request, Optional<String> cluster, Site site) {
+      String name,
+      String user,
+      boolean userChosen,
+      Optional<Request> request,
+      Optional<String> cluster,
+      Site site) {
     RunReader reader = AdviseCommand.reader(cluster, site);
     Map<Workload, WorkloadRuns> found = reader.named(user, name);
     if (found.keySet().stream()
@@ -55,7 +63,10 @@ record NamedAdvice(
           name,
           Optional.empty(),
           Optional.empty(),
-          Optional.of(found.isEmpty() ? none(name) : several(name, found.keySet())));
+          Optional.of(
+              found.isEmpty()
+                  ? none(name) + (userChosen && !site.seesAllJobs() ? HIDDEN : "")
+                  : several(name, found.keySet())));
     }
     Workload workload = found.keySet().iterator().next();
     WorkloadRuns runs = found.values().iterator().next();
@@ -129,7 +140,9 @@ record NamedAdvice(
         runs == 0
             ? "Too little history to ask for less time, memory or cores: no run has completed after"
                 + " five minutes or more."
-            : "Too little history for more than a cautious step: it rests on "
+            : (advice.changes().isEmpty()
+                    ? "Too little history to say more: this rests on "
+                    : "Too little history for more than a cautious step: it rests on ")
                 + Figures.count(runs, "run")
                 + ".");
   }

@@ -109,6 +109,14 @@ final class WorkflowRun {
                     tasks.stream().mapToDouble(task -> task.saved().gigabyteHours()).sum()),
                 Figures.amount(
                     tasks.stream().mapToDouble(task -> task.saved().coreHours()).sum())));
+    double cost =
+        tasks.stream().mapToDouble(task -> Math.max(0, -task.saved().gigabyteHours())).sum();
+    if (cost > 0) {
+      text.add(
+          "That is after the "
+              + Figures.amount(cost)
+              + " GB-hours that its rises would have cost.");
+    }
     Map<String, List<String>> remarks = new LinkedHashMap<>();
     for (TaskAdvice task : tasks) {
       task.advice()

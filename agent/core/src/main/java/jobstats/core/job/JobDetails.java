@@ -24,8 +24,10 @@ public record JobDetails(
   /** The names of notebooks and editors, also as a script's file. */
   private static final Pattern SESSION =
       Pattern.compile(
-          "(?i)(?:jupyter(?:[-_ ]?(?:lab|notebook|server))?|(?:spawner-)?jupyterhub(?:-.*)?"
-              + "|rstudio(?:[-_]server)?|code-server|vscode|sinteractive)(?:\\.(?:sh|sbatch|slurm|job))?");
+          "(?i)(?:(?:run|start|launch|submit|my)[-_]?)?(?:jupyter(?:[-_"
+              + " ]?(?:lab|notebook|server))?|(?:spawner-)?jupyterhub(?:-.*)?"
+              + "|rstudio(?:[-_]server)?|code-server|vscode|sinteractive)(?:[-_](?:job|session|cpu|gpu))?"
+              + "(?:\\.(?:sh|sbatch|slurm|job))?");
 
   /** A limit as Slurm keeps it, where huge numbers stand for none. */
   public static OptionalLong limitOf(long minutes) {

@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.DoubleFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.insight.diagnosis.Aspect;
@@ -20,14 +22,31 @@ import jobstats.insight.script.Request;
  *
  * @param advised what the changes together get
  * @param remarks on what stood in the way of an aspect, or what follows from it
+ * @param ceiling the most memory and time that Slurm would give the advised job; each 0 if not
+ *     known
  */
 public record Advice(
-    AdvisedJob job, ResourceRequest advised, List<Change> changes, Map<Aspect, String> remarks) {
+    AdvisedJob job,
+    ResourceRequest advised,
+    List<Change> changes,
+    Map<Aspect, String> remarks,
+    Supplier<ResourceRequest> ceiling) {
   /** With fewer runs than this, a step is a cautious one. */
   public static final int FEW_RUNS = 3;
 
   /** A request can grow by so much through being spelt by the core. */
   private static final double ROUNDING = 1.1;
+
+  static String declined(String what, String reason, String need) {
+    return "No line is given for %s, as %s. Its runs call for %s.".formatted(what, reason, need);
+  }
+
+  Advice withRemarks(Map<Aspect, String> more) {
+    Map<Aspect, String> all = new EnumMap<>(Aspect.class);
+    all.putAll(remarks);
+    all.putAll(more);
+    return new Advice(job, advised, changes, all, ceiling);
+  }
 
   /** Those for an aspect, with all that have to go with them. */
   public List<Change> changes(Aspect aspect) {
@@ -129,7 +148,10 @@ public record Advice(
     for (Change change : some) {
       Option option = change.option();
       if (change.value().isEmpty()) {
-        text.add("Remove " + option.spelling() + ", which takes all of a node's cores and GPUs.");
+        text.add(
+            (request.has(option) ? "Remove " : "Remove any ")
+                + option.spelling()
+                + ", which takes all of a node's cores and GPUs.");
       } else if (request.has(option)) {
         replaced.add(option.spelling() + "=" + request.value(option).orElse(""));
         typed |= request.typed().contains(option);

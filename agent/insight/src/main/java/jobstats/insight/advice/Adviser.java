@@ -1,9 +1,9 @@
 package jobstats.insight.advice;
 
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
@@ -63,8 +63,12 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
 
   /** The same without asking for a script, of which a workflow has one for each task. */
   static Advice onTasks(WorkloadRuns tasks, Cluster cluster) {
-    Set<Aspect> aspects = Set.of(Aspect.MEMORY, Aspect.TIME, Aspect.CORES);
+    Set<Aspect> aspects = EnumSet.of(Aspect.MEMORY, Aspect.TIME, Aspect.CORES);
     JobDetails job = tasks.latest().details();
+    if (Launcher.of(job).isTool()) {
+      // Idle GPUs get no line here, but a remark.
+      aspects.add(Aspect.GPUS);
+    }
     return advise(
         job,
         Request.UNKNOWN,
@@ -83,10 +87,12 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
       Set<Aspect> aspects,
       Cluster cluster,
       Supplier<GpuCatalogue> catalogue) {
-    ResourceRequest current = held.askedBy(request);
-    Set<Aspect> possible = new HashSet<>(aspects);
-    possible.removeIf(aspect -> !TaskSettings.canSet(aspect, Launcher.of(job), request, current));
-    return new AdvisedJob(request, current, job.account(), job::qos, history)
-        .advice(possible, cluster, catalogue);
+    AdvisedJob advised =
+        new AdvisedJob(request, held.askedBy(request), job.account(), job::qos, history);
+    Function<Set<Aspect>, Advice> adviser = some -> advised.advice(some, cluster, catalogue);
+    Launcher launcher = Launcher.of(job);
+    return launcher.isTool()
+        ? new ToolAdviser(launcher, advised, aspects, adviser).advice()
+        : adviser.apply(aspects);
   }
 }

@@ -178,6 +178,11 @@ final class Allocator {
     return nodes(where, "").count() >= count;
   }
 
+  /** Whether the run had as many CPUs on a node as some node of its partition has in all. */
+  boolean ranOnWholeNodes() {
+    return nodes(ran.partition(), "").anyMatch(node -> node.cpus() <= ran.cpusPerNode());
+  }
+
   boolean partitionGivesWholeNodes(String where) {
     return partitions(where).anyMatch(Partition::givesWholeNodes);
   }

@@ -49,6 +49,7 @@ public final class Demand {
   private long longestUnfinished;
   private long signalLead;
   private boolean session;
+  private boolean dask;
   private int mostCpus;
   private boolean seenToItsEnd;
   private Supplier<Kills> kills = () -> Kills.NONE;
@@ -105,6 +106,7 @@ public final class Demand {
     mostCpus = Math.max(mostCpus, run.asked().cpus());
     signalLead = Math.max(signalLead, run.launcher().signalLead());
     session |= run.launcher() == Launcher.SESSION;
+    dask |= run.launcher() == Launcher.DASK;
   }
 
   /** Sets how many runs wait or are under way, and the longest that one has run so far. */
@@ -165,7 +167,10 @@ public final class Demand {
     }
     return most.resident() > Headroom.FACTOR * most.peak()
         ? Optional.of(
-            "It needs %s per node in memory at once, which is more than its peak shows."
+            (dask
+                    ? "Dask spills to disk above 60%% of a worker's memory, so its peak calls for"
+                        + " at least %s."
+                    : "It needs %s per node in memory at once, which is more than its peak shows.")
                 .formatted(Figures.size(most.resident())))
         : Optional.empty();
   }

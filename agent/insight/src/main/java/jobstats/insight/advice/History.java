@@ -17,9 +17,14 @@ import java.util.stream.Stream;
  * @param running those under way
  * @param waiting how many more have not started
  * @param kills its user's record, which can cost a query and is asked only before time is cut
+ * @param namesake another Nextflow process of its user, which a selector for this one may match
  */
 public record History(
-    List<PastRun> ended, List<PastRun> running, int waiting, Supplier<Kills> kills) {
+    List<PastRun> ended,
+    List<PastRun> running,
+    int waiting,
+    Supplier<Kills> kills,
+    Optional<String> namesake) {
   public static final History NONE = new History(List.of(), 0);
 
   public History(List<PastRun> runs, int waiting) {
@@ -27,7 +32,8 @@ public record History(
         runs.stream().filter(PastRun::hasEnded).toList(),
         runs.stream().filter(run -> !run.hasEnded()).toList(),
         waiting,
-        () -> Kills.NONE);
+        () -> Kills.NONE,
+        Optional.empty());
   }
 
   public List<PastRun> runs() {
@@ -35,7 +41,11 @@ public record History(
   }
 
   public History withKills(Supplier<Kills> record) {
-    return new History(ended, running, waiting, record);
+    return new History(ended, running, waiting, record, namesake);
+  }
+
+  History withNamesake(Optional<String> process) {
+    return new History(ended, running, waiting, kills, process);
   }
 
   /** With {@code fresh} runs in place of what is stored of them. */
@@ -43,7 +53,7 @@ public record History(
     Map<List<Long>, PastRun> all = new LinkedHashMap<>();
     Stream.concat(runs().stream(), fresh.stream())
         .forEach(run -> all.put(List.of(run.rawId(), run.start()), run));
-    return new History(List.copyOf(all.values()), waiting).withKills(kills);
+    return new History(List.copyOf(all.values()), waiting).withKills(kills).withNamesake(namesake);
   }
 
   public Optional<PastRun> latest() {

@@ -52,10 +52,7 @@ final class LayoutReviser {
       return;
     }
     if (getsWholeNodes() && before.nodes() == 1) {
-      String words =
-          "The partition %s gives only whole nodes, so asking for less there saves nothing."
-              .formatted(before.partition());
-      ofLayout.forEach(aspect -> remarks.put(aspect, words));
+      ofLayout.forEach(aspect -> remarks.put(aspect, wholeNodesRemark()));
       return;
     }
     Optional<String> reason = obstacle();
@@ -70,6 +67,15 @@ final class LayoutReviser {
       if (reason.isPresent() || futile) {
         plan = asked;
         slowdown = 1;
+      }
+      if (request.whole()
+          && asked.tasks() <= asked.gpus()
+          && plan.gpus() > 0
+          && plan.tasks() > plan.gpus()) {
+        remarks.put(
+            Aspect.GPUS,
+            "Its %s tasks are kept, and then share %s. If the program needs a GPU for each task, ask for as many tasks as GPUs."
+                .formatted(plan.tasks(), Figures.count(plan.gpus(), "GPU")));
       }
       if (aspects.contains(Aspect.GPU_TYPE)
           && plan.gpus() > 0
@@ -193,7 +199,12 @@ final class LayoutReviser {
     return (int) Math.ceil(bytes / allocator.maxBytesPerCpu(plan.partition()));
   }
 
-  private boolean getsWholeNodes() {
+  String wholeNodesRemark() {
+    return "The partition %s gives only whole nodes, so asking for a part of one saves nothing."
+        .formatted(before.partition());
+  }
+
+  boolean getsWholeNodes() {
     return allocator.partitionGivesWholeNodes(before.partition());
   }
 
@@ -233,8 +244,8 @@ final class LayoutReviser {
     ResourceRequest fewer =
         fitter.fewerCores(
             plan.withLayout(plan.nodes(), plan.tasks(), plan.cpus(), gpus), forMemory);
-    if (fewer.cpus() < plan.cpus()) {
-      step(fewer, fitter.slowdown(plan, fewer));
+    if (fewer.cpus() < plan.cpus() && !step(fewer, fitter.slowdown(plan, fewer))) {
+      remarks.put(Aspect.CORES, "Fewer cores could slow a run beyond its time limit.");
     }
     if (forMemory > 1 && forMemory <= asked.cpusPerNode()) {
       String cores = Figures.count(forMemory, "core");

@@ -37,35 +37,6 @@ public record PastRun(
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 
-  /** Of a plain script, whose state tells whether it ran out of memory. */
-  public PastRun(
-      String label,
-      long rawId,
-      long submitted,
-      long start,
-      long end,
-      long seconds,
-      long worked,
-      boolean outOfTime,
-      JobState state,
-      ResourceRequest asked,
-      PeakUsage usage) {
-    this(
-        label,
-        rawId,
-        submitted,
-        start,
-        end,
-        seconds,
-        worked,
-        outOfTime,
-        state == JobState.OUT_OF_MEMORY,
-        state,
-        Launcher.SCRIPT,
-        asked,
-        usage);
-  }
-
   public static PastRun of(Diagnosis diagnosis) {
     return of(
         diagnosis.job().attempt(),

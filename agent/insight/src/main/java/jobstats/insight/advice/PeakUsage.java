@@ -46,38 +46,10 @@ public record PeakUsage(
     double resident,
     double crampedIn,
     boolean doubted) {
-  static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, false);
 
   /** A Dask worker spills its data to disk above this share of its memory. */
   private static final double DASK_SPILL = 0.6;
-
-  /** Of a run that needed no more than its peak, had room for that, and is not in doubt. */
-  public PeakUsage(
-      boolean conclusive,
-      double peak,
-      double evenPeak,
-      double total,
-      double busyCores,
-      int nodes,
-      int gpusPerNode,
-      double gpuBytes,
-      double gpuCapacity,
-      double gpuLoad) {
-    this(
-        conclusive,
-        peak,
-        evenPeak,
-        total,
-        busyCores,
-        nodes,
-        gpusPerNode,
-        gpuBytes,
-        gpuCapacity,
-        gpuLoad,
-        peak,
-        0,
-        false);
-  }
 
   static PeakUsage of(Diagnosis diagnosis) {
     Assessment job = diagnosis.job();

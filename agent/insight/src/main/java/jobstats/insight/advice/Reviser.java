@@ -1,6 +1,7 @@
 package jobstats.insight.advice;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import jobstats.core.text.Figures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Headroom;
+import jobstats.insight.script.Change;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 
@@ -92,7 +94,33 @@ final class Reviser {
           "Its nodes differ in threads per core, and so in the CPUs that they count for it.",
           (one, other) -> one + " " + other);
     }
-    return new Advice(job, after.withLimits(bytes, seconds), wording.changes(), remarks);
+    List<Change> changes = new ArrayList<>(wording.changes());
+    if (layout.isChanged()
+        && mayBeExclusive()
+        && (after.cpusPerNode() < before.cpusPerNode()
+            || after.gpusPerNode() < before.gpusPerNode())) {
+      changes.addFirst(new Change(Option.EXCLUSIVE, Optional.empty()));
+    }
+    return new Advice(
+        job, after.withLimits(bytes, seconds), List.copyOf(changes), remarks, () -> ceiling(after));
+  }
+
+  /** Whether a script that is not known may have asked for whole nodes. */
+  private boolean mayBeExclusive() {
+    return !request.whole() && !request.has(Option.EXCLUSIVE) && allocator.ranOnWholeNodes();
+  }
+
+  private ResourceRequest ceiling(ResourceRequest size) {
+    return limits
+        .own(size)
+        .map(
+            offer ->
+                size.withLimits(
+                    Math.max(
+                        0,
+                        Math.min(offer.bytes(), layout.mostBytes(offer.partition(), offer.cpus()))),
+                    offer.seconds() == Long.MAX_VALUE ? 0 : offer.seconds()))
+        .orElse(size.withLimits(0, 0));
   }
 
   /** Whether the partition that the job goes to has one of its defaults in common with its own. */
@@ -116,6 +144,10 @@ final class Reviser {
             && (!request.hasMemoryPerNode()
                 || (size.nodes() != before.nodes() && wanted > before.bytes()));
     if (!(advised || needsLine) || wanted == before.bytes()) {
+      return before.bytes();
+    }
+    if (wanted < before.bytes() && layout.getsWholeNodes()) {
+      remarks.put(Aspect.MEMORY, layout.wholeNodesRemark());
       return before.bytes();
     }
     String need = Figures.size(wanted) + " per node";
@@ -176,15 +208,7 @@ final class Reviser {
   }
 
   private void decline(Aspect aspect, String reason, String need) {
-    remarks.put(
-        aspect,
-        "No line is given for "
-            + aspect.name().toLowerCase(Locale.ROOT)
-            + ", as "
-            + reason
-            + ". Its runs call for "
-            + need
-            + ".");
+    remarks.put(aspect, Advice.declined(aspect.name().toLowerCase(Locale.ROOT), reason, need));
   }
 
   /**

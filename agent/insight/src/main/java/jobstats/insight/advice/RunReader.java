@@ -45,9 +45,13 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
   /** The runs of the workloads of some jobs, from some time before the second {@code since}. */
   Map<Workload, WorkloadRuns> ofWorkloads(Collection<JobDetails> examples, long since) {
     Workloads workloads = diagnoses.workloads();
-    return read(
-        sink -> new WorkloadJobs(source, workloads).forEach(examples, since, details(), sink),
-        (_, job) -> workloads.of(job));
+    Namesakes namesakes = new Namesakes();
+    return namesakes.mark(
+        read(
+            sink ->
+                new WorkloadJobs(source, workloads)
+                    .forEach(examples, since, details(), sink, namesakes::add),
+            (_, job) -> workloads.of(job)));
   }
 
   Optional<WorkloadRuns> ofArray(JobId array) {
@@ -65,10 +69,12 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
     Workloads workloads = diagnoses.workloads();
     Predicate<Workload> called = workloads.called(name);
     JobScope scope = JobScope.ofUser(user);
+    Namesakes namesakes = new Namesakes();
     Function<JobDetails, Optional<Workload>> key =
         own ->
             workloads
                 .of(own)
+                .map(namesakes::add)
                 .filter(workload -> own.name().equals(name) || called.test(workload))
                 .filter(workload -> scope.includes(workload.uid(), own.user(), "", ""));
     long boundary = now() - TrackRecord.SPAN.toSeconds();
@@ -77,23 +83,25 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
     Set<Submitted> seen = new HashSet<>();
     return withKills(
         record,
-        read(
-            sink -> {
-              Consumer<JobRecord> once =
-                  job -> {
-                    if (key.apply(job.details()).isPresent()
-                        && seen.add(new Submitted(job.rawId(), job.submitted()))) {
-                      sink.accept(job);
-                    }
-                  };
-              source.history(
-                  JobQuery.of(scope).since(now()),
-                  TrackRecord.SPAN,
-                  wideDetails(),
-                  once.andThen(record::add));
-              source.history(older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), once);
-            },
-            (_, job) -> key.apply(job)));
+        namesakes.mark(
+            read(
+                sink -> {
+                  Consumer<JobRecord> once =
+                      job -> {
+                        if (key.apply(job.details()).isPresent()
+                            && seen.add(new Submitted(job.rawId(), job.submitted()))) {
+                          sink.accept(job);
+                        }
+                      };
+                  source.history(
+                      JobQuery.of(scope).since(now()),
+                      TrackRecord.SPAN,
+                      wideDetails(),
+                      once.andThen(record::add));
+                  source.history(
+                      older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), once);
+                },
+                (_, job) -> key.apply(job))));
   }
 
   /**
@@ -104,13 +112,19 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
       JobQuery query, BiPredicate<Workload, JobDetails> wanted) {
     Workloads workloads = diagnoses.workloads();
     TrackRecord record = new TrackRecord(workloads);
+    Namesakes namesakes = new Namesakes();
     return withKills(
         record,
-        read(
-            sink ->
-                source.forEach(
-                    query, Detail.plus(wideDetails(), Detail.QOS), sink.andThen(record::add)),
-            (_, job) -> workloads.of(job).filter(workload -> wanted.test(workload, job))));
+        namesakes.mark(
+            read(
+                sink ->
+                    source.forEach(
+                        query, Detail.plus(wideDetails(), Detail.QOS), sink.andThen(record::add)),
+                (_, job) ->
+                    workloads
+                        .of(job)
+                        .map(namesakes::add)
+                        .filter(workload -> wanted.test(workload, job)))));
   }
 
   /** A trial for each of the query's jobs, by their submission. One more query finds their past. */

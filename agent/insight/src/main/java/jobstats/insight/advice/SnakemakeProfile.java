@@ -13,12 +13,9 @@ public final class SnakemakeProfile {
       "# From `jobstats advise --workflow`. Save it as DIR/config.yaml, and give `snakemake`"
           + " --profile DIR.\n";
 
+  private static final String RETRY = "retries: 3";
   private static final String RETRIES =
-      """
-      # A job that fails is tried again with twice the memory and time.
-      retries: 3
-      """;
-
+      "# A job that fails is tried again with twice the memory and time.\n" + RETRY + "\n";
   private static final String NO_RETRIES =
       """
       # These jobs came from Snakemake 7, which takes only plain numbers here. Later releases get
@@ -40,7 +37,10 @@ public final class SnakemakeProfile {
   }
 
   static List<String> lines(TaskAdvice rule) {
-    return lines(List.of(rule), takesExpressions(List.of(rule)));
+    boolean doubles = takesExpressions(List.of(rule));
+    return Stream.concat(
+            Stream.of(RETRY).filter(_ -> doubles), lines(List.of(rule), doubles).stream())
+        .toList();
   }
 
   /** Only the Slurm plugin, which needs Snakemake 8, writes a comment. The last job decides. */
@@ -55,18 +55,24 @@ public final class SnakemakeProfile {
   private static List<String> lines(List<TaskAdvice> rules, boolean doubles) {
     List<String> threads = new ArrayList<>(List.of("set-threads:"));
     List<String> resources = new ArrayList<>(List.of("set-resources:"));
-    String growth = doubles ? " * 2 ** (attempt - 1)" : "";
+
     for (TaskAdvice rule : rules) {
       TaskSettings settings = rule.settings();
-      // A rule's name has only word characters, dots and hyphens.
+      // A rule's name has only letters, digits, _, dots and hyphens.
       String item = "  - \"" + rule.workload().name();
       settings.cpus().ifPresent(cpus -> threads.add(item + "=" + cpus + "\""));
       settings
           .mebibytes()
-          .ifPresent(size -> resources.add(item + memory(rule, size) + growth + "\""));
+          .ifPresent(size -> resources.add(item + memory(rule, size, doubles) + "\""));
       settings
           .minutes()
-          .ifPresent(minutes -> resources.add(item + ":runtime=" + minutes + growth + "\""));
+          .ifPresent(
+              minutes ->
+                  resources.add(
+                      item
+                          + ":runtime="
+                          + amount(minutes, rule.advice().ceiling().get().seconds() / 60, doubles)
+                          + "\""));
       settings
           .partition()
           .ifPresent(name -> resources.add(item + ":slurm_partition=" + name + "\""));
@@ -78,9 +84,20 @@ public final class SnakemakeProfile {
   }
 
   /** Where a rule has both, the memory by the core wins. */
-  private static String memory(TaskAdvice rule, long mebibytes) {
+  private static String memory(TaskAdvice rule, long mebibytes, boolean doubles) {
+    long most = (long) rule.advice().ceiling().get().bytes() >> 20;
+    int cpus = rule.advice().advised().cpus();
     return rule.latest().submission().line().contains(" --mem-per-cpu")
-        ? ":mem_mb_per_cpu=" + Math.ceilDiv(mebibytes, rule.advice().advised().cpus())
-        : ":mem_mb=" + mebibytes;
+        ? ":mem_mb_per_cpu=" + amount(Math.ceilDiv(mebibytes, cpus), most / cpus, doubles)
+        : ":mem_mb=" + amount(mebibytes, most, doubles);
+  }
+
+  /** sbatch refuses more than {@code most}, which is 0 if it is not known. */
+  private static String amount(long first, long most, boolean doubles) {
+    if (!doubles) {
+      return Long.toString(first);
+    }
+    String value = first + " * 2 ** (attempt - 1)";
+    return most == 0 ? value : "min(" + value + ", " + Math.max(first, most) + ")";
   }
 }

@@ -70,7 +70,7 @@ public record TaskAdvice(
               "remarks", "", task -> String.join(" ", task.advice.sentences())));
 
   public static TaskAdvice of(Workload workload, JobDetails latest, Advice advice) {
-    return new TaskAdvice(workload, latest, advice, TaskSettings.of(advice), Savings.of(advice));
+    return new TaskAdvice(workload, latest, advice, TaskSettings.of(advice), Savings.net(advice));
   }
 
   /**

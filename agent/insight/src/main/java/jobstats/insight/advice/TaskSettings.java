@@ -2,9 +2,7 @@ package jobstats.insight.advice;
 
 import java.util.Optional;
 import java.util.OptionalLong;
-import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.script.Request;
-import jobstats.insight.workload.Launcher;
 
 /**
  * Advice as the plain numbers that a workflow tool takes. What is to stay as it is, is empty.
@@ -32,22 +30,6 @@ public record TaskSettings(
         changed(before.cpus(), after.cpus()),
         changed(before.gpus(), after.gpus()),
         Optional.of(after.partition()).filter(name -> !name.equals(before.partition())));
-  }
-
-  /** Whether advice on an aspect can be put in the form of the job's launcher. */
-  static boolean canSet(
-      Aspect aspect, Launcher launcher, Request request, ResourceRequest current) {
-    if (!launcher.isTool() || !aspect.isOfLayout()) {
-      return true;
-    }
-    boolean single = current.nodes() == 1 && current.tasks() == 1 && !request.takesWholeNodes();
-    boolean ofCores = aspect == Aspect.CORES || aspect == Aspect.MORE_CORES;
-    return switch (launcher) {
-      case NEXTFLOW, SNAKEMAKE -> single && ofCores;
-      // It often starts a task for each GPU, which only its script tells.
-      case SUBMITIT -> single && request.whole() && (ofCores || aspect == Aspect.GPUS);
-      default -> false;
-    };
   }
 
   public boolean isEmpty() {

@@ -116,7 +116,8 @@ public final class Notes {
             : new Note(
                 plain.rule(),
                 plain.severity(),
-                Urging.onlyTowards(direction, plain.message()),
+                Urging.within(
+                    advice.advised().cpus(), Urging.onlyTowards(direction, plain.message())),
                 plain.paste(),
                 plain.link());
     List<Change> changes = advice.changes(aspect);
@@ -126,7 +127,9 @@ public final class Notes {
     // A tool's lines are one block, which cannot be given in parts.
     Optional<Recipe> recipe = Recipe.of(advice, job.job().details(), workload);
     if (!given.addAll(recipe.isPresent() ? advice.changes() : changes)) {
-      return with(note, grounds + " The lines above allow for this.", note.paste());
+      boolean unmoved = direction == 0 && aspect.isOfLayout();
+      return with(
+          note, unmoved ? grounds : grounds + " The lines above allow for this.", note.paste());
     }
     Stream<String> lines =
         recipe

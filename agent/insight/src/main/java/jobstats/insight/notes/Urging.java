@@ -33,6 +33,11 @@ final class Urging {
         .collect(Collectors.joining(" "));
   }
 
+  /** The message, without a call for one core if the advice is more {@code cores} than that. */
+  static String within(int cores, String message) {
+    return cores > 1 ? message.replace("sk for one core", "sk for fewer cores") : message;
+  }
+
   /** "Use them all, or ask for fewer." keeps "Use them all." */
   private static String otherChoices(String sentence, Predicate<String> wrong) {
     String rest =

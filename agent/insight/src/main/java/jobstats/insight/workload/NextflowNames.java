@@ -11,7 +11,7 @@ final class NextflowNames {
   /** Nextflow cuts a name off here. */
   private static final int LONGEST = 256;
 
-  private static final Pattern NAME = Pattern.compile("(?s)nf-(\\w+?)(_\\(.*)?");
+  private static final Pattern NAME = Pattern.compile("(?s)nf-([\\p{L}\\p{M}\\p{N}_$]+?)(_\\(.*)?");
 
   private NextflowNames() {}
 

@@ -11,7 +11,7 @@ final class SnakemakeNames {
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-  private static final String RULE = "([\\w.-]{1,200}?)";
+  private static final String RULE = "([\\p{L}\\p{M}\\p{N}_.-]{1,200}?)";
 
   /** The Slurm plugin's comment, the log of Snakemake 7's --slurm, and the script of --cluster. */
   private static final List<Pattern> PLACES =

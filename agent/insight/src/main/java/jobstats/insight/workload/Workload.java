@@ -42,4 +42,17 @@ public record Workload(long uid, Kind kind, String name) {
   public String words() {
     return kind.noun + " " + name;
   }
+
+  /**
+   * Whether Nextflow may apply a selector for this process to {@code other}. It tries a process's
+   * declared and simple names too, so TRIM selects QC:TRIM, and TRIM included as TRIM_LONG.
+   */
+  public boolean maySelect(Workload other) {
+    return kind == Kind.NEXTFLOW
+        && other.kind == kind
+        && other.uid == uid
+        && (other.name.endsWith("_" + name)
+            || (!name.contains("_")
+                && (other.name.startsWith(name + "_") || other.name.contains("_" + name + "_"))));
+  }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import jobstats.core.accounting.Detail;
@@ -33,6 +34,16 @@ public record WorkloadJobs(JobRepository source, Workloads workloads) {
   /** The same for the workloads of several jobs, from some time before the second {@code since}. */
   public void forEach(
       Collection<JobDetails> examples, long since, Set<Detail> details, Consumer<JobRecord> sink) {
+    forEach(examples, since, details, sink, _ -> {});
+  }
+
+  /** The same, and {@code seen} gets the workload of every job that the query finds. */
+  public void forEach(
+      Collection<JobDetails> examples,
+      long since,
+      Set<Detail> details,
+      Consumer<JobRecord> sink,
+      Consumer<Workload> seen) {
     Set<Workload> wanted = new HashSet<>();
     Set<String> names = new HashSet<>();
     for (JobDetails example : examples) {
@@ -58,7 +69,9 @@ public record WorkloadJobs(JobRepository source, Workloads workloads) {
             byName ? details : Detail.plus(details, Detail.ENDING),
             Workloads.DETAILS.toArray(Detail[]::new)),
         job -> {
-          if (workloads.of(job.details()).filter(wanted::contains).isPresent()) {
+          Optional<Workload> own = workloads.of(job.details());
+          own.ifPresent(seen);
+          if (own.filter(wanted::contains).isPresent()) {
             sink.accept(job);
           }
         });

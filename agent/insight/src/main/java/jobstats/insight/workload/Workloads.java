@@ -103,8 +103,13 @@ public final class Workloads {
                 OptionalDouble.empty(),
                 unknown,
                 Ending.UNKNOWN));
+    // Nextflow prints a task as A:B (tag).
+    String process = name.split(" \\(", 2)[0].replace(':', '_');
     return workload ->
         workload.name().equals(name)
+            || (workload.kind() == Workload.Kind.NEXTFLOW && workload.name().equals(process))
+            || (workload.kind() == Workload.Kind.SNAKEMAKE
+                && name.equals("rule_" + workload.name()))
             || meant
                 .filter(one -> one.kind() == workload.kind() && one.name().equals(workload.name()))
                 .isPresent();

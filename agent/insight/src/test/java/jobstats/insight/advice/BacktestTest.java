@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import jobstats.core.job.JobState;
 import jobstats.insight.assessment.Share;
+import jobstats.insight.workload.Launcher;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -108,7 +109,9 @@ class BacktestTest {
         seconds,
         seconds,
         false,
+        false,
         JobState.COMPLETED,
+        Launcher.SCRIPT,
         new ResourceRequest("main", 1, 1, 1, 0, "", 0, DAY),
         PeakUsage.NONE);
   }

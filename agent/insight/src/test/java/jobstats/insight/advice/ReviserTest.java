@@ -140,6 +140,47 @@ class ReviserTest {
         .isEqualTo(lines);
   }
 
+  @Test
+  void tasksThatComeToShareAGpuAreNamed() {
+    Advice advice =
+        advise(
+            "-N1 --ntasks-per-node=2 --gres=gpu:2 -c4 --mem=32G",
+            run -> run.gpuLoads = new double[] {90, 0});
+
+    assertThat(lines(advice)).isEqualTo("--gres=gpu:1");
+    assertThat(advice.sentences())
+        .anyMatch(words -> words.startsWith("Its 2 tasks are kept, and then share 1 GPU."));
+  }
+
+  @Test
+  void memoryIsNotCutWhereThatSavesNothing() {
+    cluster.partitions = "main Nodes=n0 Exclusive=NODE";
+    Advice advice =
+        advise(
+            "-n4 --mem=32G",
+            run -> {
+              run.cores = 64;
+              run.peak = 1;
+            });
+
+    assertThat(advice.changes()).isEmpty();
+    assertThat(advice.sentences()).singleElement().asString().contains("saves nothing");
+  }
+
+  @Test
+  void savedTimeIsCountedFromTheLimitsThatRunsGot() {
+    Advice advice =
+        advise(
+            "-c8 -t 600 --time-min=300",
+            run -> {
+              run.seconds = 1800;
+              run.limit = 18_000;
+            });
+
+    assertThat(Savings.of(advice).limitHours())
+        .isEqualTo(40 * (18_000 - advice.advised().seconds()) / 3600.0);
+  }
+
   private Advice advise(String options, Consumer<MadeRun> changes) {
     List<PastRun> runs =
         LongStream.range(0, 40)

@@ -45,9 +45,9 @@ class AdvisedNotesTest {
       quoteCharacter = '`',
       textBlock =
           """
-          nf-QC_BWA_(s7)     | sbatch .command.run | process { withName: 'QC[_:]BWA' { memory = { 16.GB * (2 ** (task.attempt - 1)) } } }
-          RUN                | sbatch --comment rule_a --mem 32768 --wrap=x | set-resources: - "a:mem_mb=16384 * 2 ** (attempt - 1)"
-          RUN                | sbatch --comment rule_a --mem-per-cpu 4096   | set-resources: - "a:mem_mb_per_cpu=2048 * 2 ** (attempt - 1)"
+          nf-QC_BWA_(s7)     | sbatch .command.run | `process { errorStrategy = { task.exitStatus in 130..145 || task.exitStatus == Integer.MAX_VALUE ? 'retry' : 'finish' } maxRetries = 3 withName: 'QC[_:]BWA' { memory = { [16.GB * (2 ** (task.attempt - 1)), 250.GB].min() } } }`
+          RUN                | sbatch --comment rule_a --mem 32768 --wrap=x | retries: 3 set-resources: - "a:mem_mb=min(16384 * 2 ** (attempt - 1), 256000)"
+          RUN                | sbatch --comment rule_a --mem-per-cpu 4096   | retries: 3 set-resources: - "a:mem_mb_per_cpu=min(2048 * 2 ** (attempt - 1), 32000)"
           snakejob.a.3.sh    | sbatch --mem 32768 --wrap=x | set-resources: - "a:mem_mb=16384"
           RUN                | sbatch --wrap=snakemake     | ``
           submitit           | sbatch s.sh         | executor.update_parameters(mem_gb=16)

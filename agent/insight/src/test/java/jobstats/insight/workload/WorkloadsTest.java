@@ -54,6 +54,9 @@ class WorkloadsTest {
           Jupyter-Lab.sh       | sbatch j.sh         | SESSION   | script Jupyter-Lab.sh
           ondemand/sys/dashboard/sys/desktop | sbatch | SESSION  | script ondemand/sys/dashboard/sys/desktop
           jupyter_nbconvert    | sbatch j.sh         | SCRIPT    | script jupyter_nbconvert
+          run_jupyter.sbatch   | sbatch j.sh         | SESSION   | script run_jupyter.sbatch
+          nf-my$proc_(s1)      | sbatch .command.run | NEXTFLOW  | Nextflow process my$proc
+          RUN                  | sbatch --comment rule_größe_wildcards_s1 | SNAKEMAKE | Snakemake rule größe
           wrap                 | sbatch --wrap=true  | SCRIPT    | ""
           """)
   void tellsTheSameWork(String name, String line, Launcher launcher, String words) {
@@ -94,7 +97,34 @@ class WorkloadsTest {
         .contains("a_b");
     Workloads.BUILT_IN
         .of(job(RUN, "sbatch --comment rule_" + text))
-        .ifPresent(rule -> assertThat(rule.name()).matches("[\\w.-]+"));
+        .ifPresent(rule -> assertThat(rule.name()).matches("[\\p{L}\\p{M}\\p{N}_.-]+"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "A:B_C,NEXTFLOW,A_B_C,true",
+    "A:B (s1),NEXTFLOW,A_B,true",
+    "rule_map,SNAKEMAKE,map,true",
+    "rule_map,SCRIPT,map,false"
+  })
+  void aStepIsFoundAsItsToolPrintsIt(String typed, Workload.Kind kind, String name, boolean found) {
+    assertThat(Workloads.BUILT_IN.called(typed).test(new Workload(7, kind, name))).isEqualTo(found);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "TRIM,QC_TRIM,true",
+    "TRIM,TRIM_LONG,true",
+    "A_B,QC_A_B,true",
+    "TRIM,TRIM,false",
+    "TRIM,RETRIM,false",
+    "QC_TRIM,TRIM,false"
+  })
+  void aSelectorReachesLongerNames(String own, String other, boolean reaches) {
+    assertThat(
+            new Workload(7, Workload.Kind.NEXTFLOW, own)
+                .maySelect(new Workload(7, Workload.Kind.NEXTFLOW, other)))
+        .isEqualTo(reaches);
   }
 
   private static Workloads site(String patterns) {
