@@ -29,9 +29,9 @@ class NotesTest {
   private final MadeCluster cluster = new MadeCluster();
 
   @Test
-  void aGoodJobCostsNoQuestionToSlurm() {
+  void aGoodJobCostsOnlyTheLookForASlowRun() {
     assertThat(notes("", _ -> {})).isEmpty();
-    assertThat(cluster.asked).isEmpty();
+    assertThat(cluster.asked).containsExactly("history");
   }
 
   @Test
