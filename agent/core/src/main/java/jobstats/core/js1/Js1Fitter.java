@@ -34,7 +34,7 @@ public final class Js1Fitter {
   private static final double LONG_IO_WAIT = 10;
   private static final double NEARLY_FULL = 0.85;
 
-  /** Advice leaves room for a fifth more memory, and any CUDA program maps about a gigabyte. */
+  /** Advice leaves room for a fifth more memory. */
   private static final double HEADROOM = 1.2;
 
   private static final double GIBIBYTE = 1 << 30;
@@ -76,7 +76,9 @@ public final class Js1Fitter {
 
   private static boolean needsOtherMemory(NodeUsage node) {
     OtherMemory other = node.otherMemory();
-    return other.resident() > HEADROOM * node.usedMemory().orElse(0) + GIBIBYTE
+    double used = node.usedMemory().orElse(0);
+    double libraries = node.gpus().isEmpty() ? 0 : OtherMemory.GPU_LIBRARIES;
+    return other.resident() > Math.max(HEADROOM * used, used + libraries)
         || other.resident() > NEARLY_FULL * node.totalMemory().orElse(0)
         || other.swap() > GIBIBYTE / 2;
   }

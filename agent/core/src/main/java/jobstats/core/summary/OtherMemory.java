@@ -9,4 +9,10 @@ package jobstats.core.summary;
  */
 public record OtherMemory(double resident, double hugePages, double swap) {
   public static final OtherMemory NONE = new OtherMemory(0, 0, 0);
+
+  /**
+   * Any program on a GPU maps about so many bytes. A summary may leave them out, so advice always
+   * allows for them.
+   */
+  public static final double GPU_LIBRARIES = 1 << 30;
 }

@@ -137,6 +137,16 @@ class Js1FitterTest {
   }
 
   @Test
+  void aSmallJobWithoutAGpuKeepsItsLockedFile() {
+    Json.Obj document =
+        json(
+            "{'nodes':{'della-r3c1n7':{'total_memory':34359738368,'used_memory':208206848,'total_time':85917.3,'cpus':8}},'total_time':43201,'gpus':0,"
+                + "'ran':{'diamond':1.7,'gzip':0.28,'python3':0.13},'threads':2,'other_memory':{'della-r3c1n7':{'resident':1107296256}}}");
+
+    assertThat(Js1Fitter.fitted(document).document().fields()).containsKey("other_memory");
+  }
+
+  @Test
   void aJobWithoutAGpuKeepsItsTraffic() {
     Json.Obj document =
         json(

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import jobstats.core.job.JobState;
+import jobstats.core.summary.OtherMemory;
 import jobstats.core.text.Figures;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Headroom;
@@ -221,7 +222,8 @@ public final class Demand {
     }
     // What lies beyond the peak bars a cut, but killed nothing, and so calls for no rise.
     double resident = most.resident() * Math.max(1, peak / Math.max(1, most.peak()));
-    double least = Math.max(resident * headroom(evidence), 2 * most.crampedIn());
+    double mapped = asked.gpus() > 0 ? peak + OtherMemory.GPU_LIBRARIES : 0;
+    double least = Math.max(Math.max(resident * headroom(evidence), mapped), 2 * most.crampedIn());
     double advised =
         Math.max(need, Headroom.roundBytes(Math.max(least, held / Math.pow(2, evidence))));
     // More cores on a node than any run had may well need more memory.

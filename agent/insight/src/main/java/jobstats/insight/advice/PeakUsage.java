@@ -78,8 +78,8 @@ public record PeakUsage(
         Math.max(peak, nodes.stream().mapToDouble(node -> node.usedMemory().orElse(0)).sum()),
         busyCores(diagnosis),
         Math.max(1, nodes.size()) - (int) unusedNodes,
-        // A site may have no exporter for its GPUs.
-        gpus.isEmpty()
+        // A site may have no exporter for its GPUs, and a GPU that hung was meant to work.
+        gpus.isEmpty() || diagnosis.hang().isPresent()
             ? Math.ceilDiv(held.gpus(), held.nodes())
             : (int) max(nodes, diagnosis::usedGpus),
         max(gpus, gpu -> gpu.usedMemory().orElse(0)),
