@@ -1,7 +1,5 @@
 package jobstats.cli.advise;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,9 +16,10 @@ import jobstats.core.fault.Printable;
 import jobstats.core.text.Figures;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.NextflowConfig;
-import jobstats.insight.advice.Recipe;
+import jobstats.insight.advice.Savings;
 import jobstats.insight.advice.SnakemakeProfile;
 import jobstats.insight.advice.TaskAdvice;
+import jobstats.insight.advice.WorkflowAdvice;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
@@ -57,22 +56,22 @@ final class WorkflowRun {
   }
 
   private static List<TaskAdvice> ofOneUser(List<TaskAdvice> tasks, Workload.Kind kind) {
-    List<TaskAdvice> own = tasks.stream().filter(task -> task.workload().kind() == kind).toList();
-    if (own.isEmpty()) {
+    WorkflowAdvice own = new WorkflowAdvice(tasks).only(kind);
+    if (own.tasks().isEmpty()) {
       throw new Failure(
           "none of these jobs is of a "
               + kind.noun()
               + ". Look further back with -S, as in -S now-30days.");
     }
-    if (users(own) > 1) {
+    if (own.users() > 1) {
       throw new Failure(
           "these tasks are of several users, and a configuration is for one. Choose with -u.");
     }
-    return own;
+    return own.tasks();
   }
 
   private static void table(List<TaskAdvice> tasks, Format format, Site site) {
-    boolean hidesUser = format.isForPeople() && users(tasks) <= 1;
+    boolean hidesUser = format.isForPeople() && new WorkflowAdvice(tasks).users() <= 1;
     Sheet<TaskAdvice> sheet =
         new Sheet<>(
             TaskAdvice.COLUMNS.stream()
@@ -101,59 +100,39 @@ final class WorkflowRun {
   }
 
   private static String footnotes(List<TaskAdvice> tasks) {
+    WorkflowAdvice all = new WorkflowAdvice(tasks);
     StringJoiner text = new StringJoiner("\n", "", "\n");
     text.add(
         "Over these runs, the advice would have saved %s GB-hours and %s core-hours."
             .formatted(
-                Figures.amount(
-                    tasks.stream().mapToDouble(task -> task.saved().gigabyteHours()).sum()),
-                Figures.amount(
-                    tasks.stream().mapToDouble(task -> task.saved().coreHours()).sum())));
-    double cost =
-        tasks.stream().mapToDouble(task -> Math.max(0, -task.saved().gigabyteHours())).sum();
+                Figures.amount(all.saved(Savings::gigabyteHours)),
+                Figures.amount(all.saved(Savings::coreHours))));
+    double cost = all.saved(one -> Math.max(0, -one.gigabyteHours()));
     if (cost > 0) {
       text.add(
           "That is after the "
               + Figures.amount(cost)
               + " GB-hours that its rises would have cost.");
     }
-    Map<String, List<String>> remarks = new LinkedHashMap<>();
-    for (TaskAdvice task : tasks) {
-      task.advice()
-          .sentences()
-          .forEach(
-              remark ->
-                  remarks
-                      .computeIfAbsent(remark, _ -> new ArrayList<>())
-                      .add(task.workload().name()));
-      if (task.workload().kind() != Workload.Kind.PATTERN
-          && !task.workload().kind().isTask()
-          && !task.settings().isEmpty()) {
-        Recipe.of(task.advice(), task.latest(), Optional.of(task.workload()))
-            .ifPresent(
-                recipe ->
-                    text.add(
-                        Printable.of(
-                            task.workload().words() + ": " + String.join(" ", recipe.lines()))));
-      }
-    }
-    remarks.forEach(
-        (remark, names) ->
-            text.add(
-                Printable.of(
-                    names.getFirst()
-                        + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
-                        + ": "
-                        + remark)));
+    all.recipes()
+        .forEach(
+            one ->
+                text.add(
+                    Printable.of(one.getKey() + ": " + String.join(" ", one.getValue().lines()))));
+    all.remarks()
+        .forEach(
+            (remark, names) ->
+                text.add(
+                    Printable.of(
+                        names.getFirst()
+                            + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
+                            + ": "
+                            + remark)));
     tasks.stream()
         .filter(task -> task.workload().kind().isTask() && !task.settings().isEmpty())
         .map(task -> task.workload().kind().name().toLowerCase(Locale.ROOT))
         .distinct()
         .forEach(tool -> text.add("--format " + tool + " writes it as a configuration."));
     return text.toString();
-  }
-
-  private static long users(List<TaskAdvice> tasks) {
-    return tasks.stream().mapToLong(task -> task.workload().uid()).distinct().count();
   }
 }

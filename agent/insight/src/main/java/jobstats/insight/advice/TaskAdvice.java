@@ -31,41 +31,52 @@ public record TaskAdvice(
               "kind", "", task -> task.workload.kind().name().toLowerCase(Locale.ROOT)),
           Column.<TaskAdvice>ofText("user", "User", task -> task.latest.user()),
           Column.of("runs", "Runs", FigureUnit.COUNT, task -> task.history().ended().size()),
-          known("peak_memory_bytes", "Peak", FigureUnit.BYTES, task -> task.most(PastRun::peak)),
+          known("peak_memory_bytes", "Peak", FigureUnit.BYTES, task -> task.most(PastRun::peak))
+              .onPages("Peak memory"),
           known("memory_bytes", "Memory", FigureUnit.BYTES, task -> task.now().bytes()),
           known(
-              "advised_memory_bytes",
-              "Advised",
-              FigureUnit.BYTES,
-              task -> (double) (task.settings.mebibytes().orElse(0) << 20)),
+                  "advised_memory_bytes",
+                  "Advised",
+                  FigureUnit.BYTES,
+                  task -> (double) (task.settings.mebibytes().orElse(0) << 20))
+              .onPages("Advised memory"),
           known(
-              "longest_seconds",
-              "Longest",
-              FigureUnit.SECONDS,
-              task -> task.most(PastRun::seconds)),
+                  "longest_seconds",
+                  "Longest",
+                  FigureUnit.SECONDS,
+                  task -> task.most(PastRun::seconds))
+              .onPages("Longest run"),
           known(
-              "time_limit_minutes",
-              "Limit-min",
-              FigureUnit.COUNT,
-              task -> task.now().seconds() / 60.0),
+                  "time_limit_minutes",
+                  "Limit-min",
+                  FigureUnit.COUNT,
+                  task -> task.now().seconds() / 60.0)
+              .onPages("Limit, minutes"),
           known(
-              "advised_time_minutes",
-              "Advised-min",
-              FigureUnit.COUNT,
-              task -> (double) task.settings.minutes().orElse(0)),
+                  "advised_time_minutes",
+                  "Advised-min",
+                  FigureUnit.COUNT,
+                  task -> (double) task.settings.minutes().orElse(0))
+              .onPages("Advised limit"),
           known("cpus", "Cores", FigureUnit.COUNT, task -> task.now().cpus()),
           known(
-              "advised_cpus",
-              "Advised",
-              FigureUnit.COUNT,
-              task -> (double) task.settings.cpus().orElse(0)),
-          Column.of(
-              "saved_memory_gb_hours",
-              "Saved-GBh",
-              FigureUnit.HOURS,
-              task -> task.saved.gigabyteHours()),
-          Column.of(
-              "saved_core_hours", "Saved-coreh", FigureUnit.HOURS, task -> task.saved.coreHours()),
+                  "advised_cpus",
+                  "Advised",
+                  FigureUnit.COUNT,
+                  task -> (double) task.settings.cpus().orElse(0))
+              .onPages("Advised cores"),
+          Column.<TaskAdvice>of(
+                  "saved_memory_gb_hours",
+                  "Saved-GBh",
+                  FigureUnit.HOURS,
+                  task -> task.saved.gigabyteHours())
+              .onPages("GB-hours to save"),
+          Column.<TaskAdvice>of(
+                  "saved_core_hours",
+                  "Saved-coreh",
+                  FigureUnit.HOURS,
+                  task -> task.saved.coreHours())
+              .onPages("Core-hours to save"),
           Column.<TaskAdvice>ofText(
               "remarks", "", task -> String.join(" ", task.advice.sentences())));
 

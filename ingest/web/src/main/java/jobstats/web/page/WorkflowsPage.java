@@ -1,16 +1,11 @@
 package jobstats.web.page;
 
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import jobstats.core.json.Json;
 import jobstats.core.text.FigureUnit;
 import jobstats.insight.advice.NextflowConfig;
@@ -18,6 +13,7 @@ import jobstats.insight.advice.Recipe;
 import jobstats.insight.advice.Savings;
 import jobstats.insight.advice.SnakemakeProfile;
 import jobstats.insight.advice.TaskAdvice;
+import jobstats.insight.advice.WorkflowAdvice;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.workload.Workload;
@@ -27,17 +23,6 @@ import jobstats.web.state.SlowAnswer;
 /** Advice on each process or rule of some days' workflows. */
 public record WorkflowsPage(Filters filters, SlowAnswer<Shown> answer) {
   public static final int MOST_ROWS = 500;
-
-  private static final Map<String, String> HEADINGS =
-      Map.of(
-          "peak_memory_bytes", "Peak memory",
-          "advised_memory_bytes", "Advised memory",
-          "longest_seconds", "Longest run",
-          "time_limit_minutes", "Limit, minutes",
-          "advised_time_minutes", "Advised limit",
-          "advised_cpus", "Advised cores",
-          "saved_memory_gb_hours", "GB-hours to save",
-          "saved_core_hours", "Core-hours to save");
 
   /** A file for a workflow manager. */
   public enum ToolFile {
@@ -85,58 +70,36 @@ public record WorkflowsPage(Filters filters, SlowAnswer<Shown> answer) {
       List<Map.Entry<String, Recipe>> recipes,
       Json.Obj json) {
     public static Shown of(List<TaskAdvice> tasks) {
-      List<TaskAdvice> first = tasks.stream().limit(MOST_ROWS).toList();
+      WorkflowAdvice all = new WorkflowAdvice(tasks);
+      WorkflowAdvice first = new WorkflowAdvice(tasks.stream().limit(MOST_ROWS).toList());
       Map<ToolFile, String> files = new EnumMap<>(ToolFile.class);
       Set<ToolFile> mixed = EnumSet.noneOf(ToolFile.class);
       for (ToolFile file : ToolFile.values()) {
-        long users = users(tasks.stream().filter(task -> task.workload().kind() == file.kind));
+        long users = all.only(file.kind).users();
         if (users == 1) {
           files.put(file, file.text(tasks));
         } else if (users > 1) {
           mixed.add(file);
         }
       }
-      Map<String, List<String>> remarks = new LinkedHashMap<>();
-      for (TaskAdvice task : first) {
-        for (String remark : task.advice().sentences()) {
-          remarks.computeIfAbsent(remark, _ -> new ArrayList<>()).add(task.workload().name());
-        }
-      }
       return new Shown(
           tasks.size(),
-          saved(tasks, Savings::gigabyteHours),
-          saved(tasks, Savings::coreHours),
-          PageTable.of("Tasks", columns(users(tasks.stream()) > 1), first),
-          remarks,
+          Cell.of(all.saved(Savings::gigabyteHours), FigureUnit.HOURS),
+          Cell.of(all.saved(Savings::coreHours), FigureUnit.HOURS),
+          PageTable.of("Tasks", columns(all.users() > 1), first.tasks()),
+          first.remarks(),
           files,
           mixed,
-          first.stream().flatMap(task -> recipe(task).stream()).toList(),
+          first.recipes(),
           Json.object()
               .put("tasks", Json.objects(tasks, task -> JobJson.row(TaskAdvice.COLUMNS, task)))
               .build());
     }
 
-    private static Cell saved(List<TaskAdvice> tasks, ToDoubleFunction<Savings> hours) {
-      return Cell.of(
-          tasks.stream().map(TaskAdvice::saved).mapToDouble(hours).sum(), FigureUnit.HOURS);
-    }
-
     private static List<Column<TaskAdvice>> columns(boolean withUser) {
       return TaskAdvice.COLUMNS.stream()
           .filter(column -> withUser || !column.name().equals("user"))
-          .map(column -> column.onPages(HEADINGS.getOrDefault(column.name(), column.heading())))
           .toList();
-    }
-
-    private static Optional<Map.Entry<String, Recipe>> recipe(TaskAdvice task) {
-      return task.workload().kind().isTask() || task.settings().isEmpty()
-          ? Optional.empty()
-          : Recipe.of(task.advice(), task.latest(), Optional.of(task.workload()))
-              .map(recipe -> Map.entry(task.workload().words(), recipe));
-    }
-
-    private static long users(Stream<TaskAdvice> tasks) {
-      return tasks.mapToLong(task -> task.workload().uid()).distinct().count();
     }
   }
 
