@@ -35,7 +35,7 @@ import jobstats.node.traffic.NodeTraffic;
 
 /** The collectors, and the two ports that serve them. */
 public final class NodeExporter implements AutoCloseable {
-  private static final long MOST_GARBAGE = 2 << 20;
+  private static final long MOST_GARBAGE = 3 << 20;
 
   private final CollectorThreads collectors;
   private final SlurmNode node;

@@ -65,6 +65,7 @@ final class NodeSuite implements Suite {
       work(node, places, 0);
       IntStream.range(0, GPUS).forEach(gpu -> node.write("gpustat/" + gpu, (gpu + 1) + " 1000\n"));
       IntStream.rangeClosed(1, GPUS).forEach(id -> node.process(id, id));
+      node.changeFilesInPlace();
       node.start();
       LockSupport.parkNanos(SCRAPE.toNanos());
       double cpuBefore = Proc.of(node.pid()).orElseThrow().cpuSeconds();
@@ -118,7 +119,12 @@ final class NodeSuite implements Suite {
       long seconds = 1 + (round - place.round()) * SCRAPE.toSeconds();
       place.pids().forEach(pid -> node.program(pid, "program-" + pid % PROGRAMS, (double) seconds));
       node.job(place.job(), (double) (seconds * place.pids().count()), 1_000_000_000);
-      node.tasks(place.job(), place.pids());
+      if (place.round() == round) {
+        node.write(
+            "proc/" + place.pids().min().orElseThrow() + "/status",
+            "Uid:\t1000\t1000\t1000\t1000\n");
+        node.tasks(place.job(), place.pids());
+      }
     }
   }
 

@@ -50,6 +50,7 @@ public final class MadeNode implements AutoCloseable {
   private final int port = FreePorts.block(2);
   private final Map<String, String> environment;
   private List<String> launcher = List.of();
+  private boolean inPlace;
   private @Nullable Process process;
 
   /** {@code slurm} points the exporter at a cluster, whose n1 it is unless it is told otherwise. */
@@ -77,6 +78,14 @@ public final class MadeNode implements AutoCloseable {
   public MadeNode under(List<String> command) {
     launcher = command;
     return this;
+  }
+
+  /**
+   * From now on a file changes as the kernel's do: with no event in its directory. A reader can
+   * find it empty meanwhile.
+   */
+  public void changeFilesInPlace() {
+    inPlace = true;
   }
 
   public MadeNode start(String... options) {
@@ -280,6 +289,10 @@ public final class MadeNode implements AutoCloseable {
   public void write(String name, String text) {
     try {
       Path file = directory.resolve(name);
+      if (inPlace && Files.exists(file)) {
+        Files.writeString(file, text);
+        return;
+      }
       Files.createDirectories(file.resolveSibling(".").normalize());
       Files.move(
           Files.writeString(Files.createTempFile(directory, "draft", ""), text),

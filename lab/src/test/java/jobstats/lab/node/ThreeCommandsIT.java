@@ -57,7 +57,7 @@ class ThreeCommandsIT {
       touch /home/nfs/ready
       """;
 
-  /** Holds so many MiB of one kind for 12 s. The guest's Python cannot map memory. */
+  /** Holds so many MiB of one kind for 20 s. The guest's Python cannot map memory. */
   private static final String HOLD_MEMORY =
       """
       #!/usr/bin/perl
@@ -68,12 +68,17 @@ class ThreeCommandsIT {
       if ($kind eq 'huge') {
         call($mmap, 0, $bytes, 3, $anonymous | $populate | $huge, -1, 0);
       } elsif ($kind eq 'swap') {
-        call($madvise, call($mmap, 0, $bytes, 3, $anonymous | $populate, -1, 0), $bytes, $pageout);
+        # The kernel drops pages of zeros instead of swapping them.
+        my $held = 'x';
+        $held x= $bytes + 4096;
+        call($madvise, (unpack('Q', pack('p', $held)) + 4095) & ~4095, $bytes, $pageout);
+        sleep 20;
+        exit;
       } else {
         system("head -c $bytes /dev/zero >/var/tmp/$kind") == 0 && open(FILE, "/var/tmp/$kind") or die;
         call($mlock, call($mmap, 0, $bytes, 1, $shared | $populate, fileno(FILE), 0), $bytes) if $kind eq 'locked';
       }
-      sleep 12;
+      sleep 20;
       """;
 
   @AutoClose private static VirtualNode node;

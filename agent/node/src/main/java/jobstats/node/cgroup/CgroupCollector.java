@@ -86,7 +86,7 @@ public final class CgroupCollector implements Collector {
   }
 
   private void sample(long nowMillis, boolean forScrape) {
-    Set<File> present = new HashSet<>();
+    Set<File> present = HashSet.newHashSet(live.size());
     List<LiveJob> jobs = new ArrayList<>();
     List<JobTraffic> shares = new ArrayList<>();
     for (CgroupTree.Found found : tree.jobs(nowMillis)) {
@@ -124,7 +124,7 @@ public final class CgroupCollector implements Collector {
       sample(nowMillis, true);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
-      live.values().forEach(job -> job.write(file, out));
+      live.values().forEach(job -> job.write(file, processes.proc(), out));
     }
     if (out.wants(Exposition.Part.OWN)) {
       traffic.write(out);

@@ -2,7 +2,9 @@ package jobstats.node.cgroup;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,6 +31,9 @@ final class CgroupTree {
   private final File root;
   private List<File> scopes = List.of();
   private long searchedAt;
+
+  /** By scope and name, as making them anew each second is most of the exporter's garbage. */
+  private Map<File, Map<String, Found>> known = Map.of();
 
   CgroupTree(File root) {
     this.root = root;
@@ -65,22 +70,37 @@ final class CgroupTree {
       scopes = scopesBelow(root, 1).toList();
       searchedAt = nowMillis;
     }
+    Map<File, Map<String, Found>> present = new HashMap<>();
     for (File scope : scopes) {
-      String node =
-          scope.getName().substring(0, Math.max(0, scope.getName().length() - SCOPE.length() - 1));
+      Map<String, Found> before = known.getOrDefault(scope, Map.of());
+      Map<String, Found> own = HashMap.newHashMap(before.size());
       for (String name : KernelFile.namesIn(scope)) {
-        String id =
-            name.startsWith(JOB)
-                ? number(name, JOB)
-                : name.startsWith("s") ? Sluid.parse(name).orElse("") : "";
-        if (!id.isEmpty()) {
-          File job = new File(scope, name);
-          jobs.add(
-              new Found(
-                  id, node, job.getPath().substring(root.getPath().length()), new CgroupV2(job)));
-        }
+        Optional.ofNullable(before.get(name))
+            .or(() -> jobV2(scope, name))
+            .ifPresent(
+                job -> {
+                  own.put(name, job);
+                  jobs.add(job);
+                });
       }
+      present.put(scope, own);
     }
+    known = present;
+  }
+
+  private Optional<Found> jobV2(File scope, String name) {
+    String id =
+        name.startsWith(JOB)
+            ? number(name, JOB)
+            : name.startsWith("s") ? Sluid.parse(name).orElse("") : "";
+    if (id.isEmpty()) {
+      return Optional.empty();
+    }
+    String node =
+        scope.getName().substring(0, Math.max(0, scope.getName().length() - SCOPE.length() - 1));
+    File job = new File(scope, name);
+    return Optional.of(
+        new Found(id, node, job.getPath().substring(root.getPath().length()), new CgroupV2(job)));
   }
 
   private static Stream<File> scopesBelow(File directory, int depth) {

@@ -72,7 +72,7 @@ record CgroupV1(File directory, File memory, File cpuset, long owner) implements
   }
 
   @Override
-  public double uid(KernelFile file) {
+  public double uid(KernelFile file, File proc) {
     return (double) owner;
   }
 

@@ -98,7 +98,7 @@ record CgroupV2(File directory, File cpuStat, File memoryStat, File events) impl
 
   /** That of a task. Slurm's own processes are root's. */
   @Override
-  public double uid(KernelFile file) {
+  public double uid(KernelFile file, File proc) {
     for (String step : steps()) {
       File user = tasksOf(step);
       for (String task : KernelFile.namesIn(user)) {
@@ -107,8 +107,7 @@ record CgroupV2(File directory, File cpuStat, File memoryStat, File events) impl
                 ? file.load(user, task + "/cgroup.procs").number()
                 : Double.NaN;
         Matcher uid =
-            UID.matcher(
-                pid > 0 ? file.load(new File("/proc/" + (long) pid + "/status")).text() : "");
+            UID.matcher(pid > 0 ? file.load(new File(proc, (long) pid + "/status")).text() : "");
         if (uid.find() && !uid.group(1).equals("0")) {
           return Long.parseLong(uid.group(1));
         }

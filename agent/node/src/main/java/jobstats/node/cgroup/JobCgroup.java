@@ -49,7 +49,7 @@ sealed interface JobCgroup permits CgroupV1, CgroupV2 {
 
   double limitBytes(KernelFile file);
 
-  double uid(KernelFile file);
+  double uid(KernelFile file, File proc);
 
   /** The rest of Princeton's series. */
   void write(KernelFile file, Exposition out, Labels labels);

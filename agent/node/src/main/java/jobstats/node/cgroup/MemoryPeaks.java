@@ -8,8 +8,15 @@ import jobstats.node.collect.KernelFile;
 
 /** The peaks of a job's memory. Those besides rss and shmem are served only where they matter. */
 final class MemoryPeaks {
-  /** The rest of the memory is read so seldom, as it takes further files. */
   private static final long PAUSE_MILLIS = 5000;
+
+  /**
+   * Swap and huge pages take further files, and change slowly. A job that is no longer new, and has
+   * had none, gets so many pauses between two looks.
+   */
+  private static final int PAUSES_WITHOUT = 3;
+
+  private static final int NEW_READINGS = 6;
 
   /** Every job has some mapped libraries and page tables. */
   private static final double LEAST_EXCESS_BYTES = 32e6;
@@ -46,7 +53,13 @@ final class MemoryPeaks {
       }
     }
     boolean due = timeIsUp || thorough;
-    if (due) {
+    boolean looks =
+        thorough
+            || (timeIsUp
+                && (readings <= NEW_READINGS
+                    || readings % PAUSES_WITHOUT == 0
+                    || swap + countedHugePages > 0));
+    if (looks) {
       swap = countsSwap ? JobCgroup.orZero(cgroup.swapBytes(file)) : 0;
       countedHugePages = 0;
       hugePageFiles.forEach(size -> countedHugePages += JobCgroup.orZero(file.load(size).number()));
@@ -57,7 +70,7 @@ final class MemoryPeaks {
       double counted = hugePageFiles.isEmpty() ? file.field("hugetlb") : countedHugePages;
       double hugePages = counted >= 0 ? counted : mappedHugePages;
       // Between two readings of the swap, what it held may have come back.
-      double swapped = due ? Math.max(0, swap - JobCgroup.orZero(file.field("swapcached"))) : 0;
+      double swapped = looks ? Math.max(0, swap - JobCgroup.orZero(file.field("swapcached"))) : 0;
       double needed = held + cgroup.pinnedBytes(file) + hugePages + swapped;
       resident = needed > resident ? needed : resident;
       serve(counters, NodeMetric.SWAP_PEAK, swap, 0);

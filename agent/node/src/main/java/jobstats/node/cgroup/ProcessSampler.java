@@ -1,5 +1,6 @@
 package jobstats.node.cgroup;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Optional;
@@ -12,14 +13,20 @@ import java.util.concurrent.ConcurrentHashMap;
  * a hung file system can hold up a reader of its files.
  */
 public final class ProcessSampler {
-  private static final int FILES_PER_SAMPLE = 120;
+  private static final int FILES_PER_SAMPLE = 80;
 
+  private final File proc;
   private final ProcessFiles files;
   private final Set<JobProcesses> jobs = ConcurrentHashMap.newKeySet();
   private int credit;
 
   public ProcessSampler(Path proc) {
-    files = new ProcessFiles(proc.toFile());
+    this.proc = proc.toFile();
+    files = new ProcessFiles(this.proc);
+  }
+
+  File proc() {
+    return proc;
   }
 
   /** About once a second. A look that costs more than is left is paid off by the next samples. */

@@ -140,7 +140,7 @@ final class WatchedJob {
   }
 
   /** Princeton's series, or none if the cgroup has just gone. */
-  void write(KernelFile file, Exposition out) {
+  void write(KernelFile file, File proc, Exposition out) {
     double seconds = cgroup.cpuSeconds(file);
     if (Double.isNaN(seconds)) {
       return;
@@ -149,7 +149,7 @@ final class WatchedJob {
     out.add("cgroup_cpus", labels, cgroup.cpus(file));
     out.add("cgroup_memory_total_bytes", labels, cgroup.limitBytes(file));
     cgroup.write(file, out, labels);
-    uid = Double.isNaN(uid) ? cgroup.uid(file) : uid;
+    uid = Double.isNaN(uid) ? cgroup.uid(file, proc) : uid;
     out.add(
         "cgroup_uid",
         new Labels(labels.names().subList(0, 1), labels.values().subList(0, 1)),
