@@ -75,15 +75,15 @@ class BillingIT {
     add("lab", 102, "closed", JULY + 30 * HOUR, 1, 600);
     add("lab", 103, "arts", JULY + 50 * HOUR, 2, 6000);
     add("far", 101, "optics", JULY + 70 * HOUR, 5, 7);
-    addTask(202, "nf-ALIGN_(s1)", "sbatch .command.run", "/work/1f");
-    addTask(203, "nf-ALIGN_(s2)", "sbatch .command.run", "/work/2e");
+    addTask(202, "nf-ALIGN_(s1)", "sbatch .command.run", "/scratch/1f");
+    addTask(203, "nf-ALIGN_(s2)", "sbatch .command.run", "/scratch/2e");
     addTask(
         204,
         "3f0c1a52-6c1e-4b7a-9a55-0d2f8f1c7e11",
         "sbatch --comment rule_ALIGN_wildcards_a --wrap=x",
-        "/work");
-    addTask(205, "submitit", "sbatch /work/logs/submission_file.sh", "/work/sweep");
-    addTask(206, "wrap", "sbatch --wrap=x", "/work");
+        "/scratch");
+    addTask(205, "submitit", "sbatch /scratch/logs/submission_file.sh", "/scratch/sweep");
+    addTask(206, "wrap", "sbatch --wrap=x", "/scratch");
     LAB.run("sacctmgr", "-i", "remove", "user", "daemon", "account=closed").checked();
     LAB.run("sacctmgr", "-i", "remove", "account", "closed").checked();
     alone = site("alone");
@@ -138,7 +138,7 @@ class BillingIT {
           .contains(
               "ALIGN (Nextflow process) 2",
               "ALIGN (Snakemake rule) 1",
-              "/work/sweep (submitit program) 1")
+              "/scratch/sweep (submitit program) 1")
           .doesNotContain("wrap");
     }
   }

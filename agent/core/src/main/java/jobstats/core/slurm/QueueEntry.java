@@ -52,8 +52,8 @@ public record QueueEntry(
   private static final List<String> FIELDS =
       List.of(
           ("JobArrayID State Reason UserID UserName Account AssocID Name Partition QOS tres-alloc"
-                  + " TimeLimit SubmitTime EligibleTime StartTime RestartCnt PriorityLong Dependency"
-                  + " Reservation ReqNodes Feature Licenses OverSubscribe")
+               + " TimeLimit SubmitTime EligibleTime StartTime RestartCnt PriorityLong Dependency"
+               + " Reservation ReqNodes Feature Licenses OverSubscribe")
               .split(" ", -1));
 
   private static final Set<String> WAITING =
