@@ -277,16 +277,16 @@ class AdviceIT {
         summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);
     LAB.sql(
         ("SET sql_mode = ''; INSERT INTO %s SET id_job = %d, id_user = %d, job_name = '%s',"
-             + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
-             + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
-             + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
-             + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
+                + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
+                + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
+                + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
+                + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
             .formatted(LAB.jobTable(), id, uid, name, line, start, start + seconds, summary));
     return id;
   }
 
   @Test
-  void onlyAJobWithSomethingToAdviseCostsAnotherCall() throws IOException {
+  void oneCallForTheHistoryServesTheAdviceAndTheNoteOnSlowRuns() throws IOException {
     Path script = script("counted", List.of("-p plain --mem-per-cpu=20G -t 70"));
     await()
         .until(
@@ -297,9 +297,9 @@ class AdviceIT {
                     .isBefore(Instant.now()));
     long id = Long.parseLong(sbatch(script).checked().strip());
     Allocation held = allocation(id);
-    Map.of(0.9, 1, 0.1, 2)
+    Map.of(0.9, 0, 0.1, 1)
         .forEach(
-            (peak, calls) -> {
+            (peak, advised) -> {
               ran(id, held, new Work(1, 0, peak), 0);
               Run report = SITE.jobstats("-d", Long.toString(id));
               assertThat(
@@ -307,9 +307,9 @@ class AdviceIT {
                           .err()
                           .lines()
                           .filter(line -> line.matches(".*running \\S*sacct -[^V].*")))
-                  .hasSize(calls);
+                  .hasSize(2);
               assertThat(lines(report.out()))
-                  .hasSize(calls - 1)
+                  .hasSize(advised)
                   .allMatch(line -> line.contains("--mem-per-cpu=10G"));
             });
   }

@@ -116,12 +116,14 @@ class DigestIT {
     Site site = mailing("calls");
     addIdleJobs(ALICE, 200);
     addIdleJobs(BOB, 210);
+    // Up to three listed jobs would each get a call for their script.
+    add(LAB, 199, ALICE, now - 30 * HOUR, 12 * HOUR, 1, summary(12 * HOUR, 1, 0), "");
     Run two = site.jobstats("digest", "--dry-run", "--debug");
     OTHERS.forEach(user -> addIdleJobs(user, 220 + 10 * OTHERS.indexOf(user)));
 
     Run eight = site.jobstats("digest", "--dry-run", "--debug");
 
-    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(9);
+    assertThat(eight.checked().lines().filter(line -> line.startsWith("Job "))).hasSize(10);
     assertThat(eight.out()).contains("sim200: 3 jobs wasted 0.00 core-hours and 66.0 GPU-hours.");
     assertThat(eight.out().lines().filter(line -> line.contains("#SBATCH"))).hasSizeGreaterThan(7);
     assertThat(slurmCalls(eight)).hasSameSizeAs(slurmCalls(two)).hasSizeBetween(3, 18);

@@ -273,7 +273,7 @@ class AccessIT {
                   assertThat(EXPLORER.shellOf(MANAGER).ok(why).text())
                       .contains("Its state is PENDING (JobHeldUser)", "after_action"));
       assertThat(EXPLORER.shellOf(OWNER).ok(why).text())
-          .contains("does not show you its state", "by_itself")
+          .contains("does not show you its state", "\"can_start\":\"unknown\"")
           .doesNotContain("JobHeldUser");
       assertThat(EXPLORER.browserOf(OWNER).ok("/jobs/" + id).text())
           .contains(
