@@ -115,7 +115,7 @@ class WaitingLimitsIT {
         .contains("MaxNodes of partition short is 1 node. The job asks for 2 nodes.");
     assertThat(jobs.why(jobs.submit("-pshut"), "PartitionDown")).contains("shut has State=DOWN");
     jobs.await(jobs.submit("root", "-Lsolver:2"), "RUNNING");
-    assertThat(jobs.why(jobs.submit("-Lsolver"), "Licenses")).contains("licence solver is 2");
+    assertThat(jobs.why(jobs.submit("-Lsolver"), "Licenses")).contains("has 2 solver licences");
     assertThat(jobs.why(jobs.submit("-N2 --exclusive"), "Resources")).contains("to be free");
     assertThat(jobs.why(jobs.submit("-N2 --exclusive"), "Priority")).contains("higher priority");
   }
