@@ -124,12 +124,16 @@ class GuardIT {
     sleep(2);
     LAB.run("scontrol", "update", "JobId=" + none, "NumNodes=1").checked();
     LAB.awaitRows(none, "shrinks", rows -> rows.size() == 2);
+    // Slurm 22.05 goes on counting the job on the node that it left, which can keep others off it
+    // for minutes. This makes it count anew.
+    LAB.run("scontrol", "reconfigure").checked();
     // As newer releases of Slurm record a resize.
     LAB.sql(
         "UPDATE %s SET tres_req = tres_alloc WHERE id_job = %d AND time_end = 0"
             .formatted(LAB.jobTable(), none));
     long one = submit(8, "--partition=whole", "--gres=gpu:1");
     CLUSTER.exporter().setGpuLoad(one, index -> index == 2 ? 90 : 0);
+    LAB.awaitStart(one);
     soon()
         .untilAsserted(
             () ->
