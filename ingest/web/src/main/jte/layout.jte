@@ -20,6 +20,9 @@
     <script type="module" src="${frame.base()}/assets/plots.js"></script>
   @endif
   <link rel="stylesheet" href="${frame.base()}/assets/explorer.css">
+  <link rel="stylesheet" href="${frame.base()}/assets/list.css">
+  <link rel="stylesheet" href="${frame.base()}/assets/job.css">
+  <link rel="stylesheet" href="${frame.base()}/assets/usage.css">
   <script type="module" src="${frame.base()}/assets/live.js"></script>
   <script type="module" src="${frame.base()}/assets/controls.js"></script>
 </head>

@@ -55,9 +55,8 @@ public final class Listener implements AutoCloseable {
               setup.jetty.multipartConfig.maxInMemoryFileSize(64, SizeUnit.KB);
               setup.jetty.multipartConfig.maxTotalRequestSize(gate.largestBody(), SizeUnit.BYTES);
               routes.forEach(route -> add(setup, gate, route));
-              for (String method : List.of("GET", "POST")) {
-                add(setup, gate, new Route(method, "/*", Route.Audience.ANYONE, Listener::absent));
-              }
+              add(setup, gate, Route.get("/*", Route.Audience.ANYONE, Listener::absent));
+              add(setup, gate, Route.post("/*", Route.Audience.ANYONE, Listener::absent));
             });
     try {
       javalin.start();

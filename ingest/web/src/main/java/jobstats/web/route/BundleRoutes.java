@@ -5,6 +5,7 @@ import java.util.List;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.web.api.JobApi;
 import jobstats.web.bundle.BundleMaker;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
@@ -26,7 +27,7 @@ public record BundleRoutes(
   public List<Route> routes() {
     // Under the second path, a refusal is a page.
     return List.of(
-        Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, this::download),
+        Route.get("/api/v1/jobs/{id}/bundle", Route.Audience.USER, JobApi.BUNDLE, this::download),
         Route.get("/jobs/{id}/bundle", Route.Audience.USER, this::download));
   }
 

@@ -8,6 +8,7 @@ import jobstats.insight.compare.NoEarlierRun;
 import jobstats.insight.compare.RunComparer;
 import jobstats.insight.compare.RunComparison;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -43,7 +44,7 @@ public final class CompareRoutes implements AutoCloseable {
   public List<Route> routes() {
     return List.of(
         Route.get("/jobs/{id}/compare", Route.Audience.USER, this::page),
-        Route.get("/api/v1/jobs/{id}/compare", Route.Audience.USER, this::json));
+        Route.get("/api/v1/jobs/{id}/compare", Route.Audience.USER, JobApi.COMPARE, this::json));
   }
 
   @Override

@@ -11,6 +11,7 @@ import jobstats.energy.gpu.GpuKind;
 import jobstats.energy.gpu.GpuModel;
 import jobstats.energy.gpu.Inventories;
 import jobstats.energy.gpu.Inventory;
+import jobstats.web.api.GpuApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -29,9 +30,10 @@ public record GpuRoutes(GpuCatalogue catalogue, Inventories inventories, Cluster
   public List<Route> routes() {
     return List.of(
         Route.get("/gpus", Route.Audience.USER, this::page),
-        Route.get("/api/v1/clusters/gpu/list", Route.Audience.ANYONE, this::list),
-        Route.get("/api/v1/clusters/gpu/one", Route.Audience.ANYONE, this::one),
-        Route.get("/api/v1/clusters/nodes/one/gpu", Route.Audience.USER, this::ofNode));
+        Route.get("/api/v1/clusters/gpu/list", Route.Audience.ANYONE, GpuApi.LIST, this::list),
+        Route.get("/api/v1/clusters/gpu/one", Route.Audience.ANYONE, GpuApi.ONE, this::one),
+        Route.get(
+            "/api/v1/clusters/nodes/one/gpu", Route.Audience.USER, GpuApi.OF_NODE, this::ofNode));
   }
 
   private void page(Exchange exchange) {

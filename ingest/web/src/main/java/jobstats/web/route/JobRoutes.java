@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import jobstats.core.job.Job;
 import jobstats.core.json.Json;
+import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -29,8 +30,8 @@ public record JobRoutes(
   public List<Route> routes() {
     return List.of(
         Route.get("/jobs/{id}", Route.Audience.USER, this::page),
-        Route.get("/api/v1/jobs/{id}", Route.Audience.USER, this::json),
-        Route.get("/api/v1/jobs/{id}/series", Route.Audience.USER, this::series));
+        Route.get("/api/v1/jobs/{id}", Route.Audience.USER, JobApi.JOB, this::json),
+        Route.get("/api/v1/jobs/{id}/series", Route.Audience.USER, JobApi.SERIES, this::series));
   }
 
   private void page(Exchange exchange) {

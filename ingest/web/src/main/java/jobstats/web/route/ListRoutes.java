@@ -9,6 +9,7 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
@@ -40,7 +41,7 @@ public record ListRoutes(
     return List.of(
         Route.get("/", Route.Audience.ANYONE, exchange -> exchange.redirect("/jobs")),
         Route.get("/jobs", Route.Audience.USER, searches.keepingForm(this::page)),
-        Route.get("/api/v1/jobs", Route.Audience.USER, this::json));
+        Route.get("/api/v1/jobs", Route.Audience.USER, JobApi.LIST, this::json));
   }
 
   private void page(Exchange exchange) {

@@ -12,6 +12,7 @@ import jobstats.insight.nodes.NodeReport;
 import jobstats.insight.nodes.NodeRuns;
 import jobstats.insight.nodes.SuspectSearch;
 import jobstats.insight.workload.Workloads;
+import jobstats.web.api.UsageApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -52,6 +53,7 @@ public final class NodeRoutes implements AutoCloseable {
         Route.get(
             "/api/v1/nodes",
             Route.Audience.MANAGER,
+            UsageApi.NODES,
             exchange -> exchange.json(read(exchange).answer().json(NodeRoutes::json))));
   }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
+import jobstats.web.api.SignInApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -17,12 +18,13 @@ import jobstats.web.page.JobLinks;
 public record SignInRoutes(URI url, Tickets links, Tickets sessions, ApiKeys keys, JobLookup jobs) {
   public List<Route> routes() {
     return List.of(
-        Route.post("/api/v1/links", Route.Audience.SHELL, this::makeLink),
+        Route.post("/api/v1/links", Route.Audience.SHELL, SignInApi.LINK, this::makeLink),
         Route.get("/sign-in", Route.Audience.ANYONE, this::signIn),
         Route.post("/sign-out", Route.Audience.USER, this::signOut),
-        Route.get("/api/v1/keys", Route.Audience.SHELL, this::listKeys),
-        Route.post("/api/v1/keys", Route.Audience.SHELL, this::makeKey),
-        Route.post("/api/v1/keys/{key}/revoke", Route.Audience.SHELL, this::revokeKey));
+        Route.get("/api/v1/keys", Route.Audience.SHELL, SignInApi.KEYS, this::listKeys),
+        Route.post("/api/v1/keys", Route.Audience.SHELL, SignInApi.MAKE_KEY, this::makeKey),
+        Route.post(
+            "/api/v1/keys/{key}/revoke", Route.Audience.SHELL, SignInApi.REVOKE, this::revokeKey));
   }
 
   private void makeLink(Exchange exchange) {

@@ -5,6 +5,7 @@ import java.time.InstantSource;
 import java.util.List;
 import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
+import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -14,7 +15,8 @@ import jobstats.web.job.Tags;
 /** Takes a running job's word that one of its phases starts or stops. */
 public record TagRoutes(JobLookup lookup, RunningJobs running, Tags tags, InstantSource clock) {
   public List<Route> routes() {
-    return List.of(Route.post("/api/v1/jobs/{id}/tags", Route.Audience.SHELL, this::mark));
+    return List.of(
+        Route.post("/api/v1/jobs/{id}/tags", Route.Audience.SHELL, JobApi.TAGS, this::mark));
   }
 
   private void mark(Exchange exchange) {

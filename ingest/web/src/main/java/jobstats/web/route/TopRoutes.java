@@ -6,6 +6,7 @@ import java.util.Optional;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.live.LiveView;
+import jobstats.web.api.JobApi;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.page.Filters;
@@ -20,7 +21,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
   public List<Route> routes() {
     return List.of(
         Route.get("/top", Route.Audience.USER, searches.keepingForm(this::page)),
-        Route.get("/api/v1/top", Route.Audience.USER, this::json));
+        Route.get("/api/v1/top", Route.Audience.USER, JobApi.TOP, this::json));
   }
 
   private void page(Exchange exchange) {

@@ -21,6 +21,7 @@ import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageSelection;
+import jobstats.web.api.UsageApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
@@ -41,11 +42,11 @@ public record UsageRoutes(
   public List<Route> routes() {
     return List.of(
         Route.get("/usage", Route.Audience.USER, searches.keepingForm(this::page)),
-        Route.get("/api/v1/usage", Route.Audience.USER, this::json),
-        Route.get("/api/v1/usage/capacity", Route.Audience.USER, this::months),
-        Route.get("/api/v1/usage/sums", Route.Audience.USER, this::sums),
-        Route.get("/api/v1/usage/report", Route.Audience.USER, this::report),
-        Route.get("/api/v1/usage/export", Route.Audience.MANAGER, this::export));
+        Route.get("/api/v1/usage", Route.Audience.USER, UsageApi.USAGE, this::json),
+        Route.get("/api/v1/usage/capacity", Route.Audience.USER, UsageApi.CAPACITY, this::months),
+        Route.get("/api/v1/usage/sums", Route.Audience.USER, UsageApi.SUMS, this::sums),
+        Route.get("/api/v1/usage/report", Route.Audience.USER, UsageApi.REPORT, this::report),
+        Route.get("/api/v1/usage/export", Route.Audience.MANAGER, UsageApi.EXPORT, this::export));
   }
 
   private void page(Exchange exchange) {

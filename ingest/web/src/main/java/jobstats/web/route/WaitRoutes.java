@@ -9,6 +9,8 @@ import jobstats.insight.advice.SimilarJobs;
 import jobstats.insight.advice.WaitRange;
 import jobstats.insight.waiting.RecentWaits;
 import jobstats.insight.waiting.WhyWaiting;
+import jobstats.web.api.JobApi;
+import jobstats.web.api.UsageApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -20,8 +22,8 @@ import jobstats.web.page.WaitingPage;
 public record WaitRoutes(JobLookup lookup, UsageIndex index) {
   public List<Route> routes() {
     return List.of(
-        Route.get("/api/v1/waits", Route.Audience.USER, this::waits),
-        Route.get("/api/v1/jobs/{id}/waiting", Route.Audience.USER, this::why));
+        Route.get("/api/v1/waits", Route.Audience.USER, UsageApi.WAITS, this::waits),
+        Route.get("/api/v1/jobs/{id}/waiting", Route.Audience.USER, JobApi.WAITING, this::why));
   }
 
   /**

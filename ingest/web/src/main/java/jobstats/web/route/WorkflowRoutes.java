@@ -12,6 +12,7 @@ import jobstats.insight.advice.RunReader;
 import jobstats.insight.advice.TaskAdvice;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.web.api.UsageApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
@@ -54,7 +55,7 @@ public final class WorkflowRoutes implements AutoCloseable {
             "/workflows",
             Route.Audience.USER,
             searches.keepingForm(exchange -> exchange.page("workflows", read(exchange)))),
-        Route.get("/api/v1/workflows", Route.Audience.USER, this::api));
+        Route.get("/api/v1/workflows", Route.Audience.USER, UsageApi.WORKFLOWS, this::api));
   }
 
   @Override

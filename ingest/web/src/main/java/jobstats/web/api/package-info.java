@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.web.api;
+
+import org.jspecify.annotations.NullMarked;
