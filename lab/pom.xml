@@ -40,6 +40,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- For its copy of axe.min.js. -->
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>playwright</artifactId>
+      <version>4.10.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>jobstats</groupId>
       <artifactId>jobstats-cli</artifactId>
       <version>${project.version}</version>

@@ -1,16 +1,20 @@
 @import jobstats.web.http.Frame
-@import jobstats.web.http.Problem
+@import jobstats.web.http.ProblemPage
 @param Frame frame
-@param Problem page
-@template.layout(frame = frame, title = page.title(), refresh = page.status() == 503 ? 5L : 0L, body = @`
+@param ProblemPage page
+!{var problem = page.problem();}
+@template.layout(frame = frame, title = problem.title(), refresh = page.refreshSeconds(frame), body = @`
   <section class="card alone">
-    <h1>${page.title()}</h1>
-    <p data-problem>${page.sentence()}</p>
-    @if(page.status() == 401)
+    <h1>${problem.title()}</h1>
+    <p data-problem>${problem.sentence()}</p>
+    @if(problem.status() == 401)
       <p>Run this on the cluster, and open the link that it prints:</p>
       <pre>jobstats web</pre>
     @else
-      <p><a href="${frame.base()}/jobs">Back to my jobs</a></p>
+      @if(page.refreshSeconds(frame) > 0)
+        <p class="none">This page tries again by itself.</p>
+      @endif
+      <p><a href="${frame.base()}${page.back().target()}">${page.back().label()}</a></p>
     @endif
   </section>
 `)

@@ -14,6 +14,7 @@ import jobstats.core.config.Config;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Log;
+import jobstats.core.prometheus.Metrics;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
@@ -33,6 +34,8 @@ import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.workload.Workloads;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
+import jobstats.web.fault.DiscreetDatabase;
+import jobstats.web.fault.DiscreetMetrics;
 import jobstats.web.http.Listener;
 import jobstats.web.http.RequestGate;
 import jobstats.web.http.Route;
@@ -78,6 +81,7 @@ import jobstats.web.usage.SearchCounter;
 
 /** Puts the server together from a configuration, and starts it. */
 final class WebServer implements AutoCloseable {
+  private static final String SLURM_DATABASE = "Slurm's database";
   private static final int CONNECTIONS = 8;
 
   /** One for each thread of the {@link #slowRoutes}. */
@@ -86,6 +90,7 @@ final class WebServer implements AutoCloseable {
   private final Config site;
   private final ServerConfig config;
   private final Log log;
+  private final Log faults;
   private final InstantSource clock;
   private final StateDirectory state;
   private final KnownManagers managers;
@@ -97,11 +102,12 @@ final class WebServer implements AutoCloseable {
     this.site = site;
     this.config = ServerConfig.of(site);
     this.log = log;
+    this.faults = log.withoutRepeats(clock);
     this.clock = clock;
     this.state = new StateDirectory(config.stateDir());
 
     this.managers = new KnownManagers(site, log);
-    Database slurmDatabase = pool(config.database(), CONNECTIONS);
+    Database slurmDatabase = pool(SLURM_DATABASE, config.database(), CONNECTIONS);
     Clusters clusters = Clusters.find(config.clusters(), slurmDatabase, state, site.slurm(), log);
     Jobs jobs = new Jobs(slurmDatabase, passwd, clock, log);
     JobLookup lookup =
@@ -149,14 +155,19 @@ final class WebServer implements AutoCloseable {
   }
 
   private List<Route> jobRoutes(JobLookup lookup, StateDirectory scratch) {
-    Prometheus prometheus = new Prometheus(site.prometheus(), site.prometheus().access(), log);
+    Metrics prometheus =
+        new DiscreetMetrics(
+            new Prometheus(site.prometheus(), site.prometheus().access(), log), faults);
     Duration period = site.prometheus().samplingPeriod();
     Energy energy = new Energy(site, log, clock);
     SummaryFinder summaries =
         new SummaryFinder(
             site.store()
                 .external()
-                .map(external -> new ExternalTables(pool(external.reader(), CONNECTIONS))),
+                .map(
+                    external ->
+                        new ExternalTables(
+                            pool("the database of summaries", external.reader(), CONNECTIONS))),
             log);
     Assessments assessments =
         Assessments.of(site, prometheus, summaries, clock, log).withEnergy(energy);
@@ -229,7 +240,8 @@ final class WebServer implements AutoCloseable {
       Assessments assessments,
       Diagnoses diagnoses,
       Function<String, Cluster> layouts) {
-    Jobs jobs = new Jobs(pool(config.database(), SLOW_CONNECTIONS), passwd, clock, log);
+    Jobs jobs =
+        new Jobs(pool(SLURM_DATABASE, config.database(), SLOW_CONNECTIONS), passwd, clock, log);
     CompareRoutes compare = new CompareRoutes(lookup, jobs, assessments, diagnoses);
     WorkflowRoutes workflows = new WorkflowRoutes(searches, jobs, assessments, diagnoses, layouts);
     NodeRoutes nodes = new NodeRoutes(searches, jobs, assessments, diagnoses.workloads());
@@ -252,8 +264,8 @@ final class WebServer implements AutoCloseable {
     return index;
   }
 
-  private Database pool(StoreConfig.Login login, int connections) {
-    Database database = new PooledDatabase(login, connections);
+  private Database pool(String name, StoreConfig.Login login, int connections) {
+    Database database = new DiscreetDatabase(new PooledDatabase(login, connections), name, faults);
     closings.push(database::close);
     return database;
   }

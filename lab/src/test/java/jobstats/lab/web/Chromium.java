@@ -11,11 +11,14 @@ import com.microsoft.playwright.options.ColorScheme;
 import java.util.List;
 import java.util.Map;
 import jobstats.core.fault.Failure;
+import jobstats.core.file.TextFile;
 import jobstats.core.process.Command;
 import jobstats.lab.cluster.Checkout;
 
 /** The host's Chromium. It leaves pictures of pages in lab/target/screenshots. */
 final class Chromium implements AutoCloseable {
+  private static final String AXE = TextFile.resource(Chromium.class, "/axe.min.js");
+
   private final Playwright playwright;
   private final Browser browser;
 
@@ -52,7 +55,10 @@ final class Chromium implements AutoCloseable {
     return page;
   }
 
-  /** On a phone, in the dark, and on a desk, where it stays. Nothing may scroll sideways. */
+  /**
+   * On a phone, in the dark, and on a desk, where it stays. Nothing may scroll sideways, or break a
+   * rule of accessibility.
+   */
   static void photograph(Page page, String name) {
     for (String view : List.of("phone", "dark", "desk")) {
       page.setViewportSize(view.equals("phone") ? 375 : 1280, 800);
@@ -70,7 +76,18 @@ final class Chromium implements AutoCloseable {
                       + " pre')].every(box => box.scrollWidth <= box.clientWidth + 1)"))
           .as(name + " fits a " + view)
           .isEqualTo(true);
+      assertThat(barriers(page)).as("what axe-core finds in " + name + " on a " + view).isEmpty();
     }
+  }
+
+  private static List<?> barriers(Page page) {
+    page.evaluate(AXE);
+    return (List<?>)
+        page.evaluate(
+            """
+            axe.run({resultTypes: ['violations'], preload: false}).then(found => found.violations.flatMap(rule =>
+              rule.nodes.slice(0, 3).map(node => `${rule.id} at ${node.target}: ${node.failureSummary}`)))
+            """);
   }
 
   @Override

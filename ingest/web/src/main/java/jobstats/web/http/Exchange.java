@@ -16,9 +16,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import jobstats.core.config.ServerConfig;
+import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.web.fault.Outage;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Caller;
 import jobstats.web.identity.Viewer;
@@ -160,6 +162,26 @@ public final class Exchange {
 
   String path() {
     return context.path().substring(config.basePath().length());
+  }
+
+  WayBack wayBack() {
+    String query = context.queryString();
+    String base = config.basePath() + "/";
+    Optional<String> before =
+        Optional.ofNullable(context.header("Referer"))
+            .filter(_ -> "same-origin".equals(context.header("Sec-Fetch-Site")))
+            .map(url -> url.replaceFirst("^https?://[^/]*", ""))
+            .filter(target -> target.startsWith(base))
+            .map(target -> target.substring(base.length() - 1));
+    return WayBack.of(path(), query == null ? "" : "?" + query, before);
+  }
+
+  boolean isSignedIn() {
+    return caller.isPresent();
+  }
+
+  public String words(Failure fault) {
+    return Outage.words(fault);
   }
 
   boolean isApi() {

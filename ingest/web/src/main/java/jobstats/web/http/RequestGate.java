@@ -1,6 +1,7 @@
 package jobstats.web.http;
 
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import jobstats.core.config.ServerConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.json.Json;
+import jobstats.web.fault.Outage;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Authenticator;
 import jobstats.web.identity.Caller;
@@ -25,7 +27,7 @@ public record RequestGate(ServerConfig config, Authenticator authenticator, Log 
               "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src"
                   + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
           "X-Content-Type-Options", "nosniff",
-          "Referrer-Policy", "no-referrer",
+          "Referrer-Policy", "same-origin",
           "Cross-Origin-Resource-Policy", "same-origin",
           "Cache-Control", "no-store");
 
@@ -45,19 +47,13 @@ public record RequestGate(ServerConfig config, Authenticator authenticator, Log 
       }
       route.handler().accept(exchange);
     } catch (Refusal e) {
-      refuse(exchange, e.status(), Failure.reason(e));
+      refuse(context, exchange, e.status(), e);
     } catch (Failure e) {
       log.warn(route.method() + " " + route.path() + ": " + Failure.reason(e));
-      refuse(
-          exchange,
-          503,
-          route.audience() == Route.Audience.ANYONE
-              ? "the server has a fault, which is in its log."
-              : Failure.reason(e));
+      refuse(context, exchange, 503, e);
     } catch (RuntimeException e) {
-
       log.warn(route.method() + " " + route.path() + ": " + Failure.trace(e));
-      refuse(exchange, 500, "the server has a fault, which is in its log.");
+      refuse(context, exchange, 500, e);
     }
   }
 
@@ -102,11 +98,29 @@ public record RequestGate(ServerConfig config, Authenticator authenticator, Log 
     }
   }
 
-  private static void refuse(Exchange exchange, int status, String message) {
-    if (exchange.isApi()) {
+  private void refuse(Context context, Exchange exchange, int status, RuntimeException fault) {
+    String message = Outage.words(fault);
+    // A browser says so when it follows a link, which may be one into the API.
+    if (exchange.isApi() && !"document".equals(context.header("Sec-Fetch-Dest"))) {
       exchange.status(status).json(Json.of(message));
-    } else {
-      exchange.status(status).page("problem", new Problem(status, message));
+      return;
+    }
+    Problem problem = new Problem(status, message);
+    framed(context, exchange)
+        .status(status)
+        .page(
+            "problem",
+            new ProblemPage(problem, exchange.wayBack(), context.method().equals(HandlerType.GET)));
+  }
+
+  /** A page that anyone may ask for keeps its header for someone who is signed in. */
+  private Exchange framed(Context context, Exchange exchange) {
+    try {
+      return exchange.isSignedIn()
+          ? exchange
+          : new Exchange(context, config, Optional.of(identify(context, exchange)));
+    } catch (Failure _) {
+      return exchange;
     }
   }
 }
