@@ -1,19 +1,16 @@
 package jobstats.cli;
 
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
+import jobstats.cli.metrics.ListenOption;
 import jobstats.core.fault.Failure;
-import jobstats.core.fault.Printable;
 import jobstats.core.file.TextFile;
 import jobstats.core.http.Tls;
 import jobstats.core.posix.Self;
@@ -25,7 +22,6 @@ import jobstats.node.slurm.SlurmNode;
 
 /** {@code jobstats-node}, which is also {@code jobstats node}. */
 final class NodeCommand implements Subcommand {
-  private static final Pattern ADDRESS = Pattern.compile("\\[?(.*?)]?:(\\d{1,5})");
 
   @Override
   public void describe(CommandHelp help) {
@@ -75,8 +71,8 @@ final class NodeCommand implements Subcommand {
     options.path("--password-file").ifPresent(TextFile::secret);
     NodeSettings settings =
         new NodeSettings(
-            address(options, "--listen", ":9306"),
-            address(options, "--gpu-listen", ":9445"),
+            ListenOption.address(options, "--listen", ":9306"),
+            ListenOption.address(options, "--gpu-listen", ":9445"),
             options
                 .path("--tls-cert")
                 .map(
@@ -110,21 +106,5 @@ final class NodeCommand implements Subcommand {
       Thread.currentThread().interrupt();
     }
     return true;
-  }
-
-  private static Optional<InetSocketAddress> address(Options options, String name, String usual) {
-    String text = options.value(name).orElse(usual);
-    if (text.isEmpty() || text.equalsIgnoreCase("off")) {
-      return Optional.empty();
-    }
-    Matcher parts = ADDRESS.matcher(text);
-    int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
-    if (port < 1 || port > 65_535) {
-      throw new WrongUse(name + " must be HOST:PORT, :PORT or off, not " + Printable.quoted(text));
-    }
-    return Optional.of(
-        parts.group(1).isEmpty()
-            ? new InetSocketAddress(port)
-            : new InetSocketAddress(parts.group(1), port));
   }
 }

@@ -1,8 +1,10 @@
 package jobstats.cli.setup;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import jobstats.cli.check.CheckCommand;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
@@ -34,16 +36,20 @@ public final class SetupCommand implements Subcommand {
     SetupPlanner planner = new SetupPlanner(site, options.value("--prometheus"));
     boolean act = options.has("--yes");
     site.out().println(planner.findings());
-    List<SetupStep> first = planner.isolation();
-    first.forEach(step -> take(step, act, site));
+    List<SetupStep> taken = new ArrayList<>();
+    Consumer<SetupStep> take =
+        step -> {
+          take(step, act, site);
+          taken.add(step);
+        };
+    planner.isolation().forEach(take);
     Optional<SetupStep> scrape = planner.scrape();
-    scrape.ifPresent(step -> take(step, act, site));
+    scrape.ifPresent(take);
     if (act && scrape.flatMap(SetupStep::action).isPresent()) {
       planner.awaitTargets(site.config().prometheus().samplingPeriod().plus(DISCOVERY));
     }
-    List<SetupStep> steps = planner.rest();
-    steps.forEach(step -> take(step, act, site));
-    if (first.isEmpty() && scrape.isEmpty() && steps.isEmpty()) {
+    planner.rest().forEach(take);
+    if (taken.isEmpty()) {
       site.out().println("\nThere is nothing to change.");
     } else if (!act) {
       site.out().println("\nNothing was changed. `jobstats setup --yes` carries this out.");
@@ -51,6 +57,9 @@ public final class SetupCommand implements Subcommand {
     if (!act) {
       return true;
     }
+    long made = taken.stream().filter(step -> step.action().isPresent()).count();
+    // Automation reads this line.
+    site.out().printf("%nChanges made: %s. Steps left to you: %s.%n", made, taken.size() - made);
     site.out().println();
     try (Site renewed =
         new Site(site.configFile(), site.in(), site.out(), site.log(), site.clock())) {

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.cli.metrics;
+
+import org.jspecify.annotations.NullMarked;

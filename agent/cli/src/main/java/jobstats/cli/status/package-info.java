@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.cli.status;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package jobstats.cli.targets;
+
+import org.jspecify.annotations.NullMarked;
