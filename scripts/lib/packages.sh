@@ -15,7 +15,7 @@ lay_out() {
   for program in "$1"/bin/*; do
     ln -s "../..$package_prefix/bin/${program##*/}" "$2/usr/bin"
   done
-  find "$1/share/systemd" \( -name '*.service' -o -name '*.timer' \) -exec cp -t "$2/usr/lib/systemd/system" {} +
+  find "$1/share/systemd" \( -name '*.service' -o -name '*.socket' -o -name '*.timer' \) -exec cp -t "$2/usr/lib/systemd/system" {} +
   cp -r "$1"/share/{man,bash-completion,zsh} "$2/usr/share"
   gzip -n "$2"/usr/share/man/man1/*
   chmod -R u=rwX,go=rX "$2"
