@@ -1,34 +1,46 @@
+@import gg.jte.Content
 @import jobstats.web.http.Frame
 @import jobstats.web.page.Filters
 @import jobstats.web.page.Show
-@import jobstats.web.page.TopPage
 @param Frame frame
 @param Filters filters
 @param boolean open = false
-!{var query = filters.query(); var ofAllJobs = frame.path().equals("/nodes");}
-<label class="unfold button quiet"><input type="checkbox" checked="${open}">Filters</label>
-<form class="filters${ofAllJobs ? " few" : ""}" method="get" action="${frame.base()}${frame.path()}" role="search">
-  @if(frame.path().equals("/top"))
+@param boolean found = false
+@param Content order = null
+<%-- found: whether any job matches. order: a page's own fields for sort and reverse. --%>
+!{var query = filters.query(); var path = frame.path(); var ofAllJobs = path.equals("/nodes"); var active = filters.active();}
+<div class="filtered">
+  <label class="unfold button quiet"><input type="checkbox" checked="${open}">Filters@if(!active.isEmpty()) <b>${active.size()} on</b>@endif</label>
+  @for(var filter : active)
+    <a class="chip" href="${frame.base()}${path}${filter.without().text()}" title="Remove this filter">${filter.words()}</a>
+  @endfor
+</div>
+<form class="filters${ofAllJobs ? " few" : ""}" method="get" action="${frame.base()}${path}" role="search" aria-label="Which jobs">
+  @if(path.equals("/top"))
+    !{var idle = query.get("idle_minutes");}
     <label>A GPU idle for
       <select name="idle_minutes">
         <option value="">Any job</option>
-        @for(var time : TopPage.IDLE_TIMES)
-          <option value="${time.getKey()}" selected="${time.getKey().equals(query.get("idle_minutes"))}">${time.getValue()}</option>
+        @for(var minutes : Filters.IDLE_MINUTES)
+          <option value="${minutes}" selected="${minutes.equals(idle)}">${Filters.minutes(minutes)}</option>
         @endfor
+        @if(!idle.isEmpty() && !Filters.IDLE_MINUTES.contains(idle))<option value="${idle}" selected>${Filters.minutes(idle)}</option>@endif
       </select>
     </label>
   @else
-    !{var from = filters.query().get("from"); var to = filters.query().get("to");}
+    !{var from = query.get("from"); var to = query.get("to");}
     <label>From <input type="date" name="from" value="${from.isEmpty() ? filters.from().toString() : from}"></label>
     <label>To <input type="date" name="to" value="${to.isEmpty() ? filters.to().toString() : to}"></label>
   @endif
-  @if(frame.path().equals("/jobs"))
+  @if(path.equals("/jobs"))
+    !{var states = query.get("state");}
     <label>State
       <select name="state">
         <option value="">Any</option>
         @for(var state : Filters.STATES)
-          <option value="${state.name()}" selected="${state.name().equalsIgnoreCase(query.get("state"))}">${Show.state(state)}</option>
+          <option value="${state.name()}" selected="${state.name().equalsIgnoreCase(states)}">${Show.state(state)}</option>
         @endfor
+        @if(!states.isEmpty() && Filters.STATES.stream().noneMatch(state -> state.name().equalsIgnoreCase(states)))<option selected>${states}</option>@endif
       </select>
     </label>
     <label>Attempts
@@ -45,27 +57,33 @@
         @for(String cluster : filters.clusters())
           <option selected="${cluster.equals(query.get("cluster"))}">${cluster}</option>
         @endfor
-        @if(frame.path().equals("/usage"))
+        @if(path.equals("/usage"))
           <option value="all" selected="${query.get("cluster").equalsIgnoreCase("all")}">All</option>
           @if(query.get("cluster").contains(","))<option selected>${query.get("cluster")}</option>@endif
         @endif
       </select>
     </label>
   @endif
-  @if(!ofAllJobs)<label>Account <input name="account" value="${query.get("account")}"></label>@endif
-  @if(frame.path().equals("/usage"))
+  @if(!ofAllJobs)<label>Account <input name="account" value="${query.get("account")}" autocapitalize="none"></label>@endif
+  @if(path.equals("/usage"))
     <label>Sub-accounts
       <select name="exact_account">
         <option value="">Included</option>
-        <option value="1" selected="${query.get("exact_account").matches("(?i)1|true")}">Left out</option>
+        <option value="1" selected="${filters.isOn("exact_account")}">Left out</option>
       </select>
     </label>
     <label>Roll accounts up to level <input type="number" min="1" name="account_level" value="${query.get("account_level")}"></label>
   @endif
-  @if(!ofAllJobs)<label>Partition <input name="partition" value="${query.get("partition")}"></label>@endif
+  @if(!ofAllJobs)<label>Partition <input name="partition" value="${query.get("partition")}" autocapitalize="none"></label>@endif
   @if(frame.seesOthers() && !ofAllJobs)
-    <label>User <input name="user" value="${query.get("user")}" placeholder="* for all"></label>
+    <label>User <input name="user" value="${query.get("user")}" placeholder="${path.equals("/top") || path.equals("/usage") ? "All" : "* for all"}" autocapitalize="none"></label>
   @endif
-  @if(!query.get("by").isEmpty())<input type="hidden" name="by" value="${query.get("by")}">@endif
+  @if(order != null)${order}@endif
+  @for(String kept : Filters.KEPT)
+    @if(!query.get(kept).isEmpty() && (order == null || !kept.matches("sort|reverse")))<input type="hidden" name="${kept}" value="${query.get(kept)}">@endif
+  @endfor
   <button>Filter</button>
 </form>
+@if(!open)
+  @for(String sentence : filters.unknown().sentences(found))<p class="card note WARNING" data-unknown>${sentence}</p>@endfor
+@endif

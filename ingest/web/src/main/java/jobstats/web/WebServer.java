@@ -49,6 +49,7 @@ import jobstats.web.index.UsageIndex;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
+import jobstats.web.job.NameCheck;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.SqlPending;
 import jobstats.web.job.Tags;
@@ -209,7 +210,11 @@ final class WebServer implements AutoCloseable {
     closings.push(reviewer::close);
     RunningJobs running = lookup.controller();
     Tags tags = new Tags(state.child("tags"));
-    Searches searches = new Searches(lookup.clusters(), clock);
+    Searches searches =
+        new Searches(
+            lookup.clusters(),
+            new NameCheck(lookup.jobs(), passwd, managers::lastKnownTree, assessments.slurm()),
+            clock);
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
     UsageIndex index = usageIndex(lookup, new UsageFacts(assessments, diagnoses));

@@ -155,9 +155,14 @@ record SqlJobRepository(SqlRows rows, String name, SqlCondition within) implemen
   }
 
   private SqlCondition matching(JobQuery query) {
+    List<Long> uids =
+        query.scope().users().stream()
+            .flatMap(user -> new SqlUsers(rows).uids(name, user).stream())
+            .distinct()
+            .toList();
     return SqlCondition.ofTime(query)
         .and(SqlCondition.any(query.ids().stream().map(id -> SqlCondition.of(id, true)).toList()))
-        .andIn("j.id_user", query.scope().users().stream().map(rows.names()::uid).toList())
+        .andIn("j.id_user", uids)
         .andIn("j.account", query.scope().accounts())
         .andIn("j.`partition`", query.scope().partitions())
         .andIn("j.job_name", query.names());

@@ -1,7 +1,6 @@
 package jobstats.web.page;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import jobstats.core.fault.Failure;
 import jobstats.insight.live.JobNow;
@@ -14,14 +13,6 @@ import jobstats.insight.live.LiveView;
  */
 public record TopPage(Filters filters, Optional<LiveView.Snapshot> snapshot, long refreshSeconds) {
   public static final int MOST_ROWS = 500;
-
-  /** The choices of the filter, by their minutes. */
-  public static final List<Map.Entry<String, String>> IDLE_TIMES =
-      List.of(
-          Map.entry("10", "10 minutes"),
-          Map.entry("30", "30 minutes"),
-          Map.entry("60", "an hour"),
-          Map.entry("240", "4 hours"));
 
   public List<JobNow> jobs() {
     return JobNow.ranked(

@@ -6,11 +6,13 @@ import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
@@ -19,30 +21,19 @@ import jobstats.core.job.JobState;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Problem;
+import jobstats.web.http.Query;
 import jobstats.web.identity.Viewer;
 import jobstats.web.job.Clusters;
+import jobstats.web.job.NameCheck;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
 import jobstats.web.page.RefusedSearch;
 
 /** Reads a search from a request's arguments. Days are those of the server's time zone. */
-public record Searches(Clusters clusters, InstantSource clock) {
+public record Searches(Clusters clusters, NameCheck names, InstantSource clock) {
   private static final int USUAL_DAYS = 30;
   private static final List<String> ARGUMENTS =
-      List.of(
-          "cluster",
-          "user",
-          "from",
-          "to",
-          "state",
-          "account",
-          "partition",
-          "name",
-          "attempts",
-          "idle_minutes",
-          "exact_account",
-          "account_level",
-          "by");
+      Stream.concat(Filters.FIELDS.stream().map(Map.Entry::getKey), Filters.KEPT.stream()).toList();
 
   /** A page that, if an argument is wrong, says so above its form as that was filled in. */
   Consumer<Exchange> keepingForm(Consumer<Exchange> page) {
@@ -51,12 +42,7 @@ public record Searches(Clusters clusters, InstantSource clock) {
         page.accept(exchange);
       } catch (Refusal e) {
         LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneId.systemDefault());
-        Filters typed =
-            new Filters(
-                exchange.query(ARGUMENTS.toArray(String[]::new)),
-                clusters.names(),
-                today.minusDays(USUAL_DAYS - 1),
-                today);
+        Filters typed = filters(exchange, today.minusDays(USUAL_DAYS - 1), today);
         exchange
             .status(e.status())
             .page("refused", new RefusedSearch(typed, new Problem(e.status(), Failure.reason(e))));
@@ -72,8 +58,7 @@ public record Searches(Clusters clusters, InstantSource clock) {
     if (from.isAfter(to)) {
       throw Refusal.badRequest("from must not be after to.");
     }
-    return new Filters(
-        exchange.query(ARGUMENTS.toArray(String[]::new)), clusters.names(), from, to);
+    return filters(exchange, from, to);
   }
 
   /** The jobs that {@code jobstats list} selects in these days. */
@@ -108,6 +93,28 @@ public record Searches(Clusters clusters, InstantSource clock) {
         users.isEmpty() ? usual : users.contains("*") ? List.of() : users,
         items(exchange, "account"),
         items(exchange, "partition"));
+  }
+
+  private Filters filters(Exchange exchange, LocalDate from, LocalDate to) {
+    Query query = exchange.query(ARGUMENTS.toArray(String[]::new));
+    List<String> asked =
+        clusters.known(exchange.argument("cluster")).map(List::of).orElseGet(clusters::names);
+    return new Filters(
+        query,
+        clusters.names(),
+        from,
+        to,
+        found -> names.unknown(exchange.viewer(), asked, doubted(query, found)));
+  }
+
+  /** The names that a page's jobs do not prove to exist. */
+  private static JobScope doubted(Query query, boolean found) {
+    Function<String, List<String>> named =
+        argument ->
+            Optional.of(JobScope.items(query.get(argument)))
+                .filter(items -> !found || items.size() > 1)
+                .orElse(List.of());
+    return new JobScope(named.apply("user"), named.apply("account"), named.apply("partition"));
   }
 
   private Search search(
