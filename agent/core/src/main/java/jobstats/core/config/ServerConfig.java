@@ -102,7 +102,7 @@ public record ServerConfig(
   }
 
   private static InetSocketAddress listen(Setting setting, boolean tls) {
-    InetSocketAddress named = setting.address("127.0.0.1:8490");
+    InetSocketAddress named = setting.address(ServerUrl.USUAL_LISTEN);
     InetSocketAddress address = new InetSocketAddress(named.getHostString(), named.getPort());
     if (address.isUnresolved()) {
       throw setting.error("names the unknown host " + named.getHostString());

@@ -6,6 +6,8 @@ import java.util.regex.Pattern;
 
 /** The web server's address. It is also the server's name in a MUNGE credential. */
 public final class ServerUrl {
+  public static final String USUAL_LISTEN = "127.0.0.1:8490";
+
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
 
@@ -17,7 +19,7 @@ public final class ServerUrl {
     if (!setting.isSet()) {
       String scheme = section.get("tls").isSet() ? "https://" : "http://";
       try {
-        return new URI(scheme + section.get("listen").text("127.0.0.1:8490").strip());
+        return new URI(scheme + section.get("listen").text(USUAL_LISTEN).strip());
       } catch (URISyntaxException _) {
         throw section.get("listen").expected("a host and a port, such as 127.0.0.1:8490");
       }

@@ -15,6 +15,8 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.http.Tls;
 import jobstats.web.fault.Refusal;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -40,6 +42,7 @@ public final class Listener implements AutoCloseable {
                         Optional.empty(),
                         Optional.of(files.certFile()),
                         Optional.of(files.keyFile())));
+    boolean inherited = SocketUnit.isInherited(config.listen());
     javalin =
         Javalin.create(
             setup -> {
@@ -49,7 +52,7 @@ public final class Listener implements AutoCloseable {
               setup.router.contextPath = config.basePath().isEmpty() ? "/" : config.basePath();
               setup.jetty.threadPool = new QueuedThreadPool(THREADS, 8);
               setup.jetty.addConnector(
-                  (server, http) -> connector(server, http, config.listen(), tls));
+                  (server, http) -> connector(server, http, config.listen(), tls, inherited));
               setup.http.maxRequestSize = 64 << 10;
               setup.jetty.multipartConfig.cacheDirectory(incoming.toString());
               setup.jetty.multipartConfig.maxInMemoryFileSize(64, SizeUnit.KB);
@@ -92,19 +95,39 @@ public final class Listener implements AutoCloseable {
   }
 
   private static ServerConnector connector(
-      Server server, HttpConfiguration http, InetSocketAddress address, Optional<SSLContext> tls) {
-    ServerConnector connector;
+      Server server,
+      HttpConfiguration http,
+      InetSocketAddress address,
+      Optional<SSLContext> tls,
+      boolean inherited) {
+    ConnectionFactory[] protocols = {new HttpConnectionFactory(http)};
     if (tls.isPresent()) {
       SslContextFactory.Server factory = new SslContextFactory.Server();
       factory.setSslContext(tls.get());
       // A tunnel or a proxy may ask under another name than the certificate's.
       http.addCustomizer(new SecureRequestCustomizer(false));
-      connector = new ServerConnector(server, factory, new HttpConnectionFactory(http));
-    } else {
-      connector = new ServerConnector(server, new HttpConnectionFactory(http));
+      protocols = AbstractConnectionFactory.getFactories(factory, protocols);
     }
+    ServerConnector connector =
+        inherited
+            ? new InheritedConnector(server, protocols)
+            : new ServerConnector(server, protocols);
     connector.setHost(address.getAddress().getHostAddress());
     connector.setPort(address.getPort());
     return connector;
+  }
+
+  /**
+   * Never closes its socket, as the JDK would then send standard error to /dev/null. It has no
+   * accepting thread, whose interruption would close it too.
+   */
+  private static final class InheritedConnector extends ServerConnector {
+    InheritedConnector(Server server, ConnectionFactory... protocols) {
+      super(server, 0, -1, protocols);
+      setInheritChannel(true);
+    }
+
+    @Override
+    public void close() {}
   }
 }
