@@ -36,7 +36,7 @@
             <h2>${file.getKey().title}</h2>
             <span class="actions"><a class="button" href="${frame.base()}${page.api(file.getKey().key())}">Download ${file.getKey().fileName}</a></span>
           </div>
-          <div class="card lines paste"><pre>${file.getValue().stripTrailing()}</pre><button class="quiet" data-copy>Copy</button></div>
+          <div class="card lines paste"><pre tabindex="0">${file.getValue().stripTrailing()}</pre><button class="quiet" data-copy>Copy</button></div>
         @endfor
         @for(var file : shown.mixed())
           <p class="card note INFO">These tasks are of several users. Choose one user to get their ${file.title}.</p>

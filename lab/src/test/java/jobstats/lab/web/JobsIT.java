@@ -177,7 +177,9 @@ class JobsIT {
           .contains("By node", job.hosts().getFirst().name());
       assertThat(browser.get("/jobs").text()).contains("<b>" + job.id() + "</b>");
       assertThat(browser.get("/api/v1/jobs/" + job.id() + "/series").text())
-          .contains("is unreachable");
+          .contains("is unreachable")
+          .doesNotContain("prometheus.url", "127.0.0.1");
+      assertThat(cut.log()).contains("Check prometheus.url");
     }
   }
 
