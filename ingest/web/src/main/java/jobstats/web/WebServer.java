@@ -223,7 +223,8 @@ final class WebServer implements AutoCloseable {
     routes.addAll(
         new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, board).routes());
     routes.addAll(new TopRoutes(searches, board).routes());
-    routes.addAll(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes());
+    PurgedJobs purged = new PurgedJobs(lookup.clusters(), index);
+    routes.addAll(purged.behind(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes()));
     routes.addAll(waits.routes());
     routes.addAll(slowRoutes(lookup, searches, assessments, diagnoses, layouts));
     routes.addAll(

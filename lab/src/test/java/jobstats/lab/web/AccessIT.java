@@ -41,6 +41,9 @@ class AccessIT {
       GET  /api/v1/nodes                   -                     403 403 200 403 401
       GET  /usage                          -                     200 200 200 200 401
       GET  /usage                          ?user=OWNER           200 403 200 200 401
+      GET  /usage/jobs                     ?user=OWNER           200 403 200 200 401
+      GET  /usage/report                   ?user=OWNER           200 403 200 200 401
+      GET  /usage/json                     ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage                   ?user=OWNER           200 403 200 200 401
       GET  /api/v1/usage                   ?user=*               403 403 200 200 401
       GET  /api/v1/usage/capacity          -                     403 403 200 403 401

@@ -53,6 +53,15 @@ public record AccountTree(Map<String, Map<String, String>> parents) {
     return family;
   }
 
+  /** Those of the accounts that lie below none of the others. */
+  public List<String> topmost(Set<String> accounts, String cluster) {
+    return accounts.stream()
+        .filter(account -> lineage(account, cluster).stream().skip(1)
+            .noneMatch(above -> !above.equals(account) && accounts.contains(above)))
+        .sorted()
+        .toList();
+  }
+
   /** For each account below this level, the one above it at that level. The root's level is 0. */
   Map<String, String> ancestorsAt(int level, String cluster) {
     Map<String, String> ancestors = new HashMap<>();

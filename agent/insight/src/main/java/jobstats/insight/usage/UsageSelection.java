@@ -85,6 +85,14 @@ public record UsageSelection(
         .toList();
   }
 
+  /** Whether one of its accounts has sub-accounts, which it leaves out. */
+  public boolean leavesOutSubAccounts(AccountTree tree) {
+    return exactAccount
+        && clusters.stream().anyMatch(cluster ->
+            !owners.accounts().containsAll(
+                new UsageSelection(clusters, owners, false, 0).scopeOn(cluster, tree).accounts()));
+  }
+
   public static String unknownTree(String cluster) {
     return "This answer may be partial: Slurm does not say which sub-accounts there are on "
         + cluster

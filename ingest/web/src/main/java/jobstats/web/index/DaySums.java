@@ -173,12 +173,13 @@ final class DaySums {
                 : "share * %1$s AS %1$s".formatted(summand.key()));
   }
 
-  private static String share(String from, String until) {
+  /** The share of an attempt between two seconds; below 0 if it lies outside. */
+  static String share(String from, String until) {
     return "CASE WHEN end_time > start_time THEN (least(end_time, %s) - greatest(start_time, %s)) / (end_time - start_time) ELSE 1 END"
         .formatted(until, from);
   }
 
-  private static String touching(UsagePeriod period) {
+  static String touching(UsagePeriod period) {
     return "start_time < %2$s AND end_time >= %1$s AND (end_time > %1$s OR start_time >= %1$s)"
         .formatted(period.from(), period.until());
   }

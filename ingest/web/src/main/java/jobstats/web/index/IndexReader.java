@@ -46,8 +46,7 @@ final class IndexReader {
       }
     }
     String attempts = rows.attempts(part.period());
-    String waste =
-        "wasted_core_hours + " + tally.config().gpuWeight() + "::DOUBLE * wasted_gpu_hours";
+    String waste = waste(tally.config());
     if (question.worst() > 0) {
       rows.forEach(
           "SELECT * FROM %s ORDER BY %s DESC, raw_id DESC LIMIT %s"
@@ -71,6 +70,11 @@ final class IndexReader {
                       tally.nameOf(row.getString(6), row.getString(8)),
                       row.getDouble(7))));
     }
+  }
+
+  /** The SQL of {@link UsageConfig#waste}. */
+  static String waste(UsageConfig config) {
+    return "wasted_core_hours + " + config.gpuWeight() + "::DOUBLE * wasted_gpu_hours";
   }
 
   private void readSums(int table, UsageConfig.Span span) throws SQLException {

@@ -73,38 +73,81 @@ public final class UsageIndex implements AutoCloseable {
     return ask(scopes, question, rows -> TablePart.of(rows, question, after));
   }
 
+
+  /** Jobs of the question's period, which {@code ranking}'s group lies in. */
+  public List<UsageJob> rank(List<UsageScope> scopes, UsageQuestion question, JobRanking ranking) {
+    return reading(
+        () -> isEmpty(scopes)
+                ? List.of()
+                : store.read(
+                    scopes,
+                    question,
+                    running(scopes),
+                    clock.instant().getEpochSecond(),
+                    rows -> ranking.read(rows, question.period(), config)));
+  }
+
+  /** The ended attempts of a job that the viewer sees, the newest first. */
+  public List<UsageFact> attemptsOf(String cluster, JobId id, Visibility viewer) {
+    UsageScope scope = new UsageScope(cluster, viewer, JobScope.ALL);
+    return reading(() -> isEmpty(List.of(scope)) ? List.of() : store.rowsOf(scope, id));
+  }
+
+  public UsageConfig config() {
+    return config;
+  }
+
   private IndexAnswer ask(
       List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
+    return reading(() -> read(scopes, question, parts));
+  }
+
+  private <T> T reading(Supplier<T> read) {
     return readers.take(
         () -> {
           int generation = store.generation();
           lock.readLock().lock();
           try {
-            return read(scopes, question, parts);
+            return read.get();
           } catch (Failure e) {
             if (generation == store.generation()) {
               throw e;
             }
             // This question met the damage. Until the file is recovered, it is being filled.
             LockSupport.unpark(thread);
-            return read(scopes, question, parts);
+            return read.get();
           } finally {
             lock.readLock().unlock();
           }
         });
   }
 
+  private boolean isEmpty(List<UsageScope> scopes) {
+    return scopes.stream().allMatch(scope -> freshness(scope).updated() == 0);
+  }
+
+  /** A fault's own words can name the site's hosts and files, which are for its managers. */
+  private Freshness freshness(UsageScope scope) {
+    Freshness own = updater.follower(scope.cluster()).freshness();
+    return scope.visibility().everyone()
+        ? own
+        : own.failed(own.fault().map(_ -> "the server cannot follow Slurm's accounting just now."));
+  }
+
+  private List<UsageFact> running(List<UsageScope> scopes) {
+    return scopes.stream().flatMap(scope -> updater.follower(scope.cluster()).running().stream()).toList();
+  }
+
+
   private IndexAnswer read(
       List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
     long now = clock.instant().getEpochSecond();
     List<Freshness> freshness = new ArrayList<>();
     List<String> gaps = new ArrayList<>();
-    List<UsageFact> running = new ArrayList<>();
     for (UsageScope scope : scopes) {
-      Follower follower = updater.follower(scope.cluster());
-      freshness.add(follower.freshness());
+      freshness.add(freshness(scope));
       gaps.addAll(freshness.getLast().gaps(scope.cluster(), question.period(), now));
-      running.addAll(follower.running());
+      
     }
     UsageTally tally = new UsageTally(question, config);
     if (freshness.stream().allMatch(own -> own.updated() == 0)) {
@@ -112,11 +155,7 @@ public final class UsageIndex implements AutoCloseable {
     }
     return store.read(
         scopes,
-        question,
-        running,
-        now,
-        rows -> {
-          TablePart part = parts.from(rows);
+        question, running(scopes), now, rows -> { TablePart part = parts.from(rows);
           new IndexReader(rows, part, tally).read();
           return new IndexAnswer(tally, freshness, gaps, part.next());
         });

@@ -30,6 +30,7 @@ import org.duckdb.DuckDBConnection;
  */
 record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
   private static final String COVERAGE = "coverage ";
+  private static final int MOST_ROWS_OF_JOB = 10_000;
 
   /**
    * Slurm's rows of ten minutes, as they were when they were read.
@@ -62,6 +63,18 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
                       () -> new Failure("the usage index is being recovered. Try again shortly."));
           return reading.from(new IndexRows(connection, stored, scopes, question, running, now));
         });
+  }
+
+  /** The scope's newest rows of the job with this id, of which Slurm may have reused the number. */
+  List<UsageFact> rowsOf(UsageScope scope, JobId id) {
+    boolean bare = JobId.leaderOf(id.text()).equals(id.text());
+    List<Object> parameters = new ArrayList<>(scope.parameters());
+    parameters.add(bare ? Long.valueOf(id.text()) : id.text());
+    return file.query(
+        "SELECT * FROM attempts WHERE %s AND %s = ? ORDER BY start_time DESC, submit_time DESC LIMIT %s"
+            .formatted(scope.sql(), bare ? "raw_id" : "job_id", MOST_ROWS_OF_JOB),
+        parameters,
+        IndexSchema::fact);
   }
 
   void export(Path parquet) {

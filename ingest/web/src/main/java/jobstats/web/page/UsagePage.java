@@ -1,30 +1,16 @@
 package jobstats.web.page;
 
-import java.util.Comparator;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import jobstats.insight.table.Cell;
-import jobstats.insight.table.Column;
-import jobstats.insight.totals.Totals;
-import jobstats.insight.usage.Capacity;
-import jobstats.insight.usage.Caveats;
-import jobstats.insight.usage.UsageFact;
-import jobstats.insight.usage.UsageKey;
-import jobstats.insight.usage.UsageTally;
-import jobstats.web.http.Query;
-import jobstats.web.index.IndexAnswer;
-
-/** A period's usage. {@code query} has the page's own arguments. */
+/** A period's usage. */
 public record UsagePage(
     Filters filters,
-    Query query,
-    String subject,
+    UsageLinks links,
+    VisibleUsage visible,
     IndexAnswer answer,
+    RankedJobs ranked,
     Caveats caveats,
     Optional<Capacity> capacity) {
   public static final int MOST_ROWS = 500;
+  public static final int MOST_JOBS = 10;
 
   public UsageTally tally() {
     return answer.tally();
@@ -37,57 +23,43 @@ public record UsagePage(
         .toList();
   }
 
-  /** By the column {@code sort}, downwards; else as they are ranked. */
+  /** By the chosen figure, downwards; else as they are ranked. */
   public List<UsageTally.Line> lines() {
     List<UsageTally.Line> lines = tally().ranked();
-    for (Column<Totals> column : tally().config().columns()) {
-      if (isSorted(column)) {
-        lines.sort(
-            Comparator.comparingDouble(
-                line ->
-                    column.cell().apply(line.sums()) instanceof Cell.Amount amount
-                        ? -amount.value()
-                        : 1));
-      }
-    }
+    ranked.measure().ifPresent(column -> lines.sort(Comparator.comparingDouble(line -> -RankedJobs.amount(column, line.sums()))));
     return lines;
   }
 
   public boolean isSorted(Column<?> column) {
-    return column.name().equals(query.get("sort"));
+    return column.name().equals(links.query().get("sort"));
   }
 
-  public String with(String argument, String value) {
-    return "/usage" + query.with(argument, value).text();
+  public String sortedBy(String figure) {
+    return links.with("sort", figure).groups();
   }
 
-  /** The page of one group, where it can have one. */
-  public Optional<String> of(UsageKey key, String name) {
-    return Optional.of(
-            "/usage"
-                + query
-                    .with(key.key(), name)
-                    .with(
-                        "exact_account",
-                        key == UsageKey.ACCOUNT ? exactly() : query.get("exact_account"))
-                    .with("account_level", "")
-                    .with("by", "")
-                    .with("sort", "")
-                    .text())
-        .filter(
-            _ ->
-                !name.isEmpty()
-                    && EnumSet.of(
-                            UsageKey.CLUSTER, UsageKey.USER, UsageKey.ACCOUNT, UsageKey.PARTITION)
-                        .contains(key));
+  /** Where a line's name for one key leads: to its usage, if a filter selects that, else to the line's jobs. */
+  public String of(UsageTally.Line line, int place) {
+    UsageKey key = tally().keys().get(place);
+    String name = line.keys().get(place);
+    Optional<UsageLinks> usage =
+        switch (key) {
+          case CLUSTER, PARTITION -> Optional.of(links);
+          // The viewer's name would select their own jobs in every account, and not just the line's.
+          case USER -> Optional.of(links).filter(_ -> !visible.hasOnlySomeOf(name));
+          case ACCOUNT -> ofAccount();
+          default -> Optional.empty();
+        };
+    return usage
+        .filter(_ -> JobScope.items(name).equals(List.of(name)))
+        .map(own -> own.with(key.key(), name).regrouped().to(""))
+        .orElseGet(() -> links.jobs(new UsageGroup(tally().keys(), line.keys()), 1));
   }
 
-  public String of(UsageFact job) {
-    return JobLinks.page(job.groups().cluster(), job.rawId(), job.start());
-  }
+
 
   /** A line that is not rolled up has its account alone, and so has that line's page. */
-  private String exactly() {
-    return query.get("account_level").isEmpty() ? "1" : "";
+  private Optional<UsageLinks> ofAccount() {
+    return Optional.of(links.with("exact_account", links.query().get("account_level").isEmpty() ? "1" : ""));
   }
 }

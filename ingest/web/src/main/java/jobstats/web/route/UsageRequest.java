@@ -28,6 +28,7 @@ final class UsageRequest {
   private final Viewer viewer;
   private final UsageSelection selection;
   private final AccountTree tree;
+  private final VisibleUsage visible;
   private final List<UsageScope> scopes;
   private final UsagePeriod period;
   private final List<UsageKey> keys;
@@ -45,18 +46,13 @@ final class UsageRequest {
             owners,
             exchange.flag("exact_account"),
             (int) exchange.number("account_level", 0, 1, UsageSelection.DEEPEST_LEVEL));
-    tree = selection.needsTree() ? accounts.get() : AccountTree.UNKNOWN;
-    scopes =
-        clusters.stream()
-            .map(
-                cluster ->
-                    new UsageScope(
-                        cluster, viewer.visibility(cluster), selection.scopeOn(cluster, tree)))
-            .toList();
+    tree = selection.needsTree() || !owners.accounts().isEmpty() ? accounts.get() : AccountTree.UNKNOWN;
+    visible = new VisibleUsage(viewer, selection, tree);
+    scopes = visible.scopes();
     namesOwners = exchange.argument("user").isPresent() || !owners.accounts().isEmpty();
     period = period(exchange, searches.filters(exchange));
     boolean several =
-        reachesOthers() && owners.users().size() != 1 && selection.accountLevel() == 0;
+        !visible.isOwn() && owners.users().size() != 1 && selection.accountLevel() == 0;
     keys =
         Refusal.unless(
             () -> UsageKey.parse(exchange.argument("by").orElse(several ? "user" : "account")));
@@ -89,69 +85,39 @@ final class UsageRequest {
     return UsageQuestion.table(period, List.of(UsageKey.CLUSTER));
   }
 
-  UsageQuestion report(boolean savings) {
-    return withCapacity(
-        UsageQuestion.report(period, keys, savings).rolledUp(selection.rollUp(tree)),
+  /** The table and the trend. The page ranks its jobs apart. */
+  UsageQuestion page() {
+    return monthly(new UsageQuestion(period, List.of(keys, List.of(period.step())), 0, false));
+  }
+
+  UsageQuestion report() {
+    return monthly(UsageQuestion.report(period, keys, true));
+  }
+
+  /** For the jobs of a line of the table. */
+  UsageQuestion of(UsageGroup group) {
+    return UsageQuestion.table(Refusal.unless(() -> group.within(period)), List.of(UsageKey.CLUSTER)).rolledUp(selection.rollUp(tree));
+  }
+
+  private UsageQuestion monthly(UsageQuestion question) {
+    return withCapacity(question.rolledUp(selection.rollUp(tree)),
         UsageQuestion.CapacityDetail.MONTHLY);
   }
 
-  /** Without a filter, names what the viewer can see: their own jobs, or their accounts. */
-  String subject() {
-    JobScope named = selection.owners();
-    if (named.users().isEmpty() && !reachesOthers()) {
-      named = named.withUsers(List.of(viewer.user().name()));
-    } else if (named.isWhole() && !viewer.manager()) {
-      named =
-          new JobScope(
-              List.of(),
-              scopes.stream()
-                  .flatMap(scope -> scope.visibility().accounts().stream())
-                  .distinct()
-                  .toList(),
-              named.partitions());
-    }
-    return UsageReport.subject(selection.clusters(), named);
+  VisibleUsage visible() {
+    return visible;
   }
+
 
   Caveats caveats(IndexAnswer answer) {
     Set<String> gaps = new LinkedHashSet<>(answer.gaps());
     gaps.addAll(selection.gaps(tree));
-    if (viewer.manager()) {
-      gaps.addAll(selection.unknownAccounts(tree, answer.tally()));
-    }
-    if (viewer.manager() || viewer.isOnly(selection.owners().users())) {
-      return new Caveats(List.copyOf(gaps), Optional.empty());
-    }
-    // A right to a sub-account lapses while Slurm does not confirm it.
-    AccountTree confirmed = viewer.accountManagers().get().tree();
-    for (UsageScope scope : scopes) {
-      if (!selection.exactAccount()
-          && !scope.visibility().accounts().stream()
-              .allMatch(account -> confirmed.knows(account, scope.cluster()))) {
-        gaps.add(UsageSelection.unknownTree(scope.cluster()));
-      }
-    }
-    boolean allTheirs =
-        scopes.stream()
-            .allMatch(
-                scope ->
-                    !scope.owners().accounts().isEmpty()
-                        && scope.visibility().accounts().containsAll(scope.owners().accounts()));
-    List<String> foreign =
-        selection.owners().accounts().stream()
-            .filter(
-                account ->
-                    scopes.stream()
-                        .noneMatch(scope -> scope.visibility().accounts().contains(account)))
-            .toList();
-    return new Caveats(
-        List.copyOf(gaps),
-        Optional.of(Caveats.narrowingOf(foreign)).filter(_ -> namesOwners && !allTheirs));
+    gaps.addAll(viewer.manager() ? selection.unknownAccounts(tree, answer.tally()) : visible.gaps());
+    return new Caveats(List.copyOf(gaps), visible.narrowing().filter(_ -> namesOwners));
   }
 
-  private boolean reachesOthers() {
-    return scopes.getFirst().visibility().reachesOthers();
-  }
+
+
 
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */
   private static UsagePeriod period(Exchange exchange, Filters filters) {

@@ -42,6 +42,10 @@ public record UsageRoutes(
   public List<Route> routes() {
     return List.of(
         Route.get("/usage", Route.Audience.USER, searches.keepingForm(this::page)),
+        Route.get("/usage/jobs", Route.Audience.USER, this::jobs),
+        // A fault at these two is a page, where at the API's it is JSON.
+        Route.get("/usage/report", Route.Audience.USER, this::report),
+        Route.get("/usage/json", Route.Audience.USER, this::json),
         Route.get("/api/v1/usage", Route.Audience.USER, UsageApi.USAGE, this::json),
         Route.get("/api/v1/usage/capacity", Route.Audience.USER, UsageApi.CAPACITY, this::months),
         Route.get("/api/v1/usage/sums", Route.Audience.USER, UsageApi.SUMS, this::sums),
@@ -51,30 +55,40 @@ public record UsageRoutes(
 
   private void page(Exchange exchange) {
     UsageRequest request = request(exchange);
-    IndexAnswer answer = index.ask(request.scopes(), request.report(false));
-    Query query =
-        exchange.query(
-            "cluster",
-            "user",
-            "from",
-            "to",
-            "zone",
-            "account",
-            "exact_account",
-            "account_level",
-            "partition",
-            "by",
-            "sort");
+    JobRanking first = new JobRanking(UsageGroup.ALL, measure(exchange), 0, UsagePage.MOST_JOBS);
+    IndexAnswer answer = index.ask(request.scopes(), request.page());
     exchange.page(
         "usage",
         new UsagePage(
             searches.filters(exchange),
-            query,
-            request.subject(),
+            links(exchange),
+            request.visible(),
             answer,
+            new RankedJobs(first.measure(), index.rank(request.scopes(), request.table(), first), answer.tally()),
             request.caveats(answer),
             capacity(request, answer)));
   }
+
+  private void jobs(Exchange exchange) {
+    UsageRequest request = request(exchange);
+    UsageGroup group = group(exchange, request.table().keys());
+    long number = exchange.number("page", 1, 1, UsageJobsPage.MOST_PAGES);
+    // One more shows whether another page follows.
+    JobRanking ranking =
+        new JobRanking(group, measure(exchange), (number - 1) * UsageJobsPage.JOBS, UsageJobsPage.JOBS + 1);
+    UsageQuestion question = request.of(group);
+    IndexAnswer answer = index.ask(request.scopes(), question);
+    exchange.page(
+        "usageJobs",
+        new UsageJobsPage(
+            links(exchange),
+            request.visible().subject(),
+            group,
+            number,
+            new RankedJobs(ranking.measure(), index.rank(request.scopes(), question, ranking), answer.tally()),
+            request.caveats(answer)));
+  }
+
 
   private void json(Exchange exchange) {
     UsageRequest request = request(exchange);
@@ -148,19 +162,14 @@ public record UsageRoutes(
 
   private void report(Exchange exchange) {
     UsageRequest request = request(exchange);
-    IndexAnswer answer = index.ask(request.scopes(), request.report(true));
+    IndexAnswer answer = index.ask(request.scopes(), request.report());
     if (!answer.isFilled()) {
       throw new Refusal(409, "the usage index is still being filled, so a report would lack jobs.");
     }
-    String html =
-        new UsageReport(
-                request.subject(),
-                answer.tally(),
-                capacity(request, answer),
-                request.caveats(answer))
-            .html("");
+    UsageReport report =
+        new UsageReport(request.visible().subject(), answer.tally(), capacity(request, answer), request.caveats(answer));
     exchange.download(
-        "usage.html", "text/html; charset=utf-8", new ByteArrayInputStream(html.getBytes(UTF_8)));
+        report.fileName(), "text/html; charset=utf-8", new ByteArrayInputStream(report.html("").getBytes(UTF_8)));
   }
 
   private void export(Exchange exchange) {
@@ -182,11 +191,40 @@ public record UsageRoutes(
     return new UsageRequest(exchange, searches, accounts);
   }
 
+  /** The figure that {@code sort} names. */
+  private Optional<Column<Totals>> measure(Exchange exchange) {
+    List<Column<Totals>> figures =
+        index.config().columns().stream().filter(column -> !column.heading().isEmpty()).toList();
+    List<String> names = figures.stream().map(Column::name).toList();
+    Optional<String> sort = exchange.argument("sort");
+    if (sort.isPresent() && !names.contains(sort.get())) {
+      throw Refusal.badRequest(
+          "usage cannot be sorted by " + Printable.quoted(sort.get()) + ". " + Spelling.hint(sort.get(), names));
+    }
+    return sort.map(name -> UsageReport.headedInFull(figures.get(names.indexOf(name))));
+  }
+
+  /** Each {@code group} is the name for one key, blanks and all. */
+  private static UsageGroup group(Exchange exchange, List<UsageKey> keys) {
+    List<String> names = exchange.arguments("group");
+    if (!names.isEmpty() && names.size() != keys.size()) {
+      throw Refusal.badRequest("give group once for each key of by.");
+    }
+    return names.isEmpty() ? UsageGroup.ALL : new UsageGroup(keys, names);
+  }
+
+  private static UsageLinks links(Exchange exchange) {
+    return new UsageLinks(
+        exchange.query(
+            "cluster", "user", "from", "to", "start", "end", "zone", "account", "exact_account", "account_level", "partition", "by", "sort"));
+  }
+
   private static Fields head(UsageRequest request, IndexAnswer answer) {
     Caveats caveats = request.caveats(answer);
     Fields head =
         Json.object()
-            .put("complete", Json.of(caveats.gaps().isEmpty()))
+            .put("subject", request.visible().subject())
+.put("complete", Json.of(caveats.gaps().isEmpty()))
             .put("narrowed", Json.of(caveats.narrowing().isPresent()))
             .put("caveats", new Json.Arr(caveats.sentences().stream().map(Json::of).toList()))
             .put("filling", Json.of(!answer.isFilled()))

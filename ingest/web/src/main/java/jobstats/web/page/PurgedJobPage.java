@@ -1,0 +1,48 @@
+package jobstats.web.page;
+
+/**
+ * A job that only the usage index still has.
+ *
+ * @param others the other attempts or sizes with its id, the newest first
+ */
+public record PurgedJobPage(UsageJob job, List<UsageFact> others, UsageConfig config) {
+  public static final String CAVEAT =
+      "Slurm's accounting no longer has this job. These figures are from the usage index, which keeps no state, nodes or plots.";
+
+
+
+  public String link(UsageFact attempt) {
+    return JobLinks.page(attempt.groups().cluster(), attempt.rawId(), attempt.start());
+  }
+
+  /** With the keys of any job, as far as they are known, and the figures of usage. */
+  public Json json() {
+    UsageFact fact = job.fact();
+    Fields fields =
+        Json.object()
+            .put("job_id", fact.label())
+            .put("raw_id", fact.rawId())
+            .put("cluster", fact.groups().cluster())
+            .put("name", fact.name())
+            .put("user", fact.groups().user())
+            .put("account", fact.groups().account())
+            .put("partition", fact.groups().partition())
+            .put("start", fact.start())
+            .put("end", fact.end())
+            .put("purged", Json.of(true))
+            .put("caveat", CAVEAT);
+    fact.waited().ifPresent(seconds -> fields.put("wait_seconds", seconds));
+    for (Column<Totals> column : config.columns()) {
+      if (!column.name().matches("jobs|wait_.*") && column.cell().apply(job.sums()) instanceof Cell.Amount amount) {
+        fields.put(column.name(), amount.json());
+      }
+    }
+    if (fact.waste() != Waste.NONE) {
+      fields.put("waste", fact.waste().key());
+    }
+    return fields
+        .put("cpu_percent", JobJson.percent(job.sums().cores().usedShare()), 1)
+        .put("gpu_percent", JobJson.percent(job.sums().gpus().usedShare()), 1)
+        .build();
+  }
+}

@@ -1,0 +1,120 @@
+package jobstats.web.usage;
+
+/**
+ * The part of a selection that a viewer gets, and its name. Someone who manages accounts gets either
+ * the jobs of those, or their own, and never a sum of both, which no title could name.
+ */
+public final class VisibleUsage {
+  private static final long NO_UID = -1;
+
+  private final Viewer viewer;
+  private final UsageSelection selection;
+  private final AccountTree tree;
+
+  /** A right to a sub-account lapses while Slurm does not confirm it. */
+  private final AccountManagers managers;
+
+  private final boolean own;
+
+  public VisibleUsage(Viewer viewer, UsageSelection selection, AccountTree tree) {
+    this.viewer = viewer;
+    this.selection = selection;
+    this.tree = tree;
+    managers = viewer.manager() ? new AccountManagers(Map.of(), tree) : viewer.accountManagers().get();
+    own = viewer.isOnly(selection.owners().users())
+            || (!viewer.manager() && selection.clusters().stream().allMatch(cluster -> shown(cluster).isEmpty()));
+  }
+
+  /** Whether it has the viewer's own jobs, and no others. */
+  public boolean isOwn() {
+    return own;
+  }
+
+  /** Whether this user is the viewer, who may have more jobs than it has. */
+  public boolean hasOnlySomeOf(String user) {
+    return !own && !viewer.manager() && viewer.isOnly(List.of(user));
+  }
+
+  public List<UsageScope> scopes() {
+    return selection.clusters().stream()
+        .map(cluster -> new UsageScope(cluster, visibility(cluster), selection.scopeOn(cluster, tree)))
+        .toList();
+  }
+
+  /** The accounts that its title names. Empty for all. */
+  private List<String> accounts() {
+    if (own || viewer.manager() || managesAllAsked()) {
+      return selection.owners().accounts();
+    }
+    return selection.clusters().stream()
+        .flatMap(cluster -> managers.tree().topmost(shown(cluster), cluster).stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Such as {@code physics on mycluster}. */
+  public String subject() {
+    JobScope asked = selection.owners();
+    boolean asksForViewer =
+        asked.users().isEmpty() || asked.users().stream().anyMatch(user -> viewer.isOnly(List.of(user)));
+    List<String> users = own && asksForViewer ? List.of(viewer.user().name()) : asked.users();
+    return UsageReport.subject(selection.clusters(), new JobScope(users, accounts(), asked.partitions()))
+        + (selection.leavesOutSubAccounts(tree) ? ", without sub-accounts" : "");
+  }
+
+  /** A sentence for each cluster on which the sub-accounts of the viewer's accounts are unknown. */
+  public List<String> gaps() {
+    if (viewer.isOnly(selection.owners().users()) || selection.exactAccount()) {
+      return List.of();
+    }
+    return selection.clusters().stream()
+        .filter(cluster -> !managed(cluster).stream().allMatch(account -> managers.tree().knows(account, cluster)))
+        .map(UsageSelection::unknownTree)
+        .toList();
+  }
+
+  /** What it has in place of the selection, unless it has all of that. */
+  public Optional<String> narrowing() {
+    if (viewer.manager() || viewer.isOnly(selection.owners().users()) || managesAllAsked()) {
+      return Optional.empty();
+    }
+    Set<String> managed = new TreeSet<>();
+    selection.clusters().forEach(cluster -> managed.addAll(managed(cluster)));
+    List<String> foreign = selection.owners().accounts().stream().filter(account -> !managed.contains(account)).toList();
+    return Optional.of(
+        "This answer was narrowed to "
+            + (own ? "your own jobs." : "the accounts that you manage: " + Printable.of(String.join(", ", accounts())) + ".")
+            + (foreign.isEmpty() ? "" : " You do not manage " + Printable.of(String.join(", ", foreign)) + "."));
+  }
+
+  private Visibility visibility(String cluster) {
+    if (viewer.manager()) {
+      return viewer.visibility(cluster);
+    }
+    return own
+        ? new Visibility(false, viewer.user().uid(), Set.of())
+        : new Visibility(false, NO_UID, managed(cluster));
+  }
+
+  private boolean managesAllAsked() {
+    return !selection.owners().accounts().isEmpty()
+        && selection.clusters().stream().allMatch(cluster -> managed(cluster).containsAll(asked(cluster)));
+  }
+
+  /** The accounts that are both asked for and managed. */
+  private Set<String> shown(String cluster) {
+    Set<String> shown = new TreeSet<>(managed(cluster));
+    if (!selection.owners().accounts().isEmpty()) {
+      shown.retainAll(Set.copyOf(asked(cluster)));
+    }
+    return shown;
+  }
+
+  private List<String> asked(String cluster) {
+    return selection.scopeOn(cluster, tree).accounts();
+  }
+
+  private Set<String> managed(String cluster) {
+    return managers.accountsOf(viewer.user().name(), cluster);
+  }
+}
