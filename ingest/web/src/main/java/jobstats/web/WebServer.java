@@ -1,5 +1,6 @@
 package jobstats.web;
 
+import jobstats.web.route.PurgedJobs;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;

@@ -1,5 +1,9 @@
 package jobstats.insight.usage;
 
+import java.util.List;
+import jobstats.core.fault.Failure;
+import java.time.LocalDate;
+import jobstats.core.fault.Printable;
 /** One line of a table of usage: a name for each key. Without keys, all lines. */
 public record UsageGroup(List<UsageKey> keys, List<String> names) {
   public static final UsageGroup ALL = new UsageGroup(List.of(), List.of());

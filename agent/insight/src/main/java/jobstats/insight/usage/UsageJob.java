@@ -1,5 +1,8 @@
 package jobstats.insight.usage;
 
+import java.util.List;
+import java.time.ZoneOffset;
+import jobstats.insight.totals.Totals;
 /**
  * One attempt as a line of usage.
  *

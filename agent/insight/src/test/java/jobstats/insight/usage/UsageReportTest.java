@@ -88,6 +88,23 @@ class UsageReportTest {
   }
 
   @Test
+  void noHeadingNeedsItsNeighbour() {
+    assertThat(CONFIG.columns())
+        .filteredOn(column -> !column.heading().isEmpty())
+        .map(column -> UsageReport.headedInFull(column).pageHeading())
+        .doesNotHaveDuplicates()
+        .contains("Core-hours used", "GPU-hours measured", "Memory GB-hours wasted");
+  }
+
+  @Test
+  void aFileIsNamedAfterItsSubjectInSafeLetters() {
+    assertThat(List.of("physics on lab", "../\"é\r\n; 物理", "x".repeat(300)))
+        .map(subject -> new UsageReport(subject, tally, Optional.empty(), Caveats.NONE).fileName())
+        .allMatch(name -> name.matches("usage-[\\w-]{1,80}-1970-01-01-to-1970-01-\\d\\d\\.html"))
+        .anyMatch(name -> name.startsWith("usage-physics-on-lab-1970"));
+  }
+
+  @Test
   void amongSeveralClustersAJobIsNamedWithItsOwn() {
     UsageTally both = new UsageTally(QUESTION, CONFIG);
     both.setClusters(List.of("far", "lab"));

@@ -1,5 +1,19 @@
 package jobstats.web.index;
 
+import jobstats.insight.table.Column;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.totals.Totals;
+import java.util.stream.Collectors;
+import java.sql.SQLException;
+import jobstats.insight.totals.Summand;
+import java.util.ArrayList;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.Rates;
+import java.util.List;
+import java.util.Locale;
+import jobstats.insight.usage.UsageJob;
+import java.util.Optional;
+import jobstats.insight.usage.UsageConfig;
 /**
  * Some of a group's attempts, in the order of their part in the period.
  *

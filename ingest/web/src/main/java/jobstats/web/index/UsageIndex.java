@@ -1,5 +1,9 @@
 package jobstats.web.index;
 
+import java.util.function.Supplier;
+import jobstats.insight.usage.UsageJob;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.job.JobId;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;

@@ -1,5 +1,6 @@
 package jobstats.web.index;
 
+import jobstats.core.job.JobId;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

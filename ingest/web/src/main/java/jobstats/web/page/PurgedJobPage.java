@@ -1,5 +1,16 @@
 package jobstats.web.page;
 
+import jobstats.insight.table.Column;
+import java.util.List;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.table.Cell;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.web.review.JobJson;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.diagnosis.Waste;
+import jobstats.insight.usage.UsageJob;
+import jobstats.insight.usage.UsageConfig;
 /**
  * A job that only the usage index still has.
  *

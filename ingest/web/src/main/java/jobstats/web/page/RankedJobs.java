@@ -1,5 +1,14 @@
 package jobstats.web.page;
 
+import jobstats.insight.table.Column;
+import java.util.List;
+import jobstats.insight.totals.Totals;
+import java.util.stream.Stream;
+import jobstats.insight.usage.UsageTally;
+import jobstats.insight.table.Cell;
+import jobstats.insight.usage.UsageJob;
+import java.util.Optional;
+import jobstats.insight.usage.UsageReport;
 /**
  * A table of jobs, by the figure that the reader has chosen, or else by their waste.
  *

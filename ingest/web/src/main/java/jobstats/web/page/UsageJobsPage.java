@@ -1,5 +1,7 @@
 package jobstats.web.page;
 
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.Caveats;
 /**
  * A page of the jobs behind a period's usage.
  *

@@ -1,5 +1,11 @@
 package jobstats.web.page;
 
+import jobstats.insight.usage.UsageKey;
+import java.util.stream.Collectors;
+import java.net.URLEncoder;
+import jobstats.insight.usage.UsageGroup;
+import java.nio.charset.StandardCharsets;
+import jobstats.web.http.Query;
 /** Where the pages of usage lead. Each link keeps what it does not change of {@code query}. */
 public record UsageLinks(Query query) {
   /** {@code part} is empty for the page itself, or such as {@code /report}. */

@@ -1,5 +1,18 @@
 package jobstats.web.page;
 
+import jobstats.insight.table.Column;
+import java.util.List;
+import jobstats.insight.usage.UsageKey;
+import java.util.stream.Stream;
+import jobstats.web.index.IndexAnswer;
+import jobstats.insight.usage.UsageTally;
+import jobstats.insight.usage.Caveats;
+import jobstats.web.usage.VisibleUsage;
+import jobstats.core.accounting.JobScope;
+import jobstats.insight.usage.UsageGroup;
+import java.util.Optional;
+import java.util.Comparator;
+import jobstats.insight.usage.Capacity;
 /** A period's usage. */
 public record UsagePage(
     Filters filters,

@@ -1,5 +1,17 @@
 package jobstats.web.route;
 
+import java.util.List;
+import jobstats.web.index.UsageIndex;
+import jobstats.web.page.PurgedJobPage;
+import java.util.function.BiConsumer;
+import jobstats.insight.usage.UsageFact;
+import jobstats.web.http.Exchange;
+import jobstats.web.job.Clusters;
+import jobstats.insight.usage.UsageJob;
+import jobstats.web.fault.Refusal;
+import jobstats.web.http.Route;
+import java.util.Optional;
+import jobstats.core.job.JobId;
 /** Answers for a job that Slurm no longer has, with what the usage index knows of it. */
 public record PurgedJobs(Clusters clusters, UsageIndex index) {
   /** The same routes, of which those of a job's page and figures turn to the index last. */

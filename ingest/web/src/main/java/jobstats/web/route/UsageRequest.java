@@ -1,5 +1,7 @@
 package jobstats.web.route;
 
+import jobstats.insight.usage.UsageGroup;
+import jobstats.web.usage.VisibleUsage;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.LinkedHashSet;

@@ -1,5 +1,15 @@
 package jobstats.web.route;
 
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Totals;
+import jobstats.web.page.UsageLinks;
+import jobstats.core.fault.Spelling;
+import jobstats.web.index.JobRanking;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.web.page.RankedJobs;
+import jobstats.web.page.UsageJobsPage;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.core.fault.Printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;

@@ -1,5 +1,19 @@
 package jobstats.web.usage;
 
+import java.util.Map;
+import java.util.List;
+import jobstats.insight.usage.AccountManagers;
+import jobstats.core.accounting.JobScope;
+import jobstats.web.index.UsageScope;
+import jobstats.insight.usage.UsageSelection;
+import java.util.Set;
+import java.util.TreeSet;
+import jobstats.web.identity.Visibility;
+import jobstats.insight.usage.AccountTree;
+import jobstats.web.identity.Viewer;
+import java.util.Optional;
+import jobstats.core.fault.Printable;
+import jobstats.insight.usage.UsageReport;
 /**
  * The part of a selection that a viewer gets, and its name. Someone who manages accounts gets either
  * the jobs of those, or their own, and never a sum of both, which no title could name.

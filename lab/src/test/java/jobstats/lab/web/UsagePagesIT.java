@@ -1,0 +1,270 @@
+package jobstats.lab.web;
+
+import java.time.Duration;
+import jobstats.core.summary.Seen;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import jobstats.core.summary.NodeUsage;
+import java.util.OptionalDouble;
+import jobstats.core.json.Json;
+import java.time.LocalDate;
+import jobstats.lab.synthetic.SyntheticJob;
+import jobstats.core.summary.Summary;
+import jobstats.core.js1.SummaryJson;
+import jobstats.lab.synthetic.Host;
+import jobstats.core.js1.Js1;
+import java.util.TreeMap;
+import java.util.ArrayList;
+import jobstats.lab.synthetic.JobMix;
+import java.nio.file.Files;
+import jobstats.core.summary.GpuUsage;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import jobstats.lab.cluster.Lab;
+import java.util.Map;
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static jobstats.lab.web.WebLab.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The pages of usage, as a PI and their group meet them. Its jobs are of a month long past. */
+@Tag("full")
+class UsagePagesIT {
+  private static final String PI = "games";
+  private static final String COORDINATOR = "lp";
+  private static final String TRAINER = "mail";
+  private static final String COMPUTER = "news";
+  private static final String MONTH = "from=2025-03-01&to=2025-03-31";
+  private static final long FIRST = LocalDate.of(2025, 3, 2).atStartOfDay(Lab.ZONE).toEpochSecond();
+  private static final List<SyntheticJob> JOBS = new ArrayList<>();
+  private static Site site;
+  private static Explorer explorer;
+  private static Chromium chromium;
+  private static long purged;
+
+  private final List<String> complaints = new CopyOnWriteArrayList<>();
+  private Page page;
+
+  @BeforeAll
+  static void start() {
+    for (String command :
+        List.of(
+            "add account physics,chem",
+            "add account astro,atoms,beams,cosmos,exo,fields,fluids,laser,optics parent=physics",
+            "add user " + COORDINATOR + " account=physics",
+            "add coordinator account=physics names=" + COORDINATOR)) {
+      LAB.run(("sacctmgr -i " + command).split(" ", -1)).checked();
+    }
+    add(PI, "chem", "titration", 4, 0, 100, 1);
+    add(PI, "physics", "lecture", 4, 0, 2, 1);
+    add(TRAINER, "astro", "<b>train", 4, 2, 10, 1);
+    purged = add(TRAINER, "astro", "old-sweep", 4, 1, 5, 1);
+    add(TRAINER, "exo", "simulate", 64, 0, 40, 60);
+    add(COMPUTER, "optics", "raytrace", 64, 0, 100, 40);
+    site =
+        WebLab.site("usage")
+            .set("server.account_managers", "{physics: [" + PI + "]}")
+            .set("usage.rates", "{default: {core_hour: 0.01, gpu_hour: 0.32}}");
+    explorer = new Explorer(LAB, site);
+    chromium = new Chromium();
+    Awaitility.await().atMost(Duration.ofMinutes(3))
+        .until(() -> explorer.shellOf(PI).ok("/api/v1/usage?" + MONTH).json().at("complete") == Json.Word.TRUE);
+    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + purged);
+  }
+
+  @AfterAll
+  static void stop() {
+    chromium.close();
+    explorer.close();
+    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job IN (" + JOBS.stream().map(job -> "" + job.id()).collect(Collectors.joining(",")) + ")");
+  }
+
+  @BeforeEach
+  void signIn() {
+    page = chromium.page(complaints);
+    page.navigate(explorer.link(PI));
+    open("");
+  }
+
+  @AfterEach
+  void noScriptThrew() {
+    page.close();
+    assertThat(complaints).isEmpty();
+  }
+
+  @Test
+  void aPiGetsTheirAccountAndTheirOwnJobsApart() throws IOException {
+    assertThat(page.locator("h1")).hasText("Usage of physics on lab");
+    assertThat(page.locator(".tile .figure").first()).hasText("103");
+    assertThat(page.locator("main")).not().containsText("titration");
+    assertThat(page.getByLabel("Groups").locator("thead th").allTextContents()).doesNotHaveDuplicates();
+    Chromium.photograph(page, "usage-pi");
+
+    Download report = page.waitForDownload(() -> click("Report"));
+    assertThat(report.suggestedFilename()).isEqualTo("usage-physics-on-lab-2025-03-01-to-2025-03-31.html");
+    try (Page saved = chromium.page(complaints)) {
+      saved.setContent(Files.readString(report.path()));
+      assertThat(saved.locator("h1")).hasText("Usage of physics on lab");
+      assertThat(saved.locator(".tiles dd").first()).hasText("103");
+      Chromium.photograph(saved, "usage-report");
+    }
+
+    page.getByLabel("Groups").getByText(PI).click();
+    assertThat(page.locator("tbody th")).containsText(new String[] {"lecture"});
+    assertThat(page.locator("tbody th")).hasCount(1);
+    click("Back to the usage");
+    click("My own jobs");
+    assertThat(page.locator("h1")).hasText("Usage of " + PI + " on lab");
+    assertThat(page.getByLabel("Groups").locator("tbody th")).hasText(new String[] {"chem", "physics"});
+    click("Accounts that I manage");
+    assertThat(page.locator("h1")).hasText("Usage of physics on lab");
+  }
+
+  @Test
+  void theApiAndTheCommandHaveTheSameScope() {
+    for (String user : List.of(PI, COORDINATOR)) {
+      Json usage = explorer.shellOf(user).ok("/api/v1/usage?" + MONTH).json();
+      assertThat(List.of(usage.at("subject"), usage.at("total").at("jobs"))).containsExactly(Json.of("physics on lab"), Json.of(103));
+    }
+    Run all = LAB.run(("setpriv --reuid=" + PI + " " + site.bin("jobstats") + " usage -a --by account -S 2025-03-01 -E 2025-04-01").split(" ", -1));
+    assertThat(all.checked()).contains("astro", "physics").doesNotContain("chem");
+    assertThat(all.err()).contains("narrowed to the accounts that you manage: physics.");
+  }
+
+  @Test
+  void aSortedTableLeadsToTheWorstJobsByThatFigure() {
+    page.getByLabel("Groups").getByText("GPU-hours wasted").click();
+    assertThat(page.locator("#groups")).isInViewport();
+    page.getByLabel("Groups").locator("tbody a").first().click();
+    assertThat(page.locator("h1")).hasText("Usage of " + TRAINER + " in physics on lab");
+    assertThat(page.getByLabel("Jobs, by GPU-hours wasted").locator("tbody th")).containsText(new String[] {"<b>train", "old-sweep"});
+    Chromium.photograph(page, "usage-member");
+
+    click("All jobs in this order");
+    assertThat(page.locator("tbody th").first()).containsText("<b>train");
+    assertThat(page.locator("tbody th")).hasCount(50);
+    page.locator("[rel=next]").first().click();
+    assertThat(page.locator(".pager").first()).containsText("Jobs 51–62");
+    assertThat(page.locator("[rel=next]")).hasCount(0);
+    page.locator(".order summary").click();
+    Chromium.photograph(page, "usage-jobs");
+    click("Cost");
+    assertThat(page.locator("h1")).hasText("Jobs, by cost");
+    assertThat(page.locator("tbody th").first()).containsText("simulate");
+  }
+
+  @Test
+  void aPhoneSortsAndEveryGroupLeadsToItsJobs() {
+    page.setViewportSize(375, 800);
+    click("Name");
+    page.locator(".order summary").click();
+    click("GPU-hours wasted");
+    page.getByLabel("Groups").locator("tbody a").first().click();
+    assertThat(page.locator("tbody th")).hasCount(1);
+    assertThat(page.locator("tbody th")).containsText("<b>train");
+    open("&by=week&sort=core_hours");
+    page.getByLabel("Groups").getByText("2025-W10").click();
+    assertThat(page.locator(".facts")).containsText("2025-03-03 to 2025-03-09");
+  }
+
+  @Test
+  void aPurgedJobHasWhatTheIndexKnowsForThoseWhoMaySeeIt() {
+    open("&sort=wasted_gpu_hours");
+    page.getByText("old-sweep").click();
+    assertThat(page.locator("h1")).containsText("old-sweep");
+    assertThat(page.locator("main")).containsText("Purged from Slurm");
+    assertThat(page.locator(".tile .figure").first()).hasText("20.0");
+    Chromium.photograph(page, "purged");
+
+    Json job = explorer.shellOf(TRAINER).ok("/api/v1/jobs/" + purged).json();
+    assertThat(List.of(job.at("purged"), job.at("name"))).containsExactly(Json.of(true), Json.of("old-sweep"));
+    assertThat(job.at("gpu_hours").number()).hasValue(5);
+    String never = "" + WebLab.nextId();
+    for (String path : List.of("/jobs/", "/api/v1/jobs/")) {
+      Visitor stranger = explorer.browserOf(COMPUTER);
+      assertThat(stranger.get(path + purged).status()).isEqualTo(404);
+      assertThat(stranger.get(path + purged).text().replace("" + purged, never)).isEqualTo(stranger.get(path + never).text());
+    }
+    assertThat(explorer.shellOf(TRAINER).get("/api/v1/jobs/" + purged + "?start=1").status()).isEqualTo(404);
+  }
+
+  @Test
+  void whatLiesOutsideTheScopeIsNamed() {
+    open("&account=chem");
+    assertThat(page.locator("h1")).hasText("Usage of " + PI + " in chem on lab");
+    assertThat(page.locator("main")).containsText("narrowed to your own jobs. You do not manage chem.");
+    open("&sort=wasted_gpus_hours");
+    assertThat(page.locator("main")).containsText("Did you mean wasted_gpu_hours?");
+    open("&user=" + COMPUTER + "&sort=wasted_gpu_hours");
+    assertThat(page.locator("main")).containsText("No job is known to have any GPU-hours wasted.");
+    page.navigate(explorer.link(WebLab.MANAGER));
+    open("");
+    page.locator(".pool summary").first().click();
+    Chromium.photograph(page, "usage-manager");
+  }
+
+  @Test
+  void withoutTheDatabaseAReportIsRefusedWithAPage() throws IOException {
+    try (Socket refusing = new Socket()) {
+      refusing.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      Path login = Files.writeString(LAB.directory().resolve("away.cnf"), "[client]\nhost=127.0.0.1\nport=" + refusing.getLocalPort() + "\nuser=web\npassword=lab\n");
+      try (Explorer away = new Explorer(LAB, WebLab.site("usage-away").set("server.database_option_file", login).set("server.clusters", "[lab]"))) {
+        page.navigate(away.link(PI));
+        page.navigate(away.url() + "/usage?" + MONTH);
+        assertThat(page.locator("main")).containsText("is being filled");
+        assertThat(page.locator("a[href*='/api/']")).hasCount(0);
+        Chromium.photograph(page, "usage-filling");
+        click("Report");
+        assertThat(page.locator("[data-problem]")).containsText("a report would lack jobs");
+      }
+    }
+  }
+
+  private void open(String more) {
+    page.navigate(explorer.url() + "/usage?" + MONTH + more);
+  }
+
+  private void click(String link) {
+    page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(link).setExact(true)).click();
+  }
+
+  /** Adds jobs that used a tenth of their cores and none of their GPUs. Returns the last one's id. */
+  private static long add(String user, String account, String name, int cores, int gpus, long hours, int count) {
+    List<SyntheticJob> jobs =
+        IntStream.range(0, count)
+            .mapToObj(i -> FIRST + i * 30_000L)
+            .map(start -> new SyntheticJob(LAB.cluster(), WebLab.nextId(), start, start + hours * 3600, List.of(Host.named("n1")), cores, gpus, 1))
+            .toList();
+    Map<String, GpuUsage> idle = new TreeMap<>();
+    for (int gpu = 0; gpu < gpus; gpu++) {
+      idle.put("" + gpu, new GpuUsage(OptionalDouble.of(8e10), OptionalDouble.of(0), OptionalDouble.of(0)));
+    }
+    NodeUsage node =
+        new NodeUsage(OptionalDouble.of(8e9), OptionalDouble.of(1e9), OptionalDouble.of(cores * hours * 360.0), OptionalDouble.of(cores), idle);
+    Js1 summary = Js1.of(SummaryJson.write(new Summary(Map.of("n1", node), hours * 3600, 0, gpus, Seen.ALL)));
+    JOBS.addAll(jobs);
+    LAB.sql(
+        jobs.stream().flatMap(job -> JobMix.of(job).inserts().stream()).collect(Collectors.joining(";"))
+            + "; UPDATE %s SET id_user = %s, account = '%s', job_name = '%s', admin_comment = '%s' WHERE id_job BETWEEN %d AND %d"
+                .formatted(LAB.jobTable(), WebLab.uid(user), account, name, summary, jobs.getFirst().id(), jobs.getLast().id()));
+    return jobs.getLast().id();
+  }
+}
