@@ -16,7 +16,7 @@
 body { max-width: 1240px; margin: 32px auto; padding: 0 16px; background: #fff; color: #171c26; font: 14px/1.5 system-ui, sans-serif; }
 h1 { margin: 0; font-size: 24px; overflow-wrap: anywhere; } h2 { margin: 28px 0 8px; font-size: 17px; break-after: avoid; }
 p, dt, thead, figcaption span { color: #5b6576; } dl, dd, figure { margin: 0; } li { margin-bottom: 8px; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: 12px; }
+.tiles { display: grid; grid-template-columns: repeat(auto-fill, minmax(190px, 1fr)); gap: 12px; }
 .plots { display: flex; flex-wrap: wrap; gap: 12px; } .plots figure { flex: 1 1 380px; max-width: 620px; break-inside: avoid; }
 .tiles div { padding: 10px 14px; border: 1px solid #e1e5eb; border-radius: 10px; }
 .caveat { padding: 8px 14px; border-left: 4px solid #e07b00; background: #fff6e9; color: #171c26; }
@@ -30,8 +30,9 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
 .queued { fill: #b9a0f2; color: #b9a0f2; } .limit { stroke: #171c26; stroke-width: 2; color: #171c26; }
 .key span { margin-left: 10px; white-space: nowrap; } .pool { margin-bottom: 12px; } .pool p { margin: 2px 0; } .pool table { font-size: 12px; }
 @media screen and (max-width: 720px) {
+  .tiles { grid-template-columns: 1fr 1fr; } .tiles dd { font-size: 18px; }
   .stacked thead { display: none; } .stacked, .stacked tbody { display: block; } .trend text { font-size: 17px; }
-  .stacked tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); align-items: end; gap: 6px 8px; padding: 10px 0; border-top: 1px solid #e1e5eb; }
+  .stacked tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); gap: 6px 8px; padding: 10px 0; border-top: 1px solid #e1e5eb; }
   .stacked td { padding: 0; border: 0; text-align: left; white-space: normal; overflow-wrap: anywhere; }
   .stacked td:first-child { grid-column: 1 / -1; font-weight: 600; }
   .stacked [data-label]::before { content: attr(data-label); display: block; color: #5b6576; font-size: 11px; font-weight: 400; }
@@ -102,7 +103,7 @@ thead th { font-weight: 600; } thead { font-size: 12px; } .n { text-align: right
     <thead><tr><th>Job</th><th>Name</th><th>User</th><th>Why</th><th class="n">Core-hours wasted</th><th class="n">GPU-hours wasted</th></tr></thead>
     @for(var job : tally.worst())
       <tr>
-        <td>${tally.nameOf(job)}</td><td>${Printable.excerpt(job.name(), 60)}</td><td>${Printable.of(job.groups().user())}</td><td>${job.waste().words}</td>
+        <td>${tally.nameOf(job)}</td><td data-label="Name">${Printable.excerpt(job.name(), 60)}</td><td data-label="User">${Printable.of(job.groups().user())}</td><td data-label="Why">${job.waste().words}</td>
         <td class="n" data-label="Core-hours wasted">${Figures.amount(job.sums().get(Summand.WASTED_CORE_HOURS))}</td><td class="n" data-label="GPU-hours wasted">${Figures.amount(job.sums().get(Summand.WASTED_GPU_HOURS))}</td>
       </tr>
     @endfor

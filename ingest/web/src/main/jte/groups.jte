@@ -6,17 +6,17 @@
 !{var columns = UsageReport.figures(page.tally()); var lines = page.lines(); var keys = page.tally().keys();}
 <nav id="groups" class="tabs" aria-label="Group by">
   @for(var key : page.choices())
-    <a href="${frame.base()}${page.links().with("by", key.key()).groups()}" aria-current="${keys.contains(key) ? "true" : "false"}">${key.heading}</a>
+    <a href="${frame.base()}${page.links().with("by", key.key()).to("")}" aria-current="${keys.contains(key) ? "true" : "false"}">${key.heading}</a>
   @endfor
 </nav>
-<div class="narrow">@template.order(frame = frame, columns = columns, chosen = page::isSorted, link = page::sortedBy, usual = UsageKey.hasTime(keys) ? keys.getFirst().heading : "Waste")</div>
+<div class="narrow">@template.order(frame = frame, columns = columns, chosen = page::isSorted, link = figure -> page.links().with("sort", figure).groups(), usual = UsageKey.hasTime(keys) ? keys.getFirst().heading : "Waste")</div>
 <div class="card scroll" tabindex="0" role="region" aria-label="Groups">
-  <table class="stacked figures">
+  <table class="stacked figures groups">
     <thead>
     <tr>
       @for(var key : keys)<th>${key.heading}</th>@endfor
       @for(var column : columns)
-        <th class="n" aria-sort="${page.isSorted(column) ? "descending" : "none"}"><a href="${frame.base()}${page.sortedBy(column.name())}">${column.pageHeading()}</a></th>
+        <th class="n" aria-sort="${page.isSorted(column) ? "descending" : "none"}"><a href="${frame.base()}${page.links().with("sort", column.name()).to("")}">${column.pageHeading()}</a></th>
       @endfor
     </tr>
     </thead>

@@ -1,4 +1,5 @@
 @import jobstats.core.text.Figures
+@import jobstats.insight.capacity.Hardware
 @import jobstats.insight.diagnosis.Waste
 @import jobstats.insight.table.Mark
 @import jobstats.web.http.Frame
@@ -17,7 +18,7 @@
     <div><dt>Cluster</dt><dd>${groups.cluster()}</dd></div>
     <div><dt>Partition</dt><dd>${Show.text(groups.partition())}</dd></div>
     <div><dt>QOS</dt><dd>${Show.text(groups.qos())}</dd></div>
-    @if(!groups.gpuModel().isEmpty())<div><dt>GPU model</dt><dd>${Show.text(groups.gpuModel())}</dd></div>@endif
+    @if(!groups.gpuModel().isEmpty() && !groups.gpuModel().equals(Hardware.UNTYPED))<div><dt>GPU model</dt><dd>${Show.text(groups.gpuModel())}</dd></div>@endif
     @if(job.waited().isPresent())<div><dt>Waited</dt><dd>${Figures.duration(job.waited().getAsLong())}</dd></div>@endif
     <div><dt>Started</dt><dd>${Show.time(job.start())} ${Show.zone()}</dd></div>
     <div><dt>Ended</dt><dd>${Show.time(job.end())}</dd></div>

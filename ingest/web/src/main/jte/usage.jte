@@ -20,11 +20,9 @@
       <a href="${frame.base()}${page.links().view(frame.caller().orElseThrow().viewer().user().name())}" aria-current="${page.visible().isOwn() ? "true" : "false"}">My own jobs</a>
     </nav>
   @endif
-  @template.filters(frame = frame, filters = page.filters())
+  @template.filters(frame = frame, filters = page.filters(), found = !page.tally().isEmpty())
   <section id="usage" data-live>
-    @for(var caveat : page.caveats().sentences())
-      <p class="card note WARNING" role="status">${caveat}</p>
-    @endfor
+    @template.caveats(caveats = page.caveats())
     @if(!fresh.isFilled() && fresh.fault().isEmpty())
       <p class="none"><progress value="${fresh.progress()}" aria-label="Filled"></progress> ${Figures.percent(100 * fresh.progress())}</p>
     @endif

@@ -16,17 +16,15 @@
     @endfor
     <div><dt>Period</dt><dd>${period.words()}</dd></div>
   </dl>
-  @for(var caveat : page.caveats().sentences())
-    <p class="card note WARNING" role="status">${caveat}</p>
-  @endfor
+  @template.caveats(caveats = page.caveats())
   @template.order(frame = frame, columns = ranked.choices(), chosen = ranked::isMeasure, link = page::rankedBy)
   <%-- Above the table, where a keyboard reaches it before fifty links. --%>
-  @template.usagePager(frame = frame, page = page, label = "Pages")
+  @template.usagePager(frame = frame, page = page)
   @if(ranked.jobs().isEmpty())
     <p class="card waiting">${page.number() > 1 ? "The jobs end before this page." : "No job matches."}</p>
   @else
     @template.rankedJobs(frame = frame, ranked = ranked)
-    @if(ranked.jobs().size() > UsagePage.MOST_JOBS)@template.usagePager(frame = frame, page = page, label = "Pages, again")@endif
+    @if(ranked.jobs().size() > UsagePage.MOST_JOBS)@template.usagePager(frame = frame, page = page, end = true)@endif
   @endif
   <p class="none">Each job has the figures of its part in the period. Times are in ${Show.zone()}. ${Mark.PAGE_LEGEND}</p>
 `)

@@ -172,6 +172,21 @@ class UsagePagesIT {
   }
 
   @Test
+  void filteringKeepsTheSortAndTheGroupingAndNamesATypo() {
+    open("&by=name&sort=wasted_gpu_hours");
+    page.getByLabel("User", new Page.GetByLabelOptions().setExact(true)).fill(TRAINER);
+    page.keyboard().press("Enter");
+    assertThat(page.locator("h1")).containsText(TRAINER);
+    assertThat(page.getByLabel("Groups").locator("[aria-sort=descending]")).hasText("GPU-hours wasted");
+    assertThat(page.getByLabel("Groups").locator("tbody th").first()).hasText("<b>train");
+    open("&user=mial");
+    assertThat(page.getByText("There is no user")).hasCount(1);
+    Chromium.photograph(page, "usage-typo");
+    assertThat(explorer.shellOf(PI).ok("/api/v1/usage?user=mial").text()).contains("There is no user");
+    assertThat(explorer.browserOf(WebLab.MANAGER).ok("/usage?account=phyiscs").text()).containsOnlyOnce("Did you mean physics?");
+  }
+
+  @Test
   void aPhoneSortsAndEveryGroupLeadsToItsJobs() {
     page.setViewportSize(375, 800);
     click("Name");

@@ -47,9 +47,7 @@ public record UsagePage(
     return column.name().equals(links.query().get("sort"));
   }
 
-  public String sortedBy(String figure) {
-    return links.with("sort", figure).groups();
-  }
+
 
   /** Where a line's name for one key leads: to its usage, if a filter selects that, else to the line's jobs. */
   public String of(UsageTally.Line line, int place) {

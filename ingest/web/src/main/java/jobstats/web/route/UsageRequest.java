@@ -27,7 +27,8 @@ import jobstats.web.page.Filters;
 
 /** What a request asks of usage, and how much of that its viewer may see. */
 final class UsageRequest {
-  private final Viewer viewer;
+  
+  private final Filters filters;
   private final UsageSelection selection;
   private final AccountTree tree;
   private final VisibleUsage visible;
@@ -39,7 +40,7 @@ final class UsageRequest {
   private final boolean namesOwners;
 
   UsageRequest(Exchange exchange, Searches searches, Supplier<AccountTree> accounts) {
-    viewer = exchange.viewer();
+    
     List<String> clusters = searches.clusters().chooseSeveral(exchange.argument("cluster"));
     JobScope owners = Searches.scope(exchange, clusters.getFirst(), List.of());
     selection =
@@ -49,10 +50,11 @@ final class UsageRequest {
             exchange.flag("exact_account"),
             (int) exchange.number("account_level", 0, 1, UsageSelection.DEEPEST_LEVEL));
     tree = selection.needsTree() || !owners.accounts().isEmpty() ? accounts.get() : AccountTree.UNKNOWN;
-    visible = new VisibleUsage(viewer, selection, tree);
+    visible = new VisibleUsage(exchange.viewer(), selection, tree);
     scopes = visible.scopes();
     namesOwners = exchange.argument("user").isPresent() || !owners.accounts().isEmpty();
-    period = period(exchange, searches.filters(exchange));
+    filters = searches.filters(exchange);
+    period = period(exchange, filters);
     boolean several =
         !visible.isOwn() && owners.users().size() != 1 && selection.accountLevel() == 0;
     keys =
@@ -111,12 +113,26 @@ final class UsageRequest {
   }
 
 
-  Caveats caveats(IndexAnswer answer) {
-    Set<String> gaps = new LinkedHashSet<>(answer.gaps());
-    gaps.addAll(selection.gaps(tree));
-    gaps.addAll(viewer.manager() ? selection.unknownAccounts(tree, answer.tally()) : visible.gaps());
-    return new Caveats(List.copyOf(gaps), visible.narrowing().filter(_ -> namesOwners));
+  Filters filters() {
+    return filters;
   }
+
+  /** If no job was found, also on the names that may be mistyped. */
+  Caveats caveats(IndexAnswer answer) {
+    return caveats(answer, answer.tally().isEmpty() ? filters.unknown().sentences(false) : List.of());
+  }
+
+  /** For the page, whose form tells of mistyped names. */
+  Caveats caveatsBelowForm(IndexAnswer answer) {
+    return caveats(answer, List.of());
+  }
+
+  private Caveats caveats(IndexAnswer answer, List<String> unknown) {
+    List<String> gaps =
+        Stream.of(answer.gaps(), selection.gaps(tree), visible.gaps(), unknown).flatMap(List::stream).distinct().toList();
+    return new Caveats(gaps, visible.narrowing().filter(_ -> namesOwners));
+  }
+
 
 
 

@@ -70,13 +70,11 @@ public record UsageRoutes(
     exchange.page(
         "usage",
         new UsagePage(
-            searches.filters(exchange),
-            links(exchange),
+            request.filters(), links(exchange),
             request.visible(),
             answer,
             new RankedJobs(first.measure(), index.rank(request.scopes(), request.table(), first), answer.tally()),
-            request.caveats(answer),
-            capacity(request, answer)));
+            request.caveatsBelowForm(answer), capacity(request, answer)));
   }
 
   private void jobs(Exchange exchange) {
