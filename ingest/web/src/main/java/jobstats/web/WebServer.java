@@ -1,6 +1,5 @@
 package jobstats.web;
 
-import jobstats.web.route.PurgedJobs;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -67,6 +66,7 @@ import jobstats.web.route.JobLookup;
 import jobstats.web.route.JobRoutes;
 import jobstats.web.route.ListRoutes;
 import jobstats.web.route.NodeRoutes;
+import jobstats.web.route.PurgedJobs;
 import jobstats.web.route.Searches;
 import jobstats.web.route.SignInRoutes;
 import jobstats.web.route.TagRoutes;
@@ -225,7 +225,8 @@ final class WebServer implements AutoCloseable {
         new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, board).routes());
     routes.addAll(new TopRoutes(searches, board).routes());
     PurgedJobs purged = new PurgedJobs(lookup.clusters(), index);
-    routes.addAll(purged.behind(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes()));
+    routes.addAll(
+        purged.behind(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes()));
     routes.addAll(waits.routes());
     routes.addAll(slowRoutes(lookup, searches, assessments, diagnoses, layouts));
     routes.addAll(

@@ -1,42 +1,41 @@
 package jobstats.lab.web;
 
-import java.time.Duration;
-import jobstats.core.summary.Seen;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
-import jobstats.core.summary.NodeUsage;
-import java.util.OptionalDouble;
-import jobstats.core.json.Json;
-import java.time.LocalDate;
-import jobstats.lab.synthetic.SyntheticJob;
-import jobstats.core.summary.Summary;
-import jobstats.core.js1.SummaryJson;
-import jobstats.lab.synthetic.Host;
-import jobstats.core.js1.Js1;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import jobstats.lab.synthetic.JobMix;
-import java.nio.file.Files;
-import jobstats.core.summary.GpuUsage;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import jobstats.lab.cluster.Lab;
-import java.util.Map;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static jobstats.lab.web.WebLab.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Download;
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import jobstats.core.js1.Js1;
+import jobstats.core.js1.SummaryJson;
+import jobstats.core.json.Json;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
+import jobstats.core.summary.Seen;
+import jobstats.core.summary.Summary;
+import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.synthetic.Host;
+import jobstats.lab.synthetic.JobMix;
+import jobstats.lab.synthetic.SyntheticJob;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -85,8 +84,12 @@ class UsagePagesIT {
             .set("usage.rates", "{default: {core_hour: 0.01, gpu_hour: 0.32}}");
     explorer = new Explorer(LAB, site);
     chromium = new Chromium();
-    Awaitility.await().atMost(Duration.ofMinutes(3))
-        .until(() -> explorer.shellOf(PI).ok("/api/v1/usage?" + MONTH).json().at("complete") == Json.Word.TRUE);
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(3))
+        .until(
+            () ->
+                explorer.shellOf(PI).ok("/api/v1/usage?" + MONTH).json().at("complete")
+                    == Json.Word.TRUE);
     LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + purged);
   }
 
@@ -94,7 +97,12 @@ class UsagePagesIT {
   static void stop() {
     chromium.close();
     explorer.close();
-    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job IN (" + JOBS.stream().map(job -> "" + job.id()).collect(Collectors.joining(",")) + ")");
+    LAB.sql(
+        "DELETE FROM "
+            + LAB.jobTable()
+            + " WHERE id_job IN ("
+            + JOBS.stream().map(job -> "" + job.id()).collect(Collectors.joining(","))
+            + ")");
   }
 
   @BeforeEach
@@ -115,11 +123,13 @@ class UsagePagesIT {
     assertThat(page.locator("h1")).hasText("Usage of physics on lab");
     assertThat(page.locator(".tile .figure").first()).hasText("103");
     assertThat(page.locator("main")).not().containsText("titration");
-    assertThat(page.getByLabel("Groups").locator("thead th").allTextContents()).doesNotHaveDuplicates();
+    assertThat(page.getByLabel("Groups").locator("thead th").allTextContents())
+        .doesNotHaveDuplicates();
     Chromium.photograph(page, "usage-pi");
 
     Download report = page.waitForDownload(() -> click("Report"));
-    assertThat(report.suggestedFilename()).isEqualTo("usage-physics-on-lab-2025-03-01-to-2025-03-31.html");
+    assertThat(report.suggestedFilename())
+        .isEqualTo("usage-physics-on-lab-2025-03-01-to-2025-03-31.html");
     try (Page saved = chromium.page(complaints)) {
       saved.setContent(Files.readString(report.path()));
       assertThat(saved.locator("h1")).hasText("Usage of physics on lab");
@@ -133,7 +143,8 @@ class UsagePagesIT {
     click("Back to the usage");
     click("My own jobs");
     assertThat(page.locator("h1")).hasText("Usage of " + PI + " on lab");
-    assertThat(page.getByLabel("Groups").locator("tbody th")).hasText(new String[] {"chem", "physics"});
+    assertThat(page.getByLabel("Groups").locator("tbody th"))
+        .hasText(new String[] {"chem", "physics"});
     click("Accounts that I manage");
     assertThat(page.locator("h1")).hasText("Usage of physics on lab");
   }
@@ -142,9 +153,17 @@ class UsagePagesIT {
   void theApiAndTheCommandHaveTheSameScope() {
     for (String user : List.of(PI, COORDINATOR)) {
       Json usage = explorer.shellOf(user).ok("/api/v1/usage?" + MONTH).json();
-      assertThat(List.of(usage.at("subject"), usage.at("total").at("jobs"))).containsExactly(Json.of("physics on lab"), Json.of(103));
+      assertThat(List.of(usage.at("subject"), usage.at("total").at("jobs")))
+          .containsExactly(Json.of("physics on lab"), Json.of(103));
     }
-    Run all = LAB.run(("setpriv --reuid=" + PI + " " + site.bin("jobstats") + " usage -a --by account -S 2025-03-01 -E 2025-04-01").split(" ", -1));
+    Run all =
+        LAB.run(
+            ("setpriv --reuid="
+                    + PI
+                    + " "
+                    + site.bin("jobstats")
+                    + " usage -a --by account -S 2025-03-01 -E 2025-04-01")
+                .split(" ", -1));
     assertThat(all.checked()).contains("astro", "physics").doesNotContain("chem");
     assertThat(all.err()).contains("narrowed to the accounts that you manage: physics.");
   }
@@ -155,7 +174,8 @@ class UsagePagesIT {
     assertThat(page.locator("#groups")).isInViewport();
     page.getByLabel("Groups").locator("tbody a").first().click();
     assertThat(page.locator("h1")).hasText("Usage of " + TRAINER + " in physics on lab");
-    assertThat(page.getByLabel("Jobs, by GPU-hours wasted").locator("tbody th")).containsText(new String[] {"<b>train", "old-sweep"});
+    assertThat(page.getByLabel("Jobs, by GPU-hours wasted").locator("tbody th"))
+        .containsText(new String[] {"<b>train", "old-sweep"});
     Chromium.photograph(page, "usage-member");
 
     click("All jobs in this order");
@@ -177,13 +197,16 @@ class UsagePagesIT {
     page.getByLabel("User", new Page.GetByLabelOptions().setExact(true)).fill(TRAINER);
     page.keyboard().press("Enter");
     assertThat(page.locator("h1")).containsText(TRAINER);
-    assertThat(page.getByLabel("Groups").locator("[aria-sort=descending]")).hasText("GPU-hours wasted");
+    assertThat(page.getByLabel("Groups").locator("[aria-sort=descending]"))
+        .hasText("GPU-hours wasted");
     assertThat(page.getByLabel("Groups").locator("tbody th").first()).hasText("<b>train");
     open("&user=mial");
     assertThat(page.getByText("There is no user")).hasCount(1);
     Chromium.photograph(page, "usage-typo");
-    assertThat(explorer.shellOf(PI).ok("/api/v1/usage?user=mial").text()).contains("There is no user");
-    assertThat(explorer.browserOf(WebLab.MANAGER).ok("/usage?account=phyiscs").text()).containsOnlyOnce("Did you mean physics?");
+    assertThat(explorer.shellOf(PI).ok("/api/v1/usage?user=mial").text())
+        .contains("There is no user");
+    assertThat(explorer.browserOf(WebLab.MANAGER).ok("/usage?account=phyiscs").text())
+        .containsOnlyOnce("Did you mean physics?");
   }
 
   @Test
@@ -210,22 +233,26 @@ class UsagePagesIT {
     Chromium.photograph(page, "purged");
 
     Json job = explorer.shellOf(TRAINER).ok("/api/v1/jobs/" + purged).json();
-    assertThat(List.of(job.at("purged"), job.at("name"))).containsExactly(Json.of(true), Json.of("old-sweep"));
+    assertThat(List.of(job.at("purged"), job.at("name")))
+        .containsExactly(Json.of(true), Json.of("old-sweep"));
     assertThat(job.at("gpu_hours").number()).hasValue(5);
     String never = "" + WebLab.nextId();
     for (String path : List.of("/jobs/", "/api/v1/jobs/")) {
       Visitor stranger = explorer.browserOf(COMPUTER);
       assertThat(stranger.get(path + purged).status()).isEqualTo(404);
-      assertThat(stranger.get(path + purged).text().replace("" + purged, never)).isEqualTo(stranger.get(path + never).text());
+      assertThat(stranger.get(path + purged).text().replace("" + purged, never))
+          .isEqualTo(stranger.get(path + never).text());
     }
-    assertThat(explorer.shellOf(TRAINER).get("/api/v1/jobs/" + purged + "?start=1").status()).isEqualTo(404);
+    assertThat(explorer.shellOf(TRAINER).get("/api/v1/jobs/" + purged + "?start=1").status())
+        .isEqualTo(404);
   }
 
   @Test
   void whatLiesOutsideTheScopeIsNamed() {
     open("&account=chem");
     assertThat(page.locator("h1")).hasText("Usage of " + PI + " in chem on lab");
-    assertThat(page.locator("main")).containsText("narrowed to your own jobs. You do not manage chem.");
+    assertThat(page.locator("main"))
+        .containsText("narrowed to your own jobs. You do not manage chem.");
     open("&sort=wasted_gpus_hours");
     assertThat(page.locator("main")).containsText("Did you mean wasted_gpu_hours?");
     open("&user=" + COMPUTER + "&sort=wasted_gpu_hours");
@@ -240,8 +267,18 @@ class UsagePagesIT {
   void withoutTheDatabaseAReportIsRefusedWithAPage() throws IOException {
     try (Socket refusing = new Socket()) {
       refusing.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-      Path login = Files.writeString(LAB.directory().resolve("away.cnf"), "[client]\nhost=127.0.0.1\nport=" + refusing.getLocalPort() + "\nuser=web\npassword=lab\n");
-      try (Explorer away = new Explorer(LAB, WebLab.site("usage-away").set("server.database_option_file", login).set("server.clusters", "[lab]"))) {
+      Path login =
+          Files.writeString(
+              LAB.directory().resolve("away.cnf"),
+              "[client]\nhost=127.0.0.1\nport="
+                  + refusing.getLocalPort()
+                  + "\nuser=web\npassword=lab\n");
+      try (Explorer away =
+          new Explorer(
+              LAB,
+              WebLab.site("usage-away")
+                  .set("server.database_option_file", login)
+                  .set("server.clusters", "[lab]"))) {
         page.navigate(away.link(PI));
         page.navigate(away.url() + "/usage?" + MONTH);
         assertThat(page.locator("main")).containsText("is being filled");
@@ -261,25 +298,55 @@ class UsagePagesIT {
     page.getByRole(AriaRole.LINK, new Page.GetByRoleOptions().setName(link).setExact(true)).click();
   }
 
-  /** Adds jobs that used a tenth of their cores and none of their GPUs. Returns the last one's id. */
-  private static long add(String user, String account, String name, int cores, int gpus, long hours, int count) {
+  /**
+   * Adds jobs that used a tenth of their cores and none of their GPUs. Returns the last one's id.
+   */
+  private static long add(
+      String user, String account, String name, int cores, int gpus, long hours, int count) {
     List<SyntheticJob> jobs =
         IntStream.range(0, count)
             .mapToObj(i -> FIRST + i * 30_000L)
-            .map(start -> new SyntheticJob(LAB.cluster(), WebLab.nextId(), start, start + hours * 3600, List.of(Host.named("n1")), cores, gpus, 1))
+            .map(
+                start ->
+                    new SyntheticJob(
+                        LAB.cluster(),
+                        WebLab.nextId(),
+                        start,
+                        start + hours * 3600,
+                        List.of(Host.named("n1")),
+                        cores,
+                        gpus,
+                        1))
             .toList();
     Map<String, GpuUsage> idle = new TreeMap<>();
     for (int gpu = 0; gpu < gpus; gpu++) {
-      idle.put("" + gpu, new GpuUsage(OptionalDouble.of(8e10), OptionalDouble.of(0), OptionalDouble.of(0)));
+      idle.put(
+          "" + gpu,
+          new GpuUsage(OptionalDouble.of(8e10), OptionalDouble.of(0), OptionalDouble.of(0)));
     }
     NodeUsage node =
-        new NodeUsage(OptionalDouble.of(8e9), OptionalDouble.of(1e9), OptionalDouble.of(cores * hours * 360.0), OptionalDouble.of(cores), idle);
-    Js1 summary = Js1.of(SummaryJson.write(new Summary(Map.of("n1", node), hours * 3600, 0, gpus, Seen.ALL)));
+        new NodeUsage(
+            OptionalDouble.of(8e9),
+            OptionalDouble.of(1e9),
+            OptionalDouble.of(cores * hours * 360.0),
+            OptionalDouble.of(cores),
+            idle);
+    Js1 summary =
+        Js1.of(SummaryJson.write(new Summary(Map.of("n1", node), hours * 3600, 0, gpus, Seen.ALL)));
     JOBS.addAll(jobs);
     LAB.sql(
-        jobs.stream().flatMap(job -> JobMix.of(job).inserts().stream()).collect(Collectors.joining(";"))
+        jobs.stream()
+                .flatMap(job -> JobMix.of(job).inserts().stream())
+                .collect(Collectors.joining(";"))
             + "; UPDATE %s SET id_user = %s, account = '%s', job_name = '%s', admin_comment = '%s' WHERE id_job BETWEEN %d AND %d"
-                .formatted(LAB.jobTable(), WebLab.uid(user), account, name, summary, jobs.getFirst().id(), jobs.getLast().id()));
+                .formatted(
+                    LAB.jobTable(),
+                    WebLab.uid(user),
+                    account,
+                    name,
+                    summary,
+                    jobs.getFirst().id(),
+                    jobs.getLast().id()));
     return jobs.getLast().id();
   }
 }

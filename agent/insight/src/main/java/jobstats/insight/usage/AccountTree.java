@@ -56,8 +56,11 @@ public record AccountTree(Map<String, Map<String, String>> parents) {
   /** Those of the accounts that lie below none of the others. */
   public List<String> topmost(Set<String> accounts, String cluster) {
     return accounts.stream()
-        .filter(account -> lineage(account, cluster).stream().skip(1)
-            .noneMatch(above -> !above.equals(account) && accounts.contains(above)))
+        .filter(
+            account ->
+                lineage(account, cluster).stream()
+                    .skip(1)
+                    .noneMatch(above -> !above.equals(account) && accounts.contains(above)))
         .sorted()
         .toList();
   }

@@ -1,9 +1,10 @@
 package jobstats.insight.usage;
 
+import java.time.LocalDate;
 import java.util.List;
 import jobstats.core.fault.Failure;
-import java.time.LocalDate;
 import jobstats.core.fault.Printable;
+
 /** One line of a table of usage: a name for each key. Without keys, all lines. */
 public record UsageGroup(List<UsageKey> keys, List<String> names) {
   public static final UsageGroup ALL = new UsageGroup(List.of(), List.of());
@@ -16,8 +17,6 @@ public record UsageGroup(List<UsageKey> keys, List<String> names) {
     }
     return part;
   }
-
-
 
   private static UsagePeriod cut(UsagePeriod period, UsageKey key, String name) {
     List<LocalDate> days =

@@ -1,8 +1,9 @@
 package jobstats.insight.usage;
 
-import java.util.List;
 import java.time.ZoneOffset;
+import java.util.List;
 import jobstats.insight.totals.Totals;
+
 /**
  * One attempt as a line of usage.
  *
@@ -10,7 +11,8 @@ import jobstats.insight.totals.Totals;
  */
 public record UsageJob(UsageFact fact, Totals sums) {
   public static UsageJob partIn(UsagePeriod period, UsageFact fact, UsageConfig config) {
-    UsageTally tally = new UsageTally(UsageQuestion.table(period, List.of(UsageKey.CLUSTER)), config);
+    UsageTally tally =
+        new UsageTally(UsageQuestion.table(period, List.of(UsageKey.CLUSTER)), config);
     tally.add(fact);
     return new UsageJob(fact, tally.total());
   }

@@ -47,12 +47,13 @@ public record UsageReport(
     return Html.of(out -> JtereportGenerated.render(out, null, this, greeting));
   }
 
-
   /** Such as {@code usage-physics-on-lab-2026-11-01-to-2026-11-30.html}, in ASCII. */
   public String fileName() {
     UsagePeriod period = tally.question().period();
     String whose =
-        Normalizer.normalize(subject, Normalizer.Form.NFKD).replaceAll("\\p{M}", "").replaceAll("\\W+", "-");
+        Normalizer.normalize(subject, Normalizer.Form.NFKD)
+            .replaceAll("\\p{M}", "")
+            .replaceAll("\\W+", "-");
     return "usage-%s-%s-to-%s.html"
         .formatted(
             whose.substring(0, Math.min(whose.length(), LONGEST_NAME)),
@@ -63,7 +64,9 @@ public record UsageReport(
 
   /** The figures at the top. */
   public List<Column<Totals>> tiles() {
-    return figures(tally).stream().filter(column -> !column.name().matches("(used|measured)_.*")).toList();
+    return figures(tally).stream()
+        .filter(column -> !column.name().matches("(used|measured)_.*"))
+        .toList();
   }
 
   /** The figures of a table in HTML. */
@@ -88,8 +91,10 @@ public record UsageReport(
 
   /** Such as {@code a, b, c, d, e and 2 more}. */
   private static String listed(List<String> names) {
-    return names.stream().limit(MOST_NAMES).map(name -> Printable.excerpt(name, LONGEST_NAME)).collect(Collectors.joining(", "))
+    return names.stream()
+            .limit(MOST_NAMES)
+            .map(name -> Printable.excerpt(name, LONGEST_NAME))
+            .collect(Collectors.joining(", "))
         + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
   }
-
 }

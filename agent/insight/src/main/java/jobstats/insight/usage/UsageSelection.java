@@ -88,9 +88,15 @@ public record UsageSelection(
   /** Whether one of its accounts has sub-accounts, which it leaves out. */
   public boolean leavesOutSubAccounts(AccountTree tree) {
     return exactAccount
-        && clusters.stream().anyMatch(cluster ->
-            !owners.accounts().containsAll(
-                new UsageSelection(clusters, owners, false, 0).scopeOn(cluster, tree).accounts()));
+        && clusters.stream()
+            .anyMatch(
+                cluster ->
+                    !owners
+                        .accounts()
+                        .containsAll(
+                            new UsageSelection(clusters, owners, false, 0)
+                                .scopeOn(cluster, tree)
+                                .accounts()));
   }
 
   public static String unknownTree(String cluster) {

@@ -1,26 +1,28 @@
 package jobstats.web.index;
 
-import jobstats.insight.table.Column;
-import jobstats.insight.usage.UsagePeriod;
-import jobstats.insight.totals.Totals;
-import java.util.stream.Collectors;
 import java.sql.SQLException;
-import jobstats.insight.totals.Summand;
 import java.util.ArrayList;
-import jobstats.insight.usage.UsageGroup;
-import jobstats.insight.usage.Rates;
 import java.util.List;
 import java.util.Locale;
-import jobstats.insight.usage.UsageJob;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.Rates;
 import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.UsageJob;
+import jobstats.insight.usage.UsagePeriod;
+
 /**
  * Some of a group's attempts, in the order of their part in the period.
  *
  * @param measure a figure of usage; without one, and among equals, the most wasteful come first
  * @param skipped how many come before them
  */
-public record JobRanking(UsageGroup group, Optional<Column<Totals>> measure, long skipped, int most) {
+public record JobRanking(
+    UsageGroup group, Optional<Column<Totals>> measure, long skipped, int most) {
   List<UsageJob> read(IndexRows rows, UsagePeriod period, UsageConfig config) throws SQLException {
     List<String> conditions = new ArrayList<>(List.of(DaySums.touching(period)));
     List<String> names = new ArrayList<>();
@@ -37,7 +39,9 @@ public record JobRanking(UsageGroup group, Optional<Column<Totals>> measure, lon
             .formatted(
                 rows.wholeAttempts(),
                 String.join(" AND ", conditions),
-                measure.map(column -> sql(column.name(), period, config) + " DESC NULLS LAST, ").orElse(""),
+                measure
+                    .map(column -> sql(column.name(), period, config) + " DESC NULLS LAST, ")
+                    .orElse(""),
                 waste,
                 most,
                 skipped),
@@ -47,15 +51,18 @@ public record JobRanking(UsageGroup group, Optional<Column<Totals>> measure, lon
   }
 
   private static String sql(String figure, UsagePeriod period, UsageConfig config) {
-    
+
     return switch (figure) {
       // Each is one job, so their waste decides.
       case "jobs" -> "1::DOUBLE";
-      case "cost" -> config.spans(period).stream().map(JobRanking::cost).collect(Collectors.joining(" + "));
+      case "cost" ->
+          config.spans(period).stream().map(JobRanking::cost).collect(Collectors.joining(" + "));
       case "measured_core_percent" -> measured("core_hours");
       case "measured_gpu_percent" -> measured("gpu_hours");
       case "wait_median_seconds", "wait_p90_seconds" ->
-          "CASE WHEN eligible_time > 0 AND start_time >= " + period.from() + " THEN start_time - eligible_time END";
+          "CASE WHEN eligible_time > 0 AND start_time >= "
+              + period.from()
+              + " THEN start_time - eligible_time END";
       default -> share(period) + " * " + Summand.valueOf(figure.toUpperCase(Locale.ROOT)).key();
     };
   }
@@ -67,15 +74,22 @@ public record JobRanking(UsageGroup group, Optional<Column<Totals>> measure, lon
   private static String cost(UsageConfig.Span span) {
     String own =
         span.rates().byPartition().entrySet().stream()
-            .map(rate -> " WHEN " + IndexSchema.literal(rate.getKey()) + " THEN " + price(rate.getValue()))
+            .map(
+                rate ->
+                    " WHEN "
+                        + IndexSchema.literal(rate.getKey())
+                        + " THEN "
+                        + price(rate.getValue()))
             .collect(Collectors.joining());
     String usual = span.rates().usual().map(JobRanking::price).orElse("0");
-    String price = own.isEmpty() ? usual : "CASE LOWER(\"partition\")" + own + " ELSE " + usual + " END";
+    String price =
+        own.isEmpty() ? usual : "CASE LOWER(\"partition\")" + own + " ELSE " + usual + " END";
     return share(span.period()) + " * (" + price + ")";
   }
 
   private static String price(Rates.Rate rate) {
-    return "%s::DOUBLE * core_hours + %s::DOUBLE * gpu_hours".formatted(rate.coreHour(), rate.gpuHour());
+    return "%s::DOUBLE * core_hours + %s::DOUBLE * gpu_hours"
+        .formatted(rate.coreHour(), rate.gpuHour());
   }
 
   private static String share(UsagePeriod period) {

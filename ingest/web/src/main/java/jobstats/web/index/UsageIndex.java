@@ -1,9 +1,5 @@
 package jobstats.web.index;
 
-import java.util.function.Supplier;
-import jobstats.insight.usage.UsageJob;
-import jobstats.core.accounting.JobScope;
-import jobstats.core.job.JobId;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -14,13 +10,17 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
+import jobstats.core.job.JobId;
 import jobstats.insight.advice.WaitRange;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageFacts;
+import jobstats.insight.usage.UsageJob;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
@@ -77,11 +77,11 @@ public final class UsageIndex implements AutoCloseable {
     return ask(scopes, question, rows -> TablePart.of(rows, question, after));
   }
 
-
   /** Jobs of the question's period, which {@code ranking}'s group lies in. */
   public List<UsageJob> rank(List<UsageScope> scopes, UsageQuestion question, JobRanking ranking) {
     return reading(
-        () -> isEmpty(scopes)
+        () ->
+            isEmpty(scopes)
                 ? List.of()
                 : store.read(
                     scopes,
@@ -139,9 +139,10 @@ public final class UsageIndex implements AutoCloseable {
   }
 
   private List<UsageFact> running(List<UsageScope> scopes) {
-    return scopes.stream().flatMap(scope -> updater.follower(scope.cluster()).running().stream()).toList();
+    return scopes.stream()
+        .flatMap(scope -> updater.follower(scope.cluster()).running().stream())
+        .toList();
   }
-
 
   private IndexAnswer read(
       List<UsageScope> scopes, UsageQuestion question, UsageStore.Reading<TablePart> parts) {
@@ -151,7 +152,6 @@ public final class UsageIndex implements AutoCloseable {
     for (UsageScope scope : scopes) {
       freshness.add(freshness(scope));
       gaps.addAll(freshness.getLast().gaps(scope.cluster(), question.period(), now));
-      
     }
     UsageTally tally = new UsageTally(question, config);
     if (freshness.stream().allMatch(own -> own.updated() == 0)) {
@@ -159,7 +159,11 @@ public final class UsageIndex implements AutoCloseable {
     }
     return store.read(
         scopes,
-        question, running(scopes), now, rows -> { TablePart part = parts.from(rows);
+        question,
+        running(scopes),
+        now,
+        rows -> {
+          TablePart part = parts.from(rows);
           new IndexReader(rows, part, tally).read();
           return new IndexAnswer(tally, freshness, gaps, part.next());
         });

@@ -1,6 +1,5 @@
 package jobstats.web.index;
 
-import jobstats.core.job.JobId;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Failure;
+import jobstats.core.job.JobId;
 import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
 import jobstats.insight.usage.UsageFact;

@@ -1,16 +1,17 @@
 package jobstats.web.page;
 
-import jobstats.insight.table.Column;
 import java.util.List;
-import jobstats.insight.totals.Totals;
-import jobstats.insight.table.Cell;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.web.review.JobJson;
-import jobstats.insight.usage.UsageFact;
 import jobstats.insight.diagnosis.Waste;
-import jobstats.insight.usage.UsageJob;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageJob;
+import jobstats.web.review.JobJson;
+
 /**
  * A job that only the usage index still has.
  *
@@ -18,9 +19,8 @@ import jobstats.insight.usage.UsageConfig;
  */
 public record PurgedJobPage(UsageJob job, List<UsageFact> others, UsageConfig config) {
   public static final String CAVEAT =
-      "Slurm's accounting no longer has this job. These figures are from the usage index, which keeps no state, nodes or plots.";
-
-
+      "Slurm's accounting no longer has this job. These figures are from the usage index, which"
+          + " keeps no state, nodes or plots.";
 
   public String link(UsageFact attempt) {
     return JobLinks.page(attempt.groups().cluster(), attempt.rawId(), attempt.start());
@@ -44,7 +44,8 @@ public record PurgedJobPage(UsageJob job, List<UsageFact> others, UsageConfig co
             .put("caveat", CAVEAT);
     fact.waited().ifPresent(seconds -> fields.put("wait_seconds", seconds));
     for (Column<Totals> column : config.columns()) {
-      if (!column.name().matches("jobs|wait_.*") && column.cell().apply(job.sums()) instanceof Cell.Amount amount) {
+      if (!column.name().matches("jobs|wait_.*")
+          && column.cell().apply(job.sums()) instanceof Cell.Amount amount) {
         fields.put(column.name(), amount.json());
       }
     }

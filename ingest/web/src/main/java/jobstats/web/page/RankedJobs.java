@@ -1,14 +1,15 @@
 package jobstats.web.page;
 
-import jobstats.insight.table.Column;
 import java.util.List;
-import jobstats.insight.totals.Totals;
-import java.util.stream.Stream;
-import jobstats.insight.usage.UsageTally;
-import jobstats.insight.table.Cell;
-import jobstats.insight.usage.UsageJob;
 import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.UsageJob;
 import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageTally;
+
 /**
  * A table of jobs, by the figure that the reader has chosen, or else by their waste.
  *
@@ -16,12 +17,16 @@ import jobstats.insight.usage.UsageReport;
  */
 public record RankedJobs(Optional<Column<Totals>> measure, List<UsageJob> jobs, UsageTally tally) {
   public String title() {
-    return telling().map(column -> "Jobs, by " + inSentence(column.pageHeading())).orElse("The most wasteful jobs");
+    return telling()
+        .map(column -> "Jobs, by " + inSentence(column.pageHeading()))
+        .orElse("The most wasteful jobs");
   }
 
   /** What stands in place of a table without {@link #notable} jobs. */
   public String whyNone() {
-    return "No job is known to have any " + telling().map(column -> inSentence(column.pageHeading())).orElse("waste") + ".";
+    return "No job is known to have any "
+        + telling().map(column -> inSentence(column.pageHeading())).orElse("waste")
+        + ".";
   }
 
   /** The measure, and the waste. */
@@ -29,7 +34,9 @@ public record RankedJobs(Optional<Column<Totals>> measure, List<UsageJob> jobs, 
     return Stream.concat(
             telling().stream(),
             UsageReport.figures(tally).stream()
-                .filter(column -> column.name().matches("wasted_(core|gpu)_hours") && !isMeasure(column)))
+                .filter(
+                    column ->
+                        column.name().matches("wasted_(core|gpu)_hours") && !isMeasure(column)))
         .toList();
   }
 
@@ -42,14 +49,21 @@ public record RankedJobs(Optional<Column<Totals>> measure, List<UsageJob> jobs, 
   }
 
   public boolean isMeasure(Column<Totals> column) {
-    return telling().filter(own -> own.pageHeading().equals(ofOneJob(column).pageHeading())).isPresent();
+    return telling()
+        .filter(own -> own.pageHeading().equals(ofOneJob(column).pageHeading()))
+        .isPresent();
   }
 
   /** Without the jobs that have none of what they are ranked by. */
   public RankedJobs notable() {
     return with(
         jobs.stream()
-            .filter(job -> telling().map(column -> amount(column, job.sums())).orElseGet(() -> tally.config().waste(job.sums())) > 0)
+            .filter(
+                job ->
+                    telling()
+                            .map(column -> amount(column, job.sums()))
+                            .orElseGet(() -> tally.config().waste(job.sums()))
+                        > 0)
             .toList());
   }
 

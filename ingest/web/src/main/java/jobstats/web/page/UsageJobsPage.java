@@ -1,7 +1,8 @@
 package jobstats.web.page;
 
-import jobstats.insight.usage.UsageGroup;
 import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.UsageGroup;
+
 /**
  * A page of the jobs behind a period's usage.
  *
@@ -9,7 +10,12 @@ import jobstats.insight.usage.Caveats;
  * @param found its jobs, and the first of the next page if there is one
  */
 public record UsageJobsPage(
-    UsageLinks links, String subject, UsageGroup group, long number, RankedJobs found, Caveats caveats) {
+    UsageLinks links,
+    String subject,
+    UsageGroup group,
+    long number,
+    RankedJobs found,
+    Caveats caveats) {
   public static final int JOBS = 50;
 
   /** The index sorts all jobs up to the page's last in memory. */

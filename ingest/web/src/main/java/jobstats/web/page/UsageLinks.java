@@ -1,11 +1,12 @@
 package jobstats.web.page;
 
-import jobstats.insight.usage.UsageKey;
-import java.util.stream.Collectors;
 import java.net.URLEncoder;
-import jobstats.insight.usage.UsageGroup;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.UsageKey;
 import jobstats.web.http.Query;
+
 /** Where the pages of usage lead. Each link keeps what it does not change of {@code query}. */
 public record UsageLinks(Query query) {
   /** {@code part} is empty for the page itself, or such as {@code /report}. */
@@ -34,8 +35,12 @@ public record UsageLinks(Query query) {
       return links.to("/jobs");
     }
     // A query has each argument once, and none that is empty, as a group's name can be.
-    return links.with("by", group.keys().stream().map(UsageKey::key).collect(Collectors.joining(","))).to("/jobs")
-        + group.names().stream().map(name -> "&group=" + URLEncoder.encode(name, StandardCharsets.UTF_8)).collect(Collectors.joining());
+    return links
+            .with("by", group.keys().stream().map(UsageKey::key).collect(Collectors.joining(",")))
+            .to("/jobs")
+        + group.names().stream()
+            .map(name -> "&group=" + URLEncoder.encode(name, StandardCharsets.UTF_8))
+            .collect(Collectors.joining());
   }
 
   /** In the grouping that suits its selection. */

@@ -1,18 +1,19 @@
 package jobstats.web.page;
 
-import jobstats.insight.table.Column;
-import java.util.List;
-import jobstats.insight.usage.UsageKey;
-import java.util.stream.Stream;
-import jobstats.web.index.IndexAnswer;
-import jobstats.insight.usage.UsageTally;
-import jobstats.insight.usage.Caveats;
-import jobstats.web.usage.VisibleUsage;
-import jobstats.core.accounting.JobScope;
-import jobstats.insight.usage.UsageGroup;
-import java.util.Optional;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
+import jobstats.insight.table.Column;
 import jobstats.insight.usage.Capacity;
+import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsageTally;
+import jobstats.web.index.IndexAnswer;
+import jobstats.web.usage.VisibleUsage;
+
 /** A period's usage. */
 public record UsagePage(
     Filters filters,
@@ -39,7 +40,12 @@ public record UsagePage(
   /** By the chosen figure, downwards; else as they are ranked. */
   public List<UsageTally.Line> lines() {
     List<UsageTally.Line> lines = tally().ranked();
-    ranked.measure().ifPresent(column -> lines.sort(Comparator.comparingDouble(line -> -RankedJobs.amount(column, line.sums()))));
+    ranked
+        .measure()
+        .ifPresent(
+            column ->
+                lines.sort(
+                    Comparator.comparingDouble(line -> -RankedJobs.amount(column, line.sums()))));
     return lines;
   }
 
@@ -47,16 +53,18 @@ public record UsagePage(
     return column.name().equals(links.query().get("sort"));
   }
 
-
-
-  /** Where a line's name for one key leads: to its usage, if a filter selects that, else to the line's jobs. */
+  /**
+   * Where a line's name for one key leads: to its usage, if a filter selects that, else to the
+   * line's jobs.
+   */
   public String of(UsageTally.Line line, int place) {
     UsageKey key = tally().keys().get(place);
     String name = line.keys().get(place);
     Optional<UsageLinks> usage =
         switch (key) {
           case CLUSTER, PARTITION -> Optional.of(links);
-          // The viewer's name would select their own jobs in every account, and not just the line's.
+          // The viewer's name would select their own jobs in every account, and not just the
+          // line's.
           case USER -> Optional.of(links).filter(_ -> !visible.hasOnlySomeOf(name));
           case ACCOUNT -> ofAccount();
           default -> Optional.empty();
@@ -67,10 +75,9 @@ public record UsagePage(
         .orElseGet(() -> links.jobs(new UsageGroup(tally().keys(), line.keys()), 1));
   }
 
-
-
   /** A line that is not rolled up has its account alone, and so has that line's page. */
   private Optional<UsageLinks> ofAccount() {
-    return Optional.of(links.with("exact_account", links.query().get("account_level").isEmpty() ? "1" : ""));
+    return Optional.of(
+        links.with("exact_account", links.query().get("account_level").isEmpty() ? "1" : ""));
   }
 }

@@ -1,26 +1,30 @@
 package jobstats.web.route;
 
 import java.util.List;
-import jobstats.web.index.UsageIndex;
-import jobstats.web.page.PurgedJobPage;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import jobstats.core.job.JobId;
 import jobstats.insight.usage.UsageFact;
-import jobstats.web.http.Exchange;
-import jobstats.web.job.Clusters;
 import jobstats.insight.usage.UsageJob;
 import jobstats.web.fault.Refusal;
+import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
-import java.util.Optional;
-import jobstats.core.job.JobId;
+import jobstats.web.index.UsageIndex;
+import jobstats.web.job.Clusters;
+import jobstats.web.page.PurgedJobPage;
+
 /** Answers for a job that Slurm no longer has, with what the usage index knows of it. */
 public record PurgedJobs(Clusters clusters, UsageIndex index) {
   /** The same routes, of which those of a job's page and figures turn to the index last. */
   public List<Route> behind(List<Route> routes) {
     return routes.stream()
-        .map(route ->
+        .map(
+            route ->
                 switch (route.path()) {
-                  case "/jobs/{id}" -> behind(route, (exchange, job) -> exchange.page("purged", job));
-                  case "/api/v1/jobs/{id}" -> behind(route, (exchange, job) -> exchange.json(job.json()));
+                  case "/jobs/{id}" ->
+                      behind(route, (exchange, job) -> exchange.page("purged", job));
+                  case "/api/v1/jobs/{id}" ->
+                      behind(route, (exchange, job) -> exchange.json(job.json()));
                   default -> route;
                 })
         .toList();
@@ -53,7 +57,8 @@ public record PurgedJobs(Clusters clusters, UsageIndex index) {
     return all.stream()
         .filter(attempt -> start == 0 || attempt.start() == start)
         .findFirst()
-        .map(attempt ->
+        .map(
+            attempt ->
                 new PurgedJobPage(
                     UsageJob.whole(attempt, index.config()),
                     all.stream().filter(other -> !other.equals(attempt)).toList(),

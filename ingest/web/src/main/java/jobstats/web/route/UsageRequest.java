@@ -1,33 +1,30 @@
 package jobstats.web.route;
 
-import jobstats.insight.usage.UsageGroup;
-import jobstats.web.usage.VisibleUsage;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.Caveats;
+import jobstats.insight.usage.UsageGroup;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.usage.UsageQuestion;
-import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
-import jobstats.web.identity.Viewer;
 import jobstats.web.index.IndexAnswer;
 import jobstats.web.index.UsageScope;
 import jobstats.web.page.Filters;
+import jobstats.web.usage.VisibleUsage;
 
 /** What a request asks of usage, and how much of that its viewer may see. */
 final class UsageRequest {
-  
+
   private final Filters filters;
   private final UsageSelection selection;
   private final AccountTree tree;
@@ -40,7 +37,7 @@ final class UsageRequest {
   private final boolean namesOwners;
 
   UsageRequest(Exchange exchange, Searches searches, Supplier<AccountTree> accounts) {
-    
+
     List<String> clusters = searches.clusters().chooseSeveral(exchange.argument("cluster"));
     JobScope owners = Searches.scope(exchange, clusters.getFirst(), List.of());
     selection =
@@ -49,7 +46,10 @@ final class UsageRequest {
             owners,
             exchange.flag("exact_account"),
             (int) exchange.number("account_level", 0, 1, UsageSelection.DEEPEST_LEVEL));
-    tree = selection.needsTree() || !owners.accounts().isEmpty() ? accounts.get() : AccountTree.UNKNOWN;
+    tree =
+        selection.needsTree() || !owners.accounts().isEmpty()
+            ? accounts.get()
+            : AccountTree.UNKNOWN;
     visible = new VisibleUsage(exchange.viewer(), selection, tree);
     scopes = visible.scopes();
     namesOwners = exchange.argument("user").isPresent() || !owners.accounts().isEmpty();
@@ -100,18 +100,19 @@ final class UsageRequest {
 
   /** For the jobs of a line of the table. */
   UsageQuestion of(UsageGroup group) {
-    return UsageQuestion.table(Refusal.unless(() -> group.within(period)), List.of(UsageKey.CLUSTER)).rolledUp(selection.rollUp(tree));
+    return UsageQuestion.table(
+            Refusal.unless(() -> group.within(period)), List.of(UsageKey.CLUSTER))
+        .rolledUp(selection.rollUp(tree));
   }
 
   private UsageQuestion monthly(UsageQuestion question) {
-    return withCapacity(question.rolledUp(selection.rollUp(tree)),
-        UsageQuestion.CapacityDetail.MONTHLY);
+    return withCapacity(
+        question.rolledUp(selection.rollUp(tree)), UsageQuestion.CapacityDetail.MONTHLY);
   }
 
   VisibleUsage visible() {
     return visible;
   }
-
 
   Filters filters() {
     return filters;
@@ -119,7 +120,8 @@ final class UsageRequest {
 
   /** If no job was found, also on the names that may be mistyped. */
   Caveats caveats(IndexAnswer answer) {
-    return caveats(answer, answer.tally().isEmpty() ? filters.unknown().sentences(false) : List.of());
+    return caveats(
+        answer, answer.tally().isEmpty() ? filters.unknown().sentences(false) : List.of());
   }
 
   /** For the page, whose form tells of mistyped names. */
@@ -129,13 +131,12 @@ final class UsageRequest {
 
   private Caveats caveats(IndexAnswer answer, List<String> unknown) {
     List<String> gaps =
-        Stream.of(answer.gaps(), selection.gaps(tree), visible.gaps(), unknown).flatMap(List::stream).distinct().toList();
+        Stream.of(answer.gaps(), selection.gaps(tree), visible.gaps(), unknown)
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
     return new Caveats(gaps, visible.narrowing().filter(_ -> namesOwners));
   }
-
-
-
-
 
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */
   private static UsagePeriod period(Exchange exchange, Filters filters) {

@@ -1,15 +1,5 @@
 package jobstats.web.route;
 
-import jobstats.insight.table.Column;
-import jobstats.insight.totals.Totals;
-import jobstats.web.page.UsageLinks;
-import jobstats.core.fault.Spelling;
-import jobstats.web.index.JobRanking;
-import jobstats.insight.usage.UsageGroup;
-import jobstats.web.page.RankedJobs;
-import jobstats.web.page.UsageJobsPage;
-import jobstats.insight.usage.UsageQuestion;
-import jobstats.core.fault.Printable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -20,24 +10,33 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Printable;
+import jobstats.core.fault.Spelling;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.Capacity;
 import jobstats.insight.usage.Caveats;
 import jobstats.insight.usage.PoolChart;
+import jobstats.insight.usage.UsageGroup;
 import jobstats.insight.usage.UsageJson;
 import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageQuestion.CapacityDetail;
 import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageSelection;
 import jobstats.web.api.UsageApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
-import jobstats.web.http.Query;
 import jobstats.web.http.Route;
 import jobstats.web.index.IndexAnswer;
+import jobstats.web.index.JobRanking;
 import jobstats.web.index.UsageIndex;
+import jobstats.web.page.RankedJobs;
+import jobstats.web.page.UsageJobsPage;
+import jobstats.web.page.UsageLinks;
 import jobstats.web.page.UsagePage;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.usage.Capacities;
@@ -70,11 +69,16 @@ public record UsageRoutes(
     exchange.page(
         "usage",
         new UsagePage(
-            request.filters(), links(exchange),
+            request.filters(),
+            links(exchange),
             request.visible(),
             answer,
-            new RankedJobs(first.measure(), index.rank(request.scopes(), request.table(), first), answer.tally()),
-            request.caveatsBelowForm(answer), capacity(request, answer)));
+            new RankedJobs(
+                first.measure(),
+                index.rank(request.scopes(), request.table(), first),
+                answer.tally()),
+            request.caveatsBelowForm(answer),
+            capacity(request, answer)));
   }
 
   private void jobs(Exchange exchange) {
@@ -83,7 +87,8 @@ public record UsageRoutes(
     long number = exchange.number("page", 1, 1, UsageJobsPage.MOST_PAGES);
     // One more shows whether another page follows.
     JobRanking ranking =
-        new JobRanking(group, measure(exchange), (number - 1) * UsageJobsPage.JOBS, UsageJobsPage.JOBS + 1);
+        new JobRanking(
+            group, measure(exchange), (number - 1) * UsageJobsPage.JOBS, UsageJobsPage.JOBS + 1);
     UsageQuestion question = request.of(group);
     IndexAnswer answer = index.ask(request.scopes(), question);
     exchange.page(
@@ -93,10 +98,10 @@ public record UsageRoutes(
             request.visible().subject(),
             group,
             number,
-            new RankedJobs(ranking.measure(), index.rank(request.scopes(), question, ranking), answer.tally()),
+            new RankedJobs(
+                ranking.measure(), index.rank(request.scopes(), question, ranking), answer.tally()),
             request.caveats(answer)));
   }
-
 
   private void json(Exchange exchange) {
     UsageRequest request = request(exchange);
@@ -175,9 +180,15 @@ public record UsageRoutes(
       throw new Refusal(409, "the usage index is still being filled, so a report would lack jobs.");
     }
     UsageReport report =
-        new UsageReport(request.visible().subject(), answer.tally(), capacity(request, answer), request.caveats(answer));
+        new UsageReport(
+            request.visible().subject(),
+            answer.tally(),
+            capacity(request, answer),
+            request.caveats(answer));
     exchange.download(
-        report.fileName(), "text/html; charset=utf-8", new ByteArrayInputStream(report.html("").getBytes(UTF_8)));
+        report.fileName(),
+        "text/html; charset=utf-8",
+        new ByteArrayInputStream(report.html("").getBytes(UTF_8)));
   }
 
   private void export(Exchange exchange) {
@@ -207,7 +218,10 @@ public record UsageRoutes(
     Optional<String> sort = exchange.argument("sort");
     if (sort.isPresent() && !names.contains(sort.get())) {
       throw Refusal.badRequest(
-          "usage cannot be sorted by " + Printable.quoted(sort.get()) + ". " + Spelling.hint(sort.get(), names));
+          "usage cannot be sorted by "
+              + Printable.quoted(sort.get())
+              + ". "
+              + Spelling.hint(sort.get(), names));
     }
     return sort.map(name -> UsageReport.headedInFull(figures.get(names.indexOf(name))));
   }
@@ -224,7 +238,19 @@ public record UsageRoutes(
   private static UsageLinks links(Exchange exchange) {
     return new UsageLinks(
         exchange.query(
-            "cluster", "user", "from", "to", "start", "end", "zone", "account", "exact_account", "account_level", "partition", "by", "sort"));
+            "cluster",
+            "user",
+            "from",
+            "to",
+            "start",
+            "end",
+            "zone",
+            "account",
+            "exact_account",
+            "account_level",
+            "partition",
+            "by",
+            "sort"));
   }
 
   private static Fields head(UsageRequest request, IndexAnswer answer) {
@@ -232,7 +258,7 @@ public record UsageRoutes(
     Fields head =
         Json.object()
             .put("subject", request.visible().subject())
-.put("complete", Json.of(caveats.gaps().isEmpty()))
+            .put("complete", Json.of(caveats.gaps().isEmpty()))
             .put("narrowed", Json.of(caveats.narrowing().isPresent()))
             .put("caveats", new Json.Arr(caveats.sentences().stream().map(Json::of).toList()))
             .put("filling", Json.of(!answer.isFilled()))

@@ -1,22 +1,23 @@
 package jobstats.web.usage;
 
-import java.util.Map;
 import java.util.List;
-import jobstats.insight.usage.AccountManagers;
-import jobstats.core.accounting.JobScope;
-import jobstats.web.index.UsageScope;
-import jobstats.insight.usage.UsageSelection;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import jobstats.web.identity.Visibility;
-import jobstats.insight.usage.AccountTree;
-import jobstats.web.identity.Viewer;
-import java.util.Optional;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
+import jobstats.insight.usage.AccountManagers;
+import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.UsageReport;
+import jobstats.insight.usage.UsageSelection;
+import jobstats.web.identity.Viewer;
+import jobstats.web.identity.Visibility;
+import jobstats.web.index.UsageScope;
+
 /**
- * The part of a selection that a viewer gets, and its name. Someone who manages accounts gets either
- * the jobs of those, or their own, and never a sum of both, which no title could name.
+ * The part of a selection that a viewer gets, and its name. Someone who manages accounts gets
+ * either the jobs of those, or their own, and never a sum of both, which no title could name.
  */
 public final class VisibleUsage {
   private static final long NO_UID = -1;
@@ -34,9 +35,12 @@ public final class VisibleUsage {
     this.viewer = viewer;
     this.selection = selection;
     this.tree = tree;
-    managers = viewer.manager() ? new AccountManagers(Map.of(), tree) : viewer.accountManagers().get();
-    own = viewer.isOnly(selection.owners().users())
-            || (!viewer.manager() && selection.clusters().stream().allMatch(cluster -> shown(cluster).isEmpty()));
+    managers =
+        viewer.manager() ? new AccountManagers(Map.of(), tree) : viewer.accountManagers().get();
+    own =
+        viewer.isOnly(selection.owners().users())
+            || (!viewer.manager()
+                && selection.clusters().stream().allMatch(cluster -> shown(cluster).isEmpty()));
   }
 
   /** Whether it has the viewer's own jobs, and no others. */
@@ -51,7 +55,9 @@ public final class VisibleUsage {
 
   public List<UsageScope> scopes() {
     return selection.clusters().stream()
-        .map(cluster -> new UsageScope(cluster, visibility(cluster), selection.scopeOn(cluster, tree)))
+        .map(
+            cluster ->
+                new UsageScope(cluster, visibility(cluster), selection.scopeOn(cluster, tree)))
         .toList();
   }
 
@@ -70,9 +76,11 @@ public final class VisibleUsage {
   public String subject() {
     JobScope asked = selection.owners();
     boolean asksForViewer =
-        asked.users().isEmpty() || asked.users().stream().anyMatch(user -> viewer.isOnly(List.of(user)));
+        asked.users().isEmpty()
+            || asked.users().stream().anyMatch(user -> viewer.isOnly(List.of(user)));
     List<String> users = own && asksForViewer ? List.of(viewer.user().name()) : asked.users();
-    return UsageReport.subject(selection.clusters(), new JobScope(users, accounts(), asked.partitions()))
+    return UsageReport.subject(
+            selection.clusters(), new JobScope(users, accounts(), asked.partitions()))
         + (selection.leavesOutSubAccounts(tree) ? ", without sub-accounts" : "");
   }
 
@@ -82,7 +90,10 @@ public final class VisibleUsage {
       return List.of();
     }
     return selection.clusters().stream()
-        .filter(cluster -> !managed(cluster).stream().allMatch(account -> managers.tree().knows(account, cluster)))
+        .filter(
+            cluster ->
+                !managed(cluster).stream()
+                    .allMatch(account -> managers.tree().knows(account, cluster)))
         .map(UsageSelection::unknownTree)
         .toList();
   }
@@ -94,11 +105,20 @@ public final class VisibleUsage {
     }
     Set<String> managed = new TreeSet<>();
     selection.clusters().forEach(cluster -> managed.addAll(managed(cluster)));
-    List<String> foreign = selection.owners().accounts().stream().filter(account -> !managed.contains(account)).toList();
+    List<String> foreign =
+        selection.owners().accounts().stream()
+            .filter(account -> !managed.contains(account))
+            .toList();
     return Optional.of(
         "This answer was narrowed to "
-            + (own ? "your own jobs." : "the accounts that you manage: " + Printable.of(String.join(", ", accounts())) + ".")
-            + (foreign.isEmpty() ? "" : " You do not manage " + Printable.of(String.join(", ", foreign)) + "."));
+            + (own
+                ? "your own jobs."
+                : "the accounts that you manage: "
+                    + Printable.of(String.join(", ", accounts()))
+                    + ".")
+            + (foreign.isEmpty()
+                ? ""
+                : " You do not manage " + Printable.of(String.join(", ", foreign)) + "."));
   }
 
   private Visibility visibility(String cluster) {
@@ -112,7 +132,8 @@ public final class VisibleUsage {
 
   private boolean managesAllAsked() {
     return !selection.owners().accounts().isEmpty()
-        && selection.clusters().stream().allMatch(cluster -> managed(cluster).containsAll(asked(cluster)));
+        && selection.clusters().stream()
+            .allMatch(cluster -> managed(cluster).containsAll(asked(cluster)));
   }
 
   /** The accounts that are both asked for and managed. */

@@ -1,50 +1,52 @@
 package jobstats.web.index;
 
-import jobstats.insight.totals.Totals;
-import jobstats.core.config.YamlFile;
-import jobstats.insight.usage.QueueWait;
-import jobstats.insight.usage.UsageKey;
-import java.util.Set;
-import java.util.List;
-import jobstats.insight.usage.UsageConfig;
-import java.util.stream.LongStream;
-import java.util.Optional;
-import jobstats.core.job.JobId;
-import java.util.function.Function;
-import jobstats.insight.diagnosis.Waste;
-import jobstats.insight.usage.UsageTally;
-import java.time.LocalDate;
-import java.util.stream.Stream;
-import jobstats.insight.usage.Membership;
-import java.time.ZoneId;
-import java.util.SplittableRandom;
-import jobstats.insight.totals.Summand;
-import jobstats.web.identity.Visibility;
-import jobstats.insight.usage.UsagePeriod;
-import java.nio.file.Path;
-import jobstats.insight.table.Cell;
-import jobstats.core.accounting.JobScope;
-import jobstats.insight.usage.UsageJob;
-import jobstats.insight.usage.UsageFact;
-import java.util.Map;
-import jobstats.insight.table.Column;
-import java.util.Comparator;
-import jobstats.core.fault.Log;
-import jobstats.insight.usage.UsageGroup;
-import jobstats.insight.usage.UsageQuestion;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.config.Config;
+import jobstats.core.config.YamlFile;
+import jobstats.core.fault.Log;
+import jobstats.core.job.JobId;
+import jobstats.insight.diagnosis.Waste;
+import jobstats.insight.table.Cell;
+import jobstats.insight.table.Column;
+import jobstats.insight.totals.Summand;
+import jobstats.insight.totals.Totals;
+import jobstats.insight.usage.Membership;
+import jobstats.insight.usage.QueueWait;
+import jobstats.insight.usage.UsageConfig;
+import jobstats.insight.usage.UsageFact;
+import jobstats.insight.usage.UsageGroup;
+import jobstats.insight.usage.UsageJob;
+import jobstats.insight.usage.UsageKey;
+import jobstats.insight.usage.UsagePeriod;
+import jobstats.insight.usage.UsageQuestion;
+import jobstats.insight.usage.UsageTally;
+import jobstats.web.identity.Visibility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import jobstats.core.config.Config;
 
 class JobRankingTest {
   private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
-  private static final UsagePeriod PERIOD = UsagePeriod.of(LocalDate.of(2026, 3, 27), LocalDate.of(2026, 4, 2), ZONE);
-  private static final UsageScope ALL = new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
+  private static final UsagePeriod PERIOD =
+      UsagePeriod.of(LocalDate.of(2026, 3, 27), LocalDate.of(2026, 4, 2), ZONE);
+  private static final UsageScope ALL =
+      new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
   private static final UsageConfig CONFIG =
       UsageConfig.of(
           Config.of(
@@ -68,7 +70,12 @@ class JobRankingTest {
     file.open();
     store = new UsageStore(file, ZONE);
     store.keepZone();
-    store.put("lab", ended.stream().map(fact -> new IndexedAttempt(fact, IndexedAttempt.SummarySource.COMMENT, true)).toList(), Map.of());
+    store.put(
+        "lab",
+        ended.stream()
+            .map(fact -> new IndexedAttempt(fact, IndexedAttempt.SummarySource.COMMENT, true))
+            .toList(),
+        Map.of());
   }
 
   @AfterEach
@@ -83,16 +90,28 @@ class JobRankingTest {
         continue;
       }
       List<UsageJob> jobs =
-          LongStream.of(0, 40).boxed()
-              .flatMap(skipped -> read(table(UsageKey.USER), new JobRanking(UsageGroup.ALL, Optional.of(figure), skipped, 40)).stream())
+          LongStream.of(0, 40)
+              .boxed()
+              .flatMap(
+                  skipped ->
+                      read(
+                          table(UsageKey.USER),
+                          new JobRanking(UsageGroup.ALL, Optional.of(figure), skipped, 40))
+                          .stream())
               .toList();
 
-      assertThat(jobs).map(job -> job.fact().rawId())
-          .containsExactlyInAnyOrderElementsOf(facts().filter(PERIOD::touches).map(UsageFact::rawId).toList());
       assertThat(jobs)
-          .map(job -> figure.name().equals("jobs")
+          .map(job -> job.fact().rawId())
+          .containsExactlyInAnyOrderElementsOf(
+              facts().filter(PERIOD::touches).map(UsageFact::rawId).toList());
+      assertThat(jobs)
+          .map(
+              job ->
+                  figure.name().equals("jobs")
                       ? CONFIG.waste(job.sums())
-                      : figure.cell().apply(job.sums()) instanceof Cell.Amount amount ? amount.value() : -1.0)
+                      : figure.cell().apply(job.sums()) instanceof Cell.Amount amount
+                          ? amount.value()
+                          : -1.0)
           .map(value -> Math.round(value * 1e6))
           .as(figure.name())
           .isSortedAccordingTo(Comparator.reverseOrder());
@@ -121,8 +140,12 @@ class JobRankingTest {
     UsageFact job = ended.getFirst();
     Function<Visibility, UsageScope> of = viewer -> new UsageScope("lab", viewer, JobScope.ALL);
     for (JobId id : List.of(JobId.of(job.rawId()), new JobId(job.label()))) {
-      assertThat(store.rowsOf(of.apply(new Visibility(false, job.uid(), Set.of())), id)).map(UsageFact::label).containsExactly(job.label());
-      assertThat(store.rowsOf(of.apply(new Visibility(false, 9, Set.of(job.groups().account()))), id)).hasSize(1);
+      assertThat(store.rowsOf(of.apply(new Visibility(false, job.uid(), Set.of())), id))
+          .map(UsageFact::label)
+          .containsExactly(job.label());
+      assertThat(
+              store.rowsOf(of.apply(new Visibility(false, 9, Set.of(job.groups().account()))), id))
+          .hasSize(1);
       assertThat(store.rowsOf(of.apply(new Visibility(false, 9, Set.of("other"))), id)).isEmpty();
     }
   }
@@ -132,7 +155,12 @@ class JobRankingTest {
   }
 
   private List<UsageJob> read(UsageQuestion question, JobRanking ranking) {
-    return store.read(List.of(ALL), question, running, Long.MAX_VALUE, rows -> ranking.read(rows, ranking.group().within(PERIOD), CONFIG));
+    return store.read(
+        List.of(ALL),
+        question,
+        running,
+        Long.MAX_VALUE,
+        rows -> ranking.read(rows, ranking.group().within(PERIOD), CONFIG));
   }
 
   private Stream<UsageFact> facts() {
@@ -145,8 +173,19 @@ class JobRankingTest {
     int user = random.nextInt(3);
     String name = List.of("", " it's ", "n").get(random.nextInt(3));
     return new UsageFact(
-        id, start, "900_" + id, name, name, user,
-        new Membership("lab", "u" + user, "a" + user, "P" + random.nextInt(2), "q" + random.nextInt(2), random.nextBoolean() ? "" : "a100"),
+        id,
+        start,
+        "900_" + id,
+        name,
+        name,
+        user,
+        new Membership(
+            "lab",
+            "u" + user,
+            "a" + user,
+            "P" + random.nextInt(2),
+            "q" + random.nextInt(2),
+            random.nextBoolean() ? "" : "a100"),
         start,
         start + random.nextLong(1, 4 * 86_400),
         Waste.LOW_CPU,

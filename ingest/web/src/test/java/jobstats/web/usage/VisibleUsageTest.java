@@ -1,17 +1,17 @@
 package jobstats.web.usage;
 
-import jobstats.core.accounting.JobScope;
-import jobstats.insight.usage.UsageSelection;
-import java.util.Map;
-import java.util.Set;
-import jobstats.insight.usage.AccountTree;
-import jobstats.insight.usage.AccountManagers;
-import java.util.List;
-import java.util.stream.Collectors;
-import jobstats.web.identity.Viewer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jobstats.core.accounting.JobScope;
+import jobstats.insight.usage.AccountManagers;
+import jobstats.insight.usage.AccountTree;
+import jobstats.insight.usage.UsageSelection;
 import jobstats.web.identity.User;
+import jobstats.web.identity.Viewer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -20,12 +20,23 @@ class VisibleUsageTest {
   private static final AccountTree TREE =
       new AccountTree(
           Map.of(
-              "a", Map.of("root", "", "science", "root", "physics", "science", "astro", "physics", "exo", "astro", "chem", "science", "bio", "root"),
+              "a",
+                  Map.of(
+                      "root", "", "science", "root", "physics", "science", "astro", "physics",
+                      "exo", "astro", "chem", "science", "bio", "root"),
               "b", Map.of("root", "", "physics", "root", "exo", "root", "chem", "root")));
 
   /** Slurm lists a coordinator for each sub-account too. */
   private static final AccountManagers MANAGERS =
-      new AccountManagers(Map.of("physics", Set.of("pi", "two", "coord"), "bio", Set.of("two"), "astro", Set.of("coord")), TREE);
+      new AccountManagers(
+          Map.of(
+              "physics",
+              Set.of("pi", "two", "coord"),
+              "bio",
+              Set.of("two"),
+              "astro",
+              Set.of("coord")),
+          TREE);
 
   /** The viewer has a job in each account, and so has bob. */
   @ParameterizedTest
@@ -54,11 +65,23 @@ class VisibleUsageTest {
           boss  | b   | boss   | ''           | false | boss on b                          | chem exo physics      | ''                    | false
           """)
   void theTitleNamesJustTheJobsThatAreCounted(
-      String name, String clusters, String users, String accounts, boolean exact, String subject, String own, String bobs, boolean narrowed) {
+      String name,
+      String clusters,
+      String users,
+      String accounts,
+      boolean exact,
+      String subject,
+      String own,
+      String bobs,
+      boolean narrowed) {
     VisibleUsage usage =
         new VisibleUsage(
             new Viewer(new User(7, name), name.equals("boss"), () -> MANAGERS),
-            new UsageSelection(JobScope.items(clusters), new JobScope(JobScope.items(users), JobScope.items(accounts), List.of()), exact, 0),
+            new UsageSelection(
+                JobScope.items(clusters),
+                new JobScope(JobScope.items(users), JobScope.items(accounts), List.of()),
+                exact,
+                0),
             TREE);
 
     assertThat(usage.subject()).isEqualTo(subject);
@@ -69,9 +92,14 @@ class VisibleUsageTest {
 
   private static String counted(VisibleUsage usage, long uid, String user) {
     return usage.scopes().stream()
-        .flatMap(scope -> TREE.family("root", scope.cluster()).stream()
-                .filter(account -> !account.matches("root|science"))
-                .filter(account -> scope.visibility().includes(uid, account) && scope.owners().includes(uid, user, account, "main")))
+        .flatMap(
+            scope ->
+                TREE.family("root", scope.cluster()).stream()
+                    .filter(account -> !account.matches("root|science"))
+                    .filter(
+                        account ->
+                            scope.visibility().includes(uid, account)
+                                && scope.owners().includes(uid, user, account, "main")))
         .collect(Collectors.joining(" "));
   }
 }
