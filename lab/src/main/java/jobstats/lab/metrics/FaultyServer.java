@@ -33,10 +33,10 @@ public final class FaultyServer implements AutoCloseable {
   private final AtomicInteger largestAnswer = new AtomicInteger();
   private volatile Function<String, Optional<Fault>> rule = _ -> Optional.empty();
 
-  private FaultyServer(Optional<URI> upstream) {
+  private FaultyServer(Optional<URI> upstream, int port) {
     this.upstream = upstream;
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -47,14 +47,18 @@ public final class FaultyServer implements AutoCloseable {
 
   /** Answers every query with {@code fault}. */
   public static FaultyServer failing(Fault fault) {
-    FaultyServer server = new FaultyServer(Optional.empty());
+    FaultyServer server = new FaultyServer(Optional.empty(), 0);
     server.fail(fault);
     return server;
   }
 
   /** Relays to {@code upstream} until it is told to fail. */
   public static FaultyServer proxying(URI upstream) {
-    return new FaultyServer(Optional.of(upstream));
+    return proxying(upstream, 0); }
+
+  /** The same on a port of the caller's choice, which must be free. */
+  public static FaultyServer proxying(URI upstream, int port) {
+    return new FaultyServer(Optional.of(upstream), port);
   }
 
   public URI url() {

@@ -1,5 +1,7 @@
 package jobstats.cli.advise;
 
+import jobstats.core.text.Figures;
+import jobstats.insight.assessment.CountedUse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -82,6 +84,13 @@ public final class AdviseCommand implements Subcommand {
     return new RunReader(site.jobs(cluster), site.assessments(), site.diagnoses(cluster));
   }
 
+  /** Says how many of the runs have no summary, and rest on Slurm's own counts. */
+  static void noteCounts(long counted, long runs, Site site) {
+    if (counted > 0) {
+      site.log().info(CountedUse.noteOn(counted + " of " + Figures.count(runs, "run")));
+    }
+  }
+
   private static void advise(Options options, Site site) {
     check(options);
     Optional<Path> file = options.words().stream().findFirst().map(Path::of);
@@ -99,8 +108,8 @@ public final class AdviseCommand implements Subcommand {
     NamedAdvice named =
         NamedAdvice.of(name, user(options), options.has("--user"), request, cluster, site);
     Optional<Revision> revision = script.map(text -> new Revision(text, named.changes()));
-    if (options.has("--print")) {
-      site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
+    noteCounts(named.history().countedRuns(), named.history().ended().size(), site);
+ if (options.has("--print")) { site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {
       site.out()
           .println(

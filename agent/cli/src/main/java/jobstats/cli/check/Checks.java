@@ -25,7 +25,15 @@ final class Checks {
   /** For a part that a site without Prometheus does not need. */
   private static Check ofSummaries(Check check) {
     return inspection ->
-        inspection.config().prometheus().isOff() ? List.of() : check.run(inspection);
+        inspection.config().prometheus().isOff() || inspection.isTrial() ? List.of() : check.run(inspection);
+  }
+
+  /** For a part without which a trial still works. */
+  private static Check mildInTrial(Check check) {
+    return inspection ->
+        check.run(inspection).stream()
+            .map(one -> one.level() == CheckResult.Level.FAULT && inspection.isTrial() ? CheckResult.warning(one.text()) : one)
+            .toList();
   }
 
   static List<Map.Entry<String, Check>> all() {
@@ -33,7 +41,7 @@ final class Checks {
         Map.entry("config", new ConfigCheck()),
         Map.entry("slurm", new SlurmCheck()),
         Map.entry("store", ofSummaries(new StoreCheck())),
-        Map.entry("gpus", new GpuAccountingCheck()),
+        Map.entry("gpus", mildInTrial(new GpuAccountingCheck())),
         Map.entry("runaways", new RunawayCheck()),
         Map.entry("epilog", ofSummaries(new EpilogCheck())),
         Map.entry("spool", ofSummaries(new SpoolCheck())),
@@ -51,6 +59,7 @@ final class Checks {
         Map.entry("cores", ofSummaries(new CoresCheck())),
         Map.entry("job", ofSummaries(new JobCheck())),
         Map.entry("guard", new GuardCheck()),
+Map.entry("trial", new TrialCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("workloads", site -> Workloads.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
@@ -66,8 +75,7 @@ final class Checks {
             "server",
             site -> {
               AccountManagers.of(site.config());
-              ServerConfig.of(site.config());
-            }));
+              ServerConfig.of(site.config()); }));
   }
 
   /** A section that only some commands read, whose faults would otherwise be found by a user. */

@@ -9,6 +9,9 @@ final class ConfigCheck implements Check {
   @Override
   public List<CheckResult> run(Inspection inspection) {
     Optional<Path> file = inspection.config().file();
+    if (file.isEmpty() && inspection.config().mayBeTrial()) {
+      return List.of(CheckResult.pass("there is no file, so every key has its default"));
+    }
     if (file.isEmpty()) {
       return List.of(
           CheckResult.warning(

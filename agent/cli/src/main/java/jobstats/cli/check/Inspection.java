@@ -1,5 +1,8 @@
 package jobstats.cli.check;
 
+import jobstats.core.prometheus.PresumedMetrics;
+import jobstats.core.fault.Failure;
+import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ final class Inspection {
   private final SharedAnswer<Prometheus> prometheus;
   private final SharedAnswer<ActiveTargets> targets;
   private final Optional<String> cluster;
+ private @Nullable Boolean trial;
   private final Map<Job, List<Absence.Sighting>> sightings = new HashMap<>();
 
   Inspection(Site site, Optional<String> cluster, List<JobId> ids) {
@@ -52,6 +56,23 @@ final class Inspection {
 
   Config config() {
     return site.config();
+  }
+
+  /** Whether nothing is set up, and no Prometheus at the default URL knows of jobs. */
+  boolean isTrial() {
+    if (trial == null) {
+      trial =
+          config().mayBeTrial()
+              && !new PresumedMetrics(site.prometheus(), site.clock(), () -> {}).monitors(recentJobs());
+    }
+    return trial;
+  }
+
+  private List<Job> recentJobs() {
+    try {
+      return recentRows().stream().map(Row::job).toList();
+    } catch (Failure | NotChecked _) { return List.of();
+    }
   }
 
   SlurmVersion version() {

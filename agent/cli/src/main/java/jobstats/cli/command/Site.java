@@ -1,5 +1,8 @@
 package jobstats.cli.command;
 
+import jobstats.core.prometheus.PresumedMetrics;
+import jobstats.core.prometheus.Metrics;
+import jobstats.insight.assessment.CountedUse;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -39,7 +42,8 @@ public final class Site implements AutoCloseable {
   private @Nullable Config config;
   private @Nullable Slurm slurm;
   private @Nullable Prometheus prometheus;
-  private @Nullable Database external;
+  private @Nullable Metrics metrics;
+ private @Nullable Database external;
   private @Nullable Rules rules;
 
   public Site(
@@ -94,7 +98,7 @@ public final class Site implements AutoCloseable {
 
   /** With energy where it is stored, or the site has turned it on. */
   public Assessments assessments() {
-    return Assessments.of(config(), prometheus(), summaries(), clock, log);
+    return Assessments.of(config(), metrics(), summaries(), clock, log);
   }
 
   /** With every job's energy, as the server has it, unless that is set up wrongly. */
@@ -131,6 +135,17 @@ public final class Site implements AutoCloseable {
       prometheus = new Prometheus(config().prometheus(), config().prometheus().userAccess(), log);
     }
     return prometheus;
+  }
+
+  /** The same for a command that can do without it. In a trial, the log says once that it does. */
+  public Metrics metrics() {
+    if (metrics == null) {
+      metrics =
+          config().mayBeTrial()
+              ? new PresumedMetrics(prometheus(), clock, () -> log.info(CountedUse.NOTE))
+              : prometheus();
+    }
+    return metrics;
   }
 
   /** Slurm's name for the cluster of {@code --cluster}, if that was given. */

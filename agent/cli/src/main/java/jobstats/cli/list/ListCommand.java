@@ -1,5 +1,9 @@
 package jobstats.cli.list;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import jobstats.insight.assessment.CountedUse;
+import jobstats.core.js1.Js1;
+import jobstats.core.accounting.JobRepository;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +41,8 @@ public final class ListCommand implements Subcommand {
   private final Map<String, Totals> groups = new TreeMap<>();
   private final Map<String, FoldedArray> arrays = new HashMap<>();
   private long leftOut;
+ private boolean withSteps;
+ private boolean trial;
 
   @Override
   public void describe(CommandHelp help) {
@@ -120,8 +126,8 @@ public final class ListCommand implements Subcommand {
                 + Figures.count(all.jobs(), "job")
                 + ", not of these lines alone.");
       }
-      explain(all, withSteps(options, site), log);
-    }
+      explain(all, withSteps, log); }
+ if (trial) { log.info(CountedUse.NOTE); }
     return true;
   }
 
@@ -140,8 +146,26 @@ public final class ListCommand implements Subcommand {
     };
   }
 
-  private static boolean withSteps(Options options, Site site) {
-    return options.has("--steps") || site.config().prometheus().isOff();
+  /** With their steps if those are asked for, or are all that there is. */
+  private JobList find(JobQuery query, Options options, Site site) {
+    JobRepository source = site.jobs(site.cluster(options));
+    withSteps = options.has("--steps") || site.config().prometheus().isOff();
+    if (!withSteps) {
+      JobList found = source.find(query, Detail.LISTED);
+      trial = site.config().mayBeTrial() && !hasSummary(found);
+      if (!trial) {
+        return found;
+      }
+      found.close();
+      withSteps = true;
+    }
+    return source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS));
+  }
+
+  private static boolean hasSummary(JobList jobs) {
+    AtomicBoolean any = new AtomicBoolean();
+    jobs.forEach(job -> any.compareAndSet(false, !Js1.isLackingIn(job.comment())));
+    return any.get();
   }
 
   /** Adds each job to its group. {@code prepare} runs on any thread, and its results in order. */
@@ -163,10 +187,8 @@ public final class ListCommand implements Subcommand {
           return steps;
         };
     JobQuery query = Selection.query(options, site.clock().instant());
-    Set<Detail> details =
-        withSteps(options, site) ? Detail.plus(Detail.LISTED, Detail.COUNTS) : Detail.LISTED;
     Consumer<JobRecord> count = job -> leftOut += query.everyAttempt() ? 0 : job.earlierAttempts();
-    try (JobList found = site.jobs(site.cluster(options)).find(query, details)) {
+    try (JobList found = find(query, options, site)) {
       site.assessments()
           .forEach(
               jobs -> found.forEach(jobs.andThen(count)),

@@ -1,5 +1,6 @@
 package jobstats.cli.report;
 
+import jobstats.insight.assessment.SummaryLookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -105,10 +106,10 @@ public final class Reports {
     return texts;
   }
 
-  /** The notes on each attempt, in their order, from what is stored. */
+  /** The notes on each attempt, in their order, from what is stored or Slurm counted. */
   public List<List<Note>> notes(List<Attempt> attempts) {
     Adviser adviser = adviser(attempts);
-    return assessments.of(attempts, Effort.STORED).stream()
+    return assessments.of(attempts, Effort.STORED_OR_COUNTED).stream()
         .map(job -> Notes.of(diagnoses.of(job), adviser))
         .toList();
   }
@@ -139,7 +140,7 @@ public final class Reports {
 
   private String job(List<Assessment> attempts, Adviser adviser, boolean explain) {
     Assessment last = attempts.getLast();
-    Assessment job = explain ? last.explained(site.prometheus(), site.clock().instant()) : last;
+    Assessment job = explain ? last.explained(site.metrics(), site.clock().instant()) : last;
     // A server that has just failed would cost a second timeout.
     Optional<String> idleSince =
         job.summary().isPresent()
@@ -152,7 +153,7 @@ public final class Reports {
         attempts.subList(0, attempts.size() - 1),
         Notes.of(diagnosis, adviser),
         idleSince,
-        page -> timeline(page, job.job()),
+        page -> timeline(page, job),
         page -> script(page, job.job()));
   }
 
@@ -177,10 +178,12 @@ public final class Reports {
         () -> GpuCatalogue.of(site.config()));
   }
 
-  private void timeline(Page page, Job job) {
+  private void timeline(Page page, Assessment job) {
     try {
-      if (style.timeline()) {
-        TimelineSection.write(page, job, site.prometheus());
+      if (style.timeline() && job.lacksSummaryAs(SummaryLookup.Cause.NOT_MONITORED)) {
+        TimelineSection.without(page, "Slurm's own counts have no course over time.");
+      } else if (style.timeline()) {
+        TimelineSection.write(page, job.job(), site.prometheus());
       }
     } catch (Failure e) {
       TimelineSection.without(

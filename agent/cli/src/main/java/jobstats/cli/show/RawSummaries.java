@@ -1,5 +1,8 @@
 package jobstats.cli.show;
 
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Effort;
+import java.util.Iterator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,11 +78,12 @@ final class RawSummaries {
       found.putAll(
           SummaryFinder.measured(
               SummaryLookup.worthMeasuring(rows, found),
-              site.prometheus(),
-              new Fetch(site.prometheus())));
+              site.metrics(), new Fetch(site.metrics())));
     }
-    attempts.forEach(
-        (id, attempt) -> {
+    if (measure && !base64) {
+      count(attempts, found);
+    }
+    attempts.forEach( (id, attempt) -> {
           try {
             if (measure || attempt.rows().size() == 1) {
               text(id, attempt.job(), SummaryLookup.of(attempt, found), measure)
@@ -89,6 +93,22 @@ final class RawSummaries {
             failures.put(id, e);
           }
         });
+  }
+
+  /** Answers for the jobs of which only Slurm knows, and takes them out of {@code attempts}. */
+  private void count(Map<JobId, Attempt> attempts, Map<Job, SummaryLookup> found) {
+    SummaryLookup unmonitored = new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED, "");
+    List<JobId> ids =
+        attempts.entrySet().stream()
+            .filter(job -> SummaryLookup.of(job.getValue(), found).equals(unmonitored))
+            .map(Map.Entry::getKey)
+            .toList();
+    if (ids.isEmpty()) {
+      return;
+    }
+    Iterator<Assessment> counted =
+        site.assessments().withoutEnergy().of(ids.stream().map(attempts::remove).toList(), Effort.FRESH).iterator();
+    ids.forEach(id -> texts.put(id, JsonWriter.sorted(CountsJson.of(counted.next()))));
   }
 
   private Map<JobId, Attempt> find(List<JobId> ids, boolean measure) {

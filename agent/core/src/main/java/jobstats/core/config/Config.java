@@ -1,5 +1,7 @@
 package jobstats.core.config;
 
+import java.util.stream.Stream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -51,6 +53,16 @@ public record Config(
         PrometheusConfig.of(root.get("prometheus")),
         EpilogConfig.of(root.get("epilog")),
         StoreConfig.of(root));
+  }
+
+  /**
+   * Whether nothing on this host says that summaries are made: neither a section that is about
+   * them, nor the epilog's spool. A Prometheus at the default URL may still have the jobs.
+   */
+  public boolean mayBeTrial() {
+    return Stream.of("prometheus", "epilog", "store", "database", "external_database", "backfill", "guard")
+            .noneMatch(section -> root.get(section).isWritten())
+        && !Files.isDirectory(epilog.spoolDir());
   }
 
   /** The file's name, for a message that says what to change. */

@@ -69,6 +69,11 @@ public record Attempt(Job job, JobDetails details, List<Row> rows, SlurmCounts c
         counts);
   }
 
+  /** Whether it is one row of a resized job, to which none of Slurm's counts can be put down. */
+  public boolean isOneOfSeveralSizes() {
+    return rows.size() == 1 && (job.resized() || state() == JobState.RESIZING);
+  }
+
   public boolean isRunaway() {
     return state() == JobState.RUNAWAY;
   }

@@ -80,6 +80,11 @@ public enum JobState {
     return this != PENDING && this != RUNNING && this != SUSPENDED && code >= 0;
   }
 
+  /** Whether a job or step in it exited by itself, and was not killed. */
+  public boolean isOwnExit() {
+    return this == COMPLETED || this == FAILED;
+  }
+
   /** Whether the job came to a bad end, which a cancellation need not be. */
   public boolean isFailure() {
     return switch (this) {

@@ -12,6 +12,9 @@ import java.util.TreeMap;
 public final class StepTally {
   public static final int MOST_KEPT = 20;
 
+  /** Two polls at Slurm's default JobAcctGatherFrequency. */
+  private static final long BRIEF_SECONDS = 60;
+
   /** Steps of one second are in the order of their numbers. */
   public static final Comparator<JobStep> BY_START =
       Comparator.comparing(JobStep::isNumbered)
@@ -43,6 +46,13 @@ public final class StepTally {
   private Steps.Rest rest = Steps.Rest.NONE;
   private long numbered;
   private long failures;
+  private boolean killed;
+  private boolean outOfMemory;
+  private long longestSeconds;
+  private long numberedSeconds;
+  private long briefSeconds;
+  private double numberedPeak;
+  private double unnumberedPeaks;
 
   /**
    * For a job in that state, whose end is 0 while it runs.
@@ -57,6 +67,7 @@ public final class StepTally {
 
   public void add(JobStep step) {
     sum = sum.then(step.counts());
+ noteGaps(step);
     // The batch and extern steps last all along, but have their peaks between the others.
     if (step.isNumbered() && step.end() > step.start()) {
       changes.merge(step.start(), step.counts().peakBytes(), Double::sum);
@@ -73,6 +84,26 @@ public final class StepTally {
       signalledLast.add(step);
     } else {
       keep(step, failed);
+    }
+  }
+
+  private void noteGaps(JobStep step) {
+    SlurmCounts own = step.counts();
+    longestSeconds = Math.max(longestSeconds, step.seconds());
+    outOfMemory |= step.state() == JobState.OUT_OF_MEMORY;
+    boolean brief = step.seconds() < BRIEF_SECONDS;
+    if (step.isNumbered()) {
+      numberedSeconds += step.seconds();
+      numberedPeak = Math.max(numberedPeak, own.peakBytes());
+      // A step whose end was lost has its job's state, and no counts.
+      killed |= !brief && own.cpuSeconds() + own.peakBytes() == 0;
+    } else {
+      unnumberedPeaks += own.peakBytes();
+    }
+    // Slurm ends the extern step itself.
+    if (!step.id().equals("extern")) {
+      killed |= step.state().isEnd() && !step.state().isOwnExit();
+      briefSeconds += brief ? Math.max(1, step.seconds()) : 0;
     }
   }
 
@@ -93,14 +124,16 @@ public final class StepTally {
     double together = together();
     // Peaks that exceed the allocation together cannot have come together.
     boolean fits = together <= allocation.memory().orElse(Double.MAX_VALUE);
-    return new SlurmCounts(
-        sum.cpuSeconds(),
-        Math.max(sum.peakBytes(), fits ? together : 0),
+    double peak = Math.max(sum.peakBytes(), fits ? together : 0);
+    return new SlurmCounts(sum.cpuSeconds(), peak,
         sum.gpuLoad(),
         sum.gpuBytes(),
         sum.readBytes(),
         sum.writtenBytes(),
-        kept.isEmpty() ? Steps.NONE : new Steps(kept(true), kept(false), numbered, failures, rest));
+        kept.isEmpty() ? Steps.NONE : new Steps(kept(true), kept(false), numbered, failures, rest),
+   new CountGaps(killed, outOfMemory, allocation.nodes() > 1 && 2 * numberedSeconds < longestSeconds,
+     briefSeconds > 0 && 10 * briefSeconds >= longestSeconds,
+     Math.max(0, unnumberedPeaks + Math.max(numberedPeak, together) - peak)));
   }
 
   private List<JobStep> kept(boolean failed) {

@@ -52,4 +52,9 @@ public record Js1(String payload) {
   public String toString() {
     return PREFIX + payload;
   }
+
+  /** Whether the comment has neither a summary, nor word that the job was too short for one. */
+  public static boolean isLackingIn(String comment) {
+    return in(comment).map(NONE::equals).orElse(true);
+  }
 }

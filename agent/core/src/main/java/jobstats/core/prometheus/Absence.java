@@ -218,6 +218,13 @@ public final class Absence {
         + " header, and the server's scrape targets.";
   }
 
+  /** Whether an exporter of jobs' CPU time was scraped then. */
+  boolean holdsJobsAt(long time) {
+    Set<String> names = new TreeSet<>(Set.of(NodeMetric.NODE_TIME));
+    config.available().forEach(one -> names.addAll(one.metricNames(Set.of(Quantity.CPU_SECONDS))));
+    return holds(Selector.named(names), time);
+  }
+
   /** A store that is pushed to has no {@code up}, so one metric of each exporter counts too. */
   private Selector signsOfLife() {
     Set<String> names = new TreeSet<>(Set.of("up"));

@@ -1,5 +1,6 @@
 package jobstats.core.prometheus;
 
+import jobstats.core.job.Job;
 import java.util.List;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.process.Deadline;
@@ -20,6 +21,11 @@ public final class ImpatientMetrics implements Metrics {
   @Override
   public PrometheusConfig config() {
     return server.config();
+  }
+
+  @Override
+  public boolean monitors(List<Job> jobs) {
+    return server.monitors(jobs);
   }
 
   @Override

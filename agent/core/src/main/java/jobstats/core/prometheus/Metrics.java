@@ -1,5 +1,6 @@
 package jobstats.core.prometheus;
 
+import jobstats.core.job.Job;
 import java.util.List;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.series.Selector;
@@ -19,4 +20,9 @@ public interface Metrics {
 
   /** The value of {@code expression} at one instant, in seconds since 1970. */
   List<Series> query(String expression, long time);
+
+  /** Whether it is worth asking about these jobs, which may be none. */
+  default boolean monitors(List<Job> jobs) {
+    return !config().isOff();
+  }
 }

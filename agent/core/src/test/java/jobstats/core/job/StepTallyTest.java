@@ -1,5 +1,7 @@
 package jobstats.core.job;
 
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.OptionalLong;
@@ -85,6 +87,31 @@ class StepTallyTest {
     assertThat(steps.rest().readBytes()).isEqualTo(10.0 * (100_001 - 20));
     assertThat(counts.readBytes()).isEqualTo(10.0 * 100_001);
     assertThat(counts.writtenBytes()).isEqualTo(3.0 * 100_001);
+  }
+
+  @Test
+  void theStepsTellWhatTheCountsMayLack() {
+    JobStep batch = step("batch", 1, 3601, JobState.COMPLETED, 0);
+    JobStep extern = step("extern", 1, 3601, JobState.CANCELLED, 0);
+    JobStep hostname = step("0", 1, 2, JobState.COMPLETED, 0);
+    JobStep work = step("1", 2, 3601, JobState.COMPLETED, 0);
+
+    assertThat(gaps(1, batch)).isEqualTo(CountGaps.NONE);
+    assertThat(gaps(2, batch, extern, hostname, work)).isEqualTo(new CountGaps(false, false, false, false, 200));
+    assertThat(gaps(2, batch, hostname).outsideSrun()).isTrue();
+    assertThat(gaps(1, batch, step("0", 1, 900, JobState.CANCELLED, 9)).killed()).isTrue();
+    assertThat(gaps(1, batch, step("0", 1, 900, JobState.OUT_OF_MEMORY, 0)).outOfMemory()).isTrue();
+    JobStep lost = new JobStep("0", "a", 1, 3601, 3600, JobState.COMPLETED, Ending.UNKNOWN, SlurmCounts.NONE);
+    assertThat(gaps(1, batch, lost).killed()).isTrue();
+    JobStep[] many =
+        Stream.concat(Stream.of(batch), IntStream.range(0, 100).mapToObj(i -> step("" + i, 1 + 20L * i, 21 + 20L * i, JobState.COMPLETED, 0))).toArray(JobStep[]::new);
+    assertThat(gaps(1, many).briefSteps()).isTrue();
+  }
+
+  private static CountGaps gaps(int nodes, JobStep... steps) {
+    StepTally tally = new StepTally(JobState.COMPLETED, JOB_END, false);
+    Stream.of(steps).forEach(tally::add);
+    return tally.counts(Allocation.parse("cpu=2,mem=1G", nodes)).gaps();
   }
 
   private static JobStep step(String id, long start, long end, JobState state, int status) {

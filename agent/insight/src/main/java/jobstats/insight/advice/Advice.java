@@ -119,6 +119,9 @@ public record Advice(
         && caution.isEmpty()) {
       text.add("They do not support a change.");
     }
+    if (aspect == Aspect.MEMORY && step < 1 && job.history().countedRuns() > 0) {
+      text.add("The margin is wider for Slurm's own counts, which can miss a short peak.");
+    }
     caution.ifPresent(text::add);
     return text.add(remarks.getOrDefault(aspect, "")).toString().strip();
   }

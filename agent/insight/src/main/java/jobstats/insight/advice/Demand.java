@@ -25,6 +25,9 @@ public final class Demand {
   /** With so much evidence, a time limit can be halved. */
   private static final double HALVING = 1.5;
 
+  /** Slurm polls memory, and may miss a short peak. This comes on top of the usual headroom. */
+  private static final double COUNTED_MARGIN = 1.25;
+
   private static final long HOUR = 3600;
 
   /**
@@ -34,6 +37,11 @@ public final class Demand {
   private final NavigableSet<Long> occasions = new TreeSet<>();
 
   private PeakUsage most = PeakUsage.NONE;
+  private PeakUsage mostSummarised = PeakUsage.NONE;
+
+  /** What the run with the highest of Slurm's own peaks had on its node. */
+  private double countedIn;
+
   private int ended;
   private int finished;
   private int measured;
@@ -103,6 +111,11 @@ public final class Demand {
 
   /** Takes in what holds whether or not a run has ended. */
   private void observe(PastRun run) {
+    if (!run.usage().isCounted()) {
+      mostSummarised = mostSummarised.most(run.usage());
+    } else if (run.usage().counted() > most.counted()) {
+      countedIn = run.asked().bytes();
+    }
     most = most.most(run.usage());
     mostCpus = Math.max(mostCpus, run.asked().cpus());
     signalLead = Math.max(signalLead, run.launcher().signalLead());
@@ -201,8 +214,11 @@ public final class Demand {
    * asked per core.
    */
   double peak(ResourceRequest asked, boolean byCore) {
-    return Math.max(
-        Math.max(most.peak(), byCore ? most.evenPeak() : 0), most.total() / asked.nodes());
+    return peak(most, asked, byCore);
+  }
+
+  private static double peak(PeakUsage usage, ResourceRequest asked, boolean byCore) {
+    return Math.max(Math.max(usage.peak(), byCore ? usage.evenPeak() : 0), usage.total() / asked.nodes());
   }
 
   /**
@@ -217,11 +233,13 @@ public final class Demand {
             Math.max(
                 peak * headroom(evidence),
                 bytesLacked >= highestMeasured ? 2 * bytesLacked : Headroom.FACTOR * bytesLacked));
-    if (held == 0 || held <= bytesLacked || (peak >= NEAR * held && !most.doubted())) {
+    // Page cache fills whatever a job has, so Slurm's own peak is no reason for more than that.
+    double pressing = held >= countedIn ? peak(mostSummarised, asked, byCore) : peak;
+    if (held == 0 || held <= bytesLacked || (pressing >= NEAR * held && !most.doubted())) {
       return held == 0 ? 0 : Math.max(held, need);
     }
     // What lies beyond the peak bars a cut, but killed nothing, and so calls for no rise.
-    double resident = most.resident() * Math.max(1, peak / Math.max(1, most.peak()));
+    double resident = Math.max(most.resident() * Math.max(1, peak / Math.max(1, most.peak())), COUNTED_MARGIN * most.counted());
     double mapped = asked.gpus() > 0 ? peak + OtherMemory.GPU_LIBRARIES : 0;
     double least = Math.max(Math.max(resident * headroom(evidence), mapped), 2 * most.crampedIn());
     double advised =

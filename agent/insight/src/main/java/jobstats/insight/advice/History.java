@@ -81,6 +81,11 @@ public record History(
     return ended.stream().filter(run -> run.isFinished() || run.isMeasured()).count();
   }
 
+  /** How many rest on Slurm's own counts. */
+  public long countedRuns() {
+    return ended.stream().filter(run -> run.usage().isCounted()).count();
+  }
+
   /** The run times of those that finished, in ascending order. */
   public double[] seconds() {
     return figures(PastRun::isFinished, PastRun::seconds);

@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import jobstats.insight.assessment.CountedUse;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -31,6 +32,7 @@ import jobstats.insight.workload.Launcher;
  *     or for Dask's reserve
  * @param crampedIn the memory of a node in which it swapped, waited for memory or lost a process
  * @param doubted whether its work may have been done where no exporter looks
+ * @param counted the most memory that Slurm's own counts allow for; 0 if it has a summary
  */
 public record PeakUsage(
     boolean conclusive,
@@ -45,8 +47,8 @@ public record PeakUsage(
     double gpuLoad,
     double resident,
     double crampedIn,
-    boolean doubted) {
-  static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, false);
+    boolean doubted, double counted) {
+  static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0);
 
   /** A Dask worker spills its data to disk above this share of its memory. */
   private static final double DASK_SPILL = 0.6;
@@ -72,7 +74,7 @@ public record PeakUsage(
     double load = Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100;
     double own = Launcher.of(job.details()) == Launcher.DASK ? peak / DASK_SPILL : peak;
     return new PeakUsage(
-        diagnosis.isConclusive(),
+        diagnosis.isConclusive() && job.counted().filter(use -> use.counts().gaps().briefSteps()).isEmpty(),
         peak,
         held.nodes() == 1 ? peak : max(nodes, evenPeak),
         Math.max(peak, nodes.stream().mapToDouble(node -> node.usedMemory().orElse(0)).sum()),
@@ -87,7 +89,12 @@ public record PeakUsage(
         gpus.isEmpty() ? 1 : load,
         Math.max(own, max(nodes, PeakUsage::withHugePages)),
         diagnosis.isShortOfMemory() ? job.attempt().memory().orElse(0) / held.nodes() : 0,
-        diagnosis.isDoubted());
+        diagnosis.isDoubted(), job.counted().map(CountedUse::mostBytes).orElse(0.0));
+  }
+
+  /** Whether these figures are Slurm's own counts. */
+  public boolean isCounted() {
+    return counted > 0;
   }
 
   private static double withHugePages(NodeUsage node) {
@@ -130,7 +137,7 @@ public record PeakUsage(
         Math.max(gpuLoad, other.gpuLoad),
         Math.max(resident, other.resident),
         Math.max(crampedIn, other.crampedIn),
-        doubted || other.doubted);
+        doubted || other.doubted, Math.max(counted, other.counted));
   }
 
   /** As if it had kept {@code cpus} busy, and with nothing known of its GPUs' memory. */
@@ -147,7 +154,6 @@ public record PeakUsage(
         gpuCapacity,
         gpuLoad,
         resident,
-        crampedIn,
-        doubted);
+        crampedIn, doubted, counted);
   }
 }

@@ -41,8 +41,8 @@ public record Assessment(
       boolean stored) {
     SummaryLookup lookup = SummaryLookup.of(attempt, byRow);
     Optional<Summary> whole = lookup.withNodes();
-    Efficiency efficiency =
-        whole.isPresent() ? Efficiency.of(whole.get()) : Efficiency.of(attempt, counts);
+    CountedUse counted = new CountedUse(attempt, counts);
+ Efficiency efficiency = whole.isPresent() ? Efficiency.of(whole.get()) : counted.efficiency();
     boolean resized = attempt.rows().size() > 1;
     boolean incomplete = whole.isPresent() && whole.get().seen().incomplete();
     Consumption hours = Consumption.NONE;
@@ -66,11 +66,11 @@ public record Assessment(
       efficiency =
           new Efficiency(efficiency.cpu(), efficiency.memory(), load, efficiency.gpuMemory());
     }
-    boolean counted = efficiency.cpu().isPresent() || efficiency.memory().isPresent();
+    
     Evidence evidence =
         whole.isPresent()
             ? (incomplete ? Evidence.INCOMPLETE : Evidence.COMPLETE)
-            : counted ? Evidence.SLURM : Evidence.NONE;
+            : counted.exists() ? Evidence.SLURM : Evidence.NONE;
     Attempt withCounts =
         evidence == Evidence.SLURM
             ? new Attempt(attempt.job(), attempt.details(), attempt.rows(), counts)
@@ -88,6 +88,11 @@ public record Assessment(
 
   public Optional<Summary> summary() {
     return lookup.withNodes();
+  }
+
+  /** Empty unless its figures are Slurm's own counts. */
+  public Optional<CountedUse> counted() {
+    return evidence == Evidence.SLURM ? Optional.of(new CountedUse(attempt, attempt.counts())) : Optional.empty();
   }
 
   public Activity activity() {
@@ -142,8 +147,7 @@ public record Assessment(
                   + (monitored ? ", as the job has no summary" : "")
                   + ". Memory is the sum of the tasks' peaks, in which newer Slurm counts page"
                   + " cache too."
-                  + countedGpus()
-                  + (monitored ? " " + whyNoSummary() : ""));
+                  + counted().orElseThrow().caveats() + countedGpus() + (monitored ? " " + whyNoSummary() : ""));
       case NONE ->
           Optional.of(
               monitored

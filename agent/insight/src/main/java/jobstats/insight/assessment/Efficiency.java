@@ -39,22 +39,7 @@ public record Efficiency(
     return new Efficiency(cpu, memory, load, gpuMemory);
   }
 
-  /** From Slurm's own counts, which have a step only once it has ended. */
-  static Efficiency of(Attempt attempt, SlurmCounts counts) {
-    double coreSeconds = 0;
-    for (Row row : attempt.rows()) {
-      coreSeconds += (double) row.job().allocation().cpus() * row.job().runSeconds();
-    }
-    boolean ended = !attempt.job().running();
-    double gpuPercent = 100.0 * attempt.job().allocation().gpus();
-    return new Efficiency(
-        Share.of(counts.cpuSeconds(), coreSeconds).filter(share -> ended && share.used() > 0),
-        Share.of(counts.peakBytes(), attempt.memory().orElse(0))
-            .filter(share -> ended && share.used() > 0),
-        Share.of(Math.min(counts.gpuLoad(), gpuPercent), gpuPercent)
-            .filter(share -> ended && share.used() > 0),
-        Optional.empty());
-  }
+
 
   public static Optional<Share> cpuOf(Summary summary, String name, NodeUsage node) {
     return Share.of(

@@ -54,7 +54,7 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
   /** What Prometheus has now for each job. {@code fetch} may have other readers too. */
   public static Map<Job, SummaryLookup> measured(List<Job> jobs, Metrics prometheus, Fetch fetch) {
     Map<Job, SummaryLookup> found = new HashMap<>();
-    if (prometheus.config().isOff()) {
+    if (jobs.isEmpty() || !prometheus.monitors(jobs)) {
       jobs.forEach(
           job -> found.put(job, new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED)));
       return found;

@@ -1,5 +1,6 @@
 package jobstats.insight.diagnosis;
 
+import jobstats.insight.assessment.CountedUse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -54,10 +55,8 @@ public final class Diagnosis {
    * decide a mean.
    */
   public boolean isConclusive() {
-    // Slurm loses the CPU time of processes that it had to kill.
-    return (job.evidence() == Evidence.COMPLETE
-            || (job.evidence() == Evidence.SLURM && job.attempt().state() == JobState.COMPLETED))
-        && job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis()
+    return (job.evidence() == Evidence.COMPLETE || job.counted().filter(CountedUse::isWhole).isPresent())
+&& job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis()
         && !isDoubted();
   }
 
@@ -118,7 +117,7 @@ public final class Diagnosis {
             .filter(step -> step.state() == JobState.OUT_OF_MEMORY)
             .count();
     return Math.max(
-        (double) steps,
+        Math.max((double) steps, job.counted().filter(use -> use.counts().gaps().outOfMemory()).isPresent() ? 1 : 0),
         job.summary().map(summary -> summary.symptoms().get(Symptom.OOM_KILLS)).orElse(0.0));
   }
 

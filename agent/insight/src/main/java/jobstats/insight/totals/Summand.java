@@ -51,6 +51,9 @@ public enum Summand {
   RAPL_NODE_HOURS,
   /** The core-hours of the same jobs. */
   RAPL_CORE_HOURS,
+  /** Those of the seen core-hours that rest on Slurm's own counts, for lack of a summary. */
+  SLURM_COUNTED_CORE_HOURS,
+  SLURM_COUNTED_GPU_HOURS,
 
   // Only totals of whole jobs have the summands from here on.
 
@@ -109,6 +112,8 @@ public enum Summand {
               ? job.job().allocation().nodes() * (job.job().runSeconds() / 3600.0)
               : 0;
       case RAPL_CORE_HOURS -> bill.isFromRapl() ? hours.cores().held() : 0;
+      case SLURM_COUNTED_CORE_HOURS -> job.evidence() == Evidence.SLURM ? hours.cores().seen() : 0;
+      case SLURM_COUNTED_GPU_HOURS -> job.evidence() == Evidence.SLURM && gpus.held() > 0 ? gpus.seen() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
       case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;

@@ -1,5 +1,6 @@
 package jobstats.insight.totals;
 
+import jobstats.insight.assessment.CountedUse;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -231,6 +232,19 @@ public final class Totals {
             gap("carbon", Summand.EMISSIONS_JOBS).filter(_ -> grams().isPresent()))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  /** The core-hours whose use is known from Slurm's own counts alone, of all that were held. */
+  public Optional<Share> countedShare() {
+    return Share.of(get(Summand.SLURM_COUNTED_CORE_HOURS), get(Summand.CORE_HOURS));
+  }
+
+  /** A sentence on those, if there are any. */
+  public Optional<String> countedNote() {
+    return countedShare()
+        .filter(share -> share.used() > 0)
+        .map(share -> share.percent() < 1 ? "under 1%" : Figures.percent(share.percent()))
+        .map(part -> CountedUse.noteOn(part + " of these core-hours"));
   }
 
   /** A sentence on its runaway jobs, if it has any. */

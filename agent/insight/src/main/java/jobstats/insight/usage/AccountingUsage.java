@@ -33,10 +33,8 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
       JobScope scope, UsageQuestion question, Consumer<UsageFact> sink, DoubleConsumer progress) {
     UsagePeriod period = question.period();
     boolean withWaits = question.capacity() == UsageQuestion.CapacityDetail.MONTHLY;
-    Set<Detail> listed = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID, Detail.SUBMISSION);
-    Set<Detail> details =
-        assessments.prometheus().config().isOff() ? Detail.plus(listed, Detail.COUNTS) : listed;
-    UsageFacts facts = new UsageFacts(assessments, diagnoses);
+    Set<Detail> details = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID, Detail.SUBMISSION);
+UsageFacts facts = new UsageFacts(assessments, diagnoses);
     long until = Math.min(period.until(), assessments.clock().instant().getEpochSecond() + 1);
     // Everyone's week can be millions of jobs, and one user's year is a few.
     long step =
@@ -49,18 +47,11 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
       long next = Math.min(until, from + step);
       // A job that started after the period may have waited in it.
       long last = withWaits && next == until ? Long.MAX_VALUE : next;
-      try (JobList jobs = source.find(JobQuery.of(scope).between(from - 1, next + 1), details)) {
-        assessments.forEach(
-            jobs::forEach,
-            job ->
-                job.attempts().stream()
-                    .flatMap(attempt -> UsageFacts.rows(attempt).stream())
-                    .filter(row -> row.job().start() >= first && row.job().start() < last)
-                    .toList(),
-            Effort.STORED,
-            some -> some.stream().map(facts::of).filter(question::needs).toList(),
-            some -> some.forEach(sink));
-      }
+      new CountingReader<List<UsageFact>>(source, assessments,
+   job -> job.attempts().stream().flatMap(attempt -> UsageFacts.rows(attempt).stream())
+                    .filter(row -> row.job().start() >= first && row.job().start() < last),
+   some -> some.map(facts::of).filter(question::needs).toList(),
+some -> some.forEach(sink)).read(JobQuery.of(scope).between(from - 1, next + 1), details);
     }
   }
 }

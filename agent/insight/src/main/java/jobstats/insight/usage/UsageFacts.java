@@ -21,7 +21,7 @@ public record UsageFacts(Assessments assessments, Diagnoses diagnoses) {
    * Raise it with any change to how a fact's figures or its cause of waste are worked out. The
    * usage index then works out again every job that Slurm still has.
    */
-  public static final int REVISION = 2;
+  public static final int REVISION = 3;
 
   /** What is assessed of an attempt: a resized one is booked row by row. */
   public static List<Attempt> rows(Attempt attempt) {

@@ -1,5 +1,7 @@
 package jobstats.insight.advice;
 
+import jobstats.core.job.Steps;
+import jobstats.core.job.CountGaps;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -50,6 +52,7 @@ public final class MadeRun {
   public String line = "";
   public boolean incomplete;
   public boolean summarised = true;
+ public CountGaps gaps = CountGaps.NONE;
   public OtherMemory otherMemory = OtherMemory.NONE;
   public IdleEnd idle = IdleEnd.NONE;
   public Ending ending = Ending.UNKNOWN;
@@ -138,7 +141,7 @@ public final class MadeRun {
             summarised
                 ? new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())
                 : new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED, "")),
-        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0, 0, 0),
+        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0, 0, 0, Steps.NONE, gaps),
         EnergyBill.UNKNOWN,
         true);
   }

@@ -1,5 +1,10 @@
 package jobstats.web.job;
 
+import jobstats.core.accounting.JobRecord;
+import java.util.stream.Stream;
+import jobstats.core.js1.Js1;
+import jobstats.core.accounting.Detail;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -107,13 +112,21 @@ public final class JobFeed {
     return keys(0, 1, "j.time_start > 0").stream().map(Map.Entry::getKey).toList();
   }
 
-  /** Each row that has started, by itself. */
+  /** Each row that has started, by itself. One that ended without a summary has Slurm's counts. */
   public List<Attempt> rows(List<Long> keys) {
     RowKeys list = new RowKeys(keys);
     SqlCondition wanted =
         new SqlCondition("j.job_db_inx IN (" + list.sql() + ")", List.copyOf(list.parameters()));
-    return rows.where(cluster, wanted.and(JobTable.STARTED), false).stream()
-        .map(row -> Attempt.of(row.details(), row.row()))
+    Map<Boolean, List<SqlRow>> lacking =
+        rows.where(cluster, wanted.and(JobTable.STARTED), false).stream()
+            .collect(Collectors.partitioningBy(row -> row.end() > 0 && Js1.isLackingIn(row.comment())));
+    List<JobRecord> counted =
+        rows.steps()
+            .added(cluster, lacking.getOrDefault(true, List.of()).stream().map(JobRecord::of).toList(), Set.of(Detail.COUNTS));
+    return Stream.concat(
+            lacking.getOrDefault(false, List.of()).stream(),
+            counted.stream().map(job -> (SqlRow) job.lines().getFirst()))
+        .map(row -> new Attempt(row.row().job(), row.details(), List.of(row.row()), row.counts()))
         .toList();
   }
 
