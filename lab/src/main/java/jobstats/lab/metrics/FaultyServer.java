@@ -54,7 +54,8 @@ public final class FaultyServer implements AutoCloseable {
 
   /** Relays to {@code upstream} until it is told to fail. */
   public static FaultyServer proxying(URI upstream) {
-    return proxying(upstream, 0); }
+    return proxying(upstream, 0);
+  }
 
   /** The same on a port of the caller's choice, which must be free. */
   public static FaultyServer proxying(URI upstream, int port) {

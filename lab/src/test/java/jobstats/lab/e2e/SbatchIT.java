@@ -228,7 +228,8 @@ class SbatchIT {
       ResourceRequest size, JobState state, double share, double busy, int nodes, int gpus) {
     double peak = share * size.bytes();
     PeakUsage usage =
-        new PeakUsage(true, peak, peak, peak * nodes, busy, nodes, gpus, 0, 0, 1, peak, 0, false, 0);
+        new PeakUsage(
+            true, peak, peak, peak * nodes, busy, nodes, gpus, 0, 0, 1, peak, 0, false, 0);
     List<PastRun> runs = new ArrayList<>();
     for (long day = 1; day <= 6; day++) {
       JobState end = day == 1 ? state : JobState.COMPLETED;

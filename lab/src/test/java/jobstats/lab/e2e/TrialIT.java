@@ -2,9 +2,23 @@ package jobstats.lab.e2e;
 
 import static jobstats.lab.e2e.Comments.json;
 import static jobstats.lab.e2e.SharedLab.lab;
-import jobstats.lab.cluster.Site;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import jobstats.core.json.Json;
 import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.Fault;
+import jobstats.lab.metrics.FaultyServer;
+import jobstats.lab.metrics.MetricsServer;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A plain user with no configuration. Each test holds the default port of Prometheus itself. */
 @ResourceLock("port 9090")
@@ -57,7 +71,9 @@ class TrialIT {
     try (FaultyServer port = FaultyServer.proxying(SharedLab.prometheus().url(), DEFAULT_PORT)) {
       port.fail(Fault.HANG);
 
-      assertThat(noted(id + " --timeline")).containsPattern("CPU utilization .* 25%]").doesNotContain("Prometheus");
+      assertThat(noted(id + " --timeline"))
+          .containsPattern("CPU utilization .* 25%]")
+          .doesNotContain("Prometheus");
       assertThat(port.queries()).isOne();
       assertThat(noted("" + array)).contains("from Slurm's own counts");
       assertThat(noted("" + running)).contains("once it has ended");
@@ -93,14 +109,17 @@ class TrialIT {
   @Test
   @Tag("full")
   void realJobsWhoseCountsLackWorkAreUnknown() {
-    long killed = submit("--wrap=timeout 3 sha1sum /dev/zero & (sleep 4; scancel $SLURM_JOB_ID) & sleep 60");
+    long killed =
+        submit("--wrap=timeout 3 sha1sum /dev/zero & (sleep 4; scancel $SLURM_JOB_ID) & sleep 60");
     long beside = submit("--nodes=2", "--wrap=srun hostname; sleep 8");
     LongStream.of(killed, beside).forEach(lab()::awaitEnd);
     try (FaultyServer port = FaultyServer.proxying(SharedLab.prometheus().url(), DEFAULT_PORT)) {
       port.fail(Fault.HTML);
 
-      assertThat(json(noted(beside + " -j")).at("slurm_counts").at("used_memory").number()).isEmpty();
-      assertThat(json(noted(beside + " -j")).at("slurm_counts").at("total_time").number()).isEmpty();
+      assertThat(json(noted(beside + " -j")).at("slurm_counts").at("used_memory").number())
+          .isEmpty();
+      assertThat(json(noted(beside + " -j")).at("slurm_counts").at("total_time").number())
+          .isEmpty();
       assertThat(noted("" + killed)).containsIgnoringWhitespaces("Its CPU time is not known");
     }
   }
@@ -115,7 +134,8 @@ class TrialIT {
     try (Site installed = SharedLab.siteForPastJobs()) {
       String summary = installed.jobstats("" + summarised, "-b").checked().strip();
       SharedLab.set(summarised, "admin_comment", "JS1:" + summary);
-      Json direct = line(json(installed.jobstats("usage", "-a", "-j", "--by=name").checked()), name);
+      Json direct =
+          line(json(installed.jobstats("usage", "-a", "-j", "--by=name").checked()), name);
 
       assertThat(direct.at("seen_core_hours").number()).hasValue(12);
       assertThat(direct.at("slurm_counted_core_hours").number()).hasValue(8);
@@ -144,8 +164,11 @@ class TrialIT {
   }
 
   private static long submit(String... options) {
-    String[] sbatch = {"sbatch", "--parsable", "--chdir=/tmp", "--output=/dev/null", "--acctg-freq=task=1"};
-    return Long.parseLong(asUser(Stream.concat(Stream.of(sbatch), Stream.of(options))).checked().strip());
+    String[] sbatch = {
+      "sbatch", "--parsable", "--chdir=/tmp", "--output=/dev/null", "--acctg-freq=task=1"
+    };
+    return Long.parseLong(
+        asUser(Stream.concat(Stream.of(sbatch), Stream.of(options))).checked().strip());
   }
 
   /** The output of a command that says once what it rests on, and nothing of Prometheus. */
@@ -156,17 +179,24 @@ class TrialIT {
   }
 
   private Run jobstats(String words) {
-    return asUser(Stream.concat(Stream.of(site.bin("jobstats").toString()), Stream.of(words.split(" ", -1))));
+    return asUser(
+        Stream.concat(Stream.of(site.bin("jobstats").toString()), Stream.of(words.split(" ", -1))));
   }
 
   private static Json line(Json usage, String name) {
-    return usage.elements().stream().filter(one -> one.at("name").equals(Json.of(name))).findAny().orElseThrow();
+    return usage.elements().stream()
+        .filter(one -> one.at("name").equals(Json.of(name)))
+        .findAny()
+        .orElseThrow();
   }
 
   private static Run asUser(Stream<String> command) {
     return lab()
         .run(
-            Stream.concat(Stream.of("setpriv", "--reuid=" + USER, "--regid=nogroup", "--clear-groups"), command).toList(),
+            Stream.concat(
+                    Stream.of("setpriv", "--reuid=" + USER, "--regid=nogroup", "--clear-groups"),
+                    command)
+                .toList(),
             Map.of("SLURM_CONF", lab().variable("SLURM_CONF"), "PATH", "/usr/bin:/bin"),
             "");
   }

@@ -22,7 +22,8 @@ final class AdviceJson {
     Fields fields =
         Json.object()
             .put("name", named.name())
-            .put("runs", history.ended().size()).put("slurm_counted_runs", history.countedRuns())
+            .put("runs", history.ended().size())
+            .put("slurm_counted_runs", history.countedRuns())
             .put(
                 "sbatch",
                 Json.array(

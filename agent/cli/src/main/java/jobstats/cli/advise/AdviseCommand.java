@@ -1,7 +1,5 @@
 package jobstats.cli.advise;
 
-import jobstats.core.text.Figures;
-import jobstats.insight.assessment.CountedUse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,8 +15,10 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.text.Figures;
 import jobstats.insight.advice.Recipe;
 import jobstats.insight.advice.RunReader;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.script.BatchScript;
 import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
@@ -109,7 +109,8 @@ public final class AdviseCommand implements Subcommand {
         NamedAdvice.of(name, user(options), options.has("--user"), request, cluster, site);
     Optional<Revision> revision = script.map(text -> new Revision(text, named.changes()));
     noteCounts(named.history().countedRuns(), named.history().ended().size(), site);
- if (options.has("--print")) { site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
+    if (options.has("--print")) {
+      site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {
       site.out()
           .println(

@@ -45,7 +45,9 @@ final class BacktestRun {
           new Column<>("memory_bytes", "Memory", trial -> size(trial.run().asked().bytes())),
           new Column<>("advised_memory_bytes", "Advised", trial -> size(trial.bytes().orElse(0))),
           new Column<Backtest.Trial>("killed_by", "Killed", BacktestRun::killers).alignedLeft(),
-   new Column<Backtest.Trial>("slurm_counted", "", trial -> new Cell.Truth(trial.run().usage().isCounted())).notInCsv());
+          new Column<Backtest.Trial>(
+                  "slurm_counted", "", trial -> new Cell.Truth(trial.run().usage().isCounted()))
+              .notInCsv());
 
   private BacktestRun() {}
 
@@ -70,8 +72,11 @@ final class BacktestRun {
             + ", each with what was known at its submission.");
     verdict.accept(score("Memory", backtest.memory(), "GB-hours"));
     verdict.accept(score("Time", backtest.time(), "time"));
-    AdviseCommand.noteCounts(trials.stream().filter(trial -> trial.run().usage().isCounted()).count(), trials.size(), site);
- long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
+    AdviseCommand.noteCounts(
+        trials.stream().filter(trial -> trial.run().usage().isCounted()).count(),
+        trials.size(),
+        site);
+    long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
     if (heldBack > 0) {
       verdict.accept(
           "Advice on time was held back from "

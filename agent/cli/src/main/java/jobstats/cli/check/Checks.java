@@ -25,14 +25,20 @@ final class Checks {
   /** For a part that a site without Prometheus does not need. */
   private static Check ofSummaries(Check check) {
     return inspection ->
-        inspection.config().prometheus().isOff() || inspection.isTrial() ? List.of() : check.run(inspection);
+        inspection.config().prometheus().isOff() || inspection.isTrial()
+            ? List.of()
+            : check.run(inspection);
   }
 
   /** For a part without which a trial still works. */
   private static Check mildInTrial(Check check) {
     return inspection ->
         check.run(inspection).stream()
-            .map(one -> one.level() == CheckResult.Level.FAULT && inspection.isTrial() ? CheckResult.warning(one.text()) : one)
+            .map(
+                one ->
+                    one.level() == CheckResult.Level.FAULT && inspection.isTrial()
+                        ? CheckResult.warning(one.text())
+                        : one)
             .toList();
   }
 
@@ -59,7 +65,7 @@ final class Checks {
         Map.entry("cores", ofSummaries(new CoresCheck())),
         Map.entry("job", ofSummaries(new JobCheck())),
         Map.entry("guard", new GuardCheck()),
-Map.entry("trial", new TrialCheck()),
+        Map.entry("trial", new TrialCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("workloads", site -> Workloads.of(site.config())),
         section("mail", site -> MailConfig.of(site.config())),
@@ -75,7 +81,8 @@ Map.entry("trial", new TrialCheck()),
             "server",
             site -> {
               AccountManagers.of(site.config());
-              ServerConfig.of(site.config()); }));
+              ServerConfig.of(site.config());
+            }));
   }
 
   /** A section that only some commands read, whose faults would otherwise be found by a user. */

@@ -1,8 +1,5 @@
 package jobstats.cli.check;
 
-import jobstats.core.prometheus.PresumedMetrics;
-import jobstats.core.fault.Failure;
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,17 +9,20 @@ import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
 import jobstats.core.config.Config;
 import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.ActiveTargets;
+import jobstats.core.prometheus.PresumedMetrics;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.series.Selector;
 import jobstats.core.series.Series;
 import jobstats.core.slurm.SlurmVersion;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
+import org.jspecify.annotations.Nullable;
 
 /** What the checks share, so that a server that is down costs one deadline and one fault. */
 final class Inspection {
@@ -33,7 +33,7 @@ final class Inspection {
   private final SharedAnswer<Prometheus> prometheus;
   private final SharedAnswer<ActiveTargets> targets;
   private final Optional<String> cluster;
- private @Nullable Boolean trial;
+  private @Nullable Boolean trial;
   private final Map<Job, List<Absence.Sighting>> sightings = new HashMap<>();
 
   Inspection(Site site, Optional<String> cluster, List<JobId> ids) {
@@ -63,7 +63,8 @@ final class Inspection {
     if (trial == null) {
       trial =
           config().mayBeTrial()
-              && !new PresumedMetrics(site.prometheus(), site.clock(), () -> {}).monitors(recentJobs());
+              && !new PresumedMetrics(site.prometheus(), site.clock(), () -> {})
+                  .monitors(recentJobs());
     }
     return trial;
   }
@@ -71,7 +72,8 @@ final class Inspection {
   private List<Job> recentJobs() {
     try {
       return recentRows().stream().map(Row::job).toList();
-    } catch (Failure | NotChecked _) { return List.of();
+    } catch (Failure | NotChecked _) {
+      return List.of();
     }
   }
 

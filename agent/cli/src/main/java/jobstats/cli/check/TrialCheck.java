@@ -1,11 +1,12 @@
 package jobstats.cli.check;
 
+import java.util.ArrayList;
+import java.util.List;
+import jobstats.core.config.ConfigFile;
+import jobstats.core.js1.Js1;
 import jobstats.core.slurm.SlurmSettings;
 import jobstats.insight.assessment.CountedUse;
-import jobstats.core.js1.Js1;
-import jobstats.core.config.ConfigFile;
-import java.util.List;
-import java.util.ArrayList;
+
 /** Slurm's own counts, on which a trial rests, are gathered and can be read. */
 final class TrialCheck implements Check {
   @Override
@@ -20,7 +21,8 @@ final class TrialCheck implements Check {
     if (inspection.recentRows().stream().anyMatch(row -> !Js1.isLackingIn(row.comment()))) {
       findings.add(
           CheckResult.pass(
-              "some jobs already have summaries, which are used. For running jobs, set prometheus.url."));
+              "some jobs already have summaries, which are used. For running jobs, set"
+                  + " prometheus.url."));
     }
     if (!inspection.site().seesAllJobs()) {
       findings.add(
@@ -55,11 +57,13 @@ final class TrialCheck implements Check {
               "JobAcctGatherType is none, so Slurm counts no CPU time or memory. The trial has only"
                   + " hours held, waits and advice on time. For more, set it to"
                   + " jobacct_gather/cgroup in slurm.conf, or go on to `jobstats setup`."));
-    } else if (settings.items("JobAcctGatherFrequency").stream().anyMatch(item -> item.matches("(task=)?0"))) {
+    } else if (settings.items("JobAcctGatherFrequency").stream()
+        .anyMatch(item -> item.matches("(task=)?0"))) {
       findings.add(
           CheckResult.warning(
               "JobAcctGatherFrequency is 0, so Slurm looks at memory only when a task ends, and can"
-                  + " miss its peak. Set it to 30 in slurm.conf before you follow advice on memory."));
+                  + " miss its peak. Set it to 30 in slurm.conf before you follow advice on"
+                  + " memory."));
     }
     return findings;
   }

@@ -1,8 +1,5 @@
 package jobstats.cli.command;
 
-import jobstats.core.prometheus.PresumedMetrics;
-import jobstats.core.prometheus.Metrics;
-import jobstats.insight.assessment.CountedUse;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -15,6 +12,8 @@ import jobstats.core.config.SlurmConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.posix.Self;
+import jobstats.core.prometheus.Metrics;
+import jobstats.core.prometheus.PresumedMetrics;
 import jobstats.core.prometheus.Prometheus;
 import jobstats.core.slurm.AccountingRules;
 import jobstats.core.slurm.Slurm;
@@ -24,6 +23,7 @@ import jobstats.core.store.ExternalTables;
 import jobstats.energy.job.Energy;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Rules;
@@ -43,7 +43,7 @@ public final class Site implements AutoCloseable {
   private @Nullable Slurm slurm;
   private @Nullable Prometheus prometheus;
   private @Nullable Metrics metrics;
- private @Nullable Database external;
+  private @Nullable Database external;
   private @Nullable Rules rules;
 
   public Site(

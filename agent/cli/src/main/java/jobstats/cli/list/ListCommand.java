@@ -1,16 +1,12 @@
 package jobstats.cli.list;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import jobstats.insight.assessment.CountedUse;
-import jobstats.core.js1.Js1;
-import jobstats.core.accounting.JobRepository;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,9 +21,12 @@ import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobList;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Log;
+import jobstats.core.js1.Js1;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
@@ -41,8 +40,8 @@ public final class ListCommand implements Subcommand {
   private final Map<String, Totals> groups = new TreeMap<>();
   private final Map<String, FoldedArray> arrays = new HashMap<>();
   private long leftOut;
- private boolean withSteps;
- private boolean trial;
+  private boolean withSteps;
+  private boolean trial;
 
   @Override
   public void describe(CommandHelp help) {
@@ -126,8 +125,11 @@ public final class ListCommand implements Subcommand {
                 + Figures.count(all.jobs(), "job")
                 + ", not of these lines alone.");
       }
-      explain(all, withSteps, log); }
- if (trial) { log.info(CountedUse.NOTE); }
+      explain(all, withSteps, log);
+    }
+    if (trial) {
+      log.info(CountedUse.NOTE);
+    }
     return true;
   }
 

@@ -1,6 +1,5 @@
 package jobstats.cli.report;
 
-import jobstats.insight.assessment.SummaryLookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,6 +29,7 @@ import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.notes.Note;

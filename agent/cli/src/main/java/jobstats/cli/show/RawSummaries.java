@@ -1,9 +1,7 @@
 package jobstats.cli.show;
 
-import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.Effort;
-import java.util.Iterator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +23,8 @@ import jobstats.core.json.JsonWriter;
 import jobstats.core.prometheus.Absence;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.summary.Summary;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.assessment.SummaryLookup;
 
@@ -78,12 +78,14 @@ final class RawSummaries {
       found.putAll(
           SummaryFinder.measured(
               SummaryLookup.worthMeasuring(rows, found),
-              site.metrics(), new Fetch(site.metrics())));
+              site.metrics(),
+              new Fetch(site.metrics())));
     }
     if (measure && !base64) {
       count(attempts, found);
     }
-    attempts.forEach( (id, attempt) -> {
+    attempts.forEach(
+        (id, attempt) -> {
           try {
             if (measure || attempt.rows().size() == 1) {
               text(id, attempt.job(), SummaryLookup.of(attempt, found), measure)
@@ -107,7 +109,10 @@ final class RawSummaries {
       return;
     }
     Iterator<Assessment> counted =
-        site.assessments().withoutEnergy().of(ids.stream().map(attempts::remove).toList(), Effort.FRESH).iterator();
+        site.assessments()
+            .withoutEnergy()
+            .of(ids.stream().map(attempts::remove).toList(), Effort.FRESH)
+            .iterator();
     ids.forEach(id -> texts.put(id, JsonWriter.sorted(CountsJson.of(counted.next()))));
   }
 

@@ -197,7 +197,7 @@ public final class UsageCommand implements Subcommand {
       total.gpuEnergyNote().ifPresent(site.log()::info);
     }
     total.countedNote().ifPresent(site.log()::info);
- total.cost().gap().ifPresent(site.log()::warn);
+    total.cost().gap().ifPresent(site.log()::warn);
     total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
     if (answer.tally().isEmpty() && answer.caveats().isEmpty()) {

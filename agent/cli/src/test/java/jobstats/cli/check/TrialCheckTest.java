@@ -1,10 +1,12 @@
 package jobstats.cli.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import jobstats.core.slurm.SlurmSettings;
+
 import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
+import jobstats.core.slurm.SlurmSettings;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TrialCheckTest {
   @ParameterizedTest
   @CsvSource(
@@ -19,10 +21,12 @@ class TrialCheckTest {
           accounting_storage/none     | jobacct_gather/linux  | 30               | FAULT this cluster has no slurmdbd
           (null)                      | jobacct_gather/linux  | 30               | FAULT this cluster has no slurmdbd
           """)
-  void namesWhatKeepsSlurmFromCounting(String storage, String gather, String frequency, String finding) {
+  void namesWhatKeepsSlurmFromCounting(
+      String storage, String gather, String frequency, String finding) {
     SlurmSettings settings =
         SlurmSettings.parse(
-            "AccountingStorageType = %s\nJobAcctGatherType = %s\nJobAcctGatherFrequency = %s\n".formatted(storage, gather, frequency));
+            "AccountingStorageType = %s\nJobAcctGatherType = %s\nJobAcctGatherFrequency = %s\n"
+                .formatted(storage, gather, frequency));
 
     assertThat(TrialCheck.obstacles(settings))
         .map(one -> one.level() + " " + one.text().replaceFirst(",.*", ""))

@@ -1,9 +1,9 @@
 package jobstats.core.config;
 
-import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The site's configuration.
@@ -60,7 +60,14 @@ public record Config(
    * them, nor the epilog's spool. A Prometheus at the default URL may still have the jobs.
    */
   public boolean mayBeTrial() {
-    return Stream.of("prometheus", "epilog", "store", "database", "external_database", "backfill", "guard")
+    return Stream.of(
+                "prometheus",
+                "epilog",
+                "store",
+                "database",
+                "external_database",
+                "backfill",
+                "guard")
             .noneMatch(section -> root.get(section).isWritten())
         && !Files.isDirectory(epilog.spoolDir());
   }

@@ -10,7 +10,11 @@ package jobstats.core.job;
  * @param extraBytes what the peak lacks, should all steps that overlap have had theirs at once
  */
 public record CountGaps(
-    boolean killed, boolean outOfMemory, boolean outsideSrun, boolean briefSteps, double extraBytes) {
+    boolean killed,
+    boolean outOfMemory,
+    boolean outsideSrun,
+    boolean briefSteps,
+    double extraBytes) {
   public static final CountGaps NONE = new CountGaps(false, false, false, false, 0);
 
   CountGaps and(CountGaps other) {

@@ -16,7 +16,8 @@ public record SlurmCounts(
     double gpuBytes,
     double readBytes,
     double writtenBytes,
-    Steps steps, CountGaps gaps) {
+    Steps steps,
+    CountGaps gaps) {
   public static final SlurmCounts NONE = new SlurmCounts(0, 0, 0, 0, 0, 0);
 
   /** Without steps. */
@@ -27,11 +28,20 @@ public record SlurmCounts(
       double gpuBytes,
       double readBytes,
       double writtenBytes) {
-    this(cpuSeconds, peakBytes, gpuLoad, gpuBytes, readBytes, writtenBytes, Steps.NONE, CountGaps.NONE);
+    this(
+        cpuSeconds,
+        peakBytes,
+        gpuLoad,
+        gpuBytes,
+        readBytes,
+        writtenBytes,
+        Steps.NONE,
+        CountGaps.NONE);
   }
 
   public SlurmCounts withCpuSeconds(double seconds) {
-    return new SlurmCounts(seconds, peakBytes, gpuLoad, gpuBytes, readBytes, writtenBytes, steps, gaps);
+    return new SlurmCounts(
+        seconds, peakBytes, gpuLoad, gpuBytes, readBytes, writtenBytes, steps, gaps);
   }
 
   public SlurmCounts then(SlurmCounts later) {
@@ -42,6 +52,7 @@ public record SlurmCounts(
         Math.max(gpuBytes, later.gpuBytes),
         readBytes + later.readBytes,
         writtenBytes + later.writtenBytes,
-        steps.then(later.steps), gaps.and(later.gaps));
+        steps.then(later.steps),
+        gaps.and(later.gaps));
   }
 }

@@ -67,7 +67,7 @@ public final class StepTally {
 
   public void add(JobStep step) {
     sum = sum.then(step.counts());
- noteGaps(step);
+    noteGaps(step);
     // The batch and extern steps last all along, but have their peaks between the others.
     if (step.isNumbered() && step.end() > step.start()) {
       changes.merge(step.start(), step.counts().peakBytes(), Double::sum);
@@ -125,15 +125,20 @@ public final class StepTally {
     // Peaks that exceed the allocation together cannot have come together.
     boolean fits = together <= allocation.memory().orElse(Double.MAX_VALUE);
     double peak = Math.max(sum.peakBytes(), fits ? together : 0);
-    return new SlurmCounts(sum.cpuSeconds(), peak,
+    return new SlurmCounts(
+        sum.cpuSeconds(),
+        peak,
         sum.gpuLoad(),
         sum.gpuBytes(),
         sum.readBytes(),
         sum.writtenBytes(),
         kept.isEmpty() ? Steps.NONE : new Steps(kept(true), kept(false), numbered, failures, rest),
-   new CountGaps(killed, outOfMemory, allocation.nodes() > 1 && 2 * numberedSeconds < longestSeconds,
-     briefSeconds > 0 && 10 * briefSeconds >= longestSeconds,
-     Math.max(0, unnumberedPeaks + Math.max(numberedPeak, together) - peak)));
+        new CountGaps(
+            killed,
+            outOfMemory,
+            allocation.nodes() > 1 && 2 * numberedSeconds < longestSeconds,
+            briefSeconds > 0 && 10 * briefSeconds >= longestSeconds,
+            Math.max(0, unnumberedPeaks + Math.max(numberedPeak, together) - peak)));
   }
 
   private List<JobStep> kept(boolean failed) {

@@ -1,8 +1,8 @@
 package jobstats.core.prometheus;
 
-import jobstats.core.job.Job;
 import java.util.List;
 import jobstats.core.config.PrometheusConfig;
+import jobstats.core.job.Job;
 import jobstats.core.process.Deadline;
 import jobstats.core.series.Series;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,16 @@
 package jobstats.core.prometheus;
 
-import jobstats.core.process.Deadline;
-import jobstats.core.fault.Failure;
 import java.time.Duration;
-import jobstats.core.config.PrometheusConfig;
-import java.util.Comparator;
-import jobstats.core.job.Job;
-import java.util.List;
 import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.List;
+import jobstats.core.config.PrometheusConfig;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Job;
+import jobstats.core.process.Deadline;
 import jobstats.core.series.Series;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The server at the default URL, where nobody configured one. It counts only if it answers at once
  * and has series of jobs. Each of the two is found out once, when it is first needed.
@@ -47,7 +48,11 @@ public final class PresumedMetrics implements Metrics {
       monitors =
           switch (presence()) {
             case SILENT -> false;
-            case WITHOUT_JOBS_NOW -> jobs.stream().max(Comparator.comparingLong(Job::end)).filter(this::knew).isPresent();
+            case WITHOUT_JOBS_NOW ->
+                jobs.stream()
+                    .max(Comparator.comparingLong(Job::end))
+                    .filter(this::knew)
+                    .isPresent();
             case WITH_JOBS -> true;
           };
       if (!monitors) {

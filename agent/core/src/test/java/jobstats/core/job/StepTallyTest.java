@@ -1,10 +1,10 @@
 package jobstats.core.job;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,14 +97,20 @@ class StepTallyTest {
     JobStep work = step("1", 2, 3601, JobState.COMPLETED, 0);
 
     assertThat(gaps(1, batch)).isEqualTo(CountGaps.NONE);
-    assertThat(gaps(2, batch, extern, hostname, work)).isEqualTo(new CountGaps(false, false, false, false, 200));
+    assertThat(gaps(2, batch, extern, hostname, work))
+        .isEqualTo(new CountGaps(false, false, false, false, 200));
     assertThat(gaps(2, batch, hostname).outsideSrun()).isTrue();
     assertThat(gaps(1, batch, step("0", 1, 900, JobState.CANCELLED, 9)).killed()).isTrue();
     assertThat(gaps(1, batch, step("0", 1, 900, JobState.OUT_OF_MEMORY, 0)).outOfMemory()).isTrue();
-    JobStep lost = new JobStep("0", "a", 1, 3601, 3600, JobState.COMPLETED, Ending.UNKNOWN, SlurmCounts.NONE);
+    JobStep lost =
+        new JobStep("0", "a", 1, 3601, 3600, JobState.COMPLETED, Ending.UNKNOWN, SlurmCounts.NONE);
     assertThat(gaps(1, batch, lost).killed()).isTrue();
     JobStep[] many =
-        Stream.concat(Stream.of(batch), IntStream.range(0, 100).mapToObj(i -> step("" + i, 1 + 20L * i, 21 + 20L * i, JobState.COMPLETED, 0))).toArray(JobStep[]::new);
+        Stream.concat(
+                Stream.of(batch),
+                IntStream.range(0, 100)
+                    .mapToObj(i -> step("" + i, 1 + 20L * i, 21 + 20L * i, JobState.COMPLETED, 0)))
+            .toArray(JobStep[]::new);
     assertThat(gaps(1, many).briefSteps()).isTrue();
   }
 

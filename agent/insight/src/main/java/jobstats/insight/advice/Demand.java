@@ -218,7 +218,8 @@ public final class Demand {
   }
 
   private static double peak(PeakUsage usage, ResourceRequest asked, boolean byCore) {
-    return Math.max(Math.max(usage.peak(), byCore ? usage.evenPeak() : 0), usage.total() / asked.nodes());
+    return Math.max(
+        Math.max(usage.peak(), byCore ? usage.evenPeak() : 0), usage.total() / asked.nodes());
   }
 
   /**
@@ -239,7 +240,10 @@ public final class Demand {
       return held == 0 ? 0 : Math.max(held, need);
     }
     // What lies beyond the peak bars a cut, but killed nothing, and so calls for no rise.
-    double resident = Math.max(most.resident() * Math.max(1, peak / Math.max(1, most.peak())), COUNTED_MARGIN * most.counted());
+    double resident =
+        Math.max(
+            most.resident() * Math.max(1, peak / Math.max(1, most.peak())),
+            COUNTED_MARGIN * most.counted());
     double mapped = asked.gpus() > 0 ? peak + OtherMemory.GPU_LIBRARIES : 0;
     double least = Math.max(Math.max(resident * headroom(evidence), mapped), 2 * most.crampedIn());
     double advised =

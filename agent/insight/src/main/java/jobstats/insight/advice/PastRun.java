@@ -37,6 +37,11 @@ public record PastRun(
   /** A shorter run has most likely failed to start, whatever its exit code. */
   static final long LEAST_SECONDS = 300;
 
+  /**
+   * If Slurm saw no more, its polls found only the script's shell, and may have missed the work.
+   */
+  private static final double SHELL_BYTES = 8 << 20;
+
   public static PastRun of(Diagnosis diagnosis) {
     return of(
         diagnosis.job().attempt(),
@@ -96,7 +101,10 @@ public record PastRun(
 
   /** Whether it says how much memory that takes. */
   boolean isMeasured() {
-    return state == JobState.COMPLETED && !outOfMemory && usage.conclusive() && usage.peak() > 0;
+    return state == JobState.COMPLETED
+        && !outOfMemory
+        && usage.conclusive()
+        && usage.peak() > (usage.isCounted() ? SHELL_BYTES : 0);
   }
 
   /** The seconds that were too few for it; 0 unless it was stopped at work, as no session is. */

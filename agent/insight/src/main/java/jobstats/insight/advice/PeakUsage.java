@@ -1,6 +1,5 @@
 package jobstats.insight.advice;
 
-import jobstats.insight.assessment.CountedUse;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -11,6 +10,7 @@ import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Standstill;
@@ -47,7 +47,8 @@ public record PeakUsage(
     double gpuLoad,
     double resident,
     double crampedIn,
-    boolean doubted, double counted) {
+    boolean doubted,
+    double counted) {
   static final PeakUsage NONE = new PeakUsage(false, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0);
 
   /** A Dask worker spills its data to disk above this share of its memory. */
@@ -74,7 +75,8 @@ public record PeakUsage(
     double load = Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100;
     double own = Launcher.of(job.details()) == Launcher.DASK ? peak / DASK_SPILL : peak;
     return new PeakUsage(
-        diagnosis.isConclusive() && job.counted().filter(use -> use.counts().gaps().briefSteps()).isEmpty(),
+        diagnosis.isConclusive()
+            && job.counted().filter(use -> use.counts().gaps().briefSteps()).isEmpty(),
         peak,
         held.nodes() == 1 ? peak : max(nodes, evenPeak),
         Math.max(peak, nodes.stream().mapToDouble(node -> node.usedMemory().orElse(0)).sum()),
@@ -89,7 +91,8 @@ public record PeakUsage(
         gpus.isEmpty() ? 1 : load,
         Math.max(own, max(nodes, PeakUsage::withHugePages)),
         diagnosis.isShortOfMemory() ? job.attempt().memory().orElse(0) / held.nodes() : 0,
-        diagnosis.isDoubted(), job.counted().map(CountedUse::mostBytes).orElse(0.0));
+        diagnosis.isDoubted(),
+        job.counted().map(CountedUse::mostBytes).orElse(0.0));
   }
 
   /** Whether these figures are Slurm's own counts. */
@@ -137,7 +140,8 @@ public record PeakUsage(
         Math.max(gpuLoad, other.gpuLoad),
         Math.max(resident, other.resident),
         Math.max(crampedIn, other.crampedIn),
-        doubted || other.doubted, Math.max(counted, other.counted));
+        doubted || other.doubted,
+        Math.max(counted, other.counted));
   }
 
   /** As if it had kept {@code cpus} busy, and with nothing known of its GPUs' memory. */
@@ -154,6 +158,8 @@ public record PeakUsage(
         gpuCapacity,
         gpuLoad,
         resident,
-        crampedIn, doubted, counted);
+        crampedIn,
+        doubted,
+        counted);
   }
 }

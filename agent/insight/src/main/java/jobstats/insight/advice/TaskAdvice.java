@@ -77,8 +77,14 @@ public record TaskAdvice(
                   FigureUnit.HOURS,
                   task -> task.saved.coreHours())
               .onPages("Core-hours to save"),
-          Column.<TaskAdvice>of("slurm_counted_runs", "", FigureUnit.COUNT, task -> (double) task.history().countedRuns()).notInCsv(),
- Column.<TaskAdvice>ofText( "remarks", "", task -> String.join(" ", task.advice.sentences())));
+          Column.<TaskAdvice>of(
+                  "slurm_counted_runs",
+                  "",
+                  FigureUnit.COUNT,
+                  task -> (double) task.history().countedRuns())
+              .notInCsv(),
+          Column.<TaskAdvice>ofText(
+              "remarks", "", task -> String.join(" ", task.advice.sentences())));
 
   public static TaskAdvice of(Workload workload, JobDetails latest, Advice advice) {
     return new TaskAdvice(workload, latest, advice, TaskSettings.of(advice), Savings.net(advice));

@@ -42,7 +42,7 @@ public record Assessment(
     SummaryLookup lookup = SummaryLookup.of(attempt, byRow);
     Optional<Summary> whole = lookup.withNodes();
     CountedUse counted = new CountedUse(attempt, counts);
- Efficiency efficiency = whole.isPresent() ? Efficiency.of(whole.get()) : counted.efficiency();
+    Efficiency efficiency = whole.isPresent() ? Efficiency.of(whole.get()) : counted.efficiency();
     boolean resized = attempt.rows().size() > 1;
     boolean incomplete = whole.isPresent() && whole.get().seen().incomplete();
     Consumption hours = Consumption.NONE;
@@ -66,7 +66,7 @@ public record Assessment(
       efficiency =
           new Efficiency(efficiency.cpu(), efficiency.memory(), load, efficiency.gpuMemory());
     }
-    
+
     Evidence evidence =
         whole.isPresent()
             ? (incomplete ? Evidence.INCOMPLETE : Evidence.COMPLETE)
@@ -92,7 +92,9 @@ public record Assessment(
 
   /** Empty unless its figures are Slurm's own counts. */
   public Optional<CountedUse> counted() {
-    return evidence == Evidence.SLURM ? Optional.of(new CountedUse(attempt, attempt.counts())) : Optional.empty();
+    return evidence == Evidence.SLURM
+        ? Optional.of(new CountedUse(attempt, attempt.counts()))
+        : Optional.empty();
   }
 
   public Activity activity() {
@@ -147,7 +149,9 @@ public record Assessment(
                   + (monitored ? ", as the job has no summary" : "")
                   + ". Memory is the sum of the tasks' peaks, in which newer Slurm counts page"
                   + " cache too."
-                  + counted().orElseThrow().caveats() + countedGpus() + (monitored ? " " + whyNoSummary() : ""));
+                  + counted().orElseThrow().caveats()
+                  + countedGpus()
+                  + (monitored ? " " + whyNoSummary() : ""));
       case NONE ->
           Optional.of(
               monitored

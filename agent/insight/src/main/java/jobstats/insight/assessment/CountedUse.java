@@ -1,11 +1,12 @@
 package jobstats.insight.assessment;
 
+import java.util.Optional;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.text.Figures;
-import jobstats.core.job.Attempt;
-import jobstats.core.job.JobState;
-import java.util.Optional;
+
 /** What Slurm's own counts prove of a job. A count that may lack much of the work is unknown. */
 public record CountedUse(Attempt attempt, SlurmCounts counts) {
   /** What a summary has, and these counts lack. It ends a sentence. */
@@ -42,7 +43,9 @@ public record CountedUse(Attempt attempt, SlurmCounts counts) {
     return new Efficiency(
         proven(cpu(), cpuGap().isPresent()),
         proven(memory(), memoryGap().isPresent()),
-        proven(Share.of(Math.min(counts.gpuLoad(), gpuPercent), gpuPercent), counts.gaps().outsideSrun()),
+        proven(
+            Share.of(Math.min(counts.gpuLoad(), gpuPercent), gpuPercent),
+            counts.gaps().outsideSrun()),
         Optional.empty());
   }
 
@@ -72,7 +75,8 @@ public record CountedUse(Attempt attempt, SlurmCounts counts) {
                 why ->
                     " Its memory is not known, as %s; Slurm saw %s."
                         .formatted(why, Figures.size(counts.peakBytes())))
-            .orElse(counts.gaps().briefSteps() ? " Slurm may have missed so short a job's peak." : "");
+            .orElse(
+                counts.gaps().briefSteps() ? " Slurm may have missed so short a job's peak." : "");
   }
 
   private Optional<Share> cpu() {

@@ -3,9 +3,6 @@ package jobstats.insight.assessment;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import jobstats.core.job.Attempt;
-import jobstats.core.job.Row;
-import jobstats.core.job.SlurmCounts;
 import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
@@ -38,8 +35,6 @@ public record Efficiency(
     }
     return new Efficiency(cpu, memory, load, gpuMemory);
   }
-
-
 
   public static Optional<Share> cpuOf(Summary summary, String name, NodeUsage node) {
     return Share.of(

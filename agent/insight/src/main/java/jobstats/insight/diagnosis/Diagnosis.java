@@ -1,6 +1,5 @@
 package jobstats.insight.diagnosis;
 
-import jobstats.insight.assessment.CountedUse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +12,7 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Symptom;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Evidence;
 import jobstats.insight.assessment.Share;
@@ -55,8 +55,9 @@ public final class Diagnosis {
    * decide a mean.
    */
   public boolean isConclusive() {
-    return (job.evidence() == Evidence.COMPLETE || job.counted().filter(CountedUse::isWhole).isPresent())
-&& job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis()
+    return (job.evidence() == Evidence.COMPLETE
+            || job.counted().filter(CountedUse::isWhole).isPresent())
+        && job.job().runSeconds() * 1000 >= 10 * site.samplingPeriod().toMillis()
         && !isDoubted();
   }
 
@@ -117,7 +118,9 @@ public final class Diagnosis {
             .filter(step -> step.state() == JobState.OUT_OF_MEMORY)
             .count();
     return Math.max(
-        Math.max((double) steps, job.counted().filter(use -> use.counts().gaps().outOfMemory()).isPresent() ? 1 : 0),
+        Math.max(
+            (double) steps,
+            job.counted().filter(use -> use.counts().gaps().outOfMemory()).isPresent() ? 1 : 0),
         job.summary().map(summary -> summary.symptoms().get(Symptom.OOM_KILLS)).orElse(0.0));
   }
 

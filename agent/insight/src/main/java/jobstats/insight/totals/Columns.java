@@ -50,10 +50,13 @@ public final class Columns {
           List.of(
               resource("core", "Core-hours", Totals::cores, _ -> true),
               List.of(
-     Column.ofShare("slurm_counted_core_percent", "By-Slurm", Totals::countedShare)
-        .onPages("By Slurm's counts").notInCsv().shownIf(total -> total.get(Summand.SLURM_COUNTED_CORE_HOURS) > 0),
-     hoursInJson(Summand.SLURM_COUNTED_CORE_HOURS), hoursInJson(Summand.SLURM_COUNTED_GPU_HOURS)),
-   resource("gpu", "GPU-hours", Totals::gpus, Totals::usesGpu),
+                  Column.ofShare("slurm_counted_core_percent", "By-Slurm", Totals::countedShare)
+                      .onPages("By Slurm's counts")
+                      .notInCsv()
+                      .shownIf(total -> total.get(Summand.SLURM_COUNTED_CORE_HOURS) > 0),
+                  hoursInJson(Summand.SLURM_COUNTED_CORE_HOURS),
+                  hoursInJson(Summand.SLURM_COUNTED_GPU_HOURS)),
+              resource("gpu", "GPU-hours", Totals::gpus, Totals::usesGpu),
               List.of(
                   hoursInJson(Summand.CARD_HOURS),
                   ENERGY,
@@ -65,7 +68,11 @@ public final class Columns {
   private static final Set<String> NOT_IN_LISTS =
       Set.of(
           "used_core_hours",
-          "measured_core_percent", "slurm_counted_core_percent", "slurm_counted_core_hours", "slurm_counted_gpu_hours", "used_gpu_hours",
+          "measured_core_percent",
+          "slurm_counted_core_percent",
+          "slurm_counted_core_hours",
+          "slurm_counted_gpu_hours",
+          "used_gpu_hours",
           "seen_gpu_hours",
           "measured_gpu_percent");
 

@@ -113,7 +113,8 @@ public enum Summand {
               : 0;
       case RAPL_CORE_HOURS -> bill.isFromRapl() ? hours.cores().held() : 0;
       case SLURM_COUNTED_CORE_HOURS -> job.evidence() == Evidence.SLURM ? hours.cores().seen() : 0;
-      case SLURM_COUNTED_GPU_HOURS -> job.evidence() == Evidence.SLURM && gpus.held() > 0 ? gpus.seen() : 0;
+      case SLURM_COUNTED_GPU_HOURS ->
+          job.evidence() == Evidence.SLURM && gpus.held() > 0 ? gpus.seen() : 0;
       case MEASURED_JOBS -> hours.cores().seen() > 0 ? 1 : 0;
       case INCOMPLETE_JOBS -> job.evidence() == Evidence.INCOMPLETE ? 1 : 0;
       case ENERGY_JOBS -> kwh.isPresent() ? 1 : 0;

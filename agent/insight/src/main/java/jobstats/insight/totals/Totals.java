@@ -1,6 +1,5 @@
 package jobstats.insight.totals;
 
-import jobstats.insight.assessment.CountedUse;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.stream.Stream;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.Basis;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.ResourceHours;
 import jobstats.insight.assessment.Share;

@@ -5,12 +5,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import jobstats.core.accounting.Detail;
-import jobstats.core.accounting.JobList;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.accounting.JobScope;
 import jobstats.insight.assessment.Assessments;
-import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
 
 /** Reads a period's facts from Slurm's accounting, in pieces that slurmdbd can answer in time. */
@@ -34,7 +32,7 @@ public record AccountingUsage(JobRepository source, Assessments assessments, Dia
     UsagePeriod period = question.period();
     boolean withWaits = question.capacity() == UsageQuestion.CapacityDetail.MONTHLY;
     Set<Detail> details = Detail.plus(Detail.LISTED, Detail.QOS, Detail.USER_ID, Detail.SUBMISSION);
-UsageFacts facts = new UsageFacts(assessments, diagnoses);
+    UsageFacts facts = new UsageFacts(assessments, diagnoses);
     long until = Math.min(period.until(), assessments.clock().instant().getEpochSecond() + 1);
     // Everyone's week can be millions of jobs, and one user's year is a few.
     long step =
@@ -47,11 +45,16 @@ UsageFacts facts = new UsageFacts(assessments, diagnoses);
       long next = Math.min(until, from + step);
       // A job that started after the period may have waited in it.
       long last = withWaits && next == until ? Long.MAX_VALUE : next;
-      new CountingReader<List<UsageFact>>(source, assessments,
-   job -> job.attempts().stream().flatMap(attempt -> UsageFacts.rows(attempt).stream())
-                    .filter(row -> row.job().start() >= first && row.job().start() < last),
-   some -> some.map(facts::of).filter(question::needs).toList(),
-some -> some.forEach(sink)).read(JobQuery.of(scope).between(from - 1, next + 1), details);
+      new CountingReader<List<UsageFact>>(
+              source,
+              assessments,
+              job ->
+                  job.attempts().stream()
+                      .flatMap(attempt -> UsageFacts.rows(attempt).stream())
+                      .filter(row -> row.job().start() >= first && row.job().start() < last),
+              some -> some.map(facts::of).filter(question::needs).toList(),
+              some -> some.forEach(sink))
+          .read(JobQuery.of(scope).between(from - 1, next + 1), details);
     }
   }
 }

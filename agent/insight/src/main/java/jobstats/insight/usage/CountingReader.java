@@ -1,29 +1,30 @@
 package jobstats.insight.usage;
 
-import jobstats.core.accounting.JobRecord;
-import jobstats.core.js1.Js1;
-import jobstats.insight.assessment.SummaryLookup;
-import java.util.stream.Gatherers;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import jobstats.insight.assessment.Effort;
-import jobstats.core.accounting.JobList;
-import jobstats.core.job.JobId;
-import java.util.Set;
-import java.util.Optional;
-import java.util.function.Function;
-import jobstats.core.accounting.JobRepository;
-import jobstats.insight.assessment.Assessments;
-import java.util.function.Consumer;
-import jobstats.core.job.Attempt;
-import jobstats.core.accounting.JobQuery;
 import java.util.Arrays;
-import jobstats.core.fault.Failure;
-import jobstats.insight.assessment.Assessment;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobList;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobRepository;
+import jobstats.core.fault.Failure;
+import jobstats.core.job.Attempt;
+import jobstats.core.job.JobId;
+import jobstats.core.js1.Js1;
+import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
+import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.SummaryLookup;
+
 /**
- * Assesses the rows of one query, each once. Steps make sacct several times slower, so they are read
- * afterwards, and only for the rows that have no summary.
+ * Assesses the rows of one query, each once. Steps make sacct several times slower, so they are
+ * read afterwards, and only for the rows that have no summary.
  */
 final class CountingReader<T> {
   private static final int IDS_AT_ONCE = 1000;
@@ -54,8 +55,8 @@ final class CountingReader<T> {
     Set<Detail> counted = Detail.plus(details, Detail.COUNTS);
     if (assessments.prometheus().config().isOff()) {
       try (JobList jobs = source.find(query, counted)) {
- assess(jobs, _ -> true, _ -> true);
-}
+        assess(jobs, _ -> true, _ -> true);
+      }
       return;
     }
     boolean onlyComments = assessments.summaries().external().isEmpty();
@@ -74,7 +75,8 @@ final class CountingReader<T> {
           .map(ids -> count(JobQuery.of(query.scope()).withIds(ids), counted))
           .flatMap(Optional::stream)
           .findFirst()
-          .ifPresent(reason -> assessments.log().warn(reason + "\nGoing on without Slurm's own counts."));
+          .ifPresent(
+              reason -> assessments.log().warn(reason + "\nGoing on without Slurm's own counts."));
       if (uncounted.waiting() > 0) {
         assess(jobs, row -> uncounted.take(row.job()), _ -> true);
       }

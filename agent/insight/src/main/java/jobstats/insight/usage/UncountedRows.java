@@ -1,11 +1,12 @@
 package jobstats.insight.usage;
 
 import java.util.Arrays;
-import jobstats.core.job.Job;
 import java.util.BitSet;
-import java.util.stream.LongStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import jobstats.core.job.Job;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of one listing that wait for Slurm's own counts, in eight bytes each. All are added
  * before the first is taken. Thread-safe.
@@ -35,7 +36,10 @@ final class UncountedRows {
 
   synchronized long[] waitingIds() {
     long[] keys = keys();
-    return IntStream.range(0, keys.length).filter(at -> !taken.get(at)).mapToLong(at -> keys[at] >>> 32).toArray();
+    return IntStream.range(0, keys.length)
+        .filter(at -> !taken.get(at))
+        .mapToLong(at -> keys[at] >>> 32)
+        .toArray();
   }
 
   private long[] keys() {

@@ -67,7 +67,12 @@ public final class UsageTally {
   /** Sentences on what the total's use, energy and cost rest on, and on its runaway jobs. */
   public List<String> notes() {
     Totals total = total();
-    return Stream.of(total.countedNote(), total.gpuEnergyNote(), total.runawayNote(), pricing(), total.cost().gap())
+    return Stream.of(
+            total.countedNote(),
+            total.gpuEnergyNote(),
+            total.runawayNote(),
+            pricing(),
+            total.cost().gap())
         .flatMap(Optional::stream)
         .toList();
   }

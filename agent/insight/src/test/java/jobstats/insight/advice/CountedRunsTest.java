@@ -1,17 +1,19 @@
 package jobstats.insight.advice;
 
-import jobstats.insight.totals.Totals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import net.jqwik.api.ForAll;
 import java.util.stream.LongStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import jobstats.core.job.JobState;
-import net.jqwik.api.Property;
 import jobstats.core.job.CountGaps;
+import jobstats.core.job.JobState;
+import jobstats.insight.totals.Totals;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
 /** Waste and advice from Slurm's own counts. */
 class CountedRunsTest {
   private static final double GB = MadeCluster.GB;
@@ -39,7 +41,8 @@ class CountedRunsTest {
             counted(own -> own.gaps = KILLED),
             counted(own -> own.gaps = OVER_SSH))) {
       assertThat(run.assessed().hours().cores().wasted()).isEmpty();
-      assertThat(run.assessed().caveat().orElseThrow()).contains("CPU time is not known", "02:00:00");
+      assertThat(run.assessed().caveat().orElseThrow())
+          .contains("CPU time is not known", "02:00:00");
     }
     for (CountGaps gaps : List.of(NO_MEMORY, OVER_SSH, BRIEF)) {
       assertThat(counted(own -> own.gaps = gaps).assessed().hours().memory().wasted()).isEmpty();
@@ -51,14 +54,16 @@ class CountedRunsTest {
     MadeRun run = counted(own -> own.state = JobState.TIMEOUT);
     run.busy = new double[] {7.6};
 
-    assertThat(run.assessed().efficiency().cpu().orElseThrow().percent()).isCloseTo(95, within(1e-6));
+    assertThat(run.assessed().efficiency().cpu().orElseThrow().percent())
+        .isCloseTo(95, within(1e-6));
   }
 
   @Test
   void theMarginIsWiderAndAllowsForStepsThatOverlap() {
     assertThat(advised(own -> own.summarised = true)).isEqualTo(13 * GB);
     assertThat(advised(_ -> {})).isEqualTo(16 * GB);
-    assertThat(advised(own -> own.gaps = new CountGaps(false, false, false, false, 10 * GB))).isEqualTo(31 * GB);
+    assertThat(advised(own -> own.gaps = new CountGaps(false, false, false, false, 10 * GB)))
+        .isEqualTo(31 * GB);
   }
 
   @Test
@@ -67,6 +72,7 @@ class CountedRunsTest {
       assertThat(advised(own -> own.gaps = gaps)).isEqualTo(100 * GB);
     }
     assertThat(advised(own -> own.peak = 0)).isEqualTo(100 * GB);
+    assertThat(advised(own -> own.peak = 0.003)).isEqualTo(100 * GB);
   }
 
   @Test
@@ -78,11 +84,14 @@ class CountedRunsTest {
   @Property(seed = "30", tries = 200)
   void countsNeverCutMoreThanASummaryOfTheSameRuns(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    double[] peaks = random.doubles(random.nextInt(1, 12), 0.01, random.nextDouble(0.02, 94)).toArray();
+    double[] peaks =
+        random.doubles(random.nextInt(1, 12), 0.01, random.nextDouble(0.02, 94)).toArray();
 
     assertThat(advised(peaks.length, own -> own.peak = peaks[(int) own.id - 1]))
         .isGreaterThanOrEqualTo(
-            advised(peaks.length, own -> {
+            advised(
+                peaks.length,
+                own -> {
                   own.peak = peaks[(int) own.id - 1];
                   own.summarised = true;
                 }));
@@ -106,7 +115,8 @@ class CountedRunsTest {
   private static double advised(int count, Consumer<MadeRun> changes) {
     List<PastRun> runs =
         LongStream.rangeClosed(1, count)
-            .mapToObj(id -> counted(((Consumer<MadeRun>) own -> own.id = id).andThen(changes)).run())
+            .mapToObj(
+                id -> counted(((Consumer<MadeRun>) own -> own.id = id).andThen(changes)).run())
             .toList();
     return Demand.of(new History(runs, 0)).bytes(runs.getFirst().asked(), false);
   }

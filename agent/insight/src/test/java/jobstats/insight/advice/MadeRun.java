@@ -1,7 +1,5 @@
 package jobstats.insight.advice;
 
-import jobstats.core.job.Steps;
-import jobstats.core.job.CountGaps;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -10,12 +8,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.CountGaps;
 import jobstats.core.job.Ending;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.job.Steps;
 import jobstats.core.job.Submission;
 import jobstats.core.js1.SummaryJson;
 import jobstats.core.json.Json;
@@ -52,7 +52,7 @@ public final class MadeRun {
   public String line = "";
   public boolean incomplete;
   public boolean summarised = true;
- public CountGaps gaps = CountGaps.NONE;
+  public CountGaps gaps = CountGaps.NONE;
   public OtherMemory otherMemory = OtherMemory.NONE;
   public IdleEnd idle = IdleEnd.NONE;
   public Ending ending = Ending.UNKNOWN;
@@ -141,7 +141,8 @@ public final class MadeRun {
             summarised
                 ? new SummaryLookup.Found(document, SummaryJson.read(document), Optional.empty())
                 : new SummaryLookup.Missing(SummaryLookup.Cause.NOT_MONITORED, "")),
-        new SlurmCounts(busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0, 0, 0, Steps.NONE, gaps),
+        new SlurmCounts(
+            busy[0] * (double) seconds, peak * MadeCluster.GB, 0, 0, 0, 0, Steps.NONE, gaps),
         EnergyBill.UNKNOWN,
         true);
   }

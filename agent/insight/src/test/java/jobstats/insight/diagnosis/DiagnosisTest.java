@@ -121,10 +121,11 @@ class DiagnosisTest {
       cluster.runs.add(run.run());
     }
     Diagnosis job = cluster.diagnosis(run.assessed());
-    assertThat(advised(job, Aspect.MEMORY).bytes()).isEqualTo(8 * MadeCluster.GB); assertThat(rules(job)).isEqualTo("serial_program too_much_memory");
+    assertThat(advised(job, Aspect.MEMORY).bytes()).isEqualTo(8 * MadeCluster.GB);
+    assertThat(rules(job)).isEqualTo("serial_program too_much_memory");
     assertThat(Notes.of(job, cluster.adviser())).flatMap(Note::paste).contains("#SBATCH --mem=8G");
 
- configure("too_much_memory: {enabled: false}");
+    configure("too_much_memory: {enabled: false}");
     assertThat(cluster.notes(run.assessed())).flatMap(Note::paste).contains("#SBATCH --mem=8G");
   }
 

@@ -31,7 +31,9 @@ record IndexedAttempt(UsageFact fact, SummarySource summary, boolean nodeKnown) 
           Summand.USED_GPU_HOURS,
           Summand.WASTED_GPU_HOURS,
           Summand.SEEN_MEMORY_GB_HOURS,
-          Summand.WASTED_MEMORY_GB_HOURS, Summand.SLURM_COUNTED_CORE_HOURS, Summand.SLURM_COUNTED_GPU_HOURS);
+          Summand.WASTED_MEMORY_GB_HOURS,
+          Summand.SLURM_COUNTED_CORE_HOURS,
+          Summand.SLURM_COUNTED_GPU_HOURS);
 
   /** The energy, and the figures that say what it rests on. */
   static final Set<Summand> OF_ENERGY =

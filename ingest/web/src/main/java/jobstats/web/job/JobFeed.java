@@ -1,18 +1,18 @@
 package jobstats.web.job;
 
-import jobstats.core.accounting.JobRecord;
-import java.util.stream.Stream;
-import jobstats.core.js1.Js1;
-import jobstats.core.accounting.Detail;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jobstats.core.accounting.Detail;
+import jobstats.core.accounting.JobRecord;
 import jobstats.core.job.Attempt;
+import jobstats.core.js1.Js1;
 import jobstats.core.store.JobTable;
 import jobstats.core.store.RowKeys;
 
@@ -119,10 +119,14 @@ public final class JobFeed {
         new SqlCondition("j.job_db_inx IN (" + list.sql() + ")", List.copyOf(list.parameters()));
     Map<Boolean, List<SqlRow>> lacking =
         rows.where(cluster, wanted.and(JobTable.STARTED), false).stream()
-            .collect(Collectors.partitioningBy(row -> row.end() > 0 && Js1.isLackingIn(row.comment())));
+            .collect(
+                Collectors.partitioningBy(row -> row.end() > 0 && Js1.isLackingIn(row.comment())));
     List<JobRecord> counted =
         rows.steps()
-            .added(cluster, lacking.getOrDefault(true, List.of()).stream().map(JobRecord::of).toList(), Set.of(Detail.COUNTS));
+            .added(
+                cluster,
+                lacking.getOrDefault(true, List.of()).stream().map(JobRecord::of).toList(),
+                Set.of(Detail.COUNTS));
     return Stream.concat(
             lacking.getOrDefault(false, List.of()).stream(),
             counted.stream().map(job -> (SqlRow) job.lines().getFirst()))
