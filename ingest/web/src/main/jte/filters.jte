@@ -12,7 +12,7 @@
 <div class="filtered">
   <label class="unfold button quiet"><input type="checkbox" checked="${open}">Filters@if(!active.isEmpty()) <b>${active.size()} on</b>@endif</label>
   @for(var filter : active)
-    <a class="chip" href="${frame.base()}${path}${filter.without().text()}" title="Remove this filter">${filter.words()}</a>
+    <a class="chip" href="${frame.base()}${path}${filter.without().text()}" title="Remove this filter">${filter.label()} <strong>${filter.value()}</strong></a>
   @endfor
 </div>
 <form class="filters${ofAllJobs ? " few" : ""}" method="get" action="${frame.base()}${path}" role="search" aria-label="Which jobs">

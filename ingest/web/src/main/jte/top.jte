@@ -1,28 +1,27 @@
 @import jobstats.core.text.Figures
+@import jobstats.insight.table.Mark
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @import jobstats.web.review.JobJson
 @param Frame frame
 @param TopPage page
 !{var jobs = page.jobs();}
-@template.layout(frame = frame, title = "Running now", refresh = page.refreshSeconds(), body = @`
-  <h1>Running now</h1>
-  @template.filters(frame = frame, filters = page.filters())
+@template.layout(frame = frame, title = page.scope().title("running jobs"), refresh = page.refreshSeconds(), body = @`
+  @template.whose(frame = frame, scope = page.scope(), query = page.filters().query(), noun = "running jobs")
+  @template.filters(frame = frame, filters = page.filters(), found = !page.reading().jobs().isEmpty())
   <section id="running" data-live>
-    @if(page.fault().isPresent())
-      <p class="card note WARNING" role="status">${page.fault().get()}</p>
-    @endif
-    @if(page.snapshot().isEmpty())
+    @template.reading(frame = frame, reading = page.reading())
+    @if(page.reading().snapshot().isEmpty())
       <p class="card waiting" role="status">Reading the running jobs…</p>
     @elseif(jobs.isEmpty())
       <p class="card waiting">No running job matches.</p>
     @else
       <div class="card scroll" tabindex="0" role="region" aria-label="Running jobs">
-        <table class="stacked">
+        <table class="stacked jobs">
           <thead>
           <tr>
             <th>Job</th><th>User</th><th class="n">Run time</th><th class="n">Cores</th><th class="n">GPUs</th>
-            <th>CPU</th><th>Memory</th><th>GPU</th><th>Idle GPUs</th>
+            <th>CPU</th><th>Memory</th><th>GPU</th><th>Idle GPUs</th><th class="n">Idle GPU-hours</th>
           </tr>
           </thead>
           <tbody>
@@ -38,9 +37,10 @@
               <td data-label="Memory">@template.meter(percent = JobJson.percent(now.memory()))</td>
               @if(job.allocation().usesGpu())
                 <td data-label="GPU">@template.meter(percent = JobJson.percent(now.gpu()))</td>
-                <td data-label="Idle GPUs">@if(now.idlePeriod().isPresent())<span class="badge bad">${Show.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
+                <td data-label="Idle GPUs" class="idle">@if(now.idlePeriod().isPresent())<span class="badge bad">${TopPage.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
+                <td class="n wide">@if(now.idlePeriod().isPresent())${Mark.atLeast(now.isLongestIdleLonger()).onPages}${Show.hours(now.idleGpuSeconds().orElseThrow() / 3600)}@endif</td>
               @else
-                <td class="wide"></td><td class="wide"></td>
+                <td class="wide" colspan="3"></td>
               @endif
             </tr>
           @endfor

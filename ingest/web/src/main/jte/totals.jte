@@ -17,10 +17,10 @@
     @endif
     <dl class="tiles" aria-busy="${totals.get().outdated() ? "true" : "false"}">
       @template.tile(label = "Jobs", value = Show.count(all.jobs()), detail = Show.count(all.count(Summand.MEASURED_JOBS)) + " with a summary" + (incomplete > 0 ? "; " + Show.count(incomplete) + " incomplete" : ""))
-      @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = JobJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held; " + Show.hours(cores.idle()) + " seen idle")
+      @template.tile(label = "CPU efficiency", value = Show.percent(used.cpu()), percent = JobJson.percent(used.cpu()), detail = Show.hours(cores.held()) + " core-hours held" + (used.cpu().isPresent() ? "; " + Show.hours(cores.idle()) + " seen idle" : ""))
       @template.tile(label = "Memory efficiency", value = Show.percent(used.memory()), percent = JobJson.percent(used.memory()), detail = "peak, of what was allocated")
       @if(all.usesGpu())
-        @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = JobJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held; " + Show.hours(gpus.idle()) + " seen idle")
+        @template.tile(label = "GPU efficiency", value = Show.percent(used.gpu()), percent = JobJson.percent(used.gpu()), detail = Show.hours(gpus.held()) + " GPU-hours held" + (used.gpu().isPresent() ? "; " + Show.hours(gpus.idle()) + " seen idle" : ""))
       @endif
       @if(all.kwh().isPresent())
         @template.tile(label = "Energy", value = Columns.ENERGY.forPage(all), detail = all.energyBasis().words() + (withEnergy < all.jobs() ? "; unknown for " + Show.count(all.jobs() - withEnergy) : ""))

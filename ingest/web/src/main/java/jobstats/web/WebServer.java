@@ -80,6 +80,7 @@ import jobstats.web.state.StateDirectory;
 import jobstats.web.upload.Uploads;
 import jobstats.web.usage.Capacities;
 import jobstats.web.usage.SearchCounter;
+import jobstats.web.usage.SearchSorter;
 
 /** Puts the server together from a configuration, and starts it. */
 final class WebServer implements AutoCloseable {
@@ -207,6 +208,8 @@ final class WebServer implements AutoCloseable {
                     layouts.apply(job.job().cluster()),
                     () -> GpuCatalogue.of(site)),
             uid -> passwd.withId(uid).name());
+    SearchSorter sorter = new SearchSorter(lookup.jobs(), assessments);
+    closings.push(sorter::close);
     closings.push(counter::close);
     closings.push(reviewer::close);
     RunningJobs running = lookup.controller();
@@ -222,7 +225,8 @@ final class WebServer implements AutoCloseable {
     WaitRoutes waits = new WaitRoutes(lookup, index);
     List<Route> routes = new ArrayList<>();
     routes.addAll(
-        new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, board).routes());
+        new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, sorter, board)
+            .routes());
     routes.addAll(new TopRoutes(searches, board).routes());
     PurgedJobs purged = new PurgedJobs(lookup.clusters(), index);
     routes.addAll(

@@ -61,7 +61,7 @@ class TopIT {
           .containsExactly(75.0, 25.0, 0.0, 40.0);
       assertThat(top("--idle", "30m").keySet()).containsExactly(never.id, hung.id);
       assertThat(site.jobstats("top", "-r", partition).checked())
-          .contains("Idle For", "<b>\\x1b[31m");
+          .contains("Longest Idle", "<b>\\x1b[31m");
       assertThat(site.jobstats(Long.toString(hung.id)).checked())
           .containsPattern("Its GPU has been idle since .*, for 0(1:59|2:00)");
       assertThat(site.jobstats("top", "-r", partition, "--gpus").checked())
@@ -85,6 +85,34 @@ class TopIT {
                     .contains("Its GPU has been idle since");
               });
     }
+  }
+
+  @Test
+  void aGpuThatStoppedLatelyHidesNoneThatStoppedLongAgo() {
+    MadeJob even =
+        running(5 * HOUR, 2)
+            .gpuLoad(0, t -> t < 4 * HOUR ? 80 : 0)
+            .gpuLoad(1, t -> t < 4 * HOUR ? 80 : 0)
+            .insert();
+    MadeJob staggered =
+        running(5 * HOUR, 2)
+            .gpuLoad(0, t -> t < 5 * HOUR - 240 ? 80 : 0)
+            .gpuLoad(1, t -> t < 2 * HOUR ? 80 : 0)
+            .insert();
+
+    Map<Long, Json> top = top();
+
+    assertThat(top.keySet()).containsExactly(staggered.id, even.id);
+    Json worst = top.get(staggered.id);
+    assertIdle(worst, 2, 240);
+    assertThat(number(worst, "longest_idle_seconds")).isCloseTo(3.0 * HOUR, within(70.0));
+    assertThat(number(worst, "idle_gpu_seconds")).isCloseTo(3.0 * HOUR + 240, within(140.0));
+    assertThat(worst.at("longest_idle_longer")).isEqualTo(Json.Word.FALSE);
+    assertThat(site.jobstats("top", "-r", partition).checked()).containsPattern(" 2 +0(2:59|3:00)");
+    assertThat(site.jobstats("top", "-r", partition, "--format", "csv").checked())
+        .contains(",idle_gpus,idle_seconds,idle_longer,node_list,");
+    assertThat(site.jobstats(Long.toString(staggered.id)).checked().replaceAll("\\s+", " "))
+        .containsPattern("are idle: the first since .*, for 0(2:59|3:00).*the last for 00:0[34]");
   }
 
   @Test

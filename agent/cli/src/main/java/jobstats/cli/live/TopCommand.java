@@ -146,7 +146,7 @@ public final class TopCommand implements Subcommand {
     if (all.jobs().isEmpty()) {
       log.info("no running job matches.");
     }
-    if (shown.stream().anyMatch(JobNow::isIdleLonger)) {
+    if (shown.stream().anyMatch(JobNow::isLongestIdleLonger)) {
       log.info(
           "> marks a time that may be longer. With fewer jobs, as under -u, more of the past is"
               + " read.");

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Function;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.insight.assessment.Share;
@@ -21,7 +22,7 @@ public record JobNow(
     Optional<Idleness> idleness) {
   /** Those that waste the most GPU time come first. */
   private static final Comparator<JobNow> WORST_FIRST =
-      Comparator.comparingDouble((JobNow now) -> -now.idleGpuSeconds())
+      Comparator.comparingDouble((JobNow now) -> -now.idleGpuSeconds().orElse(0))
           .thenComparingLong(now -> now.job().rawId());
 
   /** The worst first; with {@code onlyIdle}, without those that have no idle GPU. */
@@ -42,20 +43,34 @@ public record JobNow(
 
   /** The time for which all of {@link #idleGpus} have been idle. */
   public OptionalDouble idleSeconds() {
-    return idleness.stream()
-        .mapToDouble(_ -> idlePeriod().map(IdlePeriod::seconds).orElse(0L))
-        .findAny();
-  }
-
-  public Optional<IdlePeriod> idlePeriod() {
-    return idleness.flatMap(Idleness::shared);
+    return seconds(Idleness::shared);
   }
 
   public boolean isIdleLonger() {
+    return idleness.flatMap(Idleness::shared).filter(IdlePeriod::longer).isPresent();
+  }
+
+  /** That of the GPU which has been idle longest. */
+  public Optional<IdlePeriod> idlePeriod() {
+    return idleness.flatMap(Idleness::longest);
+  }
+
+  public OptionalDouble longestIdleSeconds() {
+    return seconds(Idleness::longest);
+  }
+
+  public boolean isLongestIdleLonger() {
     return idlePeriod().filter(IdlePeriod::longer).isPresent();
   }
 
-  private double idleGpuSeconds() {
-    return idleGpus().orElse(0) * idleSeconds().orElse(0);
+  /** The sum of each GPU's idle time. */
+  public OptionalDouble idleGpuSeconds() {
+    return idleness.stream().mapToDouble(Idleness::gpuSeconds).findAny();
+  }
+
+  private OptionalDouble seconds(Function<Idleness, Optional<IdlePeriod>> period) {
+    return idleness.stream()
+        .mapToDouble(known -> period.apply(known).map(IdlePeriod::seconds).orElse(0L))
+        .findAny();
   }
 }

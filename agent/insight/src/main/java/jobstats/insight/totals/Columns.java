@@ -216,17 +216,29 @@ public final class Columns {
         Column.of("gpus", "GPUs", COUNT, now -> now.job().allocation().gpus()),
         Column.ofShare("gpu_now", "GPU", JobNow::gpu),
         Column.of("idle_gpus", "Idle GPUs", COUNT, now -> now.idleGpus().orElse(NaN)),
-        new Column<>(
-            "idle_seconds",
-            "Idle For",
-            now ->
-                Cell.of(now.idleSeconds().orElse(NaN), SECONDS, Mark.atLeast(now.isIdleLonger()))),
-        new Column<>(
-            "idle_longer",
-            "",
-            now -> now.idleness().isPresent() ? new Cell.Truth(now.isIdleLonger()) : Cell.UNKNOWN),
+        Column.of("idle_seconds", "", SECONDS, now -> now.idleSeconds().orElse(NaN)),
+        ofIdleness("idle_longer", JobNow::isIdleLonger),
+        new Column<JobNow>(
+                "longest_idle_seconds",
+                "Longest Idle",
+                now ->
+                    Cell.of(
+                        now.longestIdleSeconds().orElse(NaN),
+                        SECONDS,
+                        Mark.atLeast(now.isLongestIdleLonger())))
+            .notInCsv(),
+        ofIdleness("longest_idle_longer", JobNow::isLongestIdleLonger).notInCsv(),
+        Column.<JobNow>of("idle_gpu_seconds", "", SECONDS, now -> now.idleGpuSeconds().orElse(NaN))
+            .notInCsv(),
         Column.ofText("node_list", "Nodes", now -> now.job().nodeList()),
         Column.ofText("name", "Name", now -> now.attempt().details().name()));
+  }
+
+  private static Column<JobNow> ofIdleness(String name, Predicate<JobNow> truth) {
+    return new Column<>(
+        name,
+        "",
+        now -> now.idleness().isPresent() ? new Cell.Truth(truth.test(now)) : Cell.UNKNOWN);
   }
 
   private static List<Column<Totals>> resource(

@@ -88,6 +88,13 @@ public final class Jobs {
     return scan(search, Optional.empty(), false, SqlJobRepository.SCAN_ROWS).map(Listed::attempt);
   }
 
+  /** The attempts of these rows that the search still finds, in the same order. */
+  public List<Attempt> again(Search search, List<RowId> ids) {
+    return listed(search, repository(search).again(search.query(), ids))
+        .map(Listed::attempt)
+        .toList();
+  }
+
   /** All that is visible on a cluster. */
   public JobRepository seen(String cluster, Visibility visibility) {
     return repository(cluster, visibility, "");
@@ -98,13 +105,20 @@ public final class Jobs {
   }
 
   private Stream<Listed> scan(Search search, Optional<Cursor> start, boolean backwards, int size) {
-    return repository(search.cluster(), search.visibility(), search.namePart())
-        .scan(search.query(), JobTable.STARTED, start, backwards, size)
-        .flatMap(
-            hit ->
-                search.query().attempts(hit.job()).stream()
-                    .filter(one -> one.rows().getLast().key().orElseThrow() == hit.place().key())
-                    .map(one -> new Listed(one, hit.place())));
+    return listed(
+        search, repository(search).scan(search.query(), JobTable.STARTED, start, backwards, size));
+  }
+
+  private static Stream<Listed> listed(Search search, Stream<SqlJobRepository.Hit> hits) {
+    return hits.flatMap(
+        hit ->
+            search.query().attempts(hit.job()).stream()
+                .filter(one -> RowId.of(one).key() == hit.place().key())
+                .map(one -> new Listed(one, hit.place())));
+  }
+
+  private SqlJobRepository repository(Search search) {
+    return repository(search.cluster(), search.visibility(), search.namePart());
   }
 
   private SqlJobRepository repository(String cluster, Visibility visibility, String namePart) {

@@ -103,11 +103,20 @@ record SqlJobRepository(SqlRows rows, String name, SqlCondition within) implemen
     return (backwards ? parts.reversed() : parts)
         .stream()
             .flatMap(part -> pages(part, index, backwards, size))
-            .flatMap(page -> hits(page, matching, query.until()));
+            .flatMap(page -> hits(page.stream().map(Head::id).toList(), matching, query.until()));
+  }
+
+  /** Those of these rows that still match, in the same order. */
+  Stream<Hit> again(JobQuery query, List<RowId> ids) {
+    return ids.isEmpty() ? Stream.of() : hits(ids, matching(query), query.until());
   }
 
   /** A place and its raw id. */
-  private record Head(Cursor place, long rawId) {}
+  private record Head(Cursor place, long rawId) {
+    RowId id() {
+      return new RowId(place.key(), rawId);
+    }
+  }
 
   private Stream<List<Head>> pages(SqlCondition part, String index, boolean backwards, int size) {
     String order = backwards ? Cursor.COLUMNS : Cursor.COLUMNS.replace(",", " DESC,") + " DESC";
@@ -130,12 +139,12 @@ record SqlJobRepository(SqlRows rows, String name, SqlCondition within) implemen
                 : page.apply(part.and(backwards ? '>' : '<', some.getLast().place())));
   }
 
-  private Stream<Hit> hits(List<Head> heads, SqlCondition matching, long until) {
+  private Stream<Hit> hits(List<RowId> ids, SqlCondition matching, long until) {
     SqlCondition resized = SqlCondition.of(SqlCondition.RESIZED).and("j.time_eligible < ?", until);
     SqlCondition ofTheirJobs =
         within
             .and(SqlCondition.any(List.of(matching, resized)))
-            .andIn("j.id_job", heads.stream().map(Head::rawId).distinct().toList());
+            .andIn("j.id_job", ids.stream().map(RowId::rawId).distinct().toList());
     List<SqlRow> all = rows.where(name, ofTheirJobs, false);
     Map<Long, Hit> byKey = new HashMap<>();
     for (JobRecord job : grouped(all)) {
@@ -144,7 +153,7 @@ record SqlJobRepository(SqlRows rows, String name, SqlCondition within) implemen
         byKey.put(place.key(), new Hit(place, job, line.equals(job.lines().getLast())));
       }
     }
-    return heads.stream().flatMap(head -> Stream.ofNullable(byKey.get(head.place().key())));
+    return ids.stream().flatMap(id -> Stream.ofNullable(byKey.get(id.key())));
   }
 
   private static List<JobRecord> grouped(List<SqlRow> all) {

@@ -50,7 +50,7 @@ public record Filters(
           JobState.REQUEUED);
 
   /** A filter that is on, in words, and the query without it. */
-  public record Active(String words, Query without) {}
+  public record Active(String label, String value, Query without) {}
 
   /** Finds the names that may be mistyped. */
   @FunctionalInterface
@@ -64,8 +64,7 @@ public record Filters(
         .filter(field -> !words(field.getKey()).isEmpty())
         .map(
             field ->
-                new Active(
-                    field.getValue() + " " + words(field.getKey()), query.with(field.getKey(), "")))
+                new Active(field.getValue(), words(field.getKey()), query.with(field.getKey(), "")))
         .toList();
   }
 

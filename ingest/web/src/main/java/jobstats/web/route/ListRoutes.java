@@ -9,20 +9,26 @@ import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.diagnosis.Diagnoses;
+import jobstats.insight.totals.Totals;
 import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Query;
 import jobstats.web.http.Route;
-import jobstats.web.job.Cursor;
+import jobstats.web.job.JobOrder;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
+import jobstats.web.job.Slice;
 import jobstats.web.page.Filters;
+import jobstats.web.page.JobColumns;
 import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobsPage;
+import jobstats.web.page.PageScope;
 import jobstats.web.review.JobJson;
 import jobstats.web.review.LiveBoard;
+import jobstats.web.state.SlowResults;
 import jobstats.web.usage.SearchCounter;
+import jobstats.web.usage.SearchSorter;
 
 /** The list of jobs. */
 public record ListRoutes(
@@ -31,11 +37,10 @@ public record ListRoutes(
     Assessments assessments,
     Diagnoses diagnoses,
     SearchCounter counter,
+    SearchSorter sorter,
     LiveBoard board) {
   private static final int PAGE = 50;
   private static final int LONGEST_PAGE = 1000;
-
-  private record Found(List<Assessment> jobs, Optional<Cursor> first, Optional<Cursor> next) {}
 
   public List<Route> routes() {
     return List.of(
@@ -52,55 +57,78 @@ public record ListRoutes(
       return;
     }
     Filters filters = searches.filters(exchange);
-    Search search = searches.listed(exchange, filters);
-    Found found = find(exchange, search, PAGE);
-    long skipped = exchange.number("skipped", 0, 0, Long.MAX_VALUE);
+    PageScope scope = PageScope.of(exchange.viewer(), searches.listed(exchange, filters));
+    Optional<JobOrder> order = order(exchange);
+    // Asked first, the totals are added up while a sort is waited for.
+    Optional<SlowResults.Dated<Totals>> totals = counter.of(scope.search());
+    Slice slice = slice(exchange, scope.search(), order, PAGE);
+    List<Assessment> shown = assessments.of(slice.jobs(), Effort.STORED);
     Query query = filters.query();
     Optional<Query> previous =
         exchange
             .argument("after")
             .map(
                 _ ->
-                    found
-                        .first()
-                        .flatMap(first -> jobs.before(search, first, PAGE))
-                        .map(place -> after(query, place, skipped - PAGE))
+                    slice
+                        .previous()
+                        .get()
+                        .map(place -> after(query, place, slice.skipped() - PAGE))
                         .orElse(query));
     exchange.page(
         "jobs",
         new JobsPage(
             filters,
-            found.jobs(),
+            scope,
+            new JobColumns(query, order),
+            shown,
             diagnoses,
-            board.of(found.jobs().stream().map(Assessment::attempt).toList()),
-            counter.of(search),
-            skipped,
+            board.of(shown.stream().map(Assessment::attempt).toList()),
+            totals,
+            slice,
             previous,
-            found.next().map(place -> after(query, place, skipped + PAGE))));
+            slice.next().map(place -> after(query, place, slice.skipped() + PAGE))));
   }
 
-  private static Query after(Query query, Cursor place, long skipped) {
-    return query.with("after", place.text()).with("skipped", Long.toString(Math.max(1, skipped)));
+  private static Query after(Query query, String place, long skipped) {
+    return query.with("after", place).with("skipped", Long.toString(Math.max(1, skipped)));
   }
 
   private void json(Exchange exchange) {
-    Found found =
-        find(
+    Slice slice =
+        slice(
             exchange,
             searches.ended(exchange, searches.filters(exchange)),
+            order(exchange),
             (int) exchange.number("limit", PAGE, 1, LONGEST_PAGE));
-    Fields answer = Json.object().put("jobs", Json.objects(found.jobs(), JobJson::brief));
-    found.next().ifPresent(cursor -> answer.put("next", cursor.text()));
+    Fields answer =
+        Json.object()
+            .put("jobs", Json.objects(assessments.of(slice.jobs(), Effort.STORED), JobJson::brief));
+    slice.next().ifPresent(place -> answer.put("next", place));
+    if (slice.sorting().isPresent()) {
+      slice
+          .sorting()
+          .get()
+          .json(ranking -> Json.object().put("truncated", Json.of(ranking.isCut())).build())
+          .members()
+          .forEach(answer::put);
+    }
     exchange.json(answer.build());
   }
 
-  private Found find(Exchange exchange, Search search, int limit) {
-    List<Jobs.Listed> entries =
-        jobs.list(search, exchange.argument("after").map(Cursor::parse), limit + 1);
-    return new Found(
-        assessments.of(
-            entries.stream().limit(limit).map(Jobs.Listed::attempt).toList(), Effort.STORED),
-        entries.stream().findFirst().map(Jobs.Listed::place),
-        entries.size() > limit ? Optional.of(entries.get(limit - 1).place()) : Optional.empty());
+  private Slice slice(Exchange exchange, Search search, Optional<JobOrder> order, int limit) {
+    Optional<String> after = exchange.argument("after");
+    return order.isPresent()
+        ? Slice.sorted(jobs, search, sorter.of(search, order.get()), after, limit)
+        : Slice.newest(
+            jobs, search, after, exchange.number("skipped", 0, 0, Long.MAX_VALUE), limit);
+  }
+
+  /** Empty for the usual order, which Slurm's indexes have. */
+  private static Optional<JobOrder> order(Exchange exchange) {
+    boolean reverse = exchange.flag("reverse");
+    return exchange
+        .argument("sort")
+        .map(name -> JobOrder.named(name, reverse))
+        .or(() -> Optional.of(JobOrder.OLDEST_FIRST).filter(_ -> reverse));
   }
 }

@@ -83,6 +83,14 @@ public record Searches(Clusters clusters, NameCheck names, InstantSource clock) 
     return search(exchange, JobQuery::running);
   }
 
+  /** Of all users whom the viewer may see, unless the arguments name some. */
+  Search runningOfAll(Exchange exchange) {
+    Search own = running(exchange);
+    return own.visibility().reachesOthers()
+        ? own.withScope(scope(exchange, own.cluster(), List.of()))
+        : own;
+  }
+
   /** Of the {@code usual} users, unless the arguments name some; {@code *} is everyone. */
   static JobScope scope(Exchange exchange, String cluster, List<String> usual) {
     List<String> users = items(exchange, "user");

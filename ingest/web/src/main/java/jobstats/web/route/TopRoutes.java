@@ -2,17 +2,18 @@ package jobstats.web.route;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.insight.live.LiveView;
+import jobstats.insight.live.JobNow;
 import jobstats.web.api.JobApi;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
-import jobstats.web.page.Filters;
+import jobstats.web.job.Search;
+import jobstats.web.page.PageScope;
 import jobstats.web.page.TopPage;
 import jobstats.web.review.JobJson;
 import jobstats.web.review.LiveBoard;
+import jobstats.web.review.LiveReading;
 
 /** What running jobs do now. */
 public record TopRoutes(Searches searches, LiveBoard board) {
@@ -24,26 +25,34 @@ public record TopRoutes(Searches searches, LiveBoard board) {
         Route.get("/api/v1/top", Route.Audience.USER, JobApi.TOP, this::json));
   }
 
+  /** Unlike the API, the page begins with all the jobs for which its viewer answers. */
   private void page(Exchange exchange) {
-    exchange.page("top", read(exchange));
+    PageScope scope = PageScope.of(exchange.viewer(), searches.runningOfAll(exchange));
+    LiveReading reading = read(exchange, scope.search());
+    exchange.page(
+        "top",
+        new TopPage(
+            searches.filters(exchange),
+            scope,
+            reading,
+            reading.working() ? 1 : board.refreshSeconds()));
   }
 
   private void json(Exchange exchange) {
-    TopPage page = read(exchange);
+    LiveReading reading = read(exchange, searches.running(exchange));
+    List<JobNow> jobs =
+        JobNow.ranked(reading.jobs(), exchange.argument("idle_minutes").isPresent());
     Fields answer =
         Json.object()
-            .put("jobs", Json.objects(page.jobs(), JobJson::now))
-            .put("measuring", Json.of(page.snapshot().isEmpty()));
-    page.fault().ifPresent(fault -> answer.put("caveat", fault));
+            .put("jobs", Json.objects(jobs, JobJson::now))
+            .put("measuring", Json.of(reading.working()));
+    reading.snapshot().ifPresent(_ -> answer.put("age_seconds", reading.seconds()));
+    reading.fault().ifPresent(fault -> answer.put("caveat", exchange.words(fault)));
     exchange.json(answer.build());
   }
 
-  private TopPage read(Exchange exchange) {
-    Filters filters = searches.filters(exchange);
-    Optional<LiveView.Snapshot> snapshot =
-        board.of(
-            searches.running(exchange),
-            Duration.ofMinutes(exchange.number("idle_minutes", 0, 0, MOST_MINUTES)));
-    return new TopPage(filters, snapshot, snapshot.isEmpty() ? 1 : board.refreshSeconds());
+  private LiveReading read(Exchange exchange, Search running) {
+    return board.of(
+        running, Duration.ofMinutes(exchange.number("idle_minutes", 0, 0, MOST_MINUTES)));
   }
 }

@@ -32,8 +32,7 @@ public final class SearchCounter implements AutoCloseable {
 
   /** Empty while it is being counted. */
   public Optional<SlowResults.Dated<Totals>> of(Search search) {
-    return (search.query().scope().users().isEmpty() ? ofEveryone : ofOneUser)
-        .dated(search, () -> count(search));
+    return (search.isOfEveryone() ? ofEveryone : ofOneUser).dated(search, () -> count(search));
   }
 
   private Totals count(Search search) {
