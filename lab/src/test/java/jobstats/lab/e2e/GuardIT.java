@@ -264,6 +264,9 @@ class GuardIT {
     assertThat(refused.exit()).isOne();
     assertThat(refused.err())
         .contains("cannot warn the owner of job " + job, "the queue is closed");
+    assertThat(state.resolve("lab.prom"))
+        .content()
+        .contains("step=\"mail\",} 1.0", "step=\"cancel\",} 0.0");
     sleep(NOTICE_SECONDS + 2);
     Files.delete(mailbox.downFlag());
 
@@ -503,6 +506,7 @@ class GuardIT {
     soon()
         .untilAsserted(
             () -> assertThat(site.jobstats("guard").err()).contains("no GPU samples of any job"));
+    assertThat(state.resolve("lab.prom")).content().containsPattern("guard_blind.* 1.0");
   }
 
   private void policy(String more) {

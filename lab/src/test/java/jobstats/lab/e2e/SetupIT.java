@@ -68,6 +68,10 @@ class SetupIT {
       double[] ones = new double[times.length];
       Arrays.fill(ones, 1);
       out.add("up", Map.of("instance", "n1:9306", "cluster", "Lab One"), times, ones);
+      out.add("up", Map.of("instance", "n2:9306", "cluster", "Lab One"), times, ones);
+      // Another cluster on the same server has a node of the same name.
+      out.add(
+          "up", Map.of("instance", "n1:9306", "cluster", "A", "job", "jobstats-A"), times, ones);
       out.add("DCGM_FI_DEV_FB_USED", Map.of("instance", "n1:9400", "gpu", "0"), times, ones);
     }
   }
@@ -135,6 +139,7 @@ class SetupIT {
 
     assertThat(setup(PROMETHEUS, "--yes").checked())
         .containsPattern("pass +database +jobstats@")
+        .containsPattern("\nChanges made: [1-9]")
         .doesNotContain("By hand: Turn it off", "fault ");
     assertThat(isolation()).isEqualTo("0");
     assertThat(shell("cat state/slurmdbd.pid")).isNotEqualTo(slurmdbd);
@@ -162,7 +167,9 @@ class SetupIT {
     assertThat(shell("cat etc/slurm.conf.before-jobstats-*")).isEqualTo(original);
 
     String done = files();
-    assertThat(setup(PROMETHEUS, "--yes").checked()).containsPattern("pass +epilog .* ran, last");
+    assertThat(setup(PROMETHEUS, "--yes").checked())
+        .containsPattern("pass +epilog .* ran, last")
+        .contains("\nChanges made: 0. ");
     assertThat(files()).isEqualTo(done);
   }
 
@@ -208,7 +215,7 @@ class SetupIT {
         });
     exporter.start();
     String job =
-        "{job_name: nodes, scrape_interval: %s, static_configs: [{targets: ['127.0.0.1:"
+        "{job_name: jobstats-lab, scrape_interval: %s, static_configs: [{targets: ['127.0.0.1:"
             + exporter.getAddress().getPort()
             + "'], labels: {instance: 'n1:9306', cluster: Lab One}}]}";
     List<String> scrapes = new CopyOnWriteArrayList<>(List.of(job.formatted("1s")));
@@ -217,7 +224,12 @@ class SetupIT {
           .untilAsserted(() -> assertThat(setup(server).checked()).contains("--allow 127.0.0.1"));
       String out = setup(server, "--yes").out();
       assertThat(out)
-          .contains("scrapes them every 1 s", "as root on n1,")
+          .contains(
+              "scrapes them every 1 s",
+              "as root on n1,",
+              "in place of the static_configs of jobstats-lab",
+              "Start the exporter on n2,")
+          .doesNotContain("does not answer on n1")
           .containsPattern("fault +targets +Prometheus gets HTTP 403 from n1,.*--allow");
       assertAllows(out);
 
@@ -229,6 +241,24 @@ class SetupIT {
           .containsPattern("pass +sampling .*every 45 s");
     } finally {
       exporter.stop(0);
+    }
+  }
+
+  @Test
+  @Order(8)
+  void aNewSiteIsToldOfTheFileTheTimerAndTheExporters() throws IOException {
+    Files.writeString(SITE.configFile(), "prometheus: {exporters: []}\n");
+    try (MetricsServer server = MetricsServer.start()) {
+      assertThat(setup(server).checked())
+          .contains(
+              "file_sd_configs: [{files: ['/var/lib/jobstats-targets/lab.json']}]",
+              "exporters: [cgroup, nvidia, amd]",
+              "systemctl enable --now jobstats-targets.timer",
+              "systemctl enable --now jobstats-metrics.service",
+              "job_name: jobstats_timers_lab",
+              "share/prometheus/*.rules.yaml")
+          .containsPattern(
+              "Start the exporter on n\\[1-2],.*\n +systemctl enable --now jobstats-node");
     }
   }
 

@@ -43,6 +43,7 @@ class ThreeCommandsIT {
   private static final String ISOLATION = "mariadb -NBe 'SELECT @@innodb_snapshot_isolation'";
   private static final String SLURMDBD = "systemctl show -P MainPID slurmdbd";
 
+  private static final String TARGETS = "/var/lib/jobstats-targets/lab.json";
   private static final double MIB = 1 << 20;
 
   /** The unit's sandbox hides /home. The second mount shares the first one's counters. */
@@ -127,8 +128,29 @@ class ThreeCommandsIT {
         .containsEntry("nodes/node1/gpu_utilization/0", 10.0)
         .doesNotContainKey("incomplete");
     assertThat(node.shell("jobstats check").lines()).allMatch(line -> line.startsWith("pass "));
-    assertThat(node.shell("jobstats setup --yes")).contains("There is nothing to change.");
-    assertThat(node.shell("systemctl is-active jobstats-ingest@lab.timer")).isEqualTo("active");
+    assertThat(node.shell("jobstats setup --yes"))
+        .contains("There is nothing to change.", "Changes made: 0.");
+    assertThat(
+            node.shell(
+                    "systemctl is-active jobstats-ingest@lab.timer jobstats-targets.timer"
+                        + " jobstats-metrics")
+                .lines())
+        .containsOnly("active");
+    // The unit makes the file too, in its sandbox.
+    assertThat(
+            node.shell(
+                "rm "
+                    + TARGETS
+                    + "; systemctl start jobstats-targets jobstats-ingest@lab; runuser -u"
+                    + " prometheus cat "
+                    + TARGETS))
+        .contains("node1:9306", "node1:9445");
+    node.await(
+        "curl -s 127.0.0.1:9090/api/v1/label/__name__/values",
+        "jobstats_ingest_last_pass.*jobstats_targets_last_success");
+    assertThat(node.shell("curl -s 127.0.0.1:9090/api/v1/rules"))
+        .contains("JobstatsGuardStopped")
+        .doesNotContain("\"health\":\"err\"");
   }
 
   @Test
@@ -289,6 +311,34 @@ class ThreeCommandsIT {
     assertThat(otherMemory(ids.get("huge")).resident()).isBetween(80 * MIB, 110 * MIB);
     assertThat(otherMemory(ids.get("swap")).swap()).isCloseTo(80 * MIB, withinPercentage(10));
     assertThat(otherMemory(ids.get("cached"))).isEqualTo(OtherMemory.NONE);
+  }
+
+  @Test
+  @Order(9)
+  void theFixedTargetsOfAnEarlierSetupAreMovedOver() {
+    node.write(
+        "/etc/prometheus/prometheus.yml",
+        "root",
+        "644",
+        """
+        scrape_configs:
+          - {job_name: jobstats-lab, scrape_interval: 20s, static_configs: [{targets: ['node1:9306', 'node1:9445'], labels: {cluster: 'lab'}}]}
+        """);
+    node.shell(
+        "systemctl disable --now jobstats-targets.timer jobstats-metrics; rm -r"
+            + " /var/lib/jobstats-targets; systemctl reload prometheus");
+
+    assertThat(node.shell("jobstats setup --yes"))
+        .contains("in place of the static_configs")
+        .doesNotContain("By hand");
+    assertThat(
+            node.shell(
+                "promtool check config /etc/prometheus/prometheus.yml; cat"
+                    + " /etc/prometheus/prometheus.yml"))
+        .contains(TARGETS)
+        .doesNotContain("node1");
+    assertThat(node.shell("jobstats setup --yes"))
+        .contains("Changes made: 0. Steps left to you: 0.");
   }
 
   private static OtherMemory otherMemory(String id) {

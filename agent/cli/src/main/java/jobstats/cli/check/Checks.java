@@ -57,6 +57,7 @@ final class Checks {
         Map.entry("prometheus", ofSummaries(new PrometheusCheck())),
         Map.entry("privacy", ofSummaries(new PrivacyCheck())),
         Map.entry("targets", ofSummaries(new RefusedScrapesCheck())),
+        Map.entry("nodes", ofSummaries(new NodeExportersCheck())),
         Map.entry("nodes", ofSummaries(new NodeProblemsCheck())),
         Map.entry("exporters", ofSummaries(new ExportersCheck())),
         Map.entry("gpu metrics", ofSummaries(new GpuMetricsCheck())),

@@ -1,5 +1,7 @@
 package jobstats.cli.live;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import jobstats.cli.check.Controller;
 import jobstats.cli.command.CommandHelp;
@@ -10,6 +12,7 @@ import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Failure;
 import jobstats.core.slurm.Squeue;
+import jobstats.insight.guard.Action;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.guard.GuardPass;
 import jobstats.insight.mail.MailConfig;
@@ -78,15 +81,20 @@ public final class GuardCommand implements Subcommand {
             site.prometheus(),
             site.clock(),
             site.log());
-    GuardPass.Result result = options.has("--dry-run") ? pass.dryRun() : pass.run();
-    GuardColumns.printActions(result.actions(), false, format, site.out());
+    Optional<GuardPass.Result> result =
+        options.has("--dry-run")
+            ? Optional.of(pass.dryRun())
+            : new GuardStatus(config.stateDir(), cluster, site.clock(), site.log())
+                .after(pass::run);
+    List<Action> actions = result.map(GuardPass.Result::actions).orElse(List.of());
+    GuardColumns.printActions(actions, false, format, site.out());
     if (options.has("--dry-run") && format.isForPeople()) {
       site.log()
           .info(
-              result.actions().isEmpty()
+              actions.isEmpty()
                   ? "nothing is due."
                   : "this was a dry run: nothing was sent or cancelled.");
     }
-    return !result.failed();
+    return result.filter(GuardPass.Result::failed).isEmpty();
   }
 }

@@ -41,7 +41,7 @@ final class ConfigSetup {
     changes.put(key, value);
   }
 
-  void follow(PrometheusSurvey survey, String cluster) {
+  void follow(PrometheusSurvey survey, String cluster, List<String> exporters) {
     PrometheusConfig own = config.prometheus();
     survey
         .interval()
@@ -62,8 +62,7 @@ final class ConfigSetup {
         own.exporters().stream().filter(own.available()::contains).map(Exporter::name).toList();
     // A list that the site has chosen only grows.
     List<String> wanted =
-        Stream.concat(
-                isUntouched() ? Stream.empty() : enabled.stream(), survey.exporters().stream())
+        Stream.concat(isUntouched() ? Stream.empty() : enabled.stream(), exporters.stream())
             .distinct()
             .toList();
     if (!wanted.equals(enabled)) {

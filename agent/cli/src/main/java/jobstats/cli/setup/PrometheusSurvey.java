@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.cli.targets.TargetList;
+import jobstats.core.config.PrometheusConfig;
 import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Exporter;
@@ -28,13 +30,18 @@ import jobstats.energy.gpu.Node;
  * @param targets the {@code up} series of the exporters that watch jobs, over the last minutes
  */
 record PrometheusSurvey(
-    Metrics prometheus, ActiveTargets active, Selector ofNodes, long now, List<Series> targets) {
+    Metrics prometheus,
+    ActiveTargets active,
+    String slurmCluster,
+    Selector ofNodes,
+    long now,
+    List<Series> targets) {
   private static final long LOOK_SECONDS = 600;
   private static final int MOST_NODES = 200;
 
   /** A failure if the server does not answer. */
   static PrometheusSurvey of(
-      Metrics prometheus, ActiveTargets active, List<Node> nodes, long second) {
+      Metrics prometheus, ActiveTargets active, String cluster, List<Node> nodes, long second) {
     // A target can have its latest sample, or its only one, within this second.
     long now = second + 1;
     NodeNames names = prometheus.config().nodeNames();
@@ -46,7 +53,8 @@ record PrometheusSurvey(
             .map(Node::name)
             .collect(Collectors.toSet());
     Selector ofNodes = new Selector(List.of()).matches(names.label(), names.regex(some));
-    PrometheusSurvey survey = new PrometheusSurvey(prometheus, active, ofNodes, now, List.of());
+    PrometheusSurvey survey =
+        new PrometheusSurvey(prometheus, active, cluster, ofNodes, now, List.of());
     Set<String> serving = new HashSet<>();
     Stream.concat(
             Stream.of(NodeMetric.NODE_TIME),
@@ -68,8 +76,38 @@ record PrometheusSurvey(
                     serving.contains(target.label("instance"))
                         || KnownExporters.NODE_PORTS.contains(
                             target.label("instance").replaceFirst(".*:", "")))
+            .filter(target -> !isOfAnotherCluster(target, prometheus.config(), cluster))
             .toList();
-    return new PrometheusSurvey(prometheus, active, ofNodes, now, targets);
+    List<Series> labelled =
+        targets.stream()
+            .filter(
+                target ->
+                    prometheus
+                        .config()
+                        .clusterLabel()
+                        .map(target::label)
+                        .equals(Optional.of(prometheus.config().labelValue(cluster))))
+            .toList();
+    return new PrometheusSurvey(
+        prometheus, active, cluster, ofNodes, now, labelled.isEmpty() ? targets : labelled);
+  }
+
+  /** Two clusters can have nodes of one name. Setup names each one's entry after its label. */
+  private static boolean isOfAnotherCluster(
+      Series target, PrometheusConfig config, String cluster) {
+    String job = target.label("job");
+    return !job.equals(TargetList.jobName(cluster))
+        && config
+            .clusterLabel()
+            .map(target::label)
+            .map(TargetList::jobName)
+            .equals(Optional.of(job));
+  }
+
+  /** Whether the nodes are scraped by setup's entry, or will be. */
+  boolean hasOnlyOurTargets() {
+    return targets.stream()
+        .allMatch(target -> target.label("job").equals(TargetList.jobName(slurmCluster)));
   }
 
   /** As the server says. Where it does not, empty until a target has been scraped twice. */

@@ -1,26 +1,36 @@
 package jobstats.cli.setup;
 
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jobstats.cli.check.Controller;
+import jobstats.cli.check.NodeExporters;
 import jobstats.cli.check.OurEpilog;
 import jobstats.cli.check.RefusedScrapes;
 import jobstats.cli.check.TrustedPaths;
 import jobstats.cli.command.Site;
+import jobstats.cli.targets.ListedNode;
+import jobstats.cli.targets.TargetFile;
+import jobstats.cli.targets.TargetList;
 import jobstats.core.config.Config;
 import jobstats.core.config.ConfigFile;
 import jobstats.core.config.Durations;
 import jobstats.core.config.PrometheusConfig;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.config.YamlEditor;
 import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
+import jobstats.core.job.HostList;
 import jobstats.core.posix.Self;
 import jobstats.core.prometheus.ActiveTargets;
 import jobstats.core.prometheus.Prometheus;
@@ -40,6 +50,8 @@ final class SetupPlanner {
   private final SlurmdbdConf dbd;
   private final AccountSetup account;
   private final AllowSetup allow;
+  private final UnitSetup units;
+  private final ScrapeSetup scrapes;
   private Optional<PrometheusSurvey> survey = Optional.empty();
 
   SetupPlanner(Site site, Optional<String> url) {
@@ -63,6 +75,14 @@ final class SetupPlanner {
     }
     prometheus = new Prometheus(config.prometheus(), config.prometheus().access(), site.log());
     allow = new AllowSetup(controller, config.prometheus().url());
+    units = new UnitSetup(host, controller);
+    scrapes =
+        new ScrapeSetup(
+            host,
+            new ScrapeJobs(
+                controller.cluster(),
+                config.prometheus(),
+                Optional.of(Self.hostName()).filter(_ -> !isPrometheusHere())));
     try {
       look();
     } catch (QueryFailure e) {
@@ -125,9 +145,8 @@ final class SetupPlanner {
 
   Optional<SetupStep> scrape() {
     return survey
-        .filter(seen -> seen.targets().isEmpty())
-        .flatMap(
-            _ -> new ScrapeSetup(host, prometheus.config(), controller.cluster(), nodes).step());
+        .filter(_ -> servesTargets())
+        .flatMap(seen -> scrapes.nodes(seen, () -> writeTargets(seen)));
   }
 
   /** The exporters can be told only from their series. */
@@ -147,7 +166,7 @@ final class SetupPlanner {
     }
     Config config = site.config();
     Path slurmConf = controller.slurmConf();
-    keys.follow(survey.get(), controller.cluster());
+    keys.follow(survey.get(), controller.cluster(), exporters(survey.get()));
     // slurmctld gives the epilog no environment.
     if (config.slurm().conf().isEmpty() && !slurmConf.equals(Path.of("/etc/slurm/slurm.conf"))) {
       keys.set("slurm.conf", ConfigSetup.quoted(slurmConf));
@@ -168,7 +187,15 @@ final class SetupPlanner {
         new EpilogSetup(host, site.slurm(), controller, slurmConf, config, onBackup()).steps());
     // One backfill is enough.
     if (withDatabase && (controller.isPrimary() || !controller.isThisHost())) {
-      timer().ifPresent(steps::add);
+      units.backfill().ifPresent(steps::add);
+    }
+    if (servesTargets()) {
+      steps.addAll(units.targetsAndMetrics());
+      steps.addAll(
+          scrapes.services(
+              survey.get(),
+              Optional.of(config).filter(_ -> units.runsWebServer()).map(ServerConfig::of)));
+      startExporters(survey.get()).ifPresent(steps::add);
     }
     return steps;
   }
@@ -180,8 +207,7 @@ final class SetupPlanner {
             || (seen.active().targets().isEmpty()
                 && seen.targets().stream().allMatch(up -> up.samples().peak() == 0));
     return allow
-        .after(
-            RefusedScrapes.among(seen.active(), prometheus.config(), controller.cluster(), nodes))
+        .after(refused(seen))
         .or(
             () ->
                 allow
@@ -198,33 +224,69 @@ final class SetupPlanner {
             : "");
   }
 
-  private Optional<SetupStep> timer() {
-    String unit = "jobstats-ingest@" + controller.cluster() + ".timer";
-    String states =
-        host.hasSystemd()
-            ? host.run(
-                "systemctl",
-                "show",
-                "--property=LoadState,ActiveState",
-                unit,
-                "jobstats-ingest.service")
-            : "";
-    if (states.contains("ActiveState=active")) {
+  /** Those with series. Until our own targets have shown a GPU, Slurm's types decide. */
+  private List<String> exporters(PrometheusSurvey seen) {
+    List<String> found = seen.exporters();
+    boolean seesGpus =
+        prometheus.config().available().stream()
+            .anyMatch(one -> one.watchesGpus() && found.contains(one.name()));
+    return seesGpus || !seen.hasOnlyOurTargets()
+        ? found
+        : Stream.concat(found.stream(), GpuExporters.of(nodes).stream()).toList();
+  }
+
+  /** The timer's first run, which Prometheus must not wait for. */
+  private void writeTargets(PrometheusSurvey seen) {
+    TargetFile file = new TargetFile(TargetFile.DIRECTORY, controller.cluster());
+    // One that is there may have been written with the site's options.
+    if (Files.notExists(file.path())) {
+      TargetList list =
+          new TargetList(
+              TargetList.labelsOf(prometheus.config(), controller.cluster()),
+              TargetList.Address.ADDR,
+              TargetList.PORT,
+              TargetList.needsGpuPort(exporters(seen).stream())
+                  ? OptionalInt.of(TargetList.GPU_PORT)
+                  : OptionalInt.empty());
+      file.update(site.slurm(), list, site.clock());
+    }
+  }
+
+  private Optional<SetupStep> startExporters(PrometheusSurvey seen) {
+    if (!seen.hasOnlyOurTargets()) {
       return Optional.empty();
     }
+    Set<String> lacking =
+        NodeExporters.ask(prometheus, controller.cluster(), seen.now())
+            .lacking(ListedNode.ask(site.slurm(), controller.cluster()));
+    lacking.removeAll(refused(seen).nodes());
     return Optional.of(
-        SetupStep.of(
-            "Turn on the backfill",
-            "systemctl enable --now " + unit,
-            controller.isThisHost() && states.contains("LoadState=loaded"),
-            () -> host.run("systemctl", "enable", "--now", unit)));
+            SetupStep.byHand(
+                "Start the exporter on %s, where Prometheus reaches none. Install the package jobstats-node there, and run as root"
+                    .formatted(HostList.of(lacking)),
+                "systemctl enable --now jobstats-node"))
+        .filter(_ -> !lacking.isEmpty());
+  }
+
+  private RefusedScrapes refused(PrometheusSurvey seen) {
+    return RefusedScrapes.among(seen.active(), prometheus.config(), controller.cluster(), nodes);
+  }
+
+  /** One list of targets is enough: that of Prometheus's own host, or else the primary's. */
+  private boolean servesTargets() {
+    return isPrometheusHere() || controller.isPrimary() || !controller.isThisHost();
+  }
+
+  private boolean isPrometheusHere() {
+    return allow.runsHere()
+        || HostList.sameHost(String.valueOf(prometheus.config().url().getHost()), Self.hostName());
   }
 
   private void look() {
     PrometheusConfig config = prometheus.config();
     ActiveTargets active = ActiveTargets.ask(config, config.access(), site.log());
     long now = site.clock().instant().getEpochSecond();
-    survey = Optional.of(PrometheusSurvey.of(prometheus, active, nodes, now));
+    survey = Optional.of(PrometheusSurvey.of(prometheus, active, controller.cluster(), nodes, now));
   }
 
   private Config withUrl(String url) {

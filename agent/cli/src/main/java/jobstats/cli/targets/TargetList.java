@@ -35,6 +35,11 @@ public record TargetList(
     NAME
   }
 
+  /** The name of the entry in {@code scrape_configs} that setup gives a cluster's list. */
+  public static String jobName(String cluster) {
+    return "jobstats-" + cluster;
+  }
+
   public static Map<String, String> labelsOf(PrometheusConfig config, String cluster) {
     return config
         .clusterLabel()

@@ -45,9 +45,15 @@ public record ActiveTargets(List<Target> targets, Map<String, Duration> jobInter
    *
    * @param up the labels that its series get
    * @param pool the name of its entry in {@code scrape_configs}
+   * @param discovered whether it comes from a file or a service, and not from a fixed list
    */
   public record Target(
-      Series up, String pool, String url, Optional<Duration> interval, String lastError) {
+      Series up,
+      String pool,
+      String url,
+      Optional<Duration> interval,
+      String lastError,
+      boolean discovered) {
     public boolean answers403() {
       return FORBIDDEN.matcher(lastError).find();
     }
@@ -109,7 +115,9 @@ public record ActiveTargets(List<Target> targets, Map<String, Duration> jobInter
             // VictoriaMetrics has only this one.
             .or(() -> json.at("discoveredLabels").at("__scrape_interval__").text())
             .flatMap(Durations::parse),
-        json.at("lastError").text().orElse(""));
+        json.at("lastError").text().orElse(""),
+        json.at("discoveredLabels").members().keySet().stream()
+            .anyMatch(key -> key.startsWith("__meta_")));
   }
 
   /** Prometheus gives its configuration with the global interval filled in. */

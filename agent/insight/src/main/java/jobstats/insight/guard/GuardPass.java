@@ -4,9 +4,11 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,10 +37,33 @@ public final class GuardPass {
   private final InstantSource clock;
   private final Log log;
   private final List<Action> done = new ArrayList<>();
-  private boolean failed;
+  private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
+  private boolean blind;
+  private int withheldJobs;
 
-  /** {@code actions} are those that were carried out, or in a dry run would have been. */
-  public record Result(List<Action> actions, boolean failed) {}
+  /** What a pass could not do. */
+  public enum Fault {
+    READ,
+    MAIL,
+    CANCEL,
+    RECORD
+  }
+
+  /**
+   * What became of a pass.
+   *
+   * @param actions those that were carried out, or in a dry run would have been
+   * @param blind whether Prometheus has no GPU samples of any job under a policy
+   * @param withheld the cancellations that {@code max_cancels} held back
+   */
+  public record Result(List<Action> actions, Set<Fault> faults, boolean blind, int withheld) {
+    /** Of a pass that broke down. */
+    public static final Result BROKEN = new Result(List.of(), Set.of(Fault.READ), false, 0);
+
+    public boolean failed() {
+      return !faults.isEmpty();
+    }
+  }
 
   public GuardPass(
       GuardConfig config,
@@ -67,14 +92,16 @@ public final class GuardPass {
     GuardDecisions.Due due = review(new GuardDecisions(state.warnings()), state).due();
     done.addAll(due.cancellations());
     done.addAll(due.warnings());
-    return new Result(done, failed);
+    return new Result(done, faults, blind, withheldJobs);
   }
 
-  public Result run() {
+  /** Empty if another pass is running. */
+  public Optional<Result> run() {
     if (!LockedDirectory.run(Path.of(stateFile + ".lock"), "guard.state_dir", this::act)) {
       log.info("another pass is running, so this one does nothing.");
+      return Optional.empty();
     }
-    return new Result(done, failed);
+    return Optional.of(new Result(done, faults, blind, withheldJobs));
   }
 
   private void act() {
@@ -88,6 +115,7 @@ public final class GuardPass {
     for (Action action : due.cancellations()) {
       attempt(
           action,
+          Fault.CANCEL,
           "cancel",
           () -> cancel(action, state.now(clock).steady() - findings.time().steady()));
     }
@@ -101,6 +129,7 @@ public final class GuardPass {
       Optional<Timeline> timeline = Optional.ofNullable(timelines.get(action));
       attempt(
           action,
+          Fault.MAIL,
           "warn the owner of",
           () -> {
             long now = clock.instant().getEpochSecond();
@@ -123,8 +152,13 @@ public final class GuardPass {
     findings
         .fault()
         .ifPresent(
-            fault -> fail(Failure.reason(fault) + "\nJobs that could not be read are left alone."));
-    if (findings.blind()) {
+            fault ->
+                fail(
+                    Fault.READ,
+                    Failure.reason(fault) + "\nJobs that could not be read are left alone."));
+    blind = findings.blind();
+    withheldJobs = findings.due().withheld().actions().size();
+    if (blind) {
       log.warn(
           "Prometheus has no GPU samples of any job under a policy, so none can be found idle. Run"
               + " `jobstats check`.");
@@ -149,18 +183,25 @@ public final class GuardPass {
     audit.add("attempt", action, "");
     canceller.cancel(action);
     done.add(action);
-    attempt(action, "log the end of", () -> audit.add("cancel", action, ""));
-    attempt(action, "record the reason for", () -> canceller.mark(action));
+    attempt(action, Fault.RECORD, "log the end of", () -> audit.add("cancel", action, ""));
+    attempt(action, Fault.RECORD, "record the reason for", () -> canceller.mark(action));
   }
 
   private void report(Action action, Optional<Timeline> timeline) {
     List<String> owner = List.of(action.covered().user());
-    attempt(action, "tell the owner of", () -> send(letters.cancellation(owner, action, timeline)));
+    attempt(
+        action,
+        Fault.MAIL,
+        "tell the owner of",
+        () -> send(letters.cancellation(owner, action, timeline)));
     copyToMailUser(action, to -> letters.cancellation(to, action, timeline));
     List<String> admins = config.admins().stream().filter(admin -> !owner.contains(admin)).toList();
     if (!admins.isEmpty()) {
       attempt(
-          action, "tell the admins of", () -> send(letters.cancellation(admins, action, timeline)));
+          action,
+          Fault.MAIL,
+          "tell the admins of",
+          () -> send(letters.cancellation(admins, action, timeline)));
     }
   }
 
@@ -196,7 +237,7 @@ public final class GuardPass {
       }
       return told.with(withheld, now);
     } catch (Failure e) {
-      fail("cannot tell the admins: " + Failure.reason(e));
+      fail(Fault.MAIL, "cannot tell the admins: " + Failure.reason(e));
       return told;
     }
   }
@@ -205,22 +246,22 @@ public final class GuardPass {
     letter.send(mail, clock.instant());
   }
 
-  private void attempt(Action action, String what, Runnable work) {
+  private void attempt(Action action, Fault kind, String what, Runnable work) {
     try {
       work.run();
     } catch (Failure e) {
       String problem = "cannot " + what + " " + action.job() + ": " + Failure.reason(e);
-      fail(problem);
+      fail(kind, problem);
       try {
         audit.add("failure", action, problem);
       } catch (Failure unlogged) {
-        fail(Failure.reason(unlogged));
+        fail(Fault.RECORD, Failure.reason(unlogged));
       }
     }
   }
 
-  private void fail(String problem) {
-    failed = true;
+  private void fail(Fault kind, String problem) {
+    faults.add(kind);
     log.warn(problem);
   }
 }

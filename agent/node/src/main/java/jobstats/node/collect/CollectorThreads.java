@@ -15,15 +15,25 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import jobstats.core.config.Version;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.series.NodeMetric;
 
 /** Gives each collector a thread, so that one that fails or hangs costs only its own series. */
 public final class CollectorThreads implements AutoCloseable {
+  /** Always 1, with {@link #VERSION_LABEL}. The first releases did not serve it. */
+  public static final String BUILD_INFO = "jobstats_node_build_info";
+
+  public static final String VERSION_LABEL = "version";
+
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private final Map<String, Lane> lanes = new LinkedHashMap<>();
+
+  /** The one that runs, which after an upgrade is not the one on disk. */
+  private final Labels version = Labels.NONE.with(VERSION_LABEL, Version.current());
+
   private final InstantSource clock;
   private final Log log;
 
@@ -158,6 +168,7 @@ public final class CollectorThreads implements AutoCloseable {
     }
     if (out.wants(Exposition.Part.OWN)) {
       out.add(NodeMetric.NODE_TIME, Labels.NONE, now / 1000.0);
+      out.add(BUILD_INFO, version, 1);
     }
   }
 
