@@ -44,8 +44,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /**
- * From Slurm's nodes to a real Prometheus's targets and alerts. The lab's nodes share one address,
- * so Prometheus is told to drop every target but this test's own exporter.
+ * From Slurm's nodes to a real Prometheus's targets and alerts. Only n1 gets an exporter, so
+ * Prometheus is told to drop every target but this test's own exporter.
  */
 @Tag("full")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -117,7 +117,7 @@ class RolloutIT {
   @Order(2)
   void prometheusFindsTheNodesAndEveryMetricOfTheRules() throws IOException {
     LAB.awaitEnd(LAB.submit("true"));
-    slurm("update", "NodeName=n2", "State=DOWN", "Reason=test");
+    slurm("update", "NodeName=n1", "NodeAddr=localhost");
     targets();
     Path empty = Files.createDirectory(SITE.tree().resolve("empty"));
     Path ingest = Files.createDirectory(SITE.tree().resolve("ingest"));
@@ -143,7 +143,7 @@ class RolloutIT {
     start("metrics", "--listen", METRICS, "--targets-dir", TARGETS.toString());
     SharedLab.soon().until(() -> listens(PORT) && listens(PORT + 1));
     String own =
-        "scrape_interval: 1s, relabel_configs: [{source_labels: [__address__], regex: '127[.]0[.]0[.]1:%d', action: keep}]"
+        "scrape_interval: 1s, relabel_configs: [{source_labels: [__address__], regex: 'localhost:%d', action: keep}]"
             .formatted(PORT);
     List<String> scrapes =
         new CopyOnWriteArrayList<>(
@@ -179,15 +179,14 @@ class RolloutIT {
                       == 2);
       assertThat(ask(prometheus, "jobstats_targets_node_off{cluster='lab'}"))
           .map(series -> series.label("node"))
-          .containsExactlyInAnyOrder("f1", "n2");
+          .containsExactly("f1");
       assertThat(ask(prometheus, "jobstats_guard_failed == 0"))
           .map(series -> series.label("step"))
           .containsExactlyInAnyOrder("read", "mail", "cancel", "record");
       assertThat(SITE.jobstats("check").out())
-          .containsPattern("pass +nodes +an exporter answers on each")
-          .doesNotContain("jobstats-node on n1 is");
+          .containsPattern("fault +nodes +Prometheus scrapes no exporter on n2,")
+          .doesNotContain("jobstats-node on n1 is", "does not answer on");
 
-      slurm("update", "NodeName=n2", "State=RESUME");
       exporter.destroyForcibly().onExit().join();
       try (ServerSocket _ = new ServerSocket(PORT, 50, InetAddress.getLoopbackAddress())) {
         SharedLab.soon()

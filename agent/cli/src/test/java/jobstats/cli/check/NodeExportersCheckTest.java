@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import jobstats.cli.targets.ListedNode;
 import jobstats.core.config.Config;
 import jobstats.core.config.PrometheusConfig;
@@ -58,6 +59,17 @@ class NodeExportersCheckTest {
         .satisfiesExactly(
             text -> assertThat(text).contains("scrapes no exporter on n[4-5],"),
             text -> assertThat(text).contains("does not answer on n[2-3],"));
+  }
+
+  @Test
+  void nodesThatAreOffAreNoFault() {
+    List<Series> targets =
+        IntStream.rangeClosed(1, 6).mapToObj(i -> up("n" + i + ":9306", 1)).toList();
+
+    assertThat(
+            NodeExportersCheck.missing(NodeExporters.of(targets, CONFIG, "lab"), NODES, Set.of()))
+        .map(CheckResult::level)
+        .containsExactly(CheckResult.Level.PASS);
   }
 
   @Test
