@@ -38,5 +38,5 @@
       </ul>
     </div>
   @endif
-  <p class="none">Only measured hours can be used or wasted. ${Mark.PAGE_LEGEND}</p>
+  <p class="none">Only measured hours can be used or wasted. ${Mark.PAGE_LEGEND} ${page.job().sums().countedNote().orElse("")}</p>
 `)

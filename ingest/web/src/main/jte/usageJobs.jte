@@ -26,5 +26,5 @@
     @template.rankedJobs(frame = frame, ranked = ranked)
     @if(ranked.jobs().size() > UsagePage.MOST_JOBS)@template.usagePager(frame = frame, page = page, end = true)@endif
   @endif
-  <p class="none">Each job has the figures of its part in the period. Times are in ${Show.zone()}. ${Mark.PAGE_LEGEND}</p>
+  <p class="none">Each job has the figures of its part in the period. Times are in ${Show.zone()}. ${Mark.PAGE_LEGEND} ${ranked.tally().total().countedNote().orElse("")}</p>
 `)

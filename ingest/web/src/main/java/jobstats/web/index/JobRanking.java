@@ -59,6 +59,7 @@ public record JobRanking(
           config.spans(period).stream().map(JobRanking::cost).collect(Collectors.joining(" + "));
       case "measured_core_percent" -> measured("core_hours");
       case "measured_gpu_percent" -> measured("gpu_hours");
+      case "slurm_counted_core_percent" -> "slurm_counted_core_hours / nullif(core_hours, 0)";
       case "wait_median_seconds", "wait_p90_seconds" ->
           "CASE WHEN eligible_time > 0 AND start_time >= "
               + period.from()

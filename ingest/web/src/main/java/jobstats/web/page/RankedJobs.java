@@ -86,7 +86,11 @@ public record RankedJobs(Optional<Column<Totals>> measure, List<UsageJob> jobs, 
   }
 
   private static Column<Totals> ofOneJob(Column<Totals> column) {
-    return column.name().startsWith("wait_") ? column.onPages("Wait") : column;
+    return switch (column.name()) {
+      case "wait_median_seconds", "wait_p90_seconds" -> column.onPages("Wait");
+      case "slurm_counted_core_percent" -> column.onPages("Share from Slurm's counts");
+      default -> column;
+    };
   }
 
   private static String inSentence(String heading) {
