@@ -254,7 +254,7 @@ class JobRepositoryIT {
     JobQuery query = JobQuery.of(JobScope.ALL).named(Set.of("lost")).since(now - 30 * DAY);
     for (JobRepository source : List.of(sacct, sql)) {
       assertThat(source.attempts(query, Set.of(Detail.COUNTS)).getFirst().counts())
-          .isEqualTo(new SlurmCounts(80, 5e9, 0, 0, 0, 0));
+          .isEqualTo(new SlurmCounts(80, 5e9, 0, 0, 0, 0, Steps.NONE, new CountGaps(true, false, false, false, 0)));
       Steps steps = source.attempts(query, Set.of(Detail.STEPS)).getFirst().counts().steps();
       assertThat(steps.others())
           .map(step -> step.state() + " " + step.seconds())

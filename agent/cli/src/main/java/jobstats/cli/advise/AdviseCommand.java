@@ -85,9 +85,12 @@ public final class AdviseCommand implements Subcommand {
   }
 
   /** Says how many of the runs have no summary, and rest on Slurm's own counts. */
-  static void noteCounts(long counted, long runs, Site site) {
+  static void noteCounts(List<PastRun> runs, Site site) {
+    long counted = runs.stream().filter(run -> run.usage().isCounted()).count();
     if (counted > 0) {
-      site.log().info(CountedUse.noteOn(counted + " of " + Figures.count(runs, "run")));
+      site.log().info(CountedUse.noteOn(counted + " of " + Figures.count(runs.size(), "run")));
+    } else if (site.config().mayBeTrial() && runs.stream().allMatch(run -> run.peak() == 0)) {
+      site.log().info(CountedUse.NOTE);
     }
   }
 
@@ -108,7 +111,7 @@ public final class AdviseCommand implements Subcommand {
     NamedAdvice named =
         NamedAdvice.of(name, user(options), options.has("--user"), request, cluster, site);
     Optional<Revision> revision = script.map(text -> new Revision(text, named.changes()));
-    noteCounts(named.history().countedRuns(), named.history().ended().size(), site);
+    noteCounts(named.history().ended(), site);
     if (options.has("--print")) {
       site.out().writeBytes(revision.orElseThrow().text().getBytes(StandardCharsets.ISO_8859_1));
     } else if (options.has("--json")) {

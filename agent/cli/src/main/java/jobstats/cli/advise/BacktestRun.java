@@ -72,11 +72,8 @@ final class BacktestRun {
             + ", each with what was known at its submission.");
     verdict.accept(score("Memory", backtest.memory(), "GB-hours"));
     verdict.accept(score("Time", backtest.time(), "time"));
-    AdviseCommand.noteCounts(
-        trials.stream().filter(trial -> trial.run().usage().isCounted()).count(),
-        trials.size(),
-        site);
-    long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
+    AdviseCommand.noteCounts(trials.stream().map(Backtest.Trial::run).toList(), site);
+long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
     if (heldBack > 0) {
       verdict.accept(
           "Advice on time was held back from "

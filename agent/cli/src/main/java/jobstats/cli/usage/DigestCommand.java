@@ -25,7 +25,8 @@ public final class DigestCommand implements Subcommand {
 
   @Override
   public boolean run(Options options, Site site) {
-    if (!site.config().root().get("digest").isWritten()) {
+    boolean trial = options.has("--dry-run") && site.config().mayBeTrial();
+ if (!trial && !site.config().root().get("digest").isWritten()) {
       throw new Failure(
           "the digest is off, as " + site.config().where() + " has no digest section.");
     }
@@ -44,7 +45,8 @@ public final class DigestCommand implements Subcommand {
     if (!options.has("--dry-run")) {
       return digest.send(now, letter -> letter.send(mail, site.clock().instant()));
     }
-    digest.preview(
+    if (trial) { site.log().info(CountedUse.noteOn("jobs without a summary")); }
+ digest.preview(
         now,
         letter ->
             site.out()

@@ -64,7 +64,7 @@ final class SacctUsage {
   }
 
   String report() {
-    tally.total().countedNote().ifPresent(site.log()::info);
+    UsageCommand.noteCounts(tally.total(), site);
     String subject = UsageReport.subject(selection.clusters(), selection.owners());
     return new UsageReport(
             subject + (caveats.narrowing().isPresent() ? ", as far as its maker may see it" : ""),

@@ -196,13 +196,19 @@ public final class UsageCommand implements Subcommand {
     if (format instanceof CsvFormat) {
       total.gpuEnergyNote().ifPresent(site.log()::info);
     }
-    total.countedNote().ifPresent(site.log()::info);
+    noteCounts(total, site);
     total.cost().gap().ifPresent(site.log()::warn);
     total.runawayNote().ifPresent(site.log()::warn);
     answer.caveats().forEach(caveat -> site.log().warn(Printable.of(caveat)));
     if (answer.tally().isEmpty() && answer.caveats().isEmpty()) {
       Selection.unknownAccount(options, site).ifPresent(site.log()::warn);
     }
+  }
+
+  /** Says how much of the use is by Slurm's own counts. */
+  static void noteCounts(Totals total, Site site) {
+    boolean bareTrial = total.cores().seen() == 0 && site.config().mayBeTrial();
+    total.countedNote().or(() -> Optional.of(CountedUse.NOTE).filter(_ -> bareTrial)).ifPresent(site.log()::info);
   }
 
   /** From the server, unless there is none, or it cannot or will not say. */

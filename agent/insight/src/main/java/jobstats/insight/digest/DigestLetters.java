@@ -86,7 +86,7 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
       }
       ListedJob known = listed.getOrDefault(job, ListedJob.UNKNOWN);
       text.append(
-          "Job %s (%s) wasted %s core-hours and %s GPU-hours%s. %s\n"
+          "Job %s (%s) wasted %s core-hours and %s GPU-hours%s%s. %s\n"
               .formatted(
                   job.label(),
                   Printable.excerpt(job.name(), 60),
@@ -96,7 +96,8 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
                       ? " in an earlier attempt (%s of %s)"
                           .formatted(known.attempt(), known.attempts())
                       : "",
-                  known.hasItsId() ? "See: jobstats " + job.label() : "A later job has its id."));
+                  job.sums().countedNote().isPresent() ? ", by Slurm's own counts" : "",
+ known.hasItsId() ? "See: jobstats " + job.label() : "A later job has its id."));
       for (Note note : known.notes()) {
         text.append("  * ").append(Printable.of(note.message())).append('\n');
         note.paste().forEach(line -> text.append("      ").append(Printable.of(line)).append('\n'));
