@@ -30,6 +30,7 @@ import jobstats.core.config.Config;
 import jobstats.core.config.StoreConfig;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.CountGaps;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
@@ -254,7 +255,9 @@ class JobRepositoryIT {
     JobQuery query = JobQuery.of(JobScope.ALL).named(Set.of("lost")).since(now - 30 * DAY);
     for (JobRepository source : List.of(sacct, sql)) {
       assertThat(source.attempts(query, Set.of(Detail.COUNTS)).getFirst().counts())
-          .isEqualTo(new SlurmCounts(80, 5e9, 0, 0, 0, 0, Steps.NONE, new CountGaps(true, false, false, false, 0)));
+          .isEqualTo(
+              new SlurmCounts(
+                  80, 5e9, 0, 0, 0, 0, Steps.NONE, new CountGaps(true, false, false, false, 0)));
       Steps steps = source.attempts(query, Set.of(Detail.STEPS)).getFirst().counts().steps();
       assertThat(steps.others())
           .map(step -> step.state() + " " + step.seconds())

@@ -16,6 +16,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.ClusterName;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.Figures;
+import jobstats.insight.advice.PastRun;
 import jobstats.insight.advice.Recipe;
 import jobstats.insight.advice.RunReader;
 import jobstats.insight.assessment.CountedUse;

@@ -73,7 +73,7 @@ final class BacktestRun {
     verdict.accept(score("Memory", backtest.memory(), "GB-hours"));
     verdict.accept(score("Time", backtest.time(), "time"));
     AdviseCommand.noteCounts(trials.stream().map(Backtest.Trial::run).toList(), site);
-long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
+    long heldBack = trials.stream().filter(Backtest.Trial::heldBack).count();
     if (heldBack > 0) {
       verdict.accept(
           "Advice on time was held back from "

@@ -46,8 +46,9 @@ final class WorkflowRun {
     List<TaskAdvice> tasks =
         TaskAdvice.of(
             query, AdviseCommand.reader(cluster, site), Cluster.of(site.slurm(), cluster));
-    AdviseCommand.noteCounts(tasks.stream().flatMap(task -> task.history().ended().stream()).toList(), site);
-if (tool.isEmpty()) {
+    AdviseCommand.noteCounts(
+        tasks.stream().flatMap(task -> task.history().ended().stream()).toList(), site);
+    if (tool.isEmpty()) {
       table(tasks, FormatOption.chosen(options), site);
     } else if (tool.get().equals("nextflow")) {
       site.out().print(NextflowConfig.of(ofOneUser(tasks, Workload.Kind.NEXTFLOW)));

@@ -7,6 +7,7 @@ import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.core.fault.Failure;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.digest.Digest;
 import jobstats.insight.mail.MailConfig;
 import jobstats.insight.usage.AccountManagers;
@@ -26,7 +27,7 @@ public final class DigestCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     boolean trial = options.has("--dry-run") && site.config().mayBeTrial();
- if (!trial && !site.config().root().get("digest").isWritten()) {
+    if (!trial && !site.config().root().get("digest").isWritten()) {
       throw new Failure(
           "the digest is off, as " + site.config().where() + " has no digest section.");
     }
@@ -45,8 +46,10 @@ public final class DigestCommand implements Subcommand {
     if (!options.has("--dry-run")) {
       return digest.send(now, letter -> letter.send(mail, site.clock().instant()));
     }
-    if (trial) { site.log().info(CountedUse.noteOn("jobs without a summary")); }
- digest.preview(
+    if (trial) {
+      site.log().info(CountedUse.noteOn("jobs without a summary"));
+    }
+    digest.preview(
         now,
         letter ->
             site.out()

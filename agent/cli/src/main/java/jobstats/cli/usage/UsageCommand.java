@@ -23,6 +23,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
 import jobstats.core.text.TextTable;
+import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.table.Column;
 import jobstats.insight.table.CsvFormat;
 import jobstats.insight.table.Footer;
@@ -208,7 +209,10 @@ public final class UsageCommand implements Subcommand {
   /** Says how much of the use is by Slurm's own counts. */
   static void noteCounts(Totals total, Site site) {
     boolean bareTrial = total.cores().seen() == 0 && site.config().mayBeTrial();
-    total.countedNote().or(() -> Optional.of(CountedUse.NOTE).filter(_ -> bareTrial)).ifPresent(site.log()::info);
+    total
+        .countedNote()
+        .or(() -> Optional.of(CountedUse.NOTE).filter(_ -> bareTrial))
+        .ifPresent(site.log()::info);
   }
 
   /** From the server, unless there is none, or it cannot or will not say. */

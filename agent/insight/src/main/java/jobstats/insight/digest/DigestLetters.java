@@ -97,7 +97,7 @@ record DigestLetters(DigestConfig config, String cluster, Map<UsageFact, ListedJ
                           .formatted(known.attempt(), known.attempts())
                       : "",
                   job.sums().countedNote().isPresent() ? ", by Slurm's own counts" : "",
- known.hasItsId() ? "See: jobstats " + job.label() : "A later job has its id."));
+                  known.hasItsId() ? "See: jobstats " + job.label() : "A later job has its id."));
       for (Note note : known.notes()) {
         text.append("  * ").append(Printable.of(note.message())).append('\n');
         note.paste().forEach(line -> text.append("      ").append(Printable.of(line)).append('\n'));
