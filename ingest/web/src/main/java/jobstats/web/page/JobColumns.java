@@ -71,7 +71,7 @@ public record JobColumns(Query query, Optional<JobOrder> order) {
 
   /** The class of a cell that a phone shows only while the list is sorted by it. */
   public String narrowStyle(String column) {
-    return column.equals(sorted()) ? "" : "wide";
+    return column.equals(sorted()) ? "sorted" : "wide";
   }
 
   public Query link(Heading heading) {

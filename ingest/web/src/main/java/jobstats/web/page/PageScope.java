@@ -1,7 +1,6 @@
 package jobstats.web.page;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
@@ -22,10 +21,11 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   public static PageScope of(Viewer viewer, Search search) {
     JobScope asked = search.query().scope();
     Set<String> managed = search.visibility().accounts();
-    String everyone =
-        viewer.manager()
-            ? "All users"
-            : managed.isEmpty() ? "" : names(highest(viewer, search.cluster(), managed));
+    List<String> topmost =
+        managed.isEmpty()
+            ? List.of()
+            : viewer.accountManagers().get().tree().topmost(managed, search.cluster());
+    String everyone = viewer.manager() ? "All users" : names(topmost);
     List<String> foreign =
         asked.accounts().stream()
             .filter(account -> !viewer.manager() && !managed.contains(account))
@@ -37,7 +37,7 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     }
     String users = phrase("of", asked.users());
     if (!viewer.manager() && asked.accounts().isEmpty()) {
-      boolean deeper = highest(viewer, search.cluster(), managed).size() < managed.size();
+      boolean deeper = topmost.size() < managed.size();
       return new PageScope(
           search.withScope(new JobScope(asked.users(), List.copyOf(managed), asked.partitions())),
           users + " in " + everyone + (deeper ? ", with sub-accounts" : ""),
@@ -65,15 +65,6 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   /** Whether its jobs can be of more than one user. */
   public boolean hasSeveralUsers() {
     return !own && search.query().scope().users().size() != 1;
-  }
-
-  /** Those that lie below none of the others. */
-  private static List<String> highest(Viewer viewer, String cluster, Set<String> accounts) {
-    Map<String, String> parents =
-        viewer.accountManagers().get().tree().parents().getOrDefault(cluster, Map.of());
-    return accounts.stream()
-        .filter(account -> !accounts.contains(parents.getOrDefault(account, "")))
-        .toList();
   }
 
   private static String phrase(String preposition, List<String> names) {
