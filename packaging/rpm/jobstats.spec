@@ -14,7 +14,15 @@ AutoReqProv: no
 Requires: glibc >= %{glibc_floor}
 Requires: libz.so.1()(64bit)
 Conflicts: %{rival_name}
-Requires(post): /usr/sbin/useradd
+# These names are the same on RHEL and SUSE, where those of the packages behind the paths and libraries differ.
+Requires(post): coreutils, sed
+Requires(preun): coreutils
+%if "%{name}" == "jobstats"
+Requires(post): /usr/sbin/groupadd, /usr/sbin/useradd
+# For DuckDB, which holds the usage index.
+Requires: libgcc_s.so.1()(64bit), libstdc++.so.6(GLIBCXX_3.4.22)(64bit)
+Suggests: fontconfig
+%endif
 
 %description
 Summarises each job's use of CPU, memory and GPUs from Prometheus,
@@ -23,12 +31,20 @@ stores the summary with the job, and reports on it.
 %install
 mkdir -p '%{buildroot}'
 cp -al '%{layout}/.' '%{buildroot}'
+# By this file, the other package's preun script sees that it is being swapped for this one.
+mkdir -p '%{buildroot}/usr/share/jobstats'
+touch '%{buildroot}/usr/share/jobstats/%{name}.installed'
 
 %post
 /opt/jobstats/share/set-up-host
 
 %preun
-[ "$1" != 0 ] || /opt/jobstats/share/stop-services
+successor=
+[ ! -e /usr/share/jobstats/%{rival_name}.installed ] || successor=%{rival_name}
+[ "$1" != 0 ] || /opt/jobstats/share/stop-services $successor
+
+%postun
+[ ! -d /run/systemd/system ] || systemctl daemon-reload || true
 
 %files
 %defattr(-,root,root)
@@ -36,5 +52,6 @@ cp -al '%{layout}/.' '%{buildroot}'
 /usr/bin/*
 /usr/lib/systemd/system/*
 /usr/share/bash-completion/completions/*
+/usr/share/jobstats
 /usr/share/man/man1/*
 /usr/share/zsh/site-functions/*

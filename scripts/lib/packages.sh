@@ -5,6 +5,7 @@
 package_prefix=/opt/jobstats
 package_name=jobstats
 rival_name=jobstats-node
+package_kinds=(tar deb rpm)
 
 # lay_out TREE DIR: the files of an installed package, under DIR.
 lay_out() {
@@ -34,7 +35,7 @@ package_deb() {
   # Debian's zsh looks for packages' completions elsewhere than the others.
   mv "$1"/usr/share/zsh/{site-functions,vendor-completions}
   install -d -m 755 "$1/DEBIAN"
-  install -m 755 "$root"/packaging/deb/{postinst,prerm} "$1/DEBIAN"
+  install -m 755 "$root"/packaging/deb/{postinst,prerm,postrm} "$1/DEBIAN"
   sed "s/@VERSION@/$2-$3/; s/@ARCHITECTURE@/$architecture/; s/@GLIBC@/$(<"$1$package_prefix/GLIBC")/
     s/@NAME@/$package_name/; s/@RIVAL@/$rival_name/; s/@SIZE@/$(du -sk "$1" | cut -f1)/" "$root/packaging/deb/control" >"$1/DEBIAN/control"
   dpkg-deb --root-owner-group -Zgzip -z3 --build "$1" "$4/${package_name}_$2-$3_$architecture.deb" >/dev/null
@@ -60,9 +61,10 @@ package_release() {
 # make_packages TREE VERSION RELEASE OUT: replaces the packages in OUT. A site's TREE/etc is left out.
 make_packages() {
   local work=$4/packaging kind tool pid pids=() failed=''
+  local -A tools=([tar]=tar [deb]=dpkg-deb [rpm]=rpmbuild)
   rm -rf "$work" "$4"/jobstats[-_]*.{tar.gz,deb,rpm}
-  for kind in tar:tar deb:dpkg-deb rpm:rpmbuild; do
-    tool=${kind#*:} kind=${kind%:*}
+  for kind in "${package_kinds[@]}"; do
+    tool=${tools[$kind]}
     if command -v "$tool" >/dev/null; then
       (
         lay_out "$1" "$work/$kind"
@@ -79,11 +81,13 @@ make_packages() {
 }
 
 # make_node_packages TREE VERSION RELEASE OUT: the same without the services and their runtime.
+# They keep the integrations, which are small, and the units of a controller that has no backfill.
 make_node_packages() {
   local package_name=jobstats-node rival_name=jobstats tree=$4/tree
   rm -rf "$tree"
   mkdir -p "$tree"
   cp -al "$1"/{bin,lib,share,VERSION,GLIBC} "$tree"
+  # packaging/stop-services names these units too.
   rm -rf "$tree"/lib/{runtime,jars,backfill.aot} "$tree"/bin/{ingest_jobstats,jobstats-ingest,jobstats-web} \
     "$tree"/share/systemd/jobstats-{digest,guard,ingest,web}*
   make_packages "$tree" "$2" "$3" "$4"

@@ -53,26 +53,38 @@ final class VirtualNode implements AutoCloseable {
 
   /** Packs the built product, and leaves its .deb in the guest's /tmp. */
   void receivePackage() {
-    String script =
+    onHost(
+        "\"$root/scripts/lab/vm\" run \"$1\" 'cat >/tmp/jobstats_1.0.0-1.deb' <\"$2\"/*.deb",
+        directory.toString(),
+        pack(1).toString());
+  }
+
+  /** A directory outside the guest, with the built product as a .deb of this release. */
+  Path pack(int release) {
+    Path packages = directory.resolve("packages-" + release);
+    onHost(
         """
-        . "$1/scripts/lib/tools.sh"
-        . "$1/scripts/lib/packages.sh"
-        lay_out "$2" "$3/deb"
-        package_deb "$3/deb" 1.0.0 1 "$3"
-        "$1/scripts/lab/vm" run "$3" 'cat >/tmp/jobstats_1.0.0-1.deb' <"$3"/*.deb
-        """;
-    new Command(
-            List.of(
-                "/bin/bash",
-                "-euc",
-                script,
-                "test",
-                Checkout.root().toString(),
-                Checkout.dist().toString(),
-                directory.toString()),
-            System.getenv(),
-            DEADLINE)
-        .run();
+        . "$root/scripts/lib/packages.sh"
+        lay_out "$1" "$2/deb"
+        package_deb "$2/deb" 1.0.0 "$3" "$2"
+        rm -r "$2/deb"
+        """,
+        Checkout.dist().toString(),
+        packages.toString(),
+        Integer.toString(release));
+    return packages;
+  }
+
+  /** The variables with which Ansible reaches the guest, as the entries of a YAML flow mapping. */
+  String ansibleConnection() {
+    return onHost(
+        """
+        echo -n "ansible_host: 127.0.0.1, ansible_port: $(<"$1/port"), ansible_user: root, ansible_timeout: 120,
+          ansible_python_interpreter: /usr/bin/python3, ansible_ssh_private_key_file: '$cache/vm/key',
+          ansible_ssh_args: '-F /dev/null -o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null
+            -o ControlMaster=auto -o ControlPath=$1/ssh -o ControlPersist=10m'" | tr -d '\\n'
+        """,
+        directory.toString());
   }
 
   /** Waits until the script's output has a match of {@code regex}, and returns that output. */
@@ -98,6 +110,18 @@ final class VirtualNode implements AutoCloseable {
   private void remove() {
     vm("down").run();
     new Command(List.of("/bin/rm", "-rf", directory.toString()), Map.of(), DEADLINE).run();
+  }
+
+  private static String onHost(String script, String... arguments) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "/bin/bash",
+                "-euc",
+                ". \"$0/scripts/lib/tools.sh\"\n" + script,
+                Checkout.root().toString()));
+    command.addAll(List.of(arguments));
+    return new Command(command, System.getenv(), DEADLINE).run();
   }
 
   private Command vm(String action, String... arguments) {

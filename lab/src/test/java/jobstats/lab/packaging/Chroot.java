@@ -53,6 +53,13 @@ final class Chroot implements AutoCloseable {
             .formatted(packages));
   }
 
+  /** Another host with the same files. */
+  Chroot copy() throws IOException {
+    Chroot copy = new Chroot();
+    onHost("cp -a \"$1/.\" \"$2\"", root.toString(), copy.root.toString());
+    return copy;
+  }
+
   /** What stands before a command to run it inside. */
   List<String> launcher() {
     return List.of("/usr/bin/unshare", "--mount", "/bin/sh", "-c", ENTER, root.toString());
@@ -76,6 +83,37 @@ final class Chroot implements AutoCloseable {
 
   void write(String file, String text) throws IOException {
     Files.writeString(Path.of(root + file), text);
+  }
+
+  /** Makes the links that `systemctl enable` would. */
+  void enable(String... units) {
+    for (String unit : units) {
+      shell(
+          "mkdir -p %1$s; ln -s /usr/lib/systemd/system/%2$s %1$s/%3$s"
+              .formatted(
+                  "/etc/systemd/system/multi-user.target.wants",
+                  unit.replaceFirst("@\\w+", "@"),
+                  unit));
+    }
+  }
+
+  List<String> enabled() {
+    return shell("find /etc/systemd -name 'jobstats*' -printf '%f\\n'").lines().toList();
+  }
+
+  void assertFreshInstall() throws IOException {
+    assertThat(shell("find /usr -name java -not -type d")).isEmpty();
+    assertThat(shell("jobstats --version"))
+        .contains(Files.readString(Checkout.dist().resolve("VERSION")).strip());
+    assertThat(
+            shell("stat -c '%U %a' /var/spool/jobstats /var/lib/jobstats /etc/jobstats/config.yaml")
+                .lines())
+        .containsExactly("slurm 700", "jobstats-web 750", "root 644");
+    assertThat(shell("zcat /usr/share/man/man1/jobstats.1.gz")).contains(".TH");
+  }
+
+  void assertRemoved() {
+    assertThat(shell("find /opt /usr /etc/systemd -iname '*jobstats*'")).isEmpty();
   }
 
   /** The output of a script that has to succeed outside. */
