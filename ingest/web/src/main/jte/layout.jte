@@ -43,6 +43,7 @@
       @if(frame.uploads())
         <a href="${frame.base()}/bundles" aria-current="${frame.current("/bundles")}">Bundles</a>
       @endif
+      <a href="${frame.base()}/keys" aria-current="${frame.current("/keys")}">Keys</a>
     </nav>
     <form class="find" method="get" action="${frame.base()}/jobs" role="search">
       <input name="id" placeholder="Job id" aria-label="Go to a job by its id" required pattern="\s*[0-9]+([_+][0-9]+)?\s*">

@@ -47,6 +47,7 @@ import jobstats.web.http.RequestGate;
 import jobstats.web.http.Route;
 import jobstats.web.identity.ApiKeys;
 import jobstats.web.identity.Authenticator;
+import jobstats.web.identity.FormTokens;
 import jobstats.web.identity.KnownManagers;
 import jobstats.web.identity.Munge;
 import jobstats.web.identity.Passwd;
@@ -73,6 +74,7 @@ import jobstats.web.route.GpuRoutes;
 import jobstats.web.route.IndexRoutes;
 import jobstats.web.route.JobLookup;
 import jobstats.web.route.JobRoutes;
+import jobstats.web.route.KeyRoutes;
 import jobstats.web.route.ListRoutes;
 import jobstats.web.route.MetricsRoutes;
 import jobstats.web.route.NodeRoutes;
@@ -134,9 +136,9 @@ final class WebServer implements AutoCloseable {
 
     List<Route> routes = new ArrayList<>(new AssetRoutes().routes());
     routes.addAll(
-        new SignInRoutes(
-                config.url(), new Tickets(config.linkLifetime(), clock), sessions, keys, lookup)
+        new SignInRoutes(config, new Tickets(config.linkLifetime(), clock), sessions, lookup)
             .routes());
+    routes.addAll(new KeyRoutes(config, keys).routes());
     StateDirectory incoming = state.child("incoming");
     incoming.names().forEach(incoming::delete);
     routes.addAll(jobRoutes(lookup, incoming));
@@ -153,7 +155,13 @@ final class WebServer implements AutoCloseable {
         new RequestGate(
             config,
             new Authenticator(
-                config, passwd, new Munge(config.mungeSocket()), keys, sessions, managers),
+                config,
+                passwd,
+                new Munge(config.mungeSocket(), log.withoutRepeats(clock)),
+                keys,
+                sessions,
+                managers,
+                new FormTokens(state, log)),
             log);
     closings.push(new Listener(config, gate, IndexRoutes.with(routes), incoming.path())::close);
   }

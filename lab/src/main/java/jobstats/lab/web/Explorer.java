@@ -19,6 +19,7 @@ public final class Explorer implements AutoCloseable {
   private final Lab lab;
   private final Site site;
   private final URI url;
+  private final Path munge;
   private final Process process;
   private final Thread cleanUp;
 
@@ -29,10 +30,17 @@ public final class Explorer implements AutoCloseable {
 
   /** {@code form} makes the server's address of its host and port. */
   public Explorer(Lab lab, Site site, String form) {
-    this(lab, site, form, "127.0.0.1:" + FreePorts.block(1));
+    this(
+        lab,
+        site,
+        form,
+        "127.0.0.1:" + FreePorts.block(1),
+        Path.of(lab.variable("LAB_MUNGE_SOCKET")));
   }
 
-  private Explorer(Lab lab, Site site, String form, String address) {
+  /** A server at {@code address}, whose MUNGE socket need not exist. */
+  public Explorer(Lab lab, Site site, String form, String address, Path munge) {
+    this.munge = munge;
     this.lab = lab;
     this.site = site;
 
@@ -40,7 +48,7 @@ public final class Explorer implements AutoCloseable {
     site.set("server.listen", address)
         .set("server.url", url)
         .set("server.state_dir", state())
-        .set("server.munge_socket", lab.variable("LAB_MUNGE_SOCKET"));
+        .set("server.munge_socket", munge);
     ProcessBuilder builder =
         new ProcessBuilder(site.bin("jobstats-web").toString())
             .redirectErrorStream(true)
@@ -114,7 +122,7 @@ public final class Explorer implements AutoCloseable {
 
   /** Another server at the address of this one, which has stopped. */
   public Explorer restarted() {
-    return new Explorer(lab, site, "http://%s", url.getAuthority());
+    return new Explorer(lab, site, "http://%s", url.getAuthority(), munge);
   }
 
   /** As a power cut would. */

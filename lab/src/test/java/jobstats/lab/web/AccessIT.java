@@ -59,6 +59,9 @@ class AccessIT {
       GET  /bundles/view                   ?id={bundle}          200 404 404 404 401
       POST /bundles                        -                     400 400 400 400 401
       POST /bundles/{bundle}/delete        -                     303 404 404 404 401
+      GET  /keys                           -                     200 200 200 200 401
+      POST /keys                           -                     403 403 403 403 401
+      POST /keys/{key}/revoke              -                     303 303 303 303 401
       POST /sign-out                       -                     303 303 303 303 401
       GET  /metrics                        -                     200 200 200 200 200
       GET  /api/v1/routes                  -                     200 200 200 200 200
@@ -189,13 +192,36 @@ class AccessIT {
   }
 
   @Test
-  void aFormNeedsItsOwnSessionsToken() {
+  void aFormNeedsItsOwnBrowsersToken() {
     Visitor browser = EXPLORER.browserOf(OWNER);
     for (String token :
         List.of("", EXPLORER.browserOf(OWNER).formToken(), EXPLORER.browserOf(OTHER).formToken())) {
       assertThat(browser.submit("/sign-out", token).status()).isEqualTo(403);
     }
     assertThat(browser.get("/jobs").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aFormStaysGoodWhenItsUserSignsInAgainInThatBrowser() {
+    Visitor first = EXPLORER.browserOf(OWNER);
+    String token = first.formToken();
+
+    Visitor second = signedInAgain(first, OWNER);
+    assertThat(first.get("/jobs").status()).as("the old session").isEqualTo(401);
+    Visitor.Reply out = second.submit("/sign-out", token);
+    assertThat(out.status()).isEqualTo(303);
+
+    Visitor third = signedInAgain(holding(out), OWNER);
+    assertThat(third.formToken()).isEqualTo(token);
+    assertThat(signedInAgain(third, OTHER).submit("/sign-out", token).status()).isEqualTo(403);
+  }
+
+  private static Visitor signedInAgain(Visitor browser, String user) {
+    return holding(browser.get(EXPLORER.link(user).substring(EXPLORER.url().toString().length())));
+  }
+
+  private static Visitor holding(Visitor.Reply reply) {
+    return EXPLORER.stranger().with("Cookie", reply.header("Set-Cookie").split(";", -1)[0]);
   }
 
   @Test

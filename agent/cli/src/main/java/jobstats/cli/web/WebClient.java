@@ -12,15 +12,20 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import jobstats.core.config.Access;
 import jobstats.core.config.Config;
+import jobstats.core.config.ServerConfig;
 import jobstats.core.config.ServerUrl;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Failure;
@@ -31,7 +36,7 @@ import jobstats.core.json.Json;
 import jobstats.core.json.JsonReader;
 import jobstats.core.process.Command;
 
-/** Calls the site's web server, and proves with MUNGE who is calling. */
+/** Calls the site's web server, and proves who is calling with a saved API key or with MUNGE. */
 public final class WebClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final Duration DOWNLOAD_TIMEOUT = Duration.ofMinutes(5);
@@ -39,6 +44,14 @@ public final class WebClient {
 
   private final URI url;
   private final Setting section;
+  private final List<Path> trustedFiles;
+
+  /** A way to prove who is calling did not work, though another may. */
+  static final class Unproved extends Failure {
+    Unproved(String message) {
+      super(message);
+    }
+  }
 
   public WebClient(Config config) {
     section = config.root().get("server");
@@ -47,6 +60,8 @@ public final class WebClient {
           "this site runs no jobstats-web: " + config.where() + " has no server section.");
     }
     url = ServerUrl.of(section);
+    trustedFiles =
+        Stream.concat(config.file().stream(), Stream.of(ServerConfig.stateDir(section))).toList();
   }
 
   /** Whether the site runs a server. The digest reads {@code account_managers} without one. */
@@ -84,6 +99,26 @@ public final class WebClient {
     return call("POST", target, TIMEOUT, WebClient::json);
   }
 
+  /** For what MUNGE gets more of than a key does. */
+  Json postFirstHand(String target) {
+    return firstThatWorks(
+        List.of(() -> Optional.of(munge("POST", target)), this::key),
+        shown -> send("POST", target, shown, TIMEOUT, WebClient::json));
+  }
+
+  /** Fails unless the server takes the key. */
+  void check(SavedKey key) {
+    send("GET", "/api/v1/keys", key.authorization(), TIMEOUT, WebClient::json);
+  }
+
+  URI url() {
+    return url;
+  }
+
+  boolean hasSiteLogin() {
+    return section.get("proxy").isSet();
+  }
+
   /** Saves what the server sends, and returns its size. */
   public long download(String target, Path file) {
     return call(
@@ -94,25 +129,60 @@ public final class WebClient {
   }
 
   private <T> T call(String method, String target, Duration timeout, Http.Reading<T> reading) {
+    // The key goes first, as munge takes seconds to give up on a daemon that has died.
+    return firstThatWorks(
+        List.of(this::key, () -> Optional.of(munge(method, target))),
+        shown -> send(method, target, shown, timeout, reading));
+  }
+
+  private <T> T firstThatWorks(List<Supplier<Optional<String>>> proofs, Function<String, T> call) {
+    Set<String> reasons = new LinkedHashSet<>();
+    for (Supplier<Optional<String>> proof : proofs) {
+      try {
+        Optional<String> authorization = proof.get();
+        if (authorization.isPresent()) {
+          return call.apply(authorization.get());
+        }
+      } catch (Unproved e) {
+        reasons.add(Failure.reason(e));
+      }
+    }
+    throw new Unproved(
+        "cannot prove who you are: "
+            + String.join(" Also, ", reasons)
+            + (hasSiteLogin()
+                ? "\nMake a key at " + url + "/keys, and give it to `jobstats web --save-key`."
+                : "\n"
+                    + "Run this on a host of the cluster where MUNGE works, or tell your"
+                    + " administrators."));
+  }
+
+  private <T> T send(
+      String method,
+      String target,
+      String authorization,
+      Duration timeout,
+      Http.Reading<T> reading) {
     Access access =
         Access.trusting(
-            section.get("ca_file").optionalFile(),
-            Map.of("Authorization", "Munge " + credential(ServerUrl.claim(url, method, target))));
+            section.get("ca_file").optionalFile(), Map.of("Authorization", authorization));
     Http http = new Http(access, timeout);
     Http.Reading<T> checked =
         (status, body) -> {
           if (status != 200) {
-            throw refusal(status, body);
+            throw refusal(status, body, authorization.startsWith("Basic "));
           }
           return reading.read(status, body);
         };
     try {
+      PlainPort.requireTrusted(url, trustedFiles);
       URI address = URI.create(url + target);
       return method.equals("GET")
           ? http.get(address, checked)
           : http.post(address, Map.of(), checked);
     } catch (ConnectException | UnknownHostException e) {
-      String fix = ". Check that it runs, and server.url.";
+      String fix =
+          ". Try again later, or ask your administrators whether it runs at that server.url.";
       throw new Failure("cannot reach jobstats-web at " + url + ": " + Failure.reason(e) + fix, e);
     } catch (SSLHandshakeException e) {
       String fix = ". Check server.ca_file.";
@@ -122,26 +192,45 @@ public final class WebClient {
     }
   }
 
-  private String credential(String claim) {
-    String lack = "cannot find munge, which proves to the server who you are. ";
-    Path munge =
-        Command.find("munge")
-            .orElseThrow(() -> new Failure(lack + "Run this on a host of the cluster."));
+  private Optional<String> key() {
+    return SavedKey.read(SavedKey.file(url)).map(SavedKey::authorization);
+  }
+
+  private String munge(String method, String target) {
+    Path munge = Command.find("munge").orElseThrow(() -> new Unproved("this host has no MUNGE."));
     List<String> command = new ArrayList<>(List.of(munge.toString(), "--ttl=60"));
     section
         .get("munge_socket")
         .optionalFile()
         .ifPresent(socket -> command.add("--socket=" + socket));
-    return new Command(command, Map.of(), Duration.ofSeconds(20)).run(claim).strip();
+    try {
+      return "Munge "
+          + new Command(command, Map.of(), Duration.ofSeconds(20))
+              .run(ServerUrl.claim(url, method, target))
+              .strip();
+    } catch (Failure e) {
+      throw new Unproved(
+          hasSiteLogin() ? "MUNGE does not work on this host." : Failure.reason(e) + ".");
+    }
   }
 
-  private Failure refusal(int status, InputStream body) throws IOException {
+  private Failure refusal(int status, InputStream body, boolean byKey) throws IOException {
     byte[] text = body.readNBytes(LONGEST_ANSWER);
     // Our own refusals are a JSON string; a proxy's are anything.
-    return new Failure(
-        text.length > 0 && text[0] == '"'
-            ? Printable.lines(JsonReader.read(text, "the server's answer").text().orElse(""))
-            : url + " answered HTTP " + status + ". Check that jobstats-web runs there.");
+    if (text.length > 0 && text[0] == '"') {
+      String words =
+          Printable.lines(JsonReader.read(text, "the server's answer").text().orElse(""));
+      return status == 401
+          ? new Unproved(
+              byKey ? "the server does not know your API key, which may be revoked." : words)
+          : new Failure(words);
+    }
+    String answer = url + " answered HTTP " + status;
+    return status == 401 || status == 403 || status / 100 == 3
+        ? new Unproved(answer + ". Your administrators have to let /api/ past the site's login.")
+        : new Failure(
+            answer
+                + ". Try again later, or ask your administrators whether jobstats-web runs there.");
   }
 
   private static Json json(int status, InputStream body) throws IOException {

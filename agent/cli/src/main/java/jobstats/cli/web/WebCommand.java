@@ -1,5 +1,9 @@
 package jobstats.cli.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,48 +24,94 @@ public final class WebCommand implements Subcommand {
   public void describe(CommandHelp help) {
     help.summary(
             "Print a link that signs you in to the job explorer.",
-            "The link works once, and for a few minutes.")
+            "The link works once, and for a few minutes. Without MUNGE, the site's own login signs"
+                + " you in.")
         .words("ID", "0..1", "The job to open. By default, the list of your jobs.")
         .cluster()
         .flag("Print a new key for the JSON API instead.", "--api-key")
+        .flag("Read an API key from standard input, and keep it for the commands.", "--save-key")
         .flag("List your API keys.", "--keys")
         .option("KEY", "Revoke an API key, named by its first 8 characters, or all.", "--revoke")
-        .examples("jobstats web 4711", "jobstats web --api-key");
+        .examples("jobstats web 4711", "jobstats web --api-key", "jobstats web --save-key");
   }
 
   @Override
   public boolean run(Options options, Site site) {
-    Optional<String> job =
-        options.words().stream().findFirst().map(id -> WrongUse.unless(() -> new JobId(id)).text());
-    if (Stream.of("--api-key", "--keys", "--revoke").filter(options::has).count()
+    if (options.has("--save-key") && !options.words().isEmpty()) {
+      throw new WrongUse(
+          "--save-key asks for the key, as every user can see a command line. If you gave one,"
+              + " revoke it.");
+    }
+    Optional<JobId> job =
+        options.words().stream().findFirst().map(id -> WrongUse.unless(() -> new JobId(id)));
+    if (Stream.of("--api-key", "--save-key", "--keys", "--revoke").filter(options::has).count()
             + (job.isPresent() ? 1 : 0)
         > 1) {
-      throw new WrongUse("give only one of a job id, --api-key, --keys and --revoke");
+      throw new WrongUse("give only one of a job id, --api-key, --save-key, --keys and --revoke");
     }
     Optional<String> revoked = options.value("--revoke").map(WebCommand::keyId);
     WebClient server = new WebClient(site.config());
     if (options.has("--api-key")) {
-      Json made = server.post("/api/v1/keys");
-      site.out().println(text(made, "key"));
-      site.out().flush();
-      String user = text(made, "user");
-      site.log()
-          .info(
-              "this key is shown only now. Use it as the password of " + user + " in HTTP Basic.");
+      makeKey(server, site);
+    } else if (options.has("--save-key")) {
+      saveKey(server, site);
     } else if (options.has("--keys")) {
       for (Json key : server.get("/api/v1/keys").elements()) {
         site.out().println(text(key, "id") + "  " + text(key, "created"));
       }
     } else if (revoked.isPresent()) {
-      Json answer = server.post("/api/v1/keys/" + revoked.get() + "/revoke");
-      site.log()
-          .info("revoked " + Figures.count((long) answer.at("revoked").number().orElse(0), "key"));
+      revoke(server, revoked.get(), site);
     } else {
-      String target =
-          WebClient.target("/links", Map.of("job", job, "cluster", site.cluster(options)));
-      site.out().println(text(server.post(target), "url"));
+      site.out().println(link(server, job, site.cluster(options)));
     }
     return true;
+  }
+
+  private static String link(WebClient server, Optional<JobId> job, Optional<String> cluster) {
+    String target =
+        WebClient.target("/links", Map.of("job", job.map(JobId::text), "cluster", cluster));
+    try {
+      return text(server.postFirstHand(target), "url");
+    } catch (WebClient.Unproved e) {
+      if (!server.hasSiteLogin()) {
+        throw e;
+      }
+      // The site's login will ask who they are.
+      return server.url()
+          + job.map(WebClient::path).orElse("/jobs")
+          + cluster.map(name -> "?cluster=" + URLEncoder.encode(name, UTF_8)).orElse("");
+    }
+  }
+
+  private static void makeKey(WebClient server, Site site) {
+    Json made = server.postFirstHand("/api/v1/keys");
+    site.out().println(text(made, "key"));
+    site.out().flush();
+    site.log()
+        .info(
+            "this key is shown only now. Use it as the password of "
+                + text(made, "user")
+                + " in HTTP Basic.");
+  }
+
+  private static void saveKey(WebClient server, Site site) {
+    SavedKey key = KeyPrompt.read(site);
+    server.check(key);
+    Path file = SavedKey.file(server.url());
+    key.write(file);
+    site.log().info("saved " + key + " for " + server.url() + " in " + file);
+  }
+
+  private static void revoke(WebClient server, String id, Site site) {
+    Json answer = server.post("/api/v1/keys/" + id + "/revoke");
+    site.log()
+        .info("revoked " + Figures.count((long) answer.at("revoked").number().orElse(0), "key"));
+    Path file = SavedKey.file(server.url());
+    if (SavedKey.read(file)
+        .filter(saved -> id.equals("all") || saved.key().startsWith(id))
+        .isPresent()) {
+      SavedKey.forget(file);
+    }
   }
 
   /** Of a whole key, only the start goes into an address that a proxy may log. */

@@ -77,7 +77,7 @@ public record ServerConfig(
         listen,
         url(section, listen, tls.isPresent()),
         tls,
-        section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats")),
+        stateDir(section),
         section.get("munge_socket").optionalFile(),
         section.get("managers").texts().stream()
             .map(String::strip)
@@ -90,6 +90,10 @@ public record ServerConfig(
         section.get("session_lifetime").positiveDuration(Duration.ofHours(12)),
         section.get("proxy").withKeys("user_header", "secret_file").ifSet(ServerConfig::proxy),
         uploads(section.get("uploads")));
+  }
+
+  public static Path stateDir(Setting section) {
+    return section.get("state_dir").optionalFile().orElse(Path.of("/var/lib/jobstats"));
   }
 
   /** What stands before every path, as in {@code /jobstats}; empty at the root of a host. */

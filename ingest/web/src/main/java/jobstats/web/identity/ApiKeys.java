@@ -20,10 +20,7 @@ public record ApiKeys(StateDirectory directory, InstantSource clock) {
     List<Json> entries = entries(user);
     if (entries.size() >= MOST_PER_USER) {
       throw new Refusal(
-          409,
-          "you have "
-              + MOST_PER_USER
-              + " API keys, which is the limit. Revoke one with jobstats web --revoke.");
+          409, "you have " + MOST_PER_USER + " API keys, which is the limit. Revoke one first.");
     }
     String key = Secrets.fresh();
     Json entry =

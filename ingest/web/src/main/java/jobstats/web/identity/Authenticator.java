@@ -34,7 +34,7 @@ public final class Authenticator {
   private final ApiKeys keys;
   private final Tickets sessions;
   private final KnownManagers managers;
-  private final String formSecret = Secrets.fresh();
+  private final FormTokens forms;
 
   public Authenticator(
       ServerConfig config,
@@ -42,7 +42,9 @@ public final class Authenticator {
       Munge munge,
       ApiKeys keys,
       Tickets sessions,
-      KnownManagers managers) {
+      KnownManagers managers,
+      FormTokens forms) {
+    this.forms = forms;
     this.managers = managers;
     this.config = config;
     this.passwd = passwd;
@@ -53,6 +55,22 @@ public final class Authenticator {
   }
 
   public Optional<Caller> identify(Request request) {
+    Optional<Caller> caller = find(request);
+    if (request.method().equals("POST")
+        && caller.filter(one -> isForged(request, one)).isPresent()) {
+      throw new Refusal(403, "this request came from another site's page.");
+    }
+    return caller;
+  }
+
+  /** A browser that was once given a key in an address sends it again, also for other sites. */
+  private static boolean isForged(Request request, Caller caller) {
+    return request.headers().apply("Sec-Fetch-Site").stream()
+            .anyMatch(site -> site.endsWith("-site"))
+        || (caller.proof().isCommands() && !request.headers().apply("Origin").isEmpty());
+  }
+
+  private Optional<Caller> find(Request request) {
     String[] words = only(request, "Authorization").orElse("").strip().split(" +", 2);
     if (words.length == 2 && words[0].equalsIgnoreCase("Munge")) {
       long uid =
@@ -67,7 +85,7 @@ public final class Authenticator {
             () ->
                 words.length == 2 && words[0].equalsIgnoreCase("Basic")
                     ? byKey(words[1])
-                    : request.session().flatMap(this::bySession));
+                    : bySession(SessionCookie.of(request.session())));
   }
 
   private Optional<Caller> byProxy(ServerConfig.Proxy proxy, Request request) {
@@ -98,14 +116,16 @@ public final class Authenticator {
         .map(user -> caller(user, Caller.Proof.API_KEY, ""));
   }
 
-  private Optional<Caller> bySession(String secret) {
-    return sessions.find(secret).map(ticket -> caller(ticket.user(), Caller.Proof.SESSION, secret));
+  private Optional<Caller> bySession(SessionCookie cookie) {
+    return sessions
+        .find(cookie.session())
+        .map(ticket -> caller(ticket.user(), Caller.Proof.SESSION, cookie.browser()));
   }
 
-  private Caller caller(User user, Caller.Proof proof, String session) {
-    String formToken = Secrets.hash(Secrets.hash(formSecret + " " + user.uid() + " " + session));
+  private Caller caller(User user, Caller.Proof proof, String browser) {
     return new Caller(
-        new Viewer(user, config.managers().contains(user.name()), managers), proof, formToken);
+        new Viewer(user, config.managers().contains(user.name()), managers, proof),
+        forms.of(user, proof, browser));
   }
 
   /** Of two headers, one may be the client's own that a proxy did not remove. */

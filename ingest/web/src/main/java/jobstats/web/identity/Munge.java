@@ -13,6 +13,7 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.process.Command;
 import jobstats.web.fault.Refusal;
 
@@ -26,18 +27,14 @@ public final class Munge {
   /** unmunge exits with its munge_err_t. From this one on, the fault is the credential's. */
   private static final int EMUNGE_BAD_CRED = 8;
 
-  private final Command unmunge;
+  private final Optional<Path> socket;
+  private final Log log;
   private final Semaphore running = new Semaphore(8, true);
 
-  public Munge(Optional<Path> socket) {
-    Path program =
-        Command.find("unmunge")
-            .orElseThrow(
-                () ->
-                    new Failure("cannot find unmunge in PATH or the usual places. Install MUNGE."));
-    List<String> command = new ArrayList<>(List.of(program.toString(), "--keys=STATUS,UID"));
-    socket.ifPresent(path -> command.add("--socket=" + path));
-    unmunge = new Command(command, Map.of(), Duration.ofSeconds(10));
+  /** Looks for nothing yet: a site may have no MUNGE, or get it back later. */
+  public Munge(Optional<Path> socket, Log log) {
+    this.socket = socket;
+    this.log = log;
   }
 
   /** The uid of whoever made {@code credential}, if they made it for {@code claim}. */
@@ -59,7 +56,7 @@ public final class Munge {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     running.acquireUninterruptibly();
     try {
-      unmunge.run(credential, stream -> output.write(stream.readNBytes(8192)));
+      unmunge().run(credential, stream -> output.write(stream.readNBytes(8192)));
       return output.toString(StandardCharsets.UTF_8);
     } catch (Failure e) {
       Matcher status = STATUS.matcher(output.toString(StandardCharsets.UTF_8));
@@ -68,10 +65,24 @@ public final class Munge {
       }
       throw e instanceof Command.Failed failed && failed.status() >= EMUNGE_BAD_CRED
           ? refused("it is not valid on this host")
-          : Failure.of("cannot ask munged (server.munge_socket)", e);
+          : unavailable(e);
     } finally {
       running.release();
     }
+  }
+
+  private Command unmunge() {
+    Path program =
+        Command.find("unmunge").orElseThrow(() -> new Failure("unmunge is not installed"));
+    List<String> command = new ArrayList<>(List.of(program.toString(), "--keys=STATUS,UID"));
+    socket.ifPresent(path -> command.add("--socket=" + path));
+    return new Command(command, Map.of(), Duration.ofSeconds(10));
+  }
+
+  /** A 401, on which the commands show an API key if they have one. */
+  private Refusal unavailable(Failure cause) {
+    log.warn("cannot ask munged (server.munge_socket): " + Failure.reason(cause));
+    return new Refusal(401, "the server cannot check MUNGE credentials just now.");
   }
 
   private static Refusal refused(String reason) {

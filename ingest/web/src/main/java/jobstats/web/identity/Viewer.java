@@ -11,7 +11,13 @@ import jobstats.web.fault.Refusal;
  *
  * @param manager of the whole server
  */
-public record Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
+public record Viewer(
+    User user, boolean manager, Supplier<AccountManagers> accountManagers, Caller.Proof proof) {
+  /** Someone at a shell. */
+  public Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
+    this(user, manager, accountManagers, Caller.Proof.MUNGE);
+  }
+
   public Visibility visibility(String cluster) {
     return new Visibility(
         manager,
