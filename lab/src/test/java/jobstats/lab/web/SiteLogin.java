@@ -14,7 +14,7 @@ import jobstats.lab.cluster.Site;
 /** A site without MUNGE, behind a real nginx that has the configuration of docs/sign-in.md. */
 final class SiteLogin implements AutoCloseable {
   private static final String SECRET = "0123456789abcdef0123";
-  private static final String PASSWORD = "the site's own";
+  static final String PASSWORD = "sesame";
 
   private final Site site;
   private final Process nginx;

@@ -104,7 +104,7 @@ class SiteLoginIT {
     assertThat(Path.of(jobstats("", "bundle", id, home.toString()).checked().strip()))
         .isNotEmptyFile();
     // The server's own account of a job that has ended.
-    assertThat(jobstats("", "tag", "start", "a", "--job", id).err()).contains("not running");
+    assertThat(jobstats("", "tag", "start", "a", "--job", id).err()).contains("takes no more tags");
     await()
         .atMost(Duration.ofMinutes(1))
         .until(
@@ -123,6 +123,23 @@ class SiteLoginIT {
 
     jobstats("", "web", "--revoke", key.substring(0, 8)).checked();
     assertThat(home.resolve(".config/jobstats/keys")).isEmptyDirectory();
+  }
+
+  @Test
+  @Tag("full")
+  void aBrowserGetsItsPlotsAndAKey() {
+    List<String> complaints = new ArrayList<>();
+    try (Chromium chromium = new Chromium()) {
+      Page page = chromium.page(complaints);
+      page.navigate(url.replace("//", "//" + OTHER + ":" + SiteLogin.PASSWORD + "@") + "/gpus");
+      page.navigate(url + "/keys");
+      assertThat(page.evaluate("fetch('api/v1/jobs').then(answer => answer.status)")).isEqualTo(200);
+
+      page.getByText("Make a key").click();
+      assertThat(page.locator("[data-key]").textContent()).hasSize(64);
+      Chromium.photograph(page, "keys");
+    }
+    assertThat(complaints).isEmpty();
   }
 
   @Test
