@@ -135,7 +135,11 @@ class OnDemandIT {
           """
               .formatted(port);
       ProcessBuilder builder =
-          new ProcessBuilder("setpriv", "--reuid=" + user, "--regid=" + LAB.run("id", "-g", user).checked().strip(), "--clear-groups");
+          new ProcessBuilder(
+              "setpriv",
+              "--reuid=" + user,
+              "--regid=" + LAB.run("id", "-g", user).checked().strip(),
+              "--clear-groups");
       builder.command().addAll(List.of(options.strip().split("\\s+", -1)));
       builder.environment().clear();
       builder
@@ -144,7 +148,10 @@ class OnDemandIT {
               Map.of(
                   "PATH",
                   "/usr/bin:/bin",
-                  "HOME", home.toString(), "TMPDIR", home.toString(),
+                  "HOME",
+                  home.toString(),
+                  "TMPDIR",
+                  home.toString(),
                   "JOBSTATS_COMMAND",
                   command.toString(),
                   "PASSENGER_DOWNLOAD_NATIVE_SUPPORT_BINARY",

@@ -7,10 +7,13 @@ import static jobstats.lab.web.WebLab.OWNER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.microsoft.playwright.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +22,7 @@ import jobstats.core.json.Json;
 import jobstats.lab.cluster.Run;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -133,7 +137,8 @@ class SiteLoginIT {
       Page page = chromium.page(complaints);
       page.navigate(url.replace("//", "//" + OTHER + ":" + SiteLogin.PASSWORD + "@") + "/gpus");
       page.navigate(url + "/keys");
-      assertThat(page.evaluate("fetch('api/v1/jobs').then(answer => answer.status)")).isEqualTo(200);
+      assertThat(page.evaluate("fetch('api/v1/jobs').then(answer => answer.status)"))
+          .isEqualTo(200);
 
       page.getByText("Make a key").click();
       assertThat(page.locator("[data-key]").textContent()).hasSize(64);
