@@ -64,6 +64,7 @@ class AccessIT {
       POST /keys/{key}/revoke              -                     303 303 303 303 401
       POST /sign-out                       -                     303 303 303 303 401
       GET  /metrics                        -                     200 200 200 200 200
+      GET  /api/v1/openapi.json            -                     200 200 200 200 200
       GET  /api/v1/routes                  -                     200 200 200 200 200
       GET  /api/v1/jobs                    ?user=OWNER           200 403 200 200 401
       GET  /api/v1/jobs                    ?user=*               403 403 200 200 401

@@ -21,6 +21,12 @@ public record Route(
     SHELL
   }
 
+  public Route {
+    if (path.startsWith("/api/") && operation.isEmpty()) {
+      throw new IllegalArgumentException(method + " " + path + " needs an Operation, for openapi.json.");
+    }
+  }
+
   public static Route get(String path, Audience audience, Consumer<Exchange> handler) {
     return new Route("GET", path, audience, Optional.empty(), handler);
   }

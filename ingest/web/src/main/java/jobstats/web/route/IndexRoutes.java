@@ -1,5 +1,6 @@
 package jobstats.web.route;
 
+import jobstats.web.api.IndexApi;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,15 +10,15 @@ import jobstats.core.json.Json;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 
-/** Lists every route, and who may use it. */
+/** Describes the routes: who may use each, and the API in OpenAPI. */
 public final class IndexRoutes {
   private IndexRoutes() {}
 
-  /** The routes, and one more that lists them all. */
-  public static List<Route> with(List<Route> routes) {
+  /** The routes, and two more that describe them all. */
+  public static List<Route> with(List<Route> routes, String basePath) {
     List<Route> all = new ArrayList<>(routes);
-    Consumer<Exchange> list = exchange -> exchange.json(Json.objects(all, IndexRoutes::json));
-    all.add(Route.get("/api/v1/routes", Route.Audience.ANYONE, list));
+    all.add(Route.get("/api/v1/routes", Route.Audience.ANYONE, IndexApi.ROUTES, exchange -> exchange.json(Json.objects(all, IndexRoutes::json))));
+    all.add(Route.get("/api/v1/openapi.json", Route.Audience.ANYONE, IndexApi.DOCUMENT, exchange -> exchange.json(OpenApiDocument.of(all, basePath))));
     return all;
   }
 
