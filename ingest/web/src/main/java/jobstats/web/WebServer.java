@@ -163,7 +163,9 @@ final class WebServer implements AutoCloseable {
                 managers,
                 new FormTokens(state, log)),
             log);
-    closings.push(new Listener(config, gate, IndexRoutes.with(routes, config.basePath()), incoming.path())::close);
+    closings.push(
+        new Listener(config, gate, IndexRoutes.with(routes, config.basePath()), incoming.path())
+            ::close);
   }
 
   URI url() {

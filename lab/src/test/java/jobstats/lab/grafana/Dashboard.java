@@ -1,28 +1,29 @@
 package jobstats.lab.grafana;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
-import java.net.URLEncoder;
-import java.util.regex.Matcher;
-import jobstats.core.json.JsonReader;
-import java.util.regex.Pattern;
-import jobstats.lab.cluster.Checkout;
-import jobstats.lab.metrics.MetricsServer;
-import jobstats.core.file.TextFile;
+
 import java.net.URI;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import jobstats.core.json.JsonWriter;
-import java.util.HashMap;
-import jobstats.core.json.Json;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import jobstats.core.file.TextFile;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.core.json.JsonWriter;
+import jobstats.lab.cluster.Checkout;
+import jobstats.lab.metrics.MetricsServer;
 
 /** One of our dashboards, whose queries are filled in and sent as Grafana would. */
 record Dashboard(Json json, Map<String, String> variables) {
@@ -37,10 +38,13 @@ record Dashboard(Json json, Map<String, String> variables) {
 
   /** With each variable as it is before anyone chooses. */
   private static Dashboard read(String name) {
-    Json json = JsonReader.read(TextFile.readUtf8(DIRECTORY.resolve("dashboards/" + name + ".json"), 1 << 20), name);
+    Json json =
+        JsonReader.read(
+            TextFile.readUtf8(DIRECTORY.resolve("dashboards/" + name + ".json"), 1 << 20), name);
     Map<String, String> variables = new HashMap<>(Map.of("__rate_interval", "2m"));
     for (Json variable : json.at("templating").at("list").elements()) {
-      variables.put(text(variable, "name"),
+      variables.put(
+          text(variable, "name"),
           variable.at("allValue").text().orElse(text(variable.at("current"), "value")));
     }
     return new Dashboard(json, variables);
@@ -61,18 +65,26 @@ record Dashboard(Json json, Map<String, String> variables) {
     return panels().stream().flatMap(panel -> panel.at("targets").elements().stream()).toList();
   }
 
-  /** What all panels show at that second: a line of title, legend and value for each series or row. */
+  /**
+   * What all panels show at that second: a line of title, legend and value for each series or row.
+   */
   List<String> shown(MetricsServer server, long time) {
     List<String> lines = new ArrayList<>();
     for (Json panel : panels()) {
       for (Json target : panel.at("targets").elements()) {
         boolean table = target.at("instant") == Json.Word.TRUE;
-        String path = (table ? "query?time=%d" : "query_range?step=30&start=%d&end=%<d").formatted(time);
-        for (Json series : ask(server, path + "&query=", text(target, "expr")).at("result").elements()) {
+        String path =
+            (table ? "query?time=%d" : "query_range?step=30&start=%d&end=%<d").formatted(time);
+        for (Json series :
+            ask(server, path + "&query=", text(target, "expr")).at("result").elements()) {
           Json sample = table ? series.at("value") : series.at("values").elements().getFirst();
           double value = Double.parseDouble(sample.elements().getLast().text().orElseThrow());
-          lines.add("%s | %s | %s".formatted(
-              text(panel, "title"), legend(target, series.at("metric")), JsonWriter.compact(Json.of(value, 3))));
+          lines.add(
+              "%s | %s | %s"
+                  .formatted(
+                      text(panel, "title"),
+                      legend(target, series.at("metric")),
+                      JsonWriter.compact(Json.of(value, 3))));
         }
       }
     }
@@ -81,12 +93,18 @@ record Dashboard(Json json, Map<String, String> variables) {
 
   /** The values that a variable offers. */
   List<String> choices(MetricsServer server, String name) {
-    Json variable = json.at("templating").at("list").elements().stream()
-        .filter(one -> text(one, "name").equals(name)).findAny().orElseThrow();
+    Json variable =
+        json.at("templating").at("list").elements().stream()
+            .filter(one -> text(one, "name").equals(name))
+            .findAny()
+            .orElseThrow();
     Matcher query = LABEL_VALUES.matcher(text(variable, "query"));
     assertThat(query.matches()).isTrue();
-    Pattern part = Pattern.compile(variable.at("regex").text().orElse("/(.*)/").replaceAll("^/|/$", ""));
-    return ask(server, "label/" + query.group(2) + "/values?match%5B%5D=", query.group(1)).elements().stream()
+    Pattern part =
+        Pattern.compile(variable.at("regex").text().orElse("/(.*)/").replaceAll("^/|/$", ""));
+    return ask(server, "label/" + query.group(2) + "/values?match%5B%5D=", query.group(1))
+        .elements()
+        .stream()
         .flatMap(value -> part.matcher(value.text().orElseThrow()).results().limit(1))
         .map(found -> found.group(1))
         .distinct()
@@ -99,17 +117,34 @@ record Dashboard(Json json, Map<String, String> variables) {
 
   /** A table's row has its labels' values. */
   private static String legend(Json target, Json labels) {
-    return target.at("legendFormat").text()
+    return target
+        .at("legendFormat")
+        .text()
         .map(format -> LABEL.matcher(format).replaceAll(label -> text(labels, label.group(1))))
-        .orElseGet(() -> labels.members().keySet().stream().map(name -> text(labels, name)).collect(Collectors.joining(" ")))
+        .orElseGet(
+            () ->
+                labels.members().keySet().stream()
+                    .map(name -> text(labels, name))
+                    .collect(Collectors.joining(" ")))
         .strip()
         .replaceAll(" +", " ");
   }
 
   private Json ask(MetricsServer server, String path, String query) {
-    String filled = VARIABLE.matcher(query).replaceAll(name -> Objects.requireNonNull(variables.get(name.group(1)), name.group()));
-    URI uri = URI.create(server.url() + "/api/v1/" + path + URLEncoder.encode(filled, StandardCharsets.UTF_8));
-    String body = CLIENT.sendAsync(HttpRequest.newBuilder(uri).timeout(Duration.ofMinutes(1)).build(), HttpResponse.BodyHandlers.ofString()).join().body();
+    String filled =
+        VARIABLE
+            .matcher(query)
+            .replaceAll(name -> Objects.requireNonNull(variables.get(name.group(1)), name.group()));
+    URI uri =
+        URI.create(
+            server.url() + "/api/v1/" + path + URLEncoder.encode(filled, StandardCharsets.UTF_8));
+    String body =
+        CLIENT
+            .sendAsync(
+                HttpRequest.newBuilder(uri).timeout(Duration.ofMinutes(1)).build(),
+                HttpResponse.BodyHandlers.ofString())
+            .join()
+            .body();
     Json answer = JsonReader.read(body, filled);
     assertThat(text(answer, "status")).as("%s: %s", filled, body).isEqualTo("success");
     return answer.at("data");

@@ -1,13 +1,14 @@
 package jobstats.lab.grafana;
 
-import java.util.function.DoubleUnaryOperator;
-import java.util.Map;
 import java.time.Instant;
-import jobstats.lab.metrics.RemoteWrite;
-import java.util.List;
-import jobstats.lab.metrics.MetricsServer;
-import java.util.stream.IntStream;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import jobstats.lab.metrics.MetricsServer;
+import jobstats.lab.metrics.RemoteWrite;
+
 /**
  * Half an hour of the cluster {@code made}, whose every value is steady, and can be added up by
  * hand.
@@ -70,12 +71,19 @@ final class SteadyCluster {
 
   private void gpus() {
     for (String more : List.of("", " job=replica", " cluster=other")) {
-      nvidia("instance=n1:9445 minor_number=0 uuid=GPU-a jobid=101" + more, Minutes.ALL, 101, 80, 300);
-      nvidia("instance=n1:9445 minor_number=1 uuid=GPU-b jobid=101" + more, Minutes.ALL, 101, 0, 50);
+      nvidia(
+          "instance=n1:9445 minor_number=0 uuid=GPU-a jobid=101" + more, Minutes.ALL, 101, 80, 300);
+      nvidia(
+          "instance=n1:9445 minor_number=1 uuid=GPU-b jobid=101" + more, Minutes.ALL, 101, 0, 50);
     }
-    steady("nvidia_gpu_graphics_util_percent", "instance=n1:9445 minor_number=0 uuid=GPU-a jobid=101", Minutes.ALL, 0.7);
+    steady(
+        "nvidia_gpu_graphics_util_percent",
+        "instance=n1:9445 minor_number=0 uuid=GPU-a jobid=101",
+        Minutes.ALL,
+        0.7);
     // Shards of one card.
-    nvidia("instance=n1:9445 minor_number=2 uuid=GPU-c jobid=102", new Minutes(24, 30), 102, 50, 200);
+    nvidia(
+        "instance=n1:9445 minor_number=2 uuid=GPU-c jobid=102", new Minutes(24, 30), 102, 50, 200);
     nvidia("instance=n1:9445 minor_number=2 uuid=GPU-c jobid=1010", Minutes.ALL, 1010, 50, 200);
     // Slices repeat their card's power, and their duty cycle is stuck.
     String slice = "instance=n2:9445 minor_number=0 uuid=MIG-a GPU_I_ID=7 jobid=103";
@@ -92,17 +100,35 @@ final class SteadyCluster {
   }
 
   private void nodes() {
-    add("jobstats_rapl_joules_total", "instance=n1:9306 rapl_zone=package index=0", Minutes.ALL, second -> 120 * second);
-    add("jobstats_rapl_joules_total", "instance=n1:9306 rapl_zone=package index=1", Minutes.ALL, second -> 100 * second);
-    add("jobstats_rapl_joules_total", "instance=n1:9306 rapl_zone=dram index=0", Minutes.ALL, second -> 15 * second);
+    add(
+        "jobstats_rapl_joules_total",
+        "instance=n1:9306 rapl_zone=package index=0",
+        Minutes.ALL,
+        second -> 120 * second);
+    add(
+        "jobstats_rapl_joules_total",
+        "instance=n1:9306 rapl_zone=package index=1",
+        Minutes.ALL,
+        second -> 100 * second);
+    add(
+        "jobstats_rapl_joules_total",
+        "instance=n1:9306 rapl_zone=dram index=0",
+        Minutes.ALL,
+        second -> 15 * second);
     steady("up", "instance=n1:9306", Minutes.ALL, 1);
     steady("up", "instance=n3:9306", Minutes.ALL, 0);
     steady("up", "instance=n3:9100", Minutes.ALL, 0);
-    steady("jobstats_node_problem", "instance=n4:9306 reason=no_driver detail=Why.", Minutes.ALL, 1);
-    steady("jobstats_node_problem", "instance=n4:9306 reason=no_scontrol detail=Why.", new Minutes(0, 29), 1);
+    steady(
+        "jobstats_node_problem", "instance=n4:9306 reason=no_driver detail=Why.", Minutes.ALL, 1);
+    steady(
+        "jobstats_node_problem",
+        "instance=n4:9306 reason=no_scontrol detail=Why.",
+        new Minutes(0, 29),
+        1);
   }
 
-  private void cgroup(String labels, Minutes when, double busy, int cores, double used, double limit) {
+  private void cgroup(
+      String labels, Minutes when, double busy, int cores, double used, double limit) {
     add("cgroup_cpu_total_seconds", labels, when, second -> busy * second);
     steady("cgroup_cpus", labels, when, cores);
     steady("cgroup_memory_rss_bytes", labels, when, used);
@@ -135,8 +161,14 @@ final class SteadyCluster {
       all.put(pair.replaceFirst("=.*", ""), pair.replaceFirst(".*=", ""));
     }
     int last = 2 * (when.to() - when.from()) + 1;
-    out.add(name, all,
-        IntStream.rangeClosed(0, last).mapToLong(i -> (START + 60L * when.from() + 30L * i) * 1000).toArray(),
-        IntStream.rangeClosed(0, last).mapToDouble(i -> i == last ? STALE : value.applyAsDouble(30.0 * i)).toArray());
+    out.add(
+        name,
+        all,
+        IntStream.rangeClosed(0, last)
+            .mapToLong(i -> (START + 60L * when.from() + 30L * i) * 1000)
+            .toArray(),
+        IntStream.rangeClosed(0, last)
+            .mapToDouble(i -> i == last ? STALE : value.applyAsDouble(30.0 * i))
+            .toArray());
   }
 }

@@ -1,39 +1,40 @@
 package jobstats.lab.web;
 
-import java.util.List;
-import java.util.TreeSet;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Set;
-import jobstats.lab.cluster.Checkout;
-import jobstats.lab.synthetic.SyntheticJob;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Stream;
-import jobstats.lab.cluster.SchemaTools;
-import jobstats.core.file.TextFile;
-import jobstats.core.json.JsonReader;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import org.awaitility.core.ConditionFactory;
-import java.util.stream.Gatherers;
-import org.junit.jupiter.api.Test;
-import jobstats.core.json.Json;
-import jobstats.core.fault.Printable;
-import java.util.stream.Collectors;
-import jobstats.core.js1.Js1;
-import java.nio.file.Files;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
-import jobstats.core.job.JobState;
 import static jobstats.lab.web.WebLab.EXPLORER;
 import static jobstats.lab.web.WebLab.LAB;
 import static jobstats.lab.web.WebLab.MANAGER;
 import static jobstats.lab.web.WebLab.OTHER;
 import static jobstats.lab.web.WebLab.OWNER;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import jobstats.core.fault.Printable;
+import jobstats.core.file.TextFile;
+import jobstats.core.job.JobState;
+import jobstats.core.js1.Js1;
+import jobstats.core.json.Json;
+import jobstats.core.json.JsonReader;
+import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.Run;
+import jobstats.lab.cluster.SchemaTools;
+import jobstats.lab.synthetic.SyntheticJob;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The real answers of every operation, held against {@code openapi.json}. */
 class OpenApiIT {
@@ -43,14 +44,26 @@ class OpenApiIT {
    * Every search reads these, to fill in a page's form. Each has a value that would change an
    * answer if it counted.
    */
-  private static final Map<String, String> OF_FORMS = Map.ofEntries(
-      Map.entry("user", OTHER), Map.entry("from", "2001-01-01"), Map.entry("to", "2001-01-02"), Map.entry("state", "TIMEOUT"),
-      Map.entry("account", "x"), Map.entry("partition", "x"), Map.entry("name", "x-x"), Map.entry("attempts", "x"),
-      Map.entry("idle_minutes", "x"), Map.entry("exact_account", "x"), Map.entry("account_level", "x"), Map.entry("by", "x"),
-      Map.entry("sort", "x"), Map.entry("reverse", "x"));
+  private static final Map<String, String> OF_FORMS =
+      Map.ofEntries(
+          Map.entry("user", OTHER),
+          Map.entry("from", "2001-01-01"),
+          Map.entry("to", "2001-01-02"),
+          Map.entry("state", "TIMEOUT"),
+          Map.entry("account", "x"),
+          Map.entry("partition", "x"),
+          Map.entry("name", "x-x"),
+          Map.entry("attempts", "x"),
+          Map.entry("idle_minutes", "x"),
+          Map.entry("exact_account", "x"),
+          Map.entry("account_level", "x"),
+          Map.entry("by", "x"),
+          Map.entry("sort", "x"),
+          Map.entry("reverse", "x"));
 
   /** What the capacity checks only to refuse or ignore it, as it shares its request with usage. */
-  private static final Set<String> NOT_OF_CAPACITY = Set.of("user", "account", "exact_account", "account_level", "by");
+  private static final Set<String> NOT_OF_CAPACITY =
+      Set.of("user", "account", "exact_account", "account_level", "by");
 
   private final ApiContract contract = new ApiContract(JsonReader.read(DOCUMENT, "openapi.json"));
   private final Visitor owner = EXPLORER.shellOf(OWNER);
@@ -71,11 +84,12 @@ class OpenApiIT {
       assertThat(contract.answered()).containsExactlyInAnyOrderElementsOf(contract.operations());
 
       Set<String> names = argumentsInTheSource();
-      examples.forEach((request, visitor) -> {
-        refusesStrangersIfItSaysSo(request);
-        assertThat(names).containsAll(contract.arguments(request));
-        readsNoOtherArgument(visitor, request, names);
-      });
+      examples.forEach(
+          (request, visitor) -> {
+            refusesStrangersIfItSaysSo(request);
+            assertThat(names).containsAll(contract.arguments(request));
+            readsNoOtherArgument(visitor, request, names);
+          });
     } finally {
       LAB.run("scancel", "" + running, "" + held, "" + waiting).checked();
       owner.post("/api/v1/keys/all/revoke");
@@ -85,32 +99,65 @@ class OpenApiIT {
   @Test
   void theDocumentHasEveryRouteOfTheApiAndTheManualNamesIt() throws IOException {
     assertThat(EXPLORER.stranger().ok("/api/v1/routes").json().elements())
-        .map(route -> route.at("method").text().orElseThrow() + " " + route.at("path").text().orElseThrow())
+        .map(
+            route ->
+                route.at("method").text().orElseThrow()
+                    + " "
+                    + route.at("path").text().orElseThrow())
         .filteredOn(route -> route.contains(" /api/"))
         .containsExactlyInAnyOrderElementsOf(contract.operations());
     String manual = Files.readString(Checkout.root().resolve("docs/api.md"));
-    assertThat(contract.operations()).allSatisfy(operation ->
-        assertThat(manual).contains("`" + operation.replace("/api/v1", "").replace("{id}", "ID").replace("{key}", "KEY") + "`"));
+    assertThat(contract.operations())
+        .allSatisfy(
+            operation ->
+                assertThat(manual)
+                    .contains(
+                        "`"
+                            + operation
+                                .replace("/api/v1", "")
+                                .replace("{id}", "ID")
+                                .replace("{key}", "KEY")
+                            + "`"));
   }
 
   @Test
   void everyKeyHasATypeAndAMeaning() {
-    List<Map.Entry<String, Json>> keys = parts(JsonReader.read(DOCUMENT, "openapi.json"))
-        .flatMap(part -> part.at("properties").members().entrySet().stream()).toList();
+    List<Map.Entry<String, Json>> keys =
+        parts(JsonReader.read(DOCUMENT, "openapi.json"))
+            .flatMap(part -> part.at("properties").members().entrySet().stream())
+            .toList();
 
-    assertThat(keys).hasSizeGreaterThan(400).allSatisfy(key -> {
-      assertThat(key.getValue().members().keySet()).as("a line in ColumnKeys for " + key.getKey()).containsAnyOf("type", "$ref");
-      assertThat(key.getValue().at("description").text().orElse("")).as(key.getKey()).endsWith(".");
-    });
+    assertThat(keys)
+        .hasSizeGreaterThan(400)
+        .allSatisfy(
+            key -> {
+              assertThat(key.getValue().members().keySet())
+                  .as("a line in ColumnKeys for " + key.getKey())
+                  .containsAnyOf("type", "$ref");
+              assertThat(key.getValue().at("description").text().orElse(""))
+                  .as(key.getKey())
+                  .endsWith(".");
+            });
   }
 
   @Test
   void aKeyThatTheDocumentLacksIsAFault() {
-    Json schema = contract.operation("GET /api/v1/jobs").at("responses").at("200").at("content").at("application/json").at("schema");
+    Json schema =
+        contract
+            .operation("GET /api/v1/jobs")
+            .at("responses")
+            .at("200")
+            .at("content")
+            .at("application/json")
+            .at("schema");
 
     assertThat(contract.faults(schema, "{\"jobs\": []}")).isEmpty();
-    assertThat(contract.faults(schema, "{\"jobs\": [], \"colour\": 1}")).singleElement().asString().contains("colour");
-    assertThat(contract.faults(schema, "{\"jobs\": [{\"raw_id\": \"7\"}]}")).anyMatch(fault -> fault.contains("raw_id"));
+    assertThat(contract.faults(schema, "{\"jobs\": [], \"colour\": 1}"))
+        .singleElement()
+        .asString()
+        .contains("colour");
+    assertThat(contract.faults(schema, "{\"jobs\": [{\"raw_id\": \"7\"}]}"))
+        .anyMatch(fault -> fault.contains("raw_id"));
   }
 
   @Test
@@ -119,8 +166,16 @@ class OpenApiIT {
     Path file = Files.writeString(directory.resolve("openapi.json"), DOCUMENT);
 
     // Some operations cannot be refused, and the document grants no licence.
-    Run lint = SchemaTools.run("redocly", "lint", file.toString(), "--extends=recommended-strict", "--format=stylish",
-        "--skip-rule=operation-4xx-response", "--skip-rule=info-license", "--skip-rule=info-license-strict");
+    Run lint =
+        SchemaTools.run(
+            "redocly",
+            "lint",
+            file.toString(),
+            "--extends=recommended-strict",
+            "--format=stylish",
+            "--skip-rule=operation-4xx-response",
+            "--skip-rule=info-license",
+            "--skip-rule=info-license-strict");
 
     assertThat(lint.exit()).as(lint.out() + lint.err()).isZero();
   }
@@ -128,9 +183,13 @@ class OpenApiIT {
   private void endedJobs() {
     SyntheticJob crashed = TroubledJobs.crashed();
     String job = "GET /api/v1/jobs/" + crashed.id();
-    assertThat(example(owner, job).at("sections").members()).containsKeys("steps", "programs", "io");
+    assertThat(example(owner, job).at("sections").members())
+        .containsKeys("steps", "programs", "io");
     assertThat(example(owner, job + "/series").at("plots").elements()).hasSizeGreaterThan(7);
-    ask(owner, job + "/series?plot=gpu&node=a" + crashed.id() + "&from=" + (crashed.start() + 60), 200);
+    ask(
+        owner,
+        job + "/series?plot=gpu&node=a" + crashed.id() + "&from=" + (crashed.start() + 60),
+        200);
     example(owner, job + "/bundle");
     ask(owner, job + "/series?plot=colour", 400);
     ask(owner, job + "/waiting", 409);
@@ -139,18 +198,32 @@ class OpenApiIT {
     ask(owner, "POST /api/v1/jobs/" + crashed.id() + "/tags?mark=start&name=late", 409);
 
     long failed = WebLab.storedJob().id();
-    WebLab.set(failed, Map.of("state", JobState.OUT_OF_MEMORY.code(), "id_array_job", failed, "id_array_task", 3,
-        "admin_comment", Js1.of(JsonReader.read("""
-        {"nodes": {"a%1$d": {"total_memory": 8e9, "used_memory": 7.9e9, "total_time": 90.5, "cpus": 4, "SM": {"0": 0.6},
-                   "gpu_total_memory": {"0": 4e10}, "gpu_used_memory": {"0": 1e9}, "gpu_utilization": {"0": 2.5}}},
-         "total_time": 600, "gpus": 2, "incomplete": true, "seen": {"cpu": 0.5, "gpu": 0.5}, "why": {"oom_kills": 1},
-         "other_memory": {"a%1$d": {"resident": 9e9, "swap": 1e9}},
-         "gpu_faults": {"a%1$d": {"0": {"xid": [48, 79], "ecc": 2, "remapped": 1}}}}
-        """.formatted(failed), "a summary"))));
+    WebLab.set(
+        failed,
+        Map.of(
+            "state",
+            JobState.OUT_OF_MEMORY.code(),
+            "id_array_job",
+            failed,
+            "id_array_task",
+            3,
+            "admin_comment",
+            Js1.of(
+                JsonReader.read(
+                    """
+                    {"nodes": {"a%1$d": {"total_memory": 8e9, "used_memory": 7.9e9, "total_time": 90.5, "cpus": 4, "SM": {"0": 0.6},
+                               "gpu_total_memory": {"0": 4e10}, "gpu_used_memory": {"0": 1e9}, "gpu_utilization": {"0": 2.5}}},
+                     "total_time": 600, "gpus": 2, "incomplete": true, "seen": {"cpu": 0.5, "gpu": 0.5}, "why": {"oom_kills": 1},
+                     "other_memory": {"a%1$d": {"resident": 9e9, "swap": 1e9}},
+                     "gpu_faults": {"a%1$d": {"0": {"xid": [48, 79], "ecc": 2, "remapped": 1}}}}
+                    """
+                        .formatted(failed),
+                    "a summary"))));
     Json task = ask(owner, "GET /api/v1/jobs/" + failed + "_3", 200);
     assertThat(task.members()).containsKey("ended");
     assertThat(task.at("notes").elements()).isNotEmpty();
-    assertThat(task.at("sections").members()).containsKeys("other_memory", "gpu_faults", "gpu_detail");
+    assertThat(task.at("sections").members())
+        .containsKeys("other_memory", "gpu_faults", "gpu_detail");
 
     long measured = WebLab.storedJob().id();
     WebLab.set(measured, Map.of("admin_comment", ""));
@@ -172,7 +245,8 @@ class OpenApiIT {
     String flows = "GET /api/v1/workflows" + days + "&account=documented";
     assertThat(example(owner, flows).at("tasks").elements()).hasSize(2);
     ask(owner, flows + "&format=nextflow", 200);
-    String next = example(owner, "GET /api/v1/jobs" + days + "&limit=3").at("next").text().orElseThrow();
+    String next =
+        example(owner, "GET /api/v1/jobs" + days + "&limit=3").at("next").text().orElseThrow();
     ask(owner, "GET /api/v1/jobs" + days + "&after=" + next, 200);
     ask(owner, "GET /api/v1/jobs?user=*", 403);
 
@@ -180,13 +254,18 @@ class OpenApiIT {
     assertThat(example(manager, "GET /api/v1/nodes" + days).at("nodes").elements()).isNotEmpty();
     ask(owner, "GET /api/v1/nodes", 403);
 
-    soon().until(() -> {
-      Json usage = manager.ok("/api/v1/usage").json();
-      return usage.at("complete") == Json.Word.TRUE && !usage.at("groups").elements().isEmpty();
-    });
-    assertThat(example(manager, "GET /api/v1/usage?by=partition,month").members()).containsKey("capacity");
+    soon()
+        .until(
+            () -> {
+              Json usage = manager.ok("/api/v1/usage").json();
+              return usage.at("complete") == Json.Word.TRUE
+                  && !usage.at("groups").elements().isEmpty();
+            });
+    assertThat(example(manager, "GET /api/v1/usage?by=partition,month").members())
+        .containsKey("capacity");
     ask(owner, "GET /api/v1/usage?by=workload&zone=UTC&exact_account=true&account=managed", 200);
-    assertThat(example(manager, "GET /api/v1/usage/capacity").at("partitions").elements()).isNotEmpty();
+    assertThat(example(manager, "GET /api/v1/usage/capacity").at("partitions").elements())
+        .isNotEmpty();
     ask(owner, "GET /api/v1/usage/capacity", 403);
     example(owner, "GET /api/v1/usage/sums");
     example(owner, "GET /api/v1/usage/report");
@@ -200,7 +279,8 @@ class OpenApiIT {
     ask(owner, "GET /api/v1/jobs/" + running + "/bundle", 409);
     assertThat(ask(owner, "GET /api/v1/jobs?state=R", 200).at("jobs").elements()).isNotEmpty();
     soon().until(() -> !example(owner, "GET /api/v1/top").at("jobs").elements().isEmpty());
-    assertThat(example(owner, "GET /api/v1/jobs/" + waiting + "/waiting").at("causes").elements()).isNotEmpty();
+    assertThat(example(owner, "GET /api/v1/jobs/" + waiting + "/waiting").at("causes").elements())
+        .isNotEmpty();
     ask(owner, "GET /api/v1/jobs/" + held + "/waiting", 200);
     ask(owner, "GET /api/v1/jobs/" + waiting, 409);
     example(owner, "POST /api/v1/links?job=" + running);
@@ -224,7 +304,10 @@ class OpenApiIT {
   }
 
   private void refusesStrangersIfItSaysSo(String request) {
-    ask(EXPLORER.stranger(), request, contract.operation(request).at("security").elements().isEmpty() ? 200 : 401);
+    ask(
+        EXPLORER.stranger(),
+        request,
+        contract.operation(request).at("security").elements().isEmpty() ? 200 : 401);
   }
 
   /** A handler that reads an argument refuses one that is too long, and names it. */
@@ -235,27 +318,54 @@ class OpenApiIT {
       others.removeAll(NOT_OF_CAPACITY);
     }
     String start = request + (request.contains("?") ? "&" : "?");
-    others.stream().filter(name -> !OF_FORMS.containsKey(name)).gather(Gatherers.windowFixed(12)).forEach(some -> {
-      Visitor.Reply reply = send(visitor, start + some.stream().map(name -> name + "=" + "x".repeat(257)).collect(Collectors.joining("&")));
-      assertThat(reply.status()).as("%s: %s", request, Printable.excerpt(reply.text(), 200)).isEqualTo(200);
-    });
+    others.stream()
+        .filter(name -> !OF_FORMS.containsKey(name))
+        .gather(Gatherers.windowFixed(12))
+        .forEach(
+            some -> {
+              Visitor.Reply reply =
+                  send(
+                      visitor,
+                      start
+                          + some.stream()
+                              .map(name -> name + "=" + "x".repeat(257))
+                              .collect(Collectors.joining("&")));
+              assertThat(reply.status())
+                  .as("%s: %s", request, Printable.excerpt(reply.text(), 200))
+                  .isEqualTo(200);
+            });
 
-    String changed = start + others.stream().filter(OF_FORMS::containsKey).map(name -> name + "=" + OF_FORMS.get(name)).collect(Collectors.joining("&"));
-    soon().untilAsserted(() -> assertThat(outline(send(visitor, changed))).as(changed).isEqualTo(outline(send(visitor, request))));
+    String changed =
+        start
+            + others.stream()
+                .filter(OF_FORMS::containsKey)
+                .map(name -> name + "=" + OF_FORMS.get(name))
+                .collect(Collectors.joining("&"));
+    soon()
+        .untilAsserted(
+            () ->
+                assertThat(outline(send(visitor, changed)))
+                    .as(changed)
+                    .isEqualTo(outline(send(visitor, request))));
   }
 
   /** What stays the same from one moment to the next. */
   private static String outline(Visitor.Reply reply) {
-    return reply.status() + (reply.status() == 200 && reply.header("Content-Type").equals("application/json")
-        ? " with parts: " + parts(reply.json()).count() : "");
+    return reply.status()
+        + (reply.status() == 200 && reply.header("Content-Type").equals("application/json")
+            ? " with parts: " + parts(reply.json()).count()
+            : "");
   }
 
   private static Set<String> argumentsInTheSource() throws IOException {
-    Pattern reading = Pattern.compile("(?:\\.(?:arguments?|number|flag)\\(|\\(\\s*exchange,)\\s*\"(\\w+)\"");
+    Pattern reading =
+        Pattern.compile("(?:\\.(?:arguments?|number|flag)\\(|\\(\\s*exchange,)\\s*\"(\\w+)\"");
     try (Stream<Path> files = Files.walk(Checkout.root().resolve("ingest/web/src/main/java"))) {
-      return files.filter(Files::isRegularFile)
+      return files
+          .filter(Files::isRegularFile)
           .flatMap(file -> reading.matcher(TextFile.readUtf8(file, 1 << 20)).results())
-          .map(name -> name.group(1)).collect(Collectors.toSet());
+          .map(name -> name.group(1))
+          .collect(Collectors.toSet());
     }
   }
 
@@ -266,13 +376,21 @@ class OpenApiIT {
 
   /** Checks each answer until one is final. Returns null's word for one that is not JSON. */
   private Json ask(Visitor visitor, String request, int status) {
-    Visitor.Reply last = soon().until(() -> {
-      Visitor.Reply reply = send(visitor, request);
-      contract.check(request, reply);
-      return reply;
-    }, reply -> reply.status() != 503 && !reply.text().contains("\"measuring\":true"));
-    assertThat(last.status()).as("%s: %s", request, Printable.excerpt(last.text(), 300)).isEqualTo(status);
-    return last.header("Content-Type").startsWith("application/json") ? last.json() : Json.Word.NULL;
+    Visitor.Reply last =
+        soon()
+            .until(
+                () -> {
+                  Visitor.Reply reply = send(visitor, request);
+                  contract.check(request, reply);
+                  return reply;
+                },
+                reply -> reply.status() != 503 && !reply.text().contains("\"measuring\":true"));
+    assertThat(last.status())
+        .as("%s: %s", request, Printable.excerpt(last.text(), 300))
+        .isEqualTo(status);
+    return last.header("Content-Type").startsWith("application/json")
+        ? last.json()
+        : Json.Word.NULL;
   }
 
   private static Visitor.Reply send(Visitor visitor, String request) {
@@ -281,11 +399,17 @@ class OpenApiIT {
   }
 
   private static Stream<Json> parts(Json json) {
-    return Stream.concat(Stream.of(json),
-        Stream.concat(json.members().values().stream(), json.elements().stream()).flatMap(OpenApiIT::parts));
+    return Stream.concat(
+        Stream.of(json),
+        Stream.concat(json.members().values().stream(), json.elements().stream())
+            .flatMap(OpenApiIT::parts));
   }
 
   private static ConditionFactory soon() {
-    return await().atMost(Duration.ofMinutes(1)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200)).pollInSameThread();
+    return await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(200))
+        .pollInSameThread();
   }
 }

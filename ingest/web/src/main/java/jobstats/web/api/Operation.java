@@ -1,11 +1,10 @@
 package jobstats.web.api;
 
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
 import jobstats.core.json.Json;
-import jobstats.insight.table.Column;
 
 /**
  * What a route of the API takes and answers.
@@ -16,7 +15,11 @@ import jobstats.insight.table.Column;
  * @param refusals what a status means here, beyond what it means for any route
  */
 public record Operation(
-    String id, String summary, List<Property> arguments, Map<String, Schema> answers, Map<Integer, String> refusals) {
+    String id,
+    String summary,
+    List<Property> arguments,
+    Map<String, Schema> answers,
+    Map<Integer, String> refusals) {
   public static final String JSON = "application/json";
 
   /** One that takes nothing, and answers in JSON. */
@@ -34,7 +37,12 @@ public record Operation(
   }
 
   Operation needing(Property... more) {
-    return new Operation(id, summary, Stream.concat(arguments.stream(), Stream.of(more)).toList(), answers, refusals);
+    return new Operation(
+        id,
+        summary,
+        Stream.concat(arguments.stream(), Stream.of(more)).toList(),
+        answers,
+        refusals);
   }
 
   /** With arguments that can be left out. */

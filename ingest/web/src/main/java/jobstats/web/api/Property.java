@@ -3,7 +3,6 @@ package jobstats.web.api;
 import java.util.Locale;
 import java.util.stream.Stream;
 import jobstats.core.json.Json;
-import jobstats.insight.table.Column;
 
 /** A key of an answer, or an argument of a request. */
 public record Property(String name, Schema schema, String meaning, boolean required) {
@@ -33,7 +32,10 @@ public record Property(String name, Schema schema, String meaning, boolean requi
 
   /** One of the constants' names, in lower case. */
   static Property word(String name, Enum<?>[] constants, String meaning) {
-    return key(name, Schema.words(Stream.of(constants).map(one -> one.name().toLowerCase(Locale.ROOT))), meaning);
+    return key(
+        name,
+        Schema.words(Stream.of(constants).map(one -> one.name().toLowerCase(Locale.ROOT))),
+        meaning);
   }
 
   static Property sentences(String name, String meaning) {

@@ -1,13 +1,12 @@
 package jobstats.web.api;
 
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import jobstats.core.json.Json;
-import jobstats.insight.table.Column;
 
 /**
  * A JSON Schema. Objects stay open, as a later release may add keys.
@@ -22,7 +21,11 @@ public record Schema(Json.Obj json, Map<String, Json> components) {
 
   /** Of any of these JSON types. */
   static Schema of(String... types) {
-    return new Schema(Json.object().put("type", types.length == 1 ? Json.of(types[0]) : texts(Stream.of(types))).build(), Map.of());
+    return new Schema(
+        Json.object()
+            .put("type", types.length == 1 ? Json.of(types[0]) : texts(Stream.of(types)))
+            .build(),
+        Map.of());
   }
 
   static Schema words(Stream<String> words) {
@@ -77,7 +80,9 @@ public record Schema(Json.Obj json, Map<String, Json> components) {
       }
       whole = whole.using(key.schema());
     }
-    return whole.with("properties", new Json.Obj(properties)).with("required", Json.array(required.stream()));
+    return whole
+        .with("properties", new Json.Obj(properties))
+        .with("required", Json.array(required.stream()));
   }
 
   /** A reference to this schema, which the document then has once. */
@@ -92,7 +97,10 @@ public record Schema(Json.Obj json, Map<String, Json> components) {
   }
 
   Schema orNull() {
-    return json.at("type").text().map(type -> with("type", texts(Stream.of(type, "null")))).orElse(this);
+    return json.at("type")
+        .text()
+        .map(type -> with("type", texts(Stream.of(type, "null"))))
+        .orElse(this);
   }
 
   Schema with(String keyword, Json value) {

@@ -23,7 +23,8 @@ public record Route(
 
   public Route {
     if (path.startsWith("/api/") && operation.isEmpty()) {
-      throw new IllegalArgumentException(method + " " + path + " needs an Operation, for openapi.json.");
+      throw new IllegalArgumentException(
+          method + " " + path + " needs an Operation, for openapi.json.");
     }
   }
 

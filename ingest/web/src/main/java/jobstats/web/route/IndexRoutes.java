@@ -1,13 +1,11 @@
 package jobstats.web.route;
 
-import jobstats.web.api.IndexApi;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.web.http.Exchange;
+import jobstats.web.api.IndexApi;
 import jobstats.web.http.Route;
 
 /** Describes the routes: who may use each, and the API in OpenAPI. */
@@ -17,8 +15,18 @@ public final class IndexRoutes {
   /** The routes, and two more that describe them all. */
   public static List<Route> with(List<Route> routes, String basePath) {
     List<Route> all = new ArrayList<>(routes);
-    all.add(Route.get("/api/v1/routes", Route.Audience.ANYONE, IndexApi.ROUTES, exchange -> exchange.json(Json.objects(all, IndexRoutes::json))));
-    all.add(Route.get("/api/v1/openapi.json", Route.Audience.ANYONE, IndexApi.DOCUMENT, exchange -> exchange.json(OpenApiDocument.of(all, basePath))));
+    all.add(
+        Route.get(
+            "/api/v1/routes",
+            Route.Audience.ANYONE,
+            IndexApi.ROUTES,
+            exchange -> exchange.json(Json.objects(all, IndexRoutes::json))));
+    all.add(
+        Route.get(
+            "/api/v1/openapi.json",
+            Route.Audience.ANYONE,
+            IndexApi.DOCUMENT,
+            exchange -> exchange.json(OpenApiDocument.of(all, basePath))));
     return all;
   }
 

@@ -1,19 +1,18 @@
 package jobstats.web.route;
 
-import java.util.Locale;
-import jobstats.web.http.Route;
 import java.util.List;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import jobstats.core.json.Fields;
+import java.util.Locale;
 import java.util.Map;
-import jobstats.core.json.Json;
-import jobstats.insight.table.Column;
-
-import jobstats.web.api.Schema;
-import jobstats.web.api.Property;
-import jobstats.web.api.Operation;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import jobstats.core.config.Version;
+import jobstats.core.json.Fields;
+import jobstats.core.json.Json;
+import jobstats.web.api.Operation;
+import jobstats.web.api.Property;
+import jobstats.web.api.Schema;
+import jobstats.web.http.Route;
+
 /** Describes the routes that have an operation, in OpenAPI 3.1. */
 final class OpenApiDocument {
   private static final String KEY = "apiKey";
@@ -21,50 +20,83 @@ final class OpenApiDocument {
 
   private OpenApiDocument() {}
 
-  /** {@code basePath} is the path of the server's address, so the document holds through a tunnel too. */
+  /**
+   * {@code basePath} is the path of the server's address, so the document holds through a tunnel
+   * too.
+   */
   static Json of(List<Route> routes, String basePath) {
     Map<String, Fields> methods = new TreeMap<>();
     Map<String, Json> schemas = new TreeMap<>();
     for (Route route : routes) {
-      route.operation().ifPresent(operation -> {
-        methods.computeIfAbsent(route.path(), _ -> Json.object())
-            .put(route.method().toLowerCase(Locale.ROOT), describe(route, operation));
-        operation.answers().values().forEach(answer -> schemas.putAll(answer.components()));
-      });
+      route
+          .operation()
+          .ifPresent(
+              operation -> {
+                methods
+                    .computeIfAbsent(route.path(), _ -> Json.object())
+                    .put(route.method().toLowerCase(Locale.ROOT), describe(route, operation));
+                operation.answers().values().forEach(answer -> schemas.putAll(answer.components()));
+              });
     }
     Fields paths = Json.object();
     methods.forEach(paths::put);
     return Json.object()
         .put("openapi", "3.1.0")
-        .put("info", Json.object()
-            .put("title", "Jobstats")
-            .put("version", Version.current())
-            .put("description", "What Slurm jobs used. An argument has at most 256 characters, and a blank one counts as absent."
-                + " An error is a JSON string. Later releases add keys, so ignore those that you do not know."))
-        .put("servers", Json.objects(List.of(basePath), path -> Json.object().put("url", path.isEmpty() ? "/" : path)))
+        .put(
+            "info",
+            Json.object()
+                .put("title", "Jobstats")
+                .put("version", Version.current())
+                .put(
+                    "description",
+                    "What Slurm jobs used. An argument has at most 256 characters, and a blank one"
+                        + " counts as absent. An error is a JSON string. Later releases add keys,"
+                        + " so ignore those that you do not know."))
+        .put(
+            "servers",
+            Json.objects(
+                List.of(basePath), path -> Json.object().put("url", path.isEmpty() ? "/" : path)))
         .put("paths", paths)
-        .put("components", Json.object()
-            .put("schemas", new Json.Obj(schemas))
-            .put("securitySchemes", Json.object()
-                .put(KEY, scheme("basic", "Your Unix name, and an API key as the password."))
-                .put(MUNGE, scheme("Munge", "A MUNGE credential of the text `jobstats-web METHOD URL`, with the whole URL of this one request."))))
+        .put(
+            "components",
+            Json.object()
+                .put("schemas", new Json.Obj(schemas))
+                .put(
+                    "securitySchemes",
+                    Json.object()
+                        .put(
+                            KEY, scheme("basic", "Your Unix name, and an API key as the password."))
+                        .put(
+                            MUNGE,
+                            scheme(
+                                "Munge",
+                                "A MUNGE credential of the text `jobstats-web METHOD URL`, with the"
+                                    + " whole URL of this one request."))))
         .build();
   }
 
   private static Fields describe(Route route, Operation operation) {
-    List<String> schemes = switch (route.audience()) {
-      case ANYONE -> List.of();
-      case USER, MANAGER -> List.of(KEY, MUNGE);
-      case SHELL -> List.of(MUNGE);
-    };
+    List<String> schemes =
+        switch (route.audience()) {
+          case ANYONE -> List.of();
+          case USER, MANAGER -> List.of(KEY, MUNGE);
+          case SHELL -> List.of(MUNGE);
+        };
     Fields responses = Json.object().put("200", response("The answer.", operation.answers()));
-    refusals(route, operation).forEach((status, meaning) ->
-        responses.put(status.toString(), response(meaning, Map.of(Operation.JSON, Schema.TEXT))));
+    refusals(route, operation)
+        .forEach(
+            (status, meaning) ->
+                responses.put(
+                    status.toString(), response(meaning, Map.of(Operation.JSON, Schema.TEXT))));
     return Json.object()
         .put("operationId", operation.id())
         .put("summary", operation.summary())
-        .put("security", Json.objects(schemes, scheme -> Json.object().put(scheme, Json.array(Stream.of()))))
-        .put("parameters", Json.objects(operation.arguments(), argument -> parameter(route, argument)))
+        .put(
+            "security",
+            Json.objects(schemes, scheme -> Json.object().put(scheme, Json.array(Stream.of()))))
+        .put(
+            "parameters",
+            Json.objects(operation.arguments(), argument -> parameter(route, argument)))
         .put("responses", responses);
   }
 
@@ -75,7 +107,11 @@ final class OpenApiDocument {
     }
     if (route.audience() != Route.Audience.ANYONE) {
       refusals.put(401, "The request proves no user.");
-      refusals.put(403, route.audience() == Route.Audience.MANAGER ? "You are no manager." : "You may not ask for this.");
+      refusals.put(
+          403,
+          route.audience() == Route.Audience.MANAGER
+              ? "You are no manager."
+              : "You may not ask for this.");
       refusals.put(503, "Something that the server needs is away or busy. Ask again later.");
     }
     if (operation.arguments().stream().anyMatch(argument -> argument.name().equals("cluster"))) {

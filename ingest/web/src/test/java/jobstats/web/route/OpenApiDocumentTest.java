@@ -1,13 +1,15 @@
 package jobstats.web.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import jobstats.core.json.Json;
+import jobstats.web.http.Route;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import jobstats.web.http.Route;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import jobstats.core.json.Json;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class OpenApiDocumentTest {
   @Test
   void aRouteOfTheApiNeedsAnOperation() {
@@ -18,11 +20,13 @@ class OpenApiDocumentTest {
   @ParameterizedTest
   @CsvSource({"'', /", "/tools/jobstats, /tools/jobstats"})
   void pathsLieBelowTheServersOwnAndPagesAreLeftOut(String basePath, String server) {
-    List<Route> routes = IndexRoutes.with(List.of(Route.get("/jobs", Route.Audience.USER, _ -> {})), basePath);
+    List<Route> routes =
+        IndexRoutes.with(List.of(Route.get("/jobs", Route.Audience.USER, _ -> {})), basePath);
 
     Json document = OpenApiDocument.of(routes, basePath);
 
     assertThat(document.at("servers").elements().getFirst().at("url").text()).hasValue(server);
-    assertThat(document.at("paths").members()).containsOnlyKeys("/api/v1/openapi.json", "/api/v1/routes");
+    assertThat(document.at("paths").members())
+        .containsOnlyKeys("/api/v1/openapi.json", "/api/v1/routes");
   }
 }
