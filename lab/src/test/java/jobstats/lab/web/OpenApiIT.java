@@ -1,5 +1,6 @@
 package jobstats.lab.web;
 
+import java.time.Instant;
 import static jobstats.lab.web.WebLab.EXPLORER;
 import static jobstats.lab.web.WebLab.LAB;
 import static jobstats.lab.web.WebLab.MANAGER;
@@ -58,7 +59,7 @@ class OpenApiIT {
           Map.entry("exact_account", "x"),
           Map.entry("account_level", "x"),
           Map.entry("by", "x"),
-          Map.entry("sort", "x"),
+          Map.entry("skipped", "7"), Map.entry("sort", "x"),
           Map.entry("reverse", "x"));
 
   /** What the capacity checks only to refuse or ignore it, as it shares its request with usage. */
@@ -76,13 +77,18 @@ class OpenApiIT {
     long held = LAB.submit("true", "--hold", "--array=1-3");
     long waiting = LAB.submit("true", "--dependency=afterok:" + held);
     try {
+      System.out.println("TT "+Instant.now()); //TMP
       endedJobs();
+      System.out.println("TT "+Instant.now()); //TMP
       manyJobs();
       LAB.awaitStart(running);
+      System.out.println("TT "+Instant.now()); //TMP
       queuedJobs(running, held, waiting);
+      System.out.println("TT "+Instant.now()); //TMP
       theRest();
       assertThat(contract.answered()).containsExactlyInAnyOrderElementsOf(contract.operations());
 
+      System.out.println("TT "+Instant.now()); //TMP
       Set<String> names = argumentsInTheSource();
       examples.forEach(
           (request, visitor) -> {
@@ -91,13 +97,24 @@ class OpenApiIT {
             readsNoOtherArgument(visitor, request, names);
           });
     } finally {
+      System.out.println("TT "+Instant.now()); //TMP
       LAB.run("scancel", "" + running, "" + held, "" + waiting).checked();
       owner.post("/api/v1/keys/all/revoke");
     }
   }
 
   @Test
-  void theDocumentHasEveryRouteOfTheApiAndTheManualNamesIt() throws IOException {
+@Tag("full")
+void aPurgedJobAnswersAsTheDocumentSays() {
+  long id = WebLab.storedJob().id();
+  WebLab.set(id, Map.of("job_name", "purged" + id, "mod_time", Instant.now().getEpochSecond()));
+  soon().until(() -> owner.ok("/api/v1/usage?by=name").text().contains("purged" + id));
+  LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + id);
+
+  assertThat(ask(owner, "GET /api/v1/jobs/" + id, 200).members()).containsKeys("purged", "used_core_hours");
+}
+
+@Test void theDocumentHasEveryRouteOfTheApiAndTheManualNamesIt() throws IOException {
     assertThat(EXPLORER.stranger().ok("/api/v1/routes").json().elements())
         .map(
             route ->
@@ -248,7 +265,8 @@ class OpenApiIT {
     String next =
         example(owner, "GET /api/v1/jobs" + days + "&limit=3").at("next").text().orElseThrow();
     ask(owner, "GET /api/v1/jobs" + days + "&after=" + next, 200);
-    ask(owner, "GET /api/v1/jobs?user=*", 403);
+    assertThat(ask(owner, "GET /api/v1/jobs" + days + "&account=documented&sort=cpu_efficiency&reverse=true", 200).members()).containsKey("truncated");
+ask(owner, "GET /api/v1/jobs?user=*", 403);
 
     TroubledJobs.nodeMonth();
     assertThat(example(manager, "GET /api/v1/nodes" + days).at("nodes").elements()).isNotEmpty();

@@ -48,7 +48,7 @@ final class ColumnKeys {
                   "The seen core-hours that rest on Slurm's own counts."),
               number(
                   "slurm_counted_core_percent",
-                  "The share of core-hours that rests on Slurm's own counts, in percent."),
+                  "`slurm_counted_core_hours` in percent of those held."),
               number(
                   "runaway_core_hours",
                   "The core-hours of runaway jobs, each up to its time limit."),

@@ -1,5 +1,6 @@
 package jobstats.web.api;
 
+import jobstats.insight.table.Column;
 import static jobstats.web.api.CommonKeys.ACCOUNTS;
 import static jobstats.web.api.CommonKeys.AGE;
 import static jobstats.web.api.CommonKeys.ATTEMPT;
@@ -103,7 +104,9 @@ public final class JobApi {
                   "limit",
                   Schema.range(1, 1000).with("default", Json.of(50)),
                   "The most jobs in one answer."),
-              text("after", "The `next` of the answer before."));
+              text("after", "The `next` of the answer before."),
+ key("sort", Schema.words(Columns.ofJobs().stream().map(Column::name)), "A column of `jobstats list`, lowest first."),
+ truth("reverse", "Whether to turn the order round."));
 
   public static final Operation JOB =
       ofJob(

@@ -33,7 +33,7 @@ public final class UsageApi {
 
   private static final Schema HEAD =
       Schema.object(
-          text("subject", "Whose jobs these are, for people.").optional(),
+          text("subject", "Whose jobs these are, for people."),
           truth("complete", "False if jobs may be missing."),
           truth(
               "narrowed",
