@@ -59,7 +59,7 @@ class OpenApiIT {
           Map.entry("exact_account", "x"),
           Map.entry("account_level", "x"),
           Map.entry("by", "x"),
-          Map.entry("skipped", "7"), Map.entry("sort", "x"),
+          Map.entry("zone", "x"), Map.entry("skipped", "7"), Map.entry("sort", "x"),
           Map.entry("reverse", "x"));
 
   /** What the capacity checks only to refuse or ignore it, as it shares its request with usage. */
@@ -92,7 +92,7 @@ class OpenApiIT {
       Set<String> names = argumentsInTheSource();
       examples.forEach(
           (request, visitor) -> {
-            refusesStrangersIfItSaysSo(request);
+            admitsWhomItSays(request, visitor.equals(manager) ? MANAGER : OWNER);
             assertThat(names).containsAll(contract.arguments(request));
             readsNoOtherArgument(visitor, request, names);
           });
@@ -314,18 +314,20 @@ ask(owner, "GET /api/v1/jobs?user=*", 403);
     ask(stranger, "GET /api/v1/clusters/gpu/one", 400);
     example(owner, "GET /api/v1/clusters/nodes/one/gpu?node_name=v1");
     example(owner, "POST /api/v1/keys/all/revoke");
-    String key = example(owner, "POST /api/v1/keys").at("key").text().orElseThrow();
+    example(owner, "POST /api/v1/keys");
     assertThat(example(owner, "GET /api/v1/keys").elements()).hasSize(1);
-    ask(stranger.withKey(OWNER, key), "GET /api/v1/jobs", 200);
-    ask(stranger.withKey(OWNER, key), "POST /api/v1/keys", 403);
+    
     ask(owner, "POST /api/v1/keys/none/revoke", 404);
   }
 
-  private void refusesStrangersIfItSaysSo(String request) {
-    ask(
-        EXPLORER.stranger(),
-        request,
-        contract.operation(request).at("security").elements().isEmpty() ? 200 : 401);
+  private void admitsWhomItSays(String request, String user) {
+    List<String> schemes = contract.operation(request).at("security").elements().stream()
+        .flatMap(one -> one.members().keySet().stream()).toList();
+    ask(EXPLORER.stranger(), request, schemes.isEmpty() ? 200 : 401);
+    Visitor shell = EXPLORER.shellOf(user);
+    String key = shell.post("/api/v1/keys").json().at("key").text().orElseThrow();
+    ask(EXPLORER.stranger().withKey(user, key), request, schemes.isEmpty() || schemes.contains("apiKey") ? 200 : 403);
+    shell.post("/api/v1/keys/all/revoke");
   }
 
   /** A handler that reads an argument refuses one that is too long, and names it. */
@@ -338,7 +340,7 @@ ask(owner, "GET /api/v1/jobs?user=*", 403);
     String start = request + (request.contains("?") ? "&" : "?");
     others.stream()
         .filter(name -> !OF_FORMS.containsKey(name))
-        .gather(Gatherers.windowFixed(12))
+        .gather(Gatherers.windowFixed(8))
         .forEach(
             some -> {
               Visitor.Reply reply =
