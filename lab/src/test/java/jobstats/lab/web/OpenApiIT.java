@@ -1,6 +1,5 @@
 package jobstats.lab.web;
 
-import java.time.Instant;
 import static jobstats.lab.web.WebLab.EXPLORER;
 import static jobstats.lab.web.WebLab.LAB;
 import static jobstats.lab.web.WebLab.MANAGER;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,9 @@ class OpenApiIT {
           Map.entry("exact_account", "x"),
           Map.entry("account_level", "x"),
           Map.entry("by", "x"),
-          Map.entry("zone", "x"), Map.entry("skipped", "7"), Map.entry("sort", "x"),
+          Map.entry("zone", "x"),
+          Map.entry("skipped", "7"),
+          Map.entry("sort", "x"),
           Map.entry("reverse", "x"));
 
   /** What the capacity checks only to refuse or ignore it, as it shares its request with usage. */
@@ -77,18 +79,13 @@ class OpenApiIT {
     long held = LAB.submit("true", "--hold", "--array=1-3");
     long waiting = LAB.submit("true", "--dependency=afterok:" + held);
     try {
-      System.out.println("TT "+Instant.now()); //TMP
       endedJobs();
-      System.out.println("TT "+Instant.now()); //TMP
       manyJobs();
       LAB.awaitStart(running);
-      System.out.println("TT "+Instant.now()); //TMP
       queuedJobs(running, held, waiting);
-      System.out.println("TT "+Instant.now()); //TMP
       theRest();
       assertThat(contract.answered()).containsExactlyInAnyOrderElementsOf(contract.operations());
 
-      System.out.println("TT "+Instant.now()); //TMP
       Set<String> names = argumentsInTheSource();
       examples.forEach(
           (request, visitor) -> {
@@ -97,24 +94,25 @@ class OpenApiIT {
             readsNoOtherArgument(visitor, request, names);
           });
     } finally {
-      System.out.println("TT "+Instant.now()); //TMP
       LAB.run("scancel", "" + running, "" + held, "" + waiting).checked();
       owner.post("/api/v1/keys/all/revoke");
     }
   }
 
   @Test
-@Tag("full")
-void aPurgedJobAnswersAsTheDocumentSays() {
-  long id = WebLab.storedJob().id();
-  WebLab.set(id, Map.of("job_name", "purged" + id, "mod_time", Instant.now().getEpochSecond()));
-  soon().until(() -> owner.ok("/api/v1/usage?by=name").text().contains("purged" + id));
-  LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + id);
+  @Tag("full")
+  void aPurgedJobAnswersAsTheDocumentSays() {
+    long id = WebLab.storedJob().id();
+    WebLab.set(id, Map.of("job_name", "purged" + id, "mod_time", Instant.now().getEpochSecond()));
+    soon().until(() -> owner.ok("/api/v1/usage?by=name").text().contains("purged" + id));
+    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + id);
 
-  assertThat(ask(owner, "GET /api/v1/jobs/" + id, 200).members()).containsKeys("purged", "used_core_hours");
-}
+    assertThat(ask(owner, "GET /api/v1/jobs/" + id, 200).members())
+        .containsKeys("purged", "used_core_hours");
+  }
 
-@Test void theDocumentHasEveryRouteOfTheApiAndTheManualNamesIt() throws IOException {
+  @Test
+  void theDocumentHasEveryRouteOfTheApiAndTheManualNamesIt() throws IOException {
     assertThat(EXPLORER.stranger().ok("/api/v1/routes").json().elements())
         .map(
             route ->
@@ -265,8 +263,16 @@ void aPurgedJobAnswersAsTheDocumentSays() {
     String next =
         example(owner, "GET /api/v1/jobs" + days + "&limit=3").at("next").text().orElseThrow();
     ask(owner, "GET /api/v1/jobs" + days + "&after=" + next, 200);
-    assertThat(ask(owner, "GET /api/v1/jobs" + days + "&account=documented&sort=cpu_efficiency&reverse=true", 200).members()).containsKey("truncated");
-ask(owner, "GET /api/v1/jobs?user=*", 403);
+    assertThat(
+            ask(
+                    owner,
+                    "GET /api/v1/jobs"
+                        + days
+                        + "&account=documented&sort=cpu_efficiency&reverse=true",
+                    200)
+                .members())
+        .containsKey("truncated");
+    ask(owner, "GET /api/v1/jobs?user=*", 403);
 
     TroubledJobs.nodeMonth();
     assertThat(example(manager, "GET /api/v1/nodes" + days).at("nodes").elements()).isNotEmpty();
@@ -316,17 +322,22 @@ ask(owner, "GET /api/v1/jobs?user=*", 403);
     example(owner, "POST /api/v1/keys/all/revoke");
     example(owner, "POST /api/v1/keys");
     assertThat(example(owner, "GET /api/v1/keys").elements()).hasSize(1);
-    
+
     ask(owner, "POST /api/v1/keys/none/revoke", 404);
   }
 
   private void admitsWhomItSays(String request, String user) {
-    List<String> schemes = contract.operation(request).at("security").elements().stream()
-        .flatMap(one -> one.members().keySet().stream()).toList();
+    List<String> schemes =
+        contract.operation(request).at("security").elements().stream()
+            .flatMap(one -> one.members().keySet().stream())
+            .toList();
     ask(EXPLORER.stranger(), request, schemes.isEmpty() ? 200 : 401);
     Visitor shell = EXPLORER.shellOf(user);
     String key = shell.post("/api/v1/keys").json().at("key").text().orElseThrow();
-    ask(EXPLORER.stranger().withKey(user, key), request, schemes.isEmpty() || schemes.contains("apiKey") ? 200 : 403);
+    ask(
+        EXPLORER.stranger().withKey(user, key),
+        request,
+        schemes.isEmpty() || schemes.contains("apiKey") ? 200 : 403);
     shell.post("/api/v1/keys/all/revoke");
   }
 

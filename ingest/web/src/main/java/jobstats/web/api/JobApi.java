@@ -1,6 +1,5 @@
 package jobstats.web.api;
 
-import jobstats.insight.table.Column;
 import static jobstats.web.api.CommonKeys.ACCOUNTS;
 import static jobstats.web.api.CommonKeys.AGE;
 import static jobstats.web.api.CommonKeys.ATTEMPT;
@@ -30,6 +29,7 @@ import java.util.stream.Stream;
 import jobstats.core.json.Json;
 import jobstats.insight.compare.ComparedRun;
 import jobstats.insight.compare.Neighbour;
+import jobstats.insight.table.Column;
 import jobstats.insight.totals.Columns;
 import jobstats.insight.waiting.Outlook;
 
@@ -105,8 +105,11 @@ public final class JobApi {
                   Schema.range(1, 1000).with("default", Json.of(50)),
                   "The most jobs in one answer."),
               text("after", "The `next` of the answer before."),
- key("sort", Schema.words(Columns.ofJobs().stream().map(Column::name)), "A column of `jobstats list`, lowest first."),
- truth("reverse", "Whether to turn the order round."));
+              key(
+                  "sort",
+                  Schema.words(Columns.ofJobs().stream().map(Column::name)),
+                  "A column of `jobstats list`, lowest first."),
+              truth("reverse", "Whether to turn the order round."));
 
   public static final Operation JOB =
       ofJob(
