@@ -13,13 +13,15 @@ import jobstats.core.json.Json;
  * @param arguments those of the path and of the query
  * @param answers by media type
  * @param refusals what a status means here, beyond what it means for any route
+ * @param takesKeys whether an API key is proof enough
  */
 public record Operation(
     String id,
     String summary,
     List<Property> arguments,
     Map<String, Schema> answers,
-    Map<Integer, String> refusals) {
+    Map<Integer, String> refusals,
+    boolean takesKeys) {
   public static final String JSON = "application/json";
 
   /** One that takes nothing, and answers in JSON. */
@@ -28,7 +30,7 @@ public record Operation(
   }
 
   static Operation of(String id, String summary, String type, Schema answer) {
-    return new Operation(id, summary, List.of(), Map.of(type, answer), Map.of());
+    return new Operation(id, summary, List.of(), Map.of(type, answer), Map.of(), true);
   }
 
   /** One that answers with a file which is no text. */
@@ -42,7 +44,8 @@ public record Operation(
         summary,
         Stream.concat(arguments.stream(), Stream.of(more)).toList(),
         answers,
-        refusals);
+        refusals,
+        takesKeys);
   }
 
   /** With arguments that can be left out. */
@@ -53,12 +56,16 @@ public record Operation(
   Operation orAnswering(String type, Schema answer) {
     Map<String, Schema> all = new TreeMap<>(answers);
     all.put(type, answer);
-    return new Operation(id, summary, arguments, all, refusals);
+    return new Operation(id, summary, arguments, all, refusals, takesKeys);
   }
 
   Operation refusing(int status, String meaning) {
     Map<Integer, String> all = new TreeMap<>(refusals);
     all.put(status, meaning);
-    return new Operation(id, summary, arguments, answers, all);
+    return new Operation(id, summary, arguments, answers, all, takesKeys);
+  }
+
+  Operation refusingKeys(String meaning) {
+    return new Operation(id, summary, arguments, answers, refusals, false).refusing(403, meaning);
   }
 }

@@ -16,10 +16,16 @@ public final class SignInApi {
               "Makes a link that signs a browser in, once",
               Schema.object(
                   text("url", "The link."),
-                  integer("expires_in", "The seconds for which it is good.").optional()))
+                  integer(
+                          "expires_in",
+                          "The seconds for which it is good; absent for a plain address.")
+                      .optional()))
           .taking(text("job", "The id of a job whose page it is to open."), CLUSTER, ATTEMPT)
           .refusing(404, "The job or the cluster is unknown, or you may not see the job.")
-          .refusing(409, "The job never started.");
+          .refusing(409, "The job never started.")
+          .refusingKeys(
+              "An API key signs no browser in. Behind a site's own login, it gets the page's plain"
+                  + " address instead.");
 
   public static final Operation KEYS =
       Operation.of(
@@ -40,6 +46,7 @@ public final class SignInApi {
               Schema.object(
                   text("user", "The user name for HTTP Basic."),
                   text("key", "The password. It is never shown again.")))
+          .refusingKeys("A key cannot make another.")
           .refusing(409, "You have 20 keys, which is the limit.");
 
   public static final Operation REVOKE =

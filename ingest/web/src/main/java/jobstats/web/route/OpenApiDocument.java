@@ -77,11 +77,9 @@ final class OpenApiDocument {
 
   private static Fields describe(Route route, Operation operation) {
     List<String> schemes =
-        switch (route.audience()) {
-          case ANYONE -> List.of();
-          case USER, MANAGER -> List.of(KEY, MUNGE);
-          case SHELL -> List.of(MUNGE);
-        };
+        route.audience() == Route.Audience.ANYONE
+            ? List.of()
+            : operation.takesKeys() ? List.of(KEY, MUNGE) : List.of(MUNGE);
     Fields responses = Json.object().put("200", response("The answer.", operation.answers()));
     refusals(route, operation)
         .forEach(
