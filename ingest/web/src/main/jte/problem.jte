@@ -7,7 +7,9 @@
   <section class="card alone">
     <h1>${problem.title()}</h1>
     <p data-problem>${problem.sentence()}</p>
-    @if(problem.status() == 401)
+    @if(problem.status() == 401 && page.siteLogin().isPresent())
+      <p><a href="${page.siteLogin().get().toString()}/jobs">Sign in with your site's login</a>. If that leads back here, tell your administrators.</p>
+    @elseif(problem.status() == 401)
       <p>Run this on the cluster, and open the link that it prints:</p>
       <pre>jobstats web</pre>
     @else

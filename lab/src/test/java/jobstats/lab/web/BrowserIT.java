@@ -320,9 +320,9 @@ class BrowserIT {
     page.locator("thead")
         .getByText("Core-hours", new Locator.GetByTextOptions().setExact(true))
         .click();
-    assertThat(page.locator("[aria-sort=descending]")).hasText("Core-hours");
+    assertThat(page.getByLabel("Groups").locator("[aria-sort=descending]")).hasText("Core-hours");
     page.getByLabel("Groups").getByText(WebLab.OTHER).click();
-    page.getByLabel("The most wasteful jobs").locator("a").first().click();
+    page.getByLabel("Jobs, by core-hours").locator("a").first().click();
     assertThat(page.locator(".facts").first()).containsText(WebLab.OTHER);
     Page report = chromium.page(complaints);
     report.setContent(page.request().get(EXPLORER.url() + "/api/v1/usage/report").text());

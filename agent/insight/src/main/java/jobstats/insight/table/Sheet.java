@@ -10,14 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
-import jobstats.core.fault.Printable;
-import jobstats.core.fault.Spelling;
 
 /**
  * Sorts and prints a table. Each line is kept as one string, so that a long table fits in memory.
@@ -28,7 +25,6 @@ public final class Sheet<T> {
 
   private static final int LINE_OVERHEAD = 72;
   private static final int SORT_KEY_BYTES = 64;
-  private static final int NUMBER_WIDTH = 10;
 
   private final List<Column<T>> columns;
   private final Format format;
@@ -41,7 +37,7 @@ public final class Sheet<T> {
   public Sheet(List<Column<T>> all, Format format, Optional<String> sort) {
     this.columns = all.stream().filter(format::shows).toList();
     this.format = format;
-    this.order = sort.map(name -> column(all, name));
+    this.order = sort.map(name -> SortOrder.named(all, name).column());
   }
 
   /** Prints all rows, in their order and without a total. CSV and JSON print them as they come. */
@@ -76,7 +72,8 @@ public final class Sheet<T> {
       cells.add(cell.apply(column));
     }
     return new Line(
-        format.line(cells), order.map(column -> key(cell.apply(column))).orElse(Cell.UNKNOWN));
+        format.line(cells),
+        order.map(column -> SortOrder.key(cell.apply(column))).orElse(Cell.UNKNOWN));
   }
 
   public void add(Line line) {
@@ -95,10 +92,7 @@ public final class Sheet<T> {
   /** Prints the first {@code most} lines. */
   public void print(boolean reverse, int most, Footer footer, PrintStream out) {
     if (order.isPresent()) {
-      Comparator<Line> known = (a, b) -> compare(a.key(), b.key());
-      lines.sort(
-          Comparator.comparing((Line line) -> line.key() instanceof Cell.Unknown)
-              .thenComparing(reverse ? known.reversed() : known));
+      lines.sort(Comparator.comparing(Line::key, SortOrder.ofKeys(reverse)));
     } else if (reverse) {
       Collections.reverse(lines);
     }
@@ -114,47 +108,5 @@ public final class Sheet<T> {
     } catch (IOException e) {
       throw Failure.of("cannot print the list", e);
     }
-  }
-
-  /** Pads the numbers in a text, so that task 7_9 comes before 7_10. */
-  private static Cell key(Cell cell) {
-    if (!(cell instanceof Cell.Text(String text))) {
-      return cell;
-    }
-    StringBuilder padded = new StringBuilder();
-    for (int from = 0, to; from < text.length(); from = to) {
-      to = from;
-      while (to < text.length() && text.charAt(to) >= '0' && text.charAt(to) <= '9') {
-        to++;
-      }
-      padded.repeat('0', to == from ? 0 : Math.max(0, NUMBER_WIDTH - (to - from)));
-      to = Math.max(to, from + 1);
-      padded.append(text, from, to);
-    }
-    return Cell.of(padded.toString());
-  }
-
-  private static int compare(Cell a, Cell b) {
-    if (a instanceof Cell.Amount first && b instanceof Cell.Amount second) {
-      return Double.compare(second.value(), first.value());
-    }
-    return a instanceof Cell.Text first && b instanceof Cell.Text second
-        ? first.text().compareTo(second.text())
-        : 0;
-  }
-
-  /** The column with that name, or whose name is that and {@code _efficiency}. */
-  private static <T> Column<T> column(List<Column<T>> all, String name) {
-    String plain = name.toLowerCase(Locale.ROOT).replace('-', '_');
-    List<String> names = all.stream().map(Column::name).toList();
-    int index = names.indexOf(names.contains(plain) ? plain : plain + "_efficiency");
-    if (index < 0) {
-      throw new Failure(
-          "there is no column "
-              + Printable.quoted(name)
-              + " to sort by. "
-              + Spelling.hint(plain, names));
-    }
-    return all.get(index);
   }
 }

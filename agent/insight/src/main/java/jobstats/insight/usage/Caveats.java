@@ -3,7 +3,6 @@ package jobstats.insight.usage;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import jobstats.core.fault.Printable;
 
 /**
  * What the reader of an answer has to know, in whole sentences.
@@ -18,15 +17,6 @@ public record Caveats(List<String> gaps, Optional<String> narrowing) {
   public static final String NARROWED_BY_SLURM =
       "This answer was narrowed: these are your own jobs, and those of any account that you"
           + " coordinate in Slurm. Its PrivateData hides the others.";
-
-  /** {@code foreign} are accounts that were asked for, and are known not to be the asker's. */
-  public static String narrowingOf(List<String> foreign) {
-    return "This answer was narrowed: these are your own jobs, and those of the accounts that you"
-        + " manage."
-        + (foreign.isEmpty()
-            ? ""
-            : " You do not manage " + Printable.of(String.join(", ", foreign)) + ".");
-  }
 
   public List<String> sentences() {
     return Stream.concat(gaps.stream(), narrowing.stream()).toList();

@@ -76,8 +76,8 @@ public record RequestGate(ServerConfig config, Authenticator authenticator, Log 
       throw new Refusal(403, "only the cluster's managers may see this.");
     }
     if (route.audience() == Route.Audience.SHELL) {
-      if (caller.proof() != Caller.Proof.MUNGE) {
-        throw new Refusal(403, "this needs the jobstats command, on the cluster.");
+      if (!caller.proof().isCommands()) {
+        throw new Refusal(403, "this is for the jobstats command, not for a browser.");
       }
     } else if (route.method().equals("POST") && !caller.sentForm(formToken(context))) {
       throw new Refusal(
@@ -110,7 +110,11 @@ public record RequestGate(ServerConfig config, Authenticator authenticator, Log 
         .status(status)
         .page(
             "problem",
-            new ProblemPage(problem, exchange.wayBack(), context.method().equals(HandlerType.GET)));
+            new ProblemPage(
+                problem,
+                exchange.wayBack(),
+                context.method().equals(HandlerType.GET),
+                config.proxy().map(_ -> config.url())));
   }
 
   /** A page that anyone may ask for keeps its header for someone who is signed in. */

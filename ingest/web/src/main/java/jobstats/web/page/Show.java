@@ -10,8 +10,6 @@ import jobstats.core.job.JobState;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Share;
-import jobstats.insight.live.JobNow;
-import jobstats.insight.table.Mark;
 import jobstats.insight.totals.Columns;
 import jobstats.insight.totals.Totals;
 import jobstats.web.review.JobJson;
@@ -83,18 +81,6 @@ public final class Show {
 
   public static String carbon(Assessment job) {
     return Columns.CARBON.forPage(Totals.of(job));
-  }
-
-  /** Such as {@code 2 idle for 01:30:00}; empty if no GPU is known to be. */
-  public static String idle(JobNow now) {
-    return now.idlePeriod()
-        .map(
-            rest ->
-                (long) now.idleGpus().orElse(0)
-                    + " idle for "
-                    + Mark.atLeast(rest.longer()).onPages
-                    + Figures.duration(rest.seconds()))
-        .orElse("");
   }
 
   public static String state(JobState state) {
