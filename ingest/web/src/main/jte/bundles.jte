@@ -1,5 +1,6 @@
 @import java.util.OptionalDouble
 @import jobstats.core.text.Figures
+@import jobstats.insight.table.Mark
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @param Frame frame
@@ -29,10 +30,10 @@
               <a href="${frame.base()}/bundles/view?id=${upload.id()}">${Show.text(upload.fileName())}</a>
             </th>
             <td data-label="Job">${Show.text(upload.jobId())}</td>
-            <td data-label="Started">${Show.started(upload.started())}</td>
+            @template.bundle.started(time = upload.started())
             <td data-label="Run time" class="n">${Figures.duration(Math.round(upload.seconds()))}</td>
-            <td data-label="Before PUE" class="n">${Show.joules(upload.joules())}</td>
-            <td data-label="Label">@template.label(ratio = upload.efficiency())</td>
+            <td data-label="Before PUE" class="n">${upload.basis().joules(upload.joules())}</td>
+            <td data-label="Label">@template.label(rating = upload.efficiency())</td>
             <td class="n">
               <form method="post" action="${frame.base()}/bundles/${upload.id()}/delete" data-confirm="Delete ${upload.fileName()}?">
                 <input type="hidden" name="token" value="${frame.formToken()}">
@@ -44,6 +45,7 @@
         </tbody>
       </table>
     </div>
+    @if(page.uploads().stream().anyMatch(upload -> upload.basis().mark() != Mark.NONE))<p class="none">${Mark.PAGE_LEGEND}</p>@endif
     <form id="compare" method="get" action="${frame.base()}/bundles/view"><button>Compare the ticked ones</button></form>
   @endif
 `)

@@ -1,9 +1,8 @@
-@import java.util.OptionalDouble
-@import jobstats.core.text.Figures
-@import jobstats.web.bundle.EfficiencyLabel
-@param OptionalDouble ratio
-@if(ratio.isPresent())
-<span class="badge plain">${EfficiencyLabel.of(ratio.getAsDouble()).name()}</span> ${Figures.percent(100 * ratio.getAsDouble())} of TDP
+@import java.util.Optional
+@import jobstats.web.bundle.Rating
+@param Optional<Rating> rating
+@if(rating.isPresent())
+<span class="badge plain">${rating.get().label().name()}</span> ${rating.get().percent()} of TDP
 @else
 <span class="none">–</span>
 @endif

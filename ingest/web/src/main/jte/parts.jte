@@ -7,7 +7,7 @@
 !{int most = 1000;}
 @if(!bundle.devices().isEmpty())
   <h2>Devices of ${Show.text(name)}</h2>
-  <div class="card scroll" tabindex="0" role="region" aria-label="Devices">
+  <div class="card scroll" tabindex="0" role="region" aria-label="Devices of ${Show.text(name)}">
     <table class="tight">
       <thead><tr><th>Node</th><th>Device</th><th>Model</th><th class="n">Energy</th><th class="n">TDP</th></tr></thead>
       <tbody>
@@ -26,7 +26,7 @@
 @endif
 @if(!bundle.phases().isEmpty())
   <h2>Phases of ${Show.text(name)}</h2>
-  <div class="card scroll" tabindex="0" role="region" aria-label="Phases">
+  <div class="card scroll" tabindex="0" role="region" aria-label="Phases of ${Show.text(name)}">
     <table class="tight">
       <thead><tr><th>Phase</th><th class="n">From</th><th class="n">To</th><th class="n">Energy</th></tr></thead>
       <tbody>

@@ -1,13 +1,18 @@
 @import java.time.Instant
+@import java.time.ZoneId
 @import java.util.List
+@import java.util.OptionalDouble
 @import jobstats.core.fault.Printable
 @import jobstats.core.text.Figures
 @import jobstats.insight.section.Section
+@import jobstats.insight.table.Mark
 @import jobstats.web.bundle.BundleData
+@import jobstats.web.bundle.BundleTime
 @import jobstats.web.bundle.EfficiencyLabel
 @param BundleData run
 @param List<String> pictures
 @param List<Section> sections
+!{var basis = run.basis();}
 <!doctype html>
 <html lang="en">
 <head>
@@ -34,32 +39,34 @@ tbody th { font-weight: 400 } .scroll { overflow-x: auto } img { max-width: 100%
 </style>
 </head>
 <body>
+<main>
 <h1>Energy of job ${run.job().label()}</h1>
-<p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().runSeconds())}</p>
+<p>${Printable.of(run.details().name())} · ${run.details().user()} on ${run.job().cluster()} · ${Figures.count(run.job().allocation().nodes(), "node")}, ${Figures.count(run.job().allocation().cpus(), "CPU")}, ${Figures.count(run.job().allocation().gpus(), "GPU")} · ${Figures.duration(run.job().runSeconds())}<br>
+Started ${String.join(", which is ", BundleTime.of(Instant.ofEpochSecond(run.job().start())).readings(ZoneId.systemDefault()))}</p>
 <div class="cards">
-  <div>Energy<b>${Figures.energy(run.bill().kwh().getAsDouble())}</b><small>${run.bill().basisText()}; the job's own share</small></div>
+  <div>Energy<b>${basis.energy(run.bill().kwh())}</b><small>${basis.words()}; the job's own share</small></div>
   @if(run.bill().grams().isPresent())
-    <div>Carbon<b>${Figures.mass(run.bill().grams().getAsDouble())} CO₂e</b><small>at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
+    <div>Carbon<b>${basis.carbon(run.bill().grams())} CO₂e</b><small>at ${Figures.brief(run.bill().intensity().get().gramsPerKwh())} g/kWh</small></div>
   @else
     <div>Carbon<b>unknown</b><small>the site has no intensity for that time</small></div>
   @endif
 </div>
-<p>These are the figures of <code>jobstats energy</code>. Others measure differently:</p>
+<p>These are the figures of <code>jobstats energy</code>.@if(basis.mark() != Mark.NONE) ${Mark.PAGE_LEGEND}@endif Others measure differently:</p>
 <table>
-  <tr><td>Processors, memory and GPUs, before PUE</td><td class="n">${Figures.energy(run.joules() / 3.6e6)}</td></tr>
-  <tr><td>Whole servers, estimated with boards, fans, power supplies and PUE</td><td class="n">${Figures.energy(run.serverKwhWithPue())}</td></tr>
+  <tr><td>Processors, memory and GPUs, before PUE</td><td class="n">${basis.joules(OptionalDouble.of(run.joules()))}</td></tr>
+  <tr><td>Whole servers, estimated with boards, fans, power supplies and PUE</td><td class="n">${basis.energy(OptionalDouble.of(run.serverKwhWithPue()))}</td></tr>
   @if(run.bill().intensity().isPresent())
-    <tr><td>Carbon of the whole servers</td><td class="n">${Figures.mass(run.bill().intensity().get().grams(run.serverKwhWithPue()))} CO₂e</td></tr>
+    <tr><td>Carbon of the whole servers</td><td class="n">${basis.carbon(OptionalDouble.of(run.bill().intensity().get().grams(run.serverKwhWithPue())))} CO₂e</td></tr>
   @endif
 </table>
 <h2>Efficiency</h2>
 @if(run.efficiency().isPresent())
-  <div class="scale" role="img" aria-label="Label ${EfficiencyLabel.of(run.efficiency().getAsDouble()).name()}">
+  <div class="scale" role="img" aria-label="Label ${run.efficiency().get().label().name()}">
     @for(EfficiencyLabel label : EfficiencyLabel.values())
-      <span class="${label.name() + (label == EfficiencyLabel.of(run.efficiency().getAsDouble()) ? " own" : "")}">${label.name()}</span>
+      <span class="${label.name() + (label == run.efficiency().get().label() ? " own" : "")}">${label.name()}</span>
     @endfor
   </div>
-  <p>The measured processors and GPUs worked at ${Figures.brief(100 * run.efficiency().getAsDouble())}% of their thermal design power. Cores of a socket that the job had only in part count for no more than their load. A high share means that they were busy; it does not say that the work was needed.</p>
+  <p>The measured processors and GPUs worked at ${run.efficiency().get().percent()} of their thermal design power. Cores of a socket that the job had only in part count for no more than their load. A high share means that they were busy; it does not say that the work was needed.</p>
 @else
   <p>Unknown: it needs measured power, each device's thermal design power, and the job's CPU use.</p>
 @endif
@@ -96,7 +103,7 @@ Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Fi
     @endfor
   </table>
   @for(String picture : pictures.stream().skip(1).toList())
-    <img src="${picture}" alt="One device's power over time">
+    <img src="${picture}" alt="The power over time of ${picture.replaceAll("^image/energyscopium_plot_\\Q" + run.job().label() + "\\E_|\\.png$", "").replace('_', ' ')}">
   @endfor
   @if(!pictures.isEmpty() && pictures.size() <= run.units().size())
     <p>The first ${pictures.size() - 1} devices have plots; the estat file has them all.</p>
@@ -106,5 +113,6 @@ Quality: <b>${run.quality()}</b>; the least covered device was measured for ${Fi
   <h2>${section.title()}</h2>
   @template.section(section = section)
 @endfor
+</main>
 </body>
 </html>

@@ -110,8 +110,10 @@ class ReleasedIT {
     long tagged = (long) expected.at("tagged_job").number().orElseThrow();
     assertThat(api().get("/api/v1/jobs/" + tagged).json().at("phases")).isEqualTo(answer("phases"));
     Visitor browser = explorer.browserOf("root");
-    assertThat(browser.get("/bundles").text()).contains("kept.tar.gz");
-    assertThat(browser.get("/bundles/view?id=" + uploadId()).text()).contains("44 Wh");
+    assertThat(browser.get("/bundles").text())
+        .contains("kept.tar.gz", "≈ 44 Wh", "2026-09-21 14:13:20 UTC");
+    assertThat(browser.get("/bundles/view?id=" + uploadId()).text())
+        .contains("≈ 44 Wh", "partly measured");
   }
 
   @Test

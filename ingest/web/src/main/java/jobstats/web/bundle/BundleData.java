@@ -69,6 +69,10 @@ public record BundleData(
     return profile.job();
   }
 
+  public EnergyBasis basis() {
+    return new EnergyBasis(bill.basisText());
+  }
+
   /** Measured and estimated. */
   public double joules() {
     return bill.energy().sum().joules();
@@ -86,12 +90,12 @@ public record BundleData(
   }
 
   /** Of the measured packages and GPUs, if each one's TDP is known. */
-  public OptionalDouble efficiency() {
+  public Optional<Rating> efficiency() {
     List<Unit> measured = units.stream().filter(unit -> unit.processor().isPresent()).toList();
     double watts = measured.stream().mapToDouble(this::workingWatts).sum();
     double ratio =
         watts / measured.stream().mapToDouble(unit -> unit.tdp().orElse(Double.NaN)).sum();
-    return EfficiencyLabel.plausible(ratio);
+    return Rating.of(ratio, Optional.empty());
   }
 
   /**

@@ -44,20 +44,24 @@ final class BundleJson {
         againstTdp
             / (seconds
                 * devices.stream().mapToDouble(device -> device.tdp().orElse(Double.NaN)).sum());
+    boolean ours = text(head.at("pgm")).equals(DataFiles.PROGRAM);
+    // Where our own bundle has no efficiency, its report calls it unknown.
+    double percent =
+        amount(job.at("efficiency").at("ratio(%)")).orElse(ours ? Double.NaN : 100 * efficiency);
     List<Bundle.Phase> phases = phases(profile.at("tags"));
     OptionalDouble joules = amount(job.at("joule(J)").at("etotal(J)"));
 
     return new Bundle(
         text(head.at("from_appli").at("jobid")),
-        text(head.at("dateofrun")),
-        seconds,
+        new BundleTime(text(head.at("dateofrun")), ours),
+        Math.max(0, seconds - amount(head.at("suspended(sec)")).orElse(0)),
+        ours && job.members().isEmpty() ? EnergyBasis.PROFILE_ONLY : EnergyBasis.of(job),
         joules.isPresent() ? joules : amount(profile.at("tags").at("es_total").at("joule(J)")),
         amount(job.at("job_energy").at("energy_kwh")),
         amount(job.at("job_energy").at("emissions_g")),
         serverKwh(job.at("energy_est")),
         amount(job.at("carbon").at("carbon(gCO2)")),
-        EfficiencyLabel.plausible(
-            amount(job.at("efficiency").at("ratio(%)")).orElse(100 * efficiency) / 100),
+        Rating.of(percent / 100, job.at("efficiency").at("label").text()),
         devices,
         amount(profile.at("eprofile_period(ms)")).orElse(0) / 1000,
         watts(eprofile.at("data")),

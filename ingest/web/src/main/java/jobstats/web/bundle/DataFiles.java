@@ -1,13 +1,10 @@
 package jobstats.web.bundle;
 
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -25,9 +22,7 @@ import jobstats.energy.job.Trace;
 
 /** Writes the estat and eprofile files in EnergyScopium's nesting. Times are in UTC. */
 record DataFiles(BundleData run, Job job, Instant now) {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("yyyy/MM/dd HH:mm:ss.SSSSSS", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
+  static final String PROGRAM = "jobstats";
 
   /** Above this many values, eprofile has the job's power only, and not each device's. */
   private static final int MAX_VALUES = 150_000;
@@ -80,7 +75,7 @@ record DataFiles(BundleData run, Job job, Instant now) {
             .put("acquisition_period", period)
             .put("acquisition_quality", run.quality());
     run.bill().intensity().ifPresent(intensity -> data.put("carbon", carbon(intensity)));
-    run.efficiency().ifPresent(ratio -> data.put("efficiency", efficiency(ratio)));
+    run.efficiency().ifPresent(rating -> data.put("efficiency", efficiency(rating)));
     return head().put("arch", tree(data, this::nodeStat, this::unitStat)).build();
   }
 
@@ -116,18 +111,19 @@ record DataFiles(BundleData run, Job job, Instant now) {
         .put("model", "etotal_pue(kWh) times the intensity");
   }
 
-  private static Fields efficiency(double ratio) {
+  private static Fields efficiency(Rating rating) {
     return Json.object()
-        .put("ratio(%)", 100 * ratio, 1)
-        .put("label", EfficiencyLabel.of(ratio).name());
+        .put("ratio(%)", 100 * rating.ratio(), 1)
+        .put("label", rating.label().name());
   }
 
   private Fields head() {
     JobDetails details = run.details();
     return Json.object()
-        .put("date", TIME.format(now).substring(0, 19))
-        .put("pgm", "jobstats")
+        .put("date", BundleTime.of(now).text().substring(0, 19))
+        .put("pgm", PROGRAM)
         .put("duration(sec)", job.span())
+        .put("suspended(sec)", job.suspended())
         .put("dateofrun", time(0))
         .put(
             "from_appli",
@@ -226,6 +222,7 @@ record DataFiles(BundleData run, Job job, Instant now) {
   }
 
   private String time(double seconds) {
-    return TIME.format(Instant.ofEpochSecond(job.start()).plusMillis(Math.round(seconds * 1000)));
+    return BundleTime.of(Instant.ofEpochSecond(job.start()).plusMillis(Math.round(seconds * 1000)))
+        .text();
   }
 }

@@ -1,7 +1,6 @@
 package jobstats.web.bundle;
 
 import java.util.Arrays;
-import java.util.OptionalDouble;
 
 /**
  * A letter for the energy of packages and GPUs over what they would draw at their TDP. The ratio is
@@ -27,11 +26,6 @@ public enum EfficiencyLabel {
         .filter(label -> ratio * 100 >= label.fromPercent)
         .findFirst()
         .orElse(G);
-  }
-
-  /** Far over the TDP, the power is not that of the devices that it is held against. */
-  public static OptionalDouble plausible(double ratio) {
-    return ratio >= 0 && ratio <= 1.5 ? OptionalDouble.of(ratio) : OptionalDouble.empty();
   }
 
   public int fromPercent() {

@@ -63,16 +63,8 @@ public final class Show {
     return known(joules, value -> Figures.energy(value / 3.6e6));
   }
 
-  public static String kwh(OptionalDouble kwh) {
-    return known(kwh, Figures::energy);
-  }
-
   public static String watts(OptionalDouble watts) {
     return known(watts, value -> Figures.brief(value) + " W");
-  }
-
-  public static String grams(OptionalDouble grams) {
-    return known(grams, Figures::mass);
   }
 
   public static String energy(Assessment job) {
@@ -106,10 +98,5 @@ public final class Show {
     return value.isPresent() && Double.isFinite(value.getAsDouble())
         ? format.apply(value.getAsDouble())
         : UNKNOWN;
-  }
-
-  /** A bundle's time of day, without its fraction of a second. */
-  public static String started(String text) {
-    return text(text.replaceFirst("\\.\\d+$", ""));
   }
 }

@@ -3,7 +3,6 @@ package jobstats.web.route;
 import io.javalin.http.UploadedFile;
 import java.util.List;
 import java.util.Optional;
-import jobstats.core.fault.Failure;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Problem;
@@ -29,7 +28,7 @@ public record UploadRoutes(Uploads uploads) {
   private void list(Exchange exchange, Optional<Problem> problem) {
     exchange.page(
         "bundles",
-        new BundlesPage(uploads.list(exchange.viewer().user()), uploads.limits(), problem));
+        new BundlesPage(uploads.listWhole(exchange.viewer().user()), uploads.limits(), problem));
   }
 
   private void keep(Exchange exchange) {
@@ -45,7 +44,7 @@ public record UploadRoutes(Uploads uploads) {
                   .keep(exchange.viewer().user(), file.filename(), file.size(), file::content)
                   .id());
     } catch (Refusal e) {
-      list(exchange.status(e.status()), Optional.of(new Problem(e.status(), Failure.reason(e))));
+      list(exchange.status(e.status()), Optional.of(new Problem(e.status(), exchange.words(e))));
     }
   }
 

@@ -20,6 +20,14 @@ public record Comparison(List<Side> columns) {
   /** One of them. */
   public record Side(Upload upload, Bundle bundle) {}
 
+  /** Its file's name, with its place if another has the same. */
+  public String name(Side side) {
+    String name = side.upload().fileName();
+    return columns.stream().filter(other -> other.upload().fileName().equals(name)).count() > 1
+        ? name + " (" + (columns.indexOf(side) + 1) + ")"
+        : name;
+  }
+
   /** Power from each run's start: the parts of one bundle, or the totals of several. */
   public Optional<Plot> power() {
     List<Side> drawn =
@@ -67,7 +75,7 @@ public record Comparison(List<Side> columns) {
       for (String part : parts) {
         lines.add(
             new Plot.Line(
-                columns.size() == 1 ? part : column.upload().fileName(),
+                columns.size() == 1 ? part : name(column),
                 "mean",
                 new Points(
                     size,

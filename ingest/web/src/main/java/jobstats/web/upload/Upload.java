@@ -1,14 +1,21 @@
 package jobstats.web.upload;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import jobstats.core.fault.Printable;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.web.bundle.EfficiencyLabel;
+import jobstats.web.bundle.Bundle;
+import jobstats.web.bundle.BundleTime;
+import jobstats.web.bundle.EnergyBasis;
+import jobstats.web.bundle.Rating;
 
 /**
  * A kept bundle, as its list shows it. Its text is anyone's.
  *
  * @param bytes what it takes of the quota
+ * @param whole false for an entry of an earlier release, which lacks the zone, basis and label
  */
 public record Upload(
     String id,
@@ -16,10 +23,27 @@ public record Upload(
     long bytes,
     Instant kept,
     String jobId,
-    String started,
+    BundleTime started,
     double seconds,
+    EnergyBasis basis,
     OptionalDouble joules,
-    OptionalDouble efficiency) {
+    Optional<Rating> efficiency,
+    boolean whole) {
+  static Upload of(String id, String fileName, long bytes, Instant kept, Bundle bundle) {
+    return new Upload(
+        id,
+        fileName,
+        bytes,
+        kept,
+        Printable.excerpt(bundle.jobId(), 40),
+        new BundleTime(Printable.excerpt(bundle.started().text(), 40), bundle.started().utc()),
+        bundle.seconds(),
+        bundle.basis(),
+        bundle.joules(),
+        bundle.efficiency(),
+        true);
+  }
+
   static Upload of(String id, Json json) {
     return new Upload(
         id,
@@ -27,22 +51,28 @@ public record Upload(
         (long) json.at("bytes").number().orElse(0),
         Instant.ofEpochSecond((long) json.at("kept").number().orElse(0)),
         json.at("job").text().orElse(""),
-        json.at("started").text().orElse(""),
+        new BundleTime(json.at("started").text().orElse(""), json.at("utc").equals(Json.of(true))),
         json.at("seconds").number().orElse(0),
+        new EnergyBasis(json.at("basis").text().orElse("")),
         json.at("joules").number(),
-        EfficiencyLabel.plausible(json.at("efficiency").number().orElse(-1)));
+        Rating.of(json.at("efficiency").number().orElse(-1), json.at("label").text()),
+        json.at("basis").text().isPresent());
   }
 
   Json json() {
-    return Json.object()
-        .put("file", fileName)
-        .put("bytes", bytes)
-        .put("kept", kept.getEpochSecond())
-        .put("job", jobId)
-        .put("started", started)
-        .put("seconds", seconds, 3)
-        .put("joules", joules, 3)
-        .put("efficiency", efficiency, 4)
-        .build();
+    Fields fields =
+        Json.object()
+            .put("file", fileName)
+            .put("bytes", bytes)
+            .put("kept", kept.getEpochSecond())
+            .put("job", jobId)
+            .put("started", started.text())
+            .put("utc", Json.of(started.utc()))
+            .put("seconds", seconds, 3)
+            .put("basis", basis.words())
+            .put("joules", joules, 3);
+    efficiency.ifPresent(
+        rating -> fields.put("efficiency", rating.ratio(), 4).put("label", rating.label().name()));
+    return fields.build();
   }
 }

@@ -79,6 +79,11 @@ public final class Uploads {
         .toList();
   }
 
+  /** The same, once the entries of an earlier release have been completed from their bundles. */
+  public List<Upload> listWhole(User user) {
+    return list(user).stream().map(one -> one.whole() ? one : completed(user, one)).toList();
+  }
+
   public Upload find(User user, String id) {
     return list(user).stream()
         .filter(upload -> upload.id().equals(id))
@@ -101,16 +106,12 @@ public final class Uploads {
           }
           Bundle bundle = Refusal.unless(() -> BundleArchive.read(bytes));
           Upload upload =
-              new Upload(
+              Upload.of(
                   UUID.randomUUID().toString(),
                   Printable.excerpt(fileName, 100),
                   bytes.length,
                   clock.instant(),
-                  Printable.excerpt(bundle.jobId(), 40),
-                  Printable.excerpt(bundle.started(), 40),
-                  bundle.seconds(),
-                  bundle.joules(),
-                  bundle.efficiency());
+                  bundle);
           store(user, upload, bytes);
           return upload;
         });
@@ -131,6 +132,21 @@ public final class Uploads {
     directory(user).delete(upload.id() + CONTENT);
     directory(user).delete(upload.id() + ENTRY);
     recent.invalidate(upload.id());
+  }
+
+  private Upload completed(User user, Upload old) {
+    try {
+      Upload whole = Upload.of(old.id(), old.fileName(), old.bytes(), old.kept(), read(user, old));
+      synchronized (this) {
+        if (Files.exists(content(user, old))) {
+          directory(user).writeJson(old.id() + ENTRY, whole.json());
+        }
+      }
+      return whole;
+    } catch (Failure _) {
+      // It stays in the list, where its owner can delete it.
+      return old;
+    }
   }
 
   /** The same file under the same name, as a second click sends it. */

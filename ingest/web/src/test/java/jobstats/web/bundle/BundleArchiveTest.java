@@ -69,7 +69,8 @@ class BundleArchiveTest {
                     "<script>")));
     assertThat(bundle.jobId()).isEqualTo("<b>");
     assertThat(bundle.joules()).hasValue(500);
-    assertThat(bundle.efficiency()).hasValue(0.2);
+    assertThat(bundle.efficiency()).hasValue(new Rating(0.2, EfficiencyLabel.F));
+    assertThat(bundle.gaps()).anyMatch(gap -> gap.contains("does not say whether"));
     assertThat(bundle.watts()).isEqualTo(Map.of("Total", List.of(4.5, 5.0)));
     assertThat(bundle.phases())
         .containsExactly(new Bundle.Phase("solve", 3, 9, OptionalDouble.of(30)));

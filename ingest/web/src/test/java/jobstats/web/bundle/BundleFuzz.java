@@ -21,7 +21,8 @@ public final class BundleFuzz {
     // The input stands for the upload, and then for the tar file inside it.
     for (byte[] upload : List.of(input, packed.toByteArray())) {
       try {
-        assertThat(BundleArchive.read(upload).efficiency().orElse(0)).isFinite();
+        assertThat(BundleArchive.read(upload).efficiency().map(Rating::ratio).orElse(0.0))
+            .isFinite();
       } catch (Failure e) {
         assertThat(e.getMessage()).isNotBlank();
       }
