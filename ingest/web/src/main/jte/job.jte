@@ -6,11 +6,14 @@
 @param JobPage page
 !{var assessed = page.review().job(); var details = assessed.details(); var job = assessed.job(); var sections = page.review().sections();}
 @template.layout(frame = frame, title = "Job " + job.label(), plots = page.plots(), refresh = page.refreshSeconds(), body = @`
-  <section id="head" data-live>
+  <section id="head" data-live data-address="${frame.base()}${JobLinks.page(job)}">
     <div class="heading">
       <h1>${Show.text(details.name())} <span class="none">${job.label()}</span></h1>
       <span class="badge ${Show.tone(assessed.attempt().state())}">${Show.state(assessed.attempt().state())}</span>
       <span class="actions">
+        @if(page.leader().isPresent())
+          <a class="button quiet" href="${frame.base()}${WaitingPage.ofParts(job.cluster(), page.leader().get())}">All ${job.label().contains("_") ? "tasks" : "components"} of ${page.leader().get().text()}</a>
+        @endif
         <a class="button quiet" href="${frame.base()}${JobLinks.compare(job)}">Compare</a>
         <a class="button quiet" href="${frame.base()}${JobLinks.api(job, "")}">JSON</a>
         @if(!job.running() && page.plots() && page.noBundle().isPresent())
@@ -81,12 +84,7 @@
   </section>
   @if(page.plots())
     <section id="plots" data-source="${frame.base()}${JobLinks.api(job, "/series")}" data-period="${page.periodSeconds()}" data-zone="${Show.zone()}">
-      @template.zoom(title = "Over time", nodes = job.nodes())
-      <div class="plots">
-        @for(String key : Plots.keys(job))
-          <figure class="card" data-plot="${key}" hidden="${key.equals("power")}"></figure>
-        @endfor
-      </div>
+      @template.zoom(title = "Over time", keys = Plots.keys(job), nodes = job.nodes())
     </section>
   @endif
   <section id="nodes" data-live>

@@ -130,7 +130,7 @@ final class WebServer implements AutoCloseable {
             jobs,
             clusters,
             new RunningJobs(jobs, clusters, new Slurm(site.slurm(), log)),
-            new WaitingJobs(new Slurm(site.slurm(), log), clock));
+            new WaitingJobs(jobs, new Slurm(site.slurm(), log), clock));
     Tickets sessions = new Tickets(config.sessionLifetime(), clock);
     ApiKeys keys = new ApiKeys(state.child("keys"), clock);
 

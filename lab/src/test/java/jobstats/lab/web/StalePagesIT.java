@@ -204,6 +204,116 @@ class StalePagesIT {
 
     assertThat(page.locator(".badge")).hasText("Pending");
     LAB.run("scancel", "" + id).checked();
+    page.clock().fastForward(11_000);
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+    assertThat(page.locator("main")).containsText("before it started again");
+  }
+
+  @Test
+  void theFiguresComeBackWithPrometheus() {
+    long id = job(true);
+    set(id, "admin_comment = ''");
+    LAB.run("kill", "-STOP", "" + PROMETHEUS.pid()).checked();
+    try {
+      open("/jobs/" + id);
+      assertThat(page.locator("#head")).containsText("no summary");
+
+      assertThat(page.locator("[data-message]")).isVisible();
+
+      Chromium.photograph(page, "without-prometheus");
+    } finally {
+      LAB.run("kill", "-CONT", "" + PROMETHEUS.pid()).checked();
+    }
+    page.waitForRequest(
+        request -> request.url().contains("/jobs/" + id + "?"),
+        () -> page.locator("[data-retry]").dispatchEvent("click"));
+
+    assertThat(page.locator("figure:not([hidden]) canvas")).hasCount(6);
+    assertThat(page.locator("#nodes")).containsText("s" + id);
+    assertThat(page.locator("#head")).not().containsText("no summary");
+  }
+
+  @Test
+  void aJobThatIsCancelledInTheQueueSaysSoWhileAccountingLags() {
+    long id = LAB.submit("true", "--hold");
+    LAB.awaitRows(id, "is recorded", rows -> !rows.isEmpty());
+    page.clock().install();
+    open("/jobs/" + id);
+    assertThat(page.locator("h1 + .badge")).hasText("Pending");
+
+    LAB.stop(Daemon.SLURMDBD);
+    try {
+      LAB.run("scancel", "" + id).checked();
+      page.clock().fastForward(11_000);
+      assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+      assertThat(page.locator("main")).containsText("accounting has not recorded");
+    } finally {
+      LAB.start(Daemon.SLURMDBD);
+    }
+    assertThat(page.locator("main")).containsText("before it started");
+    assertThat(page.locator("main")).hasAttribute("data-refresh", "0");
+    Chromium.photograph(page, "cancelled");
+  }
+
+  @Test
+  void aJobThatTheControllerHasForgottenIsNotPending() {
+    long id = job(false);
+    set(id, "time_start = 0, time_end = 0, state = 0");
+    page.clock().install();
+    open("/jobs/" + id);
+    assertThat(page.locator("h1 + .badge")).hasText("Unknown");
+    Chromium.photograph(page, "forgotten");
+
+    set(
+        id,
+        "time_end = time_submit + 5, state = 4, id_array_job = id_job, id_array_task = 4294967294,"
+            + " array_task_str = '0x2E'");
+    page.clock().fastForward(11_000);
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+    assertThat(page.locator("main")).containsText(id + "_[1-3,5]");
+    open("/jobs/" + id + "_5");
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+  }
+
+  @Test
+  void anArrayHasTheStateOfItsTasks() {
+    long id = LAB.submit("sleep 600", "--array=0-5%1", "--job-name=sweep");
+    try {
+      LAB.awaitRows(id, "has a task that runs", rows -> rows.size() > 1);
+      LAB.run("scancel", id + "_3").checked();
+      page.clock().install();
+      open("/jobs/" + id + "_4");
+      assertThat(page.locator("h1 + .badge")).hasText("Pending");
+      open("/jobs/" + id + "_3");
+      assertThat(page.locator("main")).containsText("ancelled before it started");
+      Chromium.photograph(page, "cancelled-task");
+
+      open("/jobs?id=" + id);
+      assertThat(page.locator("h1 + .badge")).hasText("Running");
+      assertThat(page.locator(".facts")).containsText("1 running, 4 pending");
+      assertThat(page.locator("tbody a").first()).hasText(id + "_0");
+      Chromium.photograph(page, "array");
+    } finally {
+      LAB.run("scancel", "" + id).checked();
+    }
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+    assertThat(page.locator("main")).hasAttribute("data-refresh", "0");
+    page.locator("tbody a").first().click();
+    page.getByText("All tasks of " + id).click();
+    assertThat(page.locator("tbody")).containsText(id + "_[");
+  }
+
+  @Test
+  void aHeterogeneousJobIsCancelledWithAllItsComponents() {
+    long id = LAB.submit("true", "--hold", "-n1", ":", "-n1");
+    page.clock().install();
+    open("/jobs/" + id);
+    assertThat(page.locator(".facts")).containsText("2 pending");
+    LAB.run("scancel", "" + id).checked();
+    page.clock().fastForward(11_000);
+    assertThat(page.locator(".facts")).containsText("2 cancelled");
+    open("/jobs/" + id + "%2B1");
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
   }
 
   private void open(String target) {

@@ -30,6 +30,10 @@ public record Plot(
     }
   }
 
+  boolean hasValues() {
+    return lines.stream().anyMatch(line -> line.points().hasValues());
+  }
+
   public Json json() {
     return Json.object()
         .put("key", key)

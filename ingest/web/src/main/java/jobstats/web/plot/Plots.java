@@ -15,10 +15,11 @@ import java.util.concurrent.CompletionException;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import jobstats.core.config.Durations;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
-import jobstats.core.process.Deadline;
+import jobstats.core.process.Background;
 import jobstats.core.prometheus.Metrics;
 import jobstats.energy.job.Device;
 import jobstats.energy.job.PowerMeter;
@@ -27,6 +28,7 @@ import jobstats.energy.job.Trace;
 import jobstats.insight.timeline.Resource;
 import jobstats.insight.timeline.Timeline;
 import jobstats.insight.timeline.TrafficTimeline;
+import jobstats.web.fault.Outage;
 import jobstats.web.state.ConcurrencyLimit;
 
 /**
@@ -34,6 +36,7 @@ import jobstats.web.state.ConcurrencyLimit;
  */
 public final class Plots {
   private static final String POWER = "power";
+  private static final String POWER_TITLE = "Measured power";
   private static final int LEAST_PERIODS = 4;
   private static final int POINTS = 600;
   private static final long MOST_RAW_SAMPLES = 100_000;
@@ -102,9 +105,45 @@ public final class Plots {
                     key ->
                         plot(job, key, from - wider, Math.min(to, job.end()) + wider, node)
                             .stream())
+                .filter(Plot::hasValues)
                 .toList();
-    return Deadline.after(prometheus.config().timeout().plusSeconds(1))
-        .await(work, "Prometheus has given");
+    Duration patience = prometheus.config().timeout().plusSeconds(1);
+    Background<List<Plot>> task = Background.start(work);
+    if (!task.endsWithin(patience)) {
+      task.cancel();
+      throw new Outage("Prometheus has given no answer within " + Durations.format(patience) + ".");
+    }
+    return task.get();
+  }
+
+  /** Those of {@code keys} that {@link #plots} has not found for the same arguments. */
+  public List<EmptyPlot> empty(
+      Job job, List<String> keys, long from, long to, Optional<String> node, List<Plot> found) {
+    Job part = job.between(from, to);
+    return keys.stream()
+        .filter(key -> found.stream().noneMatch(plot -> plot.key().equals(key)))
+        .map(key -> new EmptyPlot(key, title(key), whyEmpty(part, key, node)))
+        .toList();
+  }
+
+  private String whyEmpty(Job part, String key, Optional<String> node) {
+    if (key.equals(POWER) && !isPowerSmall(part)) {
+      return "So long a time has too many samples to read. Zoom in to see it.";
+    }
+    if (node.isPresent() && !part.shortNodes().contains(HostList.shortName(node.get()))) {
+      return "The job did not have " + node.get() + ".";
+    }
+    return "Prometheus has no samples of " + node.orElse("the job") + " in this time.";
+  }
+
+  private static String title(String key) {
+    return key.equals(POWER)
+        ? POWER_TITLE
+        : TrafficPlot.named(key).map(plot -> plot.title).orElseGet(() -> resource(key).title);
+  }
+
+  private static Resource resource(String key) {
+    return Resource.valueOf(key.toUpperCase(Locale.ROOT));
   }
 
   private Optional<Plot> plot(Job job, String key, long from, long to, Optional<String> node) {
@@ -113,9 +152,7 @@ public final class Plots {
       return Optional.empty();
     }
     if (key.equals(POWER)) {
-      return isSmall(part, 4L * job.allocation().nodes() + job.allocation().gpus())
-          ? limit.take(() -> power(part, node))
-          : Optional.empty();
+      return isPowerSmall(part) ? limit.take(() -> power(part, node)) : Optional.empty();
     }
     try {
       Optional<TrafficPlot> traffic = TrafficPlot.named(key);
@@ -132,9 +169,7 @@ public final class Plots {
                     .join());
       }
       return recent
-          .get(
-              new Key(part, Resource.valueOf(key.toUpperCase(Locale.ROOT))),
-              wanted -> limit.take(() -> fetch(part, wanted.kind())))
+          .get(new Key(part, resource(key)), wanted -> limit.take(() -> fetch(part, wanted.kind())))
           .join()
           .plot(node);
     } catch (CompletionException e) {
@@ -154,6 +189,10 @@ public final class Plots {
       }
     }
     return Devices.of(kind, part, Timeline.fetch(prometheus, part, points, kind));
+  }
+
+  private boolean isPowerSmall(Job part) {
+    return isSmall(part, 4L * part.allocation().nodes() + part.allocation().gpus());
   }
 
   private boolean isSmall(Job part, long series) {
@@ -178,7 +217,7 @@ public final class Plots {
     return Optional.of(
         new Plot(
             POWER,
-            "Measured power",
+            POWER_TITLE,
             "W",
             (double) part.start(),
             profile.stepSeconds(),

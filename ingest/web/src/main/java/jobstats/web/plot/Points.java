@@ -33,6 +33,10 @@ public final class Points {
     return values.length;
   }
 
+  boolean hasValues() {
+    return IntStream.range(0, size()).anyMatch(i -> Float.isFinite(values[i]));
+  }
+
   double at(int index) {
     return values[index];
   }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.insight.timeline.Flow;
@@ -19,7 +18,7 @@ enum TrafficPlot {
   METADATA("Metadata operations", "per second"),
   NETWORK("Network", "bytes/s");
 
-  private final String title;
+  final String title;
   private final String unit;
 
   TrafficPlot(String title, String unit) {
@@ -72,9 +71,6 @@ enum TrafficPlot {
     return Optional.of(
             new Plot.Line(
                 flow.title() + (shared ? ", whole node" : ""), shared ? "node" : "mean", points))
-        .filter(
-            _ ->
-                IntStream.range(0, points.size())
-                    .anyMatch(step -> Double.isFinite(points.at(step))));
+        .filter(_ -> points.hasValues());
   }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import jobstats.core.accounting.JobRepository;
@@ -17,6 +18,7 @@ import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.EndReason;
 import jobstats.insight.assessment.Evidence;
+import jobstats.insight.assessment.SummaryLookup;
 import jobstats.insight.diagnosis.Diagnoses;
 import jobstats.insight.diagnosis.Diagnosis;
 import jobstats.insight.diagnosis.Rule;
@@ -37,6 +39,15 @@ public final class Reviewer implements AutoCloseable {
 
   /** Advice rests on other runs, of which viewers see different ones. */
   private record NotesKey(Key job, Evidence evidence, List<String> rules, JobRepository seen) {}
+
+  /** What was made of a job while a source failed. As a failure, it is shown but never reused. */
+  private static final class Makeshift extends RuntimeException {
+    private final transient Assessment assessment;
+
+    Makeshift(Assessment assessment) {
+      this.assessment = assessment;
+    }
+  }
 
   private final SlowResults<Key, SlurmCounts> steps =
       new SlowResults<>(2, Duration.ofSeconds(1), Duration.ofSeconds(1));
@@ -80,7 +91,7 @@ public final class Reviewer implements AutoCloseable {
                 whole ->
                     stored.stored()
                         ? Optional.of(assessments.of(whole, Effort.STORED))
-                        : measurements.get(key, () -> assessments.of(whole, Effort.MEASURE)));
+                        : measured(key, whole));
     Diagnosis shown = diagnoses.of(best.orElse(stored));
     List<String> rules = shown.rules().stream().map(Rule::name).toList();
     Optional<List<Note>> notes =
@@ -98,6 +109,26 @@ public final class Reviewer implements AutoCloseable {
             : Optional.empty(),
         notes.orElse(List.of()),
         best.isEmpty() || notes.isEmpty());
+  }
+
+  private Optional<Assessment> measured(Key key, Attempt attempt) {
+    try {
+      return measurements.get(key, () -> measure(attempt));
+    } catch (Makeshift e) {
+      return Optional.of(e.assessment);
+    }
+  }
+
+  private Assessment measure(Attempt attempt) {
+    AtomicBoolean wentWithout = new AtomicBoolean();
+    Assessment assessment =
+        assessments
+            .withLog(assessments.log().and((_, _) -> wentWithout.set(true)))
+            .of(attempt, Effort.MEASURE);
+    if (wentWithout.get() || assessment.lacksSummaryAs(SummaryLookup.Cause.FAILED)) {
+      throw new Makeshift(assessment);
+    }
+    return assessment;
   }
 
   /** Whether neither the first nor the last minutes of an ended job have a sample. */

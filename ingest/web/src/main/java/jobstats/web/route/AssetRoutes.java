@@ -29,6 +29,7 @@ public final class AssetRoutes {
               OWN + "plots.js",
               OWN + "live.js",
               OWN + "phases.js",
+              OWN + "chart.js",
               OWN + "controls.js",
               OWN + "icon.svg")
           .collect(

@@ -2,15 +2,13 @@ package jobstats.web.route;
 
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
-import jobstats.core.job.Attempt;
-import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.insight.waiting.WhyWaiting;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.job.Clusters;
+import jobstats.web.job.JobStanding;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.RunningJobs;
 import jobstats.web.job.VisibleJob;
@@ -37,13 +35,27 @@ public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller, Wa
     return jobs.find(exchange.viewer(), cluster(exchange), parse(id), OptionalLong.empty());
   }
 
-  /** The first attempt that began after {@code start}, if one has. */
-  Optional<Job> after(Exchange exchange, long start) {
-    VisibleJob newest = find(exchange);
-    return Stream.concat(newest.earlier().stream(), Stream.of(newest.attempt()))
-        .map(Attempt::job)
-        .filter(job -> job.start() > start)
-        .findFirst();
+  /** The attempt of the path's {@code {id}} that began at {@code start}. */
+  VisibleJob attempt(Exchange exchange, long start) {
+    return jobs.find(exchange.viewer(), cluster(exchange), id(exchange), OptionalLong.of(start));
+  }
+
+  /** The newest attempt of the path's {@code {id}}, unless the id now stands for more than that. */
+  Optional<VisibleJob> present(Exchange exchange) {
+    JobId id = id(exchange);
+    return jobs.attempt(exchange.viewer(), cluster(exchange), id, OptionalLong.empty())
+        .filter(found -> !queue.outlives(exchange.viewer(), id, found.job()));
+  }
+
+  JobStanding standing(Exchange exchange, JobId id) {
+    String cluster = cluster(exchange);
+    return queue
+        .standing(exchange.viewer(), cluster, id)
+        .orElseThrow(() -> Jobs.unknown(cluster, id));
+  }
+
+  JobId id(Exchange exchange) {
+    return parse(exchange.pathPart("id"));
   }
 
   /** Empty also if the controller does not answer. */

@@ -3,7 +3,10 @@ package jobstats.web.route;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import jobstats.core.accounting.JobRecord;
+import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Json;
 import jobstats.web.api.JobApi;
 import jobstats.web.fault.Refusal;
@@ -13,6 +16,7 @@ import jobstats.web.job.Tags;
 import jobstats.web.job.VisibleJob;
 import jobstats.web.page.JobLinks;
 import jobstats.web.page.JobPage;
+import jobstats.web.plot.EmptyPlot;
 import jobstats.web.plot.Plot;
 import jobstats.web.plot.Plots;
 import jobstats.web.review.JobJson;
@@ -36,33 +40,42 @@ public record JobRoutes(
 
   private void page(Exchange exchange) {
     long after = exchange.number("after", 0, 1, Long.MAX_VALUE);
-    VisibleJob entry;
-    try {
-      if (after > 0) {
-        exchange.redirect(
-            JobLinks.page(
-                lookup
-                    .after(exchange, after)
-                    .orElseThrow(() -> Refusal.notFound("the job has no later attempt."))));
-        return;
-      }
-      entry = lookup.find(exchange);
-    } catch (Refusal e) {
-      exchange.page(
-          "waiting",
-          waits
-              .page(exchange)
-              .filter(_ -> exchange.argument("start").isEmpty())
-              .orElseThrow(() -> e));
-      return;
+    if (after > 0) {
+      goOn(exchange, lookup.attempt(exchange, after));
+    } else if (exchange.argument("start").isPresent()) {
+      show(exchange, lookup.find(exchange));
+    } else {
+      (exchange.flag("parts") ? Optional.<VisibleJob>empty() : lookup.present(exchange))
+          .ifPresentOrElse(
+              entry -> show(exchange, entry),
+              () -> exchange.page("waiting", waits.page(exchange, lookup.id(exchange))));
     }
+  }
+
+  /** To the attempt after {@code entry}, or to where the job stands without one. */
+  private void goOn(Exchange exchange, VisibleJob entry) {
+    Optional<JobRecord> whole = entry.whole();
+    Optional<Job> next =
+        whole.stream()
+            .flatMap(job -> job.attempts().stream())
+            .map(Attempt::job)
+            .filter(job -> job.start() > entry.job().start())
+            .findFirst();
+    if (next.isPresent()) {
+      exchange.redirect(JobLinks.page(next.get()));
+    } else if (entry.goesOn() && whole.filter(JobRecord::isCurrent).isPresent()) {
+      exchange.page("waiting", waits.page(exchange, new JobId(entry.job().label())));
+    } else {
+      throw Refusal.notFound("the job has no later attempt.");
+    }
+  }
+
+  private void show(Exchange exchange, VisibleJob entry) {
     Review review = reviewer.of(entry);
-    long whileRunning = entry.job().running() ? Math.max(2, samplingPeriod.toSeconds()) : 0;
     exchange.page(
         "job",
         new JobPage(
             review,
-            review.measuring() ? 2 : whileRunning,
             plots.exist(),
             samplingPeriod.toSeconds(),
             entry.goesOn(),
@@ -93,6 +106,9 @@ public record JobRoutes(
             .put("to", Math.min(to, job.end()))
             .put("phases", phases(entry))
             .put("plots", Json.array(found.stream().map(Plot::json)))
+            .put(
+                "empty",
+                Json.objects(plots.empty(job, keys, from, to, node, found), EmptyPlot::json))
             .build());
   }
 

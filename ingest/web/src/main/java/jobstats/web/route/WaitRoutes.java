@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
+import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.advice.SimilarJobs;
 import jobstats.insight.advice.WaitRange;
@@ -16,6 +17,7 @@ import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.index.LikeJobs;
 import jobstats.web.index.UsageIndex;
+import jobstats.web.job.JobStanding;
 import jobstats.web.page.WaitingPage;
 
 /** Why a job waits, and how long jobs of a size have waited lately. */
@@ -26,11 +28,12 @@ public record WaitRoutes(JobLookup lookup, UsageIndex index) {
         Route.get("/api/v1/jobs/{id}/waiting", Route.Audience.USER, JobApi.WAITING, this::why));
   }
 
-  /**
-   * Of the job of the path's {@code {id}}. Empty if it neither waits nor runs, or nobody can tell.
-   */
-  Optional<WaitingPage> page(Exchange exchange) {
-    return lookup.waiting(exchange, exchange.pathPart("id")).map(why -> withWaits(exchange, why));
+  WaitingPage page(Exchange exchange, JobId id) {
+    JobStanding job = lookup.standing(exchange, id);
+    return new WaitingPage(
+        lookup.cluster(exchange),
+        job,
+        job.why().filter(WhyWaiting::waits).flatMap(why -> recentWaits(exchange, why)));
   }
 
   private void why(Exchange exchange) {
@@ -40,26 +43,26 @@ public record WaitRoutes(JobLookup lookup, UsageIndex index) {
           why.map(WhyWaiting::id).orElseGet(() -> new JobId(lookup.find(exchange).job().label()));
       throw new Refusal(409, "job " + id + " does not wait.");
     }
-    exchange.json(withWaits(exchange, why.orElseThrow()).json().build());
+    Fields fields = why.orElseThrow().json().put("cluster", lookup.cluster(exchange));
+    recentWaits(exchange, why.orElseThrow())
+        .flatMap(RecentWaits::range)
+        .ifPresent(range -> fields.put("similar_waits", range.json()));
+    exchange.json(fields.build());
   }
 
-  private WaitingPage withWaits(Exchange exchange, WhyWaiting why) {
+  private Optional<RecentWaits> recentWaits(Exchange exchange, WhyWaiting why) {
     String cluster = lookup.cluster(exchange);
-    Optional<RecentWaits> waits;
     try {
-      waits =
-          why.similar()
-              .flatMap(
-                  like ->
-                      index
-                          .waitsOf(
-                              new LikeJobs(cluster, like), exchange.viewer().visibility(cluster))
-                          .map(range -> RecentWaits.ofAllUsers(like, range)));
+      return why.similar()
+          .flatMap(
+              like ->
+                  index
+                      .waitsOf(new LikeJobs(cluster, like), exchange.viewer().visibility(cluster))
+                      .map(range -> RecentWaits.ofAllUsers(like, range)));
     } catch (Failure _) {
       // The reason is whole without the index, which may be busy.
-      waits = Optional.empty();
+      return Optional.empty();
     }
-    return new WaitingPage(cluster, why, waits);
   }
 
   private void waits(Exchange exchange) {

@@ -1,12 +1,20 @@
 // Keeps a page current: while the server asks for it, its parts marked data-live are fetched anew.
 // When that fails, the page says so, and goes on trying.
+// It fetches at once on the event "outdated", and sends "refreshed" when it has.
 const main = document.querySelector("main");
 const connection = document.getElementById("connection");
 const RETRY_SECONDS = 5;
 const TIMEOUT_MS = 45_000;
+// A job's id can come to mean another attempt, so a page may name the address of just what it shows.
+const pinned = document.querySelector("[data-address]")?.dataset.address;
+const tabs = new BroadcastChannel(`viewer at ${new URL("..", import.meta.url)}`);
 let currentAt = new Date();
+let timer = null;
+let fetching = null;
+let due = false;
 
 const liveIds = (page) => [...page.querySelectorAll("[data-live]")].map((part) => part.id).join();
+const viewer = (page) => page.querySelector(".who span")?.textContent ?? "";
 
 function complain(reason) {
   const stale = liveIds(document) ? ` This page is as it was at ${currentAt.toLocaleTimeString()}.` : "";
@@ -16,26 +24,41 @@ function complain(reason) {
 }
 
 async function refresh() {
+  clearTimeout(timer);
+  due = false;
+  fetching?.abort();
+  const request = new AbortController();
+  fetching = request;
+  setTimeout(() => request.abort(), TIMEOUT_MS);
   let seconds = RETRY_SECONDS;
   try {
-    const answer = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const answer = await fetch(pinned ?? location.href, { signal: request.signal });
     const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
-    if (answer.status === 401) {
-      complain("You are signed out. Run jobstats web and open its link, and this page catches up.");
-    } else if (!answer.ok) {
-      complain(fresh.querySelector("[data-problem]")?.textContent ?? `The server answers HTTP ${answer.status}.`);
-    } else if (liveIds(fresh) !== liveIds(document) || !liveIds(fresh)) {
-      // A job that was pending runs, or what was not available is back.
+    if (isAnotherPage(answer, fresh)) {
       location.reload();
       return;
-    } else {
+    }
+    if (answer.ok) {
       take(fresh);
       seconds = Number(main.dataset.refresh);
+    } else if (answer.status === 401) {
+      complain("You are signed out. Run jobstats web and open its link, and this page catches up.");
+    } else {
+      complain(fresh.querySelector("[data-problem]")?.textContent ?? `The server answers HTTP ${answer.status}.`);
     }
   } catch {
+    if (fetching !== request) return;
     complain("Offline: the server cannot be reached. Trying again.");
   }
   schedule(seconds);
+}
+
+function isAnotherPage(answer, fresh) {
+  if (viewer(fresh) && viewer(fresh) !== viewer(document)) return true;
+  // Slurm moves the start of a job whose nodes had to boot, and so its address.
+  if (answer.status === 404) return Boolean(pinned);
+  // A job that was pending runs, or what was not available is back.
+  return answer.ok && (liveIds(fresh) !== liveIds(document) || !liveIds(fresh));
 }
 
 function take(fresh) {
@@ -78,10 +101,18 @@ function patchChildren(parent, olds, nexts) {
 // A hidden page asks nothing, and catches up as soon as it is seen.
 function schedule(seconds) {
   if (!(seconds > 0)) return;
-  setTimeout(() => {
-    if (document.hidden) document.addEventListener("visibilitychange", refresh, { once: true });
-    else refresh();
+  timer = setTimeout(() => {
+    due = true;
+    if (!document.hidden) refresh();
   }, seconds * 1000);
 }
 
+document.addEventListener("visibilitychange", () => due && refresh());
+document.addEventListener("outdated", refresh);
+// All tabs share one session, so each tells the others whose it is.
+tabs.addEventListener("message", ({ data }) => {
+  if (data !== viewer(document)) location.reload();
+  else if (!connection.hidden) refresh();
+});
+if (viewer(document)) tabs.postMessage(viewer(document));
 schedule(Number(main.dataset.refresh));
