@@ -21,15 +21,15 @@
 </div>
 <p class="card note WARNING" role="status" data-message hidden><span></span> <button class="quiet" data-retry>Try again</button></p>
 <noscript><p class="card note INFO">The plots need JavaScript.</p></noscript>
+<p id="plot-keys" class="card plot-keys">
+  <kbd>←</kbd> <kbd>→</kbd> read the points, faster with <kbd>Shift</kbd>.
+  <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>Page Up</kbd> <kbd>Page Down</kbd> move, and <kbd>0</kbd> resets.
+  <kbd>1</kbd> to <kbd>9</kbd> hide or show a line.
+</p>
 <div class="plots">
   @for(String key : keys)
     <figure class="card" data-plot="${key}" tabindex="0" aria-describedby="plot-keys" hidden></figure>
   @endfor
 </div>
 <p class="none" data-absent hidden></p>
-<p id="plot-keys" class="card plot-keys">
-  <kbd>←</kbd> <kbd>→</kbd> read the points, faster with <kbd>Shift</kbd>.
-  <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>Page Up</kbd> <kbd>Page Down</kbd> move, and <kbd>0</kbd> resets.
-  <kbd>1</kbd> to <kbd>9</kbd> hide or show a line.
-</p>
 <p role="status" data-reading></p>

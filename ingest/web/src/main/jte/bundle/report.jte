@@ -51,7 +51,8 @@ Started ${String.join(", which is ", BundleTime.of(Instant.ofEpochSecond(run.job
     <div>Carbon<b>unknown</b><small>the site has no intensity for that time</small></div>
   @endif
 </div>
-<p>These are the figures of <code>jobstats energy</code>.@if(basis.mark() != Mark.NONE) ${Mark.PAGE_LEGEND}@endif Others measure differently:</p>
+@if(basis.mark() != Mark.NONE)<p><small>${Mark.PAGE_LEGEND}</small></p>@endif
+<p>These are the figures of <code>jobstats energy</code>. Others measure differently:</p>
 <table>
   <tr><td>Processors, memory and GPUs, before PUE</td><td class="n">${basis.joules(OptionalDouble.of(run.joules()))}</td></tr>
   <tr><td>Whole servers, estimated with boards, fans, power supplies and PUE</td><td class="n">${basis.energy(OptionalDouble.of(run.serverKwhWithPue()))}</td></tr>

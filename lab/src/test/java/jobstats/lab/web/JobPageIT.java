@@ -122,8 +122,13 @@ class JobPageIT {
     assertThat(page.locator("#connection")).isHidden();
 
     other.navigate(EXPLORER.link(WebLab.OTHER));
+
     assertThat(page.locator(".who")).containsText(WebLab.OTHER);
     assertThat(page.locator("h1")).hasText("Not found");
+
+    other.navigate(EXPLORER.link(WebLab.OTHER));
+    page.getByText("Sign out").click();
+    assertThat(page.locator("h1")).hasText("Sign in");
   }
 
   @Test

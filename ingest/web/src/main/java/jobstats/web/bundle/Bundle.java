@@ -43,6 +43,9 @@ public record Bundle(
     if (!started.utc() && !started.text().isEmpty()) {
       gaps.add("It does not name its time zone.");
     }
+    if (watts.isEmpty()) {
+      gaps.add("It has no measured power to plot.");
+    }
     return gaps;
   }
 
