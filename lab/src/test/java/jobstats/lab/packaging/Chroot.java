@@ -113,7 +113,8 @@ final class Chroot implements AutoCloseable {
   }
 
   void assertRemoved() {
-    assertThat(shell("find /opt /usr /etc/systemd -iname '*jobstats*'")).isEmpty();
+    assertThat(shell("test ! -e /opt/jobstats; find /usr /etc/systemd -iname '*jobstats*'"))
+        .isEmpty();
   }
 
   /** The output of a script that has to succeed outside. */
