@@ -23,7 +23,7 @@
 <noscript><p class="card note INFO">The plots need JavaScript.</p></noscript>
 <p id="plot-keys" class="card plot-keys">
   <kbd>←</kbd> <kbd>→</kbd> read the points, faster with <kbd>Shift</kbd>.
-  <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>Page Up</kbd> <kbd>Page Down</kbd> move, and <kbd>0</kbd> resets.
+  <kbd>+</kbd> <kbd>−</kbd> zoom, <kbd>Page Up</kbd> <kbd>Page Down</kbd> move, and <kbd>0</kbd> shows the whole run.
   <kbd>1</kbd> to <kbd>9</kbd> hide or show a line.
 </p>
 <div class="plots">
