@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,11 +22,11 @@ import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Log;
-import jobstats.core.js1.Js1;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
@@ -154,7 +153,7 @@ public final class ListCommand implements Subcommand {
     withSteps = options.has("--steps") || site.config().prometheus().isOff();
     if (!withSteps) {
       JobList found = source.find(query, Detail.LISTED);
-      trial = site.config().mayBeTrial() && !hasSummary(found);
+      trial = site.config().mayBeTrial() && !SummaryFinder.anyInComments(found);
       if (!trial) {
         return found;
       }
@@ -162,12 +161,6 @@ public final class ListCommand implements Subcommand {
       withSteps = true;
     }
     return source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS));
-  }
-
-  private static boolean hasSummary(JobList jobs) {
-    AtomicBoolean any = new AtomicBoolean();
-    jobs.forEach(job -> any.compareAndSet(false, !Js1.isLackingIn(job.comment())));
-    return any.get();
   }
 
   /** Adds each job to its group. {@code prepare} runs on any thread, and its results in order. */

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jobstats.core.accounting.JobList;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.core.job.Job;
@@ -49,6 +51,13 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
       log.warn(Failure.reason(e) + "\nAsking Prometheus instead.");
     }
     return found;
+  }
+
+  /** Whether some job's own comment shows that summaries are made. */
+  public static boolean anyInComments(JobList jobs) {
+    AtomicBoolean any = new AtomicBoolean();
+    jobs.forEach(job -> any.compareAndSet(false, !Js1.isLackingIn(job.comment())));
+    return any.get();
   }
 
   /** What Prometheus has now for each job. {@code fetch} may have other readers too. */

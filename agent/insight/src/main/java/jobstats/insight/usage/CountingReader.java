@@ -29,6 +29,9 @@ import jobstats.insight.assessment.SummaryLookup;
 final class CountingReader<T> {
   private static final int IDS_AT_ONCE = 1000;
 
+  /** slurmdbd reads each job's steps by themselves, so a call for more may not end in time. */
+  private static final int MOST_IN_ONE_CALL = 20_000;
+
   private final JobRepository source;
   private final Assessments assessments;
   private final Function<JobRecord, Stream<Attempt>> rows;
@@ -66,7 +69,7 @@ final class CountingReader<T> {
           row -> !(onlyComments && Js1.isLackingIn(row.rows().getFirst().comment()) && defers(row)),
           job -> !(wantsCounts(job) && defers(job.attempt())));
       // Where most rows wait, one call for them all is faster than many by id.
-      if (uncounted.waiting() > Math.max(IDS_AT_ONCE, listed / 2)) {
+      if (listed <= MOST_IN_ONE_CALL && uncounted.waiting() > Math.max(IDS_AT_ONCE, listed / 2)) {
         count(query, counted).ifPresent(assessments.log()::debug);
       }
       Arrays.stream(uncounted.waitingIds())
