@@ -132,13 +132,12 @@ public final class JobApi {
                           JobSchemas.PHASES,
                           list("plots", JobSchemas.PLOT, "Each has up to about 600 points."),
                           list(
-                                  "empty",
-                                  Schema.object(
-                                      key("key", JobSchemas.PLOT_KEY, "Which plot it is."),
-                                      text("title", "For people."),
-                                      text("reason", "Why it has no line.")),
-                                  "The plots that were asked for and have no line.")
-                              .optional())))
+                              "empty",
+                              Schema.object(
+                                  key("key", JobSchemas.PLOT_KEY, "Which plot it is."),
+                                  text("title", "For people."),
+                                  text("reason", "Why it has no line.")),
+                              "The plots that were asked for and have no line."))))
           .taking(
               ATTEMPT,
               key(
