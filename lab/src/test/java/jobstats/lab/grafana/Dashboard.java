@@ -130,11 +130,14 @@ record Dashboard(Json json, Map<String, String> variables) {
         .replaceAll(" +", " ");
   }
 
+  /** Without a value of its own for "All", Grafana puts in a pattern of all the choices. */
+  private String valueOf(MetricsServer server, String name) {
+    String value = Objects.requireNonNull(variables.get(name), name);
+    return value.equals("$__all") ? "(" + String.join("|", choices(server, name)) + ")" : value;
+  }
+
   private Json ask(MetricsServer server, String path, String query) {
-    String filled =
-        VARIABLE
-            .matcher(query)
-            .replaceAll(name -> Objects.requireNonNull(variables.get(name.group(1)), name.group()));
+    String filled = VARIABLE.matcher(query).replaceAll(name -> valueOf(server, name.group(1)));
     URI uri =
         URI.create(
             server.url() + "/api/v1/" + path + URLEncoder.encode(filled, StandardCharsets.UTF_8));

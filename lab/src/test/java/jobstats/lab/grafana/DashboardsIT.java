@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
+import jobstats.core.series.NodeMetric;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.cluster.Run;
@@ -37,17 +38,19 @@ class DashboardsIT {
     assertShows(
         CLUSTER,
         """
-        CPU cores | Allocated | 36
-        CPU cores | Used | 7.5
-        Memory | Allocated | 40000000000
-        Memory | Used | 12000000000
+        CPU cores | Allocated | 45
+        CPU cores | Used | 9.75
+        Memory | Allocated | 52000000000
+        Memory | Used | 17000000000
         GPUs | Present | 10
         GPUs | Allocated | 8
         GPUs | Used | 2.55
         GPUs | Idle | 3
         Jobs with the most unused cores | 101 | 4
         Jobs with the most unused cores | 1010 | 1.5
-        Jobs with the most unused cores | sABC | 1
+        Jobs with the most unused cores | 103 | 1
+        Jobs with the most unused cores | 107 | 6
+        Jobs with the most unused cores | sXYZ | 0.75
         Jobs with the most unused GPUs | 101 | 1.8
         Jobs with the most unused GPUs | 106 | 1.4
         Jobs with the most unused GPUs | 103 | 0.75
@@ -114,24 +117,53 @@ class DashboardsIT {
         GPU power | a1:9445 GPU 0 | 160
         GPU power | a1:9445 GPU 1 | 100
         """);
-    String cgroup =
+    assertShows(
+        JOB.with("jobid", "103"),
         """
         CPU cores | n2:9306 used | 1
         CPU cores | n2:9306 allocated | 2
         Memory | n2:9306 used | 1000000000
         Memory | n2:9306 allocated | 4000000000
-        """;
+        GPU utilization | n2:9445 GPU 0 7 | 25
+        GPU memory | n2:9445 GPU 0 7 used | 1000000000
+        GPU memory | n2:9445 GPU 0 7 total | 80000000000
+        GPU power | n2:9445 GPU 0 | 100
+        """);
+    // As the cluster's table links to a job whose number is not told.
     assertShows(
-        JOB.with("jobid", "103").with("sluid", "sABC"),
-        cgroup
-            + """
-            GPU utilization | n2:9445 GPU 0 7 | 25
-            GPU memory | n2:9445 GPU 0 7 used | 1000000000
-            GPU memory | n2:9445 GPU 0 7 total | 80000000000
-            GPU power | n2:9445 GPU 0 | 100
-            """);
-    // As the cluster's table links to it.
-    assertShows(JOB.with("jobid", "sABC"), cgroup);
+        JOB.with("jobid", "sXYZ"),
+        """
+        CPU cores | n7:9306 used | 0.25
+        CPU cores | n7:9306 allocated | 1
+        Memory | n7:9306 used | 1000000000
+        Memory | n7:9306 allocated | 2000000000
+        """);
+  }
+
+  @Test
+  void aRequeuedJobsNumberFindsTheSluidOfEachAttempt() {
+    Dashboard job = JOB.with("jobid", "107");
+    String onOneNode =
+        """
+        CPU cores | n5:9306 used | 1
+        CPU cores | n5:9306 allocated | 4
+        Memory | n5:9306 used | 2000000000
+        Memory | n5:9306 allocated | 5000000000
+        """;
+
+    assertThat(job.choices(PROMETHEUS, "sluid")).containsExactlyInAnyOrder("sOLD", "sNEW");
+    assertThat(job.choices(PROMETHEUS, "host")).containsExactly("n5", "n6");
+    assertThat(job.shown(PROMETHEUS, SteadyCluster.START + 10 * 60))
+        .containsExactly(
+            "CPU cores | n5:9306 used | 6",
+            "CPU cores | n5:9306 allocated | 6",
+            "Memory | n5:9306 used | 3000000000",
+            "Memory | n5:9306 allocated | 6000000000");
+    assertThat(job.shown(PROMETHEUS, SteadyCluster.START + 11 * 60)).isEmpty();
+    assertShows(job, onOneNode + onOneNode.replace("n5", "n6"));
+    // As OnDemand asks for it.
+    assertShows(job.with("host", "n5"), onOneNode);
+    assertShows(job.with("sluid", "sOLD"), "");
   }
 
   @Test
@@ -226,6 +258,7 @@ class DashboardsIT {
                               .matcher(Dashboard.text(target, "expr"))
                               .results())
                   .map(MatchResult::group)
+                  .filter(name -> !name.equals(NodeMetric.SLUID_INFO))
                   .distinct())
           .hasSizeGreaterThan(12)
           .allSatisfy(name -> assertThat(served).containsPattern("(?m)^" + name + "\\{"));
@@ -266,6 +299,40 @@ class DashboardsIT {
                 "GPU utilization | GPU 0 8 | 30",
                 "GPU memory | GPU 1 used | 9437184000",
                 "GPU power | GPU 1 | 700");
+      }
+    }
+  }
+
+  @Test
+  void aNumberFindsWhatJobstatsNodeServesUnderASluid(@TempDir Path directory) throws IOException {
+    try (MadeNode node = new MadeNode(directory, Map.of("SLURM_CONF", directory + "/slurm.conf"))) {
+      node.write("slurm.conf", "ClusterName=made\n");
+      node.write(
+          "config.yaml", "slurm: {bin_dir: %s/none, conf: %<s/slurm.conf}\n".formatted(directory));
+      node.job(4710, 1, 500_000_000);
+      node.job(4711, 1, 300_000_000);
+      String named = "cgroup/system.slice/slurmstepd.scope/s2H5MAPH5RQM00";
+      Files.move(directory.resolve(named).resolveSibling("job_4711"), directory.resolve(named));
+      node.write(named + "/step_batch/slurm/cgroup.procs", "90\n");
+      node.write("proc/90/cmdline", "slurmstepd: [4711.batch]\0");
+      node.start("--config", directory + "/config.yaml");
+      Duration interval = Duration.ofSeconds(1);
+
+      try (MetricsServer server =
+          MetricsServer.start(PrometheusKind.PLAIN.scraping(node.target(0), interval))) {
+        Dashboard job = Dashboard.JOB.with("jobid", "4711");
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .pollInterval(interval)
+            .untilAsserted(
+                () ->
+                    assertThat(job.shown(server, Instant.now().getEpochSecond()))
+                        .map(line -> line.replaceFirst("127\\S+ ", ""))
+                        .containsExactly(
+                            "CPU cores | used | 0",
+                            "CPU cores | allocated | 2",
+                            "Memory | used | 300000000",
+                            "Memory | allocated | 4000000000"));
       }
     }
   }

@@ -19,7 +19,10 @@ import jobstats.lab.metrics.RemoteWrite;
  * 101   n10     1/4              2/8           its name has a domain, and begins as n1 does
  * 102   n1      2/8              4/16          requeued at minute 24
  * 1010  n1      0.5/2            1/no limit    its id begins as 101 does
- * sABC  n2      1/2              1/4           job 103 under Slurm 26.05
+ * 103   n2      1/2              1/4           under Slurm 26.05, as sABC; scraped twice
+ * 107   n5      6/6              3/6           as sOLD, until it is requeued at minute 10
+ * 107   n5, n6  1/4 on each      2/5 on each   as sNEW, from minute 12; n6 tells so on its other port
+ * sXYZ  n7      0.25/1           1/2           its exporter does not tell the number
  * 104   n2      0/16             1/4           from minute 26 on
  * 105   n2      16/16            1/4           until minute 23
  * </pre>
@@ -65,6 +68,24 @@ final class SteadyCluster {
     cgroup("instance=n1:9306 jobid=102", new Minutes(24, 30), 2, 8, 4 * GB, 16 * GB);
     cgroup("instance=n1:9306 jobid=1010", Minutes.ALL, 0.5, 2, GB, Long.MAX_VALUE);
     cgroup("instance=n2:9306 jobid=sABC", Minutes.ALL, 1, 2, GB, 4 * GB);
+    for (String more : List.of("", " job=replica")) {
+      steady(
+          "jobstats_sluid_info", "instance=n2:9306 jobid=sABC number=103" + more, Minutes.ALL, 1);
+    }
+    Minutes first = new Minutes(0, 10);
+    Minutes second = new Minutes(12, 30);
+    cgroup("instance=n5:9306 jobid=sOLD", first, 6, 6, 3 * GB, 6 * GB);
+    cgroup("instance=n5:9306 jobid=sNEW", second, 1, 4, 2 * GB, 5 * GB);
+    cgroup("instance=n6:9306 jobid=sNEW", second, 1, 4, 2 * GB, 5 * GB);
+    steady("jobstats_sluid_info", "instance=n5:9306 jobid=sOLD number=107", first, 1);
+    steady("jobstats_sluid_info", "instance=n5:9306 jobid=sNEW number=107", second, 1);
+    steady("jobstats_sluid_info", "instance=n6:9445 jobid=sNEW number=107", second, 1);
+    cgroup("instance=n7:9306 jobid=sXYZ", Minutes.ALL, 0.25, 1, GB, 2 * GB);
+    steady(
+        "jobstats_sluid_info",
+        "instance=n7:9306 jobid=sXYZ number=103 cluster=other",
+        Minutes.ALL,
+        1);
     cgroup("instance=n2:9306 jobid=104", new Minutes(26, 30), 0, 16, GB, 4 * GB);
     cgroup("instance=n2:9306 jobid=105", new Minutes(0, 23), 16, 16, GB, 4 * GB);
   }

@@ -224,8 +224,29 @@ class RealNodeIT {
     assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
   }
 
+  /** The real exporter, under its unit, beside the stand-in that Prometheus scrapes. */
   @Test
   @Order(8)
+  void jobstatsNodeTellsTheNumberOfAJobThatIsNamedByItsSluid() {
+    node.shell(
+        """
+        echo 'OPTIONS="--listen 127.0.0.1:9307 --gpu-listen off"' >/etc/default/jobstats-node
+        systemctl start jobstats-node
+        """);
+    String id = submit("bob", "--mem=400M");
+    String served = node.await("curl -s 127.0.0.1:9307/metrics", "number=\"" + id + "\"");
+    node.shell("systemctl stop jobstats-node");
+    assertAsCounted(id, "bob", 1, 400);
+    String sluid = node.shell("cat /tmp/job-" + id).split(" ", -1)[0];
+
+    assertThat(served)
+        .contains(
+            "jobstats_sluid_info{jobid=\"%s\",number=\"%s\",} 1.0".formatted(sluid, id),
+            "cgroup_cpus{jobid=\"" + sluid + "\"");
+  }
+
+  @Test
+  @Order(9)
   void withSnapshotIsolationWeWriteNothingAndSlurmdbdLives() {
     assertThat(node.shell("journalctl -u jobstats-worker")).doesNotContain("snapshot");
     node.sql(
@@ -252,7 +273,7 @@ class RealNodeIT {
 
   /** This shows that the test before it would have caught a write. */
   @Test
-  @Order(9)
+  @Order(10)
   void anyWriteEndsSlurmdbdWithSnapshotIsolationAndNoneWithout() {
     String write =
         "mariadb slurm_acct_db -e 'UPDATE lab_job_table SET mod_time = mod_time + 1 WHERE id_job = %s'"

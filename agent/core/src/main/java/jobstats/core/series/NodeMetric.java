@@ -71,6 +71,14 @@ public enum NodeMetric {
    */
   public static final String OTHER_GPU_LOAD = "jobstats_job_other_gpu_load";
 
+  /**
+   * 1 for each running job whose {@link #JOB_LABEL} is a SLUID, with its {@link #NUMBER_LABEL}. The
+   * name is outside {@code jobstats_job_}, all of which is fetched for a summary.
+   */
+  public static final String SLUID_INFO = "jobstats_sluid_info";
+
+  public static final String NUMBER_LABEL = "number";
+
   /** 1 for each thing that the exporter cannot serve now. It has the next two labels. */
   public static final String NODE_PROBLEM = "jobstats_node_problem";
 

@@ -94,7 +94,7 @@ public final class CgroupCollector implements Collector {
       WatchedJob job = live.get(directory);
       if (job == null || !job.sample(file, nowMillis, false)) {
         end(directory);
-        job = new WatchedJob(found, mostHeldFiles, listedBefore, nowMillis);
+        job = new WatchedJob(found, processes.proc(), mostHeldFiles, listedBefore, nowMillis);
         processes.watch(job.processes());
         live.put(directory, job);
         sawJob = true;
@@ -124,11 +124,12 @@ public final class CgroupCollector implements Collector {
       sample(nowMillis, true);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
-      live.values().forEach(job -> job.write(file, processes.proc(), out));
+      live.values().forEach(job -> job.write(file, out));
     }
     if (out.wants(Exposition.Part.OWN)) {
       traffic.write(out);
       live.values().forEach(job -> job.values().write(out));
+      live.values().forEach(job -> job.writeNumber(out));
       ended.forEach(values -> values.write(out));
     }
     whyNoFigures().ifPresent(detail -> out.add(NodeProblem.NO_JOB_CGROUPS, detail));

@@ -26,6 +26,7 @@ final class WatchedJob {
   private final MemoryPeaks memory;
   private final JobProcesses processes;
   private final JobTraffic traffic = new JobTraffic();
+  private final File proc;
   private final int mostHeldFiles;
   private LiveJob job;
   private double uid = Double.NaN;
@@ -40,7 +41,9 @@ final class WatchedJob {
   }
 
   /** {@code sawStart} unless the job was there before the exporter. */
-  WatchedJob(CgroupTree.Found found, int mostHeldFiles, boolean sawStart, long nowMillis) {
+  WatchedJob(
+      CgroupTree.Found found, File proc, int mostHeldFiles, boolean sawStart, long nowMillis) {
+    this.proc = proc;
     this.mostHeldFiles = mostHeldFiles;
     cgroup = found.cgroup();
     memory = new MemoryPeaks(cgroup);
@@ -140,7 +143,7 @@ final class WatchedJob {
   }
 
   /** Princeton's series, or none if the cgroup has just gone. */
-  void write(KernelFile file, File proc, Exposition out) {
+  void write(KernelFile file, Exposition out) {
     double seconds = cgroup.cpuSeconds(file);
     if (Double.isNaN(seconds)) {
       return;
@@ -156,13 +159,23 @@ final class WatchedJob {
         Double.isNaN(uid) ? -1 : uid);
   }
 
+  /** Nothing, unless the cgroup is named by a SLUID and the job's number is known. */
+  void writeNumber(Exposition out) {
+    if (!job.number().isEmpty() && !job.number().equals(job.id())) {
+      out.add(
+          NodeMetric.SLUID_INFO,
+          Labels.NONE
+              .with(NodeMetric.JOB_LABEL, job.id())
+              .with(NodeMetric.NUMBER_LABEL, job.number()),
+          1);
+    }
+  }
+
   /** From the title of a slurmstepd, in a cgroup that no user can put a process in. */
   private String number(KernelFile file, List<String> steps) {
     for (String step : steps) {
       double pid = file.load(cgroup.directory(), step + "/slurm/cgroup.procs").number();
-      Matcher title =
-          TITLE.matcher(
-              pid > 0 ? file.load(new File("/proc/" + (long) pid + "/cmdline")).text() : "");
+      Matcher title = TITLE.matcher(pid > 0 ? file.load(proc, (long) pid + "/cmdline").text() : "");
       if (title.lookingAt()) {
         return title.group(1);
       }

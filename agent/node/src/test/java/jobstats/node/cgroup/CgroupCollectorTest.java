@@ -116,6 +116,44 @@ class CgroupCollectorTest {
   }
 
   @Test
+  void servesTheNumberOfEachJobThatIsNamedByItsSluid() throws IOException {
+    String first = V2.replace("job_7", "s2H5MAPH5RQM00");
+    String second = V2.replace("job_7", "s2H5MAPH5RQN00");
+    CgroupCollector collector = collector();
+    job(V2, 1, 100);
+    stepDaemon(V2 + "/step_batch", 70, "slurmstepd: [7.batch]");
+    job(first, 1, 100);
+    write(first + "/step_0/user/task_0/cgroup.procs", "80\n");
+    write("80/cmdline", "slurmstepd: [9.0]\0");
+    assertThat(numbers(collector, 1000)).as("before slurmstepd is in its cgroup").isEmpty();
+
+    stepDaemon(first + "/step_0", 81, "slurmstepd: [4711.0]");
+    job(second, 1, 100);
+    stepDaemon(second + "/step_extern", 82, "slurmstepd: [67043328.extern stepmgr]");
+    assertThat(numbers(collector, 2000))
+        .containsExactlyInAnyOrder(
+            "jobstats_sluid_info{jobid=s2H5MAPH5RQM00,number=4711} 1.0",
+            "jobstats_sluid_info{jobid=s2H5MAPH5RQN00,number=67043328} 1.0");
+
+    Files.delete(root.resolve("81/cmdline"));
+    Files.move(root.resolve(second), root.resolve("gone"));
+    assertThat(numbers(collector, 3000))
+        .containsExactly("jobstats_sluid_info{jobid=s2H5MAPH5RQM00,number=4711} 1.0");
+  }
+
+  private void stepDaemon(String step, int pid, String title) throws IOException {
+    write(step + "/slurm/cgroup.procs", pid + "\n");
+    write(pid + "/cmdline", title + "\0\0");
+  }
+
+  private static List<String> numbers(CgroupCollector collector, long millis) throws IOException {
+    return scrape(collector, millis)
+        .lines()
+        .filter(line -> line.startsWith(NodeMetric.SLUID_INFO))
+        .toList();
+  }
+
+  @Test
   void saysWhyItHasNoFigures() throws IOException {
     CgroupCollector collector = collector();
     assertThat(problems(collector, 1000)).contains("no_job_cgroups", "check --cgroup-root");
