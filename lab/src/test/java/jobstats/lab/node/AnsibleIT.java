@@ -55,6 +55,7 @@ class AnsibleIT {
   @Timeout(value = 40, unit = TimeUnit.MINUTES)
   static void boot() throws IOException {
     node = new VirtualNode();
+    node.installStandInDriver();
     playbook =
         new Playbook(
             work,

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +17,6 @@ import jobstats.core.summary.Channel;
 import jobstats.core.summary.OtherMemory;
 import jobstats.core.summary.Summary;
 import jobstats.core.summary.Traffic;
-import jobstats.lab.cluster.MadeNode;
 import jobstats.lab.truth.Numbers;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,20 +86,11 @@ class ThreeCommandsIT {
   static void boot() throws IOException {
     node = new VirtualNode();
     node.receivePackage();
-    String library =
-        Base64.getEncoder()
-            .encodeToString(Files.readAllBytes(MadeNode.standIn().resolve("libnvidia-ml.so.1")));
-    node.write(
-        "/etc/nvml-stand-in",
-        "root",
-        "644",
-        "0 10 100 90 0 hopper\n1 20 200 90 0 hopper\n2 30 300 90 0 hopper\n3 40 400 90 0 hopper\n");
+    node.installStandInDriver();
     node.write(
         "/etc/prometheus/prometheus.yml", "root", "644", "scrape_configs:\n  - job_name: own\n");
     node.shell(
-        "base64 -d >/usr/lib/libnvidia-ml.so.1 <<<"
-            + library
-            + "; systemctl stop prometheus; rm -rf /var/lib/prometheus/metrics2/*; systemctl start"
+        "systemctl stop prometheus; rm -rf /var/lib/prometheus/metrics2/*; systemctl start"
             + " prometheus");
     node.await(
         "mariadb -e 'SHOW TABLES FROM slurm_acct_db'; curl -s 127.0.0.1:9090/-/ready",

@@ -7,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import jobstats.core.process.Command;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.FreePorts;
+import jobstats.lab.cluster.MadeNode;
 import org.awaitility.Awaitility;
 
 /** The virtual machine of scripts/lab/vm. It needs root. */
@@ -57,6 +59,19 @@ final class VirtualNode implements AutoCloseable {
         "\"$root/scripts/lab/vm\" run \"$1\" 'cat >/tmp/jobstats_1.0.0-1.deb' <\"$2\"/*.deb",
         directory.toString(),
         pack(1).toString());
+  }
+
+  /** Gives the four GPUs a library, in which they are 10, 20, 30 and 40% busy. */
+  void installStandInDriver() throws IOException {
+    String library =
+        Base64.getEncoder()
+            .encodeToString(Files.readAllBytes(MadeNode.standIn().resolve("libnvidia-ml.so.1")));
+    write(
+        "/etc/nvml-stand-in",
+        "root",
+        "644",
+        "0 10 100 90 0 hopper\n1 20 200 90 0 hopper\n2 30 300 90 0 hopper\n3 40 400 90 0 hopper\n");
+    shell("base64 -d >/usr/lib/libnvidia-ml.so.1 <<<" + library);
   }
 
   /** A directory outside the guest, with the built product as a .deb of this release. */
