@@ -221,8 +221,9 @@ hung_on_one_gpu:
       - {value: later_gpu_utilization, operator: at_least, number: 85}
   message: >
     {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
-    GPUs stayed busy until the time limit. GPUs that wait for one another spin like that, so the job
-    probably hung, and more time will not help. See what that GPU's process wrote at that moment.
+    GPUs stayed busy until the time limit. See what that GPU's process wrote at that moment. If the
+    GPUs work on one task, the others only waited for it: the job hung, and a longer limit would not
+    have saved it. If they ran separate tasks, that one ended early and the others ran out of time.
 
 waited_for_one_gpu:
   group: [gpu, cpu, stop]

@@ -53,7 +53,10 @@ class CausesTest {
     run.gpuLoads = new double[] {72, 72, 42, 72};
     stop("2", 2520);
     assertThat(rules()).isEqualTo("hung_on_one_gpu");
-    assertThat(text()).startsWith("GPU 2 on n0 stopped working after 00:42");
+    assertThat(text())
+        .startsWith("GPU 2 on n0 stopped working after 00:42")
+        .contains("If the GPUs work on one task", "If they ran separate tasks")
+        .doesNotContain("probably", "more time");
     assertThat(job().hang()).contains(new Standstill(2520, true));
     assertThat(job().cpuGrade()).isEqualTo(Grade.GOOD);
     assertThat(PastRun.of(job()).outOfTime()).isFalse();
