@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import jobstats.core.config.PrometheusConfig;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -20,6 +21,7 @@ import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.series.Quantity;
 import jobstats.core.summary.Measurement;
+import jobstats.core.summary.Summary;
 import jobstats.core.summary.Tally;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +95,34 @@ public final class Pipeline {
     if (config.readsExactValues()) {
       confirmShort(results, tallies, exact);
     }
+    confirmGpuStops(results, tallies);
     return jobs.stream().map(job -> Objects.requireNonNull(results.get(job))).toList();
+  }
+
+  /**
+   * Most exporters leave video out of a GPU's load. A GPU can have dozens of video series, so they
+   * are read only for the jobs in which one seems to have stopped.
+   */
+  private void confirmGpuStops(Map<Job, Measurement> results, Map<Job, Tally> tallies) {
+    Map<Job, Tally> stopped = new HashMap<>(tallies);
+    stopped.keySet().removeIf(job -> !hasGpuStop(results.get(job)));
+    Fetch fetch = new Fetch(prometheus);
+    stopped.forEach(
+        (job, tally) -> fetch.tracks(job, Set.of(Quantity.GPU_VIDEO_LOAD), tally::addVideo));
+    Map<Job, Failure> failures = fetch.run();
+    stopped.forEach((job, tally) -> results.put(job, measurement(job, tally, failures.get(job))));
+  }
+
+  private static boolean hasGpuStop(@Nullable Measurement measurement) {
+    if (!(measurement instanceof Measurement.Measured measured)) {
+      return false;
+    }
+    Summary summary = measured.summary();
+    return summary.idle().gpu().isPresent()
+        || summary.idle().gpuTail().isPresent()
+        || summary.nodes().values().stream()
+            .flatMap(node -> node.gpus().values().stream())
+            .anyMatch(gpu -> gpu.stoppedAfter().isPresent());
   }
 
   /** An ended job is short for good only once its nodes were scraped after its end. */

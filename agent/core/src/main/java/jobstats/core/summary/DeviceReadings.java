@@ -1,11 +1,13 @@
 package jobstats.core.summary;
 
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import jobstats.core.job.Job;
 import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Quantity;
@@ -19,6 +21,7 @@ final class DeviceReadings {
   private final Job job;
   private final long periodMillis;
   private final Map<Quantity, Reduction> reductions = new EnumMap<>(Quantity.class);
+  private List<Reduction> videoLoads = List.of();
   private ExactUse exact = ExactUse.NONE;
   private Optional<DetailTally.Origin> origin = Optional.empty();
 
@@ -32,6 +35,10 @@ final class DeviceReadings {
     reductions
         .computeIfAbsent(track.quantity(), _ -> new Reduction(track, periodMillis))
         .add(track.samples());
+  }
+
+  void setVideoLoads(List<Reduction> loads) {
+    videoLoads = loads;
   }
 
   void refine(ExactUse use) {
@@ -91,10 +98,14 @@ final class DeviceReadings {
     return Math.max(sampled, Math.min(1, exact.watched() / (double) Math.max(1, job.span())));
   }
 
-  /** As {@link Reduction#lastAbove}; empty if the quantity was not measured. */
+  /** As {@link Reduction#lastAbove}, with a GPU's video; empty if the quantity was not measured. */
   OptionalLong lastAbove(Quantity work, int level) {
     Reduction reduction = reductions.get(work);
-    return reduction == null ? OptionalLong.empty() : OptionalLong.of(reduction.lastAbove(level));
+    return reduction == null
+        ? OptionalLong.empty()
+        : Stream.concat(Stream.of(reduction), videoLoads.stream())
+            .mapToLong(one -> one.lastAbove(level))
+            .max();
   }
 
   Optional<Reduction> load() {

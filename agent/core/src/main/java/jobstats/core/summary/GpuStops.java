@@ -3,6 +3,7 @@ package jobstats.core.summary;
 import java.util.List;
 import java.util.OptionalLong;
 import jobstats.core.job.Job;
+import jobstats.core.series.Quantity;
 
 /**
  * Finds the GPUs that stopped for good while another went on, as when one rank dies and the rest
@@ -40,10 +41,11 @@ final class GpuStops {
 
   /** The second of the job of its last sample over 1%. Empty also if a gap may hide later work. */
   OptionalLong of(DeviceReadings gpu) {
+    long lastWork = gpu.lastAbove(Quantity.GPU_LOAD, 1).orElse(0);
     return gpu.load().stream()
         .filter(load -> !job.resized() && load.lastAbove(BUSY) > 0 && load.seen() >= Seen.ENOUGH)
-        .filter(load -> load.lastAbove(1) <= Math.min(lastStart, load.lastTime() - leastMillis))
-        .mapToLong(load -> Math.max(0, load.lastAbove(1) / 1000 - job.start()))
+        .filter(load -> lastWork <= Math.min(lastStart, load.lastTime() - leastMillis))
+        .mapToLong(_ -> Math.max(0, lastWork / 1000 - job.start()))
         .findAny();
   }
 }

@@ -33,6 +33,7 @@ public final class Tally {
   private final JobPlaces<DeviceReadings> places;
   private final ExactTally exact;
   private final DetailTally details = new DetailTally();
+  private final Map<DetailTally.Origin, Reduction> videoLoads = new HashMap<>();
 
   public Tally(Job job, Duration samplingPeriod, List<Exporter> exporters) {
     this.job = job;
@@ -59,6 +60,13 @@ public final class Tally {
     places.at(track.exporter(), track.place(), this::blank).add(track);
   }
 
+  /** Video is work when it comes to when a GPU stopped. It changes no other figure. */
+  public synchronized void addVideo(Track track) {
+    videoLoads
+        .computeIfAbsent(DetailTally.Origin.of(track), _ -> new Reduction(track, periodMillis))
+        .add(track.samples());
+  }
+
   public synchronized Measurement result() {
     SortedMap<Place, DeviceReadings> chosen = places.chosen(DeviceReadings::samples);
     if (!exact.isEmpty()) {
@@ -66,6 +74,9 @@ public final class Tally {
     }
     if (isShort() && among(chosen, false).size() < job.allocation().nodes()) {
       return new Measurement.TooShort(job, exact.isPending());
+    }
+    if (!videoLoads.isEmpty()) {
+      giveVideo(among(chosen, true));
     }
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> counted = new HashMap<>();
@@ -149,6 +160,29 @@ public final class Tally {
         .keySet()
         .removeIf(
             place -> place.isGpu() && settled.contains(place.node()) && !gpus.contains(place));
+  }
+
+  /** Two exporters may number a node's GPUs differently, so another's video counts for them all. */
+  private void giveVideo(List<DeviceReadings> gpus) {
+    Map<String, List<Map.Entry<DetailTally.Origin, Reduction>>> byNode =
+        videoLoads.entrySet().stream()
+            .collect(
+                Collectors.groupingBy(video -> HostList.shortName(video.getKey().place().node())));
+    for (DeviceReadings gpu : gpus) {
+      gpu.origin()
+          .ifPresent(
+              own ->
+                  gpu.setVideoLoads(
+                      byNode
+                          .getOrDefault(HostList.shortName(own.place().node()), List.of())
+                          .stream()
+                          .filter(
+                              video ->
+                                  video.getKey().equals(own)
+                                      || !video.getKey().exporter().equals(own.exporter()))
+                          .map(Map.Entry::getValue)
+                          .toList()));
+    }
   }
 
   private DeviceReadings blank() {
