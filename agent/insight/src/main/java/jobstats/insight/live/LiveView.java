@@ -98,14 +98,33 @@ public record LiveView(Metrics prometheus, Function<Attempt, IdleRule> rules) {
 
   /** A sentence on the job's idle GPUs, if it runs and is known to have any. */
   public Optional<String> idleSince(Attempt attempt, ZoneId zone) {
+    return idleWords(gpusOf(attempt), zone);
+  }
+
+  /** The same for a caller that keeps answers: a {@link Failure} if Prometheus left it in doubt. */
+  public Optional<String> idleSinceOrFail(Attempt attempt, ZoneId zone) {
+    Snapshot snapshot = gpusOf(attempt);
+    if (snapshot.fault().isPresent()) {
+      throw snapshot.fault().get();
+    }
+    return idleWords(snapshot, zone);
+  }
+
+  private Snapshot gpusOf(Attempt attempt) {
     if (!attempt.job().running()
         || attempt.isRunaway()
         || !JobTrace.isPossible(attempt)
         || prometheus.config().isOff()) {
-      return Optional.empty();
+      return new Snapshot(List.of(), Optional.empty());
     }
-    JobNow now = read(List.of(attempt), Duration.ZERO, Resource.GPU).jobs().getFirst();
-    return now.idleness().flatMap(idleness -> idleness.words(zone));
+    return read(List.of(attempt), Duration.ZERO, Resource.GPU);
+  }
+
+  private static Optional<String> idleWords(Snapshot snapshot, ZoneId zone) {
+    return snapshot.jobs().stream()
+        .findFirst()
+        .flatMap(JobNow::idleness)
+        .flatMap(idleness -> idleness.words(zone));
   }
 
   private void lookBack(TraceReader reader, List<JobTrace> traces, long now, long least) {

@@ -102,13 +102,20 @@ public final class Reviewer implements AutoCloseable {
         shown,
         assessments.of(visible.earlier(), Effort.STORED),
         EndReason.of(attempt, userNames),
-        job.running()
-            ? idleness
-                .get(key, () -> live.idleSince(attempt, ZoneId.systemDefault()))
-                .flatMap(words -> words)
-            : Optional.empty(),
+        job.running() ? idleSince(key, attempt) : Optional.empty(),
         notes.orElse(List.of()),
         best.isEmpty() || notes.isEmpty());
+  }
+
+  /** A failure is never reused, so the first page after an outage asks again. */
+  private Optional<String> idleSince(Key key, Attempt attempt) {
+    try {
+      return idleness
+          .get(key, () -> live.idleSinceOrFail(attempt, ZoneId.systemDefault()))
+          .flatMap(words -> words);
+    } catch (Failure _) {
+      return Optional.empty();
+    }
   }
 
   private Optional<Assessment> measured(Key key, Attempt attempt) {
