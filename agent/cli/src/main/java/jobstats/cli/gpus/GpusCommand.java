@@ -10,6 +10,7 @@ import jobstats.cli.command.Subcommand;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
 import jobstats.core.text.TextTable;
+import jobstats.energy.gpu.DeviceFigures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GpuKind;
 import jobstats.energy.gpu.GpuModel;
@@ -96,7 +97,7 @@ public final class GpusCommand implements Subcommand {
           kind.type(),
           "" + kind.nodes().size(),
           "" + kind.count(),
-          kind.figure("ram"),
+          DeviceFigures.of(kind, "ram"),
           kind.figure("tdp"));
       total += kind.count();
     }

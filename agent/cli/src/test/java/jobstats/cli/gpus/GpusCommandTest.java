@@ -2,8 +2,10 @@ package jobstats.cli.gpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.Inventory;
+import jobstats.energy.gpu.Node;
 import org.junit.jupiter.api.Test;
 
 class GpusCommandTest {
@@ -28,5 +30,17 @@ class GpusCommandTest {
             v100l         2      10      32      300
             Total         2      14\
             """);
+  }
+
+  @Test
+  void aBoardWithTwoDevicesHasTheMemoryOfOneButKeepsItsSpec() {
+    List<Node> nodes = Inventory.parse("NodeName=a Gres=gpu:k80:4,gpu:mi250x:8").nodes();
+
+    assertThat(GpusCommand.text(nodes, GpuCatalogue.builtIn()))
+        .containsPattern("k80 +1 +4 +12 +150")
+        .containsPattern("mi250x +1 +8 +64 +250");
+    assertThat(GpusCommand.json(nodes, GpuCatalogue.builtIn()).at("totals").elements())
+        .map(total -> total.at("spec").at("ram").number().orElseThrow())
+        .containsExactly(24.0, 128.0);
   }
 }
