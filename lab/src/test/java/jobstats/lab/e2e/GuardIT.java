@@ -256,6 +256,29 @@ class GuardIT {
   }
 
   @Test
+  void aNoticeOfCancellationThatSendmailRefusedIsSentLaterAndOnce() throws Exception {
+    long job = idleJob();
+    assertThat(passUntilSomethingIsDone()).containsExactly("warn " + job);
+    awaitDue("cancel " + job);
+    Files.createFile(mailbox.downFlag());
+    assertThat(site.jobstats("guard").err()).contains("cannot tell the owner of job " + job);
+    Run again = site.jobstats("guard");
+    assertThat(again.exit()).isOne();
+    assertThat(again.err()).contains("still cannot send", "the queue is closed");
+    Files.delete(mailbox.downFlag());
+
+    assertThat(pass()).isEmpty();
+    assertThat(pass()).isEmpty();
+
+    assertThat(mailbox.mails())
+        .filteredOn(
+            mail -> mail.startsWith("Arguments: -oi root") && mail.contains("This mail is late"))
+        .singleElement()
+        .asString()
+        .contains("was cancelled");
+  }
+
+  @Test
   void aWarningThatSendmailRefusedDoesNotCount() throws Exception {
     long job = idleJob();
     Files.createFile(mailbox.downFlag());

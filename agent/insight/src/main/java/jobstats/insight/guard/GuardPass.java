@@ -122,7 +122,11 @@ public final class GuardPass {
     List<Action> cancelled = List.copyOf(done);
     Map<Action, Timeline> timelines =
         finder.timelines(Stream.concat(cancelled.stream(), due.warnings().stream()).toList());
-    cancelled.forEach(action -> report(action, Optional.ofNullable(timelines.get(action))));
+    List<OwedMail> owed = new ArrayList<>(state.owed());
+    owed.addAll(report(cancelled, timelines, state.with(decisions)));
+    if (!cancelled.isEmpty()) {
+      state.with(decisions).owing(owed).write(stateFile);
+    }
 
     Moment saved = state.now(clock);
     for (Action action : due.warnings()) {
@@ -140,11 +144,27 @@ public final class GuardPass {
             copyToMailUser(action, to -> letters.warning(to, action, timeline, now));
           });
       if (state.now(clock).since(saved) > 0) {
-        state.with(decisions).write(stateFile);
+        state.with(decisions).owing(owed).write(stateFile);
         saved = state.now(clock);
       }
     }
-    state.with(decisions).with(tellAdmins(due.withheld(), state.alert())).write(stateFile);
+    GuardState next = state.with(decisions).with(tellAdmins(due.withheld(), state.alert()));
+    next.owing(owed).write(stateFile);
+    // These come last, as a sendmail that hangs on one of them must not hold up a warning.
+    if (!state.owed().isEmpty()) {
+      List<OwedMail> left = new ArrayList<>(retry(state.owed()));
+      left.addAll(owed.subList(state.owed().size(), owed.size()));
+      next.owing(left).write(stateFile);
+    }
+  }
+
+  private List<OwedMail> retry(List<OwedMail> owed) {
+    return OwedMail.retry(
+        owed,
+        clock.instant().getEpochSecond(),
+        letters.zone(),
+        this::send,
+        problem -> fail(Fault.MAIL, problem));
   }
 
   private IdleJobFinder.Findings review(GuardDecisions decisions, GuardState state) {
@@ -187,22 +207,54 @@ public final class GuardPass {
     attempt(action, Fault.RECORD, "record the reason for", () -> canceller.mark(action));
   }
 
-  private void report(Action action, Optional<Timeline> timeline) {
-    List<String> owner = List.of(action.covered().user());
-    attempt(
-        action,
-        Fault.MAIL,
-        "tell the owner of",
-        () -> send(letters.cancellation(owner, action, timeline)));
-    copyToMailUser(action, to -> letters.cancellation(to, action, timeline));
-    List<String> admins = config.admins().stream().filter(admin -> !owner.contains(admin)).toList();
-    if (!admins.isEmpty()) {
-      attempt(
-          action,
-          Fault.MAIL,
-          "tell the admins of",
-          () -> send(letters.cancellation(admins, action, timeline)));
+  /** Returns the notices that sendmail did not accept. All are saved first, in case of a kill. */
+  private List<OwedMail> report(
+      List<Action> cancelled, Map<Action, Timeline> timelines, GuardState state) {
+    record Due(Action action, String whom, Letter letter, OwedMail owed) {}
+    List<Due> notices = new ArrayList<>();
+    for (Action action : cancelled) {
+      List<String> owner = List.of(action.covered().user());
+      List<String> admins =
+          config.admins().stream().filter(admin -> !owner.contains(admin)).toList();
+      for (List<String> to : admins.isEmpty() ? List.of(owner) : List.of(owner, admins)) {
+        String whom = to.equals(owner) ? "tell the owner of" : "tell the admins of";
+        attempt(
+            action,
+            Fault.MAIL,
+            whom,
+            () -> {
+              Letter letter =
+                  letters.cancellation(to, action, Optional.ofNullable(timelines.get(action)));
+              notices.add(new Due(action, whom, letter, OwedMail.of(letter, action.time())));
+            });
+      }
     }
+    List<OwedMail> unsent = new ArrayList<>(notices.stream().map(Due::owed).toList());
+    if (!unsent.isEmpty()) {
+      try {
+        state
+            .owing(Stream.concat(state.owed().stream(), unsent.stream()).toList())
+            .write(stateFile);
+      } catch (Failure e) {
+        fail(Fault.RECORD, Failure.reason(e));
+      }
+    }
+    for (Due notice : notices) {
+      attempt(
+          notice.action(),
+          Fault.MAIL,
+          notice.whom(),
+          () -> {
+            send(notice.letter());
+            unsent.remove(notice.owed());
+          });
+    }
+    for (Action action : cancelled) {
+      copyToMailUser(
+          action,
+          to -> letters.cancellation(to, action, Optional.ofNullable(timelines.get(action))));
+    }
+    return unsent;
   }
 
   /**

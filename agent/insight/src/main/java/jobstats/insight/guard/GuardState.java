@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,19 +19,25 @@ import jobstats.core.json.JsonReader;
 import jobstats.core.json.JsonWriter;
 
 /**
- * What one pass leaves for the next, in one file for each cluster. To lose it only delays.
+ * What one pass leaves for the next, in one file for each cluster. To lose it cancels nothing
+ * sooner.
  *
  * @param boot the kernel's id of the boot in which it was saved
  * @param steadyAtBoot the steady clock is this plus the uptime, in milliseconds
  */
-record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, Warning> warnings) {
+record GuardState(
+    String boot,
+    long steadyAtBoot,
+    AdminAlert alert,
+    Map<String, Warning> warnings,
+    List<OwedMail> owed) {
   private static final int FORMAT = 1;
   private static final int MAX_BYTES = 32 << 20;
 
   /** The steady clock goes on from where it was saved, so that a reboot takes no time on it. */
   static GuardState read(Path file, Log log) {
     String boot = TextFile.readUtf8(Path.of("/proc/sys/kernel/random/boot_id"), 1024).strip();
-    GuardState blank = new GuardState(boot, 0, AdminAlert.NONE, Map.of());
+    GuardState blank = new GuardState(boot, 0, AdminAlert.NONE, Map.of(), List.of());
     if (Files.notExists(file)) {
       return blank;
     }
@@ -47,7 +54,8 @@ record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, 
           json.at("boot").text().equals(Optional.of(boot))
               ? number(json, "steady_at_boot")
               : number(json, "steady") - uptime();
-      return new GuardState(boot, steadyAtBoot, alertOf(json), warnings);
+      List<OwedMail> owed = json.at("owed_mails").elements().stream().map(OwedMail::of).toList();
+      return new GuardState(boot, steadyAtBoot, alertOf(json), warnings, owed);
     } catch (Failure e) {
       log.warn(Failure.reason(e) + ". Going on as if nobody had been warned.");
       return blank;
@@ -59,11 +67,15 @@ record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, 
   }
 
   GuardState with(GuardDecisions decisions) {
-    return new GuardState(boot, steadyAtBoot, alert, decisions.warnings());
+    return new GuardState(boot, steadyAtBoot, alert, decisions.warnings(), owed);
   }
 
   GuardState with(AdminAlert newer) {
-    return new GuardState(boot, steadyAtBoot, newer, warnings);
+    return new GuardState(boot, steadyAtBoot, newer, warnings, owed);
+  }
+
+  GuardState owing(List<OwedMail> mails) {
+    return new GuardState(boot, steadyAtBoot, alert, warnings, List.copyOf(mails));
   }
 
   void write(Path file) {
@@ -77,7 +89,8 @@ record GuardState(String boot, long steadyAtBoot, AdminAlert alert, Map<String, 
             .put("steady", steadyAtBoot + uptime())
             .put("withheld_at", alert.time())
             .put("withheld_users", Json.array(alert.users().stream().sorted().map(Json::of)))
-            .put("warnings", entries);
+            .put("warnings", entries)
+            .put("owed_mails", Json.array(owed.stream().map(OwedMail::json)));
     AtomicFile.replace(file, JsonWriter.compact(json.build()) + "\n");
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jobstats.core.fault.Log;
@@ -36,7 +37,13 @@ class GuardStateTest {
                     3600,
                     0)));
 
-    GuardState newer = state.with(new AdminAlert(1_800_000_120, Set.of("user1", "user2")));
+    assertThat(state.owed()).isEmpty();
+
+    GuardState newer =
+        state
+            .with(new AdminAlert(1_800_000_120, Set.of("user1", "user2")))
+            .owing(
+                List.of(new OwedMail(1_800_000_120, List.of("user1"), "Job 7 (\"é\")", "a\nb\n")));
     newer.write(file);
     assertThat(GuardState.read(file, Log.SILENT)).isEqualTo(newer);
   }
