@@ -1,6 +1,7 @@
 package jobstats.lab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.net.URI;
 import java.time.Duration;
@@ -138,6 +139,7 @@ class CapacityIT {
   @Test
   @Order(2)
   void eachMonthHasItsQueueWithTheJobsThatStartedLaterOrStillWait() {
+    // Only accounting has the array waiting since July, as it would a runaway job.
     Json answer = api("usage/capacity?" + DAYS);
 
     assertThat(
@@ -147,13 +149,13 @@ class CapacityIT {
                     + " still_queued_card_hours"))
         .containsExactly(
             "a100 2026-06 0 0 0 48 0",
-            "a100 2026-07 1392 200 50 84 36",
+            "a100 2026-07 1392 200 50 48 0",
             "gpu 2026-06 2880 0 0 0 0",
             "gpu 2026-07 4368 0 0 0 0");
     assertThat(lines(answer.at("partitions"), "partition month core_hours queued_core_hours"))
         .containsExactly(
             "big 2026-06 0 96",
-            "big 2026-07 44544 168",
+            "big 2026-07 44544 96",
             "main 2026-06 46080 0",
             "main 2026-07 92160 96",
             "whole 2026-06 46080 0",
@@ -161,6 +163,11 @@ class CapacityIT {
     assertThat(lines(api("usage/capacity?partition=whole").at("partitions"), "queued_core_hours"))
         .as("a held job does not wait")
         .containsOnly("0");
+    Json month = api("usage/capacity?partition=big").at("partitions").elements().getLast();
+    double gpuHours = month.at("still_queued_card_hours").number().orElseThrow();
+    assertThat(gpuHours).isStrictlyBetween(0.0, 3.0);
+    assertThat(month.at("still_queued_core_hours").number().orElseThrow())
+        .isCloseTo(2 * gpuHours, within(0.001));
   }
 
   @Test
@@ -177,6 +184,23 @@ class CapacityIT {
 
   @Test
   @Order(4)
+  void aJobThatWaitsForALimitIsCountedApart() {
+    LAB.run("scontrol", "create", "PartitionName=brief", "Nodes=n2", "MaxTime=10").checked();
+    long job = LAB.submit("true", "--partition=brief", "--time=5");
+    LAB.run("scontrol", "update", "PartitionName=brief", "MaxTime=1").checked();
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(70))
+        .untilAsserted(
+            () -> {
+              Run report = run(alone, "usage -a -r brief --format html");
+              assertThat(report.out() + report.err())
+                  .contains("leaves out 1 pending job held back");
+            });
+    LAB.run("scancel", "" + job).checked();
+  }
+
+  @Test
+  @Order(5)
   void aClusterWhoseControllerIsDownHasItsCapacityButNoPartitions() {
     for (Site site : List.of(alone, served)) {
       Run both = run(site, SUMMER + " -c all");
@@ -191,7 +215,7 @@ class CapacityIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void whoMayNotReadEventsGetsTodaysNodesAndPurgedJobsAreNeverIdleCapacity() {
     LAB.stop(Daemon.SLURMDBD);
     LAB.run(
@@ -225,7 +249,7 @@ class CapacityIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void theLocalControllerNeedNotBeUpEither() {
     LAB.kill(Daemon.SLURMCTLD);
     for (Site site : List.of(served, alone)) {

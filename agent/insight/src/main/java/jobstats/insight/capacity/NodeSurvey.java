@@ -3,6 +3,10 @@ package jobstats.insight.capacity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
@@ -15,8 +19,13 @@ import jobstats.core.slurm.Slurm;
  * What Slurm says of some clusters' nodes.
  *
  * @param rules slurmdbd's, which say what it purges
+ * @param queues gives a cluster's, or nothing if its controller does not show it whole. Each is
+ *     asked for once, when it is first needed.
  */
-public record NodeSurvey(List<ClusterNodes> clusters, AccountingRules rules) {
+public record NodeSurvey(
+    List<ClusterNodes> clusters,
+    AccountingRules rules,
+    Function<String, Optional<ControllerQueue>> queues) {
   private static final Duration FOR_CONTROLLERS = Duration.ofSeconds(4);
   private static final Duration FOR_ACCOUNTING = Duration.ofSeconds(10);
 
@@ -39,7 +48,20 @@ public record NodeSurvey(List<ClusterNodes> clusters, AccountingRules rules) {
     // These cost slurmdbd no query, so it gets no longer for them than a controller does.
     AccountingRules rules =
         controllers.await(() -> AccountingRules.ask(slurm), "slurmdbd has given");
-    return new NodeSurvey(answers.stream().map(Supplier::get).toList(), rules);
+    Map<String, Optional<ControllerQueue>> queues = new ConcurrentHashMap<>();
+    return new NodeSurvey(
+        answers.stream().map(Supplier::get).toList(),
+        rules,
+        cluster -> queues.computeIfAbsent(cluster, _ -> queue(slurm, cluster, log)));
+  }
+
+  private static Optional<ControllerQueue> queue(Slurm slurm, String cluster, Log log) {
+    return orElse(
+            Deadline.after(FOR_CONTROLLERS),
+            () -> Optional.of(ControllerQueue.ask(slurm, cluster)),
+            Optional.<ControllerQueue>empty(),
+            log)
+        .get();
   }
 
   private static <T> Background<T> orElse(

@@ -2,18 +2,15 @@ package jobstats.insight.usage;
 
 import gg.jte.generated.insight.JtepoolsGenerated;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
-import jobstats.core.job.Allocation;
 import jobstats.core.job.PendingJob;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
-import jobstats.energy.footprint.Fleet;
 import jobstats.energy.footprint.ServerSettings;
 import jobstats.energy.gpu.Node;
 import jobstats.insight.capacity.ClusterNodes;
@@ -43,7 +40,7 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
    * Of these partitions, or of the whole clusters if there are none.
    *
    * @param tally of all their jobs. If it is by month, it gets those that still wait too.
-   * @param pending gives a cluster's
+   * @param pending gives a cluster's as accounting has them
    */
   public static Capacity of(
       Config site,
@@ -62,9 +59,12 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
       return unknown(purged.get());
     }
     List<MonthlyPool> pools = new ArrayList<>();
+    List<String> onQueue = new ArrayList<>();
     if (tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY) {
       for (ClusterNodes nodes : survey.clusters()) {
-        addPending(pending.apply(nodes.cluster()), nodes, partitions, tally.demand(), now);
+        new CapacityQueue(nodes, partitions, tally, now)
+            .add(pending.apply(nodes.cluster()), survey)
+            .ifPresent(onQueue::add);
         pools.addAll(MonthlyPool.of(nodes, partitions, tally, now));
       }
     }
@@ -83,7 +83,9 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
           pools,
           Stream.concat(
                   unknown(obstacle.get()).notes().stream(),
-                  pools.isEmpty() ? Stream.empty() : notes.onNodes().stream())
+                  pools.isEmpty()
+                      ? Stream.empty()
+                      : Stream.concat(notes.onNodes().stream(), onQueue.stream()))
               .toList());
     }
     List<Node> today =
@@ -103,6 +105,7 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
             today,
             ServerSettings.of(site));
     List<String> sentences = new ArrayList<>(notes.onNodes());
+    sentences.addAll(onQueue);
     if (pools.stream()
         .anyMatch(pool -> pool.key() == UsageKey.GPU_MODEL && pool.name().contains("+"))) {
       sentences.add(
@@ -110,33 +113,6 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
               + " model's own figures lack them.");
     }
     return new Capacity(Optional.of(total), pools, sentences);
-  }
-
-  /** A job that may run in several partitions counts in the first. */
-  private static void addPending(
-      List<PendingJob> jobs,
-      ClusterNodes nodes,
-      List<String> partitions,
-      MonthlyDemand demand,
-      long now) {
-    Map<String, String> models = new HashMap<>();
-    for (PendingJob job : jobs) {
-      String partition = job.firstPartition();
-      if (partitions.isEmpty() || partitions.stream().anyMatch(partition::equalsIgnoreCase)) {
-        Allocation request = job.request();
-        String model =
-            request.usesGpu() && request.gpuTypes().isEmpty()
-                ? models.computeIfAbsent(partition, nodes::gpuModel)
-                : UsageFacts.recordedModels(request);
-        demand.addWait(
-            new MonthlyDemand.Place(nodes.cluster(), partition, model),
-            (double) job.eligible(),
-            (double) now,
-            (double) job.tasks() * request.cpus(),
-            (double) job.tasks() * Fleet.cards(request),
-            true);
-      }
-    }
   }
 
   public CapacityText text() {

@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
 import jobstats.core.config.YamlFile;
+import jobstats.core.job.Allocation;
+import jobstats.core.job.PendingJob;
 import jobstats.core.json.Json;
 import jobstats.core.slurm.AccountingRules;
 import jobstats.core.slurm.SlurmSettings;
@@ -44,6 +46,8 @@ class CapacityTest {
               .withCapacity(UsageQuestion.CapacityDetail.MONTHLY),
           UsageConfig.of(SITE));
   private String rules = "";
+  private List<PendingJob> recorded = List.of();
+  private Optional<ControllerQueue> queue = Optional.empty();
 
   @Test
   void aNodeThatIsDownIsNoCapacityAndOneThatSleepsDrawsNothing() {
@@ -190,6 +194,49 @@ class CapacityTest {
     assertThat(of(BOTH, TODAY).total()).isPresent();
   }
 
+  @Test
+  void theQueueHasOnlyTheJobsThatTheControllerKnowsAndMoreNodesCouldStart() {
+    recorded = List.of(new PendingJob("cpu", 1, Allocation.parse("cpu=500", 1), 1));
+    queue =
+        Optional.of(
+            ControllerQueue.parse(
+                """
+                CLUSTER: lab
+                7_[1-5:2]|cpu,other|684000|5|9|cpu=2,node=1|Priority|
+                8|cpu|1|716400|9|cpu=1|ReqNodeNotAvail, UnavailableNodes:c1|
+                9_[1-2%1]|cpu|684000|5|9|cpu=3,gres/gpu=1|JobArrayTaskLimit|
+                10|cpu|684000|5|9|cpu=4,gres/gpu=2|QOSMaxGRESPerUser|
+                11|cpu|684000|5|9|cpu=5|AssocGrpCpuLimit|
+                12|cpu|684000|5|0|cpu=99|launch failed requeued held|
+                13|cpu|N/A|5|9|cpu=99|Dependency|
+                14|cpu|800000|5|9|cpu=99|QOSGrpGRES|
+                """));
+
+    Capacity capacity = of(BOTH, TODAY);
+
+    assertThat(queuedCoreHours(capacity)).isEqualTo(61);
+    assertThat(capacity.notes())
+        .singleElement()
+        .asString()
+        .contains("leaves out 4 pending jobs", "150 core-hours and 40.0 GPU-hours");
+  }
+
+  @Test
+  void withoutTheControllersQueueThatOfAccountingCounts() {
+    recorded = List.of(new PendingJob("cpu", 1, Allocation.parse("cpu=5", 1), 1));
+
+    Capacity capacity = of(BOTH, TODAY);
+
+    assertThat(queuedCoreHours(capacity)).isEqualTo(500);
+    assertThat(capacity.notes()).singleElement().asString().contains("does not show its queue");
+  }
+
+  private static double queuedCoreHours(Capacity capacity) {
+    return capacity.months(UsageKey.PARTITION).elements().stream()
+        .mapToDouble(month -> month.at("queued_core_hours").number().orElseThrow())
+        .sum();
+  }
+
   private Capacity of(String events, String today, String... partitions) {
     return Capacity.of(
         SITE,
@@ -197,10 +244,11 @@ class CapacityTest {
             List.of(
                 new ClusterNodes(
                     "lab", NodeEvents.parse(events.lines()), PresentNode.parse(today))),
-            new AccountingRules(SlurmSettings.parse(rules))),
+            new AccountingRules(SlurmSettings.parse(rules)),
+            _ -> queue),
         List.of(partitions),
         tally,
-        _ -> List.of(),
+        _ -> recorded,
         900_000);
   }
 
