@@ -139,6 +139,14 @@ public final class ClusterNodes {
     return today.stream().filter(node -> node.isIn(partitions)).map(PresentNode::node).toList();
   }
 
+  /** Today's GPUs of these partitions that jobs can also use through shards or MPS. */
+  public double sharedGpus(List<String> partitions) {
+    return today.stream()
+        .filter(node -> node.isIn(partitions) && node.sharesGpus())
+        .mapToDouble(node -> node.size().cards())
+        .sum();
+  }
+
   /** The model that any GPU of the partition has today. */
   public String gpuModel(String partition) {
     Set<String> models = size(members(List.of(partition))).cardsByModel().keySet();

@@ -10,8 +10,11 @@ import jobstats.energy.gpu.Gres;
 import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
 
-/** A node of today, with its partitions and what accounting counts of it. */
-record PresentNode(Node node, List<String> partitions, Hardware size) {
+/**
+ * A node of today, with its partitions and what accounting counts of it. {@code sharesGpus} means
+ * shards or MPS.
+ */
+record PresentNode(Node node, List<String> partitions, Hardware size, boolean sharesGpus) {
   static List<PresentNode> ask(Slurm slurm, String cluster) {
     return parse(
         slurm
@@ -42,7 +45,8 @@ record PresentNode(Node node, List<String> partitions, Hardware size) {
         node,
         JobScope.items(fields.getOrDefault("Partitions", "")),
         Hardware.of(
-            tres, types.size() == 1 ? Map.of(types.getFirst(), (double) tres.gpus()) : Map.of()));
+            tres, types.size() == 1 ? Map.of(types.getFirst(), (double) tres.gpus()) : Map.of()),
+        tres.sharesGpu());
   }
 
   /** No partitions stand for the whole cluster. */

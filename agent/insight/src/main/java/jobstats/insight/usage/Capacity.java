@@ -97,15 +97,23 @@ public record Capacity(Optional<CapacityTotal> total, List<MonthlyPool> pools, L
             .mapToLong(nodes -> nodes.begin(tally.demand().firstStart(nodes.cluster())))
             .min()
             .orElse(0);
+    double sharedGpus =
+        survey.clusters().stream().mapToDouble(nodes -> nodes.sharedGpus(partitions)).sum();
     CapacityTotal total =
         CapacityTotal.of(
             tally,
             supply,
             (span[1] - Math.clamp(begin, span[0], span[1] - 1)) / 3600.0,
             today,
+            sharedGpus,
             ServerSettings.of(site));
     List<String> sentences = new ArrayList<>(notes.onNodes());
     sentences.addAll(onQueue);
+    if (sharedGpus > 0 && total.idleKwh().isPresent()) {
+      sentences.add(
+          "The idle energy leaves out the GPUs that offer shards or MPS, as Slurm does not record"
+              + " when they were free.");
+    }
     if (pools.stream()
         .anyMatch(pool -> pool.key() == UsageKey.GPU_MODEL && pool.name().contains("+"))) {
       sentences.add(

@@ -20,7 +20,7 @@ import jobstats.insight.totals.Totals;
  *
  * @param hours of the period, from when there were nodes up to now
  * @param idleKwh estimated for the cores and GPUs that no job held, with PUE
- * @param besideRapl whether idle cores are left out of that, as jobs may bear their energy
+ * @param idleIsLeast whether idle cores or GPUs are left out of that, as jobs may bear their energy
  */
 public record CapacityTotal(
     Totals jobs,
@@ -28,10 +28,21 @@ public record CapacityTotal(
     Supply supply,
     double hours,
     OptionalDouble idleKwh,
-    boolean besideRapl) {
-  /** {@code nodes} are today's, which tell threads from cores; none if a controller is silent. */
+    boolean idleIsLeast) {
+  /**
+   * Adds the energy of what no job held.
+   *
+   * @param nodes today's, which tell threads from cores; none if a controller is silent
+   * @param sharedGpus those that offer shards. A job with a shard bears its GPU's energy, but holds
+   *     no GPU, so none of these counts as idle.
+   */
   static CapacityTotal of(
-      UsageTally tally, Supply supply, double hours, List<Node> nodes, Server server) {
+      UsageTally tally,
+      Supply supply,
+      double hours,
+      List<Node> nodes,
+      double sharedGpus,
+      Server server) {
     Totals jobs = tally.total();
     ResourceLoad cards = tally.demand().cards(jobs);
     // RAPL gives a node's whole energy to the jobs on it. Which of them shared a node is not known,
@@ -50,13 +61,14 @@ public record CapacityTotal(
               / nodes.stream().mapToDouble(Node::cpus).sum();
       double idleCpus =
           supply.usable().cpus() - supply.asleep().cpus() - jobs.cores().held() - covered;
-      double idleCards = supply.usable().cards() - supply.asleep().cards() - cards.held();
+      double idleCards =
+          supply.usable().cards() - supply.asleep().cards() - cards.held() - sharedGpus * hours;
       double wattHours =
           Math.max(0, idleCpus) * coresPerCpu * tally.config().idleCoreWatts()
               + Math.max(0, idleCards) * server.idleWatts();
       idleKwh = OptionalDouble.of(wattHours * server.pue() / 1000);
     }
-    return new CapacityTotal(jobs, cards, supply, hours, idleKwh, covered > 1e-6);
+    return new CapacityTotal(jobs, cards, supply, hours, idleKwh, covered > 1e-6 || sharedGpus > 0);
   }
 
   /** A title and a sentence for each figure. */
@@ -87,12 +99,12 @@ public record CapacityTotal(
     String lack = jobs.get(Summand.UNMETERED_GPU_HOURS) > 0 ? ", without some GPUs" : "";
     lines.put(
         "Energy of jobs", energy(jobs.energyMark() == Mark.NONE ? "" : mark, jobs.kwh(), lack));
-    lines.put("Energy of idle nodes", energy(besideRapl ? "at least " : "about ", idleKwh, ""));
+    lines.put("Energy of idle nodes", energy(idleIsLeast ? "at least " : "about ", idleKwh, ""));
     String carbon =
         grams().stream()
             .mapToObj(grams -> ", " + Figures.mass(grams) + " CO2e")
             .collect(Collectors.joining());
-    lines.put("Energy in all", energy(besideRapl ? "over " : mark, kwh(), carbon + lack));
+    lines.put("Energy in all", energy(idleIsLeast ? "over " : mark, kwh(), carbon + lack));
     return lines;
   }
 

@@ -133,6 +133,17 @@ class CapacityTest {
   }
 
   @Test
+  void aGpuThatOffersShardsIsNotCountedAsIdle() {
+    assertThat(of(BOTH, TODAY).text().lines())
+        .containsEntry("Energy of idle nodes", "about 12 kWh");
+
+    Capacity shared = of(BOTH, TODAY.replace("gres/gpu=2", "gres/gpu=2,gres/shard=8"));
+
+    assertThat(shared.text().lines()).containsEntry("Energy of idle nodes", "at least 2 kWh");
+    assertThat(shared.notes()).singleElement().asString().contains("offer shards");
+  }
+
+  @Test
   void aSumThatLacksTheEnergyOfGpusSaysSo() {
     add(
         "cpu",
