@@ -95,6 +95,12 @@ record CapacityNotes(NodeSurvey survey, List<String> partitions, UsageTally tall
               + cluster
               + " does not list its nodes, so their idle energy and their partitions are unknown.");
     }
+    if (!partitions.isEmpty() && first.isPresent()) {
+      notes.add(
+          "Slurm keeps no history of partitions, so the capacity on "
+              + cluster
+              + " is that of the nodes that are in the partition today.");
+    }
     boolean byPartition =
         !partitions.isEmpty()
             || tally.question().capacity() == UsageQuestion.CapacityDetail.MONTHLY;

@@ -144,6 +144,15 @@ class CapacityTest {
   }
 
   @Test
+  void aPartitionSaysThatItHasTodaysNodes() {
+    assertThat(of(BOTH, TODAY, "cpu").notes())
+        .singleElement()
+        .asString()
+        .contains("in the partition today");
+    assertThat(of(BOTH, TODAY).notes()).isEmpty();
+  }
+
+  @Test
   void aSumThatLacksTheEnergyOfGpusSaysSo() {
     add(
         "cpu",
