@@ -115,14 +115,14 @@ class CapacityIT {
       assertThat(whole.checked())
           .contains(
               "0.3% of 138,240 core-hours allocated",
-              "2.3% of 8,640 card-hours allocated, and 0.6% really used",
-              "3,072 core-hours and 192 card-hours besides",
-              "equals 0.10 cards");
+              "2.3% of 8,640 GPU-hours allocated, and 0.6% really used",
+              "3,072 core-hours and 192 GPU-hours, not counted above",
+              "equals 0.10 GPUs");
       assertThat(whole.err())
           .contains("The energy of 200 GPU-hours is a guess")
-          .doesNotContain("today's nodes", "stand in", "asking sacct");
+          .doesNotContain("today's nodes", "the time before counts", "asking sacct");
       assertThat(run(site, SUMMER + " -r BIG").checked())
-          .contains("of 44,544 core-hours", "of 2,784 card-hours");
+          .contains("of 44,544 core-hours", "of 2,784 GPU-hours");
       // The job's 2 kWh are those of all of n1's cores, so only its 4 GPUs are idle, at 50 W.
       assertThat(run(site, "usage -a -S 2026-05-22 -E 2026-05-23").checked())
           .containsPattern("Energy of jobs +2 kWh")

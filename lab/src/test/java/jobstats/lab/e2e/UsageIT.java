@@ -191,7 +191,7 @@ class UsageIT {
       // energy counts a core's two threads as one core.
       assertThat(site.jobstats("usage", "-a", "-S", "2026-03-01", "-E", "2026-03-02").checked())
           .contains(
-              "0.8% of 3,072 core-hours allocated, and 0.2% really used", "0% of 192 card-hours")
+              "0.8% of 3,072 core-hours allocated, and 0.2% really used", "0% of 192 GPU-hours")
           .containsPattern("Energy of idle nodes +about 13.3 kWh")
           .containsPattern("Energy in all +about 13.4 kWh");
       assertThat(site.jobstats(("usage -a " + SPRING + " --format html").split(" ", -1)).checked())

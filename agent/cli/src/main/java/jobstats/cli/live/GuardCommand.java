@@ -29,11 +29,11 @@ public final class GuardCommand implements Subcommand {
         .flag("Say what would have been done to past jobs, and change nothing.", "--replay")
         .option(
             "TIME",
-            "Replay from then, such as 2026-03-01 or now-30days. With --try, the default is a week"
-                + " before the end.",
+            "Start the replay at this time, such as 2026-03-01 or now-30days. With --try, the"
+                + " default is a week before the end.",
             "-S",
             "--starttime")
-        .option("TIME", "Replay until then. The default is now.", "-E", "--endtime")
+        .option("TIME", "End the replay at this time. The default is now.", "-E", "--endtime")
         .option(
             "PAIRS",
             "Compare pairs of warn_after/cancel_after in the replay, such as 30m/1h,1h/2h. This"

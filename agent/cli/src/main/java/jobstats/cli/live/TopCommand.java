@@ -49,7 +49,7 @@ public final class TopCommand implements Subcommand {
         .cluster()
         .option(
             "TIME", "Only jobs with a GPU that has been idle for so long, such as 30m.", "--idle")
-        .flag("Draw each node's GPUs over the last hour, with their holders.", "--gpus")
+        .flag("Draw each node's GPUs over the last hour, with the jobs that held them.", "--gpus")
         .flag("Refresh at each sample, until Ctrl-C.", "--watch");
     FormatOption.describe(help)
         .examples(

@@ -35,10 +35,14 @@ public final class NodesCommand implements Subcommand {
                 + " than the same workloads elsewhere. It needs everyone's jobs.")
         .option(
             "TIME",
-            "Jobs that started since then. The default is 30 days before the end.",
+            "Only jobs that started at or after this time. The default is 30 days before the end.",
             "-S",
             "--starttime")
-        .option("TIME", "Jobs that started before then. The default is now.", "-E", "--endtime")
+        .option(
+            "TIME",
+            "Only jobs that started before this time. The default is now.",
+            "-E",
+            "--endtime")
         .cluster();
     FormatOption.describe(help)
         .examples("jobstats nodes", "jobstats nodes -S now-7days --format json");

@@ -18,8 +18,9 @@ public final class DigestCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Mail each user who wasted too much their worst jobs, and each account's managers its"
-                + " report. jobstats-digest.timer runs this every week.")
+            "Send the weekly mails. A user who wasted too much gets a list of the most wasteful"
+                + " jobs, and an account's managers get its usage report. jobstats-digest.timer"
+                + " runs this every week.")
         .flag("Print the mails that are due, and change nothing.", "--dry-run")
         .cluster();
   }

@@ -40,7 +40,7 @@ public record GuardConfig(
     for (Setting item : items) {
       Policy policy = Policy.of(item, config.prometheus().samplingPeriod());
       if (policies.stream().anyMatch(other -> other.name().equals(policy.name()))) {
-        throw item.get("name").error("is that of an earlier policy too");
+        throw item.get("name").error("is already used by an earlier policy");
       }
       policies.add(policy);
     }

@@ -192,7 +192,8 @@ public final class GuardPass {
   private void cancel(Action action, long ageMillis) {
     Optional<String> obstacle =
         ageMillis > FRESH_SECONDS * 1000
-            ? Optional.of("its samples have grown old; the next pass reads them again")
+            ? Optional.of(
+                "its samples are over " + FRESH_SECONDS + " s old; the next pass reads new ones")
             : canceller.obstacle(action);
     if (obstacle.isPresent()) {
       log.info(action.job() + " is not cancelled: " + obstacle.get());

@@ -87,7 +87,7 @@ record CapacityNotes(NodeSurvey survey, List<String> partitions, UsageTally tall
         .ifPresent(
             time ->
                 notes.add(
-                    "Slurm's events of %s begin at %s, so the nodes of then stand in for the time before."
+                    "Slurm's events of %s begin at %s, so the time before counts with the nodes that it had then."
                         .formatted(cluster, Figures.minute(time, period().zone()))));
     if (first.isPresent() && !nodes.knowsToday()) {
       notes.add(

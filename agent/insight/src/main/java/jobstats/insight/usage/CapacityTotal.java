@@ -9,6 +9,7 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.core.text.Figures;
 import jobstats.energy.footprint.Server;
+import jobstats.energy.gpu.Gres;
 import jobstats.energy.gpu.Node;
 import jobstats.insight.capacity.Supply;
 import jobstats.insight.table.Mark;
@@ -77,21 +78,28 @@ public record CapacityTotal(
     boolean hasCards = supply.usable().cards() + supply.down().cards() + cards.held() > 0;
     lines.put("Cores", words(supply.usable().cpus(), "core", cores()));
     if (hasCards) {
-      lines.put("GPUs", words(supply.usable().cards(), "card", cards));
+      boolean hasSlices =
+          MonthlyDemand.hasSlices(jobs)
+              || supply.usable().cardsByModel().keySet().stream()
+                  .anyMatch(type -> Gres.share(type) < 1);
+      lines.put(
+          "GPUs",
+          words(supply.usable().cards(), "GPU", cards)
+              + (hasSlices ? " (here a MIG slice counts as its fraction of a GPU)" : ""));
     }
     if (supply.down().cpus() > 0) {
       lines.put(
           "Down or drained",
           Figures.amount(supply.down().cpus())
               + " core-hours"
-              + (hasCards ? " and " + Figures.amount(supply.down().cards()) + " card-hours" : "")
-              + " besides");
+              + (hasCards ? " and " + Figures.amount(supply.down().cards()) + " GPU-hours" : "")
+              + ", not counted above");
     }
     if (cores().seen() + cards.seen() > 0) {
       lines.put(
           "Measured waste",
           "equals "
-              + (cards.seen() > 0 ? Figures.amount(cards.wasted() / hours) + " cards and " : "")
+              + (cards.seen() > 0 ? Figures.amount(cards.wasted() / hours) + " GPUs and " : "")
               + Figures.amount(cores().wasted() / hours)
               + " cores, idle all the time");
     }

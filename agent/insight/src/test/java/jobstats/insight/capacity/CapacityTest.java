@@ -93,7 +93,7 @@ class CapacityTest {
     add("cpu", "", Map.of(Summand.CORE_HOURS, 1));
 
     assertThat(figures(of(events, TODAY), "core_hours")).containsExactly(2000.0);
-    assertThat(of(events, TODAY).notes()).anyMatch(note -> note.contains("stand in"));
+    assertThat(of(events, TODAY).notes()).anyMatch(note -> note.contains("the time before counts"));
   }
 
   @Test
@@ -198,6 +198,8 @@ class CapacityTest {
         .map(line -> List.of(line.at("gpu_model"), line.at("card_hours").number().orElseThrow()))
         .containsExactly(List.of(Json.of("1g.10gb"), 50.0), List.of(Json.of("h100"), 100.0));
     assertThat(figures(capacity, "wasted_cards")).containsExactly(0.5);
+    assertThat(capacity.text().lines().get("GPUs"))
+        .contains("of 150 GPU-hours", "a MIG slice counts as its fraction");
     assertThat(capacity.chartsHtml())
         .contains("GPUs of partition &lt;i&gt;gpu", "The measured waste equals 0.50 cards.")
         .doesNotContain("<i>");
