@@ -40,7 +40,7 @@ class ArchitectureTest {
     "energy, core",
     "insight, core energy",
     "node, core",
-    "cli, core epilog energy insight node",
+    "cli, core epilog energy insight node backfill",
     "service, core",
     "backfill, core service energy",
     "web, core service energy insight"
@@ -134,7 +134,7 @@ class ArchitectureTest {
   void theNativeBinaryUsesNoVirtualThreads() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("jobstats.backfill..", "jobstats.web..")
+        .resideOutsideOfPackages("jobstats.web..")
         .should()
         .callMethod(Thread.class, "ofVirtual")
         .orShould()
@@ -149,7 +149,7 @@ class ArchitectureTest {
   void noStaticFieldOfTheNativeBinaryDependsOnTheHost() {
     List<String> calls =
         PRODUCT.stream()
-            .filter(type -> !Set.of("service", "backfill", "web").contains(moduleOf(type)))
+            .filter(type -> !moduleOf(type).equals("web"))
             .flatMap(type -> type.getStaticInitializer().stream())
             .flatMap(ArchitectureTest::callsBelow)
             .toList();

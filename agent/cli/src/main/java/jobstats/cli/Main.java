@@ -27,7 +27,9 @@ public final class Main {
     }
     // A site may link the binary under any name; only slurmctld gives a job's id and no PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
-    if (name.equals("jobstats-banner")) {
+    if (name.equals("jobstats-ingest") || name.equals("ingest_jobstats")) {
+      jobstats.backfill.Main.main(arguments);
+    } else if (name.equals("jobstats-banner")) {
       Banner.run(words);
     } else if (!words.isEmpty()
         && words.getFirst().equals("banner")

@@ -37,9 +37,9 @@ public final class Main implements Program.Task {
       SocketUnit.update(units, ServerConfig.of(site).listen());
       return true;
     }
-    try (Shutdown shutdown = new Shutdown(Duration.ofSeconds(10));
-        WebServer server =
-            new WebServer(invocation.config(), invocation.log(), InstantSource.system())) {
+    Shutdown shutdown = new Shutdown(Duration.ofSeconds(10));
+    try (WebServer server =
+        new WebServer(invocation.config(), invocation.log(), InstantSource.system())) {
       invocation.log().info("serving " + server.url());
       shutdown.await();
     }

@@ -19,6 +19,7 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
+import jobstats.core.posix.Self;
 import jobstats.core.store.Storage;
 import jobstats.energy.job.EnergyConfig;
 import jobstats.service.program.Invocation;
@@ -42,6 +43,12 @@ import picocli.CommandLine.Parameters;
 public final class IngestCommand implements Program.Task {
   private static final int USUAL_DAYS = 365;
   private static final int USUAL_JOBS = 1000;
+  private static final long LEAST_HEAP = 256L << 20;
+  private static final long YOUNG_HEAP = 16L << 20;
+
+  /** In bytes. The largest budget then fits the address space that the binary reserves. */
+  private static final long HEAP_PER_SAMPLE = 220;
+
   private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
 
   @Parameters(
@@ -119,9 +126,11 @@ public final class IngestCommand implements Program.Task {
   private final InstantSource clock = InstantSource.system();
 
   @Override
-  public boolean run(Invocation call) {
+  public boolean run(Invocation call) throws InterruptedException {
     Mode mode = mode(call);
     Config config = call.config();
+    Self.limitHeap(
+        Math.max(LEAST_HEAP, config.prometheus().sampleBudget() * HEAP_PER_SAMPLE), YOUNG_HEAP);
     if (restore != null) {
       requireDatabase(config);
       try (Storage storage = Backfill.open(config, clock, call.log())) {
@@ -153,8 +162,8 @@ public final class IngestCommand implements Program.Task {
       return round(backfill, () -> false);
     }
     BackfillConfig settings = BackfillConfig.of(config);
-    try (Shutdown shutdown = new Shutdown(STOP_WITHIN);
-        StatusServer _ = new StatusServer(settings.listen(), backfill.gauges())) {
+    Shutdown shutdown = new Shutdown(STOP_WITHIN);
+    try (StatusServer _ = new StatusServer(settings.listen(), backfill.gauges())) {
       do {
         round(backfill, shutdown::isRequested);
       } while (!shutdown.await(settings.interval()));

@@ -33,7 +33,7 @@ public final class StatusServer implements AutoCloseable {
               .formatted(address.getHostString(), address.getPort(), Failure.reason(e)),
           e);
     }
-    server.setExecutor(Thread::startVirtualThread);
+    server.setExecutor(Thread.ofPlatform().daemon()::start);
     server.createContext("/", this::answer);
     server.start();
   }

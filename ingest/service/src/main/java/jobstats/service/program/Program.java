@@ -91,6 +91,8 @@ public record Program(Task task, PrintStream out, PrintStream err) {
         OptionSpec.builder(debug)
             .description("Show each query, and a stack trace with an error.")
             .build());
-    return new CommandLine(spec.mixinStandardHelpOptions(true)).setExpandAtFiles(false);
+    return new CommandLine(spec.mixinStandardHelpOptions(true))
+        .setExpandAtFiles(false)
+        .registerConverter(Path.class, Path::of);
   }
 }

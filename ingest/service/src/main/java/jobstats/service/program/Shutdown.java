@@ -1,26 +1,30 @@
 package jobstats.service.program;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import sun.misc.Signal;
 
-/** Makes SIGTERM and SIGINT a request to stop, after which the program exits as it sees fit. */
-public final class Shutdown implements AutoCloseable {
+/**
+ * Makes a signal a request to stop, after which the program exits as it sees fit. A shutdown hook
+ * would not do: the native binary runs none on a signal, as that would cost the epilog a thread.
+ */
+public final class Shutdown {
   private final CountDownLatch requested = new CountDownLatch(1);
-  private final CountDownLatch finished = new CountDownLatch(1);
-  private final Thread hook;
 
-  /** After a signal, exits with 0 if this is closed within {@code patience}, or else 1. */
+  /** After a signal, the process has {@code patience} to end. Then it exits with 1. */
   public Shutdown(Duration patience) {
-    hook =
-        new Thread(
-            () -> {
-              requested.countDown();
-              // Without this the JVM reports 143, which systemd takes for a failure.
-              Runtime.getRuntime().halt(await(finished, patience) ? 0 : 1);
-            },
-            "shutdown");
-    Runtime.getRuntime().addShutdownHook(hook);
+    for (String name : List.of("TERM", "INT", "HUP")) {
+      Signal.handle(
+          new Signal(name),
+          _ -> {
+            requested.countDown();
+            CompletableFuture.delayedExecutor(patience.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> Runtime.getRuntime().halt(1));
+          });
+    }
   }
 
   public boolean isRequested() {
@@ -33,26 +37,7 @@ public final class Shutdown implements AutoCloseable {
   }
 
   /** Waits for a signal for at most {@code time}, and says whether one came. */
-  public boolean await(Duration time) {
-    return await(requested, time);
-  }
-
-  @Override
-  public void close() {
-    finished.countDown();
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException _) {
-      // The hook is running, and ends the process.
-    }
-  }
-
-  private static boolean await(CountDownLatch latch, Duration time) {
-    try {
-      return latch.await(time.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      return true;
-    }
+  public boolean await(Duration time) throws InterruptedException {
+    return requested.await(time.toMillis(), TimeUnit.MILLISECONDS);
   }
 }
