@@ -11,7 +11,6 @@ package_kinds=(tar deb rpm)
 lay_out() {
   local program
   mkdir -p "$2$package_prefix" "$2"/usr/{bin,share,lib/systemd/system}
-  # The backfill's start-up cache holds only while the jars keep their times.
   cp -a "$1"/{bin,lib,share,VERSION,GLIBC} "$2$package_prefix"
   for program in "$1"/bin/*; do
     ln -s "../..$package_prefix/bin/${program##*/}" "$2/usr/bin"
@@ -80,16 +79,14 @@ make_packages() {
   [[ -z $failed ]] || die "a package could not be made"
 }
 
-# make_node_packages TREE VERSION RELEASE OUT: the same without the services and their runtime.
-# They keep the integrations, which are small, and the units of a controller that has no backfill.
+# make_node_packages TREE VERSION RELEASE OUT: the same without the web server and its runtime.
 make_node_packages() {
   local package_name=jobstats-node rival_name=jobstats tree=$4/tree
   rm -rf "$tree"
   mkdir -p "$tree"
   cp -al "$1"/{bin,lib,share,VERSION,GLIBC} "$tree"
   # packaging/stop-services names these units too.
-  rm -rf "$tree"/lib/{runtime,jars,backfill.aot} "$tree"/bin/{ingest_jobstats,jobstats-ingest,jobstats-web} \
-    "$tree"/share/systemd/jobstats-{digest,guard,ingest,web}*
+  rm -rf "$tree"/lib/{runtime,jars} "$tree"/bin/jobstats-web "$tree"/share/systemd/jobstats-web*
   make_packages "$tree" "$2" "$3" "$4"
   rm -rf "$tree"
 }

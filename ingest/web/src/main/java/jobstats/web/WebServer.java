@@ -3,16 +3,13 @@ package jobstats.web;
 import java.net.URI;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import jobstats.core.accounting.JobScope;
 import jobstats.core.config.Config;
 import jobstats.core.config.ServerConfig;
 import jobstats.core.config.StoreConfig;
@@ -34,9 +31,6 @@ import jobstats.insight.diagnosis.Rules;
 import jobstats.insight.guard.GuardConfig;
 import jobstats.insight.live.LiveView;
 import jobstats.insight.usage.UsageFacts;
-import jobstats.insight.usage.UsageKey;
-import jobstats.insight.usage.UsagePeriod;
-import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.workload.Workloads;
 import jobstats.service.sql.PooledDatabase;
 import jobstats.web.bundle.BundleMaker;
@@ -52,10 +46,7 @@ import jobstats.web.identity.KnownManagers;
 import jobstats.web.identity.Munge;
 import jobstats.web.identity.Passwd;
 import jobstats.web.identity.Tickets;
-import jobstats.web.identity.Visibility;
-import jobstats.web.index.Freshness;
 import jobstats.web.index.UsageIndex;
-import jobstats.web.index.UsageScope;
 import jobstats.web.job.Clusters;
 import jobstats.web.job.JobFeed;
 import jobstats.web.job.Jobs;
@@ -252,9 +243,7 @@ final class WebServer implements AutoCloseable {
     routes.addAll(
         purged.behind(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes()));
     routes.addAll(waits.routes());
-    routes.addAll(
-        new MetricsRoutes(lookup.clusters().names(), cluster -> freshness(index, cluster), clock)
-            .routes());
+    routes.addAll(new MetricsRoutes(lookup.clusters().names(), index::freshness, clock).routes());
     routes.addAll(slowRoutes(lookup, searches, assessments, diagnoses, layouts));
     routes.addAll(
         new BundleRoutes(
@@ -286,16 +275,6 @@ final class WebServer implements AutoCloseable {
     return Stream.of(compare.routes(), workflows.routes(), nodes.routes())
         .flatMap(List::stream)
         .toList();
-  }
-
-  private Freshness freshness(UsageIndex index, String cluster) {
-    long now = clock.instant().getEpochSecond();
-    UsageScope nobody = new UsageScope(cluster, new Visibility(false, -1, Set.of()), JobScope.ALL);
-    UsagePeriod second = new UsagePeriod(now, now + 1, ZoneId.systemDefault());
-    return index
-        .ask(List.of(nobody), UsageQuestion.table(second, List.of(UsageKey.USER)))
-        .freshness()
-        .getFirst();
   }
 
   private UsageIndex usageIndex(JobLookup lookup, UsageFacts facts) {

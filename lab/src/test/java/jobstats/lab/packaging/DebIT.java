@@ -29,14 +29,15 @@ class DebIT {
         cluster.backfills(cluster.storesAJob());
 
         String before = cluster.siteFiles();
-        debian.enable("jobstats-node.service", "jobstats-ingest@lab.timer");
+        debian.enable("jobstats-node.service", "jobstats-ingest@lab.timer", "jobstats-web.service");
         debian.shell("dpkg -i " + packages + "/2/*.deb");
         assertThat(debian.shell("dpkg-query -W jobstats")).contains("1.0.0-2");
         assertThat(cluster.siteFiles()).isEqualTo(before);
         cluster.storesAJob();
 
         debian.shell("dpkg -i " + packages + "/node/*.deb");
-        assertThat(debian.enabled()).containsExactly("jobstats-node.service");
+        assertThat(debian.enabled())
+            .containsExactlyInAnyOrder("jobstats-node.service", "jobstats-ingest@lab.timer");
 
         debian.shell("flock /var/spool/jobstats dpkg --purge jobstats jobstats-node");
         debian.assertRemoved();

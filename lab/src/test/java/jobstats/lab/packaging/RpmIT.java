@@ -89,21 +89,22 @@ class RpmIT {
         assertThat(host.shell("rpm -V jobstats")).isEmpty();
 
         String before = cluster.siteFiles();
-        host.enable("jobstats-node.service", "jobstats-ingest@lab.timer");
+        host.enable("jobstats-node.service", "jobstats-ingest@lab.timer", "jobstats-web.service");
         host.shell("rpm -U " + work + "/2/*.rpm");
         assertThat(host.shell("rpm -q jobstats; rpm -V jobstats").lines())
             .singleElement()
             .asString()
             .startsWith("jobstats-1.0.0-2.");
-        assertThat(host.enabled()).hasSize(2);
+        assertThat(host.enabled()).hasSize(3);
         cluster.storesAJob();
 
         assertThat(host.shell("! rpm -i " + work + "/node/*.rpm 2>&1")).contains("conflicts with");
         host.shell("dnf -qy install --allowerasing " + work + "/node/*.rpm");
         assertThat(host.shell("rpm -V jobstats-node; find /opt /usr/bin -name '*jobstats-web*'"))
             .isEmpty();
-        assertThat(host.enabled()).containsExactly("jobstats-node.service");
-        cluster.storesAJob();
+        assertThat(host.enabled())
+            .containsExactlyInAnyOrder("jobstats-node.service", "jobstats-ingest@lab.timer");
+        cluster.backfills(cluster.storesAJob());
 
         host.shell("flock /var/spool/jobstats rpm -e jobstats-node");
         host.assertRemoved();

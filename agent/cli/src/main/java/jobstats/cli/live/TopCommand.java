@@ -64,7 +64,7 @@ public final class TopCommand implements Subcommand {
       throw new WrongUse(
           "--gpus is a drawing of all GPUs, so it takes neither --idle nor a format.");
     }
-    if (site.config().prometheus().isOff()) {
+    if (!site.metrics().monitors(List.of())) {
       throw new Failure(
           "this site has no Prometheus, and Slurm counts what a job used only once it has ended.");
     }

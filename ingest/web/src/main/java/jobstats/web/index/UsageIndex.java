@@ -97,6 +97,10 @@ public final class UsageIndex implements AutoCloseable {
     return reading(() -> isEmpty(List.of(scope)) ? List.of() : store.rowsOf(scope, id));
   }
 
+  public Freshness freshness(String cluster) {
+    return updater.follower(cluster).freshness();
+  }
+
   public UsageConfig config() {
     return config;
   }
@@ -132,7 +136,7 @@ public final class UsageIndex implements AutoCloseable {
 
   /** A fault's own words can name the site's hosts and files, which are for its managers. */
   private Freshness freshness(UsageScope scope) {
-    Freshness own = updater.follower(scope.cluster()).freshness();
+    Freshness own = freshness(scope.cluster());
     return scope.visibility().everyone()
         ? own
         : own.failed(own.fault().map(_ -> "the server cannot follow Slurm's accounting just now."));
