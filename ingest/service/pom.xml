@@ -9,13 +9,6 @@
   </parent>
   <artifactId>jobstats-service</artifactId>
 
-  <!-- Only without a release can javac be kept from warning of sun.misc.Signal. -->
-  <properties>
-    <maven.compiler.release/>
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>jobstats</groupId>
@@ -38,17 +31,4 @@
       <version>2.0.17</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <arg>-XDignore.symbol.file</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>
