@@ -4,7 +4,7 @@
 @param List<PoolChart> charts
 @if(!charts.isEmpty())
   <h2>Capacity and queue, by month</h2>
-  <p class="key">Mean cards or cores:<span><b class="limit">━</b> capacity</span>@for(var part : PoolChart.PARTS) <span><b class="${part.getKey()}">■</b> ${part.getValue()}</span>@endfor <span><b class="queued">▲</b> more than fits</span></p>
+  <p class="key">Mean GPUs or cores, with a MIG slice as its fraction of a GPU:<span><b class="limit">━</b> capacity</span>@for(var part : PoolChart.PARTS) <span><b class="${part.getKey()}">■</b> ${part.getValue()}</span>@endfor <span><b class="queued">▲</b> more than fits</span></p>
   <div class="plots">
     @for(var chart : charts.subList(0, Math.min(charts.size(), PoolChart.MOST_CHARTS)))
       <figure class="card pool">

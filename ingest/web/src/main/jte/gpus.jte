@@ -1,4 +1,5 @@
 @import jobstats.core.text.Figures
+@import jobstats.energy.gpu.DeviceFigures
 @import jobstats.web.http.Frame
 @import jobstats.web.page.*
 @param Frame frame
@@ -29,11 +30,11 @@
             <th scope="row" class="name"><b>${kind.type()}</b></th>
             <td data-label="Vendor">${kind.model().map(model -> model.vendor()).orElse("–")}</td>
             <td data-label="GPUs" class="n">${kind.count()}</td>
-            <td data-label="Memory, GB" class="n">${kind.figure("ram")}</td>
-            <td data-label="Cores" class="n">${kind.figure("cuda_cores")}</td>
-            <td data-label="Tensor cores" class="n">${kind.figure("tensor_cores")}</td>
-            <td data-label="FP32 TFLOPS" class="n">${kind.figure("tflops_fp32")}</td>
-            <td data-label="TDP, W" class="n">${kind.figure("tdp")}</td>
+            <td data-label="Memory, GB" class="n">${DeviceFigures.of(kind, "ram")}</td>
+            <td data-label="Cores" class="n">${DeviceFigures.of(kind, "cuda_cores")}</td>
+            <td data-label="Tensor cores" class="n">${DeviceFigures.of(kind, "tensor_cores")}</td>
+            <td data-label="FP32 TFLOPS" class="n">${DeviceFigures.of(kind, "tflops_fp32")}</td>
+            <td data-label="TDP, W" class="n">${DeviceFigures.of(kind, "tdp")}</td>
             <td data-label="Nodes" class="wrap"><details><summary>${kind.nodes().size()}</summary>${String.join(", ", kind.nodes())}</details></td>
           </tr>
         @endfor

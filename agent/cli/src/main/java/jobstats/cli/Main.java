@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import jobstats.cli.energy.Banner;
 import jobstats.cli.mail.MailProg;
@@ -27,8 +28,8 @@ public final class Main {
     }
     // A site may link the binary under any name; only slurmctld gives a job's id and no PATH.
     boolean fromSlurm = System.getenv("SLURM_JOB_ID") != null && System.getenv("PATH") == null;
-    if (name.equals("jobstats-ingest") || name.equals("ingest_jobstats")) {
-      jobstats.backfill.Main.main(arguments);
+    if (!words.isEmpty() && words.getFirst().equals("ingest")) {
+      jobstats.backfill.Main.main(Arrays.copyOfRange(arguments, 1, arguments.length));
     } else if (name.equals("jobstats-banner")) {
       Banner.run(words);
     } else if (!words.isEmpty()

@@ -176,7 +176,7 @@ class CapacityIT {
     String charts = charts(run(alone, SUMMER + " --format html").checked());
 
     assertThat(charts)
-        .contains("GPU model a100", "Cores of partition big", "waste equals 0.10 cards", "<svg")
+        .contains("GPU model a100", "Cores of partition big", "waste equals 0.10 GPUs", "<svg")
         .isEqualTo(charts(run(served, SUMMER + " --format html").checked()))
         .isEqualTo(charts(explorer.browserOf("root").get("/usage?" + DAYS).text()));
     assertThat(explorer.browserOf("nobody").get("/usage?" + DAYS).text()).doesNotContain("apacity");

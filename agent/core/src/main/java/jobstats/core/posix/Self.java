@@ -35,14 +35,6 @@ public final class Self {
     }
   }
 
-  /** Sets the most bytes of the native binary's heap, and of its part for new objects. */
-  public static void limitHeap(long whole, long young) {
-    if (Libc.isLinked()) {
-      org.graalvm.nativeimage.RuntimeOptions.set("MaxHeapSize", whole);
-      org.graalvm.nativeimage.RuntimeOptions.set("MaxNewSize", young);
-    }
-  }
-
   /** Lets Slurm's daemons go first. On Linux each thread has a priority of its own. */
   public static void beNice() {
     for (int thread : numbersIn("task")) {

@@ -1,5 +1,6 @@
 package jobstats.energy.gpu;
 
+import java.util.Optional;
 import java.util.Set;
 import jobstats.core.config.Decimal;
 
@@ -10,17 +11,26 @@ public final class DeviceFigures {
 
   private DeviceFigures() {}
 
-  /** As {@link GpuKind#figure}. A figure that the site has changed stays as the site wrote it. */
+  /** As {@link GpuKind#figure}. */
   public static String of(GpuKind kind, String key) {
     return kind.model()
-        .filter(model -> TWO_ON_A_BOARD.contains(model.cwName()) && !key.equals("tdp"))
-        .flatMap(
-            model ->
-                GpuCatalogue.builtIn()
-                    .byCwName(model.cwName())
-                    .map(builtIn -> builtIn.figures().get(key))
-                    .filter(board -> board.equals(model.figures().get(key))))
-        .map(board -> Decimal.plain(board / 2))
+        .flatMap(model -> halved(model, key))
+        .map(Decimal::plain)
         .orElseGet(() -> kind.figure(key));
+  }
+
+  /** One device's memory; 0 if it is not known. */
+  public static double gigabytes(GpuModel model) {
+    return halved(model, "ram").orElse(model.ram().orElse(0));
+  }
+
+  /** Empty for a figure that is one device's already, or that the site has changed. */
+  private static Optional<Double> halved(GpuModel model, String key) {
+    return GpuCatalogue.builtIn()
+        .byCwName(model.cwName())
+        .filter(_ -> TWO_ON_A_BOARD.contains(model.cwName()) && !key.equals("tdp"))
+        .map(builtIn -> builtIn.figures().get(key))
+        .filter(board -> board.equals(model.figures().get(key)))
+        .map(board -> board / 2);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.energy.gpu.DeviceFigures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GpuModel;
 import jobstats.energy.gpu.Gres;
@@ -55,7 +56,7 @@ record SmallerGpu(String type, double gigabytes, double slowdown) {
     Matcher slice = SLICE.matcher(type);
     return slice.find()
         ? Integer.parseInt(slice.group(1))
-        : catalogue.byGresType(type).map(model -> model.ram().orElse(0)).orElse(0.0);
+        : catalogue.byGresType(type).map(DeviceFigures::gigabytes).orElse(0.0);
   }
 
   /** A slice whose name has no card in it is taken to be of the job's own. */

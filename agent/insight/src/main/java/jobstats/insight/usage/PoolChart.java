@@ -12,18 +12,19 @@ import jobstats.core.text.Figures;
 import jobstats.insight.capacity.Hardware;
 
 /**
- * One resource of a pool, month by month. A bar is the month's mean number of cards or cores, so
+ * One resource of a pool, month by month. A bar is the month's mean number of GPUs or cores, so
  * that months of any length compare.
  *
- * @param unit {@code card} or {@code core}
+ * @param unit {@code GPU} or {@code core}
  */
 public record PoolChart(String title, String unit, List<Row> rows) {
   /** What the queue's figures mean, wherever they are shown. */
   public static final String RULE =
       "A job stands in the queue from its eligible time to its start, or to now if it still waits."
-          + " That includes waits for a user's own limits. Jobs that were cancelled before they"
-          + " started are left out. A partition has its nodes of today, for as long as each has"
-          + " been in the cluster, and a node in two partitions counts in both.";
+          + " A job that is pending for a limit is left out, but the whole wait of a job that has"
+          + " started counts. Jobs that were cancelled before they started are left out. A"
+          + " partition has its nodes of today, for as long as each has been in the cluster, and a"
+          + " node in two partitions counts in both.";
 
   /** The classes of a bar's parts, from the bottom, with their words. */
   public static final List<Map.Entry<String, String>> PARTS =
@@ -49,9 +50,9 @@ public record PoolChart(String title, String unit, List<Row> rows) {
       if (pool.key() == UsageKey.GPU_MODEL) {
         String title =
             name.equals(Hardware.UNTYPED) ? "GPUs of no known model" : "GPU model " + name;
-        cards.add(of(title + place, "card", pool, MonthlyPool.Month::cards));
+        cards.add(of(title + place, "GPU", pool, MonthlyPool.Month::cards));
       } else {
-        cards.add(of("GPUs of partition " + name + place, "card", pool, MonthlyPool.Month::cards));
+        cards.add(of("GPUs of partition " + name + place, "GPU", pool, MonthlyPool.Month::cards));
         cores.add(of("Cores of partition " + name + place, "core", pool, MonthlyPool.Month::cores));
       }
     }

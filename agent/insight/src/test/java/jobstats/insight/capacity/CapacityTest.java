@@ -201,7 +201,7 @@ class CapacityTest {
     assertThat(capacity.text().lines().get("GPUs"))
         .contains("of 150 GPU-hours", "a MIG slice counts as its fraction");
     assertThat(capacity.chartsHtml())
-        .contains("GPUs of partition &lt;i&gt;gpu", "The measured waste equals 0.50 cards.")
+        .contains("GPUs of partition &lt;i&gt;gpu", "The measured waste equals 0.50 GPUs.")
         .doesNotContain("<i>");
   }
 

@@ -19,7 +19,6 @@ import jobstats.core.config.Config;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.file.AtomicFile;
-import jobstats.core.posix.Self;
 import jobstats.core.store.Storage;
 import jobstats.energy.job.EnergyConfig;
 import jobstats.service.program.Invocation;
@@ -43,12 +42,6 @@ import picocli.CommandLine.Parameters;
 public final class IngestCommand implements Program.Task {
   private static final int USUAL_DAYS = 365;
   private static final int USUAL_JOBS = 1000;
-  private static final long LEAST_HEAP = 256L << 20;
-  private static final long YOUNG_HEAP = 16L << 20;
-
-  /** In bytes. The largest budget then fits the address space that the binary reserves. */
-  private static final long HEAP_PER_SAMPLE = 220;
-
   private static final Duration STOP_WITHIN = Duration.ofSeconds(20);
 
   @Parameters(
@@ -129,8 +122,6 @@ public final class IngestCommand implements Program.Task {
   public boolean run(Invocation call) throws InterruptedException {
     Mode mode = mode(call);
     Config config = call.config();
-    Self.limitHeap(
-        Math.max(LEAST_HEAP, config.prometheus().sampleBudget() * HEAP_PER_SAMPLE), YOUNG_HEAP);
     if (restore != null) {
       requireDatabase(config);
       try (Storage storage = Backfill.open(config, clock, call.log())) {
