@@ -28,6 +28,7 @@ final class Comparison implements Suite {
 
   private static final int CHECKED_JOBS = 200;
   private static final int EARLIER_RUNS = 100;
+  private static final double MOST_ADVISED_RATIO = 0.7;
 
   private final Path checkout;
 
@@ -124,7 +125,7 @@ final class Comparison implements Suite {
             () -> {},
             COMMAND_ROUNDS);
     return time("the report, with advice from " + EARLIER_RUNS + " runs", race)
-        .target("faster", race.ratio() < 1);
+        .target("at most " + MOST_ADVISED_RATIO + "x", race.ratio() <= MOST_ADVISED_RATIO);
   }
 
   /** From what each prints, as the sacctmgr of Slurm 22.05 spoils what the peer stores. */

@@ -266,6 +266,29 @@ class JobRepositoryIT {
   }
 
   @Test
+  void aJobThatCrossesAnEdgeOfTheSpanHasAllItsSteps() {
+    MadeJob made =
+        MadeJob.lasting(HOUR)
+            .with("job_name", "crossing")
+            .insert()
+            .step(0, 0, 600, 500, 1, 4e9)
+            .step(1, 3000, HOUR, 100, 1, 1e9);
+    JobQuery named = JobQuery.of(JobScope.ALL).named(Set.of("crossing"));
+    for (JobQuery query :
+        List.of(
+            named.since(made.start + 2000), named.between(made.start - 60, made.start + 2000))) {
+      for (JobRepository source : List.of(sacct, sql)) {
+        List<Attempt> found = new ArrayList<>(source.attempts(query, Set.of(Detail.COUNTS)));
+        source.history(
+            query, Duration.ZERO, Set.of(Detail.COUNTS), job -> found.addAll(job.attempts()));
+        assertThat(found)
+            .map(one -> List.of(one.counts().cpuSeconds(), one.counts().peakBytes()))
+            .containsExactly(List.of(600.0, 4e9), List.of(600.0, 4e9));
+      }
+    }
+  }
+
+  @Test
   void anAccountThatMayNotReadStepsLosesNothingElse(@TempDir Path directory) throws IOException {
     MadeJob made = MadeJob.lasting(HOUR).insert().step(0, 0, 60, 30, 1, 1e9);
     lab()

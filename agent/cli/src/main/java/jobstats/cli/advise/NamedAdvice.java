@@ -15,6 +15,7 @@ import jobstats.core.fault.Printable;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
+import jobstats.core.process.SideTasks;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.advice.AccountingRunHistory;
@@ -52,8 +53,22 @@ record NamedAdvice(
       Optional<Request> request,
       Optional<String> cluster,
       Site site) {
+    Cluster limits = Cluster.of(site.slurm(), cluster);
     RunReader reader = AdviseCommand.reader(cluster, site);
-    Map<Workload, WorkloadRuns> found = reader.named(user, name);
+    try (SideTasks tasks = new SideTasks()) {
+      limits.readAhead(tasks);
+      return of(name, reader.named(user, name), userChosen, request, reader, limits, site);
+    }
+  }
+
+  private static NamedAdvice of(
+      String name,
+      Map<Workload, WorkloadRuns> found,
+      boolean userChosen,
+      Optional<Request> request,
+      RunReader reader,
+      Cluster limits,
+      Site site) {
     if (found.keySet().stream()
         .anyMatch(own -> own.kind() == Workload.Kind.SCRIPT && own.name().equals(name))) {
       found.keySet().removeIf(own -> own.kind() != Workload.Kind.SCRIPT);
@@ -71,17 +86,24 @@ record NamedAdvice(
     Workload workload = found.keySet().iterator().next();
     WorkloadRuns runs = found.values().iterator().next();
     JobDetails latest = runs.latest().details();
-    Cluster limits = Cluster.of(site.slurm(), cluster);
     Supplier<GpuCatalogue> catalogue = () -> GpuCatalogue.of(site.config());
+    // It costs a call of sacct, and few pieces of advice need it.
+    Supplier<String> qos =
+        () -> again(reader.source(), runs.latest(), Set.of(Detail.QOS)).details().qos();
     Advice advice;
     if (request.isPresent()) {
-      // It costs sacct one more exchange, and only a rise needs it.
-      Supplier<String> qos = () -> inFull(reader.source(), runs.latest()).details().qos();
       advice =
           AdvisedJob.of(request.get(), latest.account(), qos, runs.history())
               .advice(Adviser.SAVINGS, limits, catalogue);
     } else {
-      Attempt last = inFull(reader.source(), runs.latest());
+      // Where Slurm does not allocate memory, only the request tells of it.
+      Attempt last =
+          runs.latest().job().allocation().memory().isPresent()
+              ? runs.latest()
+              : again(
+                  reader.source(),
+                  runs.latest(),
+                  Detail.plus(Detail.LISTED, Detail.USER_ID, Detail.REQUEST));
       RunHistorySource scripts =
           new AccountingRunHistory(
               reader.source(),
@@ -89,7 +111,7 @@ record NamedAdvice(
               reader.diagnoses(),
               ScriptFile::of,
               List.of(last));
-      advice = new Adviser(scripts, limits, catalogue).advise(last, runs.history());
+      advice = new Adviser(scripts, limits, catalogue).advise(last, qos, runs.history());
     }
     return new NamedAdvice(
         name,
@@ -115,11 +137,9 @@ record NamedAdvice(
         .orElseGet(() -> changes().stream().flatMap(change -> change.line().stream()).toList());
   }
 
-  private static Attempt inFull(JobRepository source, Attempt job) {
+  private static Attempt again(JobRepository source, Attempt job, Set<Detail> details) {
     JobId id = new JobId(job.job().label());
-    try (NamedJobs jobs =
-        source.named(
-            List.of(id), Detail.plus(Detail.LISTED, Detail.USER_ID, Detail.QOS, Detail.REQUEST))) {
+    try (NamedJobs jobs = source.named(List.of(id), details)) {
       return jobs.attempts(id).stream()
           .filter(one -> one.job().rawId() == job.job().rawId())
           .reduce(job, (_, later) -> later);

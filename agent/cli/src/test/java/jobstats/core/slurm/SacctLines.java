@@ -14,6 +14,6 @@ public final class SacctLines {
     texts.forEach((field, text) -> fields.put(Field.valueOf(field), text));
     // Its memory is that of its one step.
     SacctRow row = new SacctRow(fields, now.getEpochSecond());
-    return JobRecord.of(new SacctRow(fields, row.now(), row.step().counts()));
+    return JobRecord.of(row.withSteps(row.step().counts()));
   }
 }

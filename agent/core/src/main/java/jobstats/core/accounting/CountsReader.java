@@ -41,10 +41,10 @@ public final class CountsReader {
                     tasks.size() >= MANY_TASKS
                         ? List.of(new JobId(array))
                         : tasks.stream().map(task -> new JobId(task.label())).toList()));
-    if (!ids.isEmpty()) {
+    for (List<JobId> some : JobQuery.batches(ids::stream).toList()) {
       clusters
           .apply(jobs.getFirst().cluster())
-          .attempts(JobQuery.of(JobScope.ALL).withIds(ids), Set.of(Detail.COUNTS))
+          .attempts(JobQuery.of(JobScope.ALL).withIds(some), Set.of(Detail.COUNTS))
           .forEach(attempt -> known.put(new Key(attempt.job()), attempt.counts()));
     }
   }

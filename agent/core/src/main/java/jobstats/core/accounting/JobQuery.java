@@ -4,7 +4,11 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
@@ -33,6 +37,23 @@ public record JobQuery(
 
   /** sacct gets them as one argument, for which Linux allows 128 KiB. */
   public static final int MAX_IDS = 5000;
+
+  /**
+   * From 200 ids on, MariaDB and MySQL go by their statistics ({@code eq_range_index_dive_limit}).
+   * As most jobs have the same array id, 0, they then read the whole job table for each call.
+   */
+  private static final int INDEXED_IDS = 190;
+
+  /**
+   * The ids in lists for one query each, which slurmdbd can answer from its indexes. Tasks such as
+   * {@code 7_3} go by themselves, as one among plain ids makes it read the whole table too.
+   */
+  public static Stream<List<JobId>> batches(Supplier<Stream<JobId>> ids) {
+    Predicate<JobId> task = id -> id.text().contains("_");
+    return Stream.concat(
+        ids.get().filter(task.negate()).gather(Gatherers.windowFixed(INDEXED_IDS)),
+        ids.get().filter(task).gather(Gatherers.windowFixed(INDEXED_IDS)));
+  }
 
   /** Every attempt, however old. */
   public static JobQuery of(JobScope scope) {

@@ -28,7 +28,20 @@ final class Listing implements JobList {
   private static final Set<Field> FIRST_READING =
       EnumSet.of(Field.RAW_ID, Field.CLUSTER, Field.SLUID);
 
+  /** What tells whether a row's steps are all there. */
+  private static final Set<Field> FIRST_WITH_STEPS =
+      EnumSet.of(
+          Field.JOB_ID,
+          Field.RAW_ID,
+          Field.CLUSTER,
+          Field.SLUID,
+          Field.SUBMIT,
+          Field.START,
+          Field.END,
+          Field.NODE_LIST);
+
   private final SacctOutput output;
+  private final CutRows cut;
   private final InstantSource clock;
   private final SpillBuffer bytes = new SpillBuffer();
   private final LongStream.Builder keys = LongStream.builder();
@@ -37,7 +50,8 @@ final class Listing implements JobList {
   private long now;
   private boolean lacksSluids;
 
-  Listing(SacctOutput output, InstantSource clock) {
+  Listing(SacctOutput output, CutRows cut, InstantSource clock) {
+    this.cut = cut;
     this.output = output;
     this.clock = clock;
   }
@@ -46,12 +60,13 @@ final class Listing implements JobList {
   void fill(InputStream sacct) throws IOException {
     output.read(
         sacct,
-        FIRST_READING,
+        output.fields().contains(Field.USAGE) ? FIRST_WITH_STEPS : FIRST_READING,
         Optional.of(bytes),
         0,
         row -> {
           if (!row.isStep()) {
             keys.add(key(row));
+            cut.note(row);
             lacksSluids = lacksSluids || Sluid.parse(row.get(Field.SLUID)).isEmpty();
           }
         });
@@ -70,7 +85,8 @@ final class Listing implements JobList {
     Map<Long, List<SacctRow>> gathering = new HashMap<>();
     StepFolder folder =
         new StepFolder(
-            row -> {
+            printed -> {
+              SacctRow row = cut.whole(printed);
               Integer count = counts.get(key(row));
               if (count == null) {
                 if (row.state() != JobState.REVOKED) {

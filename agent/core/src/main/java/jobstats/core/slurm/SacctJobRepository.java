@@ -55,7 +55,9 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
         : Optional.of(printed[2]);
   }
 
-  /** Hands jobs on while sacct still prints. Only the rows of a resized job wait for the end. */
+  /**
+   * Hands jobs on while sacct still prints. Only resized jobs and {@link CutRows} wait for the end.
+   */
   @Override
   public void history(
       JobQuery query, Duration reach, Set<Detail> details, Consumer<JobRecord> sink) {
@@ -67,7 +69,7 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
             .between(query.from() - reach.toSeconds(), query.until());
     List<Field> fields = Field.of(details, slurm);
     try {
-      stream(SacctOptions.of(whole), fields, sink);
+      stream(whole, SacctOptions.of(whole), fields, sink);
     } catch (Failure e) {
       // sacct refuses the id of a user who has left, and has one exit code for all faults.
       if (byUser
@@ -85,35 +87,53 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
       if (from >= whole.until()) {
         return;
       }
-      byIds(whole.between(from, whole.until()), longest)
-          .forEach(some -> stream(some, fields, sink));
+      JobQuery allowed = whole.between(from, whole.until());
+      byIds(allowed, longest).forEach(some -> stream(allowed, some, fields, sink));
     }
   }
 
-  private void stream(List<String> options, List<Field> fields, Consumer<JobRecord> sink) {
+  private void stream(
+      JobQuery query, List<String> options, List<Field> fields, Consumer<JobRecord> sink) {
+    CutRows cut = new CutRows(query, fields);
+    Map<Long, List<SacctRow>> waiting = new HashMap<>();
+    rows(
+        options,
+        fields,
+        row -> {
+          if (cut.note(row)
+              || row.state() == JobState.RESIZING
+              || waiting.containsKey(row.rawId())) {
+            waiting.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
+          } else if (row.state() != JobState.REVOKED) {
+            sink.accept(JobRecord.of(row));
+          }
+        });
+    readAgain(cut, fields);
+    waiting
+        .values()
+        .forEach(rows -> JobRecord.of(rows.stream().map(cut::whole).toList()).forEach(sink));
+  }
+
+  /** Gives {@code sink} each job's row of one call, with the counts of its steps. */
+  private void rows(List<String> options, List<Field> fields, Consumer<SacctRow> sink) {
     SacctOutput output = SacctOutput.of(fields);
-    Map<Long, List<SacctRow>> resized = new HashMap<>();
-    StepFolder folder =
-        new StepFolder(
-            row -> {
-              if (row.state() == JobState.RESIZING || resized.containsKey(row.rawId())) {
-                resized.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
-              } else if (row.state() != JobState.REVOKED) {
-                sink.accept(JobRecord.of(row));
-              }
-            });
+    StepFolder folder = new StepFolder(sink);
     command(output, options)
         .run(
             "",
             in ->
                 output.read(in, EnumSet.allOf(Field.class), Optional.empty(), now(), folder::add));
     folder.flush();
-    resized.values().forEach(rows -> JobRecord.of(rows).forEach(sink));
+  }
+
+  private void readAgain(CutRows cut, List<Field> fields) {
+    cut.readAgain((byId, sink) -> rows(SacctOptions.of(byId), fields, sink));
   }
 
   private Listing read(JobQuery query, List<Field> fields) {
     SacctOutput output = SacctOutput.of(fields);
-    Listing listing = new Listing(output, clock);
+    CutRows cut = new CutRows(query, fields);
+    Listing listing = new Listing(output, cut, clock);
     try {
       for (JobQuery call : SacctOptions.calls(query)) {
         try {
@@ -122,6 +142,7 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
           byIds(call, longestSpan(e)).forEach(some -> command(output, some).run("", listing::fill));
         }
       }
+      readAgain(cut, fields);
     } catch (Failure e) {
       listing.close();
       throw e;

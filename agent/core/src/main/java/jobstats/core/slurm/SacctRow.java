@@ -18,19 +18,34 @@ import jobstats.core.job.Sluid;
 import jobstats.core.job.SlurmAmount;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.job.Submission;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One line of sacct. A field that was not asked for is empty.
- *
- * @param now when it was printed, in seconds since 1970
- * @param ofSteps what {@link StepFolder} has added up for a job's row
- */
-record SacctRow(Map<Field, String> fields, long now, SlurmCounts ofSteps) implements AccountingRow {
+/** One line of sacct. A field that was not asked for is empty. */
+final class SacctRow implements AccountingRow {
   private static final Pattern SIGNAL = Pattern.compile("\\d+:(\\d{1,3})");
   private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
 
+  private final Map<Field, String> fields;
+  private final long now;
+  private final SlurmCounts ofSteps;
+
+  /** Kept, as readers ask often. It is immutable, so two threads may each make their own. */
+  private @Nullable JobDetails details;
+
+  /** {@code now} is when it was printed, in seconds since 1970. */
   SacctRow(Map<Field, String> fields, long now) {
     this(fields, now, SlurmCounts.NONE);
+  }
+
+  private SacctRow(Map<Field, String> fields, long now, SlurmCounts ofSteps) {
+    this.fields = fields;
+    this.now = now;
+    this.ofSteps = ofSteps;
+  }
+
+  /** This job's row, with what its steps add up to. */
+  SacctRow withSteps(SlurmCounts counts) {
+    return new SacctRow(fields, now, counts);
   }
 
   String get(Field field) {
@@ -129,6 +144,15 @@ record SacctRow(Map<Field, String> fields, long now, SlurmCounts ofSteps) implem
 
   @Override
   public JobDetails details() {
+    JobDetails known = details;
+    if (known == null) {
+      known = readDetails();
+      details = known;
+    }
+    return known;
+  }
+
+  private JobDetails readDetails() {
     return new JobDetails(
         get(Field.USER),
         get(Field.ACCOUNT),

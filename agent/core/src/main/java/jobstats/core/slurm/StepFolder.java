@@ -28,10 +28,7 @@ final class StepFolder {
 
   void flush() {
     if (job != null) {
-      sink.accept(
-          steps == null
-              ? job
-              : new SacctRow(job.fields(), job.now(), steps.counts(job.allocation())));
+      sink.accept(steps == null ? job : job.withSteps(steps.counts(job.allocation())));
     }
     job = null;
     steps = null;

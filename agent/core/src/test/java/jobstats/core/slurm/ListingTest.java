@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.accounting.NamedJobs;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobId;
@@ -44,7 +46,11 @@ class ListingTest {
           .repeat("|", FIELDS.size() - cells.length + 1)
           .append('\n');
     }
-    Listing listing = new Listing(new SacctOutput("|", FIELDS), InstantSource.system());
+    Listing listing =
+        new Listing(
+            new SacctOutput("|", FIELDS),
+            new CutRows(JobQuery.of(JobScope.ALL), FIELDS),
+            InstantSource.system());
     listing.fill(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
     return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
   }

@@ -42,6 +42,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     Request request = pending.get();
     return advise(
         attempt.details(),
+        attempt.details()::qos,
         request,
         run.asked(),
         others.with(Stream.concat(siblings.stream(), Stream.of(run)).toList()),
@@ -50,15 +51,13 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
         catalogue);
   }
 
-  /**
-   * For the next of some runs, if it asks for what the latest did. {@code latest} has all details.
-   */
-  public Advice advise(Attempt latest, History history) {
+  /** For the next of some runs, if it asks for what the latest did. {@code qos} is that run's. */
+  public Advice advise(Attempt latest, Supplier<String> qos, History history) {
     JobDetails details = latest.details();
     Request request = latest.job().label().contains("+") ? Request.UNKNOWN : runs.request(latest);
     ResourceRequest held =
         Launcher.of(details).isTool() ? history.usualRequest() : ResourceRequest.of(latest);
-    return advise(details, request, held, history, SAVINGS, cluster, catalogue);
+    return advise(details, qos, request, held, history, SAVINGS, cluster, catalogue);
   }
 
   /** The same without asking for a script, of which a workflow has one for each task. */
@@ -71,6 +70,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     }
     return advise(
         job,
+        job::qos,
         Request.UNKNOWN,
         tasks.history().usualRequest(),
         tasks.history(),
@@ -81,6 +81,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
 
   private static Advice advise(
       JobDetails job,
+      Supplier<String> qos,
       Request request,
       ResourceRequest held,
       History history,
@@ -88,7 +89,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
       Cluster cluster,
       Supplier<GpuCatalogue> catalogue) {
     AdvisedJob advised =
-        new AdvisedJob(request, held.askedBy(request), job.account(), job::qos, history);
+        new AdvisedJob(request, held.askedBy(request), job.account(), qos, history);
     Function<Set<Aspect>, Advice> adviser = some -> advised.advice(some, cluster, catalogue);
     Launcher launcher = Launcher.of(job);
     return launcher.isTool()

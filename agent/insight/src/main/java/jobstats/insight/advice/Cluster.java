@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
+import jobstats.core.process.SideTasks;
 import jobstats.core.slurm.Scontrol;
 import jobstats.core.slurm.Slurm;
 import jobstats.energy.gpu.Gres;
@@ -70,6 +71,11 @@ public final class Cluster {
 
   Optional<Partition> partition(String wanted) {
     return partitions().stream().filter(partition -> partition.name().equals(wanted)).findAny();
+  }
+
+  /** Starts on the partitions, which nearly all advice needs, while the caller reads the runs. */
+  public void readAhead(SideTasks tasks) {
+    tasks.run(this::partitions);
   }
 
   synchronized List<Partition> partitions() {

@@ -10,6 +10,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
@@ -24,6 +25,7 @@ import jobstats.core.accounting.JobScope;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
+import jobstats.core.process.SideTasks;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -63,7 +65,8 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
 
   /**
    * One user's workloads that have {@code name}, or a job of that name. One query reads all the
-   * user's recent jobs, which their record needs too, and another the older ones of that name.
+   * user's recent jobs, which their record needs too, and another at the same time the older ones
+   * of that name.
    */
   public Map<Workload, WorkloadRuns> named(String user, String name) {
     Workloads workloads = diagnoses.workloads();
@@ -93,13 +96,18 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
                           sink.accept(job);
                         }
                       };
-                  source.history(
-                      JobQuery.of(scope).since(now()),
-                      TrackRecord.SPAN,
-                      wideDetails(),
-                      once.andThen(record::add));
-                  source.history(
-                      older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), once);
+                  inTurn(
+                      recent ->
+                          source.history(
+                              JobQuery.of(scope).since(now()),
+                              TrackRecord.SPAN,
+                              wideDetails(),
+                              recent),
+                      once.andThen(record::add),
+                      old ->
+                          source.history(
+                              older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), old),
+                      once);
                 },
                 (_, job) -> key.apply(job))));
   }
@@ -174,6 +182,34 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
                             trial.given(record.of(entry.getKey().uid(), trial.run().submitted()))))
         .sorted(Comparator.comparing(Backtest.Trial::run, PastRun.BY_SUBMISSION))
         .toList();
+  }
+
+  /**
+   * Runs two queries at once, and hands on all jobs of the first before any of the second. Until
+   * then the second's are left unread, and so take no memory here.
+   */
+  private static void inTurn(
+      Consumer<Consumer<JobRecord>> first,
+      Consumer<JobRecord> firstSink,
+      Consumer<Consumer<JobRecord>> second,
+      Consumer<JobRecord> secondSink) {
+    CompletableFuture<Boolean> turn = new CompletableFuture<>();
+    try (SideTasks tasks = new SideTasks()) {
+      Runnable rest =
+          tasks.run(
+              () ->
+                  second.accept(
+                      job -> {
+                        if (turn.join()) {
+                          secondSink.accept(job);
+                        }
+                      }));
+      first.accept(firstSink);
+      turn.complete(true);
+      rest.run();
+    } finally {
+      turn.complete(false);
+    }
   }
 
   /** A user's record as it is now. */

@@ -1,22 +1,30 @@
 package jobstats.insight.usage;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Optional;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Gatherers;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobList;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
+import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
 import jobstats.core.js1.Js1;
+import jobstats.core.process.SideTasks;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -27,10 +35,8 @@ import jobstats.insight.assessment.SummaryLookup;
  * read afterwards, and only for the rows that have no summary.
  */
 final class CountingReader<T> {
-  private static final int IDS_AT_ONCE = 1000;
-
-  /** slurmdbd reads each job's steps by themselves, so a call for more may not end in time. */
-  private static final int MOST_IN_ONE_CALL = 20_000;
+  /** A call spends about three quarters of its time in two exchanges, while slurmdbd is idle. */
+  private static final int CALLS_AT_ONCE = 4;
 
   private final JobRepository source;
   private final Assessments assessments;
@@ -38,7 +44,9 @@ final class CountingReader<T> {
   private final Function<Stream<Assessment>, T> prepare;
   private final Consumer<T> sink;
   private final UncountedRows uncounted = new UncountedRows();
-  private long listed;
+
+  /** The labels of the waiting tasks whose raw id would stand for their whole array. */
+  private final Map<Long, JobId> leaders = new ConcurrentHashMap<>();
 
   /** {@code rows} and {@code prepare} run on several threads, and {@code sink} on the caller's. */
   CountingReader(
@@ -55,39 +63,23 @@ final class CountingReader<T> {
   }
 
   void read(JobQuery query, Set<Detail> details) {
-    Set<Detail> counted = Detail.plus(details, Detail.COUNTS);
-    if (assessments.prometheus().config().isOff()) {
-      try (JobList jobs = source.find(query, counted)) {
-        assess(jobs, _ -> true, _ -> true);
-      }
-      return;
-    }
     boolean onlyComments = assessments.summaries().external().isEmpty();
     try (JobList jobs = source.find(query, details)) {
       assess(
           jobs,
           row -> !(onlyComments && Js1.isLackingIn(row.rows().getFirst().comment()) && defers(row)),
           job -> !(wantsCounts(job) && defers(job.attempt())));
-      // Where most rows wait, one call for them all is faster than many by id.
-      if (listed <= MOST_IN_ONE_CALL && uncounted.waiting() > Math.max(IDS_AT_ONCE, listed / 2)) {
-        count(query, counted).ifPresent(assessments.log()::debug);
-      }
-      Arrays.stream(uncounted.waitingIds())
-          .mapToObj(JobId::of)
-          .gather(Gatherers.windowFixed(IDS_AT_ONCE))
-          .map(ids -> count(JobQuery.of(query.scope()).withIds(ids), counted))
-          .flatMap(Optional::stream)
-          .findFirst()
-          .ifPresent(
-              reason -> assessments.log().warn(reason + "\nGoing on without Slurm's own counts."));
+      count(query.scope(), Detail.plus(details, Detail.COUNTS));
       if (uncounted.waiting() > 0) {
         assess(jobs, row -> uncounted.take(row.job()), _ -> true);
       }
     }
   }
 
-  private static boolean wantsCounts(Assessment job) {
-    return job.summary().isEmpty() && !job.lacksSummaryAs(SummaryLookup.Cause.TOO_SHORT);
+  private boolean wantsCounts(Assessment job) {
+    return job.summary().isEmpty()
+        && (assessments.prometheus().config().isOff()
+            || !job.lacksSummaryAs(SummaryLookup.Cause.TOO_SHORT));
   }
 
   /** Puts the row aside if Slurm can have counts for it, and returns whether it did. */
@@ -95,27 +87,45 @@ final class CountingReader<T> {
     if (row.job().running() || row.isOneOfSeveralSizes()) {
       return false;
     }
-    uncounted.add(row.job());
+    Job job = row.job();
+    uncounted.add(job);
+    if (job.label().startsWith(job.rawId() + "_") && !job.label().contains("[")) {
+      leaders.put(job.rawId(), new JobId(job.label()));
+    }
     return true;
   }
 
-  /** Assesses the waiting rows that the query finds. Returns why it found none, if it failed. */
-  private Optional<String> count(JobQuery query, Set<Detail> details) {
-    JobList found;
-    try {
-      found = source.find(query, details);
-    } catch (Failure e) {
-      return Optional.of(Failure.reason(e));
+  /** Assesses the waiting rows with their steps, until a call fails. */
+  private void count(JobScope scope, Set<Detail> details) {
+    long[] ids = uncounted.waitingIds();
+    Iterator<List<JobId>> batches =
+        JobQuery.batches(
+                () -> Arrays.stream(ids).mapToObj(id -> leaders.getOrDefault(id, JobId.of(id))))
+            .iterator();
+    Deque<Supplier<JobList>> calls = new ArrayDeque<>();
+    try (SideTasks tasks = new SideTasks()) {
+      while (batches.hasNext() || !calls.isEmpty()) {
+        while (batches.hasNext() && calls.size() < CALLS_AT_ONCE) {
+          JobQuery query = JobQuery.of(scope).withIds(batches.next());
+          calls.add(tasks.start(() -> source.find(query, details)));
+        }
+        JobList found;
+        try {
+          found = calls.remove().get();
+        } catch (Failure e) {
+          assessments.log().warn(Failure.reason(e) + "\nGoing on without Slurm's own counts.");
+          return;
+        }
+        try (found) {
+          assess(found, row -> uncounted.take(row.job()), _ -> true);
+        }
+      }
     }
-    try (found) {
-      assess(found, row -> uncounted.take(row.job()), _ -> true);
-    }
-    return Optional.empty();
   }
 
   private void assess(JobList jobs, Predicate<Attempt> wanted, Predicate<Assessment> done) {
     assessments.forEach(
-        each -> jobs.forEach(each.andThen(_ -> listed++)),
+        jobs::forEach,
         job -> rows.apply(job).filter(wanted).toList(),
         Effort.STORED,
         some -> prepare.apply(some.stream().filter(done)),

@@ -1,0 +1,68 @@
+package jobstats.core.slurm;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import jobstats.core.accounting.JobQuery;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.job.JobId;
+
+/**
+ * The rows of one query that reach beyond its span. slurmdbd sends only the steps that touch the
+ * span, so these would lack part of their CPU time and memory, and are read again by id.
+ */
+final class CutRows {
+  private record Key(String cluster, long rawId, long submitted) {
+    Key(SacctRow row) {
+      this(row.get(Field.CLUSTER), row.rawId(), row.submitted());
+    }
+  }
+
+  private final JobQuery query;
+  private final boolean withSteps;
+
+  /** By label, as the raw id of an array's last task stands for the whole array. */
+  private final Set<JobId> ids = new LinkedHashSet<>();
+
+  private final Map<Key, Optional<SacctRow>> whole = new HashMap<>();
+
+  CutRows(JobQuery query, List<Field> fields) {
+    this.query = query;
+    this.withSteps = fields.contains(Field.USAGE);
+  }
+
+  /** Notes a job's row if it is cut, and returns whether it is. One that runs has no counts yet. */
+  boolean note(SacctRow row) {
+    boolean cut =
+        withSteps
+            && row.end() > 0
+            && row.start() > 0
+            && !row.label().contains("[")
+            && (row.start() < query.from() || row.end() > query.until());
+    if (cut) {
+      ids.add(new JobId(row.label()));
+      whole.put(new Key(row), Optional.empty());
+    }
+    return cut;
+  }
+
+  /** {@code reader} gives each row of a query, with its steps. */
+  void readAgain(BiConsumer<JobQuery, Consumer<SacctRow>> reader) {
+    JobQuery.batches(ids::stream)
+        .forEach(
+            some ->
+                reader.accept(
+                    JobQuery.of(JobScope.ALL).withIds(some),
+                    row -> whole.replace(new Key(row), Optional.of(row))));
+  }
+
+  /** The row with all its steps. */
+  SacctRow whole(SacctRow row) {
+    return whole.isEmpty() ? row : whole.getOrDefault(new Key(row), Optional.empty()).orElse(row);
+  }
+}
