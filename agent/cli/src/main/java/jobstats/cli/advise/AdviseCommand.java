@@ -52,8 +52,8 @@ public final class AdviseCommand implements Subcommand {
     Selection.describe(help);
     help.option(
             "table|csv|json|nextflow|snakemake",
-            "For --backtest and --workflow; the last two write the latter's configuration. The"
-                + " default is table.",
+            "For --backtest and --workflow. With --workflow, nextflow and snakemake write that"
+                + " tool's configuration. The default is table.",
             "--format")
         .examples(
             "jobstats advise train.sh",

@@ -50,7 +50,9 @@ public final class ListCommand implements Subcommand {
     Selection.describe(help);
     help.option("user|account|partition", "Print totals instead of jobs.", "--by")
         .option(
-            "COLUMN", "Sort by a column of the CSV: numbers downwards, texts upwards.", "--sort")
+            "COLUMN",
+            "Sort by a column of the CSV: numbers from high to low, texts from A to Z.",
+            "--sort")
         .flag("Reverse the order.", "--reverse")
         .option(
             "N",

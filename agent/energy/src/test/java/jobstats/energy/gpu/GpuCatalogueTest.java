@@ -88,4 +88,11 @@ class GpuCatalogueTest {
         .allMatch(type -> builtIn.guess(type).isEmpty());
     assertThat(corrected.guess("h100")).isEmpty();
   }
+
+  @Test
+  void aBoardOfTwoDevicesHasHalfItsMemoryInEach() {
+    assertThat(Stream.of("k80", "mi250x", "t4"))
+        .map(type -> DeviceFigures.gigabytes(GpuCatalogue.builtIn().byGresType(type).orElseThrow()))
+        .containsExactly(12.0, 64.0, 16.0);
+  }
 }

@@ -14,6 +14,7 @@ import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.diagnosis.Aspect;
 import jobstats.insight.diagnosis.Diagnosis;
+import jobstats.insight.script.Option;
 import jobstats.insight.script.Request;
 import jobstats.insight.workload.Launcher;
 
@@ -71,7 +72,10 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
     return advise(
         job,
         job::qos,
-        Request.UNKNOWN,
+        // Nextflow has each task warned so, and the warning ends it.
+        Launcher.of(job) == Launcher.NEXTFLOW
+            ? Request.UNKNOWN.with(Option.SIGNAL, "B:USR2@30")
+            : Request.UNKNOWN,
         tasks.history().usualRequest(),
         tasks.history(),
         aspects,
