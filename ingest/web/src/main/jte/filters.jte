@@ -65,18 +65,20 @@
     </label>
   @endif
   @if(!ofAllJobs)<label>Account <input name="account" value="${query.get("account")}" autocapitalize="none"></label>@endif
-  @if(path.equals("/usage"))
+  @if(path.equals("/usage") || !ofAllJobs && !query.get("account").isEmpty())
     <label>Sub-accounts
       <select name="exact_account">
         <option value="">Included</option>
         <option value="1" selected="${filters.isOn("exact_account")}">Left out</option>
       </select>
     </label>
+  @endif
+  @if(path.equals("/usage"))
     <label>Roll accounts up to level <input type="number" min="1" name="account_level" value="${query.get("account_level")}"></label>
   @endif
   @if(!ofAllJobs)<label>Partition <input name="partition" value="${query.get("partition")}" autocapitalize="none"></label>@endif
   @if(frame.seesOthers() && !ofAllJobs)
-    <label>User <input name="user" value="${query.get("user")}" placeholder="${path.equals("/top") || path.equals("/usage") ? "All" : "* for all"}" autocapitalize="none"></label>
+    <label>User <input name="user" value="${query.get("user")}" placeholder="${path.equals("/top") || path.equals("/usage") || !query.get("account").isEmpty() ? "All" : "* for all"}" autocapitalize="none"></label>
   @endif
   @if(order != null)${order}@endif
   @for(String kept : Filters.KEPT)

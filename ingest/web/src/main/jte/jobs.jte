@@ -15,14 +15,14 @@
   @template.filters(frame = frame, filters = page.filters(), found = !page.jobs().isEmpty(), order = @`
     <label class="narrow">Sort by
       <select name="sort">
-        <option value="">The latest</option>
+        <option value="">End time</option>
         @for(var heading : JobColumns.ALL)<option value="${heading.name()}" selected="${heading.name().equals(columns.sorted())}">${heading.words()}</option>@endfor
         @if(columns.isSortedByOther())<option selected>${columns.sorted()}</option>@endif
       </select>
     </label>
     <label class="narrow">Order
       <select name="reverse">
-        <option value="">Highest, or A, first</option>
+        <option value="">Usual</option>
         <option value="1" selected="${columns.isReversed()}">Reversed</option>
       </select>
     </label>

@@ -16,7 +16,9 @@
       @if(page.refreshSeconds(frame) > 0)
         <p class="none">This page tries again by itself.</p>
       @endif
-      <p><a href="${frame.base()}${page.back().target()}">${page.back().label()}</a></p>
+      @if(page.back().leadsAwayFrom(frame.path()))
+        <p><a href="${frame.base()}${page.back().target()}">${page.back().label()}</a></p>
+      @endif
     @endif
   </section>
 `)

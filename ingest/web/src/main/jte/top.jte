@@ -14,8 +14,9 @@
     @if(page.reading().snapshot().isEmpty())
       <p class="card waiting" role="status">Reading the running jobs…</p>
     @elseif(jobs.isEmpty())
-      <p class="card waiting">No running job matches.</p>
+      <p class="card waiting">${page.doubt().orElse("No running job matches.")}</p>
     @else
+      @if(page.doubt().isPresent())<p class="none remark">${page.doubt().get()}</p>@endif
       <div class="card scroll" tabindex="0" role="region" aria-label="Running jobs">
         <table class="stacked jobs">
           <thead>
@@ -38,7 +39,7 @@
               @if(job.allocation().usesGpu())
                 <td data-label="GPU">@template.meter(percent = JobJson.percent(now.gpu()))</td>
                 <td data-label="Idle GPUs" class="idle">@if(now.idlePeriod().isPresent())<span class="badge bad">${TopPage.idle(now)}</span>@else<span class="none">${now.idleness().isPresent() ? "none" : "not known"}</span>@endif</td>
-                <td class="n wide">@if(now.idlePeriod().isPresent())${Mark.atLeast(now.isLongestIdleLonger()).onPages}${Show.hours(now.idleGpuSeconds().orElseThrow() / 3600)}@endif</td>
+                <td data-label="Idle GPU-hours" class="n${now.idlePeriod().isPresent() ? "" : " wide"}">@if(now.idlePeriod().isPresent())${Mark.atLeast(now.isLongestIdleLonger()).onPages}${Show.hours(now.idleGpuSeconds().orElseThrow() / 3600)}@endif</td>
               @else
                 <td class="wide" colspan="3"></td>
               @endif

@@ -29,6 +29,6 @@
         @template.tile(label = "Carbon", value = Columns.CARBON.forPage(all), detail = "CO₂e" + (withCarbon < all.jobs() ? ", of " + Show.count(withCarbon) + " jobs" : ""))
       @endif
     </dl>
-    @if(all.gpuEnergyNote().isPresent())<p class="none">${all.gpuEnergyNote().get()}</p>@endif
+    @if(all.gpuEnergyNote().isPresent())<details id="energy-note" class="none"><summary>Why the energy is not exact</summary>${all.gpuEnergyNote().get()}</details>@endif
   @endif
 </section>

@@ -2,14 +2,16 @@
 @import jobstats.web.page.*
 @param Frame frame
 @param WorkflowsPage page
-@template.layout(frame = frame, title = "Workflows", refresh = page.answer().refreshSeconds(), body = @`
+@template.layout(frame = frame, title = page.scope().title("workflows"), refresh = page.answer().refreshSeconds(), body = @`
   <div class="heading">
-    <h1>Workflows</h1>
+    <h1>${page.scope().title("workflows")}</h1>
     <span class="actions"><a class="button quiet" href="${frame.base()}${page.api("")}">JSON</a></span>
   </div>
-  @template.filters(frame = frame, filters = page.filters())
+  @template.filters(frame = frame, filters = page.filters(), found = page.hasTasks())
   <section id="workflows" data-live>
-    @template.progress(answer = page.answer(), doing = "Reading the tasks…")
+    @if(!page.isExplainedByForm())
+      @template.progress(answer = page.answer(), doing = "Reading the tasks…")
+    @endif
     @if(page.answer().value().isPresent())
       !{var shown = page.answer().value().get();}
       @if(shown.tasks() == 0)

@@ -229,6 +229,7 @@ final class WebServer implements AutoCloseable {
         new Searches(
             lookup.clusters(),
             new NameCheck(lookup.jobs(), passwd, managers::lastKnownTree, assessments.slurm()),
+            managers::lastKnownTree,
             clock);
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);

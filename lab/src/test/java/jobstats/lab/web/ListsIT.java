@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.LocatorAssertions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ class ListsIT {
   @AfterAll
   static void stop() {
     chromium.close();
-    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE account = 'sorted'");
+    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE account IN ('sorted', 'institute')");
   }
 
   @BeforeEach
@@ -114,7 +115,7 @@ class ListsIT {
   @Test
   void theListIsSortedFilteredAndPagedByKeyboard() {
     open(SORTED);
-    assertThat(page.locator("#pager")).containsText("1–50 of 120");
+    assertThat(page.locator("#pager")).containsText("1–50 of 120, by end time, latest first");
     Chromium.photograph(page, "list");
     page.reload();
     List.of("Tab", "Enter", "Tab", "Enter", "Tab", "Enter").forEach(page.keyboard()::press);
@@ -149,6 +150,11 @@ class ListsIT {
     assertThat(page.locator("#pager"))
         .containsText("1–30 of 30, by GPU-hours wasted, lowest first");
     assertThat(page.getByLabel("Name has")).isFocused();
+
+    open(SORTED + "&sort=wasted_gpu_hours&reverse=1");
+    assertThat(page.locator("[data-label='GPU-hours wasted']").first()).not().isEmpty();
+    open(SORTED + "&sort=gpus&reverse=1");
+    assertThat(page.locator("[data-label='GPUs']").first()).not().isEmpty();
   }
 
   @Test
@@ -212,6 +218,69 @@ class ListsIT {
   }
 
   @Test
+  void anAccountOnAPageHasAllItsJobsAndThoseOfItsSubAccounts() {
+    LAB.run("sacctmgr", "-i", "add", "account", "faculty").checked();
+    LAB.run("sacctmgr", "-i", "add", "account", "institute", "parent=faculty").checked();
+    long above = running(WebLab.OTHER, "faculty", HOUR);
+    long below = running(WebLab.OWNER, "institute", 0);
+    TroubledJobs.workflow(WebLab.OWNER, "institute");
+    page.navigate(EXPLORER.link(WebLab.MANAGER));
+    open("/top?account=faculty");
+    soon().until(() -> page.reload().text().contains("with sub-accounts"));
+    assertRows(above, below);
+
+    open("/jobs?account=faculty&partition=listed");
+    assertThat(page.locator("h1")).hasText("Jobs in faculty, with sub-accounts");
+    assertThat(page.locator("tbody tr")).hasCount(2);
+    Chromium.photograph(page, "list-account");
+    page.getByLabel("Sub-accounts").selectOption("1");
+    page.locator(".filters button").click();
+    assertThat(page.locator("h1")).hasText("Jobs in faculty, without sub-accounts");
+    assertRows(above);
+    open("/jobs?account=faculty&user=" + WebLab.MANAGER);
+    assertThat(page.locator("h1")).hasText("My jobs in faculty, with sub-accounts");
+    assertThat(page.request().get(EXPLORER.url() + "/api/v1/jobs?user=*&account=faculty").text())
+        .contains("train-faculty")
+        .doesNotContain("train-institute");
+
+    open("/workflows?account=faculty&" + TroubledJobs.DAYS);
+    assertThat(page.getByLabel("Tasks")).containsText("ALIGN_BWA");
+    assertThat(page.waitForDownload(() -> page.getByText("Download config.yaml").click()).path())
+        .content()
+        .contains("sort_reads:mem_mb=");
+  }
+
+  @Test
+  void gpusWithoutReadingsAreNotTakenForBusy() {
+    running(WebLab.OWNER, "busy", 0);
+    // Prometheus has no series under the new id.
+    WebLab.set(running(WebLab.OWNER, "unread", 0), Map.of("id_job", WebLab.nextId()));
+
+    open("/top?partition=listed&idle_minutes=60");
+    assertThat(page.locator("#running"))
+        .containsText("cannot tell which GPUs are idle in 1 running job");
+    open("/top?account=busy&idle_minutes=60");
+    assertThat(page.locator("#running")).containsText("No running job matches");
+  }
+
+  @Test
+  void aManagersPhoneHasOneRowOfLinksAndTheIdleHours() {
+    running(WebLab.OWNER, "phoned", HOUR, HOUR);
+    page.navigate(EXPLORER.link(WebLab.MANAGER));
+    open("/top?partition=listed");
+    for (int width : List.of(320, 375)) {
+      page.setViewportSize(width, 667);
+      Locator links = page.locator("header nav a");
+      assertThat(links.last().boundingBox().y).isEqualTo(links.first().boundingBox().y);
+      assertThat(links.last())
+          .isInViewport(new LocatorAssertions.IsInViewportOptions().setRatio(0.9));
+    }
+    assertThat(page.locator("[data-label='Idle GPU-hours']")).isVisible();
+    assertThat(page.getByLabel("Filters")).hasCSS("opacity", "0");
+    Chromium.photograph(page, "now-manager");
+  }
+
+  @Test
   void whilePrometheusStallsFiguresShowTheirAge() {
     running(WebLab.OWNER, "stalled", HOUR, HOUR);
     for (String path : List.of("/top", "/jobs")) {
@@ -241,8 +310,10 @@ class ListsIT {
     page.navigate(EXPLORER.link(WebLab.MANAGER));
     for (String path : List.of("/top", "/workflows", "/usage", "/jobs")) {
       open(path + "?user=deamon");
-      assertThat(page.locator("main")).containsText(Pattern.compile("There is no user .deamon"));
+      assertThat(page.getByText(Pattern.compile("There is no user .deamon"))).hasCount(1);
+      assertThat(page.locator("h1")).containsText("deamon");
     }
+    assertThat(page.locator(".whose")).containsText("All users");
     Chromium.photograph(page, "list-refused");
     open("/jobs?user=*&account=rooot");
     assertThat(page.locator("[data-unknown]")).containsText("Did you mean root?");

@@ -64,7 +64,7 @@ public record Idleness(int gpus, List<IdleGpu> idle) {
         gpus == 1
             ? "Its GPU"
             : idleGpus() == gpus
-                ? "All " + gpus + " of its GPUs"
+                ? (gpus == 2 ? "Both" : "All " + gpus) + " of its GPUs"
                 : idleGpus() + " of its " + gpus + " GPUs";
     if (isStaggered()) {
       return Optional.of(

@@ -33,7 +33,7 @@ class GuardMailTest {
         .contains(
             """
             Job 7 (train) on lab, of user1:
-            All 2 of its GPUs have been idle since 2027-01-15 07:00, for 02:00:00.
+            Both of its GPUs have been idle since 2027-01-15 07:00, for 02:00:00.
             It asked for 1 GPU. The others came with its nodes, and do not count against it.
 
               GPU 0 on n1, idle since 2027-01-15 07:00

@@ -29,7 +29,11 @@ final class CommonKeys {
   static final Property TO = key("to", DATE, "The last day, which is included; by default today.");
   static final Property USERS =
       text("user", "Users, with commas between them; by default you. `*` is all whom you may see.");
-  static final Property ACCOUNTS = text("account", "Accounts, with commas between them.");
+  static final Property ACCOUNTS =
+      text(
+          "account",
+          "Accounts, with commas between them. Sub-accounts count only where `exact_account` says"
+              + " so.");
   static final Property PARTITIONS = text("partition", "Partitions, with commas between them.");
   static final Property STATES =
       text("state", "States such as `FAILED` or `OOM`, with commas between them. Not `PENDING`.");

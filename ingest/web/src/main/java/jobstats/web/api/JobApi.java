@@ -108,7 +108,8 @@ public final class JobApi {
               key(
                   "sort",
                   Schema.words(Columns.ofJobs().stream().map(Column::name)),
-                  "A column of `jobstats list`, lowest first."),
+                  "A column of `jobstats list`. Numbers go from high to low and texts from A to Z."
+                      + " What is unknown comes last."),
               truth("reverse", "Whether to turn the order round."));
 
   public static final Operation JOB =

@@ -144,6 +144,9 @@ public final class UsageApi {
               TO,
               USERS,
               ACCOUNTS,
+              truth(
+                  "exact_account",
+                  "False includes the sub-accounts of `account`; by default they are left out."),
               PARTITIONS,
               STATES,
               NAME,

@@ -35,4 +35,9 @@ public record WayBack(String target, String label) {
         .map(page -> new WayBack(page, "Back to where you were"))
         .orElse(HOME);
   }
+
+  /** Whether it is worth offering on the page at this path. */
+  public boolean leadsAwayFrom(String path) {
+    return !equals(HOME) || !path.equals(target);
+  }
 }

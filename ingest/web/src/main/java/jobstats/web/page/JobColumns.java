@@ -49,10 +49,10 @@ public record JobColumns(Query query, Optional<JobOrder> order) {
     return order.isPresent() && heading().isEmpty();
   }
 
-  /** Such as {@code , by Run time, highest first}; empty in the usual order. */
+  /** Such as {@code , by Run time, highest first}. */
   public String words() {
     if (order.isEmpty()) {
-      return "";
+      return ", by end time, latest first";
     }
     String by = ", by " + heading().map(Heading::words).orElse(sorted());
     if (heading().isEmpty() || TEXTS.contains(sorted())) {

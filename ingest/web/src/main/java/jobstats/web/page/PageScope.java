@@ -1,9 +1,13 @@
 package jobstats.web.page;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
+import jobstats.insight.usage.AccountTree;
+import jobstats.insight.usage.UsageSelection;
+import jobstats.web.http.Query;
 import jobstats.web.identity.Viewer;
 import jobstats.web.job.Search;
 
@@ -17,23 +21,30 @@ import jobstats.web.job.Search;
 public record PageScope(Search search, String owners, boolean own, String everyone) {
   private static final int MOST_NAMES = 4;
 
-  /** One who manages accounts gets those, without their own jobs elsewhere, unless they ask. */
-  public static PageScope of(Viewer viewer, Search search) {
-    JobScope asked = search.query().scope();
+  /**
+   * One who manages accounts gets those, without their own jobs elsewhere, unless they ask.
+   *
+   * @param exactAccount whether an account that is named stands without its sub-accounts
+   */
+  public static PageScope of(Viewer viewer, Search typed, boolean exactAccount, AccountTree tree) {
+    JobScope asked = typed.query().scope();
+    String cluster = typed.cluster();
+    UsageSelection selection = new UsageSelection(List.of(cluster), asked, exactAccount, 0);
+    Search search = typed.withScope(selection.scopeOn(cluster, tree));
+    String subAccounts = subAccounts(selection, search, tree);
+    String accounts = phrase("in", asked.accounts()) + subAccounts;
     Set<String> managed = search.visibility().accounts();
-    List<String> topmost =
-        managed.isEmpty()
-            ? List.of()
-            : viewer.accountManagers().get().tree().topmost(managed, search.cluster());
+    List<String> topmost = topmost(viewer, managed, cluster);
     String everyone = viewer.manager() ? "All users" : names(topmost);
     List<String> foreign =
         asked.accounts().stream()
             .filter(account -> !viewer.manager() && !managed.contains(account))
             .toList();
-    boolean noneManaged =
-        everyone.isEmpty() || (!foreign.isEmpty() && foreign.equals(asked.accounts()));
+    Set<String> theirs = new HashSet<>(search.query().scope().accounts());
+    theirs.retainAll(managed);
+    boolean noneManaged = everyone.isEmpty() || (!foreign.isEmpty() && theirs.isEmpty());
     if (viewer.isOnly(asked.users()) || (noneManaged && asked.users().isEmpty())) {
-      return new PageScope(search, phrase("in", asked.accounts()), true, everyone);
+      return new PageScope(search, accounts, true, everyone);
     }
     String users = phrase("of", asked.users());
     if (!viewer.manager() && asked.accounts().isEmpty()) {
@@ -46,12 +57,31 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     }
     if (foreign.isEmpty() || !asked.users().isEmpty()) {
       String caveat = foreign.isEmpty() ? "" : ", as far as I may see them";
-      return new PageScope(
-          search, users + phrase("in", asked.accounts()) + caveat, false, everyone);
+      return new PageScope(search, users + accounts + caveat, false, everyone);
     }
-    List<String> theirs = asked.accounts().stream().filter(managed::contains).toList();
     return new PageScope(
-        search, phrase("in", theirs) + ", and my own" + phrase("in", foreign), false, everyone);
+        search,
+        phrase("in", topmost(viewer, theirs, cluster))
+            + ", and my own"
+            + phrase("in", foreign)
+            + subAccounts,
+        false,
+        everyone);
+  }
+
+  /** The query with which the API, whose defaults differ, reads the jobs of a page's query. */
+  public Query forApi(Viewer viewer, Filters filters) {
+    Query query = search.isOfEveryone() ? filters.query().with("user", "*") : filters.query();
+    Set<String> accounts = Set.copyOf(search.query().scope().accounts());
+    if (accounts.isEmpty()) {
+      return query;
+    }
+    if (JobScope.items(query.get("account")).isEmpty()) {
+      return query
+          .with("account", String.join(",", topmost(viewer, accounts, search.cluster())))
+          .with("exact_account", "false");
+    }
+    return query.with("exact_account", Boolean.toString(filters.isOn("exact_account")));
   }
 
   /** Such as {@code My running jobs in physics}, for the noun {@code running jobs}. */
@@ -65,6 +95,25 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   /** Whether its jobs can be of more than one user. */
   public boolean hasSeveralUsers() {
     return !own && search.query().scope().users().size() != 1;
+  }
+
+  private static List<String> topmost(Viewer viewer, Set<String> managed, String cluster) {
+    return managed.isEmpty()
+        ? List.of()
+        : viewer.accountManagers().get().tree().topmost(managed, cluster);
+  }
+
+  /** Empty if the accounts that are named have none. */
+  private static String subAccounts(UsageSelection asked, Search search, AccountTree tree) {
+    if (!asked.gaps(tree).isEmpty()) {
+      return ", whose sub-accounts are unknown";
+    }
+    if (asked.leavesOutSubAccounts(tree)) {
+      return ", without sub-accounts";
+    }
+    return asked.owners().accounts().containsAll(search.query().scope().accounts())
+        ? ""
+        : ", with sub-accounts";
   }
 
   private static String phrase(String preposition, List<String> names) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
 import jobstats.core.text.FigureUnit;
 import jobstats.insight.advice.NextflowConfig;
@@ -17,11 +18,14 @@ import jobstats.insight.advice.WorkflowAdvice;
 import jobstats.insight.table.Cell;
 import jobstats.insight.table.Column;
 import jobstats.insight.workload.Workload;
+import jobstats.web.http.Problem;
+import jobstats.web.http.Query;
 import jobstats.web.review.JobJson;
 import jobstats.web.state.SlowAnswer;
 
 /** Advice on each process or rule of some days' workflows. */
-public record WorkflowsPage(Filters filters, SlowAnswer<Shown> answer) {
+public record WorkflowsPage(
+    Filters filters, PageScope scope, Query apiQuery, SlowAnswer<Shown> answer) {
   public static final int MOST_ROWS = 500;
 
   /** A file for a workflow manager. */
@@ -105,6 +109,19 @@ public record WorkflowsPage(Filters filters, SlowAnswer<Shown> answer) {
 
   /** {@code format} is empty for JSON. */
   public String api(String format) {
-    return "/api/v1/workflows" + filters.query().with("format", format).text();
+    return "/api/v1/workflows" + apiQuery.with("format", format).text();
+  }
+
+  public boolean hasTasks() {
+    return answer.value().filter(shown -> shown.tasks() > 0).isPresent();
+  }
+
+  /** Whether it was refused for a name that the form already calls unknown. */
+  public boolean isExplainedByForm() {
+    return answer
+        .refusal()
+        .map(refusal -> new Problem(refusal.status(), Failure.reason(refusal)).sentence())
+        .filter(sentence -> filters.unknown().sentences(false).contains(sentence))
+        .isPresent();
   }
 }

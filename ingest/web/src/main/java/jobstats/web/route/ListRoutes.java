@@ -45,7 +45,8 @@ public record ListRoutes(
   public List<Route> routes() {
     return List.of(
         Route.get("/", Route.Audience.ANYONE, exchange -> exchange.redirect("/jobs")),
-        Route.get("/jobs", Route.Audience.USER, searches.keepingForm(this::page)),
+        Route.get(
+            "/jobs", Route.Audience.USER, searches.keepingForm(this::page, searches::running)),
         Route.get("/api/v1/jobs", Route.Audience.USER, JobApi.LIST, this::json));
   }
 
@@ -57,8 +58,8 @@ public record ListRoutes(
       return;
     }
     Filters filters = searches.filters(exchange);
-    PageScope scope = PageScope.of(exchange.viewer(), searches.listed(exchange, filters));
-    Optional<JobOrder> order = order(exchange);
+    PageScope scope = searches.onPage(exchange, searches.listed(exchange, filters));
+    Optional<JobOrder> order = order(exchange).map(JobOrder::onPage);
     // Asked first, the totals are added up while a sort is waited for.
     Optional<SlowResults.Dated<Totals>> totals = counter.of(scope.search());
     Slice slice = slice(exchange, scope.search(), order, PAGE);

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobQuery;
@@ -18,6 +19,8 @@ import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.job.JobState;
+import jobstats.insight.usage.AccountTree;
+import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Problem;
@@ -27,16 +30,30 @@ import jobstats.web.job.Clusters;
 import jobstats.web.job.NameCheck;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
+import jobstats.web.page.PageScope;
 import jobstats.web.page.RefusedSearch;
 
 /** Reads a search from a request's arguments. Days are those of the server's time zone. */
-public record Searches(Clusters clusters, NameCheck names, InstantSource clock) {
+public record Searches(
+    Clusters clusters, NameCheck names, Supplier<AccountTree> accounts, InstantSource clock) {
   private static final int USUAL_DAYS = 30;
   private static final List<String> ARGUMENTS =
       Stream.concat(Filters.FIELDS.stream().map(Map.Entry::getKey), Filters.KEPT.stream()).toList();
 
   /** A page that, if an argument is wrong, says so above its form as that was filled in. */
   Consumer<Exchange> keepingForm(Consumer<Exchange> page) {
+    return refusing(page, _ -> Optional.empty());
+  }
+
+  /**
+   * The same for a list of jobs, which also keeps its heading and its tabs, as of {@code whose}.
+   */
+  Consumer<Exchange> keepingForm(Consumer<Exchange> page, Function<Exchange, Search> whose) {
+    return refusing(page, exchange -> scopeIfAllowed(exchange, whose));
+  }
+
+  private Consumer<Exchange> refusing(
+      Consumer<Exchange> page, Function<Exchange, Optional<PageScope>> scope) {
     return exchange -> {
       try {
         page.accept(exchange);
@@ -45,7 +62,10 @@ public record Searches(Clusters clusters, NameCheck names, InstantSource clock) 
         Filters typed = filters(exchange, today.minusDays(USUAL_DAYS - 1), today);
         exchange
             .status(e.status())
-            .page("refused", new RefusedSearch(typed, new Problem(e.status(), Failure.reason(e))));
+            .page(
+                "refused",
+                new RefusedSearch(
+                    typed, scope.apply(exchange), new Problem(e.status(), Failure.reason(e))));
       }
     };
   }
@@ -85,10 +105,38 @@ public record Searches(Clusters clusters, NameCheck names, InstantSource clock) 
 
   /** Of all users whom the viewer may see, unless the arguments name some. */
   Search runningOfAll(Exchange exchange) {
-    Search own = running(exchange);
+    return ofAll(exchange, running(exchange));
+  }
+
+  /** Unlike the API, a page takes an account for all its jobs, and those of its sub-accounts. */
+  PageScope onPage(Exchange exchange, Search search) {
+    boolean named = !search.query().scope().accounts().isEmpty();
+    return PageScope.of(
+        exchange.viewer(),
+        named ? ofAll(exchange, search) : search,
+        exchange.flag("exact_account"),
+        named ? accounts.get() : AccountTree.UNKNOWN);
+  }
+
+  Search withSubAccounts(Search search) {
+    UsageSelection selection =
+        new UsageSelection(List.of(search.cluster()), search.query().scope(), false, 0);
+    return search.withScope(selection.scopeOn(search.cluster(), accounts.get()));
+  }
+
+  private static Search ofAll(Exchange exchange, Search own) {
     return own.visibility().reachesOthers()
         ? own.withScope(scope(exchange, own.cluster(), List.of()))
         : own;
+  }
+
+  /** Whose jobs a refused page would have had, unless that is what was refused. */
+  private Optional<PageScope> scopeIfAllowed(Exchange exchange, Function<Exchange, Search> search) {
+    try {
+      return Optional.of(onPage(exchange, search.apply(exchange)));
+    } catch (Refusal _) {
+      return Optional.empty();
+    }
   }
 
   /** Of the {@code usual} users, unless the arguments name some; {@code *} is everyone. */

@@ -21,13 +21,14 @@ public record TopRoutes(Searches searches, LiveBoard board) {
 
   public List<Route> routes() {
     return List.of(
-        Route.get("/top", Route.Audience.USER, searches.keepingForm(this::page)),
+        Route.get(
+            "/top", Route.Audience.USER, searches.keepingForm(this::page, searches::runningOfAll)),
         Route.get("/api/v1/top", Route.Audience.USER, JobApi.TOP, this::json));
   }
 
   /** Unlike the API, the page begins with all the jobs for which its viewer answers. */
   private void page(Exchange exchange) {
-    PageScope scope = PageScope.of(exchange.viewer(), searches.runningOfAll(exchange));
+    PageScope scope = searches.onPage(exchange, searches.runningOfAll(exchange));
     LiveReading reading = read(exchange, scope.search());
     exchange.page(
         "top",

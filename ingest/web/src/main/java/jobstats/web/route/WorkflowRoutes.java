@@ -20,8 +20,10 @@ import jobstats.web.job.BulkJobs;
 import jobstats.web.job.Jobs;
 import jobstats.web.job.Search;
 import jobstats.web.page.Filters;
+import jobstats.web.page.PageScope;
 import jobstats.web.page.WorkflowsPage;
 import jobstats.web.page.WorkflowsPage.ToolFile;
+import jobstats.web.state.SlowAnswer;
 import jobstats.web.state.SlowAnswers;
 
 /** Advice on workflows, and the files that give it to their managers. */
@@ -51,10 +53,7 @@ public final class WorkflowRoutes implements AutoCloseable {
 
   public List<Route> routes() {
     return List.of(
-        Route.get(
-            "/workflows",
-            Route.Audience.USER,
-            searches.keepingForm(exchange -> exchange.page("workflows", read(exchange)))),
+        Route.get("/workflows", Route.Audience.USER, searches.keepingForm(this::page)),
         Route.get("/api/v1/workflows", Route.Audience.USER, UsageApi.WORKFLOWS, this::api));
   }
 
@@ -66,7 +65,7 @@ public final class WorkflowRoutes implements AutoCloseable {
   private void api(Exchange exchange) {
     String format = exchange.argument("format").orElse("json");
     if (format.equals("json")) {
-      exchange.json(read(exchange).answer().json(WorkflowsPage.Shown::json));
+      exchange.json(read(exchange).json(WorkflowsPage.Shown::json));
       return;
     }
     ToolFile file =
@@ -81,7 +80,6 @@ public final class WorkflowRoutes implements AutoCloseable {
                             + "."));
     WorkflowsPage.Shown shown =
         read(exchange)
-            .answer()
             .unlessRefused()
             .orElseThrow(
                 () -> new Refusal(503, "the jobs are being read. Ask again in a few seconds."));
@@ -98,10 +96,23 @@ public final class WorkflowRoutes implements AutoCloseable {
         new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
   }
 
-  private WorkflowsPage read(Exchange exchange) {
+  private void page(Exchange exchange) {
     Filters filters = searches.filters(exchange);
-    Search search = searches.listed(exchange, filters);
-    return new WorkflowsPage(filters, answers.get(search, () -> advise(search)));
+    PageScope scope = searches.onPage(exchange, searches.listed(exchange, filters));
+    exchange.page(
+        "workflows",
+        new WorkflowsPage(
+            filters, scope, scope.forApi(exchange.viewer(), filters), answer(scope.search())));
+  }
+
+  private SlowAnswer<WorkflowsPage.Shown> read(Exchange exchange) {
+    Search search = searches.listed(exchange, searches.filters(exchange));
+    boolean exact = exchange.argument("exact_account").isEmpty() || exchange.flag("exact_account");
+    return answer(exact ? search : searches.withSubAccounts(search));
+  }
+
+  private SlowAnswer<WorkflowsPage.Shown> answer(Search search) {
+    return answers.get(search, () -> advise(search));
   }
 
   private WorkflowsPage.Shown advise(Search search) {

@@ -3,6 +3,7 @@ package jobstats.web.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,5 +23,12 @@ class WayBackTest {
   })
   void leadsToAPageOfThisServer(String path, String query, String before, String target) {
     assertThat(WayBack.of(path, query, Optional.ofNullable(before)).target()).isEqualTo(target);
+  }
+
+  @Test
+  void theJobsDoNotLeadBackToThemselves() {
+    assertThat(WayBack.of("/jobs", "", Optional.empty()).leadsAwayFrom("/jobs")).isFalse();
+    assertThat(WayBack.of("/jobs", "?to=x", Optional.of("/jobs")).leadsAwayFrom("/jobs")).isTrue();
+    assertThat(WayBack.of("/top", "", Optional.empty()).leadsAwayFrom("/top")).isTrue();
   }
 }

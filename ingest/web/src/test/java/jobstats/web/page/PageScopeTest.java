@@ -46,14 +46,36 @@ class PageScopeTest {
         .isEqualTo("Jobs of a, b, c, d and 2 more in chem");
   }
 
+  @Test
+  void anAccountHasItsSubAccountsUnlessTheyAreLeftOutOrUnknown() {
+    PageScope exact = scope("pi", "", "physics", true, MANAGERS.tree());
+
+    assertThat(title("pi", "", "physics")).isEqualTo("Jobs in physics, with sub-accounts");
+    assertThat(title("plain", "plain", "physics"))
+        .isEqualTo("My jobs in physics, with sub-accounts");
+    assertThat(title("pi", "", "root"))
+        .isEqualTo("Jobs in physics, and my own in root, with sub-accounts");
+    assertThat(scope("root", "", "Physics").search().query().scope().accounts())
+        .containsExactly("astro", "physics");
+    assertThat(exact.title("jobs")).isEqualTo("Jobs in physics, without sub-accounts");
+    assertThat(exact.search().query().scope().accounts()).containsExactly("physics");
+    assertThat(scope("root", "", "physics", false, AccountTree.UNKNOWN).title("jobs"))
+        .endsWith("whose sub-accounts are unknown");
+  }
+
   private static String title(String viewer, String users, String accounts) {
     return scope(viewer, users, accounts).title("jobs");
   }
 
   private static PageScope scope(String name, String users, String accounts) {
+    return scope(name, users, accounts, false, MANAGERS.tree());
+  }
+
+  private static PageScope scope(
+      String name, String users, String accounts, boolean exact, AccountTree tree) {
     Viewer viewer = new Viewer(new User(1000, name), name.equals("root"), () -> MANAGERS);
     JobScope asked = new JobScope(JobScope.items(users), JobScope.items(accounts), List.of());
     return PageScope.of(
-        viewer, new Search("lab", viewer.visibility("lab"), JobQuery.of(asked), ""));
+        viewer, new Search("lab", viewer.visibility("lab"), JobQuery.of(asked), ""), exact, tree);
   }
 }
