@@ -17,6 +17,15 @@ class ToolAdviserTest {
   private final MadeCluster cluster = new MadeCluster();
 
   @Test
+  void aNextflowTaskHasToEndBeforeItsSignal() {
+    TaskAdvice task =
+        task("nf-SLOW_(s)", run -> { run.state = JobState.TIMEOUT; run.seconds = 60; run.limit = 60; }, Optional.empty());
+
+    assertThat(remarks(task)).contains("Its --signal can come 00:01:30 before the limit");
+    assertThat(task.settings().minutes().orElseThrow()).isEqualTo(10);
+  }
+
+  @Test
   void aSelectorThatReachesAnotherProcessIsDeclined() {
     TaskAdvice task = task("nf-TRIM_(s)", run -> run.peak = 2, Optional.of("QC_TRIM"));
 
