@@ -140,7 +140,9 @@ final class SetupPlanner {
             .orElse(
                 server
                     + " does not answer, so reports will use Slurm's own counts. If you have one,"
-                    + " name it with --prometheus.");
+                    + " name it with --prometheus. If not, exact figures need it installed on this"
+                    + " host, and jobstats-node running on the compute nodes; then run setup"
+                    + " again.");
   }
 
   Optional<SetupStep> scrape() {

@@ -74,7 +74,9 @@ public final class UsageCommand implements Subcommand {
             "Add up by account, each under its ancestor at this level. Level 1 is just below root.",
             "--account-level")
         .option(
-            "COLUMN", "Sort by a column of the JSON: numbers from high to low, texts from A to Z.", "--sort")
+            "COLUMN",
+            "Sort by a column of the JSON: numbers from high to low, texts from A to Z.",
+            "--sort")
         .flag("The same as --format json.", "-j", "--json")
         .option("table|csv|json|html", "html is one file to forward or print.", "--format")
         .option("FILE", "For managers: save the server's whole index as Parquet.", "--export")

@@ -212,8 +212,8 @@ public final class Totals {
       note.add(
           "The energy of "
               + Figures.amount(get(Summand.GUESSED_GPU_HOURS))
-              + " GPU-hours is a guess, as their type does not tell PCIe from SXM. A bare h100, for"
-              + " example, draws between 350 and 700 W, and counts as 700.");
+              + " GPU-hours is a guess, as their type does not tell PCIe from SXM. The higher"
+              + " rating counts.");
     }
     return Optional.of(note.toString()).filter(text -> !text.isEmpty());
   }

@@ -19,7 +19,14 @@ class ToolAdviserTest {
   @Test
   void aNextflowTaskHasToEndBeforeItsSignal() {
     TaskAdvice task =
-        task("nf-SLOW_(s)", run -> { run.state = JobState.TIMEOUT; run.seconds = 60; run.limit = 60; }, Optional.empty());
+        task(
+            "nf-SLOW_(s)",
+            run -> {
+              run.state = JobState.TIMEOUT;
+              run.seconds = 60;
+              run.limit = 60;
+            },
+            Optional.empty());
 
     assertThat(remarks(task)).contains("Its --signal can come 00:01:30 before the limit");
     assertThat(task.settings().minutes().orElseThrow()).isEqualTo(10);
