@@ -21,7 +21,7 @@
   @if(!page.uploads().isEmpty())
     <div class="card scroll" tabindex="0" role="region" aria-label="Bundles">
       <table class="stacked">
-        <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy before PUE</th><th>Label</th><th class="n">Actions</th></tr></thead>
+        <thead><tr><th>File</th><th>Job</th><th>Started</th><th class="n">Run time</th><th class="n">Energy</th><th class="n">Before PUE</th><th>Label</th><th class="n">Actions</th></tr></thead>
         <tbody>
         @for(var upload : page.uploads())
           <tr>
@@ -32,6 +32,7 @@
             <td data-label="Job">${Show.text(upload.jobId())}</td>
             @template.bundle.started(time = upload.started())
             <td data-label="Run time" class="n">${Figures.duration(Math.round(upload.seconds()))}</td>
+            <td data-label="Energy" class="n">${upload.basis().energy(upload.kwh())}</td>
             <td data-label="Before PUE" class="n">${upload.basis().joules(upload.joules())}</td>
             <td data-label="Label">@template.label(rating = upload.efficiency())</td>
             <td class="n">

@@ -39,4 +39,22 @@
     </div>
   @endif
   <p class="none">Only measured hours can be used or wasted. ${Mark.PAGE_LEGEND} ${page.job().sums().countedNote().orElse("")}</p>
+  @if(page.parts().size() > 1)
+    <h2>${page.partsTitle()}</h2>
+    <p class="none">The figures above are those of ${job.label()} alone.@if(page.parts().size() > PurgedJobPage.MOST_PARTS) These are the last ${PurgedJobPage.MOST_PARTS} to start; any other opens by its id.@endif</p>
+    <div class="card scroll" tabindex="0" role="region" aria-label="${page.partsTitle()}">
+      <table class="tight">
+        <thead><tr><th>Job</th><th>Started</th><th>Ended</th></tr></thead>
+        <tbody>
+        @for(var part : page.rows())
+          <tr>
+            <th scope="row" class="name"><a href="${frame.base()}${page.link(part)}">${part.label()}</a></th>
+            <td>${Show.time(part.start())}</td>
+            <td>${Show.time(part.end())}</td>
+          </tr>
+        @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
 `)

@@ -7,19 +7,14 @@
 @param UsagePage page
 !{var fresh = page.answer(); var total = page.tally().total(); var texts = page.tally().totalTexts(); var trend = page.tally().trend();}
 @template.layout(frame = frame, title = "Usage", refresh = fresh.isFilled() ? 60L : 2L, body = @`
-  <div class="heading">
+  <div id="subject" class="heading" data-live>
     <h1>Usage of ${Show.text(page.visible().subject())}</h1>
     <span class="actions">
       <a class="button quiet" href="${frame.base()}${page.links().to("/report")}">Report</a>
       <a class="button quiet" href="${frame.base()}${page.links().to("/json")}">JSON</a>
     </span>
+    @template.whoseSwitch(frame = frame, query = page.links().ofAnyone(), everyone = page.everyone(), own = page.visible().isOwn(), all = page.isOfEveryone())
   </div>
-  @if(frame.seesOthers())
-    <nav class="tabs views" aria-label="Whose usage">
-      <a href="${frame.base()}${page.links().view("")}" aria-current="${page.visible().isOwn() ? "false" : "true"}">${frame.isManager() ? "Everyone" : "Accounts that I manage"}</a>
-      <a href="${frame.base()}${page.links().view(frame.caller().orElseThrow().viewer().user().name())}" aria-current="${page.visible().isOwn() ? "true" : "false"}">My own jobs</a>
-    </nav>
-  @endif
   @template.filters(frame = frame, filters = page.filters(), found = !page.tally().isEmpty())
   <section id="usage" data-live>
     @template.caveats(caveats = page.caveats())

@@ -8,10 +8,5 @@
 !{var all = !scope.own() && scope.search().isOfEveryone() && query.get("account").isEmpty();}
 <div class="heading">
   <h1>${scope.title(noun)}</h1>
-  @if(!scope.everyone().isEmpty())
-    <nav class="actions whose" aria-label="Whose jobs">
-      <a href="${frame.base()}${frame.path()}${query.with("account", "").with("user", frame.caller().orElseThrow().viewer().user().name()).text()}" aria-current="${scope.own() ? "true" : "false"}">Mine</a>
-      <a href="${frame.base()}${frame.path()}${query.with("account", "").with("user", "*").text()}" aria-current="${all ? "true" : "false"}">${scope.everyone()}</a>
-    </nav>
-  @endif
+  @template.whoseSwitch(frame = frame, query = query, everyone = scope.everyone(), own = scope.own(), all = all)
 </div>

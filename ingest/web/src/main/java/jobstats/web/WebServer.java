@@ -234,21 +234,23 @@ final class WebServer implements AutoCloseable {
     Plots plots = new Plots(prometheus, energy.meter(prometheus));
     BundleMaker maker = new BundleMaker(site, prometheus, energy, log, clock);
     UsageIndex index = usageIndex(lookup, new UsageFacts(assessments, diagnoses));
-    WaitRoutes waits = new WaitRoutes(lookup, index);
+    PurgedJobs purged = new PurgedJobs(lookup, index);
+    WaitRoutes waits = new WaitRoutes(lookup, purged, index);
     List<Route> routes = new ArrayList<>();
     routes.addAll(
         new ListRoutes(searches, lookup.jobs(), assessments, diagnoses, counter, sorter, board)
             .routes());
     routes.addAll(new TopRoutes(searches, board).routes());
-    PurgedJobs purged = new PurgedJobs(lookup.clusters(), index);
+
     routes.addAll(
-        purged.behind(new JobRoutes(lookup, reviewer, plots, tags, waits, period).routes()));
+        purged.behind(
+            new JobRoutes(lookup, purged, reviewer, plots, tags, waits, period).routes()));
     routes.addAll(waits.routes());
     routes.addAll(new MetricsRoutes(lookup.clusters().names(), index::freshness, clock).routes());
-    routes.addAll(slowRoutes(lookup, searches, assessments, diagnoses, layouts));
+    routes.addAll(slowRoutes(purged, searches, assessments, diagnoses, layouts));
     routes.addAll(
         new BundleRoutes(
-                lookup, running, maker, assessments, diagnoses, tags, new ConcurrencyLimit(2))
+                purged, running, maker, assessments, diagnoses, tags, new ConcurrencyLimit(2))
             .routes());
     routes.addAll(new TagRoutes(lookup, running, tags, clock).routes());
     Capacities capacities =
@@ -260,14 +262,14 @@ final class WebServer implements AutoCloseable {
 
   /** These read many jobs, over connections of their own, so that no other page waits for one. */
   private List<Route> slowRoutes(
-      JobLookup lookup,
+      PurgedJobs purged,
       Searches searches,
       Assessments assessments,
       Diagnoses diagnoses,
       Function<String, Cluster> layouts) {
     Jobs jobs =
         new Jobs(pool(SLURM_DATABASE, config.database(), SLOW_CONNECTIONS), passwd, clock, log);
-    CompareRoutes compare = new CompareRoutes(lookup, jobs, assessments, diagnoses);
+    CompareRoutes compare = new CompareRoutes(purged, jobs, assessments, diagnoses);
     WorkflowRoutes workflows = new WorkflowRoutes(searches, jobs, assessments, diagnoses, layouts);
     NodeRoutes nodes = new NodeRoutes(searches, jobs, assessments, diagnoses.workloads());
     closings.push(compare::close);

@@ -55,6 +55,7 @@ class ErrorPagesIT {
       Files.delete(token);
       assertThat(answers(manager, paths))
           .anyMatch(text -> text.contains("Prometheus is unreachable"))
+          .noneMatch(text -> text.contains("Asking Prometheus failed"))
           .allSatisfy(
               text -> assertThat(text).doesNotContain("secret", "prometheus.", "127.0.0.1"));
 

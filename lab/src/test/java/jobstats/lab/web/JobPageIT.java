@@ -225,9 +225,40 @@ class JobPageIT {
     }
     assertThat(page.locator("main")).containsText("does not name its time zone");
     page.navigate(EXPLORER.url() + "/bundles");
-    assertThat(page.locator("tr:has-text('partial.tar.gz')")).containsText("> ");
+    assertThat(page.locator("tr:has-text('partial.tar.gz') [data-label=Energy]")).hasText(energy);
     assertThat(page.locator("tr:has-text('partial.tar.gz')")).containsText(start);
     Chromium.photograph(page, "partial-list");
+  }
+
+  @Test
+  void aTaskWithoutARowSaysWhyToItsOwnerAlone() {
+    long id = WebLab.storedJob().id();
+    WebLab.set(
+        id,
+        Map.of(
+            "time_start",
+            0,
+            "state",
+            JobState.CANCELLED.code(),
+            "id_array_job",
+            id,
+            "id_array_task",
+            4_294_967_294L,
+            "array_task_str",
+            "0x6"));
+    Visitor owner = EXPLORER.browserOf(WebLab.OWNER);
+    for (String path :
+        List.of(
+            "/api/v1/jobs/%s", "/api/v1/jobs/%s/series", "/jobs/%s/bundle", "/jobs/%s/compare")) {
+      String cancelled = path.formatted(id + "_2");
+      assertThat(owner.get(cancelled).status()).isEqualTo(409);
+      assertThat(owner.get(cancelled).text()).contains("was cancelled before it started");
+      assertThat(owner.get(path.formatted(id + "_9")).text()).contains("keeps no record of task");
+      assertThat(EXPLORER.browserOf(WebLab.OTHER).get(cancelled).text()).contains("is not yours");
+    }
+    page.navigate(EXPLORER.url() + "/jobs/" + id + "_9");
+    assertThat(page.locator("h1 + .badge")).hasText("No record");
+    assertThat(page.locator("main")).containsText("or it was never in the array");
   }
 
   private String upload(String name, byte[] content) {

@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jobstats.core.js1.Js1;
@@ -58,12 +60,16 @@ class UsagePagesIT {
   private static Explorer explorer;
   private static Chromium chromium;
   private static long purged;
+  private static long array;
+
+  /** While this file exists, the server's sacctmgr fails. */
+  private static Path outage;
 
   private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
     for (String command :
         List.of(
             "add account physics,chem",
@@ -78,8 +84,15 @@ class UsagePagesIT {
     purged = add(TRAINER, "astro", "old-sweep", 4, 1, 5, 1);
     add(TRAINER, "exo", "simulate", 64, 0, 40, 60);
     add(COMPUTER, "optics", "raytrace", 64, 0, 100, 40);
+    array = add(COMPUTER, "chem", "tasks", 4, 0, 1, 3);
+    LAB.sql(
+        "UPDATE %1$s SET id_array_job = %2$d, id_array_task = id_job + 3 - %2$d WHERE job_name = 'tasks' AND id_job BETWEEN %2$d - 2 AND %2$d"
+            .formatted(LAB.jobTable(), array));
+    countedBySlurm(add(COMPUTER, "chem", "counted", 64, 0, 900, 1));
+    outage = LAB.directory().resolve("usage-outage");
     site =
         WebLab.site("usage")
+            .set("slurm.bin_dir", slurmWithOutage())
             .set("server.account_managers", "{physics: [" + PI + "]}")
             .set("usage.rates", "{default: {core_hour: 0.01, gpu_hour: 0.32}}");
     explorer = new Explorer(LAB, site);
@@ -90,7 +103,16 @@ class UsagePagesIT {
             () ->
                 explorer.shellOf(PI).ok("/api/v1/usage?" + MONTH).json().at("complete")
                     == Json.Word.TRUE);
-    LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE id_job = " + purged);
+    LAB.sql(
+        "DELETE FROM "
+            + LAB.jobTable()
+            + " WHERE id_job IN ("
+            + purged
+            + ","
+            + (array - 2)
+            + ","
+            + array
+            + ")");
   }
 
   @AfterAll
@@ -138,15 +160,67 @@ class UsagePagesIT {
     }
 
     page.getByLabel("Groups").getByText(PI).click();
-    assertThat(page.locator("tbody th")).containsText(new String[] {"lecture"});
-    assertThat(page.locator("tbody th")).hasCount(1);
-    click("Back to the usage");
-    click("My own jobs");
+    assertThat(page.locator("h1")).hasText("Usage of " + PI + " in physics on lab");
+    assertThat(page.locator("main")).containsText("lecture");
+    assertThat(page.locator("main")).not().containsText(Pattern.compile("titration|narrowed"));
+    click("Mine");
     assertThat(page.locator("h1")).hasText("Usage of " + PI + " on lab");
     assertThat(page.getByLabel("Groups").locator("tbody th"))
         .hasText(new String[] {"chem", "physics"});
-    click("Accounts that I manage");
+    page.getByLabel("Whose jobs").getByText("physics").click();
     assertThat(page.locator("h1")).hasText("Usage of physics on lab");
+    assertThat(page.locator(".whose [aria-current=true]")).hasText("physics");
+    assertThat(page.locator("main")).not().containsText("narrowed");
+  }
+
+  @Test
+  void aCoordinatorIsToldOfSlurmsOutageAndNoLinkChangesItsScope() throws IOException {
+    page.navigate(explorer.link(COORDINATOR));
+    open("");
+    assertThat(page.locator("h1")).hasText("Usage of physics on lab");
+    List<String> links =
+        page.locator("#subject .button, .ranked .button, .groups thead a").all().stream()
+            .map(link -> link.getAttribute("href"))
+            .toList();
+    Visitor coordinator = explorer.browserOf(COORDINATOR);
+    String other = "/usage?user=" + TRAINER;
+    Files.createFile(outage);
+    try {
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> coordinator.get(other).status() == 503);
+      for (String path : List.of(other, "/usage", "/usage?account=physics", "/jobs/" + purged)) {
+        assertThat(coordinator.get(path).text())
+            .contains("Slurm cannot tell just now which accounts you coordinate")
+            .doesNotContain("You do not manage", "only your own");
+      }
+      assertThat(links)
+          .hasSizeGreaterThan(3)
+          .allMatch(link -> coordinator.get(link).status() == 503);
+      assertThat(explorer.browserOf(COMPUTER).get(other).status()).isEqualTo(403);
+      assertThat(explorer.browserOf(PI).ok("/usage").text()).doesNotContain("cannot tell");
+    } finally {
+      Files.delete(outage);
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  coordinator.get(other).status() == 200
+                      && !coordinator.get(other).text().contains("may be partial"));
+    }
+    assertThat(links).allMatch(link -> coordinator.get(link).status() == 200);
+  }
+
+  @Test
+  void aPurgedArrayLeadsToItsTasks() {
+    page.navigate(explorer.link(COMPUTER));
+    page.navigate(explorer.url() + "/jobs/" + array);
+    assertThat(page.locator("tbody th"))
+        .hasText(new String[] {array + "_1", array + "_2", array + "_3"});
+    Chromium.photograph(page, "purged-array");
+    click(array + "_1");
+    assertThat(page.locator("h1")).containsText(array + "_1");
+    assertThat(explorer.browserOf(TRAINER).get("/jobs/" + array).status()).isEqualTo(404);
   }
 
   @Test
@@ -174,6 +248,7 @@ class UsagePagesIT {
     assertThat(page.locator("#groups")).isInViewport();
     page.getByLabel("Groups").locator("tbody a").first().click();
     assertThat(page.locator("h1")).hasText("Usage of " + TRAINER + " in physics on lab");
+    assertThat(page.locator("main")).not().containsText("narrowed");
     assertThat(page.getByLabel("Jobs, by GPU-hours wasted").locator("tbody th"))
         .containsText(new String[] {"<b>train", "old-sweep"});
     Chromium.photograph(page, "usage-member");
@@ -243,6 +318,20 @@ class UsagePagesIT {
       assertThat(stranger.get(path + purged).text().replace("" + purged, never))
           .isEqualTo(stranger.get(path + never).text());
     }
+    Visitor owner = explorer.browserOf(TRAINER);
+    for (String path :
+        List.of(
+            "/jobs/%d/compare",
+            "/jobs/%d/bundle",
+            "/api/v1/jobs/%d/series",
+            "/api/v1/jobs/%d/waiting",
+            "/jobs/" + (purged - 1) + "/compare?with=%d")) {
+      assertThat(owner.get(path.formatted(purged)).status()).as(path).isEqualTo(410);
+      assertThat(owner.get(path.formatted(purged)).text()).contains("no longer has job " + purged);
+      assertThat(explorer.browserOf(COMPUTER).get(path.formatted(purged)).status()).isEqualTo(404);
+    }
+    assertThat(owner.get("/jobs/" + (purged - 1) + "/compare?with=" + never).status())
+        .isEqualTo(404);
     assertThat(explorer.shellOf(TRAINER).get("/api/v1/jobs/" + purged + "?start=1").status())
         .isEqualTo(404);
   }
@@ -260,6 +349,8 @@ class UsagePagesIT {
     page.navigate(explorer.link(WebLab.MANAGER));
     open("");
     page.locator(".pool summary").first().click();
+    assertThat(page.getByLabel("Groups").locator("thead")).containsText("By Slurm's counts");
+    assertThat(page.getByLabel("Groups").locator("thead")).containsText("CO₂e");
     Chromium.photograph(page, "usage-manager");
   }
 
@@ -288,6 +379,31 @@ class UsagePagesIT {
         assertThat(page.locator("[data-problem]")).containsText("a report would lack jobs");
       }
     }
+  }
+
+  private static Path slurmWithOutage() throws IOException {
+    Path real = Path.of(LAB.run("sh", "-c", "command -v sacctmgr").checked().strip());
+    Path bin = Files.createDirectories(LAB.directory().resolve("usage-slurm"));
+    for (String program : List.of("sacct", "scontrol", "sinfo", "squeue", "sshare", "sprio")) {
+      Files.createSymbolicLink(bin.resolve(program), real.resolveSibling(program));
+    }
+    Files.setPosixFilePermissions(
+        Files.writeString(
+            bin.resolve("sacctmgr"),
+            "#!/bin/sh\n[ ! -e '%s' ] && exec '%s' \"$@\"\n".formatted(outage, real)),
+        PosixFilePermissions.fromString("rwxr-xr-x"));
+    return bin;
+  }
+
+  /** Gives the job a step in place of its summary. */
+  private static void countedBySlurm(long id) {
+    LAB.sql(
+        """
+        UPDATE %1$s SET admin_comment = '' WHERE id_job = %2$d;
+        INSERT INTO lab_step_table (job_db_inx, id_step, step_name, nodelist, nodes_alloc, state, task_cnt, time_start, time_end, user_sec)
+        SELECT job_db_inx, 0, 'step', 'n1', 1, 3, 1, time_start, time_end, time_end - time_start FROM %1$s WHERE id_job = %2$d
+        """
+            .formatted(LAB.jobTable(), id));
   }
 
   private void open(String more) {

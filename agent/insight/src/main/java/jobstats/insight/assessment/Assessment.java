@@ -214,7 +214,9 @@ public record Assessment(
           "Prometheus has no data for it"
               + (detail.isEmpty() ? "." : ": " + detail.replace('\n', ' '));
       case CORRUPT -> "What is stored cannot be read: " + detail + ".";
-      case FAILED -> "Asking Prometheus failed: " + detail.replace('\n', ' ');
+      case FAILED ->
+          (detail.startsWith("Prometheus ") ? "" : "Asking Prometheus failed: ")
+              + detail.replace('\n', ' ');
     };
   }
 

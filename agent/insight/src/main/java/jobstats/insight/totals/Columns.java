@@ -42,7 +42,7 @@ public final class Columns {
           .onPages("Energy");
   public static final Column<Totals> CARBON =
       marked("emissions_g", "gCO2e", FigureUnit.GRAMS, Totals::grams, Totals::carbonMark)
-          .onPages("CO2e");
+          .onPages("CO₂e");
 
   /** What adds up. A column that is listed here reaches the lists, usage, the API and the pages. */
   private static final List<Column<Totals>> SUMS =

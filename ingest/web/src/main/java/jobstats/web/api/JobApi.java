@@ -39,6 +39,7 @@ public final class JobApi {
       "The job or the cluster is unknown, or you may not see the job.";
   private static final String NOT_STARTED = "The job has not started.";
 
+  private static final String PURGED = "Slurm has purged the job.";
   private static final Schema CAUSE =
       Schema.object(
           text("job_id", "The job, or those of an array's tasks that wait for this cause."),
@@ -148,7 +149,8 @@ public final class JobApi {
               time("from", "Where to begin, if not at the job's start"),
               time("to", "Where to end, if not at the job's end"),
               text("node", "One of the job's nodes; by default all."))
-          .refusing(409, NOT_STARTED);
+          .refusing(409, NOT_STARTED)
+          .refusing(410, PURGED);
 
   public static final Operation WAITING =
       ofJob(
@@ -171,7 +173,8 @@ public final class JobApi {
                           key("similar_waits", WAIT_RANGE, "How long like jobs waited.")
                               .optional())))
           .taking(ATTEMPT)
-          .refusing(409, "The job does not wait.");
+          .refusing(409, "The job does not wait.")
+          .refusing(410, PURGED);
 
   public static final Operation COMPARE =
       ofJob(
@@ -196,7 +199,8 @@ public final class JobApi {
                           ColumnKeys.row(Neighbour.columns()),
                           "The ten largest jobs on its nodes, of those that you may see."))))
           .taking(ATTEMPT, text("with", "The other job's id."))
-          .refusing(409, "A job has not started; or there is no earlier run, and none is named.");
+          .refusing(409, "A job has not started; or there is no earlier run, and none is named.")
+          .refusing(410, "Slurm has purged a job.");
 
   public static final Operation BUNDLE =
       ofJob(
@@ -204,7 +208,8 @@ public final class JobApi {
                   "getJobBundle", "A job's energy bundle, as a tar.gz", "application/gzip"))
           .taking(ATTEMPT)
           .refusing(409, "The job has not ended.")
-          .refusing(410, "Its samples have expired, or it has no energy data.");
+          .refusing(
+              410, "Slurm has purged it, its samples have expired, or it has no energy data.");
 
   public static final Operation TAGS =
       ofJob(

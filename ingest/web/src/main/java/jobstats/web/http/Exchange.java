@@ -29,7 +29,7 @@ import jobstats.web.identity.Viewer;
 public final class Exchange {
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(ContentType.Html);
-  private static final int LONGEST_ARGUMENT = 256;
+  public static final int LONGEST_ARGUMENT = 256;
 
   private final Context context;
   private final ServerConfig config;

@@ -2,8 +2,6 @@ package jobstats.web.identity;
 
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
-import jobstats.insight.usage.AccountManagers;
 import jobstats.web.fault.Refusal;
 
 /**
@@ -12,9 +10,12 @@ import jobstats.web.fault.Refusal;
  * @param manager of the whole server
  */
 public record Viewer(
-    User user, boolean manager, Supplier<AccountManagers> accountManagers, Caller.Proof proof) {
+    User user, boolean manager, ManagerSource accountManagers, Caller.Proof proof) {
+  public static final String UNCONFIRMED =
+      "Slurm cannot tell just now which accounts you coordinate";
+
   /** Someone at a shell. */
-  public Viewer(User user, boolean manager, Supplier<AccountManagers> accountManagers) {
+  public Viewer(User user, boolean manager, ManagerSource accountManagers) {
     this(user, manager, accountManagers, Caller.Proof.MUNGE);
   }
 
@@ -28,8 +29,20 @@ public record Viewer(
   /** Fails unless the viewer may ask for the jobs of these users. */
   public void requireAllowed(String cluster, List<String> users) {
     if (!isOnly(users) && !visibility(cluster).reachesOthers()) {
-      throw new Refusal(403, "you may see only your own jobs.");
+      throw unlessUnconfirmed(new Refusal(403, "you may see only your own jobs."));
     }
+  }
+
+  /** Whether they may lack a coordinator's right only because Slurm does not answer. */
+  public boolean isUnconfirmed() {
+    return !manager && accountManagers.isUnconfirmed(user.name());
+  }
+
+  /** A refusal for want of a right, or the outage that may be its true cause. */
+  public Refusal unlessUnconfirmed(Refusal refusal) {
+    return isUnconfirmed()
+        ? new Refusal(503, UNCONFIRMED + ". Try again in a few minutes.")
+        : refusal;
   }
 
   /** Whether these names and ids, which are not none, are all the viewer's own. */

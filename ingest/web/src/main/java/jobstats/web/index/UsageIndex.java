@@ -97,6 +97,12 @@ public final class UsageIndex implements AutoCloseable {
     return reading(() -> isEmpty(List.of(scope)) ? List.of() : store.rowsOf(scope, id));
   }
 
+  /** The newest attempts of the tasks or components that this id leads. */
+  public List<UsageFact> partsOf(String cluster, JobId leader, Visibility viewer, int most) {
+    UsageScope scope = new UsageScope(cluster, viewer, JobScope.ALL);
+    return reading(() -> isEmpty(List.of(scope)) ? List.of() : store.partsOf(scope, leader, most));
+  }
+
   public Freshness freshness(String cluster) {
     return updater.follower(cluster).freshness();
   }

@@ -78,6 +78,17 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
         IndexSchema::fact);
   }
 
+  /** The scope's newest rows of the tasks or components that this id leads. */
+  List<UsageFact> partsOf(UsageScope scope, JobId leader, int most) {
+    List<Object> parameters = new ArrayList<>(scope.parameters());
+    parameters.addAll(List.of(leader + "_", leader + "+"));
+    return file.query(
+        "SELECT * FROM attempts WHERE %s AND (starts_with(job_id, ?) OR starts_with(job_id, ?)) ORDER BY start_time DESC, raw_id DESC LIMIT %s"
+            .formatted(scope.sql(), most),
+        parameters,
+        IndexSchema::fact);
+  }
+
   void export(Path parquet) {
     List<String> caveats = new ArrayList<>();
     coverages()

@@ -65,6 +65,13 @@ public record JobStanding(
     return isGroup() && parts.getFirst().label().contains("_");
   }
 
+  /** What can be said of a task without {@link #parts}. */
+  public String noRecord() {
+    return "Slurm keeps no record of task "
+        + id
+        + ". Either it was cancelled before it started, or it was never in the array.";
+  }
+
   /** Whether nothing more will be learnt of it. */
   public boolean isSettled() {
     return confirmed && parts.stream().allMatch(JobPart::isSettled);

@@ -35,7 +35,7 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     String accounts = phrase("in", asked.accounts()) + subAccounts;
     Set<String> managed = search.visibility().accounts();
     List<String> topmost = topmost(viewer, managed, cluster);
-    String everyone = viewer.manager() ? "All users" : names(topmost);
+    String everyone = everyone(viewer, topmost);
     List<String> foreign =
         asked.accounts().stream()
             .filter(account -> !viewer.manager() && !managed.contains(account))
@@ -84,6 +84,11 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     return query.with("exact_account", Boolean.toString(filters.isOn("exact_account")));
   }
 
+  /** The same as {@link #everyone()}, for a page without a search. */
+  public static String everyone(Viewer viewer, String cluster) {
+    return everyone(viewer, topmost(viewer, viewer.visibility(cluster).accounts(), cluster));
+  }
+
   /** Such as {@code My running jobs in physics}, for the noun {@code running jobs}. */
   public String title(String noun) {
     if (own || owners.isEmpty()) {
@@ -95,6 +100,10 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   /** Whether its jobs can be of more than one user. */
   public boolean hasSeveralUsers() {
     return !own && search.query().scope().users().size() != 1;
+  }
+
+  private static String everyone(Viewer viewer, List<String> topmost) {
+    return viewer.manager() ? "All users" : names(topmost);
   }
 
   private static List<String> topmost(Viewer viewer, Set<String> managed, String cluster) {

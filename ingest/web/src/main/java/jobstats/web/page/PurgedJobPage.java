@@ -1,6 +1,7 @@
 package jobstats.web.page;
 
 import java.util.List;
+import jobstats.core.job.JobId;
 import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.diagnosis.Waste;
@@ -16,11 +17,25 @@ import jobstats.web.review.JobJson;
  * A job that only the usage index still has.
  *
  * @param others the other attempts or sizes with its id, the newest first
+ * @param parts those of its array or heterogeneous job, the newest first
  */
-public record PurgedJobPage(UsageJob job, List<UsageFact> others, UsageConfig config) {
+public record PurgedJobPage(
+    UsageJob job, List<UsageFact> others, List<UsageFact> parts, UsageConfig config) {
+  public static final int MOST_PARTS = 200;
   public static final String CAVEAT =
       "Slurm's accounting no longer has this job. These figures are from the usage index, which"
           + " keeps no state, nodes or plots.";
+
+  /** Such as {@code Tasks of array 7}. */
+  public String partsTitle() {
+    String label = job.fact().label();
+    return (label.contains("_") ? "Tasks of array " : "Components of job ") + JobId.leaderOf(label);
+  }
+
+  /** The newest of the parts, in the order of their starts. */
+  public List<UsageFact> rows() {
+    return parts.stream().limit(MOST_PARTS).toList().reversed();
+  }
 
   public String link(UsageFact attempt) {
     return JobLinks.page(attempt.groups().cluster(), attempt.rawId(), attempt.start());

@@ -9,6 +9,11 @@ import jobstats.web.http.Query;
 
 /** Where the pages of usage lead. Each link keeps what it does not change of {@code query}. */
 public record UsageLinks(Query query) {
+  /**
+   * The argument that holds a link to the page's subject, whatever becomes of the viewer's rights.
+   */
+  public static final String SUBJECT = "of";
+
   /** {@code part} is empty for the page itself, or such as {@code /report}. */
   public String to(String part) {
     return "/usage" + part + query.text();
@@ -23,9 +28,9 @@ public record UsageLinks(Query query) {
     return to("") + "#groups";
   }
 
-  /** The usage of a user, or without one of all that the viewer manages. */
-  public String view(String user) {
-    return with("user", user).with("account", "").with("exact_account", "").regrouped().to("");
+  /** What stays when the viewer switches between their own usage and all that they manage. */
+  public Query ofAnyone() {
+    return with("exact_account", "").regrouped().query();
   }
 
   /** A page of a group's jobs, of which the first is 1. */
@@ -43,8 +48,8 @@ public record UsageLinks(Query query) {
             .collect(Collectors.joining());
   }
 
-  /** In the grouping that suits its selection. */
+  /** For another selection, in the grouping that suits it. */
   UsageLinks regrouped() {
-    return with("account_level", "").with("by", "");
+    return with("account_level", "").with("by", "").with(SUBJECT, "");
   }
 }

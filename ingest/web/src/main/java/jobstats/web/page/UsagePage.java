@@ -11,14 +11,20 @@ import jobstats.insight.usage.Caveats;
 import jobstats.insight.usage.UsageGroup;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageTally;
+import jobstats.web.http.Exchange;
 import jobstats.web.index.IndexAnswer;
 import jobstats.web.usage.VisibleUsage;
 
-/** A period's usage. */
+/**
+ * A period's usage.
+ *
+ * @param everyone as {@link PageScope#everyone()}
+ */
 public record UsagePage(
     Filters filters,
     UsageLinks links,
     VisibleUsage visible,
+    String everyone,
     IndexAnswer answer,
     RankedJobs ranked,
     Caveats caveats,
@@ -28,6 +34,13 @@ public record UsagePage(
 
   public UsageTally tally() {
     return answer.tally();
+  }
+
+  /** Whether it has all that the viewer answers for. */
+  public boolean isOfEveryone() {
+    return !visible.isOwn()
+        && links.query().get("user").matches("\\*?")
+        && links.query().get("account").isEmpty();
   }
 
   /** What the page offers to group by. */
@@ -63,9 +76,7 @@ public record UsagePage(
     Optional<UsageLinks> usage =
         switch (key) {
           case CLUSTER, PARTITION -> Optional.of(links);
-          // The viewer's name would select their own jobs in every account, and not just the
-          // line's.
-          case USER -> Optional.of(links).filter(_ -> !visible.hasOnlySomeOf(name));
+          case USER -> visible.hasOnlySomeOf(name) ? inShownAccounts() : Optional.of(links);
           case ACCOUNT -> ofAccount();
           default -> Optional.empty();
         };
@@ -79,5 +90,14 @@ public record UsagePage(
   private Optional<UsageLinks> ofAccount() {
     return Optional.of(
         links.with("exact_account", links.query().get("account_level").isEmpty() ? "1" : ""));
+  }
+
+  /** The viewer's name alone would select their own jobs in every account. */
+  private Optional<UsageLinks> inShownAccounts() {
+    String accounts = String.join(",", visible.accounts());
+    UsageLinks base =
+        links.query().get("account").isEmpty() ? links.with("exact_account", "") : links;
+    return Optional.of(base.with("account", accounts))
+        .filter(_ -> accounts.length() <= Exchange.LONGEST_ARGUMENT);
   }
 }

@@ -46,7 +46,7 @@ public record WaitingPage(String cluster, JobStanding job, Optional<RecentWaits>
   }
 
   public String stateWords() {
-    return job.parts().isEmpty() ? "Not queued" : Show.state(state());
+    return job.parts().isEmpty() ? "No record" : Show.state(state());
   }
 
   /** Such as {@code 1 running, 4 pending}. */
@@ -85,9 +85,7 @@ public record WaitingPage(String cluster, JobStanding job, Optional<RecentWaits>
   /** Why there are no figures, or what the states rest on. Empty if the table says it all. */
   public Optional<String> remark() {
     if (job.parts().isEmpty()) {
-      return Optional.of(
-          "Slurm has no record of this task. It was cancelled before it started, or the array"
-              + " never had it.");
+      return Optional.of(job.noRecord());
     }
     if (!job.confirmed()) {
       return Optional.of(

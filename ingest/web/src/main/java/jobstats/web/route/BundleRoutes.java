@@ -17,7 +17,7 @@ import jobstats.web.state.ConcurrencyLimit;
 
 /** Hands out the energy bundle of a job that has ended. */
 public record BundleRoutes(
-    JobLookup lookup,
+    PurgedJobs purged,
     RunningJobs running,
     BundleMaker maker,
     Assessments assessments,
@@ -32,7 +32,7 @@ public record BundleRoutes(
   }
 
   private void download(Exchange exchange) {
-    VisibleJob entry = running.settled(exchange.viewer(), lookup.find(exchange));
+    VisibleJob entry = running.settled(exchange.viewer(), purged.find(exchange));
     String label = entry.job().label();
     if (entry.job().running()) {
       throw new Refusal(

@@ -29,13 +29,13 @@ public final class CompareRoutes implements AutoCloseable {
   private record Key(String cluster, Visibility visibility, RunKey run, Optional<RunKey> other) {}
 
   private final SlowAnswers<Key, ComparePage.Shown> answers = new SlowAnswers<>(2);
-  private final JobLookup lookup;
+  private final PurgedJobs purged;
   private final Jobs jobs;
   private final Assessments assessments;
   private final Diagnoses diagnoses;
 
-  public CompareRoutes(JobLookup lookup, Jobs jobs, Assessments assessments, Diagnoses diagnoses) {
-    this.lookup = lookup;
+  public CompareRoutes(PurgedJobs purged, Jobs jobs, Assessments assessments, Diagnoses diagnoses) {
+    this.purged = purged;
     this.jobs = jobs;
     this.assessments = assessments;
     this.diagnoses = diagnoses;
@@ -53,7 +53,7 @@ public final class CompareRoutes implements AutoCloseable {
   }
 
   private void page(Exchange exchange) {
-    Attempt run = lookup.find(exchange).attempt();
+    Attempt run = purged.find(exchange).attempt();
     String with = exchange.argument("with").orElse("");
     SlowAnswer<ComparePage.Shown> answer;
     try {
@@ -67,16 +67,16 @@ public final class CompareRoutes implements AutoCloseable {
   }
 
   private void json(Exchange exchange) {
-    exchange.json(answer(exchange, lookup.find(exchange).attempt()).json(ComparePage.Shown::json));
+    exchange.json(answer(exchange, purged.find(exchange).attempt()).json(ComparePage.Shown::json));
   }
 
   private SlowAnswer<ComparePage.Shown> answer(Exchange exchange, Attempt run) {
     Optional<Attempt> other =
-        exchange.argument("with").map(id -> lookup.newest(exchange, id).attempt());
+        exchange.argument("with").map(id -> purged.newest(exchange, id).attempt());
     if (other.filter(one -> one.job().sameAttempt(run.job())).isPresent()) {
       throw Refusal.badRequest("both ids name job " + run.job().label() + ".");
     }
-    String cluster = lookup.cluster(exchange);
+    String cluster = purged.lookup().cluster(exchange);
     Visibility visibility = exchange.viewer().visibility(cluster);
     RunComparer comparer =
         new RunComparer(

@@ -23,21 +23,17 @@ public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller, Wa
 
   VisibleJob find(Exchange exchange, String id) {
     long start = exchange.number("start", 0, 1, Long.MAX_VALUE);
-    return jobs.find(
-        exchange.viewer(),
-        cluster(exchange),
-        parse(id),
-        start == 0 ? OptionalLong.empty() : OptionalLong.of(start));
+    return find(exchange, parse(id), start == 0 ? OptionalLong.empty() : OptionalLong.of(start));
   }
 
   /** The newest attempt of a job other than the one that the request is about. */
   VisibleJob newest(Exchange exchange, String id) {
-    return jobs.find(exchange.viewer(), cluster(exchange), parse(id), OptionalLong.empty());
+    return find(exchange, parse(id), OptionalLong.empty());
   }
 
   /** The attempt of the path's {@code {id}} that began at {@code start}. */
   VisibleJob attempt(Exchange exchange, long start) {
-    return jobs.find(exchange.viewer(), cluster(exchange), id(exchange), OptionalLong.of(start));
+    return find(exchange, id(exchange), OptionalLong.of(start));
   }
 
   /** The newest attempt of the path's {@code {id}}, unless the id now stands for more than that. */
@@ -80,6 +76,32 @@ public record JobLookup(Jobs jobs, Clusters clusters, RunningJobs controller, Wa
 
   String cluster(Exchange exchange) {
     return clusters.choose(exchange.argument("cluster"));
+  }
+
+  private VisibleJob find(Exchange exchange, JobId id, OptionalLong start) {
+    String cluster = cluster(exchange);
+    try {
+      return jobs.find(exchange.viewer(), cluster, id, start);
+    } catch (Refusal e) {
+      // A task has no row of its own until it starts.
+      if (e.status() != 404 || start.isPresent() || !id.text().contains("_")) {
+        throw e;
+      }
+      throw queue.standing(exchange.viewer(), cluster, id).map(JobLookup::withoutRow).orElse(e);
+    }
+  }
+
+  private static Refusal withoutRow(JobStanding task) {
+    if (task.parts().isEmpty()) {
+      return Refusal.notFound(task.noRecord());
+    }
+    String reason =
+        switch (task.parts().getFirst().state()) {
+          case PENDING -> "has not started";
+          case CANCELLED -> "was cancelled before it started";
+          default -> "has no start in Slurm's accounting";
+        };
+    return new Refusal(409, "job " + task.id() + " " + reason + ", so it has no data.");
   }
 
   private static JobId parse(String id) {

@@ -26,6 +26,7 @@ import jobstats.web.review.Reviewer;
 /** One job: its page, its figures and its plots. */
 public record JobRoutes(
     JobLookup lookup,
+    PurgedJobs purged,
     Reviewer reviewer,
     Plots plots,
     Tags tags,
@@ -89,7 +90,7 @@ public record JobRoutes(
   }
 
   private void series(Exchange exchange) {
-    VisibleJob entry = lookup.find(exchange);
+    VisibleJob entry = purged.find(exchange);
     Job job = entry.job();
     long from = exchange.number("from", job.start(), 0, Long.MAX_VALUE);
     long to = exchange.number("to", job.end(), from, Long.MAX_VALUE);

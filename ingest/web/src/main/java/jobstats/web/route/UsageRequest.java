@@ -20,6 +20,7 @@ import jobstats.web.http.Exchange;
 import jobstats.web.index.IndexAnswer;
 import jobstats.web.index.UsageScope;
 import jobstats.web.page.Filters;
+import jobstats.web.page.UsageLinks;
 import jobstats.web.usage.VisibleUsage;
 
 /** What a request asks of usage, and how much of that its viewer may see. */
@@ -51,8 +52,9 @@ final class UsageRequest {
             ? accounts.get()
             : AccountTree.UNKNOWN;
     visible = new VisibleUsage(exchange.viewer(), selection, tree);
+    exchange.arguments(UsageLinks.SUBJECT).forEach(visible::requireSubject);
     scopes = visible.scopes();
-    namesOwners = exchange.argument("user").isPresent() || !owners.accounts().isEmpty();
+    namesOwners = exchange.argument("user").isPresent() || namesAccounts();
     filters = searches.filters(exchange);
     period = period(exchange, filters);
     boolean several =
@@ -120,22 +122,34 @@ final class UsageRequest {
 
   /** If no job was found, also on the names that may be mistyped. */
   Caveats caveats(IndexAnswer answer) {
-    return caveats(
-        answer, answer.tally().isEmpty() ? filters.unknown().sentences(false) : List.of());
+    return caveats(answer, mistyped(answer), namesOwners);
+  }
+
+  /** Below a title, which says in which accounts a user's jobs were sought. */
+  Caveats caveatsBelowTitle(IndexAnswer answer) {
+    return caveats(answer, mistyped(answer), namesAccounts());
   }
 
   /** For the page, whose form tells of mistyped names. */
   Caveats caveatsBelowForm(IndexAnswer answer) {
-    return caveats(answer, List.of());
+    return caveats(answer, List.of(), namesAccounts());
   }
 
-  private Caveats caveats(IndexAnswer answer, List<String> unknown) {
+  private boolean namesAccounts() {
+    return !selection.owners().accounts().isEmpty();
+  }
+
+  private List<String> mistyped(IndexAnswer answer) {
+    return answer.tally().isEmpty() ? filters.unknown().sentences(false) : List.of();
+  }
+
+  private Caveats caveats(IndexAnswer answer, List<String> unknown, boolean withNarrowing) {
     List<String> gaps =
         Stream.of(answer.gaps(), selection.gaps(tree), visible.gaps(), unknown)
             .flatMap(List::stream)
             .distinct()
             .toList();
-    return new Caveats(gaps, visible.narrowing().filter(_ -> namesOwners));
+    return new Caveats(gaps, visible.narrowing().filter(_ -> withNarrowing));
   }
 
   /** {@code start} and {@code end}, in seconds, stand in for the dates. */

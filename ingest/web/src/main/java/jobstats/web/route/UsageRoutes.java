@@ -34,12 +34,14 @@ import jobstats.web.http.Route;
 import jobstats.web.index.IndexAnswer;
 import jobstats.web.index.JobRanking;
 import jobstats.web.index.UsageIndex;
+import jobstats.web.page.PageScope;
 import jobstats.web.page.RankedJobs;
 import jobstats.web.page.UsageJobsPage;
 import jobstats.web.page.UsageLinks;
 import jobstats.web.page.UsagePage;
 import jobstats.web.state.StateDirectory;
 import jobstats.web.usage.Capacities;
+import jobstats.web.usage.VisibleUsage;
 
 /** The usage of a period: the page, the figures, the report, and the whole index. */
 public record UsageRoutes(
@@ -70,8 +72,9 @@ public record UsageRoutes(
         "usage",
         new UsagePage(
             request.filters(),
-            links(exchange),
+            links(exchange, request),
             request.visible(),
+            PageScope.everyone(exchange.viewer(), request.selection().clusters().getFirst()),
             answer,
             new RankedJobs(
                 first.measure(),
@@ -94,13 +97,13 @@ public record UsageRoutes(
     exchange.page(
         "usageJobs",
         new UsageJobsPage(
-            links(exchange),
+            links(exchange, request),
             request.visible().subject(),
             group,
             number,
             new RankedJobs(
                 ranking.measure(), index.rank(request.scopes(), question, ranking), answer.tally()),
-            request.caveats(answer)));
+            request.caveatsBelowTitle(answer)));
   }
 
   private void json(Exchange exchange) {
@@ -184,7 +187,7 @@ public record UsageRoutes(
             request.visible().subject(),
             answer.tally(),
             capacity(request, answer),
-            request.caveats(answer));
+            request.caveatsBelowTitle(answer));
     exchange.download(
         report.fileName(),
         "text/html; charset=utf-8",
@@ -235,22 +238,25 @@ public record UsageRoutes(
     return names.isEmpty() ? UsageGroup.ALL : new UsageGroup(keys, names);
   }
 
-  private static UsageLinks links(Exchange exchange) {
+  private static UsageLinks links(Exchange exchange, UsageRequest request) {
+    VisibleUsage visible = request.visible();
     return new UsageLinks(
-        exchange.query(
-            "cluster",
-            "user",
-            "from",
-            "to",
-            "start",
-            "end",
-            "zone",
-            "account",
-            "exact_account",
-            "account_level",
-            "partition",
-            "by",
-            "sort"));
+        exchange
+            .query(
+                "cluster",
+                "user",
+                "from",
+                "to",
+                "start",
+                "end",
+                "zone",
+                "account",
+                "exact_account",
+                "account_level",
+                "partition",
+                "by",
+                "sort")
+            .with(UsageLinks.SUBJECT, visible.dependsOnRights() ? visible.subject() : ""));
   }
 
   private static Fields head(UsageRequest request, IndexAnswer answer) {

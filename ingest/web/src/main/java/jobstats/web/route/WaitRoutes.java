@@ -18,10 +18,11 @@ import jobstats.web.http.Route;
 import jobstats.web.index.LikeJobs;
 import jobstats.web.index.UsageIndex;
 import jobstats.web.job.JobStanding;
+import jobstats.web.job.Jobs;
 import jobstats.web.page.WaitingPage;
 
 /** Why a job waits, and how long jobs of a size have waited lately. */
-public record WaitRoutes(JobLookup lookup, UsageIndex index) {
+public record WaitRoutes(JobLookup lookup, PurgedJobs purged, UsageIndex index) {
   public List<Route> routes() {
     return List.of(
         Route.get("/api/v1/waits", Route.Audience.USER, UsageApi.WAITS, this::waits),
@@ -30,6 +31,10 @@ public record WaitRoutes(JobLookup lookup, UsageIndex index) {
 
   WaitingPage page(Exchange exchange, JobId id) {
     JobStanding job = lookup.standing(exchange, id);
+    if (job.parts().isEmpty() && purged.hasRunSince(exchange, id, job.heading().submitted())) {
+      // Slurm purges an array task by task. PurgedJobs answers for this one.
+      throw Jobs.unknown(lookup.cluster(exchange), id);
+    }
     return new WaitingPage(
         lookup.cluster(exchange),
         job,
@@ -40,7 +45,7 @@ public record WaitRoutes(JobLookup lookup, UsageIndex index) {
     Optional<WhyWaiting> why = lookup.askQueue(exchange, exchange.pathPart("id"));
     if (why.filter(WhyWaiting::waits).isEmpty()) {
       JobId id =
-          why.map(WhyWaiting::id).orElseGet(() -> new JobId(lookup.find(exchange).job().label()));
+          why.map(WhyWaiting::id).orElseGet(() -> new JobId(purged.find(exchange).job().label()));
       throw new Refusal(409, "job " + id + " does not wait.");
     }
     Fields fields = why.orElseThrow().json().put("cluster", lookup.cluster(exchange));

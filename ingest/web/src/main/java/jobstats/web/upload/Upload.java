@@ -15,7 +15,8 @@ import jobstats.web.bundle.Rating;
  * A kept bundle, as its list shows it. Its text is anyone's.
  *
  * @param bytes what it takes of the quota
- * @param whole false for an entry of an earlier release, which lacks the zone, basis and label
+ * @param kwh with PUE, unlike {@code joules}
+ * @param whole false for an entry of an earlier release, which lacks some of these
  */
 public record Upload(
     String id,
@@ -26,9 +27,12 @@ public record Upload(
     BundleTime started,
     double seconds,
     EnergyBasis basis,
+    OptionalDouble kwh,
     OptionalDouble joules,
     Optional<Rating> efficiency,
     boolean whole) {
+  private static final int VERSION = 2;
+
   static Upload of(String id, String fileName, long bytes, Instant kept, Bundle bundle) {
     return new Upload(
         id,
@@ -39,6 +43,7 @@ public record Upload(
         new BundleTime(Printable.excerpt(bundle.started().text(), 40), bundle.started().utc()),
         bundle.seconds(),
         bundle.basis(),
+        bundle.jobKwh(),
         bundle.joules(),
         bundle.efficiency(),
         true);
@@ -54,9 +59,10 @@ public record Upload(
         new BundleTime(json.at("started").text().orElse(""), json.at("utc").equals(Json.of(true))),
         json.at("seconds").number().orElse(0),
         new EnergyBasis(json.at("basis").text().orElse("")),
+        json.at("kwh").number(),
         json.at("joules").number(),
         Rating.of(json.at("efficiency").number().orElse(-1), json.at("label").text()),
-        json.at("basis").text().isPresent());
+        json.at("version").number().orElse(0) >= VERSION);
   }
 
   Json json() {
@@ -70,7 +76,9 @@ public record Upload(
             .put("utc", Json.of(started.utc()))
             .put("seconds", seconds, 3)
             .put("basis", basis.words())
-            .put("joules", joules, 3);
+            .put("kwh", kwh, 12)
+            .put("joules", joules, 3)
+            .put("version", VERSION);
     efficiency.ifPresent(
         rating -> fields.put("efficiency", rating.ratio(), 4).put("label", rating.label().name()));
     return fields.build();

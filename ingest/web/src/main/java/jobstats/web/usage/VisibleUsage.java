@@ -5,12 +5,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
 import jobstats.core.fault.Printable;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.UsageReport;
 import jobstats.insight.usage.UsageSelection;
+import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Viewer;
 import jobstats.web.identity.Visibility;
 import jobstats.web.index.UsageScope;
@@ -30,6 +32,7 @@ public final class VisibleUsage {
   private final AccountManagers managers;
 
   private final boolean own;
+  private final boolean unconfirmed;
 
   public VisibleUsage(Viewer viewer, UsageSelection selection, AccountTree tree) {
     this.viewer = viewer;
@@ -37,6 +40,7 @@ public final class VisibleUsage {
     this.tree = tree;
     managers =
         viewer.manager() ? new AccountManagers(Map.of(), tree) : viewer.accountManagers().get();
+    unconfirmed = viewer.isUnconfirmed();
     own =
         viewer.isOnly(selection.owners().users())
             || (!viewer.manager()
@@ -62,7 +66,7 @@ public final class VisibleUsage {
   }
 
   /** The accounts that its title names. Empty for all. */
-  private List<String> accounts() {
+  public List<String> accounts() {
     if (own || viewer.manager() || managesAllAsked()) {
       return selection.owners().accounts();
     }
@@ -70,6 +74,22 @@ public final class VisibleUsage {
         .flatMap(cluster -> managers.tree().topmost(shown(cluster), cluster).stream())
         .distinct()
         .toList();
+  }
+
+  /** Whether the same question has other jobs once the viewer gains or loses an account. */
+  public boolean dependsOnRights() {
+    return !viewer.manager() && !viewer.isOnly(selection.owners().users());
+  }
+
+  /** Fails unless it still has the {@link #subject} that a page had when it made a link. */
+  public void requireSubject(String shown) {
+    if (!shown.equals(subject())) {
+      throw viewer.unlessUnconfirmed(
+          new Refusal(
+              409,
+              "this link is for the usage of %s, but you would now get that of %s."
+                  .formatted(Printable.quoted(shown), Printable.quoted(subject()))));
+    }
   }
 
   /** Such as {@code physics on mycluster}. */
@@ -84,8 +104,17 @@ public final class VisibleUsage {
         + (selection.leavesOutSubAccounts(tree) ? ", without sub-accounts" : "");
   }
 
-  /** A sentence for each cluster on which the sub-accounts of the viewer's accounts are unknown. */
+  /** A sentence for each part of the viewer's rights that Slurm does not confirm. */
   public List<String> gaps() {
+    boolean lacksRight = unconfirmed && dependsOnRights() && !managesAllAsked();
+    return Stream.concat(
+            Stream.of(Viewer.UNCONFIRMED + ", so other users' jobs in those are left out.")
+                .filter(_ -> lacksRight),
+            unknownTrees().stream())
+        .toList();
+  }
+
+  private List<String> unknownTrees() {
     if (viewer.isOnly(selection.owners().users()) || selection.exactAccount()) {
       return List.of();
     }
@@ -100,7 +129,7 @@ public final class VisibleUsage {
 
   /** What it has in place of the selection, unless it has all of that. */
   public Optional<String> narrowing() {
-    if (viewer.manager() || viewer.isOnly(selection.owners().users()) || managesAllAsked()) {
+    if (!dependsOnRights() || managesAllAsked()) {
       return Optional.empty();
     }
     Set<String> managed = new TreeSet<>();
@@ -116,7 +145,7 @@ public final class VisibleUsage {
                 : "the accounts that you manage: "
                     + Printable.of(String.join(", ", accounts()))
                     + ".")
-            + (foreign.isEmpty()
+            + (foreign.isEmpty() || unconfirmed
                 ? ""
                 : " You do not manage " + Printable.of(String.join(", ", foreign)) + "."));
   }

@@ -1,6 +1,7 @@
 package jobstats.web.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
@@ -10,8 +11,10 @@ import jobstats.core.accounting.JobScope;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.UsageSelection;
+import jobstats.web.fault.Refusal;
 import jobstats.web.identity.User;
 import jobstats.web.identity.Viewer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -88,6 +91,20 @@ class VisibleUsageTest {
     assertThat(counted(usage, 7, name)).isEqualTo(own);
     assertThat(counted(usage, 8, "bob")).isEqualTo(bobs);
     assertThat(usage.narrowing().isPresent()).isEqualTo(narrowed);
+  }
+
+  @Test
+  void aLinkOfAnAccountThatWasLostIsRefused() {
+    VisibleUsage usage =
+        new VisibleUsage(
+            new Viewer(new User(7, "plain"), false, () -> MANAGERS),
+            new UsageSelection(List.of("a"), JobScope.ALL, false, 0),
+            TREE);
+    usage.requireSubject("plain on a");
+    assertThatThrownBy(() -> usage.requireSubject("physics on a"))
+        .isInstanceOfSatisfying(
+            Refusal.class, refusal -> assertThat(refusal.status()).isEqualTo(409))
+        .hasMessageContainingAll("physics on a", "plain on a");
   }
 
   private static String counted(VisibleUsage usage, long uid, String user) {
