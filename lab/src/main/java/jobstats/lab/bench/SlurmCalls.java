@@ -18,17 +18,9 @@ record SlurmCalls(Run run) {
     return new SlurmCalls(run);
   }
 
-  /**
-   * The {@code --format} of each call that lists jobs with their summaries. A report's other call,
-   * for the job's name, runs at the same time and ends sooner.
-   */
+  /** The {@code --format} of each call that lists jobs. */
   List<String> formats() {
-    return LISTING
-        .matcher(run.err())
-        .results()
-        .map(call -> call.group(1))
-        .filter(format -> format.contains("AdminComment"))
-        .toList();
+    return LISTING.matcher(run.err()).results().map(call -> call.group(1)).toList();
   }
 
   /** A call for the fields of the first, as a user would make it. */

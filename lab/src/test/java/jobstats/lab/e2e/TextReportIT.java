@@ -68,7 +68,7 @@ class TextReportIT {
                     .containsPattern(
                         "0 fine .* 0 1 crash .* SIGSEGV 2 wrong .* 2 3 left .* cancelled"));
     assertThat(site.jobstats("" + id, "--debug").err().lines())
-        .filteredOn(line -> line.contains("sacct -npD ") && line.contains("--jobs="))
+        .filteredOn(line -> line.contains("sacct ") && line.contains("--jobs="))
         .hasSize(1);
   }
 

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import jobstats.cli.command.Site;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobRecord;
@@ -23,12 +22,10 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
-import jobstats.core.process.SideTasks;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
-import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -62,21 +59,6 @@ public final class Reports {
 
   /** Each id's report, in their order. An id that has none is left out, and the log says why. */
   public Map<JobId, String> of(List<JobId> ids, Effort effort) {
-    return of(ids, effort, this::past);
-  }
-
-  /** The same for a user who waits. One job's past is read at the same time as the job. */
-  public Map<JobId, String> promptly(List<JobId> ids, Effort effort) {
-    if (ids.size() != 1) {
-      return of(ids, effort);
-    }
-    try (SideTasks tasks = new SideTasks()) {
-      return of(ids, effort, past(List.of()).startOn(ids.getFirst(), tasks));
-    }
-  }
-
-  private Map<JobId, String> of(
-      List<JobId> ids, Effort effort, Function<List<Attempt>, RunHistorySource> past) {
     Map<JobId, String> texts = new LinkedHashMap<>();
     Set<JobId> stillWaiting = new HashSet<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
@@ -106,8 +88,7 @@ public final class Reports {
     }
     List<Attempt> all = jobs.values().stream().flatMap(List::stream).flatMap(List::stream).toList();
     Adviser adviser =
-        adviser(
-            past.apply(jobs.values().stream().flatMap(List::stream).map(List::getLast).toList()));
+        adviser(jobs.values().stream().flatMap(List::stream).map(List::getLast).toList());
     Iterator<Assessment> assessed = assessments.of(all, effort).iterator();
     for (Map.Entry<JobId, List<List<Attempt>>> entry : jobs.entrySet()) {
       StringJoiner text = new StringJoiner("\n");
@@ -127,7 +108,7 @@ public final class Reports {
 
   /** The notes on each attempt, in their order, from what is stored or Slurm counted. */
   public List<List<Note>> notes(List<Attempt> attempts) {
-    Adviser adviser = adviser(past(attempts));
+    Adviser adviser = adviser(attempts);
     return assessments.of(attempts, Effort.STORED_OR_COUNTED).stream()
         .map(job -> Notes.of(diagnoses.of(job), adviser))
         .toList();
@@ -177,7 +158,7 @@ public final class Reports {
   }
 
   private String array(NamedJobs named, JobId id, Effort effort, Consumer<JobRecord> noteWait) {
-    ArrayReport report = new ArrayReport(id, adviser(past(List.of())));
+    ArrayReport report = new ArrayReport(id, adviser(List.of()));
     assessments.forEach(
         sink -> named.forEachPart(id, sink.andThen(report::note).andThen(noteWait)),
         JobRecord::lastAttempt,
@@ -190,12 +171,11 @@ public final class Reports {
     return report.text(new Page(style), this::script);
   }
 
-  private AccountingRunHistory past(List<Attempt> jobs) {
-    return new AccountingRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs);
-  }
-
-  private Adviser adviser(RunHistorySource past) {
-    return new Adviser(past, limits, () -> GpuCatalogue.of(site.config()));
+  private Adviser adviser(List<Attempt> jobs) {
+    return new Adviser(
+        new AccountingRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
+        limits,
+        () -> GpuCatalogue.of(site.config()));
   }
 
   private void timeline(Page page, Assessment job) {

@@ -74,7 +74,7 @@ public final class ShowCommand implements Subcommand {
             ZoneId.systemDefault());
     Map<JobId, String> texts =
         new Reports(site, site.cluster(options), style)
-            .promptly(ids, options.has("--force") ? Effort.FRESH : Effort.MEASURE);
+            .of(ids, options.has("--force") ? Effort.FRESH : Effort.MEASURE);
     site.out().print(String.join("\n", texts.values()));
     return texts.keySet().containsAll(ids);
   }
