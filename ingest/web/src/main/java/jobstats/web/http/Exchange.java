@@ -16,11 +16,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import jobstats.core.config.ServerConfig;
-import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.Json;
 import jobstats.core.json.JsonWriter;
-import jobstats.web.fault.Outage;
 import jobstats.web.fault.Refusal;
 import jobstats.web.identity.Caller;
 import jobstats.web.identity.Viewer;
@@ -178,10 +176,6 @@ public final class Exchange {
 
   boolean isSignedIn() {
     return caller.isPresent();
-  }
-
-  public String words(Failure fault) {
-    return Outage.words(fault);
   }
 
   boolean isApi() {

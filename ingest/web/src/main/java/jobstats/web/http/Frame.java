@@ -1,8 +1,6 @@
 package jobstats.web.http;
 
 import java.util.Optional;
-import jobstats.core.fault.Failure;
-import jobstats.web.fault.Outage;
 import jobstats.web.identity.Caller;
 
 /**
@@ -26,9 +24,5 @@ public record Frame(String base, String path, Optional<Caller> caller, boolean u
   /** The value of aria-current for a link to {@code section}. */
   public String current(String section) {
     return path.startsWith(section) ? "page" : "false";
-  }
-
-  public String words(Failure fault) {
-    return Outage.words(fault);
   }
 }

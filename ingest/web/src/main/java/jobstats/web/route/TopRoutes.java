@@ -6,6 +6,7 @@ import jobstats.core.json.Fields;
 import jobstats.core.json.Json;
 import jobstats.insight.live.JobNow;
 import jobstats.web.api.JobApi;
+import jobstats.web.fault.Outage;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Route;
 import jobstats.web.job.Search;
@@ -48,7 +49,7 @@ public record TopRoutes(Searches searches, LiveBoard board) {
             .put("jobs", Json.objects(jobs, JobJson::now))
             .put("measuring", Json.of(reading.working()));
     reading.snapshot().ifPresent(_ -> answer.put("age_seconds", reading.seconds()));
-    reading.fault().ifPresent(fault -> answer.put("caveat", exchange.words(fault)));
+    reading.fault().ifPresent(fault -> answer.put("caveat", Outage.words(fault)));
     exchange.json(answer.build());
   }
 

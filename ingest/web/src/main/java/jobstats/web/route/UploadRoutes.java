@@ -3,6 +3,7 @@ package jobstats.web.route;
 import io.javalin.http.UploadedFile;
 import java.util.List;
 import java.util.Optional;
+import jobstats.web.fault.Outage;
 import jobstats.web.fault.Refusal;
 import jobstats.web.http.Exchange;
 import jobstats.web.http.Problem;
@@ -44,7 +45,7 @@ public record UploadRoutes(Uploads uploads) {
                   .keep(exchange.viewer().user(), file.filename(), file.size(), file::content)
                   .id());
     } catch (Refusal e) {
-      list(exchange.status(e.status()), Optional.of(new Problem(e.status(), exchange.words(e))));
+      list(exchange.status(e.status()), Optional.of(new Problem(e.status(), Outage.words(e))));
     }
   }
 
