@@ -73,9 +73,10 @@ class EverydayIT {
     }
     Path script =
         Files.writeString(directory.resolve(name), "#!/bin/sh\n#SBATCH --mem=16000M\nwork\n");
+    // Slurm's counts can miss a short peak, so their margin is wider than a summary's.
     assertThat(site.jobstats("advise", script.toString(), "--print").checked())
-        .contains("--mem=4G");
-    assertThat(site.jobstats(Long.toString(id)).checked()).contains("#SBATCH --mem=4G");
+        .contains("--mem=5G");
+    assertThat(site.jobstats(Long.toString(id)).checked()).contains("#SBATCH --mem=5G");
   }
 
   @Test

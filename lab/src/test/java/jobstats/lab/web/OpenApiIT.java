@@ -74,8 +74,9 @@ class OpenApiIT {
   private final Map<String, Visitor> examples = new LinkedHashMap<>();
 
   @Test
+  @Tag("full")
   void everyOperationAnswersAsTheDocumentSays() throws IOException {
-    long running = LAB.submit("sleep 300", "--gres=gpu:1", "--account=managed");
+    long running = LAB.submit("sleep 900", "--gres=gpu:1", "--account=managed");
     long held = LAB.submit("true", "--hold", "--array=1-3");
     long waiting = LAB.submit("true", "--dependency=afterok:" + held);
     try {
