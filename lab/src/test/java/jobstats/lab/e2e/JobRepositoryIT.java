@@ -40,6 +40,7 @@ import jobstats.core.slurm.Slurm;
 import jobstats.core.sql.Database;
 import jobstats.core.sql.SingleConnection;
 import jobstats.lab.cluster.Site;
+import jobstats.web.identity.Caller;
 import jobstats.web.identity.Passwd;
 import jobstats.web.identity.User;
 import jobstats.web.identity.Viewer;
@@ -110,7 +111,7 @@ class JobRepositoryIT {
     database =
         new SingleConnection(
             new StoreConfig.Login(lab().optionFile(), lab().variable("LAB_DB_NAME")));
-    Viewer manager = new Viewer(new User(0, "root"), true, () -> null);
+    Viewer manager = new Viewer(new User(0, "root"), true, () -> null, Caller.Proof.MUNGE);
     sql =
         new Jobs(database, new Passwd(), clock, Log.SILENT)
             .find(manager, lab().cluster(), JobId.of(plain.id), OptionalLong.empty())
@@ -307,7 +308,7 @@ class JobRepositoryIT {
       JobRepository source =
           new Jobs(narrow, new Passwd(), InstantSource.system(), Log.SILENT)
               .find(
-                  new Viewer(new User(0, "root"), true, () -> null),
+                  new Viewer(new User(0, "root"), true, () -> null, Caller.Proof.MUNGE),
                   lab().cluster(),
                   JobId.of(made.id),
                   OptionalLong.empty())

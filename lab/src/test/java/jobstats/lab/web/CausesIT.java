@@ -162,7 +162,7 @@ class CausesIT {
         .untilAsserted(
             () ->
                 assertThat(owner.ok("/usage?by=workload").text())
-                    .containsPattern("by=workload\" aria-current=\"true")
+                    .containsPattern("aria-current=\"true\">Workload<")
                     .contains("COUNT_KMERS (Nextflow process)"));
   }
 

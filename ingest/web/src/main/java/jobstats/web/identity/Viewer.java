@@ -14,11 +14,6 @@ public record Viewer(
   public static final String UNCONFIRMED =
       "Slurm cannot tell just now which accounts you coordinate";
 
-  /** Someone at a shell. */
-  public Viewer(User user, boolean manager, ManagerSource accountManagers) {
-    this(user, manager, accountManagers, Caller.Proof.MUNGE);
-  }
-
   public Visibility visibility(String cluster) {
     return new Visibility(
         manager,

@@ -9,6 +9,7 @@ import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobScope;
 import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.AccountTree;
+import jobstats.web.identity.Caller;
 import jobstats.web.identity.User;
 import jobstats.web.identity.Viewer;
 import jobstats.web.job.Search;
@@ -73,7 +74,8 @@ class PageScopeTest {
 
   private static PageScope scope(
       String name, String users, String accounts, boolean exact, AccountTree tree) {
-    Viewer viewer = new Viewer(new User(1000, name), name.equals("root"), () -> MANAGERS);
+    Viewer viewer =
+        new Viewer(new User(1000, name), name.equals("root"), () -> MANAGERS, Caller.Proof.MUNGE);
     JobScope asked = new JobScope(JobScope.items(users), JobScope.items(accounts), List.of());
     return PageScope.of(
         viewer, new Search("lab", viewer.visibility("lab"), JobQuery.of(asked), ""), exact, tree);

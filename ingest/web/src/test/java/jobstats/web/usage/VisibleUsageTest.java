@@ -12,6 +12,7 @@ import jobstats.insight.usage.AccountManagers;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.UsageSelection;
 import jobstats.web.fault.Refusal;
+import jobstats.web.identity.Caller;
 import jobstats.web.identity.User;
 import jobstats.web.identity.Viewer;
 import org.junit.jupiter.api.Test;
@@ -79,7 +80,7 @@ class VisibleUsageTest {
       boolean narrowed) {
     VisibleUsage usage =
         new VisibleUsage(
-            new Viewer(new User(7, name), name.equals("boss"), () -> MANAGERS),
+            new Viewer(new User(7, name), name.equals("boss"), () -> MANAGERS, Caller.Proof.MUNGE),
             new UsageSelection(
                 JobScope.items(clusters),
                 new JobScope(JobScope.items(users), JobScope.items(accounts), List.of()),
@@ -97,7 +98,7 @@ class VisibleUsageTest {
   void aLinkOfAnAccountThatWasLostIsRefused() {
     VisibleUsage usage =
         new VisibleUsage(
-            new Viewer(new User(7, "plain"), false, () -> MANAGERS),
+            new Viewer(new User(7, "plain"), false, () -> MANAGERS, Caller.Proof.MUNGE),
             new UsageSelection(List.of("a"), JobScope.ALL, false, 0),
             TREE);
     usage.requireSubject("plain on a");
