@@ -37,7 +37,7 @@ final class BackfillEnergySuite implements Suite {
       return List.of(
           Figure.of("backfill with energy, 3,000 jobs", race, "without"),
           Figure.of("  the worst of " + ROUNDS + " rounds", Figures.fixed(worst, 2) + "x")
-              .target("under 2x", worst < 2));
+              .target("under 1.8x", worst < 1.8));
     }
   }
 

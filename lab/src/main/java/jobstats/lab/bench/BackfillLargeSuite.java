@@ -7,7 +7,7 @@ final class BackfillLargeSuite implements Suite {
   @Override
   public List<Figure> run(Rig rig) {
     try (Backlog backlog = BackfillSuite.backlog(rig, 30_000)) {
-      return List.of(BackfillSuite.speed(backlog, 3, 1.5));
+      return List.of(BackfillSuite.speed(backlog, 3, 1.3));
     }
   }
 }

@@ -6,14 +6,14 @@ import jobstats.core.config.Decimal;
 import jobstats.core.text.Figures;
 import jobstats.lab.synthetic.GpuForm;
 
-/** The backfill of a few hours' jobs, where the JVM's start still counts. */
+/** The backfill of a few hours' jobs, where its start still counts. */
 final class BackfillSuite implements Suite {
-  private static final int MOST_MEGABYTES = 100;
+  private static final int MOST_MEGABYTES = 60;
 
   @Override
   public List<Figure> run(Rig rig) {
     try (Backlog backlog = backlog(rig, 3000)) {
-      Figure speed = speed(backlog, 7, 2);
+      Figure speed = speed(backlog, 7, 1.5);
       double megabytes = backlog.peakMegabytes();
       return List.of(
           speed,

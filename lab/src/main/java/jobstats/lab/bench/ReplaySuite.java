@@ -23,7 +23,7 @@ final class ReplaySuite implements Suite {
   /** Jobs whose id is a multiple of this hang after an hour. */
   private static final int HANGING = 8;
 
-  private static final double MOST_RATIO = 2;
+  private static final double MOST_RATIO = 1.5;
 
   @Override
   public List<Figure> run(Rig rig) {
@@ -82,7 +82,7 @@ final class ReplaySuite implements Suite {
     Race race = Race.run(read, replay, rig.lab().environment(), () -> {}, 5);
     return List.of(
         Figure.of("guard --replay, 30 days, " + jobs.size() + " jobs", race, "raw samples")
-            .target("at most 2x", race.ratio() <= MOST_RATIO));
+            .target("at most 1.5x", race.ratio() <= MOST_RATIO));
   }
 
   /** On each node, jobs of 1 to 12 hours follow one another. */
