@@ -2,7 +2,6 @@ package jobstats.cli.footprint;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -11,8 +10,8 @@ import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.PastSpan;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.accounting.Detail;
@@ -50,10 +49,11 @@ public final class FootprintCommand implements Subcommand {
         .option("NAME", "Show the formula and inputs of one of a model's attributes.", "--explain")
         .option(
             "TIME",
-            "Real jobs from this time: 2025-01-31, 2025-01-31T08:00 or now-7days, the default.",
+            "Real jobs from this time, such as 2025-01-31 or now-30days. The default is 7 days"
+                + " before the end.",
             "-S",
             "--starttime")
-        .option("TIME", "Up to this time; by default, now.", "-E", "--endtime")
+        .option("TIME", "Real jobs up to this time. The default is now.", "-E", "--endtime")
         .option("GROUP", "Divide real jobs by account (the default), user or partition.", "--by")
         .option("FILE", "Also write the real jobs as a model to edit.", "--save-model")
         .cluster()
@@ -105,18 +105,11 @@ public final class FootprintCommand implements Subcommand {
       throw new WrongUse("--explain needs a model's file. --save-model writes one from real jobs.");
     }
     String by = options.choice("--by", "account", "user", "partition").orElse("account");
-    Instant now = site.clock().instant();
-    long start =
-        SpanTime.seconds(options, "--starttime", now)
-            .orElse(now.minus(Duration.ofDays(7)).getEpochSecond());
-    long end =
-        Math.min(
-            now.getEpochSecond(),
-            SpanTime.seconds(options, "--endtime", now).orElse(Long.MAX_VALUE));
-    if (start >= end || end - start > Duration.ofDays(3660).toSeconds()) {
-      throw new WrongUse(
-          "the span from -S to -E must begin in the past, end after it begins, and be at most 10"
-              + " years");
+    PastSpan span = PastSpan.of(options, site.clock().instant(), Duration.ofDays(7));
+    long start = span.from();
+    long end = span.until();
+    if (end - start > Duration.ofDays(3660).toSeconds()) {
+      throw new WrongUse("the period from -S to -E can be at most 10 years long.");
     }
     site.requireAllJobs("the cluster's footprint");
     requireUnpurged(site, start);

@@ -1,11 +1,11 @@
 package jobstats.cli.live;
 
-import java.time.Instant;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.PastSpan;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.WrongUse;
 import jobstats.core.text.Figures;
 import jobstats.insight.guard.GuardConfig;
@@ -16,19 +16,11 @@ import jobstats.insight.table.Format;
 
 /** {@code jobstats guard --replay}: the totals and then each action, or the totals of each pair. */
 record ReplayRun(GuardConfig config, Options options, Site site, Format format) {
-  private static final long WEEK_SECONDS = 7 * 86_400;
 
   void run() {
-    Instant now = site.clock().instant();
-    long until =
-        Math.min(
-            now.getEpochSecond(),
-            SpanTime.seconds(options, "--endtime", now).orElse(Long.MAX_VALUE));
-    long from = SpanTime.seconds(options, "--starttime", now).orElse(until - WEEK_SECONDS);
-    if (from >= until) {
-      throw new WrongUse("-S must be in the past, and before -E.");
-    }
-    ReplayResult result = options.has("--try") ? compare(from, until) : list(from, until);
+    PastSpan span = PastSpan.of(options, site.clock().instant(), Duration.ofDays(7));
+    ReplayResult result =
+        options.has("--try") ? compare(span.from(), span.until()) : list(span.from(), span.until());
     if (result.unseen() > 0) {
       site.log()
           .info(

@@ -1,20 +1,18 @@
 package jobstats.cli.nodes;
 
 import java.io.PrintStream;
-import java.time.Instant;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
+import jobstats.cli.command.PastSpan;
+import jobstats.cli.command.SacctProgress;
 import jobstats.cli.command.Site;
-import jobstats.cli.command.SpanTime;
 import jobstats.cli.command.Subcommand;
-import jobstats.cli.command.WrongUse;
 import jobstats.core.fault.Printable;
 import jobstats.core.json.JsonWriter;
-import jobstats.core.posix.Terminal;
-import jobstats.core.text.ProgressBar;
 import jobstats.insight.nodes.NodeDescription;
 import jobstats.insight.nodes.NodeReport;
 import jobstats.insight.nodes.NodeRuns;
@@ -26,7 +24,6 @@ import jobstats.insight.table.Sheet;
 
 /** {@code jobstats nodes}: the nodes and GPUs on which jobs fare worse than elsewhere. */
 public final class NodesCommand implements Subcommand {
-  private static final long USUAL_SECONDS = 30 * 86_400;
 
   @Override
   public void describe(CommandHelp help) {
@@ -51,20 +48,12 @@ public final class NodesCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     Format format = FormatOption.chosen(options);
-    Instant now = site.clock().instant();
-    long until =
-        Math.min(
-            now.getEpochSecond(),
-            SpanTime.seconds(options, "--endtime", now).orElse(Long.MAX_VALUE));
-    long from = SpanTime.seconds(options, "--starttime", now).orElse(until - USUAL_SECONDS);
-    if (from >= until) {
-      throw new WrongUse("-S must be in the past, and before -E");
-    }
+    PastSpan span = PastSpan.of(options, site.clock().instant(), Duration.ofDays(30));
     Optional<String> cluster = site.cluster(options);
     site.requireAllJobs("Comparing nodes");
     NodeReport report =
         SuspectSearch.of(
-            read(new NodeRuns(from, until), site, cluster),
+            read(new NodeRuns(span.from(), span.until()), site, cluster),
             NodeDescription.ask(site.slurm(), cluster, site.log()),
             ZoneId.systemDefault());
     print(report, format, site.out());
@@ -73,17 +62,12 @@ public final class NodesCommand implements Subcommand {
   }
 
   private static NodeRuns read(NodeRuns runs, Site site, Optional<String> cluster) {
-    Optional<ProgressBar> bar =
-        Optional.of(new ProgressBar(System.err, site.clock()))
-            .filter(_ -> Terminal.isErrorOutput());
-    try {
+    try (SacctProgress progress = new SacctProgress(site.clock())) {
       return runs.read(
           site.jobs(cluster),
           site.assessments(),
           site.diagnoses(cluster).workloads(),
-          done -> bar.ifPresent(shown -> shown.show(done, "reading sacct")));
-    } finally {
-      bar.ifPresent(ProgressBar::erase);
+          progress::show);
     }
   }
 

@@ -3,13 +3,12 @@ package jobstats.cli.usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import jobstats.cli.command.SacctProgress;
 import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.web.WebClient;
 import jobstats.core.accounting.JobScope;
-import jobstats.core.posix.Terminal;
 import jobstats.core.slurm.AccountingRules;
-import jobstats.core.text.ProgressBar;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.AccountingUsage;
 import jobstats.insight.usage.Capacity;
@@ -85,18 +84,9 @@ final class SacctUsage {
   }
 
   private void read(Optional<String> cluster, JobScope scope) {
-    Optional<ProgressBar> bar =
-        Optional.of(new ProgressBar(System.err, site.clock()))
-            .filter(_ -> Terminal.isErrorOutput());
-    try {
+    try (SacctProgress progress = new SacctProgress(site.clock())) {
       new AccountingUsage(site.jobs(cluster), site.assessmentsWithEnergy(), site.diagnoses(cluster))
-          .read(
-              scope,
-              tally.question(),
-              tally::add,
-              done -> bar.ifPresent(shown -> shown.show(done, "reading sacct")));
-    } finally {
-      bar.ifPresent(ProgressBar::erase);
+          .read(scope, tally.question(), tally::add, progress::show);
     }
   }
 
