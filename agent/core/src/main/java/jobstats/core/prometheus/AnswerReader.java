@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.core.io.NumberInput;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class AnswerReader {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNestingDepth(16).maxStringLength(1 << 16).build())
           .build();
@@ -36,6 +36,7 @@ final class AnswerReader {
   private static final Pattern ANNOTATION =
       Pattern.compile("^(PromQL (info|warning):|\\d+ more (\\w+ )?annotations omitted)");
 
+  private final SampleScanner scanner;
   private final JsonParser parser;
   private final Samples.Builder samples = new Samples.Builder(1024);
 
@@ -46,14 +47,16 @@ final class AnswerReader {
   private long room;
   private long lastTime;
 
-  private AnswerReader(JsonParser parser, long maxSamples) {
+  private AnswerReader(SampleScanner scanner, JsonParser parser, long maxSamples) {
+    this.scanner = scanner;
     this.parser = parser;
     this.room = maxSamples;
   }
 
   static List<Series> read(InputStream body, long maxSamples) throws IOException {
-    try (JsonParser parser = FACTORY.createParser(body)) {
-      return new AnswerReader(parser, maxSamples).envelope();
+    SampleScanner scanner = new SampleScanner(body);
+    try (JsonParser parser = FACTORY.createParser(scanner)) {
+      return new AnswerReader(scanner, parser, maxSamples).envelope();
     } catch (JsonEOFException _) {
       throw new EOFException("the JSON is cut off");
     } catch (JsonProcessingException | NumberFormatException _) {
@@ -134,6 +137,7 @@ final class AnswerReader {
         }
         case "values" -> {
           expect(token, JsonToken.START_ARRAY);
+          scanner.scan(this::add);
           while (parser.nextToken() != JsonToken.END_ARRAY) {
             sample();
           }
@@ -160,10 +164,13 @@ final class AnswerReader {
     if (token != JsonToken.VALUE_NUMBER_FLOAT) {
       expect(token, JsonToken.VALUE_NUMBER_INT);
     }
-    long time = Math.round(number() * 1000);
+    long time = Math.round(parser.getDoubleValue() * 1000);
     expect(parser.nextToken(), JsonToken.VALUE_STRING);
-    double value = number();
+    add(time, SampleScanner.value(parser.getText()));
     expect(parser.nextToken(), JsonToken.END_ARRAY);
+  }
+
+  private void add(long time, double value) {
     if (time < lastTime) {
       throw nonsense();
     }
@@ -172,37 +179,6 @@ final class AnswerReader {
       samples.add(time, value);
     }
     lastTime = time;
-  }
-
-  /** Nearly every number is a few plain digits, which one exact division turns into a double. */
-  private double number() throws IOException {
-    char[] text = parser.getTextCharacters();
-    int from = parser.getTextOffset();
-    int length = parser.getTextLength();
-    if (length == 0 || length > 15) {
-      return anyNumber();
-    }
-    long digits = 0;
-    long divisor = 0;
-    for (int i = from; i < from + length; i++) {
-      char c = text[i];
-      if (c >= '0' && c <= '9') {
-        digits = digits * 10 + (c - '0');
-        divisor *= 10;
-      } else if (c == '.' && divisor == 0 && length > 1) {
-        divisor = 1;
-      } else {
-        return anyNumber();
-      }
-    }
-    return divisor == 0 ? (double) digits : (double) digits / (double) divisor;
-  }
-
-  private double anyNumber() throws IOException {
-    String text = parser.getText();
-    return text.equals("NaN") || text.endsWith("Inf")
-        ? Double.NaN
-        : NumberInput.parseDouble(text, false);
   }
 
   private void spend(int count) {
