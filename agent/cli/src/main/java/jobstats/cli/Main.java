@@ -20,7 +20,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Self.shareOneMallocArena();
+    Self.tuneMalloc();
     String name = Self.calledAs();
     List<String> words = new ArrayList<>(List.of(arguments));
     if (name.equals("jobstats-node")) {

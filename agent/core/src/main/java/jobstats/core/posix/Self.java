@@ -14,7 +14,9 @@ import jobstats.core.job.HostList;
 /** This process. */
 public final class Self {
   private static final int NICENESS = 10;
+  private static final int M_TRIM_THRESHOLD = -1;
   private static final int M_ARENA_MAX = -8;
+  private static final int KEPT_FREE_BYTES = 1 << 20;
 
   private Self() {}
 
@@ -28,10 +30,14 @@ public final class Self {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  /** glibc would reserve 64 MB for each thread, which {@code ulimit -v} counts. */
-  public static void shareOneMallocArena() {
+  /**
+   * glibc would reserve 64 MB for each thread, which {@code ulimit -v} counts. It would also give
+   * back the 256 kB that zlib takes for each summary, and fault them in again for the next.
+   */
+  public static void tuneMalloc() {
     if (Libc.isLinked()) {
       Libc.mallopt(M_ARENA_MAX, 1);
+      Libc.mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
     }
   }
 
