@@ -37,11 +37,15 @@ import jobstats.core.fault.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** Every command of {@code jobstats}. */
 final class Catalogue {
   /** The name of what runs when no command is named. */
   static final String MAIN = "";
+
+  /** The help lists this command and those after it apart from the users'. */
+  private static final String FIRST_FOR_ADMINS = "setup";
 
   private static final Map<String, Supplier<Subcommand>> COMMANDS = new LinkedHashMap<>();
 
@@ -51,9 +55,7 @@ final class Catalogue {
     COMMANDS.put("usage", UsageCommand::new);
     COMMANDS.put("advise", AdviseCommand::new);
     COMMANDS.put("compare", CompareCommand::new);
-    COMMANDS.put("nodes", NodesCommand::new);
     COMMANDS.put("energy", EnergyCommand::new);
-    COMMANDS.put("banner", BannerCommand::new);
     COMMANDS.put("gpus", GpusCommand::new);
     COMMANDS.put("batch", BatchCommand::new);
     COMMANDS.put("process", ProcessCommand::new);
@@ -63,14 +65,16 @@ final class Catalogue {
     COMMANDS.put("web", WebCommand::new);
     COMMANDS.put("bundle", BundleCommand::new);
     COMMANDS.put("tag", TagCommand::new);
-    COMMANDS.put("guard", GuardCommand::new);
-    COMMANDS.put("digest", DigestCommand::new);
-    COMMANDS.put("setup", SetupCommand::new);
-    COMMANDS.put("check", CheckCommand::new);
-    COMMANDS.put("targets", TargetsCommand::new);
-    COMMANDS.put("metrics", MetricsCommand::new);
     COMMANDS.put("decode", DecodeCommand::new);
     COMMANDS.put("manual", () -> new ManualCommand(() -> whole().getCommandSpec()));
+    COMMANDS.put(FIRST_FOR_ADMINS, SetupCommand::new);
+    COMMANDS.put("check", CheckCommand::new);
+    COMMANDS.put("nodes", NodesCommand::new);
+    COMMANDS.put("guard", GuardCommand::new);
+    COMMANDS.put("digest", DigestCommand::new);
+    COMMANDS.put("banner", BannerCommand::new);
+    COMMANDS.put("targets", TargetsCommand::new);
+    COMMANDS.put("metrics", MetricsCommand::new);
     COMMANDS.put("worker", WorkerCommand::new);
     COMMANDS.put("node", NodeCommand::new);
   }
@@ -95,7 +99,28 @@ final class Catalogue {
   static CommandLine whole() {
     CommandLine whole = parser(MAIN);
     COMMANDS.keySet().forEach(name -> whole.addSubcommand(name, parser(name)));
+    UsageMessageSpec usage = whole.getCommandSpec().usageMessage();
+    usage.customSynopsis(usage.customSynopsis()[0], "       jobstats COMMAND [OPTIONS]");
+    usage.sectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Catalogue::commandList);
     return whole;
+  }
+
+  /** Each command with the first sentence of its help. */
+  private static String commandList(CommandLine.Help help) {
+    Map<String, CommandLine.Help> forUsers = new LinkedHashMap<>();
+    Map<String, CommandLine.Help> forAdmins = new LinkedHashMap<>();
+    help.subcommands()
+        .forEach(
+            (name, own) -> {
+              CommandSpec spec = own.commandSpec();
+              spec.usageMessage().header(CommandHelp.firstSentence(spec) + ".");
+              (name.equals(FIRST_FOR_ADMINS) || !forAdmins.isEmpty() ? forAdmins : forUsers)
+                  .put(name, own);
+            });
+    return help.commandList(forUsers)
+        + "\nCommands for administrators:\n"
+        + help.commandList(forAdmins)
+        + "\nSee `jobstats COMMAND --help`, and `jobstats-ingest --help` for the backfill.\n";
   }
 
   static CommandLine parser(String name) {
@@ -111,7 +136,7 @@ final class Catalogue {
     CommandHelp help = new CommandHelp(spec);
     command(name).describe(help);
     help.option("FILE", "Read this configuration file.", "--config")
-        .flag("Say what is done, and show stack traces.", "-d", "--debug");
+        .flag("Show each Slurm command and query, and stack traces.", "-d", "--debug");
     spec.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
     spec.addOption(

@@ -26,40 +26,61 @@ final class NodeCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Serve the CPU time, memory, GPUs, I/O and energy of this node's jobs to Prometheus.",
-            "This is also the program jobstats-node. It only reads.")
-        .option("HOST:PORT", "For the jobs' series, or off. The default is :9306.", "--listen")
-        .option("HOST:PORT", "For the GPUs' series, or off. The default is :9445.", "--gpu-listen")
+            "Run the exporter on a compute node. It serves the CPU time, memory, GPUs, I/O and"
+                + " energy of the node's jobs to Prometheus.",
+            "jobstats-node.service runs this as jobstats-node, with the OPTIONS in"
+                + " /etc/default/jobstats-node. It changes nothing on the node.")
+        .option(
+            "HOST:PORT",
+            "Where to serve the jobs' metrics, or off. The default is :9306.",
+            "--listen")
+        .option(
+            "HOST:PORT",
+            "Where to serve the GPUs' metrics, or off. The default is :9445.",
+            "--gpu-listen")
         .option("FILE", "Use TLS, with this certificate in PEM.", "--tls-cert")
-        .option("FILE", "Its key, in PKCS#8.", "--tls-key")
-        .option("FILE", "Ask for this password, under any user name.", "--password-file")
+        .option("FILE", "The certificate's private key, in PKCS#8.", "--tls-key")
+        .option(
+            "FILE",
+            "Require basic authentication with the password in this file, and any user name.",
+            "--password-file")
         .option(
             "HOSTS",
-            "Answer only these hosts, addresses and networks, this node and the controllers. Where"
-                + " PrivateData hides jobs and there is no password, it answers nobody else"
-                + " anyway.",
+            "Answer only these hosts, addresses and networks, besides this node and the"
+                + " controllers. With PrivateData=jobs and no password, Prometheus needs this"
+                + " unless it runs on a controller.",
             "--allow")
         .option(
             "FILE",
-            "Let go of NVML while this file exists. The default is /run/jobstats-node.release.",
+            "Close NVIDIA's driver (NVML) while this file exists, as for a GPU reset. The default"
+                + " is /run/jobstats-node.release.",
             "--release-file")
-        .option("DIR", "The default is /proc.", "--proc-root")
-        .option("DIR", "The default is /sys/fs/cgroup.", "--cgroup-root")
+        .option("DIR", "Where procfs is mounted. The default is /proc.", "--proc-root")
+        .option("DIR", "Slurm's CgroupMountpoint. The default is /sys/fs/cgroup.", "--cgroup-root")
+        .option("DIR", "Where sysfs is mounted. The default is /sys.", "--sys-root")
         .option(
             "DIR",
-            "Where disks, ports, AMD's GPUs and RAPL are. The default is /sys.",
-            "--sys-root")
-        .option("DIR", "The files of a GPU prolog. The default is /run/gpustat.", "--prolog-dir")
+            "Where a Prolog records which job has each GPU, if you have one. The default is"
+                + " /run/gpustat.",
+            "--prolog-dir")
         .option(
             "DIR",
-            "The answers of GPFS's mmpmon. The default is /run/jobstats-node-gpfs.",
+            "Where jobstats-node-gpfs.service leaves the output of mmpmon. The default is"
+                + " /run/jobstats-node-gpfs.",
             "--gpfs-dir")
-        .option("NAME", "Slurm's name for this node, if slurm.conf does not tell.", "--node-name")
+        .option(
+            "NAME",
+            "This node's NodeName, if it cannot be found from the host name.",
+            "--node-name")
         .option(
             "pci|file",
-            "Where slurmd -G cannot be run: Slurm has all the cards, whole, in this order.",
+            "Used only if `slurmd -G` fails. It states that Slurm has all the GPUs, without MIG, in"
+                + " the order of their PCI addresses or device files.",
             "--gpu-order")
-        .option("PATH", "Ignored, as Slurm's cgroups are found without it.", "--config.paths");
+        .option("PATH", "Ignored. It is accepted for cgroup_exporter's sake.", "--config.paths")
+        .examples(
+            "jobstats-node --allow prometheus.example.org",
+            "jobstats-node --listen 10.0.0.7:9306 --gpu-listen off");
   }
 
   @Override
@@ -93,7 +114,7 @@ final class NodeCommand implements Subcommand {
             new SlurmNode.Identity(
                 options.value("--node-name"), Self.hostName(), site.config().slurm().conf()));
     if (settings.listen().isEmpty() && settings.gpuListen().isEmpty()) {
-      throw new WrongUse("both ports are off, so there is nothing to serve");
+      throw new WrongUse("--listen and --gpu-listen are both off, so there is nothing to serve");
     }
     if (!Files.isDirectory(settings.cgroupRoot())) {
       throw new Failure(

@@ -20,8 +20,11 @@ import jobstats.epilog.WorkerProcess;
 final class WorkerCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
-    help.summary("Do what the epilog left in the spool. The epilog starts this by itself.")
-        .flag("Keep running when the spool is empty, as a service.", "--stay");
+    help.summary(
+            "Store the summaries and send the mail that wait in the spool directory.",
+            "jobstats-epilog starts this by itself, unless epilog.start_worker is false.")
+        .flag("Keep running when the spool is empty, as a service.", "--stay")
+        .examples("jobstats worker --stay    # as jobstats-worker.service does");
   }
 
   @Override

@@ -3,10 +3,13 @@ package jobstats.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import jobstats.cli.command.CommandHelp;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class JobstatsTest {
   @Test
@@ -16,6 +19,31 @@ class JobstatsTest {
     assertThat(run.out()).contains("Examples:", "--json", "decode");
     assertThat(Run.of("decode", "-h").out())
         .contains("Usage: jobstats decode", "admincomment%1000");
+  }
+
+  @Test
+  void helpSetsTheAdministratorsCommandsApart() {
+    assertThat(Run.of("--help").out())
+        .containsSubsequence(
+            "Commands:", "\n  list ", "Commands for administrators:", "\n  setup ");
+  }
+
+  @Test
+  void aSynopsisRepeatsOnlyWhatMayBeRepeated() {
+    assertThat(Run.of("--help").out()).startsWith("Usage: jobstats [OPTIONS] [JOBID...]\n");
+    assertThat(Run.of("tag", "-h").out())
+        .startsWith("Usage: jobstats tag [OPTIONS] start|stop NAME\n");
+    assertThat(Run.of("advise", "-h").out())
+        .startsWith("Usage: jobstats advise [OPTIONS] [SCRIPT]\n");
+  }
+
+  @Test
+  void anExampleIsNeverWrapped() {
+    CommandSpec spec = CommandSpec.create();
+    String example = "jobstats usage" + " --by week".repeat(10) + " 100%";
+    new CommandHelp(spec).examples(example);
+
+    assertThat(new CommandLine(spec).getUsageMessage()).endsWith("Examples:\n  " + example + "\n");
   }
 
   @ParameterizedTest

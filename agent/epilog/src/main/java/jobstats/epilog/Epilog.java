@@ -12,9 +12,11 @@ public final class Epilog {
   private static final String USAGE =
       """
       Usage: jobstats-epilog [--config FILE]
-      Slurm runs this when a job ends, given this line in slurm.conf:
+      slurmctld runs this when a job ends, given this line in slurm.conf:
         EpilogSlurmctld=/usr/bin/jobstats-epilog
+      It leaves the job to a background worker, which stores the job's summary.
       It reads SLURM_JOB_ID and SLURM_CLUSTER_NAME, and always exits 0.
+      For errors, see: journalctl -t jobstats-epilog -t jobstats-worker
       """;
 
   private Epilog() {}
@@ -30,7 +32,8 @@ public final class Epilog {
           Config config = hook.config(Hook.configOption(arguments));
           String id = Hook.variable("SLURM_JOB_ID");
           if (!id.matches("[1-9]\\d{0,9}")) {
-            throw new Failure("SLURM_JOB_ID is " + Printable.quoted(id) + ", not a job's number");
+            throw new Failure(
+                "SLURM_JOB_ID is " + Printable.quoted(id) + ", which is not a job id");
           }
           hook.enqueue(
               config,

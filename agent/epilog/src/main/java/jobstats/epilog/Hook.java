@@ -42,7 +42,8 @@ public final class Hook {
                   .warn(
                       "gave up after "
                           + Durations.format(deadline)
-                          + ", so that Slurm does not wait. Is a file system hanging?");
+                          + ", so that Slurm does not wait. Is a file system hanging? Check those"
+                          + " of the configuration, the spool and the log.");
               Runtime.getRuntime().halt(0);
             });
   }
@@ -51,7 +52,8 @@ public final class Hook {
   public static String variable(String name) {
     String value = System.getenv(name);
     if (value == null || value.isEmpty()) {
-      throw new Failure(name + " is not set. This program is for slurmctld to run.");
+      throw new Failure(
+          name + " is not set. This program is for slurmctld to run: see its --help.");
     }
     return value;
   }
@@ -101,7 +103,7 @@ public final class Hook {
               + config.epilog().spoolDir()
               + " is full (epilog.spool_limit is "
               + config.epilog().spoolLimit()
-              + ")");
+              + "). See why the worker is behind: journalctl -t jobstats-worker");
     }
   }
 

@@ -171,7 +171,11 @@ public final class SummaryHandler implements SpoolHandler {
         case Progress.Waiting(String reason) ->
             unfinished.putIfAbsent(id, new Delay(reason, settle));
         case Progress.Queued _ ->
-            unfinished.put(id, new Delay("large jobs take too long to read", QUEUE_TIME));
+            unfinished.put(
+                id,
+                new Delay(
+                    "the worker has spent an hour on large jobs, and has not finished this one",
+                    QUEUE_TIME));
       }
     }
     if (writes.isEmpty()) {
@@ -184,7 +188,8 @@ public final class SummaryHandler implements SpoolHandler {
       switch (outcomes.next()) {
         case Outcome.Stored _ -> stored.add(job.label());
         case Outcome.Overtaken _ ->
-            unfinished.putIfAbsent(job.rawId(), new Delay("its row keeps changing", settle));
+            unfinished.putIfAbsent(
+                job.rawId(), new Delay("its row in Slurm's database keeps changing", settle));
         case Outcome.RetryLater(String reason) ->
             unfinished.putIfAbsent(job.rawId(), new Delay(reason, settle));
         case Outcome.Refused(String reason) -> faults.warn(job + " is not stored: " + reason);
@@ -203,7 +208,11 @@ public final class SummaryHandler implements SpoolHandler {
     if (rows.stream()
             .anyMatch(row -> row.newest() && row.job().running() && row.job().start() <= left)
         || rows.isEmpty()) {
-      return gaveUp(entry, patience(), "Slurm's database has not recorded its end", now);
+      return gaveUp(
+          entry,
+          patience(),
+          "Slurm's database has not recorded its end. Check that slurmdbd runs.",
+          now);
     }
     // Older rows alone may be an earlier job's, with ours still on its way.
     return entry.olderThan(ROW_DELAY, now)
@@ -215,9 +224,10 @@ public final class SummaryHandler implements SpoolHandler {
       log.info(
           row.job()
               + (CommentStore.isForeign(row.comment()) && !config.store().overwriteForeign()
-                  ? " has an AdminComment that is not JS1, which is kept (see"
-                      + " overwrite_foreign_comments)"
-                  : " has an attempt that sacctmgr cannot address, which is skipped"));
+                  ? " gets no summary, as its AdminComment holds other text, which is kept. To"
+                      + " replace such text, set overwrite_foreign_comments."
+                  : " has an earlier run (a requeue or a resize), which gets no summary, as"
+                      + " sacctmgr cannot address it. To store those too, use store: sql."));
     }
   }
 
@@ -235,7 +245,7 @@ public final class SummaryHandler implements SpoolHandler {
 
   private void leaveToBackfill(SpoolEntry entry, String reason) {
     log.warn(
-        "job %s on %s is left to the backfill: %s"
+        "job %s on %s is left to the backfill (jobstats-ingest): %s"
             .formatted(entry.rawId(), entry.cluster(), reason));
   }
 

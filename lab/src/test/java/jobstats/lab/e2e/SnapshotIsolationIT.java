@@ -126,7 +126,8 @@ class SnapshotIsolationIT {
     start("jobstats", "worker", "--stay");
 
     soon().until(() -> site.spool().toFile().list().length == 2);
-    assertThat(site.log()).containsOnlyOnce("left to the backfill: half of the spool");
+    assertThat(site.log())
+        .containsOnlyOnce("left to the backfill (jobstats-ingest): half of the spool");
 
     isolate("OFF");
     soon().until(() -> site.spool().toFile().list().length == 0);

@@ -2,9 +2,11 @@ package jobstats.cli.command;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** Describes a command to picocli, without the reflection that a native image lacks. */
 public record CommandHelp(CommandSpec spec) {
@@ -36,7 +38,7 @@ public record CommandHelp(CommandSpec spec) {
    * The words that are no options; {@code arity} is as in {@code 1}, {@code 0..1} or {@code 1..*}.
    */
   public CommandHelp words(String label, String arity, String help) {
-    spec.addPositional(
+    PositionalParamSpec words =
         PositionalParamSpec.builder()
             .index("0..*")
             .arity(arity)
@@ -44,16 +46,41 @@ public record CommandHelp(CommandSpec spec) {
             .type(List.class)
             .auxiliaryTypes(String.class)
             .paramLabel(label)
+            .hideParamSyntax(true)
             .description(plain(help))
-            .build());
+            .build();
+    spec.addPositional(words);
+    spec.usageMessage().customSynopsis(plain(spec.name() + " [OPTIONS] " + syntax(words)));
     return this;
+  }
+
+  /** As in {@code [JOBID...]}. picocli would let any list repeat, whatever its arity. */
+  public static String syntax(PositionalParamSpec words) {
+    String label = words.paramLabel();
+    String all =
+        words.arity().max() == Integer.MAX_VALUE
+            ? label + "..."
+            : words.arity().max() == 2 && !label.contains(" ") ? label + " [" + label + "]" : label;
+    return words.arity().min() == 0 ? "[" + all + "]" : all;
   }
 
   public CommandHelp examples(String... lines) {
     spec.usageMessage()
         .footerHeading("%nExamples:%n")
         .footer(plain(Arrays.stream(lines).map(line -> "  " + line).toArray(String[]::new)));
+    // picocli would wrap a long example, which could then not be pasted.
+    spec.usageMessage()
+        .sectionMap()
+        .put(
+            UsageMessageSpec.SECTION_KEY_FOOTER,
+            _ ->
+                Arrays.stream(lines).map(line -> "  " + line + "\n").collect(Collectors.joining()));
     return this;
+  }
+
+  /** Without its full stop. */
+  public static String firstSentence(CommandSpec command) {
+    return String.join(" ", command.usageMessage().description()).replaceFirst("\\.( .*|$)", "");
   }
 
   /** picocli takes help as a format string. */

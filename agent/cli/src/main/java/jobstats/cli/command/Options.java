@@ -71,7 +71,7 @@ public record Options(ParseResult parsed) {
     List<String> words = positionals.isEmpty() ? List.of() : positionals.getFirst().stringValues();
     if (!words.isEmpty() && words.size() > positionals.getFirst().arity().max()) {
       throw new WrongUse(
-          "too many arguments, from "
+          "too many arguments, starting at "
               + Printable.quoted(words.get(positionals.getFirst().arity().max())));
     }
     return words;

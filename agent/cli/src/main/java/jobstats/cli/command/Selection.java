@@ -31,8 +31,7 @@ public final class Selection {
 
   /** The options that choose whose jobs. */
   public static CommandHelp describeOwners(CommandHelp help) {
-    return help.option(
-            "USERS", "These users' jobs. Commas separate the names in every list.", "-u", "--user")
+    return help.option("USERS", "Jobs of these users, such as alice,bob.", "-u", "--user")
         .flag("Everyone's jobs, as far as Slurm shows them to you.", "-a", "--allusers")
         .option("ACCOUNTS", "Jobs charged to these accounts.", "-A", "--accounts")
         .option("PARTITIONS", "Jobs in these partitions.", "-r", "--partition");
@@ -43,17 +42,18 @@ public final class Selection {
         .option("STATES", "Jobs in these states, such as failed,timeout.", "-s", "--state")
         .option("NAMES", "Jobs with these names.", "--name")
         .option(
-            "IDS",
-            "These jobs and arrays, however old. Before ids, -j means this, as for sacct.",
-            "--jobs")
+            "IDS", "These jobs and arrays, however old. -j IDS works too, as in sacct.", "--jobs")
         .option(
             "TIME",
-            "Jobs since then, such as 2026-03-01 or now-2weeks. The default is now-7days.",
+            "Jobs since this time, such as 2026-03-01 or now-2weeks. The default is now-7days.",
             "-S",
             "--starttime")
         .option(
-            "TIME", "Jobs until then. Give -S too if that is over 7 days ago.", "-E", "--endtime")
-        .flag("Earlier attempts of requeued jobs too.", "-D", "--duplicates")
+            "TIME",
+            "Jobs until this time. Give -S too if it is over 7 days ago.",
+            "-E",
+            "--endtime")
+        .flag("Also show the earlier runs of requeued jobs.", "-D", "--duplicates")
         .cluster();
   }
 

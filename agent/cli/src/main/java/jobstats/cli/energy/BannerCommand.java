@@ -13,7 +13,7 @@ public final class BannerCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "End a job's output with its energy, carbon and efficiency.",
+            "Add energy, carbon and efficiency to the end of a job's output.",
             "Slurm runs it, given TaskEpilog=/usr/bin/jobstats-banner in slurm.conf. It reads"
                 + " SLURM_JOB_ID, writes to standard error, takes 2 s at most and always exits 0.")
         .examples("ENERGYSKOPIUM_OFF=1 sbatch job.sh    # a job without the banner");

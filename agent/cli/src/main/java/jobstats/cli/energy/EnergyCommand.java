@@ -42,13 +42,13 @@ public final class EnergyCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Show a job's energy and carbon.",
-            "They come from its stored summary, else from Prometheus, else from Slurm's accounting"
-                + " alone.")
+            "Show a job's energy use and carbon emissions.",
+            "The figures come from the job's stored summary. Without one they come from Prometheus,"
+                + " or are estimated from Slurm's accounting.")
         .words("ID", "1", "The job, such as 4711 or 4711_3, or a whole array.")
         .cluster()
         .flag("Print JSON.", "-j", "--json")
-        .flag("Measure afresh, even if the energy is stored.", "-f", "--force")
+        .flag("Ask Prometheus even if the energy is stored.", "-f", "--force")
         .examples("jobstats energy 4711", "jobstats energy 4711 -j | jq .energy_kwh");
   }
 
@@ -108,10 +108,10 @@ public final class EnergyCommand implements Subcommand {
     for (String part : bill.missing()) {
       String why =
           part.equals("cpu")
-              ? "CPU energy is unknown: there are no RAPL counters for this job, and no estimate"
-                  + " from energy.cpu_profiles"
-              : "GPU energy is unknown: there is no power series for this job, and no TDP for its"
-                  + " GPUs under gpus.models";
+              ? "CPU energy is unknown: it was not measured (RAPL). For an estimate, an"
+                  + " administrator can add this job's CPU to energy.cpu_profiles"
+              : "GPU energy is unknown: its power was not measured. For an estimate, an"
+                  + " administrator can add the TDP of this job's GPUs to gpus.models";
       site.log().info(why + " in " + site.config().where() + ".");
     }
     return true;

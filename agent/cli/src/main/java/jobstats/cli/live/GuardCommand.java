@@ -23,8 +23,8 @@ public final class GuardCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Warn the owners of idle GPUs, and cancel their jobs where a policy asks for it. This"
-                + " is one pass; jobstats-guard.timer repeats it.")
+            "Warn or cancel jobs with idle GPUs. It applies guard.policies to the running jobs"
+                + " once, and exits. jobstats-guard.timer repeats it.")
         .flag("Say what would be done, and change nothing.", "--dry-run")
         .flag("Say what would have been done to past jobs, and change nothing.", "--replay")
         .option(
@@ -92,7 +92,7 @@ public final class GuardCommand implements Subcommand {
       site.log()
           .info(
               actions.isEmpty()
-                  ? "nothing is due."
+                  ? "no job is due for a warning or a cancellation."
                   : "this was a dry run: nothing was sent or cancelled.");
     }
     return result.filter(GuardPass.Result::failed).isEmpty();

@@ -40,9 +40,10 @@ record ReplayRun(GuardConfig config, Options options, Site site, Format format) 
     if (result.withheld() > 0) {
       site.log()
           .info(
-              "more than guard.max_cancels were due in "
+              "in "
                   + result.withheld()
-                  + " of the passes, which held cancellations back.");
+                  + " of the passes, more jobs were due than guard.max_cancels allows, so some were"
+                  + " not cancelled.");
     }
     return result;
   }
@@ -60,7 +61,10 @@ record ReplayRun(GuardConfig config, Options options, Site site, Format format) 
             pairs, config, site.prometheus(), site.jobs(site.cluster(options)), from, until);
     GuardColumns.printTrials(results, format, site.out());
     if (!config.policies().isEmpty() && format.isForPeople()) {
-      site.log().info("these times were tried in guard.policies, whose other keys still held.");
+      site.log()
+          .info(
+              "each pair replaced the times in guard.policies. The policies' other settings still"
+                  + " applied.");
     }
     return results.values().iterator().next();
   }

@@ -43,14 +43,14 @@ public final class TopCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-        "List running jobs with their use over the last minutes, and their idle GPUs. Without"
-            + " options, these are your own.");
+        "Show what running jobs use now, and their idle GPUs. Without options, it shows your own"
+            + " jobs.");
     Selection.describeOwners(help)
         .cluster()
         .option(
-            "TIME", "Only jobs with a GPU that has been idle for so long, such as 30m.", "--idle")
+            "TIME", "Only jobs with a GPU that has been idle for this long, such as 30m.", "--idle")
         .flag("Draw each node's GPUs over the last hour, with the jobs that held them.", "--gpus")
-        .flag("Refresh at each sample, until Ctrl-C.", "--watch");
+        .flag("Refresh at each scrape interval, until Ctrl-C.", "--watch");
     FormatOption.describe(help)
         .examples(
             "jobstats top", "jobstats top -a --idle 30m", "jobstats top -a -r gpu --gpus --watch");
@@ -62,11 +62,12 @@ public final class TopCommand implements Subcommand {
     Optional<Duration> idle = options.value("--idle").map(TopCommand::idleTime);
     if (options.has("--gpus") && (idle.isPresent() || !format.isForPeople())) {
       throw new WrongUse(
-          "--gpus is a drawing of all GPUs, so it takes neither --idle nor a format.");
+          "--gpus draws all GPUs, so it cannot be used with --idle, -j or --format.");
     }
     if (!site.metrics().monitors(List.of())) {
       throw new Failure(
-          "this site has no Prometheus, and Slurm counts what a job used only once it has ended.");
+          "this site has no Prometheus, and Slurm counts what a job used only once it has ended."
+              + " For a running job, try sstat.");
     }
     Runaways runaways = new Runaways(site.slurm(), site.clock());
     while (options.has("--watch") && !site.out().checkError()) {
@@ -148,8 +149,8 @@ public final class TopCommand implements Subcommand {
     }
     if (shown.stream().anyMatch(JobNow::isLongestIdleLonger)) {
       log.info(
-          "> marks a time that may be longer. With fewer jobs, as under -u, more of the past is"
-              + " read.");
+          "> marks an idle time that may be longer than shown. Select fewer jobs, as with -u, to"
+              + " look further back.");
     }
     long unknown = all.jobs().stream().filter(job -> job.idleness().isEmpty()).count();
     if (unknown > 0 && all.fault().isEmpty()) {

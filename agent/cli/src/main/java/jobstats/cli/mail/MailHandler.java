@@ -120,7 +120,10 @@ public final class MailHandler implements SpoolHandler {
               try {
                 letters.putAll(reports.ready(cluster, own));
               } catch (RuntimeException | OutOfMemoryError e) {
-                log.warn("cannot make the reports for mail: " + Failure.reason(e));
+                log.warn(
+                    "cannot make the job reports for mail, which is sent without them after"
+                        + " mail.wait: "
+                        + Failure.reason(e));
               }
             });
     requests.forEach(

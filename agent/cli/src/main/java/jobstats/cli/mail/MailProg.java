@@ -53,7 +53,10 @@ public final class MailProg {
     Config config = loaded.get();
     if (config == null || !hook.guard(SPOOL_DEADLINE, () -> hook.enqueue(config, notice.task()))) {
       Letter.plain(notice).send(MailConfig.salvaged(ConfigFile.find(option)), Instant.now());
-      hook.log().warn("sent the mail without the worker, and so without a report");
+      hook.log()
+          .warn(
+              "sent the mail without a report, as it could not be passed to the worker. Run"
+                  + " `jobstats check`.");
     }
   }
 }

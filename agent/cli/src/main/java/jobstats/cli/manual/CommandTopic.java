@@ -2,6 +2,7 @@ package jobstats.cli.manual;
 
 import java.util.Arrays;
 import java.util.List;
+import jobstats.cli.command.CommandHelp;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -18,7 +19,7 @@ record CommandTopic(String name, CommandSpec spec) {
   }
 
   String firstSentence() {
-    return String.join(" ", paragraphs()).replaceFirst("\\.( .*|$)", "");
+    return CommandHelp.firstSentence(spec).replace("%%", "%");
   }
 
   List<String> examples() {

@@ -3,6 +3,7 @@ package jobstats.cli.manual;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.Collectors;
+import jobstats.cli.command.CommandHelp;
 import jobstats.core.config.Version;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -13,6 +14,20 @@ final class ManPage {
   private static final Set<String> COMMON = Set.of("--config", "--debug", "--help", "--version");
   private static final String ENDING =
       """
+      .SH OTHER PROGRAMS
+      Each of these explains itself with \\fB\\-\\-help\\fR.
+      .TP
+      .B jobstats\\-epilog
+      The EpilogSlurmctld, which has each ended job's summary stored in its AdminComment.
+      .TP
+      .B jobstats\\-ingest
+      The backfill, which stores the summaries that are missing.
+      .TP
+      .B jobstats\\-mail
+      A MailProg that adds the job's report to Slurm's mail.
+      .TP
+      .B jobstats\\-web
+      The server of the job explorer and the JSON API.
       .SH ENVIRONMENT
       .TP
       .B JOBSTATS_CONFIG
@@ -20,12 +35,21 @@ final class ManPage {
       .TP
       .B NO_COLOR
       Turns colour off.
+      .TP
+      .B SLURM_CONF
+      Passed on to Slurm's commands, unless the configuration sets slurm.conf.
+      .TP
+      .B TZ
+      The time zone in which times are read and shown.
       .SH FILES
       .TP
       .I /etc/jobstats/config.yaml
       The site's configuration, unless the installed tree has an \\fIetc/config.yaml\\fR.
+      .TP
+      .I /opt/jobstats/share/docs
+      The manual. Start with \\fIfor\\-users.md\\fR or \\fIfor\\-admins.md\\fR.
       .SH EXIT STATUS
-      0 on success, 1 on failure, 2 on wrong use.
+      0 on success, 1 on failure, 2 if the command line is wrong.
       .SH SEE ALSO
       .BR sacct (1),
       .BR sbatch (1),
@@ -62,9 +86,7 @@ final class ManPage {
   private static String synopsis(String name, CommandSpec spec) {
     StringBuilder line = new StringBuilder("\\fB" + text(name) + "\\fR [\\fIOPTION\\fR]...");
     for (PositionalParamSpec words : spec.positionalParameters()) {
-      String label = "\\fI" + text(words.paramLabel()) + "\\fR";
-      line.append(words.arity().min() == 0 ? " [" + label + "]" : " " + label);
-      line.append(words.arity().max() > 1 ? "..." : "");
+      line.append(" \\fI" + text(CommandHelp.syntax(words)) + "\\fR");
     }
     return line.toString();
   }

@@ -14,7 +14,7 @@ public record ManualCommand(Supplier<CommandSpec> commands) implements Subcomman
 
   @Override
   public void describe(CommandHelp help) {
-    help.summary("Print the man page, or a shell's completion script.")
+    help.summary("Print the man page, or a completion script for bash or zsh.")
         .words("man|bash|zsh", "1", "What to print.")
         .examples("jobstats manual man | man -l -", "source <(jobstats manual bash)");
   }

@@ -21,17 +21,23 @@ public final class MetricsCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Serve the metrics that the timers of the guard, the backfill and the targets leave,"
-                + " and the targets themselves.",
-            "jobstats-metrics.service runs it. It only reads, and names no user and no job.")
+            "Serve the timers' metrics to Prometheus, for the alerts. These are the metrics of the"
+                + " guard, the backfill and `jobstats targets`. It also serves the lists of"
+                + " targets, for http_sd_configs.",
+            "jobstats-metrics.service runs it. It changes nothing, and shows no user and no job.")
         .option(
             "HOST:PORT",
-            "The default is 127.0.0.1:" + PORT + "; :" + PORT + " is every address.",
+            "Where to listen. The default is 127.0.0.1:"
+                + PORT
+                + "; :"
+                + PORT
+                + " is every address.",
             "--listen")
         .option(
             "DIR",
-            "That of `jobstats targets`. The default is " + TargetFile.DIRECTORY + ".",
-            "--targets-dir");
+            "The --dir of `jobstats targets`. The default is " + TargetFile.DIRECTORY + ".",
+            "--targets-dir")
+        .examples("jobstats metrics --listen :" + PORT + "    # for a Prometheus on another host");
   }
 
   @Override

@@ -32,7 +32,7 @@ public record TargetFile(Path directory, String cluster) {
   public boolean update(Slurm slurm, TargetList list, InstantSource clock) {
     List<ListedNode> nodes = ListedNode.ask(slurm, cluster);
     if (nodes.isEmpty()) {
-      throw new Failure("scontrol lists no node");
+      throw new Failure("`scontrol show nodes` lists no node");
     }
     String old = Files.exists(path()) ? TextFile.latin1(path(), MAX_BYTES) : "";
     String text = list.text(nodes);
@@ -76,7 +76,10 @@ public record TargetFile(Path directory, String cluster) {
             .map(String::strip)
             .collect(Collectors.toSet()));
     if (!missing.isEmpty()) {
-      throw new Failure("scontrol leaves out " + HostList.brief(missing) + ", which sinfo lists");
+      throw new Failure(
+          "scontrol leaves out "
+              + HostList.brief(missing)
+              + ", which sinfo lists. The next run tries again.");
     }
   }
 

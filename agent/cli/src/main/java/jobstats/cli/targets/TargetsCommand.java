@@ -20,20 +20,20 @@ public final class TargetsCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Write Slurm's nodes to CLUSTER.json, for Prometheus's file discovery. This is one"
-                + " pass; jobstats-targets.timer repeats it.",
-            "If slurmctld gives no whole answer, the file stays as it is.")
-        .option("DIR", "The default is " + TargetFile.DIRECTORY + ".", "--dir")
+            "List Slurm's nodes as scrape targets for Prometheus. It writes CLUSTER.json, for"
+                + " file_sd_configs, and exits. jobstats-targets.timer repeats it.",
+            "If slurmctld does not list all the nodes, the file is left as it is.")
+        .option("DIR", "Where to write. The default is " + TargetFile.DIRECTORY + ".", "--dir")
         .option(
             "NAMES", "The clusters, as in A,B. The default is the local one.", "-c", "--cluster")
         .option(
             "addr|hostname|name",
-            "Scrape NodeAddr, which is the default, NodeHostname or NodeName.",
+            "Scrape each node at its NodeAddr (the default), NodeHostname or NodeName.",
             "--address")
-        .option("PORT", "That of jobstats-node's --listen. The default is 9306.", "--port")
+        .option("PORT", "The port of jobstats-node's --listen. The default is 9306.", "--port")
         .option(
             "PORT",
-            "That of its --gpu-listen, or off. The default is 9445 if prometheus.exporters has"
+            "The port of its --gpu-listen, or off. The default is 9445 if prometheus.exporters has"
                 + " nvidia or amd.",
             "--gpu-port")
         .examples("jobstats targets --dir /etc/prometheus/jobstats -c alpha,beta");

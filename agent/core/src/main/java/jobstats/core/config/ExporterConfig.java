@@ -60,7 +60,7 @@ final class ExporterConfig {
 
   static String label(Setting setting, String fallback) {
     if (setting.isSet() && !LABEL.matcher(setting.text()).matches()) {
-      throw setting.expected("a label's name");
+      throw setting.expected("a Prometheus label name, such as instance");
     }
     return setting.text(fallback);
   }
@@ -94,7 +94,7 @@ final class ExporterConfig {
         .forEach(
             (label, value) -> {
               if (!LABEL.matcher(label).matches()) {
-                throw value.error("is not a label's name");
+                throw value.error("is not a valid Prometheus label name");
               }
             });
     Exporter exporter =
@@ -115,7 +115,7 @@ final class ExporterConfig {
                 base.gpuLabels().id()),
             metrics(section.get("metrics"), base));
     if (exporter.metrics().isEmpty()) {
-      throw section.error("needs metrics, or based_on");
+      throw section.error("needs a metrics section, or based_on with the name of a known exporter");
     }
     if (exporter.watchesGpus() && exporter.gpuLabels().number().isEmpty()) {
       throw section.error("has GPU metrics, so it needs a gpu_label");

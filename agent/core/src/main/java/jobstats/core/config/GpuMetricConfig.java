@@ -26,7 +26,7 @@ final class GpuMetricConfig {
 
   private static GpuMetric of(String name, Setting entry) {
     if (SummaryJson.NODE_KEYS.contains(name)) {
-      throw entry.error("is a key of JS1's own. Choose another name.");
+      throw entry.error("is a name that the summary already uses. Choose another.");
     }
     if (name.isBlank() || name.length() > LONGEST_NAME || !Printable.of(name).equals(name)) {
       throw entry.error("needs a name of 1 to " + LONGEST_NAME + " printable characters");

@@ -144,7 +144,10 @@ public final class Setting {
     if (value instanceof Scalar(String text)) {
       return text;
     }
-    throw error(isSet() ? "must be a single value" : "is missing");
+    throw error(
+        isSet()
+            ? "must be a single value. Put text that starts with [ or { in quotes."
+            : "is missing");
   }
 
   public String text(String fallback) {

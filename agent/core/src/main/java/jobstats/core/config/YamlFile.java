@@ -32,6 +32,13 @@ public final class YamlFile {
   /** YAML takes a no-break space for a letter, and would give a line with one another meaning. */
   private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+([\\w-]++:)?\u00a0");
 
+  /** SnakeYAML says this of any character that may not start a value, though it fits only a tab. */
+  private static final String NO_INDENTATION = "\\.? \\(Do not use [^\\\\].*";
+
+  /** Jackson names the features that would let a program accept the text. */
+  private static final String FOR_PROGRAMMERS =
+      "(?s):? (enable `|\\(not recognized as one since).*";
+
   private final String source;
   private final JsonParser parser;
   private final JsonFactory syntax;
@@ -124,14 +131,16 @@ public final class YamlFile {
               + ":"
               + (marked.getProblemMark().getLine() + 1)
               + ": not valid YAML: "
-              + Printable.excerpt(marked.getProblem(), 160),
+              + Printable.excerpt(marked.getProblem().replaceFirst(NO_INDENTATION, ""), 160)
+              + ". Check the indentation, quotes and brackets up to this line.",
           e);
     }
     return new Failure(
         source
             + (e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr())
             + ": cannot be read: "
-            + Printable.excerpt(String.valueOf(e.getOriginalMessage()), 160),
+            + Printable.excerpt(
+                String.valueOf(e.getOriginalMessage()).replaceFirst(FOR_PROGRAMMERS, ""), 160),
         e);
   }
 
@@ -141,7 +150,9 @@ public final class YamlFile {
       throw here.error("is nested deeper than " + MAX_DEPTH + " levels");
     }
     if (parser instanceof YAMLParser yaml && yaml.isCurrentAlias()) {
-      throw here.error("is an alias, which is not supported. Write the value out.");
+      throw here.error(
+          "is an alias (*name), which is not supported. Write the value out, or put it in quotes if"
+              + " it is text.");
     }
     return switch (parser.currentToken()) {
       case START_OBJECT -> here.holding(mapping(path, depth));

@@ -13,6 +13,8 @@ import jobstats.core.series.Metric;
 import jobstats.core.series.Ownership;
 import jobstats.core.series.Quantity;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigurationPageTest {
   @Test
@@ -20,7 +22,7 @@ class ConfigurationPageTest {
     String page =
         Files.readString(Path.of(System.getProperty("project.root"), "docs/configuration.md"));
     String example =
-        Pattern.compile("(?s)```yaml\n(prometheus:.*?)```")
+        Pattern.compile("```yaml\n([^`]*custom_exporters:[^`]*)```")
             .matcher(page)
             .results()
             .findFirst()
@@ -38,5 +40,18 @@ class ConfigurationPageTest {
         .containsExactly(new Metric("gpu_busy_ratio", 100, Metric.Role.PLAIN));
     assertThat(ours.metricNames(Set.of(Quantity.GPU_POWER)))
         .containsExactly("DCGM_FI_DEV_POWER_USAGE");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"docs/configuration.md", "docs/backfill.md"})
+  void everyExampleIsAValidConfiguration(String name) throws IOException {
+    String page = Files.readString(Path.of(System.getProperty("project.root"), name));
+
+    assertThat(Pattern.compile("```yaml\n([^`]*)```").matcher(page).results())
+        .isNotEmpty()
+        .allSatisfy(
+            example ->
+                BackfillConfig.of(
+                    Config.of(Optional.empty(), YamlFile.parse(example.group(1), name))));
   }
 }

@@ -31,7 +31,7 @@ class GpuMetricConfigTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "gpu_utilization: {metric: a} | gpu_utilization is a key of JS1's own",
+        "gpu_utilization: {metric: a} | gpu_utilization is a name that the summary already uses",
         "SM: {metric: 'a{b=1}'} | SM.metric must be a metric's full name",
         "SM: {operation: avg} | SM.metric is missing",
         "SM: {metric: a, operation: mean} | SM.operation cannot be \"mean\". Expected one of: avg,"

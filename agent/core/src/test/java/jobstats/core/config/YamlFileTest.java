@@ -106,4 +106,18 @@ class YamlFileTest {
       assertThat(thrown).isInstanceOf(Failure.class).hasMessageContaining("c.yaml");
     }
   }
+
+  @Test
+  void aSyntaxErrorGivesNoAdviceThatDoesNotFit(@TempDir Path directory) throws IOException {
+    assertThatThrownBy(() -> YamlFile.parse("```yaml\na: b\n", "c"))
+        .hasMessage(
+            "c:1: not valid YAML: found character '`' that cannot start any token. Check the"
+                + " indentation, quotes and brackets up to this line.");
+    for (String json : List.of("{\"a\": NaN}", "// note\n{}")) {
+      Path file = Files.writeString(directory.resolve("c.json"), json);
+      assertThatThrownBy(() -> YamlFile.readYamlOrJson(file))
+          .hasMessageStartingWith(file + ":1: cannot be read: ")
+          .hasMessageNotContaining("Feature");
+    }
+  }
 }

@@ -38,7 +38,15 @@ import picocli.CommandLine.Parameters;
       "       jobstats-ingest daemon [-c CLUSTER]",
       "       jobstats-ingest --restore FILE"
     },
-    description = "Stores the summary of each ended job that lacks one, newest first.")
+    description =
+        "The backfill: compute and store the summary of each ended job that lacks one, newest"
+            + " first. Run it as SlurmUser.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  jobstats-ingest -c mycluster -n 0          all jobs of the last year",
+      "  jobstats-ingest -c mycluster --dry-run -v  what it would do to each job",
+      "  jobstats-ingest -c mycluster --redo none   after you correct a wrong label"
+    })
 public final class IngestCommand implements Program.Task {
   private static final int USUAL_DAYS = 365;
   private static final int USUAL_JOBS = 1000;
@@ -47,14 +55,15 @@ public final class IngestCommand implements Program.Task {
   @Parameters(
       arity = "0..1",
       paramLabel = "daemon",
-      description = "Make a regular pass again and again, and serve /metrics and /healthz.")
+      description = "Keep running: repeat what --timer does, and serve /metrics and /healthz.")
   @Nullable String word;
 
   @Option(
       names = {"-c", "--cluster"},
       split = ",",
       paramLabel = "CLUSTER",
-      description = "The clusters. Default: backfill.clusters.")
+      description =
+          "The clusters, by their ClusterName. Default: backfill.clusters in the configuration.")
   List<String> clusters = new ArrayList<>();
 
   @Option(
@@ -67,29 +76,32 @@ public final class IngestCommand implements Program.Task {
       names = {"-n", "--num", "--maxjobs"},
       paramLabel = "MAX",
       description =
-          "Write at most MAX jobs of each cluster; 0 is no limit. Default: 1000 for a plain pass,"
-              + " else 0.")
+          "Write at most MAX jobs of each cluster; 0 is no limit. Default: 1000, but 0 with daemon,"
+              + " --timer and --redo.")
   @Nullable Long maxJobs;
 
   @Option(
       names = {"-v", "--verbose"},
-      description = "Say what becomes of each job.")
+      description = "Print the outcome for each job.")
   boolean verbose;
 
-  @Option(names = "--dry-run", description = "Count, but write nothing.")
+  @Option(names = "--dry-run", description = "Print the counts, but write nothing.")
   boolean dryRun;
 
   @Option(
       names = "--timer",
-      description = "A regular pass: the last 24 hours and one slice of history.")
+      description =
+          "Look only at the last 24 hours and the next batch of older jobs, as the systemd timer"
+              + " does.")
   boolean timer;
 
   @Option(
       names = "--redo",
-      paramLabel = "WHAT",
+      paramLabel = "none|energy|all",
       description =
-          "none: try JS1:None and JS1:Short again. energy: add it to stored summaries. all: replace"
-              + " summaries where the data covers the whole job.")
+          "Work on stored summaries too. none: try the jobs marked JS1:None or JS1:Short again."
+              + " energy: add energy where it is missing. all: replace each summary if Prometheus"
+              + " still has the whole job.")
   @Nullable String redo;
 
   @Option(names = "--yes", description = "Confirm --redo all.")
@@ -99,21 +111,26 @@ public final class IngestCommand implements Program.Task {
       names = "--backup",
       paramLabel = "FILE",
       description =
-          "The new file for the old values of --redo all. Default: jobstats-undo-TIME.jsonl.")
+          "Where --redo all saves the old values. The file must not exist. Default:"
+              + " jobstats-undo-TIME.jsonl.")
   @Nullable Path backup;
 
-  @Option(names = "--restore", paramLabel = "FILE", description = "Put back what --redo all saved.")
+  @Option(
+      names = "--restore",
+      paramLabel = "FILE",
+      description = "Undo a --redo all, from the file that it saved.")
   @Nullable Path restore;
 
   @Option(
       names = "--compare",
-      description = "Write nothing, and list where stored summaries differ from ours.")
+      description =
+          "Write nothing, and list where stored summaries differ from newly computed ones.")
   boolean compare;
 
   @Option(
       names = "--textfile",
       paramLabel = "FILE",
-      description = "Write the pass's metrics for node_exporter.")
+      description = "Write the metrics to this file, in Prometheus's text format.")
   @Nullable Path textfile;
 
   private final InstantSource clock = InstantSource.system();
@@ -140,7 +157,10 @@ public final class IngestCommand implements Program.Task {
       }
     }
     if (config.prometheus().isOff()) {
-      call.log().info("there is nothing to store, as prometheus.exporters is empty.");
+      call.log()
+          .info(
+              "there is nothing to store: prometheus.exporters is empty, so this site does without"
+                  + " Prometheus.");
       return true;
     }
     PassOptions options = options(mode, config, call);
@@ -172,7 +192,7 @@ public final class IngestCommand implements Program.Task {
 
   private Mode mode(Invocation call) {
     if (word != null && !word.equals("daemon")) {
-      throw call.wrongUse(Printable.quoted(word) + " is no command. Name a cluster with -c.");
+      throw call.wrongUse(Printable.quoted(word) + " is not a command. To name a cluster, use -c.");
     }
     if (Stream.of(word != null, timer, redo != null, restore != null, compare)
             .filter(given -> given)
@@ -198,7 +218,7 @@ public final class IngestCommand implements Program.Task {
           "--redo all replaces stored summaries. Look first with --compare, then add --yes.");
     }
     if (mode != Mode.REDO_ALL && backup != null) {
-      throw call.wrongUse("--backup goes with --redo all");
+      throw call.wrongUse("--backup works only with --redo all");
     }
     return mode;
   }
@@ -234,7 +254,9 @@ public final class IngestCommand implements Program.Task {
       }
     }
     if (names.isEmpty()) {
-      throw call.wrongUse("name a cluster with -c, or in backfill.clusters");
+      throw call.wrongUse(
+          "no cluster is named. Give -c CLUSTER, or set backfill.clusters; `sacctmgr show clusters`"
+              + " lists them.");
     }
     long limit = maxJobs != null ? maxJobs : mode == Mode.FILL ? USUAL_JOBS : 0;
     Optional<UndoWriter> undo =
@@ -281,9 +303,10 @@ public final class IngestCommand implements Program.Task {
   private static void requireDatabase(Config config) {
     if (config.store().database().isEmpty()) {
       throw new Failure(
-          "the backfill reads Slurm's database. Add a database section to "
+          "the backfill needs an account for Slurm's accounting database. Run `jobstats setup`, or"
+              + " add a database section to "
               + config.where()
-              + "; with store: sacctmgr, SELECT is enough.");
+              + ", as docs/install.md describes.");
     }
   }
 }
