@@ -53,10 +53,10 @@ class CompareIT {
     assertThat(text)
         .startsWith("Job " + slow.id + " took 01:46:40, 73% longer than the median of 7 other runs")
         .containsSubsequence(
-            "GPU throttling: 45% against none seen.",
-            "Neighbours' cores: 24 against 0.",
-            "GPU load: 55% against 92%.",
-            "Nodes: cmp2 against cmp1.",
+            "GPU throttling: 45% in this job, under 1% in the other runs.",
+            "Neighbours' cores: 24 in this job, 0 in the other runs.",
+            "GPU load: 55% in this job, 92% in the other runs.",
+            "Nodes: cmp2 in this job, cmp1 in the other runs.",
             "Side by side")
         .containsPattern(neighbour.id + " +root +cmp2 +48 +50%");
   }
@@ -122,7 +122,9 @@ class CompareIT {
             0,
             1,
             Seen.ALL,
-            throttled > 0 ? Map.of(Symptom.THROTTLED, throttled) : Map.of(),
+            throttled > 0
+                ? Map.of(Symptom.THROTTLED, throttled, Symptom.CPU_WAIT, 1.0)
+                : Map.of(Symptom.CPU_WAIT, 1.0),
             IdleEnd.NONE);
     return MadeJob.endedAgo(daysAgo * DAY, seconds)
         .holding(1, 4, 1)

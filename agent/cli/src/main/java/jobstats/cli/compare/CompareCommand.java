@@ -30,8 +30,8 @@ public final class CompareCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Put a run beside the earlier runs of its workload, or beside another job, and say what"
-                + " differs.")
+            "Say why a job was slower or faster: compare it with earlier runs of the same script,"
+                + " or with another job.")
         .words(
             "JOBID",
             "1..2",
@@ -56,7 +56,10 @@ public final class CompareCommand implements Subcommand {
       jobs = ids.stream().map(id -> lastAttempt(named, id)).toList();
     }
     if (jobs.size() == 2 && jobs.getFirst().job().sameAttempt(jobs.getLast().job())) {
-      throw new WrongUse("both ids name job " + jobs.getFirst().job().label());
+      throw new WrongUse(
+          "both ids name job "
+              + jobs.getFirst().job().label()
+              + ". Give one id alone to compare it with its earlier runs.");
     }
     RunComparer comparer =
         new RunComparer(source, site.assessments(), site.diagnoses(cluster), site.seesAllJobs());

@@ -169,7 +169,7 @@ public final class EnergyCommand implements Subcommand {
       if (job.job().allocation().gpus() > 0) {
         if (fleet == null) {
           Inventory nodes = energy.inventories().orNone(job.job().cluster());
-          fleet = Fleet.of(ServerSettings.of(site.config()), nodes);
+          fleet = Fleet.of(ServerSettings.of(site.config()), nodes.nodes());
         }
         for (Row row : job.attempt().rows()) {
           embodied =

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -32,20 +33,21 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
     double[] free = idle.hourly(Group.Measure.CARD_HOURS);
     double[] busy = total.hourly(Group.Measure.CARD_HOURS);
     Arrays.setAll(busy, hour -> Math.max(0, busy[hour] - free[hour]));
+    IntSummaryStatistics gpus = footprint.gpus();
     out.printf(
-        "%s from %s: %s, %s in %s%n%n",
+        "%s from %s: %s, on a cluster of %s%s%n%n",
         Figures.count(busy.length, "hour"),
         footprint.firstHour(),
         Figures.count(footprint.jobs(), "GPU job"),
-        Figures.count(footprint.fleet().gpus(), "GPU"),
-        Figures.count(footprint.fleet().nodes(), "node"));
+        gpus.getMin() < gpus.getMax() ? gpus.getMin() + " to " : "",
+        Figures.count(gpus.getMax(), "GPU"));
     List<List<String>> rows =
         new ArrayList<>(
             List.of(
                 List.of(
                     "By " + by,
                     "Starts",
-                    "Card-hours",
+                    "GPU-hours",
                     "kWh",
                     "Usage kg",
                     "Fabrication kg",
@@ -64,9 +66,11 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
               + " that had none.");
     }
     footprint.guesses().forEach(guess -> out.println("\nThe power of " + guess.words() + "."));
-    out.println("\nThe idle line is of today's nodes, as if they had been up for the whole span.");
+
     if (Double.isNaN(total.total(Group.Measure.USAGE_KG))) {
-      out.println("\nUsage is unknown where the site's carbon section gives no intensity.");
+      out.println(
+          "\nUsage kg is unknown, as config.yaml's carbon section does not give the grid's"
+              + " intensity for every hour.");
     }
   }
 
@@ -87,7 +91,7 @@ record ClusterOutput(ClusterFootprint footprint, String by, PrintStream out) {
         json -> {
           json.writeStringField("start", footprint.firstHour().toString());
           json.writeStringField("by", by);
-          json.writeNumberField("gpus", footprint.fleet().gpus());
+          json.writeNumberField("gpus", footprint.gpus().getMax());
           json.writeNumberField("jobs_without_energy", footprint.jobsWithoutEnergy());
           json.writeArrayFieldStart("guessed_gpu_types");
           for (GuessedRating guess : footprint.guesses()) {

@@ -7,6 +7,7 @@ import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
@@ -31,18 +32,19 @@ import jobstats.energy.footprint.ModelFile;
 import jobstats.energy.footprint.SavedModel;
 import jobstats.energy.footprint.ServerSettings;
 import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.energy.gpu.Inventory;
 import jobstats.energy.job.Energy;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Effort;
+import jobstats.insight.capacity.ClusterNodes;
+import jobstats.insight.capacity.FootprintNodes;
 
 /** {@code jobstats footprint}: hourly GPU use and its impact, from a model or from real jobs. */
 public final class FootprintCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Show hourly GPU use and its impact, embodied carbon included.",
-            "It comes from a model's file, or else from the cluster's own jobs.")
+            "Show GPU use hour by hour, with its energy and carbon, embodied carbon included.",
+            "It reads the cluster's own jobs, or a model of a service if you name its file.")
         .words("MODEL.yaml", "0..1", "A model of a GPU job, its servers and its usage patterns.")
         .flag("Print every hourly series as JSON.", "-j", "--json")
         .option("FORMAT", "table, csv (the hours) or json.", "--format")
@@ -58,9 +60,9 @@ public final class FootprintCommand implements Subcommand {
         .option("FILE", "Also write the real jobs as a model to edit.", "--save-model")
         .cluster()
         .examples(
+            "jobstats footprint -S 2025-01-01 -E 2025-02-01 --by user",
             "jobstats footprint model.yaml",
-            "jobstats footprint model.yaml --explain usage_impact_repartition",
-            "jobstats footprint -S 2025-01-01 -E 2025-02-01 --by user");
+            "jobstats footprint model.yaml --explain usage_impact_repartition");
   }
 
   @Override
@@ -80,7 +82,7 @@ public final class FootprintCommand implements Subcommand {
   private static void fromModel(Options options, Site site, String format) {
     for (String option : List.of("--starttime", "--endtime", "--by", "--save-model")) {
       if (options.has(option)) {
-        throw new WrongUse(option + " is for real jobs, and a model's file was given");
+        throw new WrongUse(option + " is for real jobs. Leave out either it or the model's file.");
       }
     }
     Optional<Attribute> explained = options.value("--explain").map(Explanation::attribute);
@@ -112,8 +114,20 @@ public final class FootprintCommand implements Subcommand {
       throw new WrongUse("the period from -S to -E can be at most 10 years long.");
     }
     site.requireAllJobs("the cluster's footprint");
-    requireUnpurged(site, start);
-    ClusterFootprint footprint = count(site, site.cluster(options), start, end, by);
+    AccountingRules rules = AccountingRules.ask(site.slurm());
+    ZonedDateTime now = site.clock().instant().atZone(ZoneId.systemDefault());
+    requireUnpurged(rules, start, now);
+    Optional<String> cluster = site.cluster(options);
+    ClusterNodes nodes =
+        ClusterNodes.ask(
+            site.slurm(), cluster.orElseGet(site.slurm()::localCluster), start, end, site.log());
+    if (nodes.hasUncountedGpus()) {
+      throw new Failure(
+          "Slurm's accounting does not count GPUs, so all of them would look idle. Add"
+              + " gres/gpu to AccountingStorageTRES in slurm.conf.");
+    }
+    ClusterFootprint footprint = count(site, cluster, nodes, span, by);
+    ClusterNodes.purgedOutages(rules, start, now).ifPresent(site.log()::info);
     options
         .path("--save-model")
         .ifPresent(file -> AtomicFile.create(file, SavedModel.of(footprint)));
@@ -125,24 +139,24 @@ public final class FootprintCommand implements Subcommand {
     }
   }
 
-  private static void requireUnpurged(Site site, long start) {
+  private static void requireUnpurged(AccountingRules rules, long start, ZonedDateTime now) {
     Optional<ZonedDateTime> purged =
-        AccountingRules.ask(site.slurm())
-            .purgedBefore(site.clock().instant().atZone(ZoneId.systemDefault()))
-            .filter(time -> time.toEpochSecond() > start);
+        rules.purgedBefore(now).filter(time -> time.toEpochSecond() > start);
     if (purged.isPresent()) {
       throw new Failure(
-          "Slurm may have purged jobs of that span, which would look like idle capacity. Use -S "
+          "Slurm may have purged jobs of that period, which would look like idle capacity. Use -S "
               + purged.get().toLocalDate().plusDays(1)
               + " or later.");
     }
   }
 
   private static ClusterFootprint count(
-      Site site, Optional<String> cluster, long start, long end, String by) {
+      Site site, Optional<String> cluster, ClusterNodes nodes, PastSpan span, String by) {
     Energy energy = site.energy();
-    Fleet fleet = Fleet.of(ServerSettings.of(site.config()), Inventory.read(site.slurm(), cluster));
-    ClusterFootprint footprint = new ClusterFootprint(fleet, start, end, energy.carbon());
+    Fleet fleet = Fleet.of(ServerSettings.of(site.config()), nodes.nodes(List.of()));
+    ClusterFootprint footprint =
+        new ClusterFootprint(fleet, span.from(), span.until(), energy.carbon());
+    AtomicLong firstStart = new AtomicLong(Long.MAX_VALUE);
     Consumer<Assessment> add =
         job -> {
           String group = job.details().get(by);
@@ -154,16 +168,25 @@ public final class FootprintCommand implements Subcommand {
           footprint.addGuesses(job.bill().guesses());
         };
     try (JobList jobs =
-        site.jobs(cluster).find(JobQuery.of(JobScope.ALL).between(start, end), Detail.LISTED)) {
+        site.jobs(cluster)
+            .find(JobQuery.of(JobScope.ALL).between(span.from(), span.until()), Detail.LISTED)) {
       site.assessments()
           .withEnergy(energy)
           .forEach(
               jobs::forEach,
-              FootprintCommand::gpuRows,
+              job -> {
+                job.attempts()
+                    .forEach(one -> firstStart.accumulateAndGet(one.job().start(), Math::min));
+                return gpuRows(job);
+              },
               Effort.STORED,
               some -> some,
               some -> some.forEach(add));
     }
+    FootprintNodes.add(footprint, nodes, firstStart.get());
+    nodes
+        .standIn(span.from(), firstStart.get(), ZoneId.systemDefault())
+        .ifPresent(site.log()::info);
     return footprint;
   }
 

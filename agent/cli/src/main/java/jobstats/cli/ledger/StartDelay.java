@@ -16,7 +16,8 @@ import jobstats.insight.script.Request;
 record StartDelay(Optional<String> option, String explanation) {
   static StartDelay choose(Carbon carbon, Request job, Duration within, Site site) {
     if (job.has(Option.BEGIN)) {
-      throw new WrongUse("--greenest-within cannot go with --begin, as both set the start");
+      throw new WrongUse(
+          "--greenest-within cannot go with --begin, as both set the start. Leave out one.");
     }
     Optional<Duration> limit = job.timeLimit();
     long now = site.clock().instant().getEpochSecond();

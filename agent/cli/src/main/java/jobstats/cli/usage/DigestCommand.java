@@ -30,7 +30,9 @@ public final class DigestCommand implements Subcommand {
     boolean trial = options.has("--dry-run") && site.config().mayBeTrial();
     if (!trial && !site.config().root().get("digest").isWritten()) {
       throw new Failure(
-          "the digest is off, as " + site.config().where() + " has no digest section.");
+          "the digest is off, as "
+              + site.config().where()
+              + " has no digest section. Add one, such as `digest: {admins: [root]}`.");
     }
     site.requireAllJobs("the digest");
     MailConfig mail = MailConfig.of(site.config());

@@ -3,6 +3,7 @@ package jobstats.energy.footprint;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.energy.carbon.Carbon;
@@ -30,6 +32,9 @@ public final class ClusterFootprint {
   private final long end;
   private final long firstHour;
   private final double[] intensity;
+  private final double[] nodeHours;
+  private final double[] cardHours;
+  private final double[] poweredCardHours;
   private final Map<String, Group> groups = new TreeMap<>();
   private final Set<GuessedRating> guesses = new LinkedHashSet<>();
   private final Group used;
@@ -52,6 +57,42 @@ public final class ClusterFootprint {
       intensity[hour] = mean.map(Intensity::gramsPerKwh).orElse(Double.NaN);
     }
     used = new Group("used", intensity.length);
+    nodeHours = new double[intensity.length];
+    cardHours = new double[intensity.length];
+    poweredCardHours = new double[intensity.length];
+  }
+
+  /** When each hour's part of the span begins, and last when the span ends. */
+  public long[] hourBounds() {
+    return LongStream.rangeClosed(0, intensity.length)
+        .map(hour -> Math.clamp(firstHour + hour * HOUR, start, end))
+        .toArray();
+  }
+
+  /**
+   * Adds the GPU nodes that the cluster had in one hour, each figure in hours.
+   *
+   * @param poweredCards the part of {@code cards} whose nodes were neither down nor powered down
+   */
+  public void addNodes(int hour, double nodes, double cards, double poweredCards) {
+    nodeHours[hour] += nodes;
+    cardHours[hour] += cards;
+    poweredCardHours[hour] += poweredCards;
+  }
+
+  /** The fewest and the most GPUs that the cluster had in an hour, rounded up to whole cards. */
+  public IntSummaryStatistics gpus() {
+    return IntStream.range(0, cardHours.length)
+        .map(hour -> (int) Math.ceil(cardHours[hour] / part(hour, start, end) - 1e-6))
+        .summaryStatistics();
+  }
+
+  /** The mean over the span; that of the usual server if there was no GPU node. */
+  long gpusPerNode() {
+    double nodes = HourlySeries.total(nodeHours);
+    return nodes > 0
+        ? Math.max(1, Math.round(HourlySeries.total(cardHours) / nodes))
+        : fleet.server().gpus();
   }
 
   /** Adds the part of a GPU job that is in the span, assuming constant power. */
@@ -86,7 +127,8 @@ public final class ClusterFootprint {
       throw new Failure(
           "the groups have more than "
               + MAX_BUSY_DAYS
-              + " busy days between them. Take a shorter span, or fewer groups with --by account.");
+              + " days with jobs between them. Take a shorter period, or fewer groups with --by"
+              + " account.");
     }
   }
 
@@ -118,12 +160,12 @@ public final class ClusterFootprint {
 
   /** The most GPU-hours first. */
   public List<Group> groups() {
-    Map<Group, Double> cardHours =
+    Map<Group, Double> held =
         groups.values().stream()
             .collect(
                 Collectors.toMap(group -> group, group -> group.total(Group.Measure.CARD_HOURS)));
     return groups.values().stream()
-        .sorted(Comparator.comparingDouble(group -> -cardHours.getOrDefault(group, 0.0)))
+        .sorted(Comparator.comparingDouble(group -> -held.getOrDefault(group, 0.0)))
         .toList();
   }
 
@@ -142,27 +184,29 @@ public final class ClusterFootprint {
     return total;
   }
 
-  /** Jobs can hold more than today's capacity if nodes have left since; then none was idle. */
+  /**
+   * Jobs can hold more than Slurm's events know of, as where those were purged; then none was idle.
+   */
   private Group withIdle(Group target) {
-    double[] cardHours = used.hourly(Group.Measure.CARD_HOURS);
+    double[] held = used.hourly(Group.Measure.CARD_HOURS);
     double[] kg = used.hourly(Group.Measure.FABRICATION_KG);
-    int gpus = fleet.gpus();
-    double kgPerHour = fleet.kgPerHour();
+    Server server = fleet.server();
     for (int hour = 0; hour < intensity.length; hour++) {
-      double part = part(hour, start, end);
-      double idle = Math.max(0, gpus * part - cardHours[hour]);
       charge(
           target,
           hour,
-          idle,
-          idle * fleet.server().idleWatts() * fleet.server().pue() / 1000,
-          Math.max(0, kgPerHour * part - kg[hour]));
+          Math.max(0, cardHours[hour] - held[hour]),
+          Math.max(0, poweredCardHours[hour] - held[hour])
+              * server.idleWatts()
+              * server.pue()
+              / 1000,
+          Math.max(0, server.embodiedKg(nodeHours[hour], cardHours[hour]) - kg[hour]));
     }
     return target;
   }
 
-  private void charge(Group target, int hour, double cardHours, double kwh, double fabricationKg) {
-    target.add(Group.Measure.CARD_HOURS, hour, cardHours);
+  private void charge(Group target, int hour, double cards, double kwh, double fabricationKg) {
+    target.add(Group.Measure.CARD_HOURS, hour, cards);
     target.add(Group.Measure.ENERGY_KWH, hour, kwh);
     target.add(Group.Measure.USAGE_KG, hour, kwh > 0 ? kwh * intensity[hour] / 1000 : 0);
     target.add(Group.Measure.FABRICATION_KG, hour, fabricationKg);

@@ -1,21 +1,21 @@
 package jobstats.energy.footprint;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.energy.gpu.Gres;
-import jobstats.energy.gpu.Inventory;
 import jobstats.energy.gpu.Node;
 
 /** A cluster's GPU nodes, and the embodied carbon that an hour of one of their GPUs bears. */
 public record Fleet(Server server, Map<String, Integer> gpusByNode) {
 
   /** MIG slices count as the cards that they are cut from. */
-  public static Fleet of(Server server, Inventory inventory) {
+  public static Fleet of(Server server, List<Node> nodes) {
     Map<String, Integer> gpusByNode = new HashMap<>();
-    for (Node node : inventory.nodes()) {
+    for (Node node : nodes) {
       if (cards(node) > 0) {
         gpusByNode.put(node.name(), cards(node));
       }
@@ -36,18 +36,6 @@ public record Fleet(Server server, Map<String, Integer> gpusByNode) {
         - allocation.gpuTypes().entrySet().stream()
             .mapToDouble(type -> type.getValue() * (1 - Gres.share(type.getKey())))
             .sum();
-  }
-
-  public int nodes() {
-    return gpusByNode.size();
-  }
-
-  public int gpus() {
-    return gpusByNode.values().stream().mapToInt(Integer::intValue).sum();
-  }
-
-  double kgPerHour() {
-    return gpusByNode.values().stream().mapToDouble(server::kgPerHour).sum();
   }
 
   /** The mean over the job's nodes. One that has left the cluster counts as the usual server. */

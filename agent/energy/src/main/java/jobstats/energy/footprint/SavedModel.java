@@ -18,7 +18,8 @@ public final class SavedModel {
             .filter(group -> group.total(Group.Measure.CARD_HOURS) > 0)
             .toList();
     if (groups.isEmpty()) {
-      throw new Failure("no job held a GPU in that time, so there is no model to save");
+      throw new Failure(
+          "no job held a GPU in that time, so there is no model to save. Give an earlier -S.");
     }
     double jobHours =
         groups.stream().mapToDouble(group -> group.total(Group.Measure.CONCURRENCY)).sum();
@@ -28,8 +29,7 @@ public final class SavedModel {
     double gpus =
         groups.stream().mapToDouble(group -> group.total(Group.Measure.CARD_HOURS)).sum()
             / jobHours;
-    Fleet fleet = footprint.fleet();
-    Server server = fleet.server();
+    Server server = footprint.fleet().server();
     StringBuilder text =
         new StringBuilder(
             """
@@ -56,9 +56,7 @@ public final class SavedModel {
             """
                 .formatted(
                     footprint.firstHour(),
-                    fleet.nodes() == 0
-                        ? server.gpus()
-                        : Math.round((double) fleet.gpus() / fleet.nodes()),
+                    footprint.gpusPerNode(),
                     plain(server.watts()),
                     plain(server.idleWatts()),
                     plain(server.gpuKg()),

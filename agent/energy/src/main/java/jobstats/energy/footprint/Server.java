@@ -41,6 +41,11 @@ public record Server(
 
   /** The embodied carbon of one hour of such a server with {@code gpuCount} GPUs. */
   public double kgPerHour(int gpuCount) {
-    return (gpuCount * gpuKg + restKg) / Model.hours(lifespan);
+    return embodiedKg(1, gpuCount);
+  }
+
+  /** That of so many hours of such servers, whose GPUs have {@code gpuHours} between them. */
+  double embodiedKg(double serverHours, double gpuHours) {
+    return (gpuHours * gpuKg + serverHours * restKg) / Model.hours(lifespan);
   }
 }

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import jobstats.core.config.Config;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Spelling;
+import jobstats.energy.gpu.DeviceFigures;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GpuModel;
 import jobstats.energy.job.EnergyConfig;
@@ -44,7 +45,8 @@ public final class ServerSettings {
     double ram =
         Unit.SIZE.read(
             section.get("ram_per_gpu"),
-            gpu.map(model -> model.ram().orElse(usual.ramBytes() / 1e9) * 1e9)
+            gpu.map(model -> DeviceFigures.gigabytes(model) * 1e9)
+                .filter(bytes -> bytes > 0)
                 .orElse(usual.ramBytes()));
     if (ram < 1) {
       throw section.get("ram_per_gpu").expected("more than 0");

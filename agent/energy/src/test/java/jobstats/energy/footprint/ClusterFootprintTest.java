@@ -24,6 +24,16 @@ class ClusterFootprintTest {
       Carbon.of(
           YamlFile.parse("intensity: 200", "config.yaml"), Log.SILENT, InstantSource.system());
 
+  private static ClusterFootprint footprint(long start, long end, Optional<Carbon> grid) {
+    ClusterFootprint footprint = new ClusterFootprint(FLEET, start, end, grid);
+    long[] bounds = footprint.hourBounds();
+    for (int hour = 0; hour + 1 < bounds.length; hour++) {
+      double part = (double) (bounds[hour + 1] - bounds[hour]) / 3600;
+      footprint.addNodes(hour, 2 * part, 12 * part, 12 * part);
+    }
+    return footprint;
+  }
+
   private static Job job(long start, long end, String node, int gpus) {
     return new Job(
         "lab",
@@ -41,7 +51,7 @@ class ClusterFootprintTest {
 
   @Test
   void countsThePartOfAJobThatIsInTheSpan() {
-    ClusterFootprint history = new ClusterFootprint(FLEET, 3600, 4 * 3600, GRID);
+    ClusterFootprint history = footprint(3600, 4 * 3600, GRID);
     history.add("a", job(0, 2 * 3600, "g1", 2), OptionalDouble.of(3));
     history.add("a", job(9000, 12_600, "g1", 1), OptionalDouble.empty());
     history.add("cpu", job(3600, 7200, "g1", 0), OptionalDouble.of(1));
@@ -60,11 +70,7 @@ class ClusterFootprintTest {
 
   @Test
   void usageWithoutAnIntensityIsUnknownAndNotZero() {
-    assertThat(
-            new ClusterFootprint(FLEET, 0, 3600, Optional.empty())
-                .total()
-                .total(Group.Measure.USAGE_KG))
-        .isNaN();
+    assertThat(footprint(0, 3600, Optional.empty()).total().total(Group.Measure.USAGE_KG)).isNaN();
   }
 
   @Test
@@ -78,7 +84,7 @@ class ClusterFootprintTest {
     Random random = new Random(seed);
     long start = 50_000L + random.nextInt(7200);
     long end = start + 20_000 + random.nextInt(200_000);
-    ClusterFootprint history = new ClusterFootprint(FLEET, start, end, GRID);
+    ClusterFootprint history = footprint(start, end, GRID);
     for (int gpu = 0; gpu < 12; gpu++) {
       for (long time = random.nextInt(60_000); time < end + 9000; time += random.nextInt(9000)) {
         long until = time + 1 + random.nextInt(40_000);

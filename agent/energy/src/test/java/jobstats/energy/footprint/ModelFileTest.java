@@ -47,6 +47,12 @@ class ModelFileTest {
   }
 
   @Test
+  void aBoardOfTwoGpusGivesEachHalfItsMemory() {
+    assertThat(parse(MODEL.replace("h100", "k80")).server().ramBytes()).isEqualTo(12e9);
+    assertThat(parse(MODEL.replace("h100", "mi250x")).server().ramBytes()).isEqualTo(64e9);
+  }
+
+  @Test
   void takesUnitsDefaultsAndACatalogueGpu() {
     Model model = parse(MODEL);
     assertThat(model.server())

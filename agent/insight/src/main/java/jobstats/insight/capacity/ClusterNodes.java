@@ -1,5 +1,7 @@
 package jobstats.insight.capacity;
 
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,8 +15,13 @@ import java.util.TreeSet;
 import java.util.function.ObjDoubleConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
+import jobstats.core.fault.Log;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.HostList;
+import jobstats.core.slurm.AccountingRules;
+import jobstats.core.slurm.Slurm;
+import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Node;
 
 /**
@@ -53,9 +60,22 @@ public final class ClusterNodes {
           new Era(
               all.get(i).from(),
               i + 1 < all.size() ? all.get(i + 1).from() : all.get(i).until(),
-              Hardware.of(all.get(i).tres(), size(present).cardsByModel()),
+              Hardware.ofPast(all.get(i).tres(), size(present)),
               present,
               names.stream().anyMatch(name -> !byName.containsKey(name) && !isFuture(name))));
+    }
+  }
+
+  /**
+   * A {@link Failure} if the controller does not answer. Without events, today's nodes stand in.
+   */
+  public static ClusterNodes ask(Slurm slurm, String cluster, long from, long until, Log log) {
+    List<PresentNode> today = PresentNode.ask(slurm, cluster);
+    try {
+      return new ClusterNodes(cluster, NodeEvents.ask(slurm, cluster, from, until), today);
+    } catch (Failure e) {
+      log.debug("for the capacity: " + Failure.reason(e));
+      return new ClusterNodes(cluster, NodeEvents.NONE, today);
     }
   }
 
@@ -73,6 +93,36 @@ public final class ClusterNodes {
    */
   public long begin(long firstStart) {
     return firstEvent().filter(first -> firstStart >= first).orElse(0L);
+  }
+
+  /** A sentence, if other nodes stand in for those of some time after {@code from}. */
+  public Optional<String> standIn(long from, long firstStart, ZoneId zone) {
+    if (eras.isEmpty() && knowsToday()) {
+      return Optional.of(
+          "The capacity of "
+              + cluster
+              + " is that of today's nodes, as if they had been up for the whole period: Slurm does"
+              + " not show its events.");
+    }
+    return firstEvent()
+        .filter(time -> time > from && time > firstStart)
+        .map(
+            time ->
+                "Slurm's events of %s begin at %s, so the time before counts with the nodes that it had then."
+                    .formatted(cluster, Figures.minute(time, zone)));
+  }
+
+  /** A sentence, if slurmdbd may have purged outages from after {@code from}. */
+  public static Optional<String> purgedOutages(
+      AccountingRules rules, long from, ZonedDateTime now) {
+    return rules
+        .eventsPurgedBefore(now)
+        .filter(time -> time.toEpochSecond() > from)
+        .map(
+            time ->
+                "Slurm may have purged its events from before "
+                    + time.toLocalDate()
+                    + ", so nodes that were down until then may count as capacity.");
   }
 
   public boolean knowsToday() {
@@ -162,8 +212,7 @@ public final class ClusterNodes {
     for (NodeEvents.Outage outage : outages.getOrDefault(node, List.of())) {
       Hardware size =
           whole && outage.tres().cpus() > 0
-              ? sizes.computeIfAbsent(
-                  outage.tres(), tres -> Hardware.of(tres, present.cardsByModel()))
+              ? sizes.computeIfAbsent(outage.tres(), tres -> Hardware.ofPast(tres, present))
               : present;
       spread(
           steps,

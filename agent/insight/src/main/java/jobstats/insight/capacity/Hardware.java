@@ -17,6 +17,13 @@ public final class Hardware {
   private final Map<String, Double> cards = new TreeMap<>();
   private double cpus;
 
+  /**
+   * Those that Slurm lists today, and their cards. Its events do not say where other cards were.
+   */
+  private double listedGpuNodes;
+
+  private double listedCards;
+
   /** {@code likely} names the cards that the TRES has no type for, unless it has more of them. */
   static Hardware of(Allocation tres, Map<String, Double> likely) {
     Hardware size = new Hardware();
@@ -35,8 +42,31 @@ public final class Hardware {
     return size;
   }
 
+  /** Of a node that Slurm lists today. */
+  static Hardware ofNode(Allocation tres, Map<String, Double> likely) {
+    Hardware size = of(tres, likely);
+    size.listedCards = size.cards();
+    size.listedGpuNodes = size.listedCards > 0 ? 1 : 0;
+    return size;
+  }
+
+  /** Of a past time, whose nodes included those that have the size {@code today} now. */
+  static Hardware ofPast(Allocation tres, Hardware today) {
+    Hardware size = of(tres, today.cards);
+    size.listedCards = Math.min(size.cards(), today.listedCards);
+    size.listedGpuNodes = Math.min(Math.ceil(size.cards()), today.listedGpuNodes);
+    return size;
+  }
+
+  /** Cards that have left count as if each of their nodes had {@code usualCards}. */
+  double gpuNodes(int usualCards) {
+    return Math.max(0, listedGpuNodes + (cards() - listedCards) / usualCards);
+  }
+
   void add(Hardware other, double times) {
     cpus += other.cpus * times;
+    listedGpuNodes += other.listedGpuNodes * times;
+    listedCards += other.listedCards * times;
     other.cards.forEach((model, count) -> cards.merge(model, count * times, Double::sum));
   }
 

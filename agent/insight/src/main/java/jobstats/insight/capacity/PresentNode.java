@@ -44,7 +44,7 @@ record PresentNode(Node node, List<String> partitions, Hardware size, boolean sh
     return new PresentNode(
         node,
         JobScope.items(fields.getOrDefault("Partitions", "")),
-        Hardware.of(
+        Hardware.ofNode(
             tres, types.size() == 1 ? Map.of(types.getFirst(), (double) tres.gpus()) : Map.of()),
         tres.sharesGpu());
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -12,8 +13,11 @@ import jobstats.core.job.Allocation;
 import jobstats.core.job.Job;
 import jobstats.core.job.SlurmCounts;
 import jobstats.core.summary.Activity;
+import jobstats.core.summary.GpuFaults;
 import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.OtherMemory;
 import jobstats.core.summary.Summary;
+import jobstats.core.summary.Symptom;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.energy.gpu.Gres;
@@ -60,6 +64,39 @@ public record ComparedRun(
 
   Activity activity() {
     return assessment.summary().map(Summary::activity).orElse(Activity.NONE);
+  }
+
+  /** Whether its summary shows that the kernel counted pressure, and so OOM kills too. */
+  boolean hasPressure() {
+    return has(Symptom.CPU_WAIT) || has(Symptom.MEMORY_WAIT) || has(Symptom.IO_WAIT);
+  }
+
+  /** Whether its summary has anything that only jobstats-node measures. */
+  boolean wasWatched() {
+    return !activity().equals(Activity.NONE)
+        || hasPressure()
+        || has(Symptom.THROTTLED)
+        || has(Symptom.OOM_KILLS)
+        || gpus().anyMatch(gpu -> !gpu.faults().equals(GpuFaults.NONE))
+        || assessment.summary().stream()
+            .flatMap(summary -> summary.nodes().values().stream())
+            .anyMatch(usage -> !usage.otherMemory().equals(OtherMemory.NONE));
+  }
+
+  /** By their model and their size, as either can be unknown. */
+  boolean hasSameGpus(ComparedRun other) {
+    return gpuModel().equals(other.gpuModel()) && gpuSizes().equals(other.gpuSizes());
+  }
+
+  private Set<OptionalDouble> gpuSizes() {
+    return gpus().map(GpuUsage::totalMemory).collect(Collectors.toSet());
+  }
+
+  private boolean has(Symptom symptom) {
+    return assessment
+        .summary()
+        .filter(summary -> summary.symptoms().containsKey(symptom))
+        .isPresent();
   }
 
   /** By accounting, else by its node; empty if neither tells. */

@@ -87,7 +87,9 @@ public record RunComparison(
     List<String> remarks = new ArrayList<>();
     List<Contrast> differences = differences();
     boolean slower = ratio() >= SAME_TIME;
-    if (differences.stream().allMatch(one -> one.name().equals(RunFacts.NODES))) {
+    facts.stream().filter(Contrast::isLoneHindrance).map(Contrast::sentence).forEach(remarks::add);
+    if (remarks.isEmpty()
+        && differences.stream().allMatch(one -> one.name().equals(RunFacts.NODES))) {
       remarks.add(
           (differences.isEmpty()
                   ? "Nothing that was measured differs."

@@ -45,7 +45,13 @@ sealed interface RunFact {
               ? commonest
               : distinct.size() <= 3 ? String.join(" or ", distinct) : "various";
       return new Contrast(
-          name, title, Reading.of(mine), Reading.of(usual), differs, differs ? meaning : "");
+          name,
+          title,
+          Reading.of(mine),
+          Reading.of(usual),
+          Contrast.whose(others),
+          differs,
+          differs ? meaning : "");
     }
   }
 
@@ -69,7 +75,8 @@ sealed interface RunFact {
       double[] theirs =
           others.stream().mapToDouble(value).filter(Double::isFinite).sorted().toArray();
       if (theirs.length == 0) {
-        return new Contrast(name, title, reading(mine), Reading.UNKNOWN, false, "");
+        return new Contrast(
+            name, title, reading(mine), Reading.UNKNOWN, Contrast.whose(others), false, "");
       }
       double median = quantile(theirs, 0.5);
       double low = quantile(theirs, 0.25);
@@ -85,6 +92,7 @@ sealed interface RunFact {
           title,
           reading(mine),
           reading(median),
+          Contrast.whose(others),
           differs,
           !differs ? "" : mine > median ? ifMore : ifLess);
     }
@@ -103,6 +111,36 @@ sealed interface RunFact {
       double place = share * (sorted.length - 1);
       int below = (int) place;
       return sorted[below] + (place - below) * (sorted[(int) Math.ceil(place)] - sorted[below]);
+    }
+  }
+
+  /**
+   * An amount that summaries store only where it occurred. If it is known of only a few others,
+   * those are the few that had it, and they do not stand for the rest.
+   */
+  record Hindrance(Amount amount) implements RunFact {
+    @Override
+    public String title() {
+      return amount.title();
+    }
+
+    @Override
+    public Contrast contrast(ComparedRun own, List<ComparedRun> others) {
+      List<ComparedRun> summarised =
+          others.stream().filter(run -> run.assessment().summary().isPresent()).toList();
+      if (2 * summarised.stream().mapToDouble(amount.value()).filter(Double::isFinite).count()
+          > summarised.size()) {
+        return amount.contrast(own, others);
+      }
+      double mine = amount.value().applyAsDouble(own);
+      return new Contrast(
+          amount.name(),
+          title(),
+          amount.reading(mine),
+          Reading.UNKNOWN,
+          Contrast.whose(others),
+          false,
+          mine >= amount.step() ? amount.ifMore() : "");
     }
   }
 }

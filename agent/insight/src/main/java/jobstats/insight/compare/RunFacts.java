@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Efficiency;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.compare.RunFact.Amount;
+import jobstats.insight.compare.RunFact.Hindrance;
 import jobstats.insight.compare.RunFact.Label;
 
 /** What is compared. Causes come before what they lead to, such as throttling before load. */
@@ -79,34 +81,36 @@ final class RunFacts {
     List<RunFact> facts = new ArrayList<>();
     BiConsumer<Symptom, String> add =
         (symptom, meaning) -> {
-          // A summary keeps these only from 1, so without any they may not be measured at all.
-          boolean measured = runs.stream().anyMatch(run -> symptom(run, symptom) > 0);
-          ToDoubleFunction<ComparedRun> value =
-              run ->
-                  run.fromSummary(
-                      summary ->
-                          summary.symptoms().getOrDefault(symptom, measured ? 0 : Double.NaN));
+          ToDoubleFunction<ComparedRun> stored = run -> symptom(run, symptom);
+          Predicate<ComparedRun> measured =
+              symptom == Symptom.THROTTLED
+                  ? onGpusThatReport(runs, stored)
+                  : ComparedRun::hasPressure;
+          boolean count = symptom == Symptom.OOM_KILLS;
           facts.add(
-              new Amount(
-                  symptom.key(),
-                  symptom.title(),
-                  value,
-                  one -> one == 0 ? "none seen" : symptom.spell(one),
-                  symptom == Symptom.OOM_KILLS ? 1 : 5,
-                  1.5,
-                  meaning,
-                  ""));
+              new Hindrance(
+                  new Amount(
+                      symptom.key(),
+                      symptom.title(),
+                      orZero(stored, measured),
+                      one -> one < 1 && !count ? "under 1%" : symptom.spell(one),
+                      count ? 1 : 5,
+                      1.5,
+                      meaning,
+                      "")));
         };
     add.accept(Symptom.THROTTLED, "Power or heat slowed its GPUs for that share of the time.");
     add.accept(Symptom.CPU_WAIT, "A task waited for a core for that share of the time.");
     add.accept(Symptom.MEMORY_WAIT, "A task waited for memory for that share of the time.");
     add.accept(Symptom.IO_WAIT, "A task waited for a local disk for that share of the time.");
     add.accept(Symptom.OOM_KILLS, "Processes were killed for lack of memory.");
-    if (runs.stream().anyMatch(run -> faultyGpus(run) > 0)) {
-      facts.add(
-          count("faulty_gpus", "GPUs with faults", RunFacts::faultyGpus)
-              .meaning("The driver reported errors; the job's report lists them.", ""));
-    }
+    facts.add(
+        new Hindrance(
+            count(
+                    "faulty_gpus",
+                    "GPUs with faults",
+                    orZero(RunFacts::faultyGpus, onGpusThatReport(runs, RunFacts::faultyGpus)))
+                .meaning("The driver reported errors; the job's report lists them.", "")));
     if (runs.stream().anyMatch(run -> run.job().suspended() > 0)) {
       facts.add(
           time("suspended_seconds", "Suspended", run -> (double) run.job().suspended())
@@ -317,9 +321,27 @@ final class RunFacts {
         : figure.applyAsDouble(activity.traffic().getOrDefault(channel, new Traffic(0, 0, 0)));
   }
 
+  /** NaN if the summary names none. */
   private static double faultyGpus(ComparedRun run) {
-    return run.fromSummary(
-        _ -> (double) run.gpus().filter(gpu -> !gpu.faults().equals(GpuFaults.NONE)).count());
+    long faulty = run.gpus().filter(gpu -> !gpu.faults().equals(GpuFaults.NONE)).count();
+    return faulty > 0 ? (double) faulty : Double.NaN;
+  }
+
+  /** A summary leaves out both what did not occur and what was not measured. */
+  private static ToDoubleFunction<ComparedRun> orZero(
+      ToDoubleFunction<ComparedRun> stored, Predicate<ComparedRun> measured) {
+    return run ->
+        Double.isNaN(stored.applyAsDouble(run)) && measured.test(run)
+            ? 0
+            : stored.applyAsDouble(run);
+  }
+
+  /** The runs that jobstats-node watched, on a kind of GPU that gave the figure in some run. */
+  private static Predicate<ComparedRun> onGpusThatReport(
+      List<ComparedRun> runs, ToDoubleFunction<ComparedRun> stored) {
+    List<ComparedRun> reporting =
+        runs.stream().filter(run -> stored.applyAsDouble(run) > 0).toList();
+    return run -> run.wasWatched() && reporting.stream().anyMatch(run::hasSameGpus);
   }
 
   private static DoubleStream ofGpus(ComparedRun run, Function<GpuUsage, OptionalDouble> figure) {

@@ -46,7 +46,8 @@ record DueMails(
       due.remove(recipient);
       if (isOpen(recipient.key())) {
         log.info(
-            Printable.of(recipient.key()) + " has no name to send mail to. See digest.addresses.");
+            Printable.of(recipient.key())
+                + " has no name to send mail to. Add its UID to digest.addresses.");
       }
     }
     due.keySet().removeIf(recipient -> !isOpen(recipient.key()));

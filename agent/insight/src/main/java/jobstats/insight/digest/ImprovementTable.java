@@ -13,7 +13,15 @@ import jobstats.insight.usage.UsagePeriod;
 final class ImprovementTable {
   private final TextTable table =
       new TextTable("llrrlrrl")
-          .add("User", "Told now", "Core-h", "GPU-h", "Told before", "Core-h", "GPU-h", "Improved");
+          .add(
+              "User",
+              "Mailed now",
+              "Core-h",
+              "GPU-h",
+              "Last mailed",
+              "Core-h",
+              "GPU-h",
+              "Improved");
   private final UsageConfig config;
   private final UsagePeriod period;
 
@@ -24,10 +32,14 @@ final class ImprovementTable {
 
   /** {@code now} is of {@code own}, which is longer than the table's period if a mail failed. */
   void add(
-      String user, String toldNow, Totals now, UsagePeriod own, Optional<DigestState.Told> before) {
+      String user,
+      String mailedNow,
+      Totals now,
+      UsagePeriod own,
+      Optional<DigestState.Told> before) {
     table.add(
         Printable.of(user) + (own.equals(period) ? "" : " (from " + own.day(own.from()) + ")"),
-        toldNow,
+        mailedNow,
         Figures.amount(now.get(Summand.WASTED_CORE_HOURS)),
         Figures.amount(now.get(Summand.WASTED_GPU_HOURS)),
         before
@@ -39,7 +51,12 @@ final class ImprovementTable {
   }
 
   String text() {
-    return "Hours wasted from %s, by the users who are told now or were told lately:\n\n%s\n"
+    return """
+    Hours wasted from %s, by the users who get a mail now or got one lately.
+    The hours after "Last mailed" are those that the last mail named.
+
+    %s
+    """
         .formatted(period.words(), table);
   }
 

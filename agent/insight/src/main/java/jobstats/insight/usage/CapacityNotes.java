@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import jobstats.core.fault.Printable;
-import jobstats.core.text.Figures;
 import jobstats.insight.capacity.ClusterNodes;
 import jobstats.insight.capacity.NodeSurvey;
 import jobstats.insight.capacity.Supply;
@@ -59,36 +58,16 @@ record CapacityNotes(NodeSurvey survey, List<String> partitions, UsageTally tall
   List<String> onNodes() {
     List<String> notes = new ArrayList<>();
     survey.clusters().forEach(nodes -> addNotes(nodes, notes));
-    survey
-        .rules()
-        .eventsPurgedBefore(today())
-        .filter(time -> time.toEpochSecond() > period().from())
-        .ifPresent(
-            time ->
-                notes.add(
-                    "Slurm may have purged its events from before "
-                        + time.toLocalDate()
-                        + ", so nodes that were down until then may count as capacity."));
+    ClusterNodes.purgedOutages(survey.rules(), period().from(), today()).ifPresent(notes::add);
     return notes;
   }
 
   private void addNotes(ClusterNodes nodes, List<String> notes) {
     String cluster = nodes.cluster();
     Optional<Long> first = nodes.firstEvent();
-    if (first.isEmpty() && nodes.knowsToday()) {
-      notes.add(
-          "The capacity of "
-              + cluster
-              + " is that of today's nodes, as if they had been up for the whole period: Slurm does"
-              + " not show its events.");
-    }
-    first
-        .filter(time -> time > period().from() && time > tally.demand().firstStart(cluster))
-        .ifPresent(
-            time ->
-                notes.add(
-                    "Slurm's events of %s begin at %s, so the time before counts with the nodes that it had then."
-                        .formatted(cluster, Figures.minute(time, period().zone()))));
+    nodes
+        .standIn(period().from(), tally.demand().firstStart(cluster), period().zone())
+        .ifPresent(notes::add);
     if (first.isPresent() && !nodes.knowsToday()) {
       notes.add(
           "The controller of "

@@ -29,6 +29,7 @@ class RunComparisonTest {
             run -> {
               run.gpuType = "a100";
               run.gpuLoads = new double[] {90};
+              run.symptoms = Map.of(Symptom.CPU_WAIT, 2.0);
             });
     assertThat(comparison.headline())
         .startsWith("Job 99 took 01:45:00, 75% longer than the median of 6");
@@ -36,7 +37,7 @@ class RunComparisonTest {
         .extracting(Contrast::name)
         .containsExactly("gpu_model", "io_wait", "gpu_load_percent", "nodes");
     assertThat(comparison.differences().getFirst().sentence())
-        .startsWith("GPU model: v100 against a100.");
+        .startsWith("GPU model: v100 in this job, a100 in the other runs.");
   }
 
   @Test
@@ -89,6 +90,55 @@ class RunComparisonTest {
   }
 
   @Test
+  void aHindranceThatTheOthersMayNotHaveMeasuredIsARemark() {
+    RunComparison comparison =
+        compare(run -> run.symptoms = Map.of(Symptom.IO_WAIT, 30.0), _ -> {});
+
+    assertThat(comparison.differences()).isEmpty();
+    assertThat(comparison.remarks().getFirst())
+        .startsWith("I/O pressure: 30% in this job, not known in the other runs.");
+    assertThat(comparison.remarks()).noneMatch(remark -> remark.contains("that was measured"));
+  }
+
+  @Test
+  void theOneRunThatHadAHindranceDoesNotStandForTheRest() {
+    RunComparison comparison =
+        compare(
+            run -> run.symptoms = Map.of(Symptom.CPU_WAIT, 2.0),
+            run -> run.symptoms = run.id == 1 ? Map.of(Symptom.IO_WAIT, 30.0) : Map.of());
+
+    assertThat(comparison.differences()).isEmpty();
+  }
+
+  @Test
+  void throttlingIsUnderOnePercentOnlyOnWatchedGpusOfTheSameKind() {
+    assertThat(throttledBeside("a100", Map.of(Symptom.CPU_WAIT, 2.0))).isEqualTo("under 1%");
+    assertThat(throttledBeside("mi250x", Map.of(Symptom.CPU_WAIT, 2.0))).isEmpty();
+    assertThat(throttledBeside("a100", Map.of(Symptom.SM, 50.0))).isEmpty();
+  }
+
+  private static String throttledBeside(String gpuType, Map<Symptom, Double> symptoms) {
+    return compare(
+            run -> {
+              run.gpuType = "a100";
+              run.gpuLoads = new double[] {90};
+              run.symptoms = Map.of(Symptom.THROTTLED, 45.0);
+            },
+            run -> {
+              run.gpuType = gpuType;
+              run.gpuLoads = new double[] {90};
+              run.symptoms = symptoms;
+            })
+        .facts()
+        .stream()
+        .filter(fact -> fact.name().equals("throttled"))
+        .findAny()
+        .orElseThrow()
+        .others()
+        .words();
+  }
+
+  @Test
   void moreBytesReadAreNamed() {
     RunComparison comparison =
         RunComparison.of(
@@ -97,7 +147,7 @@ class RunComparisonTest {
         .singleElement()
         .extracting(Contrast::sentence)
         .asString()
-        .startsWith("Read: 300GB against 100GB.");
+        .startsWith("Read: 300GB in this job, 100GB in job 1.");
   }
 
   private static ComparedRun reading(long id, double gigabytes) {
