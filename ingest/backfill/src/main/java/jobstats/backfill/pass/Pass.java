@@ -15,7 +15,8 @@ import jobstats.core.process.HeapTrimmer;
 
 /** Walks back in time. While one batch is written, the next ones are read and asked about. */
 public final class Pass {
-  private static final int BATCH = 500;
+  /** The answers for the batches under way are most of the heap. */
+  private static final int BATCH = 250;
 
   /** A smaller batch is no faster. */
   private static final int LEAST_BATCH = 100;
