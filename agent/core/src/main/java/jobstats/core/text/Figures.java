@@ -32,12 +32,12 @@ public final class Figures {
   /** As Slurm prints and reads it: {@code 01:02:03} or {@code 2-01:02:03}. */
   public static String duration(long seconds) {
     long time = Math.max(0, seconds);
-    return (time >= 86_400 ? time / 86_400 + "-" : "")
-        + twoDigits(time / 3600 % 24)
-        + ":"
-        + twoDigits(time / 60 % 60)
-        + ":"
-        + twoDigits(time % 60);
+    byte[] clock = {'0', '0', ':', '0', '0', ':', '0', '0'};
+    setTwoDigits(clock, 0, time / 3600 % 24);
+    setTwoDigits(clock, 3, time / 60 % 60);
+    setTwoDigits(clock, 6, time % 60);
+    String text = new String(clock, StandardCharsets.ISO_8859_1);
+    return time >= 86_400 ? time / 86_400 + "-" + text : text;
   }
 
   /** The same to the nearest minute, such as {@code 01:02}. */
@@ -94,10 +94,19 @@ public final class Figures {
 
   /** For programs, such as {@code 2026-01-31T07:05:00Z}. */
   public static String instant(long epochSecond) {
-    // LocalDateTime prints several times faster than a formatter, but drops ":00".
     LocalDateTime time =
-        LocalDateTime.ofEpochSecond(Math.min(epochSecond, 253_402_300_799L), 0, ZoneOffset.UTC);
-    return time + (time.getSecond() == 0 ? ":00Z" : "Z");
+        LocalDateTime.ofEpochSecond(
+            Math.clamp(epochSecond, -62_167_219_200L, 253_402_300_799L), 0, ZoneOffset.UTC);
+    // A formatter takes many times as long, and a long list has two of these for each job.
+    byte[] text = "0000-00-00T00:00:00Z".getBytes(StandardCharsets.ISO_8859_1);
+    setTwoDigits(text, 0, time.getYear() / 100);
+    setTwoDigits(text, 2, time.getYear() % 100);
+    setTwoDigits(text, 5, time.getMonthValue());
+    setTwoDigits(text, 8, time.getDayOfMonth());
+    setTwoDigits(text, 11, time.getHour());
+    setTwoDigits(text, 14, time.getMinute());
+    setTwoDigits(text, 17, time.getSecond());
+    return new String(text, StandardCharsets.ISO_8859_1);
   }
 
   /** To one place, which is left out if it is 0. */
@@ -137,5 +146,10 @@ public final class Figures {
 
   private static String twoDigits(long value) {
     return (value < 10 ? "0" : "") + value;
+  }
+
+  private static void setTwoDigits(byte[] text, int at, long value) {
+    text[at] = (byte) ('0' + value / 10);
+    text[at + 1] = (byte) ('0' + value % 10);
   }
 }

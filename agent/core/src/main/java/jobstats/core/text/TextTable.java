@@ -1,6 +1,7 @@
 package jobstats.core.text;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,17 +50,26 @@ public final class TextTable {
   }
 
   private String line(String row) {
-    StringBuilder text = new StringBuilder(200);
+    int room = row.length();
+    for (int width : widths) {
+      room += width + 2;
+    }
+    char[] text = new char[room];
+    Arrays.fill(text, ' ');
+    int size = 0;
     for (int column = 0, start = 0; start <= row.length(); column++) {
       int end = end(row, start);
-      int gap = widths[column] - width(row, start, end);
       if (alignments.charAt(column) != '-') {
-        boolean left = alignments.charAt(column) == 'l';
-        text.repeat(' ', left ? 0 : gap).append(row, start, end).repeat(' ', left ? gap + 2 : 2);
+        int gap = widths[column] - width(row, start, end);
+        row.getChars(start, end, text, alignments.charAt(column) == 'l' ? size : size + gap);
+        size += end - start + gap + 2;
       }
       start = end + 1;
     }
-    return text.toString().stripTrailing();
+    while (size > 0 && Character.isWhitespace(text[size - 1])) {
+      size--;
+    }
+    return new String(text, 0, size);
   }
 
   private static int end(String row, int start) {
