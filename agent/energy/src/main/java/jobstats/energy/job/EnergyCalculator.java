@@ -14,6 +14,8 @@ import jobstats.core.job.HostList;
 import jobstats.core.job.Job;
 import jobstats.core.series.Place;
 import jobstats.core.summary.GpuDetail;
+import jobstats.core.summary.GpuUsage;
+import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Summary;
 import jobstats.energy.gpu.GpuCatalogue;
 import jobstats.energy.gpu.GuessedRating;
@@ -65,7 +67,8 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
    */
   JobEnergy withDetails(Job job, JobEnergy energy, Summary summary) {
     if (!energy.gpuWatts().isEmpty()
-        || energy.part("gpu").filter(part -> part.basis() == Basis.MEASURED).isPresent()) {
+        || energy.part("gpu").filter(part -> part.basis() == Basis.MEASURED).isPresent()
+        || !hasGpuDetails(summary)) {
       return energy;
     }
     Map<String, Map<String, Double>> watts = new LinkedHashMap<>();
@@ -217,6 +220,17 @@ record EnergyCalculator(Ratings ratings, EnergyConfig config) {
             ? rating.getAsDouble() * (double) job.runSeconds()
             : joules(gpus) / gpus.size();
     return Optional.of(new Part(joules(gpus) + unseen * each, Basis.ESTIMATED));
+  }
+
+  private static boolean hasGpuDetails(Summary summary) {
+    for (NodeUsage node : summary.nodes().values()) {
+      for (GpuUsage gpu : node.gpus().values()) {
+        if (!gpu.details().isEmpty()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static double joules(List<Trace> traces) {
