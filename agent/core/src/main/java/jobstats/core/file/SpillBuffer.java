@@ -1,42 +1,51 @@
 package jobstats.core.file;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.FilterInputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.function.Supplier;
 import jobstats.core.fault.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes to be read several times. Past 4 MiB they go to a temporary file. */
+/**
+ * Blocks of bytes to be read several times. Past 4 MiB they go to a temporary file. Thread-safe.
+ */
 public final class SpillBuffer implements AutoCloseable {
   private static final int IN_MEMORY = 4 << 20;
 
-  private final ByteArrayOutputStream head = new ByteArrayOutputStream();
-  private @Nullable FileChannel rest;
+  private int bytesInMemory;
+  private long bytesInFile;
+  private @Nullable FileChannel file;
 
-  public void write(byte[] bytes, int offset, int length) {
-    if (rest == null && head.size() + length <= IN_MEMORY) {
-      head.write(bytes, offset, length);
-      return;
+  /** Keeps the first {@code length} bytes, and returns what reads them again. */
+  public synchronized Supplier<byte[]> keep(byte[] bytes, int length) {
+    if (length <= IN_MEMORY - bytesInMemory) {
+      bytesInMemory += length;
+      byte[] copy = Arrays.copyOf(bytes, length);
+      return () -> copy;
     }
     Path directory = Path.of(System.getenv().getOrDefault("TMPDIR", "/tmp"));
     try {
-      if (rest == null) {
-        rest =
+      if (file == null) {
+        file =
             FileChannel.open(
                 Files.createTempFile(directory, "jobstats", ""),
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
       }
-      Channels.newOutputStream(rest).write(bytes, offset, length);
+      FileChannel channel = file;
+      for (ByteBuffer rest = ByteBuffer.wrap(bytes, 0, length); rest.hasRemaining(); ) {
+        channel.write(rest);
+      }
+      long position = bytesInFile;
+      bytesInFile += length;
+      return () -> read(channel, position, length);
     } catch (IOException e) {
       throw new Failure(
           "cannot keep so many jobs in "
@@ -48,24 +57,25 @@ public final class SpillBuffer implements AutoCloseable {
     }
   }
 
-  /** All that was written, until the next call. The stream is not to be closed. */
-  public InputStream read() throws IOException {
-    InputStream first = new ByteArrayInputStream(head.toByteArray());
-    return rest == null
-        ? first
-        : new SequenceInputStream(
-            first,
-            new FilterInputStream(Channels.newInputStream(rest.position(0))) {
-              @Override
-              public void close() {}
-            });
+  private static byte[] read(FileChannel channel, long position, int length) {
+    byte[] bytes = new byte[length];
+    try {
+      for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+        if (channel.read(rest, position + rest.position()) < 0) {
+          throw new EOFException("it was cut short");
+        }
+      }
+    } catch (IOException e) {
+      throw Failure.of("cannot read the temporary file of jobs", e);
+    }
+    return bytes;
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
-      if (rest != null) {
-        rest.close();
+      if (file != null) {
+        file.close();
       }
     } catch (IOException _) {
       // Nothing in it is needed any more.

@@ -13,8 +13,9 @@ import jobstats.core.accounting.JobScope;
 import jobstats.core.job.JobId;
 
 /**
- * The rows of one query that reach beyond its span. slurmdbd sends only the steps that touch the
- * span, so these would lack part of their CPU time and memory, and are read again by id.
+ * The rows that reach beyond the span of the call that gave them. slurmdbd sends only the steps
+ * that touch the span, so these would lack part of their CPU time and memory, and are read again by
+ * id.
  */
 final class CutRows {
   private record Key(String cluster, long rawId, long submitted) {
@@ -23,7 +24,6 @@ final class CutRows {
     }
   }
 
-  private final JobQuery query;
   private final boolean withSteps;
 
   /** By label, as the raw id of an array's last task stands for the whole array. */
@@ -31,13 +31,12 @@ final class CutRows {
 
   private final Map<Key, Optional<SacctRow>> whole = new HashMap<>();
 
-  CutRows(JobQuery query, List<Field> fields) {
-    this.query = query;
+  CutRows(List<Field> fields) {
     this.withSteps = fields.contains(Field.USAGE);
   }
 
   /** Notes a job's row if it is cut, and returns whether it is. One that runs has no counts yet. */
-  boolean note(SacctRow row) {
+  boolean note(SacctRow row, JobQuery query) {
     boolean cut =
         withSteps
             && row.end() > 0

@@ -1,23 +1,18 @@
 package jobstats.core.slurm;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import jobstats.core.accounting.JobList;
 import jobstats.core.accounting.JobRecord;
-import jobstats.core.fault.Failure;
 import jobstats.core.file.SpillBuffer;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Sluid;
+import jobstats.core.process.Command;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,30 +20,16 @@ import org.jspecify.annotations.Nullable;
  * it comes, to find the ids that have several rows, and again to hand out whole jobs.
  */
 final class Listing implements JobList {
-  private static final Set<Field> FIRST_READING =
-      EnumSet.of(Field.RAW_ID, Field.CLUSTER, Field.SLUID);
-
-  /** What tells whether a row's steps are all there. */
-  private static final Set<Field> FIRST_WITH_STEPS =
-      EnumSet.of(
-          Field.JOB_ID,
-          Field.RAW_ID,
-          Field.CLUSTER,
-          Field.SLUID,
-          Field.SUBMIT,
-          Field.START,
-          Field.END,
-          Field.NODE_LIST);
-
   private final SacctOutput output;
   private final CutRows cut;
   private final InstantSource clock;
   private final SpillBuffer bytes = new SpillBuffer();
-  private final LongStream.Builder keys = LongStream.builder();
+  private final List<List<SpilledRows>> answers = new ArrayList<>();
+  private final List<long[]> keys = new ArrayList<>();
   private @Nullable Map<Long, Integer> rowCounts;
 
   private long now;
-  private boolean lacksSluids;
+  private volatile boolean lacksSluids;
 
   Listing(SacctOutput output, CutRows cut, InstantSource clock) {
     this.cut = cut;
@@ -56,20 +37,42 @@ final class Listing implements JobList {
     this.clock = clock;
   }
 
-  /** Adds the answer of a call. All calls come before the first reading. */
-  void fill(InputStream sacct) throws IOException {
-    output.read(
-        sacct,
-        output.fields().contains(Field.USAGE) ? FIRST_WITH_STEPS : FIRST_READING,
-        Optional.of(bytes),
-        0,
+  /** What one call of sacct gave, and the key of each job's row in it. */
+  static final class Part {
+    private final SpilledRows rows;
+    private final LongStream.Builder keys = LongStream.builder();
+
+    private Part(SpilledRows rows) {
+      this.rows = rows;
+    }
+  }
+
+  /**
+   * Reads the answer to a piece, which {@code sacct} gives to the reading that it gets. Pieces
+   * without steps may be read at once.
+   */
+  Part read(QueryPiece piece, Consumer<Command.Reading> sacct) {
+    Part part = new Part(new SpilledRows(new RowLayout(output.fields()), bytes));
+    Consumer<SacctRow> keep =
         row -> {
+          part.rows.add(row);
           if (!row.isStep()) {
-            keys.add(key(row));
-            cut.note(row);
-            lacksSluids = lacksSluids || Sluid.parse(row.get(Field.SLUID)).isEmpty();
+            part.keys.add(row.idKey());
+            cut.note(row, piece.query());
+            if (!lacksSluids && Sluid.parse(row.get(Field.SLUID)).isEmpty()) {
+              lacksSluids = true;
+            }
           }
-        });
+        };
+    sacct.accept(in -> output.read(in, 0, piece.filter(keep)));
+    part.rows.finish();
+    return part;
+  }
+
+  /** Adds the parts of one answer. All answers come before the first reading. */
+  void add(List<Part> parts) {
+    answers.add(parts.stream().map(part -> part.rows).toList());
+    parts.forEach(part -> keys.add(part.keys.build().toArray()));
     now = clock.instant().getEpochSecond();
   }
 
@@ -87,25 +90,21 @@ final class Listing implements JobList {
         new StepFolder(
             printed -> {
               SacctRow row = cut.whole(printed);
-              Integer count = counts.get(key(row));
+              Integer count = counts.isEmpty() ? null : counts.get(row.idKey());
               if (count == null) {
                 if (row.state() != JobState.REVOKED) {
                   sink.accept(JobRecord.of(row));
                 }
                 return;
               }
-              List<SacctRow> rows = gathering.computeIfAbsent(key(row), _ -> new ArrayList<>());
+              List<SacctRow> rows = gathering.computeIfAbsent(row.idKey(), _ -> new ArrayList<>());
               rows.add(row);
               if (rows.size() == count) {
-                gathering.remove(key(row));
+                gathering.remove(row.idKey());
                 JobRecord.of(rows).forEach(sink);
               }
             });
-    try {
-      output.read(bytes.read(), EnumSet.allOf(Field.class), Optional.empty(), now, folder::add);
-    } catch (IOException e) {
-      throw Failure.of("cannot read the output of sacct again", e);
-    }
+    answers.forEach(calls -> SpilledRows.merge(calls, now, folder::add));
     folder.flush();
   }
 
@@ -118,7 +117,8 @@ final class Listing implements JobList {
   private Map<Long, Integer> rowCounts() {
     if (rowCounts == null) {
       rowCounts = new HashMap<>();
-      long[] sorted = keys.build().sorted().toArray();
+      long[] sorted = keys.stream().flatMapToLong(LongStream::of).sorted().toArray();
+      keys.clear();
       for (int i = 1; i < sorted.length; i++) {
         if (sorted[i] == sorted[i - 1]) {
           rowCounts.put(sorted[i], rowCounts.getOrDefault(sorted[i], 1) + 1);
@@ -126,9 +126,5 @@ final class Listing implements JobList {
       }
     }
     return rowCounts;
-  }
-
-  private static long key(SacctRow row) {
-    return (long) row.get(Field.CLUSTER).hashCode() << 32 | row.rawId();
   }
 }

@@ -24,8 +24,13 @@ record QuerySpan(long from, long until) {
               + Math.max(1, MOST_PIECES * step / DAY)
               + " days, or ask a Slurm operator, who has no such limit.");
     }
-    return LongStream.iterate(from, start -> start < until, start -> start + step)
-        .mapToObj(start -> new QuerySpan(start, Math.min(until, start + step)))
+    // All are as long, so that no cut is so recent that a job's end before it may yet be recorded.
+    long count = Math.ceilDiv(until - from, step);
+    return LongStream.range(0, count)
+        .mapToObj(
+            i ->
+                new QuerySpan(
+                    from + (until - from) * i / count, from + (until - from) * (i + 1) / count))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package jobstats.core.slurm;
 
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,9 +41,9 @@ public final class Runaways {
 
   /** The attempts, with each that is a runaway {@link Attempt#asRunaway marked and cut}. */
   public List<Attempt> checked(List<Attempt> attempts) {
-    return attempts.stream()
-        .map(attempt -> isRunaway(attempt) ? attempt.asRunaway() : attempt)
-        .toList();
+    List<Attempt> checked = new ArrayList<>(attempts);
+    checked.replaceAll(attempt -> isRunaway(attempt) ? attempt.asRunaway() : attempt);
+    return checked;
   }
 
   private boolean isRunaway(Attempt attempt) {

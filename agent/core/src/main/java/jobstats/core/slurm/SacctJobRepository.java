@@ -3,15 +3,14 @@ package jobstats.core.slurm;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Gatherers;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobList;
@@ -20,9 +19,9 @@ import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
-import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.process.Command;
+import jobstats.core.process.SideTasks;
 
 /** Reads jobs through sacct, so that a user sees only what Slurm lets them see. */
 record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource clock)
@@ -69,7 +68,7 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
             .between(query.from() - reach.toSeconds(), query.until());
     List<Field> fields = Field.of(details, slurm);
     try {
-      stream(whole, SacctOptions.of(whole), fields, sink);
+      stream(List.of(QueryPiece.whole(whole)), fields, sink);
     } catch (Failure e) {
       // sacct refuses the id of a user who has left, and has one exit code for all faults.
       if (byUser
@@ -87,27 +86,27 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
       if (from >= whole.until()) {
         return;
       }
-      JobQuery allowed = whole.between(from, whole.until());
-      byIds(allowed, longest).forEach(some -> stream(allowed, some, fields, sink));
+      stream(QueryPiece.within(whole.between(from, whole.until()), longest, now()), fields, sink);
     }
   }
 
-  private void stream(
-      JobQuery query, List<String> options, List<Field> fields, Consumer<JobRecord> sink) {
-    CutRows cut = new CutRows(query, fields);
+  private void stream(List<QueryPiece> pieces, List<Field> fields, Consumer<JobRecord> sink) {
+    CutRows cut = new CutRows(fields);
     Map<Long, List<SacctRow>> waiting = new HashMap<>();
-    rows(
-        options,
-        fields,
-        row -> {
-          if (cut.note(row)
-              || row.state() == JobState.RESIZING
-              || waiting.containsKey(row.rawId())) {
-            waiting.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
-          } else if (row.state() != JobState.REVOKED) {
-            sink.accept(JobRecord.of(row));
-          }
-        });
+    for (QueryPiece piece : pieces) {
+      rows(
+          piece,
+          fields,
+          row -> {
+            if (cut.note(row, piece.query())
+                || row.state() == JobState.RESIZING
+                || waiting.containsKey(row.rawId())) {
+              waiting.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
+            } else if (row.state() != JobState.REVOKED) {
+              sink.accept(JobRecord.of(row));
+            }
+          });
+    }
     readAgain(cut, fields);
     waiting
         .values()
@@ -115,31 +114,29 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
   }
 
   /** Gives {@code sink} each job's row of one call, with the counts of its steps. */
-  private void rows(List<String> options, List<Field> fields, Consumer<SacctRow> sink) {
+  private void rows(QueryPiece piece, List<Field> fields, Consumer<SacctRow> sink) {
     SacctOutput output = SacctOutput.of(fields);
     StepFolder folder = new StepFolder(sink);
-    command(output, options)
-        .run(
-            "",
-            in ->
-                output.read(in, EnumSet.allOf(Field.class), Optional.empty(), now(), folder::add));
+    command(output, piece).run("", in -> output.read(in, now(), piece.filter(folder::add)));
     folder.flush();
   }
 
   private void readAgain(CutRows cut, List<Field> fields) {
-    cut.readAgain((byId, sink) -> rows(SacctOptions.of(byId), fields, sink));
+    cut.readAgain((byId, sink) -> rows(QueryPiece.whole(byId), fields, sink));
   }
 
   private Listing read(JobQuery query, List<Field> fields) {
     SacctOutput output = SacctOutput.of(fields);
-    CutRows cut = new CutRows(query, fields);
+    CutRows cut = new CutRows(fields);
     Listing listing = new Listing(output, cut, clock);
+    Function<QueryPiece, Listing.Part> ask =
+        piece -> listing.read(piece, reading -> command(output, piece).run("", reading));
     try {
       for (JobQuery call : SacctOptions.calls(query)) {
         try {
-          command(output, SacctOptions.of(call)).run("", listing::fill);
+          listing.add(atOnce(QueryPiece.halves(call, fields, now()), ask));
         } catch (Failure e) {
-          byIds(call, longestSpan(e)).forEach(some -> command(output, some).run("", listing::fill));
+          listing.add(QueryPiece.within(call, longestSpan(e), now()).stream().map(ask).toList());
         }
       }
       readAgain(cut, fields);
@@ -158,39 +155,20 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
     return AccountingRules.ask(slurm).longestSpan().orElseThrow(() -> failure);
   }
 
-  /**
-   * The options of calls that give what a refused one would have given; a call with ids has no
-   * limit. The pieces only find the ids: read in pieces, a long job would come several times, each
-   * with some of its steps.
-   */
-  private List<List<String>> byIds(JobQuery refused, Duration longest) {
-    SacctOutput output = SacctOutput.of(List.of(Field.JOB_ID));
-    Set<JobId> leaders = new LinkedHashSet<>();
-    for (QuerySpan piece :
-        new QuerySpan(refused.from(), Math.min(refused.until(), now() + 1)).pieces(longest)) {
-      command(output, SacctOptions.of(refused.between(piece.from(), piece.until())))
-          .run(
-              "",
-              in ->
-                  output.read(
-                      in,
-                      Set.of(Field.JOB_ID),
-                      Optional.empty(),
-                      0,
-                      row -> leaders.add(JobId.of(row.number(Field.JOB_ID)))));
+  private static List<Listing.Part> atOnce(
+      List<QueryPiece> pieces, Function<QueryPiece, Listing.Part> ask) {
+    if (pieces.size() == 1) {
+      return List.of(ask.apply(pieces.getFirst()));
     }
-    // With ids, sacct counts a job from its submission, and otherwise from when it could start.
-    // These states make it do the latter.
-    List<String> states =
-        refused.states().isEmpty() ? List.of("--state=pending,running,suspended") : List.of();
-    return leaders.stream()
-        .gather(Gatherers.windowFixed(JobQuery.MAX_IDS))
-        .map(ids -> joined(SacctOptions.of(refused.withIds(ids)), states))
-        .toList();
+    try (SideTasks tasks = new SideTasks()) {
+      List<Supplier<Listing.Part>> calls =
+          pieces.stream().map(piece -> tasks.start(() -> ask.apply(piece))).toList();
+      return calls.stream().map(Supplier::get).toList();
+    }
   }
 
-  private Command command(SacctOutput output, List<String> selection) {
-    return sacct(joined(output.options(), selection));
+  private Command command(SacctOutput output, QueryPiece piece) {
+    return sacct(joined(output.options(), SacctOptions.of(piece.query())));
   }
 
   private Command sacct(List<String> arguments) {

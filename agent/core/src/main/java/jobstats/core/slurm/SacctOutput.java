@@ -6,16 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import jobstats.core.fault.Printable;
-import jobstats.core.file.SpillBuffer;
 
 /**
  * Splits sacct's output. It escapes nothing, so rows are found by counting a delimiter that no
@@ -41,58 +36,71 @@ record SacctOutput(String delimiter, List<Field> fields) {
         "--format=" + format);
   }
 
-  /** Gives {@code sink} each row with its {@code wanted} fields, and {@code copy} every byte. */
-  void read(
-      InputStream in,
-      Set<Field> wanted,
-      Optional<SpillBuffer> copy,
-      long now,
-      Consumer<SacctRow> sink)
-      throws IOException {
+  /** Gives {@code sink} each row. {@code now} is when they were printed. */
+  void read(InputStream in, long now, Consumer<SacctRow> sink) throws IOException {
+    RowLayout layout = new RowLayout(fields);
     byte[] mark = delimiter.getBytes(US_ASCII);
+    byte first = mark[0];
+    int columns = fields.size();
+    int table = layout.tableSize();
     byte[] buffer = new byte[1 << 16];
     int filled = 0;
-    int scanned = 0;
+    byte[] row = new byte[table + buffer.length];
+    int size = table;
+    int fieldStart = table;
     int column = 0;
-    Map<Field, String> row = new EnumMap<>(Field.class);
     for (int count; (count = in.read(buffer, filled, buffer.length - filled)) >= 0; ) {
-      if (copy.isPresent()) {
-        copy.get().write(buffer, filled, count);
-      }
       filled += count;
-      int start = 0;
-      for (; scanned + mark.length <= filled; scanned++) {
-        if (buffer[scanned] == mark[0]
-            && Arrays.equals(buffer, scanned, scanned + mark.length, mark, 0, mark.length)) {
-          if (wanted.contains(fields.get(column))) {
-            String value = new String(buffer, start, scanned - start, UTF_8);
-            // The line break that ended the last row stands before a row's first field, an id.
-            row.put(
-                fields.get(column),
-                column == 0 ? value.substring(value.lastIndexOf('\n') + 1) : value);
-          }
-          if (++column == fields.size()) {
-            sink.accept(new SacctRow(row, now));
-            row = new EnumMap<>(Field.class);
-            column = 0;
-          }
-          start = scanned + mark.length;
-          scanned = start - 1;
-        }
+      if (size - fieldStart >= MAX_FIELD) {
+        throw new IOException("a field is longer than " + (MAX_FIELD >> 20) + " MiB");
       }
-      System.arraycopy(buffer, start, buffer, 0, filled - start);
-      filled -= start;
-      scanned -= start;
-      if (filled == buffer.length) {
-        if (filled >= MAX_FIELD) {
-          throw new IOException("a field is longer than " + (MAX_FIELD >> 20) + " MiB");
-        }
-        buffer = Arrays.copyOf(buffer, filled * 2);
+      if (size + filled > row.length) {
+        row = Arrays.copyOf(row, size + Math.max(filled, size / 2));
       }
+      int at = 0;
+      for (int last = filled - mark.length; at <= last; ) {
+        byte next = buffer[at];
+        if (next != first || !startsWith(buffer, at, mark)) {
+          row[size++] = next;
+          at++;
+          continue;
+        }
+        at += mark.length;
+        RowLayout.setStart(row, column, column == 0 ? lineStart(row, table, size) : fieldStart);
+        if (++column == columns) {
+          RowLayout.setStart(row, column, size);
+          sink.accept(new SacctRow(layout, Arrays.copyOf(row, size), now));
+          column = 0;
+          size = table;
+        }
+        fieldStart = size;
+      }
+      filled -= at;
+      System.arraycopy(buffer, at, buffer, 0, filled);
     }
-    String rest = new String(buffer, 0, filled, UTF_8);
+    String rest =
+        new String(row, fieldStart, size - fieldStart, UTF_8)
+            + new String(buffer, 0, filled, UTF_8);
     if (column > 0 || !rest.isBlank()) {
       throw new IOException("it does not end with a whole row: " + Printable.quoted(rest));
     }
+  }
+
+  private static boolean startsWith(byte[] buffer, int at, byte[] mark) {
+    for (int i = 1; i < mark.length; i++) {
+      if (buffer[at + i] != mark[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The line break that ended the last row stands before a row's first field, an id. */
+  private static int lineStart(byte[] row, int from, int to) {
+    int start = to;
+    while (start > from && row[start - 1] != '\n') {
+      start--;
+    }
+    return start;
   }
 }

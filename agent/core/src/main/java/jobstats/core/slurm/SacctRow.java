@@ -1,6 +1,7 @@
 package jobstats.core.slurm;
 
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -25,39 +26,103 @@ final class SacctRow implements AccountingRow {
   private static final Pattern SIGNAL = Pattern.compile("\\d+:(\\d{1,3})");
   private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
 
-  private final Map<Field, String> fields;
+  private final RowLayout layout;
+  private final byte[] bytes;
   private final long now;
   private final SlurmCounts ofSteps;
 
-  /** Kept, as readers ask often. It is immutable, so two threads may each make their own. */
+  /** Kept, as readers ask often. They are immutable, so two threads may each make their own. */
   private @Nullable JobDetails details;
 
+  private @Nullable JobState state;
+
   /** {@code now} is when it was printed, in seconds since 1970. */
-  SacctRow(Map<Field, String> fields, long now) {
-    this(fields, now, SlurmCounts.NONE);
+  SacctRow(RowLayout layout, byte[] bytes, long now) {
+    this(layout, bytes, now, SlurmCounts.NONE);
   }
 
-  private SacctRow(Map<Field, String> fields, long now, SlurmCounts ofSteps) {
-    this.fields = fields;
+  private SacctRow(RowLayout layout, byte[] bytes, long now, SlurmCounts ofSteps) {
+    this.layout = layout;
+    this.bytes = bytes;
     this.now = now;
     this.ofSteps = ofSteps;
   }
 
   /** This job's row, with what its steps add up to. */
   SacctRow withSteps(SlurmCounts counts) {
-    return new SacctRow(fields, now, counts);
+    return new SacctRow(layout, bytes, now, counts);
+  }
+
+  /** In the form of its {@link RowLayout}. Not to be changed. */
+  byte[] bytes() {
+    return bytes;
   }
 
   String get(Field field) {
-    return fields.getOrDefault(field, "");
+    int start = layout.start(bytes, field);
+    int end = layout.end(bytes, field);
+    return start == end ? "" : new String(bytes, start, end - start, UTF_8);
+  }
+
+  /** Whether the field is this ASCII text. */
+  private boolean is(Field field, String text) {
+    int start = layout.start(bytes, field);
+    boolean same = layout.end(bytes, field) - start == text.length();
+    for (int i = 0; same && i < text.length(); i++) {
+      same = bytes[start + i] == text.charAt(i);
+    }
+    return same;
+  }
+
+  /** Where the field has this ASCII character; -1 if it has none. */
+  private int find(Field field, char wanted) {
+    for (int at = layout.start(bytes, field), end = layout.end(bytes, field); at < end; at++) {
+      if (bytes[at] == wanted) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  /** The same for all rows of one id in one cluster. */
+  long idKey() {
+    int hash = 0;
+    int end = layout.end(bytes, Field.CLUSTER);
+    for (int at = layout.start(bytes, Field.CLUSTER); at < end; at++) {
+      hash = 31 * hash + bytes[at];
+    }
+    return (long) hash << 32 | rawId();
+  }
+
+  /** The order in which sacct prints jobs: by submission, array, task and raw id. */
+  static int compareAsPrinted(SacctRow one, SacctRow other) {
+    int order = Long.compare(one.submitted(), other.submitted());
+    order = order != 0 ? order : Long.compare(one.array(), other.array());
+    order = order != 0 ? order : Long.compare(one.task(), other.task());
+    return order != 0 ? order : Long.compare(one.rawId(), other.rawId());
+  }
+
+  private long array() {
+    return find(Field.JOB_ID, '_') < 0 ? 0 : number(Field.JOB_ID);
+  }
+
+  /** An array's pending tasks come after the others. */
+  private long task() {
+    int mark = find(Field.JOB_ID, '_');
+    return mark < 0 || find(Field.JOB_ID, '[') >= 0
+        ? Long.MAX_VALUE
+        : number(mark + 1, layout.end(bytes, Field.JOB_ID));
   }
 
   /** The digits that the field starts with; 0 for Unknown, None and the like. */
   long number(Field field) {
-    String text = get(field);
+    return number(layout.start(bytes, field), layout.end(bytes, field));
+  }
+
+  private long number(int start, int end) {
     long number = 0;
-    for (int i = 0, end = Math.min(18, text.length()); i < end; i++) {
-      int digit = text.charAt(i) - '0';
+    for (int at = start, last = Math.min(start + 18, end); at < last; at++) {
+      int digit = bytes[at] - '0';
       if (digit < 0 || digit > 9) {
         break;
       }
@@ -78,7 +143,12 @@ final class SacctRow implements AccountingRow {
 
   @Override
   public JobState state() {
-    return JobState.parse(get(Field.STATE));
+    JobState known = state;
+    if (known == null) {
+      known = JobState.parse(get(Field.STATE));
+      state = known;
+    }
+    return known;
   }
 
   @Override
@@ -89,7 +159,7 @@ final class SacctRow implements AccountingRow {
   /** A pending job can show an expected start, and one cancelled while pending the time of that. */
   @Override
   public long start() {
-    return state() == JobState.PENDING || get(Field.NODE_LIST).equals("None assigned")
+    return state() == JobState.PENDING || is(Field.NODE_LIST, "None assigned")
         ? 0
         : number(Field.START);
   }
@@ -116,7 +186,7 @@ final class SacctRow implements AccountingRow {
   }
 
   boolean isStep() {
-    return get(Field.RAW_ID).indexOf('.') >= 0;
+    return find(Field.RAW_ID, '.') >= 0;
   }
 
   @Override
@@ -172,7 +242,7 @@ final class SacctRow implements AccountingRow {
   }
 
   private Ending ending() {
-    Field code = fields.containsKey(Field.LOW_EXIT_CODE) ? Field.LOW_EXIT_CODE : Field.EXIT_CODE;
+    Field code = layout.has(Field.LOW_EXIT_CODE) ? Field.LOW_EXIT_CODE : Field.EXIT_CODE;
     if (get(code).isEmpty()) {
       return Ending.UNKNOWN;
     }
@@ -198,7 +268,7 @@ final class SacctRow implements AccountingRow {
 
   /** Whether its steps say how they ended. */
   boolean hasEndings() {
-    return fields.containsKey(Field.EXIT_CODE) || fields.containsKey(Field.LOW_EXIT_CODE);
+    return layout.has(Field.EXIT_CODE) || layout.has(Field.LOW_EXIT_CODE);
   }
 
   /** This row, which is a step's. */
@@ -237,8 +307,7 @@ final class SacctRow implements AccountingRow {
 
   /** 0 if the field is no length of time. */
   private double seconds(Field field) {
-    String text = get(field);
-    return text.isEmpty() || text.equals("00:00:00") ? 0 : SlurmAmount.seconds(text).orElse(0);
+    return is(field, "") || is(field, "00:00:00") ? 0 : SlurmAmount.seconds(get(field)).orElse(0);
   }
 
   private OptionalDouble requestedMemory() {

@@ -1,9 +1,7 @@
 package jobstats.core.slurm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -47,11 +45,12 @@ class ListingTest {
           .append('\n');
     }
     Listing listing =
-        new Listing(
-            new SacctOutput("|", FIELDS),
-            new CutRows(JobQuery.of(JobScope.ALL), FIELDS),
-            InstantSource.system());
-    listing.fill(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
+        new Listing(new SacctOutput("|", FIELDS), new CutRows(FIELDS), InstantSource.system());
+    listing.add(
+        List.of(
+            listing.read(
+                QueryPiece.whole(JobQuery.of(JobScope.ALL)),
+                SacctLines.printing(text.toString()))));
     return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
   }
 

@@ -6,8 +6,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
@@ -21,12 +19,8 @@ public final class SacctOutputFuzz {
     List<SacctRow> rows = new ArrayList<>();
     try {
       new SacctOutput("|", List.of(Field.values()))
-          .read(
-              new ByteArrayInputStream(input),
-              Set.of(Field.values()),
-              Optional.empty(),
-              0,
-              rows::add);
+          .read(new ByteArrayInputStream(input), 0, rows::add);
+
     } catch (IOException _) {
       return;
     }

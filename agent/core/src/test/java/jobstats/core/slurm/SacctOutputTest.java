@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -33,12 +31,8 @@ class SacctOutputTest {
         };
     List<String> rows = new ArrayList<>();
     new SacctOutput(END, FIELDS)
-        .read(
-            pipe,
-            Set.copyOf(FIELDS),
-            Optional.empty(),
-            0,
-            row -> rows.add(row.get(Field.RAW_ID) + "=" + row.get(Field.COMMENT)));
+        .read(pipe, 0, row -> rows.add(row.get(Field.RAW_ID) + "=" + row.get(Field.COMMENT)));
+
     return rows;
   }
 
