@@ -39,7 +39,9 @@ final class Js1Codec {
   }
 
   static Json.Obj decode(String payload) {
-    if (JsonReader.read(inflate(unpack(payload)), "the JS1 summary") instanceof Json.Obj document
+    byte[] packed = unpack(payload);
+    byte[] json = PlainGzip.inflate(packed).orElseGet(() -> inflate(packed));
+    if (JsonReader.read(json, "the JS1 summary") instanceof Json.Obj document
         && document.at("nodes") instanceof Json.Obj) {
       return document;
     }
@@ -54,9 +56,7 @@ final class Js1Codec {
     }
   }
 
-  /**
-   * Commons Compress clears 30 kB of buffers for each summary: a third of the time of a long list.
-   */
+  /** Any gzip. This also says what is wrong with one that is corrupt. */
   private static byte[] inflate(byte[] packed) {
     try (InputStream gzip =
         new GZIPInputStream(new ByteArrayInputStream(packed), packed.length + 1)) {

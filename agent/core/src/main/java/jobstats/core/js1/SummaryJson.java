@@ -202,7 +202,8 @@ public final class SummaryJson {
   }
 
   static OptionalDouble share(Json value) {
-    return amount(value).orElse(2) <= 1 ? amount(value) : OptionalDouble.empty();
+    OptionalDouble amount = amount(value);
+    return amount.orElse(2) <= 1 ? amount : OptionalDouble.empty();
   }
 
   private static NodeUsage readNode(String name, Json node, FindingsJson findings, long seconds) {
@@ -210,7 +211,9 @@ public final class SummaryJson {
     Json used = node.at("gpu_used_memory");
     Json load = node.at("gpu_utilization");
     Map<String, GpuUsage> gpus = new TreeMap<>();
-    for (Json map : List.of(total, used, load)) {
+    boolean bare = total == Json.Word.NULL && used == Json.Word.NULL && load == Json.Word.NULL;
+    boolean detailed = !bare && !NODE_KEYS.containsAll(node.members().keySet());
+    for (Json map : bare ? List.<Json>of() : List.of(total, used, load)) {
       for (String key : map.members().keySet()) {
         gpus.computeIfAbsent(
             key,
@@ -221,7 +224,7 @@ public final class SummaryJson {
                     amount(load.at(key)),
                     findings.stop(name, key, seconds),
                     findings.faults(name, key),
-                    details(node, key)));
+                    detailed ? details(node, key) : Map.of()));
       }
     }
     return new NodeUsage(
@@ -234,9 +237,7 @@ public final class SummaryJson {
   }
 
   private static Map<String, Double> details(Json node, String gpu) {
-    if (NODE_KEYS.containsAll(node.members().keySet())) {
-      return Map.of();
-    }
+
     Map<String, Double> details = new TreeMap<>(GpuDetail.ORDER);
     node.members()
         .forEach(

@@ -31,7 +31,32 @@ public sealed interface Json {
   record Str(String value) implements Json {}
 
   /** A number, as it is spelt. */
-  record Num(String spelling) implements Json {}
+  record Num(String spelling) implements Json {
+    /** Up to so many digits are exact in a double, so that one division rounds them rightly. */
+    private static final int EXACT_DIGITS = 15;
+
+    /** Most numbers are plain and short, and the general parser is several times slower. */
+    private double value() {
+      int length = spelling.length();
+      if (length > EXACT_DIGITS) {
+        return NumberInput.parseDouble(spelling, true);
+      }
+      long digits = 0;
+      long scale = 0;
+      for (int i = 0; i < length; i++) {
+        char next = spelling.charAt(i);
+        if (next >= '0' && next <= '9') {
+          digits = 10 * digits + next - '0';
+          scale *= 10;
+        } else if (next == '.') {
+          scale = 1;
+        } else {
+          return NumberInput.parseDouble(spelling, true);
+        }
+      }
+      return (double) digits / (double) Math.max(1, scale);
+    }
+  }
 
   /** The three words of JSON. */
   enum Word implements Json {
@@ -76,7 +101,8 @@ public sealed interface Json {
 
   /** The field {@code key} of an object; JSON's null if there is none. */
   default Json at(String key) {
-    return members().getOrDefault(key, Word.NULL);
+    Json value = this instanceof Obj(Map<String, Json> fields) ? fields.get(key) : null;
+    return value == null ? Word.NULL : value;
   }
 
   /** The fields of an object; none for any other value. */
@@ -95,8 +121,7 @@ public sealed interface Json {
 
   /** The value of a finite number. */
   default OptionalDouble number() {
-    double value =
-        this instanceof Num(String spelling) ? NumberInput.parseDouble(spelling, true) : Double.NaN;
+    double value = this instanceof Num number ? number.value() : Double.NaN;
     return Double.isFinite(value) ? OptionalDouble.of(value) : OptionalDouble.empty();
   }
 }

@@ -90,8 +90,7 @@ public final class JsonReader {
 
   /** NaN and the infinities become null, so that all that is printed is JSON. */
   private static Json number(String spelling) {
-    return Character.isDigit(spelling.charAt(spelling.length() - 1))
-        ? new Json.Num(spelling)
-        : Json.Word.NULL;
+    char last = spelling.charAt(spelling.length() - 1);
+    return last >= '0' && last <= '9' ? new Json.Num(spelling) : Json.Word.NULL;
   }
 }

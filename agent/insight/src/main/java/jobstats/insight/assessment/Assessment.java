@@ -54,11 +54,11 @@ public record Assessment(
               ? own.map(Efficiency::of).orElse(Efficiency.UNKNOWN)
               : efficiency;
       incomplete |= own.isPresent() && Evidence.lacksDevices(row.job(), own.get());
-      hours =
-          hours.plus(
-              own.isPresent()
-                  ? Consumption.of(row.job(), own.get(), its)
-                  : Consumption.of(row.job(), its));
+      Consumption ofRow =
+          own.isPresent()
+              ? Consumption.of(row.job(), own.get(), its)
+              : Consumption.of(row.job(), its);
+      hours = resized ? hours.plus(ofRow) : ofRow;
     }
     if (resized) {
       // A GPU that the job gave back counts only for the time that it had it.

@@ -16,6 +16,7 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.Row;
 import jobstats.core.job.SlurmCounts;
+import jobstats.core.json.Json;
 import jobstats.core.prometheus.Fetch;
 import jobstats.core.prometheus.Metrics;
 import jobstats.core.summary.Summary;
@@ -32,7 +33,10 @@ import jobstats.energy.job.PowerProfile;
 record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, CountsReader counts) {
   List<Assessment> assess(List<Attempt> recorded) {
     List<Attempt> attempts = site.runaways().checked(recorded);
-    List<Row> rows = attempts.stream().flatMap(attempt -> attempt.rows().stream()).toList();
+    List<Row> rows = new ArrayList<>(attempts.size());
+    for (Attempt attempt : attempts) {
+      attempt.rows().forEach(rows::add);
+    }
     Map<Job, SummaryLookup> found =
         effort == Effort.FRESH
             ? new HashMap<>()
@@ -58,19 +62,19 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
 
     List<Assessment> assessments = new ArrayList<>();
     for (Attempt attempt : attempts) {
-      List<EnergyBill> bills = new ArrayList<>();
+      List<EnergyBill> bills = new ArrayList<>(attempt.rows().size());
       boolean stored = true;
       for (Row row : attempt.rows()) {
         Job job = row.job();
         Optional<JobEnergy> own = Optional.ofNullable(storedEnergy.get(job));
+        SummaryLookup lookup = Objects.requireNonNull(found.get(job));
         stored &=
-            found.get(job) instanceof SummaryLookup.Found summary
+            lookup instanceof SummaryLookup.Found summary
                 && summary.stored().isPresent()
                 && (own.isPresent() || !site.estimates());
         Optional<PowerProfile> measured =
             Optional.ofNullable(power.isEmpty() ? null : power.get(job));
-        Optional<Summary> its = Objects.requireNonNull(found.get(job)).withNodes();
-        bills.add(bill(job, own, measured, its, attempts.size() > 3));
+        bills.add(bill(job, own, measured, lookup.withNodes(), attempts.size() > 3));
       }
       SlurmCounts counted =
           asksSlurm && attempt.counts().equals(SlurmCounts.NONE)
@@ -83,6 +87,7 @@ record AssessmentPass(Assessments site, Effort effort, Metrics prometheus, Count
 
   private static Optional<JobEnergy> energyIn(Job job, SummaryLookup lookup) {
     return lookup instanceof SummaryLookup.Found found
+            && found.document().at(EnergyJson.KEY) != Json.Word.NULL
         ? EnergyJson.read(
             found.document(),
             job,

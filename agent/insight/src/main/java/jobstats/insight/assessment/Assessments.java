@@ -2,6 +2,7 @@ package jobstats.insight.assessment;
 
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -114,8 +115,13 @@ public record Assessments(
     boolean stored = !effort.asksPrometheus();
     int decoders = Math.min(MOST_DECODERS, Runtime.getRuntime().availableProcessors());
     Function<List<JobRecord>, T> work =
-        some ->
-            prepare.apply(pass.assess(some.stream().map(select).flatMap(List::stream).toList()));
+        some -> {
+          List<Attempt> attempts = new ArrayList<>(some.size());
+          for (JobRecord job : some) {
+            select.apply(job).forEach(attempts::add);
+          }
+          return prepare.apply(pass.assess(attempts));
+        };
     try (OrderedBatches<JobRecord, T> batches =
         new OrderedBatches<>(
             effort == Effort.STORED ? 100 : 500, stored ? decoders : 2, work, sink)) {

@@ -28,7 +28,7 @@ public record SummaryFinder(Optional<ExternalTables> external, Log log) {
    * @param needed whether a fault of the external database is thrown, as nothing will be measured
    */
   public Map<Job, SummaryLookup> stored(List<Row> rows, boolean needed) {
-    Map<Job, SummaryLookup> found = new HashMap<>();
+    Map<Job, SummaryLookup> found = HashMap.newHashMap(rows.size());
     List<Row> bare = new ArrayList<>();
     for (Row row : rows) {
       // A requeued job's running row can hold the summary of the attempt before.

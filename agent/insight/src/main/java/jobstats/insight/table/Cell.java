@@ -43,7 +43,8 @@ public sealed interface Cell {
       case Unknown _ -> "-";
       case Text(String text) -> text.isEmpty() ? "-" : Printable.excerpt(text, 40);
       case Truth(boolean value) -> value ? "yes" : "no";
-      case Amount(double value, FigureUnit unit, Mark mark) -> mark.inTables + unit.forTable(value);
+      case Amount(double value, FigureUnit unit, Mark mark) ->
+          mark == Mark.NONE ? unit.forTable(value) : mark.inTables + unit.forTable(value);
     };
   }
 

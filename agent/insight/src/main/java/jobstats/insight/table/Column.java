@@ -37,11 +37,11 @@ public record Column<T>(
 
   public static <T> Column<T> ofShare(
       String name, String heading, Function<T, Optional<Share>> share) {
-    return new Column<>(name, heading, share.andThen(Cell::of));
+    return new Column<>(name, heading, row -> Cell.of(share.apply(row)));
   }
 
   public static <T> Column<T> ofText(String name, String heading, Function<T, String> text) {
-    return new Column<T>(name, heading, text.andThen(Cell::of)).alignedLeft();
+    return new Column<T>(name, heading, row -> Cell.of(text.apply(row))).alignedLeft();
   }
 
   /** The same columns for rows of which {@code T} is a part. */

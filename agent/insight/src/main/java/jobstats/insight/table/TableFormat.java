@@ -21,11 +21,11 @@ public final class TableFormat implements Format {
 
   @Override
   public String line(List<Cell> cells) {
-    StringBuilder line = new StringBuilder(128);
-    for (Cell cell : cells) {
-      line.append(line.isEmpty() ? "" : "\t").append(cell.forTable());
+    String[] texts = new String[cells.size()];
+    for (int i = 0; i < texts.length; i++) {
+      texts[i] = cells.get(i).forTable();
     }
-    return line.toString();
+    return String.join("\t", texts);
   }
 
   @Override

@@ -8,10 +8,12 @@ import static jobstats.core.text.FigureUnit.SECONDS;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import jobstats.core.job.Attempt;
 import jobstats.core.text.FigureUnit;
 import jobstats.core.text.Figures;
 import jobstats.energy.job.EnergyBill;
@@ -120,11 +122,7 @@ public final class Columns {
                 "",
                 one ->
                     one.job().running() ? Cell.UNKNOWN : Cell.of(Figures.instant(one.job().end()))),
-            Column.<Assessment>of(
-                    "wait_seconds",
-                    "Wait",
-                    SECONDS,
-                    one -> one.attempt().waited().stream().asDoubleStream().findAny().orElse(NaN))
+            Column.<Assessment>of("wait_seconds", "Wait", SECONDS, one -> waited(one.attempt()))
                 .notInCsv(),
             Column.of(
                 "elapsed_seconds", "Elapsed", SECONDS, one -> (double) one.job().runSeconds()),
@@ -304,5 +302,10 @@ public final class Columns {
     return job.evidence() == Evidence.COMPLETE
         ? "summary"
         : job.lacksSummaryAs(SummaryLookup.Cause.CORRUPT) ? "corrupt" : job.evidence().key();
+  }
+
+  private static double waited(Attempt attempt) {
+    OptionalLong seconds = attempt.waited();
+    return seconds.isPresent() ? (double) seconds.getAsLong() : NaN;
   }
 }
