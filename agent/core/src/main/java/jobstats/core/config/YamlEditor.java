@@ -2,6 +2,7 @@ package jobstats.core.config;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -20,12 +21,13 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * Changes one value of a YAML text where the parser finds it, and leaves every other character.
- * Values are one line of YAML.
+ * Values are one line of YAML. An edit that would break the text or change more is a {@link
+ * Failure}.
  */
 public record YamlEditor(String text) {
   /** Sets a key such as {@code prometheus.url}. */
   public YamlEditor set(String key, String value) {
-    return set(root(), List.of(key.split("\\.", -1)), value, true);
+    return checked(set(root(), List.of(key.split("\\.", -1)), value, true), key, value, false);
   }
 
   /** Puts an item first in the list under a top-level key. */
@@ -37,9 +39,35 @@ public record YamlEditor(String text) {
       return set(key, "[" + item + "]");
     }
     int start = at(list.getStartMark());
-    return isBlock(list)
-        ? splice(start, start, "- " + item + "\n" + indent(list))
-        : splice(start + 1, start + 1, item + ", ");
+    YamlEditor edited =
+        isBlock(list)
+            ? splice(start, start, "- " + item + "\n" + indent(list))
+            : splice(start + 1, start + 1, item + ", ");
+    return checked(edited, key, "[" + item + "]", true);
+  }
+
+  /** Anchors, tags, folded texts and a document's end mark all move the place for an edit. */
+  private YamlEditor checked(YamlEditor edited, String key, String value, boolean keepsItems) {
+    List<String> path = Stream.of(key.split("\\.", -1)).map(Setting::plain).toList();
+    YamlOutline before = new YamlOutline(root());
+    List<YamlOutline.Entry> wanted =
+        Stream.concat(
+                new YamlOutline(new YamlEditor(value).root()).under(List.of()).stream(),
+                before.under(path).stream().skip(1).filter(_ -> keepsItems))
+            .toList();
+    try {
+      YamlOutline after = new YamlOutline(edited.root());
+      if (after.under(path).equals(wanted) && after.beside(path).equals(before.beside(path))) {
+        return edited;
+      }
+    } catch (Failure _) {
+      // It is refused below.
+    }
+    throw new Failure(
+        "the file's YAML is laid out in a way that cannot be edited safely. Add this by hand: "
+            + key
+            + ": "
+            + value);
   }
 
   private YamlEditor set(Optional<Node> section, List<String> path, String value, boolean top) {
@@ -84,7 +112,7 @@ public record YamlEditor(String text) {
       return Optional.ofNullable(
           new Composer(new ParserImpl(new StreamReader(text), options), new Resolver(), options)
               .getSingleNode());
-    } catch (YAMLException e) {
+    } catch (YAMLException | IllegalArgumentException e) {
       throw Failure.of("the file is not valid YAML", e);
     }
   }
@@ -95,7 +123,7 @@ public record YamlEditor(String text) {
             .filter(
                 tuple ->
                     tuple.getKeyNode() instanceof ScalarNode name
-                        && Setting.plain(name.getValue()).equals(key))
+                        && Setting.plain(name.getValue()).equals(Setting.plain(key)))
             .findFirst()
         : Optional.empty();
   }
@@ -103,6 +131,7 @@ public record YamlEditor(String text) {
   /** A block's own end lies after the comments that follow it. */
   private static Mark endOf(Node node) {
     return switch (node) {
+      case Node holdsItself when holdsItself.isTwoStepsConstruction() -> node.getEndMark();
       case MappingNode mapping when isBlock(mapping) ->
           endOf(mapping.getValue().getLast().getValueNode());
       case SequenceNode list when isBlock(list) -> endOf(list.getValue().getLast());

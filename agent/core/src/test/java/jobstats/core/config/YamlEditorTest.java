@@ -1,16 +1,20 @@
 package jobstats.core.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import jobstats.core.fault.Failure;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class YamlEditorTest {
   private static final List<String> FORMS =
@@ -63,5 +67,47 @@ class YamlEditorTest {
 
     assertThat(jobs).hasSize(size);
     assertThat(jobs.getFirst().get("name").text()).isEqualTo("new");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "z: 1\n...\n",
+        "~",
+        "z: >\n  no line end",
+        "a: &first\n  c: 2\njobs: !!seq\n- old\n",
+        "a:\n  b: >\n    old\nz: 1\njobs: &all\n  - old\n",
+        "z: &s {c: 2}\ny: &l [old]\na: *s\njobs: *l\n"
+      })
+  void refusesAnEditThatWouldChangeMore(String text) {
+    YamlEditor editor = new YamlEditor(text);
+    assertThatThrownBy(() -> editor.set("a.b", "new")).hasMessageEndingWith("by hand: a.b: new");
+    assertThatThrownBy(() -> editor.prepend("jobs", "new")).hasMessageEndingWith("jobs: [new]");
+  }
+
+  @Test
+  void refusesATagThatIsNone() {
+    assertThatThrownBy(() -> new YamlEditor("!%20").set("a", "b"))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("not valid YAML");
+  }
+
+  @Test
+  void leavesAliasesElsewhereAlone() {
+    String jobs = "jobs:\n- &first {name: a}\n- {<<: *first, x: 1}\n";
+    assertThat(new YamlEditor(jobs).prepend("jobs", "new").text())
+        .isEqualTo(jobs.replace("jobs:\n", "jobs:\n- new\n"));
+  }
+
+  @Test
+  void findsAKeyWithAHyphen() {
+    assertThat(new YamlEditor("names: {my-lab: a}").set("names.my-lab", "b").text())
+        .isEqualTo("names: {my-lab: b}");
+  }
+
+  @Test
+  void replacesASectionThatHoldsItself() {
+    assertThat(new YamlEditor("jobs: &j\n  b: *j\n").prepend("jobs", "new").text())
+        .startsWith("jobs: [new]");
   }
 }
