@@ -16,9 +16,12 @@ import jobstats.insight.script.Request;
 /** Finds the addresses of a job's {@code --mail-user}, which accounting and squeue lack. */
 record MailUsers(Squeue queue) {
   private static final int MAX_ADDRESSES = 10;
+
+  // The owner writes these texts, so neither pattern may scan them again from every word.
   private static final Pattern AFTER_COMMENT =
-      Pattern.compile("(?s) --comment[= ].* --mail-user[= ](\\S+)");
-  private static final Pattern SHOWN = Pattern.compile("(?ms)^ +MailUser=(.*?) MailType=\\S+ *$");
+      Pattern.compile("(?s)\\A(?>.*? --comment[= ]).* --mail-user[= ](\\S+)");
+  private static final Pattern SHOWN =
+      Pattern.compile("(?ms)^ +MailUser=(.{0,1024}?) MailType=\\S+ *$");
 
   /** Only plain addresses: to sendmail, other forms are options, files or programs. */
   List<String> of(CoveredJob covered) {

@@ -145,6 +145,15 @@ class GuardMailTest {
         .contains("a@example.org");
   }
 
+  @Test
+  void manyLinesThatOnlyStartLikeAMailUserHideNone() {
+    String shown =
+        " MailUser=\n".repeat(1000) + "x".repeat(1024) + "\n MailUser=a@example.org MailType=END\n";
+
+    assertThat(MailUsers.shownIn(shown, MadeActions.of("user1", "").covered()))
+        .contains("a@example.org");
+  }
+
   private Letter warning(String comment) {
     return mail.warning(OWNER, MadeActions.of("user1", comment), Optional.empty(), MadeActions.NOW);
   }
