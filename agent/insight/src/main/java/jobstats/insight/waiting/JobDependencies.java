@@ -10,6 +10,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jobstats.core.config.Decimal;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.JobId;
 import jobstats.core.slurm.QueueEntry;
@@ -211,7 +212,7 @@ record JobDependencies(WaitContext context) {
   }
 
   private static long number(QueueEntry job) {
-    return Long.parseLong(JobId.leaderOf(job.label()));
+    return (long) Decimal.parse(JobId.leaderOf(job.label())).orElse(0);
   }
 
   private static String states(List<Other> others) {

@@ -102,7 +102,7 @@ public record WhyWaiting(
     }
     String tasks =
         group.stream()
-            .map(job -> job.label().replaceAll(".*_\\[?|(%\\d+)?]", ""))
+            .map(job -> job.label().replaceAll("^[^_]*_\\[?|(%\\d++)?]", ""))
             .collect(Collectors.joining(","));
     return "'" + JobId.leaderOf(first) + "_[" + (tasks.length() > 40 ? "TASKS" : tasks) + "]'";
   }

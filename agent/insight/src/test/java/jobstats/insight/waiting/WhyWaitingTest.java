@@ -230,6 +230,13 @@ class WhyWaitingTest {
   }
 
   @Test
+  void aSingletonIsExplainedBesideALabelThatIsNoNumber() {
+    job("Reason", "Dependency", "Dependency", "singleton(unfulfilled)");
+    job("JobArrayID", "N/A");
+    assertThat(cause(OWNER).sentences()).anyMatch(words -> words.endsWith(": N/A is PENDING."));
+  }
+
+  @Test
   void aHeldJobWithAFailedDependencyIsNotToBeReleased() {
     job("Reason", "JobHeldAdmin", "Dependency", "afterok:6(failed)");
     assertThat(cause(OWNER).outlook()).isEqualTo(Outlook.NEVER);
@@ -266,6 +273,14 @@ class WhyWaitingTest {
     job("JobArrayID", "7_2", "Reason", "DependencyNeverSatisfied");
     job("JobArrayID", "7_[4-9%2]", "Reason", "DependencyNeverSatisfied");
     assertThat(cause(OWNER).advice()).contains("`scancel -M far '7_[4-9,2]'`");
+  }
+
+  @Test
+  void adviceOnManyScatteredTasksDoesNotListThem() {
+    job("JobArrayID", "7_0", "State", "RUNNING");
+    job("JobArrayID", "7_[" + "1001,".repeat(20_000) + "5%2]", "Reason", "JobHeldUser");
+
+    assertThat(cause(OWNER).advice()).contains("release '7_[TASKS]'");
   }
 
   private void job(String... changes) {
@@ -318,7 +333,8 @@ class WhyWaitingTest {
     }
     StringBuilder text = new StringBuilder("CLUSTER: far\n");
     for (Map<String, String> job : queue) {
-      if (!command.contains("--jobs=" + JobId.leaderOf(job.getOrDefault("JobArrayID", "")))) {
+      if (!command.contains("--user=1000")
+          && !command.contains("--jobs=" + JobId.leaderOf(job.getOrDefault("JobArrayID", "")))) {
         continue;
       }
       for (String field : command.getLast().substring("--Format=".length()).split(",", -1)) {
