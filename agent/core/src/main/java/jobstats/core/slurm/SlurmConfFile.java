@@ -19,7 +19,7 @@ public final class SlurmConfFile {
   private static final int MOST_BYTES = 16 << 20;
   private static final int MOST_NESTING = 8;
   private static final Pattern INCLUDE = Pattern.compile("(?i)\\s*include\\s+(\\S+)\\s*");
-  private static final Pattern SETTING = Pattern.compile("(\\w+)\\s*=\\s*\"?([^\\s\"]*)");
+  private static final Pattern SETTING = Pattern.compile("\\b(\\w++)\\s*=\\s*\"?([^\\s\"]*)");
 
   /** The keys that matter here, each under the name that scontrol prints it by. */
   private static final Map<String, String> KEYS =
