@@ -58,7 +58,8 @@ final class StartsFile {
     CsvColumn starts =
         CsvColumn.named(
             "starts",
-            Pattern.quote(pattern.toLowerCase(Locale.ROOT).replaceAll("[\\s_]+", " ")),
+            // Without the anchor, a long name takes seconds to compile.
+            "^" + Pattern.quote(pattern.toLowerCase(Locale.ROOT).replaceAll("[\\s_]+", " ")),
             "(hourly )?starts",
             "journeys|visits|count|value");
     if (text.lines()
