@@ -11,19 +11,20 @@ import jobstats.core.job.Attempt;
 import jobstats.core.job.JobState;
 import jobstats.core.job.Row;
 
-/** Whatever sacct prints is rows that make jobs, or an error. */
+/** Whatever sacct prints is rows and steps that make jobs, or an error. */
 public final class SacctOutputFuzz {
   private SacctOutputFuzz() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
     List<SacctRow> rows = new ArrayList<>();
+    StepFolder folder = new StepFolder(rows::add);
     try {
       new SacctOutput("|", List.of(Field.values()))
-          .read(new ByteArrayInputStream(input), 0, rows::add);
-
+          .read(new ByteArrayInputStream(input), 0, folder::add);
     } catch (IOException _) {
       return;
     }
+    folder.flush();
     List<Attempt> attempts =
         JobRecord.of(rows).stream().flatMap(job -> job.attempts().stream()).toList();
     assertThat(attempts.stream().mapToLong(attempt -> attempt.rows().size()).sum())
