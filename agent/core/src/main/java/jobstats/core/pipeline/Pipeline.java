@@ -95,22 +95,32 @@ public final class Pipeline {
     if (config.readsExactValues()) {
       confirmShort(results, tallies, exact);
     }
-    confirmGpuStops(results, tallies);
+    addVideo(results, tallies);
     return jobs.stream().map(job -> Objects.requireNonNull(results.get(job))).toList();
   }
 
   /**
    * Most exporters leave video out of a GPU's load. A GPU can have dozens of video series, so they
-   * are read only for the jobs in which one seems to have stopped.
+   * are read only for the jobs in which one has a low load or seems to have stopped.
    */
-  private void confirmGpuStops(Map<Job, Measurement> results, Map<Job, Tally> tallies) {
-    Map<Job, Tally> stopped = new HashMap<>(tallies);
-    stopped.keySet().removeIf(job -> !hasGpuStop(results.get(job)));
+  private void addVideo(Map<Job, Measurement> results, Map<Job, Tally> tallies) {
+    Map<Job, Tally> doubtful = new HashMap<>();
     Fetch fetch = new Fetch(prometheus);
-    stopped.forEach(
-        (job, tally) -> fetch.tracks(job, Set.of(Quantity.GPU_VIDEO_LOAD), tally::addVideo));
+    tallies.forEach(
+        (job, tally) -> {
+          boolean low = results.get(job) instanceof Measurement.Measured && tally.mayLackVideo();
+          if (low || hasGpuStop(results.get(job))) {
+            doubtful.put(job, tally);
+            fetch.tracks(
+                job,
+                low
+                    ? Set.of(Quantity.GPU_LOAD, Quantity.GPU_VIDEO_LOAD)
+                    : Set.of(Quantity.GPU_VIDEO_LOAD),
+                tally::addVideo);
+          }
+        });
     Map<Job, Failure> failures = fetch.run();
-    stopped.forEach((job, tally) -> results.put(job, measurement(job, tally, failures.get(job))));
+    doubtful.forEach((job, tally) -> results.put(job, measurement(job, tally, failures.get(job))));
   }
 
   private static boolean hasGpuStop(@Nullable Measurement measurement) {

@@ -22,6 +22,7 @@ final class DeviceReadings {
   private final long periodMillis;
   private final Map<Quantity, Reduction> reductions = new EnumMap<>(Quantity.class);
   private List<Reduction> videoLoads = List.of();
+  private double videoBeyondLoad;
   private ExactUse exact = ExactUse.NONE;
   private Optional<DetailTally.Origin> origin = Optional.empty();
 
@@ -37,8 +38,10 @@ final class DeviceReadings {
         .add(track.samples());
   }
 
-  void setVideoLoads(List<Reduction> loads) {
+  /** {@code beyondLoad} is what video adds to the sum of the load's samples. */
+  void setVideo(List<Reduction> loads, double beyondLoad) {
     videoLoads = loads;
+    videoBeyondLoad = beyondLoad;
   }
 
   void refine(ExactUse use) {
@@ -52,7 +55,12 @@ final class DeviceReadings {
   OptionalDouble value(Quantity quantity) {
     Reduction reduction = reductions.get(quantity);
     OptionalDouble sampled =
-        reduction == null ? OptionalDouble.empty() : OptionalDouble.of(reduction.value());
+        reduction == null
+            ? OptionalDouble.empty()
+            : OptionalDouble.of(
+                quantity == Quantity.GPU_LOAD
+                    ? reduction.meanWith(videoBeyondLoad)
+                    : reduction.value());
     if (exact.values().isEmpty()) {
       return sampled;
     }

@@ -71,12 +71,14 @@ final class Reduction {
 
   /** The peak, the mean while the job ran, or the sum of the increases. */
   double value() {
-    if (reducer != Quantity.Reducer.MEAN) {
-      return total + last;
-    }
+    return reducer == Quantity.Reducer.MEAN ? meanWith(0) : total + last;
+  }
+
+  /** The mean while the job ran, had its samples' sum been higher by {@code more}. */
+  double meanWith(double more) {
     // Which samples fell in a suspension is not known, but those are idle ones.
     double seenSuspended = (double) Math.max(0, job.suspended() * 1000 - suspendedUnseen());
-    return total
+    return (total + more)
         / Math.max(1, (double) count - Math.min((double) zeros, seenSuspended / millisPerSample()));
   }
 

@@ -27,13 +27,16 @@ public final class Tally {
   /** A CPU time that was counted for this share of the run needs no note of that. */
   private static final double NEARLY_ALL = 0.995;
 
+  /** From this mean load, in percent, a GPU is busy whatever its video engines did. */
+  private static final double BUSY_LOAD = 50;
+
   private final Job job;
   private final long periodMillis;
   private final List<Exporter> exporters;
   private final JobPlaces<DeviceReadings> places;
   private final ExactTally exact;
   private final DetailTally details = new DetailTally();
-  private final Map<DetailTally.Origin, Reduction> videoLoads = new HashMap<>();
+  private final VideoTally video;
 
   public Tally(Job job, Duration samplingPeriod, List<Exporter> exporters) {
     this.job = job;
@@ -41,6 +44,7 @@ public final class Tally {
     this.exporters = exporters;
     this.places = new JobPlaces<>(job, exporters);
     this.exact = new ExactTally(job, periodMillis);
+    this.video = new VideoTally(periodMillis);
   }
 
   public ExactTally exact() {
@@ -60,11 +64,24 @@ public final class Tally {
     places.at(track.exporter(), track.place(), this::blank).add(track);
   }
 
-  /** Video is work when it comes to when a GPU stopped. It changes no other figure. */
+  /** Whether a GPU's load is low, and its exporter reports video apart from that. */
+  public synchronized boolean mayLackVideo() {
+    return job.allocation().usesGpu()
+        && among(places.chosen(DeviceReadings::samples), true).stream()
+            .filter(gpu -> gpu.load().filter(load -> load.value() < BUSY_LOAD).isPresent())
+            .flatMap(gpu -> gpu.origin().stream())
+            .anyMatch(
+                origin ->
+                    exporters.stream()
+                        .anyMatch(
+                            exporter ->
+                                exporter.name().equals(origin.exporter())
+                                    && exporter.metrics().containsKey(Quantity.GPU_VIDEO_LOAD)));
+  }
+
+  /** Takes the tracks of video, and those of the load once more if the means are to include it. */
   public synchronized void addVideo(Track track) {
-    videoLoads
-        .computeIfAbsent(DetailTally.Origin.of(track), _ -> new Reduction(track, periodMillis))
-        .add(track.samples());
+    video.add(track);
   }
 
   public synchronized Measurement result() {
@@ -75,9 +92,7 @@ public final class Tally {
     if (isShort() && among(chosen, false).size() < job.allocation().nodes()) {
       return new Measurement.TooShort(job, exact.isPending());
     }
-    if (!videoLoads.isEmpty()) {
-      giveVideo(among(chosen, true));
-    }
+    video.giveTo(among(chosen, true));
     Map<String, NodeUsage> nodes = new LinkedHashMap<>();
     Map<String, Double> counted = new HashMap<>();
     GpuStops stops = new GpuStops(job, periodMillis, among(chosen, true));
@@ -160,29 +175,6 @@ public final class Tally {
         .keySet()
         .removeIf(
             place -> place.isGpu() && settled.contains(place.node()) && !gpus.contains(place));
-  }
-
-  /** Two exporters may number a node's GPUs differently, so another's video counts for them all. */
-  private void giveVideo(List<DeviceReadings> gpus) {
-    Map<String, List<Map.Entry<DetailTally.Origin, Reduction>>> byNode =
-        videoLoads.entrySet().stream()
-            .collect(
-                Collectors.groupingBy(video -> HostList.shortName(video.getKey().place().node())));
-    for (DeviceReadings gpu : gpus) {
-      gpu.origin()
-          .ifPresent(
-              own ->
-                  gpu.setVideoLoads(
-                      byNode
-                          .getOrDefault(HostList.shortName(own.place().node()), List.of())
-                          .stream()
-                          .filter(
-                              video ->
-                                  video.getKey().equals(own)
-                                      || !video.getKey().exporter().equals(own.exporter()))
-                          .map(Map.Entry::getValue)
-                          .toList()));
-    }
   }
 
   private DeviceReadings blank() {

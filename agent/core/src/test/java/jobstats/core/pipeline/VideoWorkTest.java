@@ -42,15 +42,35 @@ class VideoWorkTest {
   }
 
   @Test
-  void videoCountsOnlyForItsOwnGpuAndLeavesTheMeanAlone() {
+  void videoCountsOnlyForItsOwnGpu() {
     busyUntil.put("DCGM_FI_DEV_GPU_UTIL", Map.of("0", 600L, "1", 3600L));
     busyUntil.put("DCGM_FI_DEV_ENC_UTIL", Map.of("0", 0L, "1", 3600L));
     GpuUsage stopped = firstGpu();
     assertThat(stopped.stoppedAfter()).hasValue(600);
+    assertThat(stopped.utilization()).hasValue(80.0 / 6);
 
     busyUntil.put("DCGM_FI_DEV_ENC_UTIL", Map.of("0", 3600L, "1", 0L));
     assertThat(firstGpu().stoppedAfter()).isEmpty();
-    assertThat(firstGpu().utilization()).isEqualTo(stopped.utilization());
+    assertThat(firstGpu().utilization()).hasValue(80);
+  }
+
+  @Test
+  void aGpuThatOnlyTranscodesHasTheLoadOfItsVideoEngines() {
+    busyUntil.put("DCGM_FI_DEV_GPU_UTIL", Map.of("0", 0L, "1", 0L));
+    busyUntil.put("DCGM_FI_DEV_ENC_UTIL", Map.of("0", 1800L, "1", 0L));
+    busyUntil.put("DCGM_FI_DEV_DEC_UTIL", Map.of("0", 2700L, "1", 0L));
+
+    assertThat(summary().nodes().get("n1").gpus().values())
+        .extracting(gpu -> gpu.utilization().orElseThrow())
+        .containsExactlyInAnyOrder(60.0, 0.0);
+  }
+
+  @Test
+  void eachSampleCountsWithItsBusiestEngine() {
+    busyUntil.put("DCGM_FI_DEV_GPU_UTIL", Map.of("0", 1800L, "1", 1800L));
+    busyUntil.put("DCGM_FI_DEV_ENC_UTIL", Map.of("0", 900L, "1", 0L));
+
+    assertThat(firstGpu().utilization()).hasValue(40);
   }
 
   @Test
