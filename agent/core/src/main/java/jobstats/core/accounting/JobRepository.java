@@ -69,4 +69,12 @@ public interface JobRepository {
   default NamedJobs named(Collection<JobId> ids, Set<Detail> details) {
     return new NamedJobs(find(JobQuery.of(JobScope.ALL).withIds(ids), details), ids, cluster());
   }
+
+  /**
+   * The same for one id. While it waits for the rest, a source may show {@code preview} its first
+   * row, if that has ended. The row has the job's name, uid, time limit, submission and summary.
+   */
+  default NamedJobs named(JobId id, Set<Detail> details, Consumer<JobRecord> preview) {
+    return named(List.of(id), details);
+  }
 }

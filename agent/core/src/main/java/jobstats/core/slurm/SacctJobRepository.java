@@ -17,6 +17,8 @@ import jobstats.core.accounting.JobList;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
+import jobstats.core.accounting.JobScope;
+import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobState;
@@ -39,6 +41,20 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
       listing = read(query, fields);
     }
     return listing;
+  }
+
+  @Override
+  public NamedJobs named(JobId id, Set<Detail> details, Consumer<JobRecord> preview) {
+    JobQuery query = JobQuery.of(JobScope.ALL).withIds(List.of(id));
+    SacctOutput output = SacctOutput.of(SacctPreview.ordered(Field.of(details, slurm)));
+    Listing listing = new Listing(output, new CutRows(query, output.fields()), clock);
+    try {
+      new SacctPreview(output, preview).run(command(output, SacctOptions.of(query)), listing::fill);
+    } catch (Failure e) {
+      listing.close();
+      throw e;
+    }
+    return new NamedJobs(listing, List.of(id), cluster);
   }
 
   @Override
