@@ -44,7 +44,7 @@ public final class Site implements AutoCloseable {
   private @Nullable Prometheus prometheus;
   private @Nullable Metrics metrics;
   private @Nullable Database external;
-  private @Nullable Rules rules;
+  private @Nullable Diagnoses diagnoses;
 
   public Site(
       Optional<Path> configOption, InputStream in, PrintStream out, Log log, InstantSource clock) {
@@ -109,15 +109,16 @@ public final class Site implements AutoCloseable {
 
   /** For the jobs of {@code cluster}, or of the local one. */
   public Diagnoses diagnoses(Optional<String> cluster) {
-    if (rules == null) {
-      rules = Rules.orBuiltIn(config(), log);
+    if (diagnoses == null) {
+      diagnoses =
+          new Diagnoses(
+              Rules.orBuiltIn(config(), log),
+              Workloads.of(config(), log),
+              GuardConfig.idleRules(config(), log),
+              config().prometheus().samplingPeriod(),
+              _ -> Optional.empty());
     }
-    return new Diagnoses(
-        rules,
-        Workloads.of(config(), log),
-        GuardConfig.idleRules(config(), log),
-        config().prometheus().samplingPeriod(),
-        Cluster.of(slurm(), cluster)::firstNode);
+    return diagnoses.withFirstNodes(Cluster.of(slurm(), cluster)::firstNode);
   }
 
   public LiveView live() {

@@ -26,6 +26,11 @@ public record Diagnoses(
     return new Diagnosis(job, this);
   }
 
+  /** The same rules, for the jobs of another cluster. */
+  public Diagnoses withFirstNodes(Function<Job, Optional<Node>> nodes) {
+    return new Diagnoses(rules, workloads, idleRules, samplingPeriod, nodes);
+  }
+
   /** Without word from Slurm, a job that got just twice the CPUs it asked for has whole cores. */
   int threadsPerCore(Attempt attempt) {
     int cpus = attempt.job().allocation().cpus();
