@@ -22,10 +22,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
-import jobstats.energy.gpu.GpuCatalogue;
-import jobstats.insight.advice.AccountingRunHistory;
 import jobstats.insight.advice.Adviser;
-import jobstats.insight.advice.Cluster;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.Effort;
@@ -38,7 +35,7 @@ import jobstats.insight.section.Sections;
 
 /** Makes the reports of some jobs, from one look at Slurm's accounting. */
 public final class Reports {
-  /** Up to so many jobs get queries of their own for why they have no data. */
+  /** Up to so many jobs get queries of their own for why they have no data, and ask all at once. */
   private static final int FEW = 3;
 
   private final Site site;
@@ -46,7 +43,6 @@ public final class Reports {
   private final ReportStyle style;
   private final Diagnoses diagnoses;
   private final Assessments assessments;
-  private final Cluster limits;
 
   public Reports(Site site, Optional<String> cluster, ReportStyle style) {
     this.site = site;
@@ -54,15 +50,20 @@ public final class Reports {
     this.style = style;
     this.diagnoses = site.diagnoses(cluster);
     this.assessments = site.assessments();
-    this.limits = Cluster.of(site.slurm(), cluster);
   }
 
   /** Each id's report, in their order. An id that has none is left out, and the log says why. */
   public Map<JobId, String> of(List<JobId> ids, Effort effort) {
+    try (JobAdvisers advisers = advisers()) {
+      return of(ids, effort, advisers);
+    }
+  }
+
+  private Map<JobId, String> of(List<JobId> ids, Effort effort, JobAdvisers advisers) {
     Map<JobId, String> texts = new LinkedHashMap<>();
     Set<JobId> stillWaiting = new HashSet<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
-    try (NamedJobs named = named(ids)) {
+    try (NamedJobs named = named(ids, advisers)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
         try {
           Consumer<JobRecord> noteWait =
@@ -75,7 +76,7 @@ public final class Reports {
           if (waiting.isPresent()) {
             texts.put(id, waiting.get());
           } else if (named.isArray(id)) {
-            texts.put(id, array(named, id, effort, noteWait));
+            texts.put(id, array(named, id, effort, noteWait, advisers));
           } else {
             jobs.put(id, components(named, id));
             named.forEachPart(id, noteWait);
@@ -88,13 +89,17 @@ public final class Reports {
     }
     List<Attempt> all = jobs.values().stream().flatMap(List::stream).flatMap(List::stream).toList();
     Adviser adviser =
-        adviser(jobs.values().stream().flatMap(List::stream).map(List::getLast).toList());
+        advisers.of(jobs.values().stream().flatMap(List::stream).map(List::getLast).toList());
     Iterator<Assessment> assessed = assessments.of(all, effort).iterator();
     for (Map.Entry<JobId, List<List<Attempt>>> entry : jobs.entrySet()) {
       StringJoiner text = new StringJoiner("\n");
       for (List<Attempt> attempts : entry.getValue()) {
         text.add(
-            job(attempts.stream().map(_ -> assessed.next()).toList(), adviser, jobs.size() <= FEW));
+            job(
+                attempts.stream().map(_ -> assessed.next()).toList(),
+                advisers,
+                adviser,
+                jobs.size() <= FEW));
       }
       texts.put(entry.getKey(), text.toString());
     }
@@ -108,16 +113,21 @@ public final class Reports {
 
   /** The notes on each attempt, in their order, from what is stored or Slurm counted. */
   public List<List<Note>> notes(List<Attempt> attempts) {
-    Adviser adviser = adviser(attempts);
-    return assessments.of(attempts, Effort.STORED_OR_COUNTED).stream()
-        .map(job -> Notes.of(diagnoses.of(job), adviser))
-        .toList();
+    try (JobAdvisers advisers = advisers()) {
+      Adviser adviser = advisers.of(attempts);
+      return assessments.of(attempts, Effort.STORED_OR_COUNTED).stream()
+          .map(job -> Notes.of(diagnoses.of(job), adviser))
+          .toList();
+    }
   }
 
   /** With their steps, unless those are so many that sacct does not get through them. */
-  private NamedJobs named(List<JobId> ids) {
+  private NamedJobs named(List<JobId> ids, JobAdvisers advisers) {
     try {
-      return source.named(ids, Sections.DETAILS);
+      JobId id = ids.getFirst();
+      return ids.size() == 1
+          ? source.named(id, Sections.DETAILS, first -> advisers.preview(id, first))
+          : source.named(ids, Sections.DETAILS);
     } catch (Failure e) {
       if (!(e.getCause() instanceof TimeoutException)
           && !Failure.reason(e).contains("exceeds size limit")) {
@@ -138,15 +148,19 @@ public final class Reports {
     return components.isEmpty() ? List.of(named.attempts(id)) : components;
   }
 
-  private String job(List<Assessment> attempts, Adviser adviser, boolean explain) {
+  private String job(
+      List<Assessment> attempts, JobAdvisers advisers, Adviser adviser, boolean few) {
     Assessment last = attempts.getLast();
-    Assessment job = explain ? last.explained(site.metrics(), site.clock().instant()) : last;
+    Assessment job = few ? last.explained(site.metrics(), site.clock().instant()) : last;
     // A server that has just failed would cost a second timeout.
     Optional<String> idleSince =
         job.summary().isPresent()
             ? site.live().idleSince(job.attempt(), style.zone())
             : Optional.empty();
     Diagnosis diagnosis = diagnoses.of(job);
+    if (few) {
+      advisers.start(diagnosis);
+    }
     return JobReport.text(
         new Page(style),
         diagnosis,
@@ -157,8 +171,13 @@ public final class Reports {
         page -> script(page, job.job()));
   }
 
-  private String array(NamedJobs named, JobId id, Effort effort, Consumer<JobRecord> noteWait) {
-    ArrayReport report = new ArrayReport(id, adviser(List.of()));
+  private String array(
+      NamedJobs named,
+      JobId id,
+      Effort effort,
+      Consumer<JobRecord> noteWait,
+      JobAdvisers advisers) {
+    ArrayReport report = new ArrayReport(id, advisers.of(List.of()));
     assessments.forEach(
         sink -> named.forEachPart(id, sink.andThen(report::note).andThen(noteWait)),
         JobRecord::lastAttempt,
@@ -171,11 +190,8 @@ public final class Reports {
     return report.text(new Page(style), this::script);
   }
 
-  private Adviser adviser(List<Attempt> jobs) {
-    return new Adviser(
-        new AccountingRunHistory(source, assessments, diagnoses, ScriptFile::of, jobs),
-        limits,
-        () -> GpuCatalogue.of(site.config()));
+  private JobAdvisers advisers() {
+    return new JobAdvisers(site, source, assessments, diagnoses);
   }
 
   private void timeline(Page page, Assessment job) {

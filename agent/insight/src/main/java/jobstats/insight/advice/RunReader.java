@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
@@ -44,16 +45,34 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
 
   private record Found<K>(K key, Attempt attempt, PastRun run) {}
 
-  /** The runs of the workloads of some jobs, from some time before the second {@code since}. */
+  /**
+   * The runs of the workloads of some jobs, from some time before the second {@code since}. Those
+   * without one job name come with their user's record, as all that user's jobs are read for them.
+   */
   Map<Workload, WorkloadRuns> ofWorkloads(Collection<JobDetails> examples, long since) {
     Workloads workloads = diagnoses.workloads();
     Namesakes namesakes = new Namesakes();
-    return namesakes.mark(
-        read(
-            sink ->
-                new WorkloadJobs(source, workloads)
-                    .forEach(examples, since, details(), sink, namesakes::add),
-            (_, job) -> workloads.of(job)));
+    TrackRecord record = new TrackRecord();
+    boolean readsAll =
+        examples.stream()
+            .flatMap(job -> workloads.of(job).stream())
+            .anyMatch(own -> !own.kind().hasOneName());
+    long recent = now() - TrackRecord.SPAN.toSeconds();
+    BiConsumer<Workload, JobRecord> seen =
+        (workload, job) -> {
+          namesakes.add(workload);
+          if (readsAll && (!job.hasEnded() || job.lines().getLast().end() >= recent)) {
+            record.add(workload, job);
+          }
+        };
+    return withKills(
+        record,
+        namesakes.mark(
+            read(
+                sink ->
+                    new WorkloadJobs(source, workloads)
+                        .forEach(examples, since, details(), sink, seen),
+                (_, job) -> workloads.of(job))));
   }
 
   Optional<WorkloadRuns> ofArray(JobId array) {
@@ -82,7 +101,7 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
                 .filter(workload -> scope.includes(workload.uid(), own.user(), "", ""));
     long boundary = now() - TrackRecord.SPAN.toSeconds();
     JobQuery older = JobQuery.of(scope).named(Set.of(name)).between(boundary, boundary);
-    TrackRecord record = new TrackRecord(workloads);
+    TrackRecord record = new TrackRecord();
     Set<Submitted> seen = new HashSet<>();
     return withKills(
         record,
@@ -103,7 +122,7 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
                               TrackRecord.SPAN,
                               wideDetails(),
                               recent),
-                      once.andThen(record::add),
+                      once.andThen(recording(record)),
                       old ->
                           source.history(
                               older, WorkloadJobs.REACH.minus(TrackRecord.SPAN), details(), old),
@@ -119,7 +138,7 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
   public Map<Workload, WorkloadRuns> selected(
       JobQuery query, BiPredicate<Workload, JobDetails> wanted) {
     Workloads workloads = diagnoses.workloads();
-    TrackRecord record = new TrackRecord(workloads);
+    TrackRecord record = new TrackRecord();
     Namesakes namesakes = new Namesakes();
     return withKills(
         record,
@@ -127,7 +146,9 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
             read(
                 sink ->
                     source.forEach(
-                        query, Detail.plus(wideDetails(), Detail.QOS), sink.andThen(record::add)),
+                        query,
+                        Detail.plus(wideDetails(), Detail.QOS),
+                        sink.andThen(recording(record))),
                 (_, job) ->
                     workloads
                         .of(job)
@@ -164,10 +185,11 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
     }
     List<String> users = groups.stream().map(one -> Long.toString(one.uid())).distinct().toList();
     JobQuery past = JobQuery.of(JobScope.ALL.withUsers(users)).since(submissions.getMin());
-    TrackRecord record = new TrackRecord(workloads);
+    TrackRecord record = new TrackRecord();
     return read(
             sink ->
-                source.history(past, WorkloadJobs.REACH, wideDetails(), sink.andThen(record::add)),
+                source.history(
+                    past, WorkloadJobs.REACH, wideDetails(), sink.andThen(recording(record))),
             (rawId, job) -> Optional.of(group.apply(rawId, job)).filter(groups::contains))
         .entrySet()
         .stream()
@@ -214,10 +236,14 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
 
   /** A user's record as it is now. */
   Kills kills(long uid) {
-    TrackRecord record = new TrackRecord(diagnoses.workloads());
+    TrackRecord record = new TrackRecord();
     JobQuery query = JobQuery.of(JobScope.ofUser(Long.toString(uid))).since(now());
-    source.history(query, TrackRecord.SPAN, TrackRecord.DETAILS, record::add);
+    source.history(query, TrackRecord.SPAN, TrackRecord.DETAILS, recording(record));
     return record.of(uid, now());
+  }
+
+  private Consumer<JobRecord> recording(TrackRecord record) {
+    return job -> diagnoses.workloads().of(job.details()).ifPresent(own -> record.add(own, job));
   }
 
   private Map<Workload, WorkloadRuns> withKills(

@@ -29,26 +29,15 @@ public final class TrackRecord {
   @SuppressWarnings("ArrayRecordComponent") // They are searched, and never compared.
   private record Outcomes(long[] all, long[] kills) {}
 
-  private final Workloads workloads;
   private final Map<Long, Map<Workload, List<PastRun>>> runs = new HashMap<>();
   private final Map<Long, Outcomes> outcomes = new HashMap<>();
 
-  public TrackRecord(Workloads workloads) {
-    this.workloads = workloads;
-  }
-
   /** All jobs are added before the first question. */
-  public void add(JobRecord job) {
-    workloads
-        .of(job.details())
-        .ifPresent(
-            workload ->
-                job.attempts()
-                    .forEach(
-                        attempt ->
-                            runs.computeIfAbsent(workload.uid(), _ -> new HashMap<>())
-                                .computeIfAbsent(workload, _ -> new ArrayList<>())
-                                .add(PastRun.of(attempt))));
+  void add(Workload workload, JobRecord job) {
+    List<PastRun> own =
+        runs.computeIfAbsent(workload.uid(), _ -> new HashMap<>())
+            .computeIfAbsent(workload, _ -> new ArrayList<>());
+    job.attempts().forEach(attempt -> own.add(PastRun.of(attempt)));
   }
 
   /** What was known at the second {@code time}. */

@@ -37,7 +37,7 @@ final class SlowRunNote {
     }
   }
 
-  private static boolean needsHistory(Diagnosis job) {
+  static boolean needsHistory(Diagnosis job) {
     Attempt attempt = job.job().attempt();
     return (attempt.state() == JobState.COMPLETED
             || (attempt.state() == JobState.TIMEOUT && job.hang().isEmpty()))

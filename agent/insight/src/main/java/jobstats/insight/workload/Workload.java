@@ -33,7 +33,7 @@ public record Workload(long uid, Kind kind, String name) {
     }
 
     /** Whether all its jobs have one job name. */
-    boolean hasOneName() {
+    public boolean hasOneName() {
       return !isTask() && this != PATTERN;
     }
   }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jobstats.core.accounting.Detail;
 import jobstats.core.accounting.JobQuery;
@@ -34,16 +35,16 @@ public record WorkloadJobs(JobRepository source, Workloads workloads) {
   /** The same for the workloads of several jobs, from some time before the second {@code since}. */
   public void forEach(
       Collection<JobDetails> examples, long since, Set<Detail> details, Consumer<JobRecord> sink) {
-    forEach(examples, since, details, sink, _ -> {});
+    forEach(examples, since, details, sink, (_, _) -> {});
   }
 
-  /** The same, and {@code seen} gets the workload of every job that the query finds. */
+  /** The same, and {@code seen} gets every job that the query finds, with its workload. */
   public void forEach(
       Collection<JobDetails> examples,
       long since,
       Set<Detail> details,
       Consumer<JobRecord> sink,
-      Consumer<Workload> seen) {
+      BiConsumer<Workload, JobRecord> seen) {
     Set<Workload> wanted = new HashSet<>();
     Set<String> names = new HashSet<>();
     for (JobDetails example : examples) {
@@ -70,7 +71,7 @@ public record WorkloadJobs(JobRepository source, Workloads workloads) {
             Workloads.DETAILS.toArray(Detail[]::new)),
         job -> {
           Optional<Workload> own = workloads.of(job.details());
-          own.ifPresent(seen);
+          own.ifPresent(workload -> seen.accept(workload, job));
           if (own.filter(wanted::contains).isPresent()) {
             sink.accept(job);
           }
