@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -68,6 +69,12 @@ class AdviceIT {
 
   private static final Site SITE =
       LAB.install("advice")
+          .configure(
+              URI.create("http://127.0.0.1:" + LAB.variable("LAB_SPARE_PORT")),
+              Duration.ofSeconds(30));
+
+  private static final Site RELAYED =
+      LAB.install("relayed")
           .configure(
               URI.create("http://127.0.0.1:" + LAB.variable("LAB_SPARE_PORT")),
               Duration.ofSeconds(30));
@@ -268,6 +275,85 @@ class AdviceIT {
     }
   }
 
+  @Test
+  void aReportAsksSlurmdbdAtOnceAndOnlyForWhatItNeeds() throws IOException {
+    made(70_003, "often", "sbatch often.sh", 3, 3600, 50);
+    long advised = made(70_003, "often", "sbatch often.sh", 2, 3600, 50);
+    long task = made(70_003, "nf-A_(1)", "sbatch .command.run", 2, 3600, 50);
+    long healthy = made(70_003, "often", "sbatch often.sh", 2, 50_000, 50);
+    long failed = made(70_003, "often", "sbatch often.sh", 2, 3600, 50);
+    LAB.sql("UPDATE %s SET state = 5 WHERE id_job = %d".formatted(LAB.jobTable(), failed));
+
+    // The runs, the user's record and the script.
+    assertThat(reportBeside(advised, 3)).contains("#SBATCH --time=");
+    // The runs of a task are found among all the user's jobs, which serve for the record too.
+    assertThat(reportBeside(task, 2)).contains("withName");
+    // The runs alone tell whether this one was slow.
+    assertThat(reportBeside(healthy, 1)).doesNotContain("#SBATCH");
+    assertThat(reportBeside(failed, 0)).doesNotContain("#SBATCH");
+  }
+
+  /**
+   * A report that makes just so many more calls, all before the first has got its second answer.
+   */
+  private static String reportBeside(long id, int calls) throws IOException {
+    String port = LAB.variable("LAB_DBD_PORT");
+    try (SlurmdbdRelay relay = new SlurmdbdRelay(Integer.parseInt(port), calls)) {
+      Path conf = Path.of(LAB.variable("SLURM_CONF"));
+      Path relayed =
+          Files.writeString(
+              conf.resolveSibling("relayed.conf"),
+              Files.readString(conf).replace("StoragePort=" + port, "StoragePort=" + relay.port()));
+      String report = RELAYED.set("slurm.conf", relayed).jobstats(Long.toString(id)).checked();
+      assertThat(relay.wasOvertaken()).isTrue();
+      assertThat(relay.callers()).isEqualTo(1 + calls);
+      return report;
+    }
+  }
+
+  @Test
+  void aRunThatWasSubmittedAfterTheLastEndedChangesNoAdvice() {
+    for (int day = 3; day < 6; day++) {
+      made(70_004, "daily", "sbatch daily.sh", day, 3600, 1);
+    }
+    Supplier<String> advice = () -> SITE.jobstats("advise", "-J", "daily", "-u", "70004").checked();
+    String before = advice.get();
+    long waiting = made(70_004, "daily", "sbatch daily.sh", 1, 0, 1);
+    String update = "UPDATE " + LAB.jobTable() + " SET %s WHERE id_job = " + waiting;
+    LAB.sql(update.formatted("state = 0, time_start = 0, time_end = 0, admin_comment = NULL"));
+    assertThat(advice.get()).isEqualTo(before).contains("--mem=8G");
+    LAB.sql(update.formatted("state = 1, time_start = UNIX_TIMESTAMP() - 60"));
+    assertThat(advice.get()).isEqualTo(before);
+    LAB.sql(update.formatted("time_submit = time_submit - 3 * 86400"));
+    assertThat(advice.get()).contains("1 more run was submitted before the last", "--mem=14G");
+  }
+
+  @Test
+  void rulesOfOneNameInTwoWorkflowsStayApart() {
+    String run = "0b6f6d3e-4c1f-4a57-9d0e-5f2f4a1c9e77";
+    String line = "sbatch --comment rule_sort --wrap=python -m snakemake --snakefile ";
+    long small = 0;
+    for (int day = 2; day < 12; day++) {
+      small = made(70_005, run, line + "/rna/Snakefile", day, 3600, 2);
+      made(70_005, run, line + "/dna/Snakefile", day + 1, 3600, 20);
+    }
+    Function<String, String> advice =
+        format ->
+            SITE.jobstats(
+                    "advise", "--workflow", "-u", "70005", "-S", "now-20days", "--format", format)
+                .checked();
+    assertThat(advice.apply("table"))
+        .containsPattern("/rna/Snakefile:sort +10 +2GB +64GB +3GB")
+        .containsPattern("/dna/Snakefile:sort +10 +20GB +64GB +25GB");
+    assertThat(advice.apply("snakemake"))
+        .contains("is for /rna/Snakefile", "sort:mem_mb=min(3072")
+        .containsOnlyOnce("sort:mem_mb");
+    Run named = SITE.jobstats("advise", "-J", "sort", "-u", "70005");
+    assertThat(named.checked()).contains("10 earlier runs", "sort:mem_mb=min(3072");
+    assertThat(named.err()).contains("is for /rna/Snakefile");
+    assertThat(SITE.jobstats(Long.toString(small)).checked()).contains("sort:mem_mb=min(3072");
+  }
+
   /** A completed job with one core, 64 GB and a day. Returns its id. */
   private static long made(
       long uid, String name, String line, int daysAgo, long seconds, double gigabytes) {
@@ -277,10 +363,10 @@ class AdviceIT {
         summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);
     LAB.sql(
         ("SET sql_mode = ''; INSERT INTO %s SET id_job = %d, id_user = %d, job_name = '%s',"
-             + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
-             + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
-             + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
-             + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
+                + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
+                + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
+                + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
+                + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
             .formatted(LAB.jobTable(), id, uid, name, line, start, start + seconds, summary));
     return id;
   }
@@ -382,6 +468,27 @@ class AdviceIT {
 
     assertThat(lines(SITE.jobstats(Long.toString(id)).checked()))
         .containsExactly("#SBATCH --time=01:30:00");
+  }
+
+  @Test
+  void aRiseStaysWithinTheAssociationAndTheAccountsAboveIt() throws IOException {
+    String user = LAB.run("id", "-un").checked().strip();
+    LAB.run("sacctmgr", "-i", "add", "account", "faculty", "maxwall=100", "grptres=mem=13G")
+        .checked();
+    LAB.run("sacctmgr", "-i", "add", "account", "group", "parent=faculty").checked();
+    LAB.run("sacctmgr", "-i", "add", "user", user, "account=group").checked();
+    Path script = script("association", List.of("-p plain -A group --time=60 --mem=10G"));
+    long id = Long.parseLong(sbatch(script).checked().strip());
+    ran(id, allocation(id), new Work(1, 0, 0.7), 0);
+    Map.of(6, "--time=01:40:00", 11, "--mem=13G")
+        .forEach(
+            (state, line) -> {
+              LAB.sql(
+                  "UPDATE %s SET state = %d WHERE id_job = %d"
+                      .formatted(LAB.jobTable(), state, id));
+              assertThat(lines(SITE.jobstats(Long.toString(id)).checked()))
+                  .containsExactly("#SBATCH " + line);
+            });
   }
 
   private static Path script(String name, List<String> options) throws IOException {

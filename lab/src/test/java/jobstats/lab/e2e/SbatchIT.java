@@ -25,6 +25,7 @@ import jobstats.insight.advice.Advice;
 import jobstats.insight.advice.AdvisedJob;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
+import jobstats.insight.advice.JobOwner;
 import jobstats.insight.advice.PastRun;
 import jobstats.insight.advice.PeakUsage;
 import jobstats.insight.advice.ResourceRequest;
@@ -199,7 +200,7 @@ class SbatchIT {
         EnumSet.complementOf(EnumSet.of(starved ? Aspect.CORES : Aspect.MORE_CORES));
     return AdvisedJob.of(
             Request.of(new BatchScript(script.text()), script.variables()),
-            "materials",
+            new JobOwner(LAB.run("id", "-un").checked().strip(), 0, "materials"),
             got::qos,
             past)
         .advice(aspects, cluster, GpuCatalogue::builtIn);

@@ -1,6 +1,7 @@
 package jobstats.cli.advise;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
@@ -21,8 +22,11 @@ import jobstats.insight.advice.Savings;
 final class AdviceText {
   private AdviceText() {}
 
-  /** {@code ending} is the diff of a script, or the lines to paste. */
-  static String of(NamedAdvice named, QueueWaits waits, List<String> ending) {
+  /**
+   * {@code ending} is the diff {@code ofScript}, or else the lines to paste with their
+   * instructions.
+   */
+  static String of(NamedAdvice named, QueueWaits waits, boolean ofScript, List<String> ending) {
     StringJoiner text = new StringJoiner("\n", "", "\n");
     List<PastRun> runs = named.history().ended();
     if (!runs.isEmpty()) {
@@ -35,7 +39,11 @@ final class AdviceText {
               + ": "
               + states
               + ".\n");
-      text.add(table(known) + "\n");
+      // A tool's lines name the CPUs as they are allocated.
+      boolean rounds = ofScript || !runs.getLast().launcher().isTool();
+      text.add(table(known, rounds) + "\n");
+      known.rounding().filter(_ -> ofScript).ifPresent(text::add);
+      overlap(named.history()).ifPresent(text::add);
       known.sentences().forEach(remark -> text.add(Printable.of(remark)));
       if (!known.changes().isEmpty()) {
         text.add(outcome(known));
@@ -54,18 +62,53 @@ final class AdviceText {
     return text.toString();
   }
 
-  private static TextTable table(Advice advice) {
+  private static Optional<String> overlap(History history) {
+    int count = history.overtaken();
+    return Optional.of(
+            "%s submitted before the last of these ended, and %s not ended yet. As short runs end first, cuts are smaller until then."
+                .formatted(
+                    Figures.count(count, "more run") + (count == 1 ? " was" : " were"),
+                    count == 1 ? "has" : "have"))
+        .filter(_ -> count > 0);
+  }
+
+  private static String cpus(int named, int allocated) {
+    return named < allocated ? named + " (gets " + allocated + ")" : "" + allocated;
+  }
+
+  private static TextTable table(Advice advice, boolean rounds) {
     History history = advice.job().history();
     TextTable table =
         new TextTable("lrrrrrr").add("", "Runs", "Least", "Median", "Most", "Now", "Advised");
     DoubleFunction<String> time = seconds -> seconds > 0 ? Figures.duration((long) seconds) : "-";
     DoubleFunction<String> size = bytes -> bytes > 0 ? Figures.size(bytes) : "-";
     List<ResourceRequest> both = List.of(advice.job().current(), advice.advised());
-    row(table, "Time", history.seconds(), time, both, one -> time.apply((double) one.seconds()));
-    row(table, "Memory per node", history.peaks(), size, both, one -> size.apply(one.bytes()));
-    row(table, "Cores", history.busyCores(), Figures::brief, both, one -> "" + one.cpus());
+    Function<Function<ResourceRequest, String>, List<String>> cells =
+        cell -> both.stream().map(cell).toList();
+    row(
+        table,
+        "Time",
+        history.seconds(),
+        time,
+        cells.apply(one -> time.apply((double) one.seconds())));
+    row(
+        table,
+        "Memory per node",
+        history.peaks(),
+        size,
+        cells.apply(one -> size.apply(one.bytes())));
+    row(
+        table,
+        "Cores",
+        history.busyCores(),
+        Figures::brief,
+        rounds
+            ? List.of(
+                cpus(advice.namedCpus().get().now(), both.getFirst().cpus()),
+                cpus(advice.namedCpus().get().advised(), both.getLast().cpus()))
+            : cells.apply(one -> "" + one.cpus()));
     if (both.getFirst().gpus() > 0) {
-      row(table, "GPU memory", history.gpuPeaks(), size, both, AdviceText::gpus);
+      row(table, "GPU memory", history.gpuPeaks(), size, cells.apply(AdviceText::gpus));
     }
     return table;
   }
@@ -75,8 +118,7 @@ final class AdviceText {
       String title,
       double[] ascending,
       DoubleFunction<String> spelling,
-      List<ResourceRequest> nowAndAdvised,
-      Function<ResourceRequest, String> request) {
+      List<String> nowAndAdvised) {
     int count = ascending.length;
     IntFunction<String> at = index -> count == 0 ? "-" : spelling.apply(ascending[index]);
     table.add(
@@ -85,8 +127,8 @@ final class AdviceText {
         at.apply(0),
         at.apply(count / 2),
         at.apply(count - 1),
-        request.apply(nowAndAdvised.getFirst()),
-        request.apply(nowAndAdvised.getLast()));
+        nowAndAdvised.getFirst(),
+        nowAndAdvised.getLast());
   }
 
   private static String gpus(ResourceRequest asked) {
@@ -109,27 +151,35 @@ final class AdviceText {
     add.accept(saved.gpuHours(), "GPU-hours");
     add.accept(saved.gigabyteHours(), "GB-hours");
     Backtest backtest = history.backtest();
-    StringJoiner killed = new StringJoiner(" and ");
-    if (backtest.time().advised() > 0) {
-      killed.add(backtest.time().killed() + " of " + backtest.time().advised() + " for time");
-    }
-    if (backtest.memory().advised() > 0) {
-      killed.add(backtest.memory().killed() + " of " + backtest.memory().advised() + " for memory");
-    }
+    StringJoiner killed =
+        new StringJoiner(
+                " and ",
+                "\nHad each run followed the advice of its day, ",
+                " would have been killed.")
+            .setEmptyValue("");
+    BiConsumer<Backtest.Score, String> score =
+        (cuts, what) -> {
+          if (cuts.advised() > 0) {
+            killed.add(
+                cuts.killed()
+                    + " of "
+                    + Figures.count(cuts.advised(), "run")
+                    + " with less "
+                    + what);
+          }
+        };
+    score.accept(backtest.time(), "time");
+    score.accept(backtest.memory(), "memory");
     long failures = history.failuresIn(advice.advised());
     String runs = Figures.count(history.ended().size(), "run");
     if (backtest.time().killed() + backtest.memory().killed() == 0) {
-      String record =
-          "\nIts record: given before each of them, it would have killed " + killed + ".";
       return "Under this advice, %s of %s would have failed.".formatted(failures, runs)
           + savings
-          + (killed.length() > 0 ? record : "");
+          + killed;
     }
     return "These values are enough for %s of the %s so far, but a new run may need more."
             .formatted(history.ended().size() - failures, runs)
-        + "\nSome did: advice that knew only the runs before each would have killed "
         + killed
-        + "."
         + savings;
   }
 }

@@ -85,6 +85,11 @@ public final class AdviseCommand implements Subcommand {
     return new RunReader(site.jobs(cluster), site.assessments(), site.diagnoses(cluster));
   }
 
+  /** Where the command was typed. */
+  static Optional<String> directory() {
+    return Optional.of(Path.of("").toAbsolutePath().toString());
+  }
+
   /** Says how many of the runs have no summary, and rest on Slurm's own counts. */
   static void noteCounts(List<PastRun> runs, Site site) {
     long counted = runs.stream().filter(run -> run.usage().isCounted()).count();
@@ -123,7 +128,10 @@ public final class AdviseCommand implements Subcommand {
     } else {
       List<String> ending =
           revision.map(own -> diff(own, file.orElseThrow())).orElseGet(() -> toPaste(named));
-      site.out().print(AdviceText.of(named, QueueWaits.of(named.advice(), cluster, site), ending));
+      site.out()
+          .print(
+              AdviceText.of(
+                  named, QueueWaits.of(named.advice(), cluster, site), script.isPresent(), ending));
       return;
     }
     named.shortfall().ifPresent(site.log()::info);

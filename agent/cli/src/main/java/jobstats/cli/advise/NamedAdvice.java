@@ -1,6 +1,7 @@
 package jobstats.cli.advise;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,12 +25,14 @@ import jobstats.insight.advice.AdvisedJob;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.advice.Cluster;
 import jobstats.insight.advice.History;
+import jobstats.insight.advice.JobOwner;
 import jobstats.insight.advice.Recipe;
 import jobstats.insight.advice.RunHistorySource;
 import jobstats.insight.advice.RunReader;
 import jobstats.insight.advice.WorkloadRuns;
 import jobstats.insight.script.Change;
 import jobstats.insight.script.Request;
+import jobstats.insight.workload.SnakemakeWorkflows;
 import jobstats.insight.workload.Workload;
 import jobstats.insight.workload.Workloads;
 
@@ -73,6 +76,18 @@ record NamedAdvice(
         .anyMatch(own -> own.kind() == Workload.Kind.SCRIPT && own.name().equals(name))) {
       found.keySet().removeIf(own -> own.kind() != Workload.Kind.SCRIPT);
     }
+    Map<Workload, JobDetails> lastJobs = new HashMap<>();
+    found.forEach((own, runs) -> lastJobs.put(own, runs.latest().details()));
+    SnakemakeWorkflows.choose(lastJobs, AdviseCommand.directory())
+        .ifPresent(
+            chosen -> {
+              found
+                  .keySet()
+                  .removeIf(
+                      own ->
+                          own.kind() == Workload.Kind.SNAKEMAKE && !own.workflow().equals(chosen));
+              site.log().info(SnakemakeWorkflows.words(chosen));
+            });
     if (found.size() != 1) {
       return new NamedAdvice(
           name,
@@ -93,7 +108,7 @@ record NamedAdvice(
     Advice advice;
     if (request.isPresent()) {
       advice =
-          AdvisedJob.of(request.get(), latest.account(), qos, runs.history())
+          AdvisedJob.of(request.get(), JobOwner.of(latest), qos, runs.history())
               .advice(Adviser.SAVINGS, limits, catalogue);
     } else {
       // Where Slurm does not allocate memory, only the request tells of it.

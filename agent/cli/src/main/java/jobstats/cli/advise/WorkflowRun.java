@@ -53,7 +53,10 @@ final class WorkflowRun {
     } else if (tool.get().equals("nextflow")) {
       site.out().print(NextflowConfig.of(ofOneUser(tasks, Workload.Kind.NEXTFLOW)));
     } else {
-      site.out().print(SnakemakeProfile.of(ofOneUser(tasks, Workload.Kind.SNAKEMAKE)));
+      site.out()
+          .print(
+              SnakemakeProfile.of(
+                  ofOneUser(tasks, Workload.Kind.SNAKEMAKE), AdviseCommand.directory()));
     }
   }
 
@@ -82,7 +85,7 @@ final class WorkflowRun {
             format,
             Optional.empty());
     for (TaskAdvice task : tasks) {
-      String name = task.workload().name();
+      String name = task.label();
       sheet.add(
           format.isForPeople() && name.length() > NAME_WIDTH
               ? sheet.line(

@@ -28,9 +28,13 @@ import jobstats.insight.script.Request;
 public record Advice(
     AdvisedJob job,
     ResourceRequest advised,
+    Supplier<NamedCpus> namedCpus,
     List<Change> changes,
     Map<Aspect, String> remarks,
     Supplier<ResourceRequest> ceiling) {
+  /** The CPUs that the options name, which Slurm rounds up to whole cores. */
+  public record NamedCpus(int now, int advised) {}
+
   /** With fewer runs than this, a step is a cautious one. */
   public static final int FEW_RUNS = 3;
 
@@ -45,7 +49,7 @@ public record Advice(
     Map<Aspect, String> all = new EnumMap<>(Aspect.class);
     all.putAll(remarks);
     all.putAll(more);
-    return new Advice(job, advised, changes, all, ceiling);
+    return new Advice(job, advised, namedCpus, changes, all, ceiling);
   }
 
   /** Those for an aspect, with all that have to go with them. */
@@ -112,12 +116,12 @@ public record Advice(
               : "This is enough for all of them"
                   + (runs < FEW_RUNS ? ", and a cautious step." : "."));
     } else if (runs > 1 && step > ROUNDING) {
-      text.add("The neediest of them calls for more.");
+      text.add("The most demanding of them needs more.");
     } else if (runs > 1
         && changes(aspect).isEmpty()
         && !remarks.containsKey(aspect)
         && caution.isEmpty()) {
-      text.add("They do not support a change.");
+      text.add("Taken together, they call for no change.");
     }
     if (aspect == Aspect.MEMORY && step < 1 && job.history().countedRuns() > 0) {
       text.add("The margin is wider for Slurm's own counts, which can miss a short peak.");
@@ -144,6 +148,7 @@ public record Advice(
       double bytes =
           some.stream().anyMatch(one -> kind(one) == Aspect.MEMORY) ? advised.bytes() : 0;
       text.add("The job then gets " + advised.withLimits(bytes, 0).words() + ".");
+      rounding().ifPresent(text::add);
     }
     StringJoiner replaced = new StringJoiner(" ");
     Set<String> rivals = new LinkedHashSet<>();
@@ -171,6 +176,15 @@ public record Advice(
       text.add("The job's script is not known here: this replaces any " + options + " in it.");
     }
     return text.toString();
+  }
+
+  /** A sentence, if the advised job gets more CPUs than its options name. */
+  public Optional<String> rounding() {
+    int named = namedCpus.get().advised();
+    return Optional.of(
+            "It asks for %s and gets %s, as Slurm allocates all hardware threads of a core."
+                .formatted(Figures.count(named, "CPU"), advised.cpus()))
+        .filter(_ -> named < advised.cpus());
   }
 
   /** The options that cannot stand beside {@code option}. */

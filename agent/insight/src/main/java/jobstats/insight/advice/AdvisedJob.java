@@ -1,5 +1,6 @@
 package jobstats.insight.advice;
 
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import jobstats.energy.gpu.GpuCatalogue;
@@ -16,16 +17,19 @@ import jobstats.insight.script.Request;
 public record AdvisedJob(
     Request request,
     ResourceRequest current,
-    String account,
+    JobOwner owner,
     Supplier<String> qos,
     History history) {
   /** The script that {@code request} is of. It has to have run before. */
   public static AdvisedJob of(
-      Request request, String account, Supplier<String> qos, History history) {
+      Request request, JobOwner owner, Supplier<String> qos, History history) {
     return new AdvisedJob(
         request,
         history.latest().orElseThrow().asked(),
-        request.value(Option.ACCOUNT).orElse(account),
+        request
+            .value(Option.ACCOUNT)
+            .map(name -> owner.in(name.toLowerCase(Locale.ROOT)))
+            .orElse(owner),
         () -> request.value(Option.QOS).orElseGet(qos),
         history);
   }
@@ -35,6 +39,6 @@ public record AdvisedJob(
   }
 
   AdvisedJob getting(ResourceRequest now) {
-    return new AdvisedJob(request, now, account, qos, history);
+    return new AdvisedJob(request, now, owner, qos, history);
   }
 }

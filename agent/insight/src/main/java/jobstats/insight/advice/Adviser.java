@@ -93,7 +93,7 @@ public record Adviser(RunHistorySource runs, Cluster cluster, Supplier<GpuCatalo
       Cluster cluster,
       Supplier<GpuCatalogue> catalogue) {
     AdvisedJob advised =
-        new AdvisedJob(request, held.askedBy(request), job.account(), qos, history);
+        new AdvisedJob(request, held.askedBy(request), JobOwner.of(job), qos, history);
     Function<Set<Aspect>, Advice> adviser = some -> advised.advice(some, cluster, catalogue);
     Launcher launcher = Launcher.of(job);
     return launcher.isTool()

@@ -82,16 +82,26 @@ public final class Backtest {
     Queue<PastRun> byEnd = new PriorityQueue<>(Comparator.comparingLong(PastRun::end));
     Queue<PastRun> byStart = new PriorityQueue<>(Comparator.comparingLong(PastRun::start));
     List<Trial> trials = new ArrayList<>();
-    for (PastRun run : runs.stream().sorted(PastRun.BY_SUBMISSION).toList()) {
+    List<PastRun> inOrder = runs.stream().sorted(PastRun.BY_SUBMISSION).toList();
+    int ended = 0;
+    int beforeLastEnd = 0;
+    for (PastRun run : inOrder) {
       long now = run.submitted();
       while (!byEnd.isEmpty() && byEnd.element().end() <= now) {
-        demand.add(byEnd.remove());
+        PastRun last = byEnd.remove();
+        demand.add(last);
+        ended++;
+        while (beforeLastEnd < trials.size()
+            && inOrder.get(beforeLastEnd).submitted() < last.end()) {
+          beforeLastEnd++;
+        }
       }
       while (!byStart.isEmpty() && byStart.element().end() <= now) {
         byStart.remove();
       }
       demand.unfinished(
-          byEnd.size(), byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
+          Math.max(0, beforeLastEnd - ended),
+          byStart.isEmpty() ? 0 : Math.max(0, now - byStart.element().start()));
       ResourceRequest asked = run.asked();
       long seconds = demand.seconds(asked, 1);
       double bytes = demand.bytes(asked, false);

@@ -5,16 +5,21 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
 import jobstats.core.process.SideTasks;
-import jobstats.core.slurm.Scontrol;
+import jobstats.core.slurm.LimitHolders;
+import jobstats.core.slurm.LimitRecord;
+import jobstats.core.slurm.QueueQueries;
 import jobstats.core.slurm.Slurm;
 import jobstats.energy.gpu.Gres;
 import jobstats.energy.gpu.Inventories;
@@ -25,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What Slurm allows on one cluster. Each part is asked for once, and only if advice needs it. */
 public final class Cluster {
   private static final int FEW_NODES = 4;
+  private static final Pattern MINIMUM = Pattern.compile(" MinTRESPJ=\\w");
   private static final int MOST_ACCOUNT_LEVELS = 32;
 
   private final Set<String> askedNodes = new HashSet<>();
@@ -33,7 +39,7 @@ public final class Cluster {
   private final Map<List<String>, String> answers = new HashMap<>();
   private final Optional<String> name;
   private @Nullable List<Partition> partitions;
-  private @Nullable List<Qos> qos;
+  private @Nullable Map<String, LimitRecord> qos;
   private @Nullable Inventory nodes;
 
   /** Naming the local cluster would cost each question an exchange with slurmdbd. */
@@ -94,23 +100,46 @@ public final class Cluster {
     return inventory().nodes().stream().noneMatch(node -> node.gpus().isEmpty());
   }
 
+  Optional<LimitRecord> qos(String wanted) {
+    return Optional.ofNullable(allQos().get(wanted.toLowerCase(Locale.ROOT)));
+  }
+
+  /** A job's QOS can cost an exchange with slurmdbd, which this spares where none has a minimum. */
+  boolean anyQosHasMinimum() {
+    return allQos().values().stream().anyMatch(one -> MINIMUM.matcher(one.line()).find());
+  }
+
+  LimitHolders limitHolders(JobOwner owner) {
+    return new LimitHolders(new QueueQueries(this::ask, name), owner.user(), owner.account());
+  }
+
   /**
    * The controller tells their limits at once, where sacctmgr needs four exchanges with slurmdbd.
    */
-  synchronized List<Qos> qos() {
+  private synchronized Map<String, LimitRecord> allQos() {
     if (qos == null) {
       qos =
           show("assoc_mgr", "flags=qos")
               .lines()
               .filter(line -> line.startsWith("QOS=") && line.contains("("))
-              .map(
-                  line ->
-                      new Qos(
-                          line.substring("QOS=".length(), line.indexOf('(')),
-                          Scontrol.fields(line)))
-              .toList();
+              .collect(
+                  Collectors.toMap(
+                      line ->
+                          line.substring("QOS=".length(), line.indexOf('('))
+                              .toLowerCase(Locale.ROOT),
+                      LimitRecord::new,
+                      (first, _) -> first));
     }
     return qos;
+  }
+
+  /** The controller does not tell by what a QOS multiplies an association's limits. */
+  Optional<Double> limitFactor(String qosName) {
+    return rows("qos", "name=" + qosName, "format=limitfactor")
+        .filter(text -> text.matches("\\d{1,9}(\\.\\d{1,9})?"))
+        .map(Double::valueOf)
+        .filter(factor -> factor > 0)
+        .findFirst();
   }
 
   /** The controller does not tell a QOS's flags. */

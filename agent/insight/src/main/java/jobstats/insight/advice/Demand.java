@@ -70,8 +70,7 @@ public final class Demand {
     history.ended().forEach(demand::add);
     List<PastRun> running = history.running();
     demand.unfinished(
-        running.size() + history.waiting(),
-        running.stream().mapToLong(PastRun::seconds).max().orElse(0));
+        history.overtaken(), running.stream().mapToLong(PastRun::seconds).max().orElse(0));
     for (PastRun run : running) {
       demand.observe(run);
     }
@@ -123,7 +122,7 @@ public final class Demand {
     dask |= run.launcher() == Launcher.DASK;
   }
 
-  /** Sets how many runs wait or are under way, and the longest that one has run so far. */
+  /** Sets how many runs are {@link History#overtaken}, and the longest that any has run so far. */
   void unfinished(int count, long seconds) {
     unfinished = count;
     longestUnfinished = seconds;

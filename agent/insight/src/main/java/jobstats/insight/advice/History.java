@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * The runs of one workload.
  *
  * @param running those under way
- * @param waiting how many more have not started
+ * @param waiting how many more have not started, of those submitted before the last of these ended
  * @param kills its user's record, which can cost a query and is asked only before time is cut
  * @param namesake another Nextflow process of its user, which a selector for this one may match
  */
@@ -38,6 +38,20 @@ public record History(
 
   public List<PastRun> runs() {
     return running.isEmpty() ? ended : Stream.concat(ended.stream(), running.stream()).toList();
+  }
+
+  /**
+   * How many runs have not ended, though they were submitted before the last to end did. Short runs
+   * end first, so these may be the long ones. A later run says nothing of the kind.
+   */
+  public int overtaken() {
+    long lastEnd = lastEnd(ended);
+    return waiting + (int) running.stream().filter(run -> run.submitted() < lastEnd).count();
+  }
+
+  /** 0 if none has ended. */
+  static long lastEnd(List<PastRun> runs) {
+    return runs.stream().filter(PastRun::hasEnded).mapToLong(PastRun::end).max().orElse(0);
   }
 
   public History withKills(Supplier<Kills> record) {

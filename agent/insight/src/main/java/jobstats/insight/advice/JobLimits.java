@@ -2,16 +2,14 @@ package jobstats.insight.advice;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jobstats.core.job.SlurmAmount;
 import jobstats.energy.gpu.Node;
-import org.jspecify.annotations.Nullable;
 
-/** What partitions and their QOS allow one job. */
+/** What partitions, QOS and associations allow one job. */
 final class JobLimits {
   /**
    * The most that a partition has for a job of some size: {@code bytes} and {@code cpus} are a
@@ -23,19 +21,16 @@ final class JobLimits {
     }
   }
 
-  private static final double NONE = Double.MAX_VALUE;
-
   private final Cluster cluster;
   private final Allocator allocator;
   private final String account;
-  private final Supplier<String> findQos;
-  private @Nullable String qos;
+  private final AccountingLimits accounting;
 
-  JobLimits(Cluster cluster, Allocator allocator, String account, Supplier<String> findQos) {
+  JobLimits(Cluster cluster, Allocator allocator, JobOwner owner, Supplier<String> findQos) {
     this.cluster = cluster;
     this.allocator = allocator;
-    this.account = account;
-    this.findQos = findQos;
+    this.account = owner.account();
+    this.accounting = new AccountingLimits(cluster, owner, findQos);
   }
 
   Cluster cluster() {
@@ -47,7 +42,7 @@ final class JobLimits {
     return cluster
         .partition(size.partition())
         .flatMap(partition -> offer(partition, size))
-        .map(this::withinAllListed);
+        .map(offer -> withinAllListed(offer, size));
   }
 
   /** That, and if the job can move, those of the other partitions that would take it as it is. */
@@ -62,7 +57,8 @@ final class JobLimits {
                     size.gpus() == 0
                         || allocator.partitions(size.partition()).allMatch(other::hasGpuDefaultsOf))
             .filter(other -> allocator.hasNodesIn(other.name(), size.nodes()))
-            .filter(other -> other.admits(qos(), size.nodes()))
+            .filter(other -> other.admits(accounting.qos(), size.nodes()))
+            .filter(accounting::admits)
             .filter(other -> other.admits(account, () -> cluster.accountsAbove(account)))
             .filter(other -> belowMinimum(size.placed(other.name(), size.gpuType())).isEmpty())
             .flatMap(other -> offer(other, size).stream());
@@ -88,22 +84,19 @@ final class JobLimits {
   }
 
   private double minimum(ResourceRequest size, String resource) {
-    Function<Qos, OptionalDouble> least = one -> one.limit("MinTRESPJ", resource);
-    // The job's QOS costs an exchange with slurmdbd, so look for it only if some QOS has a minimum.
-    return cluster.qos().stream().noneMatch(one -> least.apply(one).isPresent())
-        ? 0
-        : allocator
-            .partitions(size.partition())
-            .mapToDouble(partition -> limit(partition, least).orElse(0))
-            .max()
-            .orElse(0);
+    return allocator
+        .partitions(size.partition())
+        .mapToDouble(partition -> accounting.least(partition, resource))
+        .max()
+        .orElse(0);
   }
 
   /** Where a job is refused unless all its partitions would take it, the tightest counts. */
-  private Offer withinAllListed(Offer own) {
+  private Offer withinAllListed(Offer own, ResourceRequest size) {
     List<Partition> all =
         allocator.partitions(own.partition()).filter(Partition::mustFitAllListed).toList();
-    long seconds = all.stream().mapToLong(this::maxSeconds).reduce(own.seconds(), Math::min);
+    long seconds =
+        all.stream().mapToLong(one -> maxSeconds(one, size)).reduce(own.seconds(), Math::min);
     double bytes =
         all.stream().mapToDouble(Partition::maxBytesPerNode).reduce(own.bytes(), Math::min);
     return new Offer(own.partition(), seconds, bytes, own.cpus(), own.cpusPerGpu());
@@ -132,7 +125,9 @@ final class JobLimits {
     boolean tooLarge =
         size.cpusPerNode() > cpus
             || size.gpusPerNode() > perNode(partition, "gres/gpu", size)
-            || size.nodes() > limit(partition, one -> one.limit("MaxTRESPJ", "node")).orElse(NONE);
+            || (!size.gpuType().isEmpty()
+                && size.gpusPerNode() > perNode(partition, "gres/gpu:" + size.gpuType(), size))
+            || size.nodes() > accounting.most(partition, "node", size.seconds());
     if (fitting.size() < size.nodes() || (tooLarge && !own)) {
       return Optional.empty();
     }
@@ -144,52 +139,35 @@ final class JobLimits {
     return Optional.of(
         new Offer(
             partition.name(),
-            maxSeconds(partition),
+            maxSeconds(partition, size),
             Math.min(room(smallest), allowed),
             (int) Math.min(cpus, smallest.cpus()),
             (int) Math.min(share, cpus / Math.max(1, size.gpusPerNode()))));
   }
 
-  /** The most of a resource that a QOS leaves each node of the job. */
+  /** The most of a resource that QOS and associations leave each node of the job. */
   private double perNode(Partition partition, String resource, ResourceRequest size) {
-    double inAll = limit(partition, one -> one.limit("MaxTRESPJ", resource)).orElse(NONE);
     return Math.min(
-        Math.floor(inAll / size.nodes()),
-        limit(partition, one -> one.limit("MaxTRESPN", resource)).orElse(NONE));
+        Math.floor(accounting.most(partition, resource, size.seconds()) / size.nodes()),
+        accounting.mostPerNode(partition, resource));
   }
 
-  private long maxSeconds(Partition partition) {
-    OptionalDouble wall = limit(partition, Qos::maxSeconds);
-    boolean lifted =
-        wall.orElse(0) > (double) partition.maxSeconds()
-            && cluster.hasFlag(qos(), "PartitionTimeLimit");
-    return Math.min((long) wall.orElse(NONE), lifted ? Long.MAX_VALUE : partition.maxSeconds());
-  }
-
-  /**
-   * Where both set a limit, the partition's QOS wins over the job's, unless that has OverPartQOS.
-   */
-  private OptionalDouble limit(Partition partition, Function<Qos, OptionalDouble> which) {
-    OptionalDouble partitions = limit(partition.qos(), which);
-    OptionalDouble jobs = limit(qos(), which);
-    return partitions.isEmpty()
-            || (jobs.isPresent()
-                && !jobs.equals(partitions)
-                && cluster.hasFlag(qos(), "OverPartQOS"))
-        ? jobs
-        : partitions;
-  }
-
-  private OptionalDouble limit(String name, Function<Qos, OptionalDouble> which) {
-    return cluster.qos().stream()
-        .filter(one -> one.name().equalsIgnoreCase(name))
-        .flatMapToDouble(one -> which.apply(one).stream())
-        .findAny();
-  }
-
-  private String qos() {
-    qos = qos == null ? findQos.get() : qos;
-    return qos;
+  private long maxSeconds(Partition partition, ResourceRequest size) {
+    Map<String, Double> held =
+        Map.of(
+            "cpu",
+            (double) size.cpus(),
+            "node",
+            (double) size.nodes(),
+            "mem",
+            size.bytes() * size.nodes() / SlurmAmount.MEBIBYTE,
+            "gres/gpu",
+            (double) size.gpus(),
+            "gres/gpu:" + size.gpuType(),
+            (double) size.gpus());
+    return Math.min(
+        (long) accounting.mostSeconds(partition, held),
+        accounting.liftsMaxTime(partition) ? Long.MAX_VALUE : partition.maxSeconds());
   }
 
   private static double room(Node node) {

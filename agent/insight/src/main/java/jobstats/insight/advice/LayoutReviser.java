@@ -98,6 +98,14 @@ final class LayoutReviser {
     return plan;
   }
 
+  /** The allocated ones, wherever more than rounding lies between the two. */
+  Advice.NamedCpus namedCpus() {
+    boolean unsure = obstacle().isPresent();
+    return new Advice.NamedCpus(
+        unsure || allocator.takesWholeNodes(before.partition()) ? before.cpus() : asked.cpus(),
+        unsure || staysWhole() ? granted().cpus() : plan.cpus());
+  }
+
   /** How many times as long a run may take with it. */
   double slowdown() {
     return slowdown;

@@ -45,7 +45,7 @@ final class Reviser {
     this.before = allocator.current();
     this.job = job.getting(before);
     this.demand = Demand.of(job.history());
-    this.limits = new JobLimits(cluster, allocator, job.account(), job.qos());
+    this.limits = new JobLimits(cluster, allocator, job.owner(), job.qos());
     this.layout = new LayoutReviser(allocator, before, limits, demand, remarks);
   }
 
@@ -102,7 +102,12 @@ final class Reviser {
       changes.addFirst(new Change(Option.EXCLUSIVE, Optional.empty()));
     }
     return new Advice(
-        job, after.withLimits(bytes, seconds), List.copyOf(changes), remarks, () -> ceiling(after));
+        job,
+        after.withLimits(bytes, seconds),
+        layout::namedCpus,
+        List.copyOf(changes),
+        remarks,
+        () -> ceiling(after));
   }
 
   /** Whether a script that is not known may have asked for whole nodes. */

@@ -275,7 +275,7 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
       Consumer<Consumer<JobRecord>> jobs, BiFunction<Long, JobDetails, Optional<K>> key) {
     Map<K, List<PastRun>> runs = new HashMap<>();
     Map<K, Attempt> latest = new HashMap<>();
-    Map<K, Integer> waiting = new HashMap<>();
+    Map<K, List<Long>> waiting = new HashMap<>();
     assessments
         .withoutEnergy()
         .forEach(
@@ -285,7 +285,11 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
                         key.apply(job.rawId(), job.details())
                             .ifPresent(
                                 own -> {
-                                  waiting.merge(own, job.isWaiting() ? 1 : 0, Integer::sum);
+                                  if (job.isWaiting()) {
+                                    waiting
+                                        .computeIfAbsent(own, _ -> new ArrayList<>())
+                                        .add(job.submitted());
+                                  }
                                   if (job.hasStarted()) {
                                     sink.accept(job);
                                   }
@@ -301,12 +305,15 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
             });
     Map<K, WorkloadRuns> found = new HashMap<>();
     latest.forEach(
-        (own, last) ->
-            found.put(
-                own,
-                new WorkloadRuns(
-                    last,
-                    new History(runs.getOrDefault(own, List.of()), waiting.getOrDefault(own, 0)))));
+        (own, last) -> {
+          List<PastRun> all = runs.getOrDefault(own, List.of());
+          long lastEnd = History.lastEnd(all);
+          long overtaken =
+              waiting.getOrDefault(own, List.of()).stream()
+                  .filter(submitted -> submitted < lastEnd)
+                  .count();
+          found.put(own, new WorkloadRuns(last, new History(all, (int) overtaken)));
+        });
     return found;
   }
 

@@ -3,8 +3,11 @@ package jobstats.insight.advice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.job.Submission;
+import jobstats.insight.workload.SnakemakeWorkflows;
 import jobstats.insight.workload.Workload;
 
 /** Spells advice as a profile's {@code config.yaml}, in lists, which Snakemake 7 reads too. */
@@ -24,14 +27,27 @@ public final class SnakemakeProfile {
 
   private SnakemakeProfile() {}
 
-  /** For those of the tasks that are Snakemake's. */
+  /** For those of the tasks that are Snakemake's, and of its workflows for the last to run. */
   public static String of(List<TaskAdvice> tasks) {
+    return of(tasks, Optional.empty());
+  }
+
+  /** The same, but a workflow that ran in {@code directory} comes first. */
+  public static String of(List<TaskAdvice> tasks, Optional<String> directory) {
+    Optional<String> chosen =
+        SnakemakeWorkflows.choose(
+            tasks.stream().collect(Collectors.toMap(TaskAdvice::workload, TaskAdvice::latest)),
+            directory);
     List<TaskAdvice> rules =
-        tasks.stream().filter(task -> task.workload().kind() == Workload.Kind.SNAKEMAKE).toList();
+        tasks.stream()
+            .filter(task -> task.workload().kind() == Workload.Kind.SNAKEMAKE)
+            .filter(task -> chosen.map(task.workload().workflow()::equals).orElse(true))
+            .toList();
     boolean doubles = takesExpressions(rules);
     List<String> lines = lines(rules, doubles);
     // Snakemake refuses a file that holds no mapping.
     return HEAD
+        + chosen.map(workflow -> "# " + SnakemakeWorkflows.words(workflow) + "\n").orElse("")
         + (lines.isEmpty() ? "{}" : (doubles ? RETRIES : NO_RETRIES) + String.join("\n", lines))
         + "\n";
   }

@@ -3,7 +3,9 @@ package jobstats.insight.advice;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.job.JobDetails;
 import jobstats.core.text.FigureUnit;
@@ -14,19 +16,25 @@ import jobstats.insight.workload.Workload;
 /**
  * Advice on one step of a workflow.
  *
+ * @param label its name, after its workflow's where the user has that name in several
  * @param latest its last job, which tells the tool's release
  */
 public record TaskAdvice(
-    Workload workload, JobDetails latest, Advice advice, TaskSettings settings, Savings saved) {
+    Workload workload,
+    String label,
+    JobDetails latest,
+    Advice advice,
+    TaskSettings settings,
+    Savings saved) {
   /** The largest saving first. */
   public static final Comparator<TaskAdvice> ORDER =
       Comparator.comparingDouble((TaskAdvice task) -> -task.saved.gigabyteHours())
           .thenComparingDouble(task -> -task.saved.coreHours())
-          .thenComparing(task -> task.workload.name());
+          .thenComparing(TaskAdvice::label);
 
   public static final List<Column<TaskAdvice>> COLUMNS =
       List.of(
-          Column.<TaskAdvice>ofText("task", "Task", task -> task.workload.name()),
+          Column.<TaskAdvice>ofText("task", "Task", TaskAdvice::label),
           Column.<TaskAdvice>ofText(
               "kind", "", task -> task.workload.kind().name().toLowerCase(Locale.ROOT)),
           Column.<TaskAdvice>ofText("user", "User", task -> task.latest.user()),
@@ -87,28 +95,49 @@ public record TaskAdvice(
               "remarks", "", task -> String.join(" ", task.advice.sentences())));
 
   public static TaskAdvice of(Workload workload, JobDetails latest, Advice advice) {
-    return new TaskAdvice(workload, latest, advice, TaskSettings.of(advice), Savings.net(advice));
+    return new TaskAdvice(
+        workload, workload.name(), latest, advice, TaskSettings.of(advice), Savings.net(advice));
   }
 
   /**
    * For the process, rule or program of each of the query's jobs that has one, by those jobs alone.
    */
   public static List<TaskAdvice> of(JobQuery query, RunReader reader, Cluster cluster) {
-    return reader
-        .selected(
-            query,
-            (workload, job) ->
-                workload.kind() == Workload.Kind.PATTERN || Launcher.of(job).isTool())
-        .entrySet()
-        .stream()
+    List<TaskAdvice> tasks =
+        reader
+            .selected(
+                query,
+                (workload, job) ->
+                    workload.kind() == Workload.Kind.PATTERN || Launcher.of(job).isTool())
+            .entrySet()
+            .stream()
+            .map(
+                entry ->
+                    of(
+                        entry.getKey(),
+                        entry.getValue().latest().details(),
+                        Adviser.onTasks(entry.getValue(), cluster)))
+            .toList();
+    Map<Workload, Long> workflows =
+        tasks.stream()
+            .collect(Collectors.groupingBy(TaskAdvice::inAnyWorkflow, Collectors.counting()));
+    return tasks.stream()
         .map(
-            entry ->
-                of(
-                    entry.getKey(),
-                    entry.getValue().latest().details(),
-                    Adviser.onTasks(entry.getValue(), cluster)))
+            task ->
+                workflows.getOrDefault(task.inAnyWorkflow(), 0L) > 1
+                    ? task.withWorkflowInLabel()
+                    : task)
         .sorted(ORDER)
         .toList();
+  }
+
+  private Workload inAnyWorkflow() {
+    return new Workload(workload.uid(), workload.kind(), workload.name());
+  }
+
+  private TaskAdvice withWorkflowInLabel() {
+    return new TaskAdvice(
+        workload, workload.workflow() + ":" + label, latest, advice, settings, saved);
   }
 
   public History history() {

@@ -29,7 +29,7 @@ public record WorkflowAdvice(List<TaskAdvice> tasks) {
     Map<String, List<String>> remarks = new LinkedHashMap<>();
     for (TaskAdvice task : tasks) {
       for (String remark : task.advice().sentences()) {
-        remarks.computeIfAbsent(remark, _ -> new ArrayList<>()).add(task.workload().name());
+        remarks.computeIfAbsent(remark, _ -> new ArrayList<>()).add(task.label());
       }
     }
     return remarks;

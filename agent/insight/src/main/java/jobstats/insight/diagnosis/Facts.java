@@ -120,7 +120,7 @@ public final class Facts {
       case MEMORY_OPTION ->
           number >= 1 ? Math.round(number) + "G" : Math.round(number * 1024) + "M";
       case MINUTES -> Figures.duration(Math.round(number * 60));
-      case HOURS_AND_MINUTES -> Figures.hoursAndMinutes(Math.round(number * 60));
+      case WHOLE_MINUTES -> Figures.duration(Math.round(number) * 60);
     };
   }
 

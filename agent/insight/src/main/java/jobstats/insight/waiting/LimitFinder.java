@@ -1,16 +1,16 @@
 package jobstats.insight.waiting;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import jobstats.core.slurm.LimitHolders;
 import jobstats.core.slurm.LimitRecord;
 import jobstats.core.slurm.QueueEntry;
 
 /** Finds the QOS or the association whose limit a reason means, as Slurm does not name it. */
 record LimitFinder(WaitContext context, LimitReason reason) {
-  private static final int DEEPEST_TREE = 12;
 
   WaitCause cause() {
     List<WaitLimit> limits = reason.ofQos() ? ofQos() : ofAssociations();
@@ -89,12 +89,10 @@ record LimitFinder(WaitContext context, LimitReason reason) {
           qos.equals("N/A") || qos.equals(job.qos())
               ? List.of()
               : inQos(qos, "QOS " + qos + " (partition " + partition.get("PartitionName") + ")");
-      // Where both limit one resource, only the first counts.
-      boolean ownFirst =
-          !own.isEmpty() && !theirs.isEmpty() && context.slurm().overridesPartition(job.qos());
       Map<String, WaitLimit> byResource = new LinkedHashMap<>();
-      (ownFirst ? List.of(own, theirs) : List.of(theirs, own))
-          .forEach(some -> some.forEach(limit -> byResource.putIfAbsent(limit.resource(), limit)));
+      holders()
+          .inOrder(job.qos(), own, theirs)
+          .forEach(limit -> byResource.putIfAbsent(limit.resource(), limit));
       all.addAll(byResource.values());
     }
     List<WaitLimit> set = partitions.isEmpty() ? own : all.stream().distinct().toList();
@@ -126,13 +124,13 @@ record LimitFinder(WaitContext context, LimitReason reason) {
   private List<WaitLimit> ofAssociations() {
     QueueEntry job = context.job();
     List<WaitLimit> own =
-        context.slurm().associations(job.account(), job.user()).stream()
+        holders().own().stream()
             .filter(record -> record.get("ID").equals("" + job.association()))
             .flatMap(
                 record ->
                     limits(record, "user " + job.user() + " in account " + job.account()).stream())
             .toList();
-    // A user's association has inherited all limits but those on groups.
+
     if (!reason.bound().equals("Grp")) {
       return own.stream().anyMatch(WaitLimit::isReached) ? reached(own) : own;
     }
@@ -140,27 +138,30 @@ record LimitFinder(WaitContext context, LimitReason reason) {
       return reached(own);
     }
     List<WaitLimit> set = new ArrayList<>(own);
-    String account = job.account();
-    for (int depth = 0; depth < DEEPEST_TREE && !account.isEmpty(); depth++) {
+    boolean reachedRoot = false;
+    Iterator<LimitRecord> accounts =
+        holders()
+            .accounts(name -> context.reader().account(name) || context.mayRead("usage"))
+            .iterator();
+    while (accounts.hasNext()) {
+      LimitRecord record = accounts.next();
+      String account = record.get("Account");
       boolean manages = context.reader().account(account);
-      Optional<LimitRecord> record =
-          manages || context.mayRead("usage")
-              ? context.slurm().associations(account, job.user()).stream()
-                  .filter(one -> one.get("UserName").isEmpty())
-                  .findFirst()
-              : Optional.empty();
-      if (record.isEmpty()) {
-        return List.of();
-      }
       List<WaitLimit> limits =
-          limits(record.get(), (depth == 0 ? "account " : "parent account ") + account);
+          limits(
+              record, (account.equals(job.account()) ? "account " : "parent account ") + account);
       if (!reached(limits).isEmpty()) {
         return shown(reached(limits), manages);
       }
       set.addAll(shown(limits, manages));
-      account = record.get().get("ParentAccount");
+      reachedRoot = record.get("ParentAccount").isEmpty();
     }
-    return set;
+    // The limit may be that of an account which the reader is not shown.
+    return reachedRoot ? set : List.of();
+  }
+
+  private LimitHolders holders() {
+    return new LimitHolders(context.slurm(), context.job().user(), context.job().account());
   }
 
   /** Those of the reason's kind, on resources that the job needs. */

@@ -1,9 +1,11 @@
 package jobstats.insight.workload;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jobstats.core.job.JobDetails;
 
 /** Finds a Snakemake job's rule, which its releases and executors leave in different places. */
@@ -19,6 +21,10 @@ final class SnakemakeNames {
           Pattern.compile(" --comment[ =]['\"]?rule_" + RULE + "(?:_wildcards_|['\" ]|$)"),
           Pattern.compile("slurm_logs/rule_" + RULE + "/"),
           Pattern.compile("snakejob\\." + RULE + "\\.\\d+\\.sh"));
+
+  /** In the command that a job wraps, with the quotes that Snakemake gave it. */
+  private static final Pattern SNAKEFILE =
+      Pattern.compile(" --snakefile[ =](?:'([^']+)'|\"([^\"]+)\"|(\\S+))");
 
   /** Of a command, the options that tell come first. */
   private static final int HEAD = 4096;
@@ -52,5 +58,25 @@ final class SnakemakeNames {
         .findFirst()
         // A group's comment looks like a rule's. Its log does not.
         .filter(rule -> !text.contains("/group_" + rule + "/"));
+  }
+
+  /**
+   * What tells one workflow from another with a rule of the same name: the Snakefile where the
+   * command names it, and else the directory in which Snakemake ran.
+   */
+  static String workflow(JobDetails job) {
+    String line = job.submission().line();
+    String directory = job.submission().directory();
+    int option = line.indexOf(" --snakefile");
+    Matcher named = SNAKEFILE.matcher(line);
+    if (option < 0 || !named.find(option)) {
+      return directory;
+    }
+    String file =
+        Stream.of(named.group(1), named.group(2), named.group(3))
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
+    return file.startsWith("/") ? file : directory + "/" + file;
   }
 }

@@ -5,8 +5,13 @@ package jobstats.insight.workload;
  * together.
  *
  * @param name the process, rule, directory or job name; the user's own text, unescaped
+ * @param workflow for a Snakemake rule, its Snakefile or else its directory; empty for other kinds
  */
-public record Workload(long uid, Kind kind, String name) {
+public record Workload(long uid, Kind kind, String name, String workflow) {
+  public Workload(long uid, Kind kind, String name) {
+    this(uid, kind, name, "");
+  }
+
   /** What submitted the jobs. */
   public enum Kind {
     NEXTFLOW("Nextflow process"),
@@ -38,9 +43,9 @@ public record Workload(long uid, Kind kind, String name) {
     }
   }
 
-  /** Such as {@code Nextflow process BWA_MEM}. */
+  /** Such as {@code Nextflow process BWA_MEM}, or {@code Snakemake rule sort of /w/Snakefile}. */
   public String words() {
-    return kind.noun + " " + name;
+    return kind.noun + " " + name + (workflow.isEmpty() ? "" : " of " + workflow);
   }
 
   /**

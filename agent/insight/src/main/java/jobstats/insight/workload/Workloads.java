@@ -70,7 +70,15 @@ public final class Workloads {
     Optional<Workload> own =
         switch (Launcher.of(job)) {
           case NEXTFLOW -> named(job, Workload.Kind.NEXTFLOW, NextflowNames.process(job));
-          case SNAKEMAKE -> named(job, Workload.Kind.SNAKEMAKE, SnakemakeNames.rule(job));
+          case SNAKEMAKE ->
+              SnakemakeNames.rule(job)
+                  .map(
+                      rule ->
+                          new Workload(
+                              job.submission().uid(),
+                              Workload.Kind.SNAKEMAKE,
+                              rule,
+                              SnakemakeNames.workflow(job)));
           case SUBMITIT ->
               job.name().equals("submitit")
                   ? byDirectory(job, Workload.Kind.SUBMITIT)

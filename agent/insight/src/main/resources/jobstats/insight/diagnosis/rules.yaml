@@ -68,8 +68,8 @@ oom_kill:
   severity: critical
   when: {value: oom_kills, operator: above, number: 0}
   message: >
-    The kernel killed a process of the job for lack of memory, though Slurm's state does not say
-    so. The job had {memory_per_node} per node, and a step can have less.
+    The kernel killed a process of the job for lack of memory, though Slurm's state does not say so.
+    The job had {memory_per_node} per node, and a step that srun starts can have less.
   advise: memory
 
 doubted_figures:
@@ -77,9 +77,9 @@ doubted_figures:
   severity: warning
   when: {value: doubted, operator: is, text: "yes"}
   message: >
-    The job's figures for CPU and memory are in doubt: a GPU was busy while its node shows almost
-    no use of either. The work probably ran outside the job's cgroup, as under Docker's daemon,
-    where it cannot be counted. Do not size the job by them.
+    The job's figures for CPU and memory are in doubt: a GPU was busy while its node shows almost no
+    use of either. The work probably ran outside the job's cgroup, where it cannot be counted, as
+    happens with Docker. Do not size the job by these figures.
 
 failed_at_full_memory:
   group: memory
@@ -163,8 +163,8 @@ abandoned:
       - {value: interactive, operator: is, text: "yes"}
       - {value: idle_share, operator: at_least, number: 10}
   message: >
-    The job shows no activity after {idle_after} (hours and minutes), and held its nodes for
-    {idle_time} more. End an interactive job when you leave it.
+    The job shows no activity after {idle_after} of run time, and held its nodes for {idle_time}
+    more. End an interactive job when you leave it.
 
 abandoned_gpu:
   group: gpu
@@ -179,8 +179,8 @@ abandoned_gpu:
               - {value: state, operator: is, text: TIMEOUT}
               - {value: gpu_idle_share, operator: at_least, number: 20}
   message: >
-    The job's GPUs show no activity after {idle_after} (hours and minutes), and it held them for
-    {idle_time} more. Do the work that needs no GPU in a session without one.
+    The job's GPUs show no activity after {idle_after} of run time, and it held them for {idle_time}
+    more. Do the work that needs no GPU in a session without one.
 
 hung:
   group: [time, cpu, gpu]
@@ -192,9 +192,9 @@ hung:
       - {value: interactive, operator: is, text: "no"}
       - {value: idle_share, operator: at_least, number: 10}
   message: >
-    The job shows no activity after {idle_after} (hours and minutes), and then waited {idle_time}
-    for its time limit. It probably hung, so more time will not help. See what its output says at
-    that moment.
+    The job shows no activity after {idle_after} of run time, and then waited {idle_time} for its
+    time limit. It probably hung, so more time will not help. See what its output says at that
+    moment.
 
 hung_gpu:
   group: [time, cpu, gpu]
@@ -206,9 +206,9 @@ hung_gpu:
       - {value: interactive, operator: is, text: "no"}
       - {value: gpu_idle_share, operator: at_least, number: 20}
   message: >
-    The job's GPUs show no activity after {idle_after} (hours and minutes), and it then ran
-    {idle_time} to its time limit. It may have hung while its processes waited for one another. See
-    what its output says at that moment before you ask for more time.
+    The job's GPUs show no activity after {idle_after} of run time, and it then ran {idle_time} to
+    its time limit. It may have hung while its processes waited for one another. See what its output
+    says at that moment before you ask for more time.
 
 hung_on_one_gpu:
   group: [time, cpu, gpu, stop]
@@ -220,10 +220,10 @@ hung_on_one_gpu:
       - {value: interactive, operator: is, text: "no"}
       - {value: later_gpu_utilization, operator: at_least, number: 85}
   message: >
-    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
-    GPUs stayed busy until the time limit. See what that GPU's process wrote at that moment. If the
-    GPUs work on one task, the others only waited for it: the job hung, and a longer limit would not
-    have saved it. If they ran separate tasks, that one ended early and the others ran out of time.
+    {stopped_gpu} stopped working after {gpu_stopped_after} of run time, while the other GPUs stayed
+    busy until the time limit. See what that GPU's process wrote at that moment. If the GPUs work on
+    one task, the others only waited for it: the job hung, and a longer limit would not have saved
+    it. If they ran separate tasks, that one ended early and the others ran out of time.
 
 waited_for_one_gpu:
   group: [gpu, cpu, stop]
@@ -235,10 +235,10 @@ waited_for_one_gpu:
       - {value: interactive, operator: is, text: "no"}
       - {value: later_gpu_utilization, operator: at_least, number: 85}
   message: >
-    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
-    GPUs stayed busy. GPUs that wait for one another spin like that, so unless they ran separate
-    tasks, the job probably hung there. See what that GPU's process wrote at that moment. A later
-    error, as from NCCL's watchdog, is only the effect.
+    {stopped_gpu} stopped working after {gpu_stopped_after} of run time, while the other GPUs stayed
+    busy. A GPU that waits for another looks busy, so unless they ran separate tasks, the job
+    probably hung there. See what that GPU's process wrote at that moment. A later error, such as a
+    timeout in NCCL, is only a consequence.
 
 hung_from_start:
   group: [gpu, time, cpu]
@@ -253,9 +253,9 @@ hung_from_start:
       - {value: unused_gpu_share, operator: below, number: 50}
       - {value: slowest_gpu_utilization, operator: at_least, number: 90}
   message: >
-    {unused_gpu} never worked, while the other GPUs were busy nearly all the time. GPUs that wait
-    for one another spin like that, so the job may have hung from its start. Check that its output
-    shows progress, and what that GPU's process wrote, before you change the request.
+    {unused_gpu} never worked, while the other GPUs were busy nearly all the time. A GPU that waits
+    for another looks busy, so the job may have hung from its start. Check that its output shows
+    progress, and what that GPU's process wrote, before you change the request.
 
 idle_end:
   group: [cpu, gpu]
@@ -263,8 +263,8 @@ idle_end:
   waste: standstill
   when: {value: idle_share, operator: at_least, number: 20}
   message: >
-    The job shows no activity after {idle_after} (hours and minutes), for {idle_time}. See what it
-    waited for then.
+    The job shows no activity after {idle_after} of run time, and none for the {idle_time} that
+    followed. See what it was waiting for.
 
 idle_gpu_end:
   group: gpu
@@ -272,8 +272,8 @@ idle_gpu_end:
   waste: standstill
   when: {value: gpu_idle_share, operator: at_least, number: 50}
   message: >
-    The job's GPUs show no activity after {idle_after} (hours and minutes), for {idle_time}. If it
-    had not hung, move that part of the work into a job without a GPU.
+    The job's GPUs show no activity after {idle_after} of run time, and none for the {idle_time}
+    that followed. If the job did not hang, move that part of the work into a job without a GPU.
 
 nextflow_timeout:
   group: time
@@ -343,9 +343,9 @@ stopped_gpu:
   waste: unused_gpus
   when: {value: gpu_stopped_share, operator: at_least, number: 25}
   message: >
-    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
-    GPUs went on. If its process did not fail then, share the work more evenly, or run the parts as
-    separate jobs.
+    {stopped_gpu} stopped working after {gpu_stopped_after} of run time, while the other GPUs went
+    on. If its process did not fail then, share the work more evenly, or run the parts as separate
+    jobs.
 
 failed_after_gpu_stopped:
   group: stop
@@ -355,8 +355,8 @@ failed_after_gpu_stopped:
       - {value: state, operator: is, text: [FAILED, OUT_OF_MEMORY]}
       - {value: gpu_stopped_share, operator: at_least, number: 0}
   message: >
-    {stopped_gpu} stopped working after {gpu_stopped_after} (hours and minutes), while the other
-    GPUs went on, and the job later failed. See what that GPU's process wrote at that moment.
+    {stopped_gpu} stopped working after {gpu_stopped_after} of run time, while the other GPUs went
+    on, and the job later failed. See what that GPU's process wrote at that moment.
 
 straggling_gpu:
   group: gpu
@@ -373,8 +373,8 @@ straggling_gpu:
               - {value: other_gpu_utilization, operator: at_least, number: 75}
   message: >
     {slowest_gpu} was busy for {slowest_gpu_utilization} of the time, and the other GPUs for
-    {other_gpu_utilization}. If they work in step, it is a straggler: the others spin while they
-    wait for it. See what holds up its process, such as its input or its cores.
+    {other_gpu_utilization}. If they work in step, it is a straggler: the others only look busy
+    while they wait for it. See what holds up its process, such as its input or its cores.
 
 gpu_waiting_for_io:
   group: [gpu, cpu]
@@ -406,7 +406,7 @@ starved_gpu:
   message: >
     GPU utilization was only {gpu_utilization}, and CPU utilization of {cpu_utilization} is enough
     to keep each physical core at work: the GPU probably waits for the CPU. Ask for more cores, and
-    have the program use them, as for more data loaders.
+    have the program use them, for example with more data loaders.
   advise: more_cores
 
 gpu_behind_one_thread:
@@ -474,15 +474,15 @@ low_sm_activity:
       - {value: sm_activity, operator: below, number: 25}
   message: >
     The GPU was busy for {gpu_utilization} of the time, but its SM activity was only {sm_activity}:
-    the work is too small to fill it. Try larger batches, or a smaller GPU.
+    the work is too small to occupy its compute units. Try larger batches, or a smaller GPU.
   advise: gpu_type
 
 throttled_gpu:
   severity: warning
   when: {value: gpu_throttling, operator: at_least, number: 10}
   message: >
-    Power or heat throttled the job's GPUs for {gpu_throttling} of its time. That is no fault of the
-    job; tell the administrators if it happens often.
+    Power or heat throttled the job's GPUs for {gpu_throttling} of its time. That is not the job's
+    fault. Tell the administrators if it happens often.
 
 unused_node:
   group: cpu
@@ -595,8 +595,8 @@ too_many_cores:
       - {value: cores_per_gpu, operator: above, number: 8}
       - {value: cpu_utilization, operator: below, number: 15}
   message: >
-    The job held {cores} cores and kept {busy_cores} busy. Ask for fewer cores: a GPU whose node has
-    none left is of no use to others.
+    The job held {cores} cores and kept {busy_cores} busy. Ask for fewer cores: nobody can use a
+    node's other GPUs once its cores are taken.
   advise: cores
 
 serial_program:

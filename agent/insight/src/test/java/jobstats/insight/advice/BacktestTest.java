@@ -7,6 +7,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import jobstats.core.job.JobState;
 import jobstats.insight.assessment.Share;
 import jobstats.insight.workload.Launcher;
@@ -33,6 +34,19 @@ class BacktestTest {
                 .getLast()
                 .seconds())
         .isEmpty();
+  }
+
+  @Test
+  void onlyARunThatAnEndedOneOvertookMakesTheStepSmaller() {
+    PastRun first = run(0, 0, 3600);
+    PastRun next = run(DAY, 0, 3600);
+    assertThat(
+            Stream.of(
+                List.of(first, next),
+                List.of(first, run(3600, DAY, 3600), next),
+                List.of(first, run(3599, DAY, 3600), next)))
+        .map(runs -> Backtest.replay(runs).getLast().seconds().orElseThrow() / 60)
+        .containsExactly(865L, 865L, 1080L);
   }
 
   @Test

@@ -40,11 +40,15 @@ public final class MadeCluster implements RunHistorySource {
       QOS=seven(3) MaxWallPJ=420
       QOS=over(4) MaxWallPJ=450
       QOS=sized(5) MaxTRESPJ=mem=40960 MinTRESPJ=cpu=4
+      QOS=each(6) MaxWallPJ= Account Limits physics={MaxTRESPA=mem=N(0)} User Limits 6={MaxTRESPU=mem=1(0)} 7={MaxTRESPU=cpu=N(0),mem=49152(0)}
+      QOS=wide(7) MaxWallPJ=
       """;
   private static final Map<String, String> ACCOUNTING =
       Map.of(
           "name=over",
           "DenyOnLimit,OverPartQOS",
+          "name=wide",
+          "1.500000",
           "account=physics",
           "science",
           "account=science",
@@ -54,6 +58,8 @@ public final class MadeCluster implements RunHistorySource {
   public final List<String> asked = new ArrayList<>();
   public String partitions = "main Nodes=n0,g,m MaxTime=1-00:00:00";
   public String config = "SLURM_VERSION = 26.05.1\nDefMemPerCPU = 4096";
+  public String userLimits = "";
+  public String parentLimits = "";
   public Request request = Request.UNKNOWN;
 
   public Rules rules = Rules.builtIn();
@@ -95,13 +101,16 @@ public final class MadeCluster implements RunHistorySource {
     asked.add(command.getFirst());
     return switch (command.getFirst()) {
       case "scontrol" ->
-          command.contains("assoc_mgr")
-              ? QOS
-              : command.contains("config")
-                  ? config
-                  : Stream.of(partitions.split(";", -1))
-                      .map(line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
-                      .collect(Collectors.joining("\n"));
+          command.contains("flags=assoc")
+              ? associations(command)
+              : command.contains("assoc_mgr")
+                  ? QOS
+                  : command.contains("config")
+                      ? config
+                      : Stream.of(partitions.split(";", -1))
+                          .map(
+                              line -> "PartitionName=" + line.strip() + " State=UP AllowGroups=ALL")
+                          .collect(Collectors.joining("\n"));
       case "sacctmgr" ->
           command.stream()
               .map(word -> ACCOUNTING.getOrDefault(word, ""))
@@ -113,5 +122,15 @@ public final class MadeCluster implements RunHistorySource {
               .findAny()
               .orElse("");
     };
+  }
+
+  /** The user has an association in physics for each part of {@link #userLimits}. */
+  private String associations(List<String> command) {
+    return command.contains("accounts=physics")
+        ? "ClusterName=lab Account=physics UserName= ParentAccount=science(2)"
+            + Stream.of(userLimits.split(";", -1))
+                .map(limits -> "\nClusterName=lab Account=physics UserName=user1(7) " + limits)
+                .collect(Collectors.joining())
+        : "ClusterName=lab Account=science UserName= ParentAccount= " + parentLimits;
   }
 }

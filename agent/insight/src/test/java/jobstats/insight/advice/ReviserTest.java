@@ -140,6 +140,66 @@ class ReviserTest {
         .isEqualTo(lines);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          normal | MaxWallPJ=330                            | ''                        | --time=05:30:00
+          brief  | MaxWallPJ=330                            | ''                        | --time=06:00:00
+          normal | MaxTRESMinsPJ=cpu=2480                   | ''                        | --time=05:10:00
+          normal | ''                                       | GrpTRESRunMins=cpu=2560(9) | --time=05:20:00
+          normal | ''                                       | MaxWallPJ=300             | --time=08:00:00
+          normal | Partition=main MaxWallPJ=240             | ''                        | ''
+          normal | Partition=main MaxWallPJ=240;Partition=b | ''                        | --partition=b --time=08:00:00
+          normal | MaxWallPJ=240;Partition=b MaxWallPJ=420  | ''                        | --partition=b --time=07:00:00
+          """)
+  void moreTimeKeepsToTheAssociation(String qos, String user, String parent, String lines) {
+    cluster.partitions = "main Nodes=n0; b Nodes=n0";
+    cluster.userLimits = user;
+    cluster.parentLimits = parent;
+    assertThat(
+            lines(
+                advise(
+                    "-c8 --mem=32G -t 240 -q " + qos,
+                    run -> {
+                      run.state = JobState.TIMEOUT;
+                      run.seconds = 14_400;
+                      run.limit = 14_400;
+                    })))
+        .isEqualTo(lines);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          normal | ''                  | ''                            | --mem=64G
+          normal | MaxTRESPJ=mem=36864 | ''                            | --mem=36G
+          normal | MaxTRESPN=mem=37888 | ''                            | --mem=37G
+          normal | ''                  | GrpTRES=cpu=N(8),mem=38912(0) | --mem=38G
+          sized  | MaxTRESPJ=mem=36864 | ''                            | --mem=40G
+          each   | ''                  | ''                            | --mem=48G
+          wide   | MaxTRESPJ=mem=36864 | ''                            | --mem=54G
+          """)
+  void moreMemoryKeepsToTheAssociation(String qos, String user, String parent, String lines) {
+    cluster.userLimits = user;
+    cluster.parentLimits = parent;
+    assertThat(lines(advise("-c8 --mem=32G -q " + qos, run -> run.state = JobState.OUT_OF_MEMORY)))
+        .isEqualTo(lines);
+  }
+
+  @Test
+  void aLineThatNamesFewerCpusThanTheJobGetsSaysSo() {
+    cluster.partitions = "main Nodes=smt";
+    Advice advice = advise("-c7 --mem=32G", run -> run.busy = new double[] {1});
+    assertThat(lines(advice)).isEqualTo("--cpus-per-task=1");
+    assertThat(advice.namedCpus().get()).isEqualTo(new Advice.NamedCpus(7, 1));
+    assertThat(advice.instructions(advice.changes())).contains("It asks for 1 CPU and gets 2,");
+    assertThat(advise("-c8 --mem=32G", _ -> {}).rounding()).isEmpty();
+  }
+
   @Test
   void tasksThatComeToShareAGpuAreNamed() {
     Advice advice =
@@ -192,7 +252,11 @@ class ReviserTest {
         options.contains("-t ")
             ? EnumSet.of(Aspect.TIME)
             : EnumSet.of(Aspect.MEMORY, Aspect.CORES, Aspect.GPUS);
-    return AdvisedJob.of(Request.of(script), "physics", () -> "normal", new History(runs, 0))
+    return AdvisedJob.of(
+            Request.of(script),
+            new JobOwner("user1", 7, "physics"),
+            () -> "normal",
+            new History(runs, 0))
         .advice(aspects, cluster.cluster, GpuCatalogue::builtIn);
   }
 

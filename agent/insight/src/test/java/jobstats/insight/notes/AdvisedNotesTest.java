@@ -190,7 +190,7 @@ class AdvisedNotesTest {
                 .message();
         seen.add(rule.name() + " " + direction);
         if (direction > 0
-            || message.matches(".*(not support|saves nothing|held back|neediest).*")) {
+            || message.matches(".*(for no change|saves nothing|held back|most demanding).*")) {
           assertThat(message)
               .doesNotContainPattern(
                   "(?i)for less lets|for (fewer|one core)|lower limit|smaller GPU");

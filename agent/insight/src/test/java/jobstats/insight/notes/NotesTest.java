@@ -60,8 +60,7 @@ class NotesTest {
   void anEarlierRunCanJustifyTheRequest() {
     earlier(_ -> {});
     assertThat(only(notes("--mem=32G", run -> run.peak = 5)))
-        .matches(
-            note -> note.paste().isEmpty() && note.message().contains("do not support a change"));
+        .matches(note -> note.paste().isEmpty() && note.message().contains("call for no change"));
   }
 
   @Test
@@ -236,7 +235,7 @@ class NotesTest {
       assertThat(only(notes("", day.andThen(twin))))
           .matches(
               note ->
-                  note.paste().isEmpty() && note.message().contains("no activity after 01:00 "));
+                  note.paste().isEmpty() && note.message().contains("no activity after 01:00:00 "));
     }
   }
 

@@ -34,18 +34,18 @@ class WorkloadsTest {
           align s7             | sbatch .command.run | NEXTFLOW | ""
           nf-main              | sbatch head.sh      | SCRIPT   | script nf-main
           nf-core-rnaseq       | sbatch head.sh      | SCRIPT   | script nf-core-rnaseq
-          RUN                  | sbatch --job-name RUN --comment rule_bwa_mem_wildcards_s7 -t 5 --wrap=x | SNAKEMAKE | Snakemake rule bwa_mem
-          lab_RUN              | sbatch --comment 'rule_sort' --wrap=x                                    | SNAKEMAKE | Snakemake rule sort
-          RUN                  | sbatch --output /group_a/w/.snakemake/slurm_logs/rule_sort/%j.log --comment rule_sort | SNAKEMAKE | Snakemake rule sort
-          RUN                  | sbatch --output /w/.snakemake/slurm_logs/rule_sort/group_a/%j.log --comment rule_sort_wildcards_group_a | SNAKEMAKE | Snakemake rule sort
-          RUN                  | sbatch -o .snakemake/slurm_logs/rule_sort/%j.log --wrap=x                | SNAKEMAKE | Snakemake rule sort
+          RUN                  | sbatch --job-name RUN --comment rule_bwa_mem_wildcards_s7 -t 5 --wrap=x | SNAKEMAKE | Snakemake rule bwa_mem of /home/w
+          lab_RUN              | sbatch --comment 'rule_sort' --wrap=x                                    | SNAKEMAKE | Snakemake rule sort of /home/w
+          RUN                  | sbatch --output /group_a/w/.snakemake/slurm_logs/rule_sort/%j.log --comment rule_sort | SNAKEMAKE | Snakemake rule sort of /home/w
+          RUN                  | sbatch --output /w/.snakemake/slurm_logs/rule_sort/group_a/%j.log --comment rule_sort_wildcards_group_a | SNAKEMAKE | Snakemake rule sort of /home/w
+          RUN                  | sbatch -o .snakemake/slurm_logs/rule_sort/%j.log --wrap=x                | SNAKEMAKE | Snakemake rule sort of /home/w
           RUN                  | sbatch --output /w/.snakemake/slurm_logs/group_g_a_b/%j.log --comment rule_g_a_b | SNAKEMAKE | ""
           RUN                  | sbatch --wrap=snakemake --comment rule_sort                              | SNAKEMAKE | ""
           RUN                  | ""                  | SNAKEMAKE | ""
           RUN                  | sbatch x.sh         | SCRIPT    | ""
-          snakejob.sort.12.sh  | ""                  | SNAKEMAKE | Snakemake rule sort
+          snakejob.sort.12.sh  | ""                  | SNAKEMAKE | Snakemake rule sort of /home/w
           snakejob.g.RUN.sh    | ""                  | SNAKEMAKE | ""
-          smk-sort-s7          | sbatch -J smk-sort-s7 /w/.snakemake/tmp.ab/snakejob.sort.3.sh | SNAKEMAKE | Snakemake rule sort
+          smk-sort-s7          | sbatch -J smk-sort-s7 /w/.snakemake/tmp.ab/snakejob.sort.3.sh | SNAKEMAKE | Snakemake rule sort of /home/w
           train                | sbatch --comment rule_of_thumb t.sh | SCRIPT | script train
           submitit             | sbatch /w/.submission_file_ab.sh | SUBMITIT | submitit program /home/w
           sweep                | sbatch /w/.submission_file_ab.sh | SUBMITIT | script sweep
@@ -56,7 +56,7 @@ class WorkloadsTest {
           jupyter_nbconvert    | sbatch j.sh         | SCRIPT    | script jupyter_nbconvert
           run_jupyter.sbatch   | sbatch j.sh         | SESSION   | script run_jupyter.sbatch
           nf-my$proc_(s1)      | sbatch .command.run | NEXTFLOW  | Nextflow process my$proc
-          RUN                  | sbatch --comment rule_größe_wildcards_s1 | SNAKEMAKE | Snakemake rule größe
+          RUN                  | sbatch --comment rule_größe_wildcards_s1 | SNAKEMAKE | Snakemake rule größe of /home/w
           wrap                 | sbatch --wrap=true  | SCRIPT    | ""
           """)
   void tellsTheSameWork(String name, String line, Launcher launcher, String words) {
@@ -64,6 +64,23 @@ class WorkloadsTest {
 
     assertThat(Launcher.of(job)).isEqualTo(launcher);
     assertThat(Workloads.BUILT_IN.of(job).map(Workload::words).orElse("")).isEqualTo(words);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          --wrap=python -m snakemake --snakefile '/a b/Snakefile' --force | /a b/Snakefile
+          --wrap=python -m snakemake --snakefile /rna/main.smk --force    | /rna/main.smk
+          --wrap=python -m snakemake --snakefile 'qc.smk'                 | /home/w/qc.smk
+          --wrap=python -m snakemake --snakefile                          | /home/w
+          /home/w/.snakemake/tmp.ab/snakejob.sort.3.sh                    | /home/w
+          """)
+  void aRuleBelongsToItsWorkflow(String end, String workflow) {
+    assertThat(Workloads.BUILT_IN.of(job(RUN, "sbatch --comment rule_sort " + end)))
+        .contains(new Workload(7, Workload.Kind.SNAKEMAKE, "sort", workflow));
   }
 
   @Test
