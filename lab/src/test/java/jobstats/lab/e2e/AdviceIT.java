@@ -50,6 +50,9 @@ class AdviceIT {
   /** A user whom every host has, and who has no other jobs here. */
   private static final long DAEMON = 1;
 
+/** Another such user. */
+private static final long BIN = 2;
+
   private static final Map<Long, Long> MADE = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong(1_000_000);
 
@@ -334,13 +337,13 @@ class AdviceIT {
     String line = "sbatch --comment rule_sort --wrap=python -m snakemake --snakefile ";
     long small = 0;
     for (int day = 2; day < 12; day++) {
-      small = made(70_005, run, line + "/rna/Snakefile", day, 3600, 2);
-      made(70_005, run, line + "/dna/Snakefile", day + 1, 3600, 20);
+      small = made(BIN, run, line + "/rna/Snakefile", day, 3600, 2);
+      made(BIN, run, line + "/dna/Snakefile", day + 1, 3600, 20);
     }
     Function<String, String> advice =
         format ->
             SITE.jobstats(
-                    "advise", "--workflow", "-u", "70005", "-S", "now-20days", "--format", format)
+                    "advise", "--workflow", "-u", "bin", "-S", "now-20days", "--format", format)
                 .checked();
     assertThat(advice.apply("table"))
         .containsPattern("/rna/Snakefile:sort +10 +2GB +64GB +3GB")
@@ -348,7 +351,7 @@ class AdviceIT {
     assertThat(advice.apply("snakemake"))
         .contains("is for /rna/Snakefile", "sort:mem_mb=min(3072")
         .containsOnlyOnce("sort:mem_mb");
-    Run named = SITE.jobstats("advise", "-J", "sort", "-u", "70005");
+    Run named = SITE.jobstats("advise", "-J", "sort", "-u", "bin");
     assertThat(named.checked()).contains("10 earlier runs", "sort:mem_mb=min(3072");
     assertThat(named.err()).contains("is for /rna/Snakefile");
     assertThat(SITE.jobstats(Long.toString(small)).checked()).contains("sort:mem_mb=min(3072");
