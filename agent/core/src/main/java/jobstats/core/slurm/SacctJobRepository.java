@@ -21,6 +21,7 @@ import jobstats.core.accounting.JobScope;
 import jobstats.core.accounting.NamedJobs;
 import jobstats.core.fault.Failure;
 import jobstats.core.job.Job;
+import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 import jobstats.core.process.Command;
 import jobstats.core.process.SideTasks;
@@ -45,11 +46,13 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
 
   @Override
   public NamedJobs named(JobId id, Set<Detail> details, Consumer<JobRecord> preview) {
-    JobQuery query = JobQuery.of(JobScope.ALL).withIds(List.of(id));
+    QueryPiece piece = QueryPiece.whole(JobQuery.of(JobScope.ALL).withIds(List.of(id)));
     SacctOutput output = SacctOutput.of(SacctPreview.ordered(Field.of(details, slurm)));
-    Listing listing = new Listing(output, new CutRows(query, output.fields()), clock);
+    Listing listing = new Listing(output, new CutRows(output.fields()), clock);
     try {
-      new SacctPreview(output, preview).run(command(output, SacctOptions.of(query)), listing::fill);
+      SacctPreview call = new SacctPreview(output, preview);
+      listing.add(
+          List.of(listing.read(piece, reading -> call.run(command(output, piece), reading))));
     } catch (Failure e) {
       listing.close();
       throw e;

@@ -12,8 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobRecord;
@@ -125,8 +123,6 @@ record SacctPreview(SacctOutput output, Consumer<JobRecord> sink) {
       new SacctOutput(output.delimiter(), early)
           .read(
               new ByteArrayInputStream(bytes, 0, end),
-              Set.copyOf(early),
-              Optional.empty(),
               0,
               row -> {
                 if (row.end() > 0) {
