@@ -40,12 +40,6 @@ public final class Figures {
     return time >= 86_400 ? time / 86_400 + "-" + text : text;
   }
 
-  /** The same to the nearest minute, such as {@code 01:02}. */
-  public static String hoursAndMinutes(long seconds) {
-    String text = duration(seconds + 30);
-    return text.substring(0, text.length() - 3);
-  }
-
   /** With exactly {@code places} digits after the point, at most six. */
   public static String fixed(double value, int places) {
     long scale = SCALES[places];
