@@ -151,25 +151,7 @@ final class AdviceText {
     add.accept(saved.gpuHours(), "GPU-hours");
     add.accept(saved.gigabyteHours(), "GB-hours");
     Backtest backtest = history.backtest();
-    StringJoiner killed =
-        new StringJoiner(
-                " and ",
-                "\nHad each run followed the advice of its day, ",
-                " would have been killed.")
-            .setEmptyValue("");
-    BiConsumer<Backtest.Score, String> score =
-        (cuts, what) -> {
-          if (cuts.advised() > 0) {
-            killed.add(
-                cuts.killed()
-                    + " of "
-                    + Figures.count(cuts.advised(), "run")
-                    + " with less "
-                    + what);
-          }
-        };
-    score.accept(backtest.time(), "time");
-    score.accept(backtest.memory(), "memory");
+    String killed = replayed(backtest.time(), "time limit") + replayed(backtest.memory(), "memory");
     long failures = history.failuresIn(advice.advised());
     String runs = Figures.count(history.ended().size(), "run");
     if (backtest.time().killed() + backtest.memory().killed() == 0) {
@@ -181,5 +163,16 @@ final class AdviceText {
             .formatted(history.ended().size() - failures, runs)
         + killed
         + savings;
+  }
+
+  /** A line on what advice would have done that knew only the runs before each. */
+  private static String replayed(Backtest.Score cuts, String what) {
+    return cuts.advised() == 0
+        ? ""
+        : "\nTaken from the first run on, such advice would have cut the %s of %s, and killed %s."
+            .formatted(
+                what,
+                Figures.count(cuts.advised(), "run"),
+                cuts.killed() == 0 ? "none" : cuts.killed());
   }
 }
