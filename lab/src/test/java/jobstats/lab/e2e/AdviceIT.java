@@ -50,8 +50,8 @@ class AdviceIT {
   /** A user whom every host has, and who has no other jobs here. */
   private static final long DAEMON = 1;
 
-/** Another such user. */
-private static final long BIN = 2;
+  /** Another such user. */
+  private static final long BIN = 2;
 
   private static final Map<Long, Long> MADE = new ConcurrentHashMap<>();
   private static final AtomicLong IDS = new AtomicLong(1_000_000);
