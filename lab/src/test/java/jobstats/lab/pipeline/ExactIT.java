@@ -137,6 +137,82 @@ class ExactIT {
         .doesNotContain("incomplete");
   }
 
+  /** As an exporter serves them that does not add them up, or with long pauses between them. */
+  @Test
+  void theCgroupsOfAllStepsAreAddedUp() {
+    for (int from = 0; from < 2900; from += 50) {
+      stint("", from, from + 49, true, "cpus=2 cpu_seconds=90 slurm_cpu_seconds=1 oom_kills=1");
+    }
+
+    assertThat(json("cpu=2", 2900))
+        .contains("total_time:" + 58 * 89 + ",", "oom_kills:58")
+        .doesNotContain("incomplete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // It only seemed to end; it ended; the exporter restarted; and the cgroup went meanwhile.
+    "true, 0, 230, 230",
+    "true, 0, 110, 290",
+    "false, 0, 230, 230",
+    "false, 0, 40, 220",
+    // The exporter restarted in a step that had used 30 s, after others that had used 150 s.
+    "false, 150, 80, 230"
+  })
+  void aCgroupCountsOnceUnderHoweverManySinces(boolean ended, int carried, int second, int total) {
+    stint("", 0, 90, ended, "cpus=2 cpu_seconds=180");
+    scene.addFrom(
+        90,
+        "jobstats_job_carried jobid=7 metric=jobstats_job_cpu_seconds since=" + START * 1000,
+        (double) carried);
+    stint("", 92, 150, true, "cpus=2 cpu_seconds=" + second);
+
+    assertThat(json("cpu=2", 150)).contains("total_time:" + total + ",");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"110, false", "125, true"})
+  void aPauseBetweenStepsIsTheEndOnlyOnceTheJobIsOver(int absentUntil, boolean last) {
+    stint("", 0, 70, true, "cpus=2 cpu_seconds=100 absent_until_seconds=" + (START + absentUntil));
+
+    Measurement.Measured measured = Pipelines.measured(measure("cpu=2", 120));
+
+    assertThat(measured.coverage().last()).isEqualTo(last);
+    assertThat(measured.summary().seen().incomplete()).isFalse();
+  }
+
+  @Test
+  void aNodeWhoseLastStepWasLongBeforeTheEndIsFound() {
+    stint("", 0, 2000, true, "cpus=2 cpu_seconds=10");
+    stint(" instance=n2:9306", 0, 100, true, "cpus=2 cpu_seconds=190");
+
+    Measurement.Measured measured =
+        Pipelines.measured(
+            new Pipeline(scene.prometheus())
+                .measure(List.of(job("cpu=4", 2000, "n[1-2]")))
+                .getFirst());
+
+    assertThat(measured.summary().nodes().get("n2").cpuSeconds()).hasValue(190);
+    assertThat(measured.summary().seen().incomplete()).isTrue();
+  }
+
+  /** A restart loses what was counted since the last scrape, and can cost the next scrape too. */
+  @ParameterizedTest
+  @CsvSource({"45, false", "130, true"})
+  void aRestartIsForgivenLikeAScrapeThatFailed(int restart, boolean incomplete) {
+    int end = restart + 40;
+    stint("", 0, 15, false, "cpus=2 cpu_seconds=1");
+    stint("", restart, end, true, "cpus=2 cpu_seconds=2");
+    stint(" gpu=0", 1, 15, false, "gpu_busy_seconds=2.8");
+    stint(" gpu=0", restart, end, true, "gpu_busy_seconds=8");
+    scene.cgroup("jobid=7").addFrom(15, "nvidia_gpu_duty_cycle jobid=7 minor_number=0", 20);
+
+    String json = json("cpu=2,gres/gpu=1", end);
+
+    assertThat(json).contains("gpu_utilization:{0:20}");
+    assertThat(json.contains("incomplete")).as(json).isEqualTo(incomplete);
+  }
+
   @ParameterizedTest
   @CsvSource({"110, false, false", "120, true, true", "20, false, true", "400, true, true"})
   void finalValuesAreWaitedForOnlyWhileTheyCanCome(int lastSeen, boolean ended, boolean settled) {

@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ final class ExactSource implements Source {
       Stream.of(NodeMetric.values()).collect(Collectors.toMap(NodeMetric::metric, what -> what));
 
   private static final String ALL_NAMES = "jobstats_job_.+";
-  private static final int MOST_RESTARTS = 8;
+  private static final int MOST_LOOKS_BACK = 8;
   private static final Pattern SINCE = Pattern.compile("\\d{1,15}");
 
   /** Most metrics are served only where they have something to say. */
@@ -69,33 +70,52 @@ final class ExactSource implements Source {
 
   @Override
   public void fetch(List<Job> jobs, Window window) {
-    // The values only grow, so the jobs' ends say all, unless an exporter has restarted.
+    // The values only grow, so most jobs' ends say all.
     long firstEnd = jobs.stream().mapToLong(Job::end).min().orElseThrow();
-    read(
-        jobs,
-        new Window(
-            firstEnd * 1000 - 4 * config.samplingPeriod().toMillis(), Window.around(jobs).last()));
+    read(jobs, new Window(firstEnd * 1000 - leadMillis(), Window.around(jobs).last()), all -> all);
     for (Job job : jobs) {
-      ExactTally tally = Objects.requireNonNull(tallies.get(job)).exact();
-      OptionalLong restart = tally.restart(Long.MAX_VALUE);
-      for (int looks = 0; restart.isPresent() && looks < MOST_RESTARTS; looks++) {
-        long at = restart.getAsLong();
-        read(List.of(job), new Window((at - NodeMetric.LINGER.toSeconds()) * 1000, at * 1000));
-        restart = tally.restart(at);
+      if (Objects.requireNonNull(tallies.get(job)).exact().mayLackRuns()) {
+        lookBack(job);
       }
     }
   }
 
-  private void read(List<Job> jobs, Window window) {
+  /** Finds the job's earlier runs by one metric, and reads the others only where those ended. */
+  private void lookBack(Job job) {
+    List<Job> jobs = List.of(job);
+    add(last(prometheus, selector(jobs, NodeMetric.LAST_SEEN.metric()), Window.of(job)), jobs);
+    long piece = Math.max(NodeMetric.LINGER.toSeconds(), job.span() / MOST_LOOKS_BACK + 1);
+    for (List<ExactTally.Unread> runs :
+        Objects.requireNonNull(tallies.get(job)).exact().unread().stream()
+            .collect(Collectors.groupingBy(run -> (run.lastSeen() - job.start()) / piece))
+            .values()) {
+      LongSummaryStatistics ends =
+          runs.stream().mapToLong(ExactTally.Unread::lastSeen).summaryStatistics();
+      List<String> since =
+          runs.stream().map(run -> Long.toString(run.sinceMillis())).distinct().toList();
+      read(
+          jobs,
+          new Window(ends.getMin() * 1000 - leadMillis(), ends.getMax() * 1000),
+          all -> all.oneOf(NodeMetric.SINCE_LABEL, since).orIfTooLong(all));
+    }
+  }
+
+  /** By so much a run's last scrape may lie before the time that it is looked for at. */
+  private long leadMillis() {
+    return 4 * config.samplingPeriod().toMillis();
+  }
+
+  private void read(List<Job> jobs, Window window, UnaryOperator<Selector> narrowed) {
+    Collection<String> names =
+        room(jobs) > config.mostSamples() / 2 ? BY_NAME.keySet() : List.of(ALL_NAMES);
+    names.forEach(
+        name -> add(last(prometheus, narrowed.apply(selector(jobs, name)), window), jobs));
+  }
+
+  private void add(List<Series> answer, List<Job> jobs) {
     Map<String, List<Job>> byId = new HashMap<>();
     jobs.forEach(
         job -> job.ids().forEach(id -> byId.computeIfAbsent(id, _ -> new ArrayList<>()).add(job)));
-    Collection<String> names =
-        room(jobs) > config.mostSamples() / 2 ? BY_NAME.keySet() : List.of(ALL_NAMES);
-    names.forEach(name -> add(last(prometheus, selector(jobs, name), window), byId));
-  }
-
-  private void add(List<Series> answer, Map<String, List<Job>> byId) {
     for (Series series : answer) {
       NodeMetric what = BY_NAME.get(series.name());
       String since = series.label(NodeMetric.SINCE_LABEL);
@@ -111,20 +131,11 @@ final class ExactSource implements Source {
                   place,
                   Long.parseLong(since),
                   what,
-                  part(what, series),
+                  what.partLabel().map(series::label).orElse(""),
                   series.samples().value(0));
         }
       }
     }
-  }
-
-  private static String part(NodeMetric what, Series series) {
-    return switch (what) {
-      case PROGRAM_CPU -> series.label(NodeMetric.PROGRAM_LABEL);
-      case READ, WRITTEN, METADATA_OPERATIONS -> series.label(NodeMetric.CHANNEL_LABEL);
-      case GPU_XIDS -> series.label(NodeMetric.XID_LABEL);
-      default -> "";
-    };
   }
 
   /** The last value of each series, from the window or from the scrapes after it. */

@@ -1,11 +1,20 @@
 package jobstats.core.series;
 
 import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
 
 /** A job's running totals and peaks, which jobstats-node samples each second. */
 public enum NodeMetric {
   LAST_SEEN("last_seen_seconds", false),
   ENDED("ended", false),
+  /**
+   * Without {@code PrologFlags=Contain}, a job can have no cgroup between two steps. This is the
+   * last time at which none had come since {@link #LAST_SEEN}.
+   */
+  ABSENT_UNTIL("absent_until_seconds", false),
+  /** The part of each of {@link #KERNEL_COUNTS} that is from the cgroups before the job's last. */
+  CARRIED("carried", false),
   WATCHED("watched_seconds", true),
   CPU_SECONDS("cpu_seconds", false),
   SLURM_CPU_SECONDS("slurm_cpu_seconds", false),
@@ -36,6 +45,10 @@ public enum NodeMetric {
   GPU_SM("gpu_sm_seconds", true),
   GPU_TENSOR("gpu_tensor_seconds", true),
   GPU_THROTTLED("gpu_throttled_seconds", true);
+
+  /** The kernel keeps these for a cgroup, so they start again with it, not with the exporter. */
+  public static final Set<NodeMetric> KERNEL_COUNTS =
+      Set.of(CPU_SECONDS, SLURM_CPU_SECONDS, OOM_KILLS, CPU_WAIT, MEMORY_WAIT, IO_WAIT);
 
   public static final String JOB_LABEL = "jobid";
 
@@ -101,6 +114,17 @@ public enum NodeMetric {
 
   public String metric() {
     return metric;
+  }
+
+  /** The label that tells its series for one job and place apart, if it has several. */
+  public Optional<String> partLabel() {
+    return switch (this) {
+      case PROGRAM_CPU -> Optional.of(PROGRAM_LABEL);
+      case READ, WRITTEN, METADATA_OPERATIONS -> Optional.of(CHANNEL_LABEL);
+      case GPU_XIDS -> Optional.of(XID_LABEL);
+      case CARRIED -> Optional.of("metric");
+      default -> Optional.empty();
+    };
   }
 
   /** Whether it counts from 0 again when the exporter restarts, unlike the kernel's counts. */

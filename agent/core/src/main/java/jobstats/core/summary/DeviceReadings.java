@@ -67,7 +67,9 @@ final class DeviceReadings {
     return switch (quantity) {
       case CPU_SECONDS ->
           withoutSlurms(
-              exact.ended() ? larger(sampled, exact.get(NodeMetric.CPU_SECONDS)) : sampled);
+              exact.ended() || exact.severalCgroups()
+                  ? larger(sampled, exact.get(NodeMetric.CPU_SECONDS))
+                  : sampled);
       case MEMORY_USED, GPU_MEMORY_USED -> larger(sampled, exact.get(NodeMetric.MEMORY_PEAK));
       case CPUS -> sampled.isPresent() ? sampled : exact.get(NodeMetric.CPUS);
       case MEMORY_LIMIT, GPU_MEMORY_TOTAL ->
@@ -94,7 +96,8 @@ final class DeviceReadings {
 
   /** The share of the run time that was seen. */
   double seen() {
-    if (exact.ended() && wasWatched()) {
+    // A restart of the exporter is forgiven like a scrape that failed.
+    if (exact.ended() && wasWatched(exact.restartSeconds())) {
       return 1;
     }
     double sampled = least(Reduction::seen);
@@ -142,8 +145,12 @@ final class DeviceReadings {
 
   /** Nearly all of the time, but for the seconds that it takes to find a job. */
   boolean wasWatched() {
-    return exact.lost() <= (1 - Seen.ENOUGH) * (double) job.span()
-        && exact.watched()
+    return wasWatched(0);
+  }
+
+  private boolean wasWatched(double forgivenSeconds) {
+    return exact.lost() - forgivenSeconds <= (1 - Seen.ENOUGH) * (double) job.span()
+        && exact.watched() + forgivenSeconds
             >= Seen.ENOUGH * (double) job.span() - Math.clamp(job.span() * 0.8, 3, 15);
   }
 

@@ -1,13 +1,9 @@
 package jobstats.core.summary;
 
-import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.Set;
+import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import jobstats.core.job.Job;
 import jobstats.core.series.NodeMetric;
 import jobstats.core.series.Place;
@@ -27,46 +23,30 @@ public final class ExactTally {
   /** A node's traffic can pass any size of memory. */
   private static final double MOST_BYTES = 0x1p61;
 
-  private static final Set<NodeMetric> FAULTS =
-      Set.of(NodeMetric.GPU_XIDS, NodeMetric.GPU_ECC_ERRORS, NodeMetric.GPU_REMAPPED_ROWS);
-
-  /** One run of the exporter, for one cgroup or GPU. {@code since} is in seconds. */
-  private record ExporterRun(Place place, double since) {}
+  /**
+   * A run of which only the time is known so far.
+   *
+   * @param lastSeen in seconds since 1970
+   */
+  public record Unread(long sinceMillis, long lastSeen) {}
 
   private final Job job;
-  private final long periodSeconds;
-  private final Map<ExporterRun, Map<NodeMetric, Double>> runs =
-      new TreeMap<>(
-          Comparator.comparingDouble(ExporterRun::since).thenComparing(ExporterRun::place));
-
-  private final Map<ExporterRun, Map<NodeMetric, Map<String, Double>>> parts = new HashMap<>();
+  private final long periodMillis;
+  private final Map<Place, NavigableMap<Long, ExporterRun>> runs = new TreeMap<>();
 
   ExactTally(Job job, long periodMillis) {
     this.job = job;
-    this.periodSeconds = Math.ceilDiv(periodMillis, 1000);
+    this.periodMillis = periodMillis;
   }
 
-  /**
-   * Of several values, the highest is the latest.
-   *
-   * @param part the program, channel or XID code; empty for a metric that has none
-   */
+  /** {@code part} is the value of the metric's {@link NodeMetric#partLabel}, or empty. */
   public synchronized void add(
       Place place, long sinceMillis, NodeMetric what, String part, double value) {
     double most = part.isEmpty() ? Quantity.MEMORY_USED.most() : MOST_BYTES;
-    if (sinceMillis > (job.end() + 2) * 1000 || value < 0 || value > most) {
-      return;
-    }
-    ExporterRun run = new ExporterRun(place, sinceMillis / 1000.0);
-    Map<NodeMetric, Double> values =
-        runs.computeIfAbsent(run, _ -> new EnumMap<>(NodeMetric.class));
-    if (part.isEmpty()) {
-      values.merge(what, value, Math::max);
-    } else {
-      parts
-          .computeIfAbsent(run, _ -> new EnumMap<>(NodeMetric.class))
-          .computeIfAbsent(what, _ -> new HashMap<>())
-          .merge(part, value, Math::max);
+    if (sinceMillis <= (job.end() + 2) * 1000 && value >= 0 && value <= most) {
+      runs.computeIfAbsent(place, _ -> new TreeMap<>())
+          .computeIfAbsent(sinceMillis, ExporterRun::new)
+          .add(what, part, value);
     }
   }
 
@@ -74,100 +54,73 @@ public final class ExactTally {
     return runs.isEmpty();
   }
 
-  /**
-   * Whether an exporter was there until about the job's end, and has yet to serve the final values.
-   */
+  /** Whether an exporter may yet serve more of the job. */
   synchronized boolean isPending() {
-    Map<Place, Map<NodeMetric, Double>> newest = new HashMap<>();
-    runs.forEach((run, values) -> newest.put(run.place(), values));
     return !job.running()
-        && newest.values().stream()
-            .anyMatch(
-                values ->
-                    !hasEnded(values)
-                        && !outlived(values)
-                        && lastSeen(values)
-                            >= (double) (job.end() - Samples.FRESH_PERIODS * periodSeconds));
+        && runs.entrySet().stream()
+            .anyMatch(place -> isPending(place.getKey(), place.getValue().lastEntry().getValue()));
+  }
+
+  private boolean isPending(Place place, ExporterRun newest) {
+    if (!newest.hasEnded()) {
+      return !outlived(newest)
+          && newest.lastSeen()
+              >= (double) job.end() - Samples.FRESH_PERIODS * periodMillis / 1000.0;
+    }
+    // A further step may have come and gone since the last scrape.
+    long end = newest.comesAndGoes() ? job.end() + 1 : job.end() - CLEAN_UP_SECONDS;
+    return !place.isGpu() && isOwn(newest) && newest.knownUntil() < (double) end;
   }
 
   /** None for a resized job's later row, as the values are of all its rows. */
   synchronized Map<Place, ExactUse> byPlace() {
     Map<Place, ExactUse> uses = new TreeMap<>();
-    Map<Place, Double> firstSeen = new HashMap<>();
     runs.forEach(
-        (run, values) -> {
-          if (job.resized()
-              || run.since() < (double) (job.start() - SKEW_SECONDS)
-              || lastSeen(values) < (double) job.start()) {
-            return;
+        (place, all) -> {
+          List<ExporterRun> own = all.values().stream().filter(this::isOwn).toList();
+          RunSum sum = new RunSum(job, place, periodMillis);
+          for (ExporterRun run : own) {
+            if (outlived(run)) {
+              sum.addFaults(run);
+            } else {
+              sum.add(run);
+            }
           }
-          // A card that fails can leave a process that Slurm cannot kill. Its faults still count.
-          boolean outlived = outlived(values);
-          Predicate<NodeMetric> counts = what -> !outlived || FAULTS.contains(what);
-          ExactUse before = uses.getOrDefault(run.place(), ExactUse.NONE);
-          Map<NodeMetric, Double> all = new EnumMap<>(NodeMetric.class);
-          all.putAll(before.values());
-          values.forEach(
-              (what, value) -> {
-                if (counts.test(what)) {
-                  all.merge(what, value, what.restarts() ? Double::sum : Math::max);
-                }
-              });
-          Map<NodeMetric, Map<String, Double>> allParts = joined(before.parts(), run, counts);
-          if (outlived) {
-            uses.put(run.place(), new ExactUse(all, before.ended(), before.lost(), allParts));
-            return;
+          if (!own.isEmpty()) {
+            uses.put(place, sum.total());
           }
-          double since = firstSeen.computeIfAbsent(run.place(), _ -> run.since());
-          double until = hasEnded(values) ? (double) job.end() : lastSeen(values);
-          double unwatched = until - since - all.getOrDefault(NodeMetric.WATCHED, 0.0);
-          double lost = run.place().isGpu() ? Math.max(0, unwatched - SKEW_SECONDS) : 0;
-          uses.put(run.place(), new ExactUse(all, hasEnded(values), lost, allParts));
         });
     return uses;
   }
 
-  private Map<NodeMetric, Map<String, Double>> joined(
-      Map<NodeMetric, Map<String, Double>> earlier, ExporterRun run, Predicate<NodeMetric> counts) {
-    Map<NodeMetric, Map<String, Double>> all = new EnumMap<>(NodeMetric.class);
-    all.putAll(earlier);
-    parts
-        .getOrDefault(run, Map.of())
-        .forEach(
-            (what, values) -> {
-              if (counts.test(what)) {
-                Map<String, Double> sums = new HashMap<>(earlier.getOrDefault(what, Map.of()));
-                values.forEach(
-                    (part, value) ->
-                        sums.merge(part, value, what.restarts() ? Double::sum : Math::max));
-                all.put(what, sums);
-              }
-            });
-    return all;
-  }
-
-  private boolean outlived(Map<NodeMetric, Double> values) {
-    return lastSeen(values) > (double) (job.end() + CLEAN_UP_SECONDS);
-  }
-
-  private static double lastSeen(Map<NodeMetric, Double> values) {
-    return values.getOrDefault(NodeMetric.LAST_SEEN, 0.0);
-  }
-
-  private static boolean hasEnded(Map<NodeMetric, Double> values) {
-    return values.getOrDefault(NodeMetric.ENDED, 0.0) > 0;
-  }
-
   /**
-   * The last second before {@code before} at which an exporter first saw the job, long after its
-   * start.
+   * Whether there can be runs from before those that were found at the job's end: an exporter has
+   * restarted, or a node has long had no step.
    */
-  public synchronized OptionalLong restart(long before) {
-    Map<Place, Double> first = new HashMap<>();
-    runs.keySet().forEach(run -> first.putIfAbsent(run.place(), run.since()));
-    return first.values().stream()
-        .mapToLong(Double::longValue)
-        .filter(since -> !job.resized() && since > job.start() + CLEAN_UP_SECONDS && since < before)
-        .max();
+  public synchronized boolean mayLackRuns() {
+    return !job.resized()
+        && !runs.isEmpty()
+        && (runs.keySet().stream().filter(place -> !place.isGpu()).count()
+                < job.allocation().nodes()
+            || runs.values().stream()
+                .anyMatch(all -> all.firstKey() > (job.start() + CLEAN_UP_SECONDS) * 1000));
+  }
+
+  public synchronized List<Unread> unread() {
+    return runs.values().stream()
+        .flatMap(all -> all.values().stream())
+        .filter(run -> isOwn(run) && run.values().size() == 1)
+        .map(run -> new Unread(run.sinceMillis(), (long) run.lastSeen()))
+        .toList();
+  }
+
+  private boolean isOwn(ExporterRun run) {
+    return !job.resized()
+        && run.since() >= (double) (job.start() - SKEW_SECONDS)
+        && run.lastSeen() >= (double) job.start();
+  }
+
+  private boolean outlived(ExporterRun run) {
+    return run.lastSeen() > (double) (job.end() + CLEAN_UP_SECONDS);
   }
 }

@@ -11,16 +11,20 @@ import jobstats.core.series.NodeMetric;
  * What jobstats-node saw of a job on one node or GPU, over all its own restarts.
  *
  * @param ended whether these are the final values
+ * @param severalCgroups whether Slurm has made the cgroup anew, so that samples miss CPU time
  * @param lost the seconds of the job in which a GPU was not counted as its own, though it had been
  *     before; 0 for a node
+ * @param restartSeconds the part of those that lay between a scrape and a restart soon after it
  * @param parts the values that are served for each program, channel or XID code
  */
 record ExactUse(
     Map<NodeMetric, Double> values,
     boolean ended,
+    boolean severalCgroups,
     double lost,
+    double restartSeconds,
     Map<NodeMetric, Map<String, Double>> parts) {
-  static final ExactUse NONE = new ExactUse(Map.of(), false, 0, Map.of());
+  static final ExactUse NONE = new ExactUse(Map.of(), false, false, 0, 0, Map.of());
 
   OptionalDouble get(NodeMetric what) {
     Double value = values.get(what);

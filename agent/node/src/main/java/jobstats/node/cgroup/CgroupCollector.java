@@ -39,11 +39,22 @@ public final class CgroupCollector implements Collector {
   private final NodeTraffic traffic;
   private final KernelFile file = new KernelFile();
   private final Map<File, WatchedJob> live = new HashMap<>();
+
+  /** Those that have no cgroup now, and may get another with their next step. */
+  private final Map<File, WatchedJob> paused = new HashMap<>();
+
   private final List<WatchedJob.Values> ended = new ArrayList<>();
   private final Set<File> stirred = ConcurrentHashMap.newKeySet();
 
   private boolean sawJob;
   private boolean listedBefore;
+  private boolean cgroupsComeAndGo;
+
+  private enum Occasion {
+    SECOND,
+    SCRAPE,
+    NEW_CGROUP
+  }
 
   /**
    * {@code listener} is told of the jobs that are there, after each sample. {@code slurmMakesNone}
@@ -82,28 +93,27 @@ public final class CgroupCollector implements Collector {
 
   @Override
   public void sample(long nowMillis) {
-    sample(nowMillis, false);
+    sample(nowMillis, Occasion.SECOND);
   }
 
-  private void sample(long nowMillis, boolean forScrape) {
+  private void sample(long nowMillis, Occasion occasion) {
     Set<File> present = HashSet.newHashSet(live.size());
     List<LiveJob> jobs = new ArrayList<>();
     List<JobTraffic> shares = new ArrayList<>();
-    for (CgroupTree.Found found : tree.jobs(nowMillis)) {
+    for (CgroupTree.Found found : listed(nowMillis)) {
       File directory = found.cgroup().directory();
       WatchedJob job = live.get(directory);
-      if (job == null || !job.sample(file, nowMillis, false)) {
+      boolean due = occasion != Occasion.NEW_CGROUP || job == null || job.comesAndGoes();
+      if (due && (job == null || !job.sample(file, nowMillis, false))) {
         end(directory);
-        job = new WatchedJob(found, processes.proc(), mostHeldFiles, listedBefore, nowMillis);
-        processes.watch(job.processes());
-        live.put(directory, job);
-        sawJob = true;
-        stepEnds.ifPresent(ends -> ends.watch(found.cgroup()));
-        job.sample(file, nowMillis, true);
+        begin(found, nowMillis);
+        job = live.get(directory);
       }
-      present.add(directory);
-      jobs.add(job.job());
-      shares.add(job.traffic());
+      if (job != null && present.add(directory)) {
+        jobs.add(job.job());
+        shares.add(job.traffic());
+        cgroupsComeAndGo |= job.comesAndGoes();
+      }
     }
     listedBefore = true;
     if (live.size() > present.size()) {
@@ -112,16 +122,64 @@ public final class CgroupCollector implements Collector {
           .toList()
           .forEach(this::end);
     }
+    for (WatchedJob job : List.copyOf(paused.values())) {
+      job.counters().pause(nowMillis);
+      if (job.counters().isSpent(nowMillis)) {
+        retire(job);
+      }
+    }
     ended.removeIf(values -> values.counters().isSpent(nowMillis));
+    if (cgroupsComeAndGo) {
+      stepEnds.ifPresent(ends -> tree.parents().forEach(ends::watchForJobs));
+    }
     listener.accept(jobs);
-    traffic.saw(shares, forScrape);
+    traffic.saw(shares, occasion == Occasion.SCRAPE);
+  }
+
+  /** A listing can leave out one cgroup while another is being removed. */
+  private List<CgroupTree.Found> listed(long nowMillis) {
+    List<CgroupTree.Found> listed = tree.jobs(nowMillis);
+    if (listed.stream().filter(found -> live.containsKey(found.cgroup().directory())).count()
+        < live.size()) {
+      Set<CgroupTree.Found> known = new HashSet<>(listed);
+      live.values().stream()
+          .map(WatchedJob::found)
+          .filter(found -> !known.contains(found) && found.cgroup().directory().exists())
+          .forEach(listed::add);
+    }
+    return listed;
+  }
+
+  private void begin(CgroupTree.Found found, long nowMillis) {
+    File directory = found.cgroup().directory();
+    stepEnds.ifPresent(ends -> ends.watch(found.cgroup()));
+    WatchedJob job = paused.get(directory);
+    LiveJob.Steps steps =
+        job == null ? LiveJob.Steps.NONE : LiveJob.Steps.of(found.cgroup().steps());
+    if (job != null && steps == LiveJob.Steps.NONE) {
+      // Its first step will tell whether it is of the same attempt.
+      return;
+    }
+    if (job != null && steps == LiveJob.Steps.PASSING && job.counters().canResume(nowMillis)) {
+      paused.remove(directory);
+      job.resume(file, nowMillis);
+    } else {
+      if (job != null) {
+        retire(job);
+      }
+      job = new WatchedJob(found, processes.proc(), mostHeldFiles, listedBefore, nowMillis);
+      processes.watch(job.processes());
+    }
+    live.put(directory, job);
+    sawJob = true;
+    job.sample(file, nowMillis, true);
   }
 
   @Override
   public void write(Exposition out, long nowMillis) {
     if (out.wants(Exposition.Part.CGROUP) || out.wants(Exposition.Part.OWN)) {
       live.values().forEach(job -> job.reopen(file));
-      sample(nowMillis, true);
+      sample(nowMillis, Occasion.SCRAPE);
     }
     if (out.wants(Exposition.Part.CGROUP)) {
       live.values().forEach(job -> job.write(file, out));
@@ -130,6 +188,7 @@ public final class CgroupCollector implements Collector {
       traffic.write(out);
       live.values().forEach(job -> job.values().write(out));
       live.values().forEach(job -> job.writeNumber(out));
+      paused.values().forEach(job -> job.values().write(out));
       ended.forEach(values -> values.write(out));
     }
     whyNoFigures().ifPresent(detail -> out.add(NodeProblem.NO_JOB_CGROUPS, detail));
@@ -155,16 +214,31 @@ public final class CgroupCollector implements Collector {
     stirred.remove(directory);
     WatchedJob job = live.get(directory);
     if (job != null && job.sample(file, nowMillis, true)) {
-      stepEnds.ifPresent(ends -> ends.watch(job.cgroup()));
+      stepEnds.ifPresent(ends -> ends.watch(job.found().cgroup()));
+    } else if (cgroupsComeAndGo) {
+      sample(nowMillis, Occasion.NEW_CGROUP);
     }
   }
 
   private void end(File directory) {
     WatchedJob job = live.remove(directory);
     if (job != null) {
-      processes.forget(job.processes());
-      ended.add(job.end(file));
+      job.end(file);
       stepEnds.ifPresent(ends -> ends.forget(directory));
+      if (job.comesAndGoes()) {
+        paused.put(directory, job);
+      } else {
+        retire(job);
+      }
     }
+  }
+
+  /** No further cgroup will count for it. */
+  private void retire(WatchedJob job) {
+    File directory = job.found().cgroup().directory();
+    paused.remove(directory);
+    file.release(directory);
+    processes.forget(job.processes());
+    ended.add(job.values());
   }
 }

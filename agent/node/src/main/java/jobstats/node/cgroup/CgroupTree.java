@@ -30,6 +30,7 @@ final class CgroupTree {
 
   private final File root;
   private List<File> scopes = List.of();
+  private List<File> parents = List.of();
   private long searchedAt;
 
   /** By scope and name, as making them anew each second is most of the exporter's garbage. */
@@ -47,6 +48,11 @@ final class CgroupTree {
       addV1(jobs);
     }
     return jobs;
+  }
+
+  /** The directories in which the next job's cgroup, or a parent of it, will be made. */
+  List<File> parents() {
+    return parents;
   }
 
   /** Whether the last search found the place that jobs would be in. */
@@ -86,6 +92,7 @@ final class CgroupTree {
       present.put(scope, own);
     }
     known = present;
+    parents = scopes;
   }
 
   private Optional<Found> jobV2(File scope, String name) {
@@ -116,32 +123,33 @@ final class CgroupTree {
 
   private void addV1(List<Found> jobs) {
     File cpu = cpuV1().orElse(root);
+    parents = new ArrayList<>();
     for (String slurm : KernelFile.namesIn(cpu)) {
-      for (String user :
-          slurm.startsWith("slurm")
-              ? KernelFile.namesIn(new File(cpu, slurm))
-              : List.<String>of()) {
-        String uid = number(user, "uid_");
-        for (String job :
-            uid.isEmpty()
-                ? List.<String>of()
-                : KernelFile.namesIn(new File(cpu, slurm + "/" + user))) {
-          String path = slurm + "/" + user + "/" + job;
-          if (!number(job, JOB).isEmpty()) {
-            JobCgroup cgroup =
-                new CgroupV1(
-                    new File(cpu, path),
-                    new File(root, "memory/" + path),
-                    new File(root, "cpuset/" + path),
-                    Long.parseLong(uid));
-            jobs.add(
-                new Found(
-                    number(job, JOB),
-                    slurm.substring(Math.min(slurm.length(), "slurm_".length())),
-                    "/" + path,
-                    cgroup));
+      if (slurm.startsWith("slurm")) {
+        parents.add(new File(cpu, slurm));
+        for (String user : KernelFile.namesIn(new File(cpu, slurm))) {
+          if (!number(user, "uid_").isEmpty()) {
+            addV1(jobs, cpu, slurm, user);
           }
         }
+      }
+    }
+  }
+
+  private void addV1(List<Found> jobs, File cpu, String slurm, String user) {
+    File parent = new File(cpu, slurm + "/" + user);
+    parents.add(parent);
+    for (String job : KernelFile.namesIn(parent)) {
+      String path = slurm + "/" + user + "/" + job;
+      if (!number(job, JOB).isEmpty()) {
+        JobCgroup cgroup =
+            new CgroupV1(
+                new File(cpu, path),
+                new File(root, "memory/" + path),
+                new File(root, "cpuset/" + path),
+                Long.parseLong(number(user, "uid_")));
+        String node = slurm.substring(Math.min(slurm.length(), "slurm_".length()));
+        jobs.add(new Found(number(job, JOB), node, "/" + path, cgroup));
       }
     }
   }

@@ -22,6 +22,9 @@ final class JobProcesses {
 
   private static final int MOST_EVER_SERVED = 12;
 
+  /** A job whose cgroup comes and goes has final values after each step. */
+  private static final int MOST_WITH_FINAL_VALUES = 64;
+
   /** A program is served from this share of the job's CPU time on, and from a second. */
   private static final double LEAST_SHARE = 0.02;
 
@@ -53,6 +56,7 @@ final class JobProcesses {
   private final long since;
   private volatile Findings findings;
   private volatile double slurmSeconds;
+  private volatile double carriedSeconds;
 
   // Only the cgroups' thread uses this.
   private final Set<String> everServed = new HashSet<>();
@@ -85,13 +89,15 @@ final class JobProcesses {
     double seconds = Math.max(1, nowMillis - lookedAt) / 1000.0;
     lookedAt = nowMillis;
     Findings last = findings;
-    double cpu = files.cpuSeconds(cgroup);
+    double cpu = carriedSeconds + files.cpuSeconds(cgroup);
     if (Double.isNaN(cpu) || cpu - last.cpuSeconds() < RESTING_SECONDS) {
       return;
     }
     double used = Double.isNaN(last.cpuSeconds()) ? 0 : cpu - last.cpuSeconds();
     double waited = files.waitSeconds(cgroup);
-    boolean contended = used > 0 && !(waited - waitSeconds < LEAST_WAIT_SHARE * seconds);
+    // A count that has fallen is a new cgroup's.
+    double waitedSince = waited < waitSeconds ? waited : waited - waitSeconds;
+    boolean contended = used > 0 && !(waitedSince < LEAST_WAIT_SHARE * seconds);
     waitSeconds = waited;
 
     Set<Integer> pids = files.processes(cgroup, MOST_PROCESSES);
@@ -134,12 +140,17 @@ final class JobProcesses {
     slurmSeconds = seconds > 0 ? seconds : 0;
   }
 
+  /** Tells how much CPU time the job has used in cgroups that have gone. */
+  void setCarriedSeconds(double seconds) {
+    carriedSeconds = seconds;
+  }
+
   /** A job's final values always have its busiest programs, however many it has had. */
   void copyTo(JobCounters counters, boolean last) {
     Findings now = findings;
     Map<String, Double> served = new LinkedHashMap<>();
     for (Map.Entry<String, Double> program : now.programs()) {
-      if (last || everServed.size() < MOST_EVER_SERVED) {
+      if (everServed.size() < (last ? MOST_WITH_FINAL_VALUES : MOST_EVER_SERVED)) {
         everServed.add(program.getKey());
       }
       if (everServed.contains(program.getKey())) {

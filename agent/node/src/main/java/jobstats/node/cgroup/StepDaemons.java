@@ -1,7 +1,10 @@
 package jobstats.node.cgroup;
 
+import java.io.File;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import jobstats.node.collect.KernelFile;
 
 /**
@@ -10,14 +13,18 @@ import jobstats.node.collect.KernelFile;
  */
 final class StepDaemons {
   private static final int MOST_AT_ONCE = 16;
-  private static final int MOST_KEPT = 256;
-
   private final Map<String, Double> byStep = new HashMap<>();
+  private double goneSeconds = Double.NaN;
 
   /** Of the steps that {@code job} has now, and those that have gone. NaN if none was seen. */
   double cpuSeconds(KernelFile file, JobCgroup job) {
-    job.steps().stream()
-        .filter(step -> byStep.size() < MOST_KEPT || byStep.containsKey(step))
+    List<String> steps = job.steps();
+    for (String step : List.copyOf(byStep.keySet())) {
+      if (!steps.contains(step) && !new File(job.directory(), step).exists()) {
+        goneSeconds = JobCgroup.orZero(goneSeconds) + Objects.requireNonNull(byStep.remove(step));
+      }
+    }
+    steps.stream()
         .limit(MOST_AT_ONCE)
         .forEach(
             step -> {
@@ -27,6 +34,8 @@ final class StepDaemons {
                 byStep.merge(step, seconds, Math::max);
               }
             });
-    return byStep.values().stream().reduce(Double::sum).orElse(Double.NaN);
+    return byStep.isEmpty()
+        ? goneSeconds
+        : byStep.values().stream().reduce(JobCgroup.orZero(goneSeconds), Double::sum);
   }
 }

@@ -24,7 +24,7 @@ final class StepEnds {
   private final WatchService service;
   private final Map<WatchKey, File> jobs = new ConcurrentHashMap<>();
 
-  /** {@code listener} gets the job's directory, on another thread. */
+  /** {@code listener} gets the job's directory or that parent, on another thread. */
   StepEnds(Consumer<File> listener) throws IOException {
     service = FileSystems.getDefault().newWatchService();
     Thread.ofPlatform().name("step-ends").daemon().start(() -> listen(listener));
@@ -52,6 +52,15 @@ final class StepEnds {
                   StandardWatchEventKinds.ENTRY_MODIFY,
                   StandardWatchEventKinds.ENTRY_DELETE);
             });
+  }
+
+  /**
+   * Also tells of each cgroup that is made in {@code parent}, as its step may last under a second.
+   */
+  void watchForJobs(File parent) {
+    if (!jobs.containsValue(parent)) {
+      register(parent, parent, StandardWatchEventKinds.ENTRY_CREATE);
+    }
   }
 
   void forget(File job) {

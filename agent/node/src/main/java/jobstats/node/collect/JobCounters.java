@@ -13,6 +13,9 @@ public final class JobCounters {
   /** A longer pause between two samples is time that was not watched. */
   private static final long LONGEST_STEP_MILLIS = 5000;
 
+  /** Slurm starts a requeued job no sooner than 120 s later, unless it is told to. */
+  public static final long SAME_ATTEMPT_MILLIS = 100_000;
+
   private static final int LAST_SCRAPES = 3;
 
   /** A second scraper must not use up the scrapes of the first. */
@@ -80,6 +83,28 @@ public final class JobCounters {
 
   public void end() {
     ended = true;
+    if (values.containsKey(NodeMetric.ABSENT_UNTIL)) {
+      raise(NodeMetric.ABSENT_UNTIL, lastMillis / 1000.0);
+    }
+  }
+
+  /** Notes that the job has no cgroup now: it has ended, or is between two steps. */
+  public void pause(long nowMillis) {
+    ended = true;
+    raise(NodeMetric.ABSENT_UNTIL, Math.max(nowMillis, lastMillis) / 1000.0);
+  }
+
+  /** Whether a cgroup that comes now is of the same attempt. */
+  public boolean canResume(long nowMillis) {
+    return Math.abs(nowMillis - lastMillis) <= SAME_ATTEMPT_MILLIS;
+  }
+
+  /** The pause counts as watched, as a job without a cgroup uses nothing. */
+  public void resume(long nowMillis) {
+    add(NodeMetric.WATCHED, Math.max(0, nowMillis - lastMillis) / 1000.0);
+    lastMillis = nowMillis;
+    ended = false;
+    scrapesSinceEnd = 0;
   }
 
   /** Whether its final values have been served for long enough. */
@@ -96,14 +121,8 @@ public final class JobCounters {
     parts.forEach(
         (what, byLabel) ->
             byLabel.forEach(
-                (part, value) -> out.add(what.metric(), labels.with(labelOf(what), part), value)));
-  }
-
-  private static String labelOf(NodeMetric what) {
-    return switch (what) {
-      case PROGRAM_CPU -> NodeMetric.PROGRAM_LABEL;
-      case GPU_XIDS -> NodeMetric.XID_LABEL;
-      default -> NodeMetric.CHANNEL_LABEL;
-    };
+                (part, value) ->
+                    out.add(
+                        what.metric(), labels.with(what.partLabel().orElseThrow(), part), value)));
   }
 }

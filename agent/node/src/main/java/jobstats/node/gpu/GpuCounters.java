@@ -32,6 +32,11 @@ final class GpuCounters {
   private final Map<JobGpu, JobCounters> counters = new HashMap<>();
   private final Map<LiveJob.Key, Waiting> waiting = new HashMap<>();
   private final List<JobCounters> ended = new ArrayList<>();
+
+  /** Of jobs that have no cgroup now, and may get another with their next step. */
+  private final Map<JobGpu, JobCounters> paused = new HashMap<>();
+
+  private final Set<JobGpu> mayPause = new HashSet<>();
   private Set<JobGpu> heldBefore = Set.of();
 
   /** {@code live}, and the jobs that ended before their GPUs were known. */
@@ -60,11 +65,10 @@ final class GpuCounters {
                     : claims.gives(gpu, job);
             if (counted) {
               present.add(key);
-              add(
-                  counters.computeIfAbsent(
-                      key, _ -> new JobCounters(job.id(), Optional.of(gpu.key()), nowMillis)),
-                  reading,
-                  nowMillis);
+              if (job.steps() == LiveJob.Steps.PASSING) {
+                mayPause.add(key);
+              }
+              add(counters.computeIfAbsent(key, _ -> begin(key, nowMillis)), reading, nowMillis);
             }
           });
     }
@@ -79,9 +83,15 @@ final class GpuCounters {
       if (!present.contains(key) && !waiting.containsKey(key.job())) {
         JobCounters last = Objects.requireNonNull(counters.remove(key));
         last.end();
-        ended.add(last);
+        if (mayPause.contains(key)) {
+          paused.put(key, last);
+        } else {
+          ended.add(last);
+        }
       }
     }
+    mayPause.retainAll(counters.keySet());
+    notePauses(live, nowMillis);
     ended.removeIf(last -> last.isSpent(nowMillis));
   }
 
@@ -92,7 +102,31 @@ final class GpuCounters {
             values.write(out);
           }
         });
+    paused.values().forEach(values -> values.write(out));
     ended.forEach(values -> values.write(out));
+  }
+
+  private JobCounters begin(JobGpu key, long nowMillis) {
+    JobCounters earlier = paused.remove(key);
+    if (earlier == null) {
+      return new JobCounters(key.job().id(), Optional.of(key.gpu()), nowMillis);
+    }
+    earlier.resume(nowMillis);
+    return earlier;
+  }
+
+  /** A GPU is known to be idle only while its job has no cgroup, not while it has no owner. */
+  private void notePauses(List<LiveJob> live, long nowMillis) {
+    for (JobGpu key : List.copyOf(paused.keySet())) {
+      JobCounters values = Objects.requireNonNull(paused.get(key));
+      if (values.isSpent(nowMillis)
+          || live.stream().anyMatch(job -> job.id().equals(key.job().id()))) {
+        paused.remove(key);
+        ended.add(values);
+      } else {
+        values.pause(nowMillis);
+      }
+    }
   }
 
   private boolean isServed(JobGpu key, LiveJob job) {

@@ -9,15 +9,13 @@ import java.util.concurrent.Future;
 import jobstats.core.fault.Failure;
 import jobstats.core.fault.Log;
 import jobstats.node.cgroup.LiveJob;
+import jobstats.node.collect.JobCounters;
 
 /**
  * Each job's GPUs, asked for once. Without {@code PrologFlags=Contain} a job's cgroup comes and
  * goes with each step, so an answer outlasts the cgroup.
  */
 public final class GpuAllocationCache {
-  /** Slurm starts a requeued job no sooner than 120 s later, unless it is told to. */
-  private static final long SAME_ATTEMPT_MILLIS = 100_000;
-
   private static final long KEPT_MILLIS = 3_600_000;
   private static final int MOST_KEPT = 2048;
 
@@ -43,7 +41,8 @@ public final class GpuAllocationCache {
     Optional<GpuAllocation> allocation(LiveJob job, long nowMillis) {
       boolean maybeRequeued =
           job.since() > askedForSince
-              && (job.hasLastingStep() || nowMillis - seenAt > SAME_ATTEMPT_MILLIS);
+              && (job.steps() == LiveJob.Steps.LASTING
+                  || nowMillis - seenAt > JobCounters.SAME_ATTEMPT_MILLIS);
       seenAt = nowMillis;
       if (answer.state() == Future.State.FAILED) {
         failure = Optional.of(Failure.reason(answer.exceptionNow()));

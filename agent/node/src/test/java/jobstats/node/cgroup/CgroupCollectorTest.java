@@ -6,10 +6,14 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -18,6 +22,7 @@ import jobstats.core.series.NodeMetric;
 import jobstats.node.collect.Exposition;
 import jobstats.node.traffic.NodeTraffic;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,15 +34,19 @@ class CgroupCollectorTest {
   private final List<LiveJob> live = new ArrayList<>();
 
   private CgroupCollector collector() {
+    return collector(_ -> {}, InstantSource.system());
+  }
+
+  private CgroupCollector collector(Executor thread, InstantSource clock) {
     NodeTraffic traffic = new NodeTraffic(root, root, root, work -> () -> work.accept(0));
     return new CgroupCollector(
         root,
-        _ -> {},
+        thread,
         live::addAll,
         () -> false,
         new ProcessSampler(root),
         traffic,
-        InstantSource.system(),
+        clock,
         Log.SILENT);
   }
 
@@ -229,6 +238,99 @@ class CgroupCollectorTest {
             "ended{jobid=7,since=1000} 1.0",
             "ended{jobid=7,since=2000} 0.0",
             "peak_bytes{jobid=7,since=2000} 110.0");
+  }
+
+  private void step(int number, long seconds) throws IOException {
+    job(V2, seconds, 100);
+    write(V2 + "/step_" + number + "/slurm/cpu.stat", "usage_usec 250000\n");
+    write(V2 + "/memory.events", "oom_kill " + (number == 1 ? 1 : 0) + "\n");
+  }
+
+  private void removeCgroup() throws IOException {
+    try (Stream<Path> files = Files.walk(root.resolve(V2))) {
+      for (Path file : files.toList().reversed()) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void theCgroupsOfAJobsStepsAreAddedUpInOneSetOfSeries(boolean absenceIsSeen) throws IOException {
+    CgroupCollector collector = collector();
+    for (int number = 0; number < 300; number++) {
+      step(number, 4 + number % 2);
+      collector.sample(1000 + 10_000 * number);
+      collector.sample(2000 + 10_000 * number);
+      removeCgroup();
+      if (absenceIsSeen) {
+        collector.sample(3000 + 10_000 * number);
+      }
+    }
+
+    assertThat(scrape(collector, 3_000_000))
+        .containsOnlyOnce("jobstats_job_cpu_seconds{")
+        .contains(
+            "jobstats_job_cpu_seconds{jobid=7,since=1000} 1350.0",
+            "slurm_cpu_seconds{jobid=7,since=1000} 75.0",
+            "oom_kills{jobid=7,since=1000} 1.0",
+            "carried{jobid=7,since=1000,metric=jobstats_job_cpu_seconds} 1345.0",
+            "watched_seconds{jobid=7,since=1000} 2991.0",
+            "last_seen_seconds{jobid=7,since=1000} 2992.0",
+            "absent_until_seconds{jobid=7,since=1000} 3000.0",
+            "ended{jobid=7,since=1000} 1.0");
+  }
+
+  @Test
+  void aCgroupThatOnlySeemedToGoCountsOnce() throws IOException {
+    CgroupCollector collector = collector();
+    step(0, 600);
+    collector.sample(1000);
+    Files.move(root.resolve(V2), root.resolve("aside"));
+    assertThat(scrape(collector, 2000)).contains("ended{jobid=7,since=1000} 1.0");
+    Files.move(root.resolve("aside"), root.resolve(V2));
+    step(0, 604);
+
+    assertThat(scrape(collector, 3000))
+        .contains(
+            "jobstats_job_cpu_seconds{jobid=7,since=1000} 604.0", "ended{jobid=7,since=1000} 0.0")
+        .doesNotContain("carried", "oom_kills");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"step_0, 102000", "step_batch, 3000"})
+  void aCgroupThatMayBeOfARequeuedJobIsNotAdded(String step, long millis) throws IOException {
+    CgroupCollector collector = collector();
+    step(0, 600);
+    collector.sample(1000);
+    removeCgroup();
+    job(V2, 700, 100);
+    collector.sample(2000);
+    write(V2 + "/" + step + "/slurm/cpu.stat", "usage_usec 0\n");
+
+    assertThat(scrape(collector, millis))
+        .contains(
+            "jobstats_job_cpu_seconds{jobid=7,since=1000} 600.0",
+            "jobstats_job_cpu_seconds{jobid=7,since=" + millis + "} 700.0");
+  }
+
+  @Test
+  @Timeout(60)
+  void aStepBetweenTwoSamplesIsFound() throws Exception {
+    BlockingQueue<Runnable> work = new LinkedBlockingQueue<>();
+    CgroupCollector collector =
+        collector(work::add, InstantSource.fixed(Instant.ofEpochMilli(2500)));
+    step(0, 3);
+    collector.sample(1000);
+    removeCgroup();
+    collector.sample(2000);
+    while (live.size() < 2) {
+      step(2, 5);
+      work.take().run();
+    }
+    removeCgroup();
+
+    assertThat(scrape(collector, 3000)).contains("job_cpu_seconds{jobid=7,since=1000} 8.0");
   }
 
   @ParameterizedTest
