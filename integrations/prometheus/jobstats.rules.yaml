@@ -26,11 +26,11 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The exporter is down on most of the nodes that Slurm has up. Look for a common cause, such as a firewall or --allow.
-      # A node with gpus_released is drained, or its administrator asked for that.
+      # A node with gpus_released is drained, or its administrator asked for that. With programs_withheld, every figure is still there.
       - alert: JobstatsNodeProblem
         expr: |
           count by (cluster, reason) (
-            group by (cluster, instance, reason) (jobstats_node_problem{reason!="gpus_released"})
+            group by (cluster, instance, reason) (jobstats_node_problem{reason!~"gpus_released|programs_withheld"})
             and
             group by (cluster, instance, reason) (jobstats_node_problem offset 15m))
         for: 15m

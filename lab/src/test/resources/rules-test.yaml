@@ -71,6 +71,7 @@ tests:
       - {series: 'jobstats_node_problem{cluster="a", instance="n1:9306", reason="no_driver", detail="y"}', values: 1x60}
       - {series: 'jobstats_node_problem{cluster="a", instance="n2:9306", reason="no_driver", detail="x"}', values: 1x60}
       - {series: 'jobstats_node_problem{cluster="a", instance="n3:9306", reason="gpus_released", detail="x"}', values: 1x60}
+      - {series: 'jobstats_node_problem{cluster="a", instance="n3:9306", reason="programs_withheld", detail="x"}', values: 1x60}
       - {series: 'jobstats_node_problem{cluster="a", instance="n4:9306", reason="gpu_owner_unclear", detail="x"}', values: 1x20 stale}
     alert_rule_test:
       - {eval_time: 25m, alertname: JobstatsNodeProblem}

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.Options;
 import jobstats.cli.command.Site;
@@ -47,9 +48,13 @@ final class NodeCommand implements Subcommand {
         .option(
             "HOSTS",
             "Answer only these hosts, addresses and networks, besides this node and the"
-                + " controllers. With PrivateData=jobs and no password, Prometheus needs this"
-                + " unless it runs on a controller.",
+                + " controllers. Without a password, Prometheus needs this unless it runs on a"
+                + " controller: for program names, and with PrivateData=jobs for everything.",
             "--allow")
+        .option(
+            "USERS",
+            "Trust these users of this node, by name or uid, like root and system accounts.",
+            "--allow-user")
         .option(
             "FILE",
             "Close NVIDIA's driver (NVML) while this file exists, as for a GPU reset. The default"
@@ -102,6 +107,9 @@ final class NodeCommand implements Subcommand {
                             Optional.of(cert), Optional.of(cert), options.path("--tls-key"))),
             options.path("--password-file"),
             WrongUse.unless(() -> AllowedHosts.parse(String.join(",", options.values("--allow")))),
+            options.values("--allow-user").stream()
+                .flatMap(list -> Stream.of(list.split("[,\\s]+", -1)))
+                .toList(),
             options.path("--cgroup-root").orElse(Path.of("/sys/fs/cgroup")),
             options.path("--sys-root").orElse(Path.of("/sys")),
             options.path("--proc-root").orElse(Path.of("/proc")),

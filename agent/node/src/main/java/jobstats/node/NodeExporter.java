@@ -27,6 +27,7 @@ import jobstats.node.gpu.PrologFiles;
 import jobstats.node.gpu.nvidia.NvidiaDriver;
 import jobstats.node.port.AllowedHosts;
 import jobstats.node.port.MetricsPort;
+import jobstats.node.port.ServiceAccounts;
 import jobstats.node.rapl.RaplCollector;
 import jobstats.node.slurm.DeviceListCache;
 import jobstats.node.slurm.GpuAllocationCache;
@@ -47,7 +48,10 @@ public final class NodeExporter implements AutoCloseable {
     node = new SlurmNode(slurm, settings.identity(), () -> jobs, log.withoutRepeats(clock));
     AllowedHosts hosts =
         new AllowedHosts(
-            settings.allowed(), settings.passwordFile().isPresent(), node::allSettings);
+            settings.allowed(),
+            new ServiceAccounts(settings.allowedUsers()),
+            settings.passwordFile().isPresent(),
+            node::allSettings);
     collectors.start("slurm", _ -> node);
     collectors.start("hosts", _ -> hosts);
     ProcessSampler processes = new ProcessSampler(settings.proc());

@@ -13,6 +13,7 @@ import jobstats.node.slurm.SlurmNode;
  *
  * @param listen for the cgroups' series; empty if that port is off
  * @param allowed the hosts, addresses and networks of {@code --allow}
+ * @param allowedUsers the names and uids of {@code --allow-user}
  * @param sys where sysfs is
  * @param gpfsDirectory has mmpmon's last answers
  * @param releaseFile NVML is let go while it exists
@@ -23,6 +24,7 @@ public record NodeSettings(
     Optional<SSLContext> tls,
     Optional<Path> passwordFile,
     List<String> allowed,
+    List<String> allowedUsers,
     Path cgroupRoot,
     Path sys,
     Path proc,

@@ -164,6 +164,50 @@ class NodeExporterIT {
   }
 
   @Test
+  void aUserOfTheNodeReadsNoMoreThanSlurmShows() {
+    node.write(
+        "config.yaml", "slurm: {bin_dir: %s/none, conf: %<s/slurm.conf}\n".formatted(directory));
+    node.write("slurm.conf", "SlurmctldHost=head(127.0.0.2)\n");
+    node.start("--config", directory + "/config.yaml", "--allow-user", "nemo,54322");
+    node.awaitLines(0, "jobstats_node_jobs 0.0");
+    node.program(7, "secret", 3);
+    node.job(900_027, 3, 1);
+    node.tasks(900_027, LongStream.of(7));
+    node.program(7, "secret", 9);
+    node.job(900_027, 9, 1);
+    node.awaitLines(0, "jobstats_job_program_cpu_seconds.*secret.*");
+
+    assertThat(askAs(54_322, "127.0.0.1")).contains("secret").doesNotContain("withheld");
+    SharedLab.soon().until(() -> askFrom("127.0.0.2", 0).contains("secret"));
+    assertThat(
+            List.of(
+                askAs(54_321, "127.0.0.1"), askAs(54_321, "127.0.0.2"), askFrom("127.0.1.9", 0)))
+        .allSatisfy(
+            page ->
+                assertThat(page).contains("900027", "programs_withheld").doesNotContain("secret"));
+
+    node.write("slurm.conf", "SlurmctldHost=head(127.0.0.2)\nPrivateData=jobs\n");
+    SharedLab.soon().until(() -> askAs(54_321, "127.0.0.1").startsWith("HTTP/1.1 403"));
+    assertThat(askAs(54_321, "127.0.0.2")).startsWith("HTTP/1.1 403").contains("--allow-user");
+    assertThat(askAs(54_322, "127.0.0.1")).contains("secret");
+    assertThat(askAs(1, "127.0.0.1")).as("a system account").contains("secret");
+  }
+
+  private String askAs(int uid, String address) {
+    return LAB.run(
+            "setpriv",
+            "--reuid=" + uid,
+            "curl",
+            "-qsi",
+            "-m",
+            "30",
+            "--interface",
+            address,
+            "http://" + node.target(0) + "/metrics")
+        .checked();
+  }
+
+  @Test
   void withoutSlurmsCommandsItSaysSoAndSlurmConfDecidesWhoMayRead() {
     node.write(
         "config.yaml", "slurm: {bin_dir: %s/none, conf: %<s/slurm.conf}\n".formatted(directory));

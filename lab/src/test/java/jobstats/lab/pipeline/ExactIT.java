@@ -205,7 +205,7 @@ class ExactIT {
     stint("", restart, end, true, "cpus=2 cpu_seconds=2");
     stint(" gpu=0", 1, 15, false, "gpu_busy_seconds=2.8");
     stint(" gpu=0", restart, end, true, "gpu_busy_seconds=8");
-    scene.cgroup("jobid=7").addFrom(15, "nvidia_gpu_duty_cycle jobid=7 minor_number=0", 20);
+    scene.cgroup("jobid=7").addFrom(-15, "nvidia_gpu_duty_cycle jobid=7 minor_number=0", 20, 20);
 
     String json = json("cpu=2,gres/gpu=1", end);
 

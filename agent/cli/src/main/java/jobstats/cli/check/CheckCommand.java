@@ -18,10 +18,13 @@ public final class CheckCommand implements Subcommand {
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-            "Try this site's setup, and say how to mend what is wrong.",
+            "Test this site's setup, and say how to fix what is wrong.",
             "Run it on the controller, as root or SlurmUser. It changes nothing. The exit status is"
                 + " 1 if there is a fault.")
-        .words("JOBID", "0..1", "The job whose series are tried; by default, recent ones.")
+        .words(
+            "JOBID",
+            "0..1",
+            "Test with this job. The default is the latest with GPUs and the latest without.")
         .cluster()
         .examples("jobstats check", "jobstats check 4711");
   }

@@ -21,8 +21,8 @@ final class NodeProblemsCheck implements Check {
   private static final int MAX_DETAILS = 3;
   private static final int MAX_DETAIL_LENGTH = 500;
 
-  /** The node is drained, or an administrator asked for it. */
-  private static final String ON_PURPOSE = "gpus_released";
+  /** These cost no job its figures. */
+  private static final Set<String> MILD = Set.of("gpus_released", "programs_withheld");
 
   @Override
   public List<CheckResult> run(Inspection inspection) {
@@ -65,7 +65,7 @@ final class NodeProblemsCheck implements Check {
   /** The commonest sentences, each with its nodes, and one line for all the others. */
   private static List<CheckResult> findings(String reason, Map<String, Set<String>> details) {
     CheckResult.Level level =
-        reason.equals(ON_PURPOSE) ? CheckResult.Level.WARNING : CheckResult.Level.FAULT;
+        MILD.contains(reason) ? CheckResult.Level.WARNING : CheckResult.Level.FAULT;
     String lead = Printable.excerpt(reason, 40) + " on ";
     List<CheckResult> findings = new ArrayList<>();
     Set<String> rest = new TreeSet<>();

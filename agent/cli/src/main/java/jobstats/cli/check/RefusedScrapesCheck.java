@@ -26,9 +26,10 @@ final class RefusedScrapesCheck implements Check {
             CheckResult.fault(
                 "Prometheus gets HTTP 403 from "
                     + HostList.brief(nodes)
-                    + ", so jobs there have no data. Where PrivateData hides jobs, jobstats-node"
-                    + " answers only its own host, the controllers and the addresses after --allow."
-                    + " Add Prometheus's to OPTIONS in /etc/default/jobstats-node there; jobstats"
-                    + " setup prints the commands."));
+                    + ", so jobs there have no data. With PrivateData=jobs or --allow,"
+                    + " jobstats-node answers only the hosts that it knows. Add Prometheus's to"
+                    + " --allow in /etc/default/jobstats-node there; jobstats setup prints the"
+                    + " commands. If Prometheus runs on that node, add its account to"
+                    + " --allow-user."));
   }
 }

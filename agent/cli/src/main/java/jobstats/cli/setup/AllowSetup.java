@@ -14,7 +14,7 @@ import jobstats.core.job.HostList;
 import jobstats.core.posix.Self;
 import jobstats.core.process.Deadline;
 
-/** Has jobstats-node answer Prometheus where PrivateData hides jobs. */
+/** Has jobstats-node trust Prometheus with program names, and with jobs that PrivateData hides. */
 record AllowSetup(Controller controller, URI prometheus) {
   private static final String COMMANDS =
       """
@@ -33,9 +33,7 @@ record AllowSetup(Controller controller, URI prometheus) {
     boolean onController =
         controller.settings().controllers().stream()
             .anyMatch(one -> HostList.sameHost(one.name(), host) || one.address().equals(host));
-    return controller.settings().hidesJobs() && !onController
-        ? Optional.of(step(nodes, host))
-        : Optional.empty();
+    return onController ? Optional.empty() : Optional.of(step(nodes, host));
   }
 
   /** For nodes that turn it away. */
@@ -45,11 +43,15 @@ record AllowSetup(Controller controller, URI prometheus) {
         .map(target -> step(refused.nodes(), runsHere() ? addressToward(target.url()) : host()));
   }
 
-  private static SetupStep step(Set<String> nodes, String host) {
+  private SetupStep step(Set<String> nodes, String host) {
     return SetupStep.byHand(
-        "PrivateData hides jobs, so jobstats-node answers only those that it is told of. Run this"
-            + " as root on %s, with the address that Prometheus scrapes from if that is not %s"
-                .formatted(HostList.brief(nodes), host),
+        "jobstats-node %s only to the hosts that it is told of. Run this as root on %s, with the address that Prometheus scrapes from if that is not %s, and again for each other Prometheus"
+            .formatted(
+                controller.settings().hidesJobs()
+                    ? "shows the jobs that PrivateData hides"
+                    : "shows program names",
+                HostList.brief(nodes),
+                host),
         COMMANDS.replace("HOST", host));
   }
 

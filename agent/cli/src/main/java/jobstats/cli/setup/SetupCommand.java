@@ -21,13 +21,13 @@ public final class SetupCommand implements Subcommand {
   public void describe(CommandHelp help) {
     help.summary(
             "Find Slurm, its database and Prometheus, and print what is left to set up.",
-            "Run it as root on the controller, and on each backup. What cannot be done from there"
-                + " is printed for pasting.")
+            "Run it as root on each backup controller, and then on the primary. What cannot be done"
+                + " from there is printed for pasting.")
         .flag(
             "Carry the plan out, keep a copy of each file that is changed, and run check.",
             "-y",
             "--yes")
-        .option("URL", "Prometheus, if it is not the configuration's.", "--prometheus")
+        .option("URL", "Use this Prometheus, and set prometheus.url to it.", "--prometheus")
         .examples("jobstats setup", "jobstats setup --yes");
   }
 

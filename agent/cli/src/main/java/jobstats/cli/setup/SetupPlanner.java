@@ -61,7 +61,7 @@ final class SetupPlanner {
     if (controller.settings().all("AccountingStorageType").stream()
         .noneMatch(type -> type.endsWith("slurmdbd"))) {
       throw new Failure(
-          "Slurm keeps no accounts. Set up slurmdbd, with"
+          "Slurm does not record its jobs. Set up slurmdbd, with"
               + " AccountingStorageType=accounting_storage/slurmdbd.");
     }
     requireTrustedTree();

@@ -18,13 +18,14 @@ class AllowSetupTest {
     assertThat(step.text()).contains("--allow metrics.example.org ");
     assertThat(step("jobs", "http://[fd00::7]:9090").orElseThrow().text())
         .contains("--allow fd00::7 ");
+    assertThat(step("usage", "http://metrics:9090").orElseThrow().title())
+        .contains("program names");
   }
 
   @Test
-  void oneOnAControllerOrWithoutHiddenJobsNeedsNothing() {
+  void oneOnAControllerNeedsNothing() {
     assertThat(step("jobs", "http://head2.example.org:9090")).isEmpty();
     assertThat(step("jobs", "http://10.0.0.1:9090")).isEmpty();
-    assertThat(step("usage", "http://metrics:9090")).isEmpty();
   }
 
   private static Optional<SetupStep> step(String privateData, String url) {

@@ -163,6 +163,12 @@ public final class CollectorThreads implements AutoCloseable {
             own.filter(series -> !series.showsCollectorDown()).isPresent() ? 1 : 0);
       }
     }
+    if (out.wants(Exposition.Part.OWN) && !out.wants(Exposition.Part.PROGRAMS)) {
+      out.add(
+          NodeProblem.PROGRAMS_WITHHELD,
+          "Summaries name no programs, as this reader is not known to be Prometheus. Add every"
+              + " Prometheus host to --allow, or its account on this node to --allow-user.");
+    }
     if (out.wants(Exposition.Part.HEALTH)) {
       out.addProblemSeries();
     }

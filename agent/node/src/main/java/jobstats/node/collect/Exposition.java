@@ -20,6 +20,8 @@ public final class Exposition {
     CGROUP,
     GPU,
     OWN,
+    /** Those of our own that name programs, which Slurm shows to no other user. */
+    PROGRAMS,
     HEALTH
   }
 

@@ -119,10 +119,12 @@ public final class JobCounters {
     scrapesSinceEnd += ended ? 1 : 0;
     values.forEach((what, value) -> out.add(what.metric(), labels, value));
     parts.forEach(
-        (what, byLabel) ->
+        (what, byLabel) -> {
+          if (what != NodeMetric.PROGRAM_CPU || out.wants(Exposition.Part.PROGRAMS)) {
+            String label = what.partLabel().orElseThrow();
             byLabel.forEach(
-                (part, value) ->
-                    out.add(
-                        what.metric(), labels.with(what.partLabel().orElseThrow(), part), value)));
+                (part, value) -> out.add(what.metric(), labels.with(label, part), value));
+          }
+        });
   }
 }

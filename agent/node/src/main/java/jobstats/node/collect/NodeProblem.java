@@ -10,7 +10,8 @@ public enum NodeProblem {
   NO_DEVICE_LIST(true),
   NO_GPU_ALLOCATION(true),
   GPU_OWNER_UNCLEAR(false),
-  GPUS_RELEASED(false);
+  GPUS_RELEASED(false),
+  PROGRAMS_WITHHELD(false);
 
   private final boolean collectorDown;
 

@@ -1,10 +1,12 @@
 package jobstats.node.port;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -14,8 +16,9 @@ import jobstats.node.collect.Collector;
 import jobstats.node.collect.Exposition;
 
 /**
- * Who may read the jobs where {@code PrivateData} hides them: this host, the controllers, and what
- * the site allows. Names are looked up beside the scrapes, so a slow resolver delays none.
+ * Who may read what Slurm does not show to every user: the names of programs, and the jobs where
+ * {@code PrivateData} hides them. That is this host's services, the controllers, and what the site
+ * allows. Names are looked up beside the scrapes, so a slow resolver delays none.
  */
 public final class AllowedHosts implements Collector {
   private static final long RESOLVE_MILLIS = 60_000;
@@ -23,12 +26,15 @@ public final class AllowedHosts implements Collector {
   /** What a client gets. */
   enum Admission {
     ALL,
+    /** What Slurm shows to everyone. */
+    WITHOUT_PROGRAMS,
     /** Nobody knows yet whether jobs are private, so it learns only what is wrong. */
     PROBLEMS,
     NOTHING
   }
 
   private final List<String> allowed;
+  private final ServiceAccounts services;
   private final boolean hasPassword;
   private final Supplier<List<SlurmSettings>> settings;
   private final Map<String, List<AddressRange>> ranges = new ConcurrentHashMap<>();
@@ -36,8 +42,12 @@ public final class AllowedHosts implements Collector {
 
   /** {@code allowed} has hosts, addresses and networks. Giving any keeps all others out. */
   public AllowedHosts(
-      List<String> allowed, boolean hasPassword, Supplier<List<SlurmSettings>> settings) {
+      List<String> allowed,
+      ServiceAccounts services,
+      boolean hasPassword,
+      Supplier<List<SlurmSettings>> settings) {
     this.allowed = allowed;
+    this.services = services;
     this.hasPassword = hasPassword;
     this.settings = settings;
   }
@@ -52,8 +62,11 @@ public final class AllowedHosts implements Collector {
   @Override
   public void sample(long nowMillis) {
     boolean again = Math.abs(nowMillis - resolvedAt) > RESOLVE_MILLIS;
-    resolvedAt = again ? nowMillis : resolvedAt;
-    List<String> hosts = isRestricted() ? hosts() : List.of();
+    if (again) {
+      resolvedAt = nowMillis;
+      services.forget();
+    }
+    List<String> hosts = hasPassword && allowed.isEmpty() ? List.of() : hosts();
     ranges.keySet().retainAll(hosts);
     for (String host : hosts) {
       if (again || !ranges.containsKey(host)) {
@@ -70,21 +83,36 @@ public final class AllowedHosts implements Collector {
   @Override
   public void write(Exposition out, long nowMillis) {}
 
-  /** {@code local} is the address that the client has connected to. */
-  Admission admit(InetAddress client, InetAddress local) {
-    if (client.equals(local)
-        || client.equals(InetAddress.getLoopbackAddress())
-        || ranges.values().stream().flatMap(List::stream).anyMatch(one -> one.contains(client))) {
+  /** {@code server} is the address that the client has connected to. */
+  Admission admit(InetSocketAddress client, InetSocketAddress server) {
+    InetAddress address = client.getAddress();
+    boolean isThisHost =
+        address.equals(server.getAddress()) || address.equals(InetAddress.getLoopbackAddress());
+    boolean listed =
+        isThisHost
+            || ranges.values().stream()
+                .flatMap(List::stream)
+                .anyMatch(one -> one.contains(address));
+    if (!listed && !allowed.isEmpty()) {
+      return Admission.NOTHING;
+    }
+    if (hasPassword) {
       return Admission.ALL;
     }
-    return isRestricted()
-        ? Admission.NOTHING
-        : hasPassword || !settings.get().isEmpty() ? Admission.ALL : Admission.PROBLEMS;
-  }
-
-  private boolean isRestricted() {
-    return !allowed.isEmpty()
-        || (!hasPassword && settings.get().stream().anyMatch(SlurmSettings::hidesJobs));
+    if (listed) {
+      // A user of this host can connect from any of its addresses, also one that is listed.
+      OptionalLong uid = SocketOwners.uid(client, server);
+      if (uid.isPresent()
+          ? services.has(uid.getAsLong())
+          : !isThisHost && !address.isLoopbackAddress()) {
+        return Admission.ALL;
+      }
+    }
+    List<SlurmSettings> known = settings.get();
+    if (known.stream().anyMatch(SlurmSettings::hidesJobs)) {
+      return Admission.NOTHING;
+    }
+    return known.isEmpty() ? Admission.PROBLEMS : Admission.WITHOUT_PROGRAMS;
   }
 
   private List<String> hosts() {

@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -28,8 +29,8 @@ import jobstats.node.collect.Exposition;
 public final class MetricsPort implements AutoCloseable {
   private static final int MOST_REQUESTS = 256;
   private static final String REFUSAL =
-      "Only this node, the controllers and the hosts of jobstats-node's --allow may read its"
-          + " jobs.\n";
+      "Only root and the system accounts of this node, the controllers, and those named in"
+          + " jobstats-node's --allow or --allow-user may read its jobs.\n";
 
   private final Set<Exposition.Part> parts;
   private final SharedScrapes scrapes;
@@ -87,8 +88,7 @@ public final class MetricsPort implements AutoCloseable {
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
       AllowedHosts.Admission admission =
-          hosts.admit(
-              exchange.getRemoteAddress().getAddress(), exchange.getLocalAddress().getAddress());
+          hosts.admit(exchange.getRemoteAddress(), exchange.getLocalAddress());
       if (admission == AllowedHosts.Admission.NOTHING) {
         exchange.sendResponseHeaders(403, REFUSAL.length());
         exchange.getResponseBody().write(REFUSAL.getBytes(UTF_8));
@@ -98,9 +98,7 @@ public final class MetricsPort implements AutoCloseable {
       } else if (!exchange.getRequestURI().getPath().equals("/metrics")) {
         exchange.sendResponseHeaders(404, -1);
       } else {
-        Exposition series =
-            scrapes.of(
-                admission == AllowedHosts.Admission.ALL ? parts : Set.of(Exposition.Part.HEALTH));
+        Exposition series = scrapes.of(partsFor(admission));
         exchange
             .getResponseHeaders()
             .set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
@@ -114,6 +112,17 @@ public final class MetricsPort implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private Set<Exposition.Part> partsFor(AllowedHosts.Admission admission) {
+    if (admission == AllowedHosts.Admission.PROBLEMS) {
+      return Set.of(Exposition.Part.HEALTH);
+    }
+    Set<Exposition.Part> shown = EnumSet.copyOf(parts);
+    if (admission != AllowedHosts.Admission.ALL) {
+      shown.remove(Exposition.Part.PROGRAMS);
+    }
+    return shown;
   }
 
   /** Under any user name. The file is read each time, so that the password can be changed. */

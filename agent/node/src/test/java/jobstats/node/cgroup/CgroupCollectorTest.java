@@ -324,10 +324,10 @@ class CgroupCollectorTest {
     collector.sample(1000);
     removeCgroup();
     collector.sample(2000);
-    while (live.size() < 2) {
-      step(2, 5);
-      work.take().run();
-    }
+    // Only the news of the next cgroup is to wake it.
+    work.clear();
+    step(2, 5);
+    work.take().run();
     removeCgroup();
 
     assertThat(scrape(collector, 3000)).contains("job_cpu_seconds{jobid=7,since=1000} 8.0");
