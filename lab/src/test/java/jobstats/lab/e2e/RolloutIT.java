@@ -187,16 +187,14 @@ class RolloutIT {
           .containsPattern("fault +nodes +Prometheus scrapes no exporter on n2,")
           .doesNotContain("jobstats-node on n1 is", "does not answer on");
 
-      exporter.destroyForcibly().onExit().join();
-      try (ServerSocket _ = new ServerSocket(PORT, 50, InetAddress.getLoopbackAddress())) {
-        SharedLab.soon()
-            .untilAsserted(
-                () ->
-                    assertThat(SITE.jobstats("check").out())
-                        .containsPattern("fault +nodes +Prometheus scrapes no exporter on n2,")
-                        .containsPattern("fault +nodes +the exporter does not answer on n1,"));
-        server.stop();
-      }
+      // Stopped, it answers no more but keeps its port.
+      LAB.run("sh", "-c", "kill -STOP " + exporter.pid()).checked();
+      SharedLab.soon()
+          .untilAsserted(
+              () ->
+                  assertThat(SITE.jobstats("check").out())
+                      .containsPattern("fault +nodes +Prometheus scrapes no exporter on n2,")
+                      .containsPattern("fault +nodes +the exporter does not answer on n1,"));
     }
   }
 
