@@ -38,6 +38,7 @@ public final class AllowedHosts implements Collector {
   private final boolean hasPassword;
   private final Supplier<List<SlurmSettings>> settings;
   private final Map<String, List<AddressRange>> ranges = new ConcurrentHashMap<>();
+  private final SocketOwners sockets = new SocketOwners();
   private long resolvedAt;
 
   /** {@code allowed} has hosts, addresses and networks. Giving any keeps all others out. */
@@ -84,7 +85,7 @@ public final class AllowedHosts implements Collector {
   public void write(Exposition out, long nowMillis) {}
 
   /** {@code server} is the address that the client has connected to. */
-  Admission admit(InetSocketAddress client, InetSocketAddress server) {
+  Admission admit(InetSocketAddress client, InetSocketAddress server) throws InterruptedException {
     InetAddress address = client.getAddress();
     boolean isThisHost =
         address.equals(server.getAddress()) || address.equals(InetAddress.getLoopbackAddress());
@@ -101,7 +102,7 @@ public final class AllowedHosts implements Collector {
     }
     if (listed) {
       // A user of this host can connect from any of its addresses, also one that is listed.
-      OptionalLong uid = SocketOwners.uid(client, server);
+      OptionalLong uid = sockets.uid(client, server);
       if (uid.isPresent()
           ? services.has(uid.getAsLong())
           : !isThisHost && !address.isLoopbackAddress()) {

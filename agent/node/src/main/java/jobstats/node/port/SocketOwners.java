@@ -2,18 +2,23 @@ package jobstats.node.port;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.FileReader;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Tells whose socket a connection from this host comes from, by the kernel's tables. */
 final class SocketOwners {
@@ -23,20 +28,36 @@ final class SocketOwners {
   private static final int UID = 7;
   private static final int INODE = 9;
 
-  private SocketOwners() {}
+  private record Connection(InetSocketAddress client, InetSocketAddress server) {}
+
+  private final Lock turn = new ReentrantLock(true);
+
+  /** One reading of the tables answers all that waited for it, as hundreds can come at once. */
+  private final Map<Connection, CompletableFuture<OptionalLong>> waiting =
+      new ConcurrentHashMap<>();
 
   /** Empty if the socket at {@code client} is not on this host, or has been closed. */
-  static OptionalLong uid(InetSocketAddress client, InetSocketAddress server) {
-    OptionalLong uid = OptionalLong.empty();
-    for (int tries = isBindable(client.getAddress()) ? TRIES : 0;
-        tries > 0 && uid.isEmpty();
-        tries--) {
-      uid = uid("tcp", 4, client, server);
-      if (uid.isEmpty()) {
-        uid = uid("tcp6", 16, client, server);
-      }
+  OptionalLong uid(InetSocketAddress client, InetSocketAddress server) throws InterruptedException {
+    if (!isBindable(client.getAddress())) {
+      return OptionalLong.empty();
     }
-    return uid;
+    CompletableFuture<OptionalLong> answer =
+        waiting.computeIfAbsent(new Connection(client, server), _ -> new CompletableFuture<>());
+    turn.lockInterruptibly();
+    try {
+      if (!answer.isDone()) {
+        Map<Connection, CompletableFuture<OptionalLong>> open = new HashMap<>(waiting);
+        waiting.keySet().removeAll(open.keySet());
+        for (int tries = 0; tries < TRIES && !open.isEmpty(); tries++) {
+          search("tcp", 4, open);
+          search("tcp6", 16, open);
+        }
+        open.values().forEach(unfound -> unfound.complete(OptionalLong.empty()));
+      }
+      return answer.getNow(OptionalLong.empty());
+    } finally {
+      turn.unlock();
+    }
   }
 
   /** This spares a scrape from another host the tables, which are slow to read on a large node. */
@@ -50,22 +71,37 @@ final class SocketOwners {
     }
   }
 
-  private static OptionalLong uid(
-      String table, int addressBytes, InetSocketAddress client, InetSocketAddress server) {
-    if (client.getAddress().getAddress().length > addressBytes) {
-      return OptionalLong.empty();
+  /** Answers those of {@code open} that the table has, and takes them out. */
+  private static void search(
+      String table, int addressBytes, Map<Connection, CompletableFuture<OptionalLong>> open) {
+    Map<String, Connection> byEnds = new HashMap<>();
+    for (Connection one : open.keySet()) {
+      if (one.client().getAddress().getAddress().length <= addressBytes) {
+        byEnds.put(
+            spelt(one.client(), addressBytes) + " " + spelt(one.server(), addressBytes), one);
+      }
     }
-    String ends = ": " + spelt(client, addressBytes) + " " + spelt(server, addressBytes) + " ";
-    try (Stream<String> lines = Files.lines(Path.of("/proc/self/net", table), UTF_8)) {
-      return lines
-          .filter(line -> line.contains(ends))
-          .map(line -> line.strip().split(" +", -1))
+    int length = 2 * (2 * addressBytes + 5) + 1;
+    // Not a channel, which would close for all if this one request were dropped.
+    try (BufferedReader lines =
+        new BufferedReader(new FileReader("/proc/self/net/" + table, UTF_8))) {
+      String line;
+      while (!byEnds.isEmpty() && (line = lines.readLine()) != null) {
+        int start = line.indexOf(": ") + 2;
+        Connection found =
+            byEnds.remove(line.substring(start, Math.min(line.length(), start + length)));
+        if (found != null) {
+          String[] fields = line.strip().split(" +", -1);
           // A socket that has been closed has no inode, and can show as root's.
-          .filter(fields -> !fields[INODE].equals("0"))
-          .mapToLong(fields -> Long.parseLong(fields[UID]))
-          .findFirst();
-    } catch (IOException | UncheckedIOException _) {
-      return OptionalLong.empty();
+          Objects.requireNonNull(open.remove(found))
+              .complete(
+                  fields[INODE].equals("0")
+                      ? OptionalLong.empty()
+                      : OptionalLong.of(Long.parseLong(fields[UID])));
+        }
+      }
+    } catch (IOException _) {
+      // A host without IPv6 has no such table.
     }
   }
 
