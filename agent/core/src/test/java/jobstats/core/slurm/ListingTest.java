@@ -1,8 +1,11 @@
 package jobstats.core.slurm;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +53,13 @@ class ListingTest {
         List.of(
             listing.read(
                 QueryPiece.whole(JobQuery.of(JobScope.ALL)),
-                SacctLines.printing(text.toString()))));
+                reading -> {
+                  try {
+                    reading.read(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
+                  } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                  }
+                })));
     return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
   }
 
