@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import jobstats.core.fault.Failure;
 import jobstats.core.json.Json;
@@ -47,6 +48,7 @@ final class UsageSuite implements Suite {
           Figure.of(
               "the Usage page meanwhile, slowest of " + pages.size(),
               Collections.max(pages) + " ms"));
+      figures.add(awaitMonths(explorer, "1M"));
       whole = total(manager);
       if (!whole.at("jobs").equals(Json.of(ROWS))) {
         throw new Failure("the index has " + whole.at("jobs") + " jobs");
@@ -89,6 +91,7 @@ final class UsageSuite implements Suite {
     try (Explorer explorer = new Explorer(lab, site)) {
       Visitor manager = explorer.browserOf("root");
       awaitFilled(manager, () -> {});
+      figures.add(awaitMonths(explorer, "10M"));
       figures.addAll(new UsageQueries(site, manager, "10M").figures(1000));
       lab.awaitEnd(lab.submit("true", "--partition=main"));
       long wait =
@@ -147,6 +150,24 @@ final class UsageSuite implements Suite {
               meanwhile.run();
               return manager.ok("/api/v1/usage?user=root").json().at("filling") == Json.Word.FALSE;
             });
+  }
+
+  /** The server adds up whole months once it is filled, and has nothing else to do. */
+  private static Figure awaitMonths(Explorer explorer, String jobs) {
+    ProcessHandle server = ProcessHandle.of(explorer.pid()).orElseThrow();
+    AtomicLong used = new AtomicLong();
+    long wait =
+        millis(
+            () ->
+                Awaitility.await("the months")
+                    .atMost(Duration.ofMinutes(10))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(
+                        () -> {
+                          long now = server.info().totalCpuDuration().orElseThrow().toMillis();
+                          return now - used.getAndSet(now) < 200;
+                        }));
+    return Figure.of(jobs + " jobs, adding up their months afterwards", wait / 1000 + " s");
   }
 
   private static Json total(Visitor manager) {

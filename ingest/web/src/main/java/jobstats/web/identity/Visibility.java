@@ -12,6 +12,17 @@ import jobstats.core.sql.Database;
  * @param accounts those that they manage, in lower case
  */
 public record Visibility(boolean everyone, long uid, Set<String> accounts) {
+  private static final long NO_UID = -1;
+
+  /** The jobs of these accounts, without the viewer's own elsewhere. */
+  public static Visibility ofAccounts(Set<String> accounts) {
+    return new Visibility(false, NO_UID, accounts);
+  }
+
+  public boolean dependsOnOwner() {
+    return !everyone && uid != NO_UID;
+  }
+
   public boolean includes(long owner, String account) {
     return everyone || owner == uid || accounts.contains(account.toLowerCase(Locale.ROOT));
   }

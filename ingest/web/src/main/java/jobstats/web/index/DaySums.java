@@ -26,6 +26,10 @@ final class DaySums {
   private static final long MOST_DAYS_AT_ONCE = 1024;
   private static final long FEW_ATTEMPTS = 100;
 
+  /** Selects the sum of each summand, under its own name. */
+  static final String SUMS =
+      IndexSchema.list(Summand.OF_PERIODS, summand -> "sum(%1$s) AS %1$s".formatted(summand.key()));
+
   private DaySums() {}
 
   /** Makes anew the rows of {@code days} that these facts of the cluster lie in. */
@@ -93,10 +97,7 @@ final class DaySums {
   private static void replace(Connection connection, UsagePeriod span, String whose, String days)
       throws SQLException {
     IndexSchema.run(
-        connection,
-        "DELETE FROM days WHERE day BETWEEN %s AND %s AND %s AND %s"
-            .formatted(
-                day(span.from(), span.zone()), day(span.until() - 1, span.zone()), whose, days));
+        connection, "DELETE FROM days WHERE %s AND %s AND %s".formatted(daysOf(span), whose, days));
     insert(connection, "days", span, whose, days);
   }
 
@@ -109,8 +110,7 @@ final class DaySums {
             .formatted(
                 table,
                 IndexSchema.groupColumns(),
-                IndexSchema.list(
-                    Summand.OF_PERIODS, summand -> "sum(%1$s) AS %1$s".formatted(summand.key())),
+                SUMS,
                 parts(span, "(FROM attempts WHERE " + whose + ")"),
                 days));
   }
@@ -162,6 +162,27 @@ final class DaySums {
             cutSums("" + period.from()),
             share("" + period.from(), "" + period.until()),
             touching(period));
+  }
+
+  /**
+   * Selects the attempts that started in the period, with that {@code day} and what they {@code
+   * waited}.
+   */
+  static String starts(UsagePeriod period, String attempts) {
+    return "(SELECT *, (%s)::INTEGER AS day, (start_time - eligible_time)::INTEGER AS waited FROM %s WHERE eligible_time > 0 AND start_time >= %s AND start_time < %s)"
+        .formatted(new DaySql(period).dayOf("start_time"), attempts, period.from(), period.until());
+  }
+
+  /** The same as rows of a {@link Rollup} that have no sums. */
+  static String waits(UsagePeriod period, String attempts) {
+    return "(SELECT cluster, day, %s, name, workload, greatest(0, waited)::VARCHAR AS waits FROM %s)"
+        .formatted(IndexSchema.groupColumns(), starts(period, attempts));
+  }
+
+  /** The condition that {@code day} is one of the period's. */
+  static String daysOf(UsagePeriod period) {
+    return "day BETWEEN %s AND %s"
+        .formatted(day(period.from(), period.zone()), day(period.until() - 1, period.zone()));
   }
 
   private static String cutSums(String from) {

@@ -9,12 +9,12 @@ import java.util.Map;
 import jobstats.insight.diagnosis.Waste;
 import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
-import jobstats.insight.totals.Waits;
 import jobstats.insight.usage.Saving;
 import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageKey;
 import jobstats.insight.usage.UsageQuestion;
 import jobstats.insight.usage.UsageTally;
+import jobstats.insight.usage.WaitSample;
 
 /** Adds what the index has of one part of a table to a tally. */
 final class IndexReader {
@@ -37,13 +37,10 @@ final class IndexReader {
         readSums(table, span);
       }
     }
-    readWaits(tally.keys());
+    readWaits();
     // A part of a table has no total, and so none to set beside a capacity.
-    if (!part.isCut()) {
-      readWaits(List.of());
-      if (question.capacity() != UsageQuestion.CapacityDetail.NONE) {
-        new DemandReader(rows, tally).read();
-      }
+    if (!part.isCut() && question.capacity() != UsageQuestion.CapacityDetail.NONE) {
+      new DemandReader(rows, tally).read();
     }
     String attempts = rows.attempts(part.period());
     String waste = waste(tally.config());
@@ -84,7 +81,7 @@ final class IndexReader {
             .formatted(
                 columns(keys),
                 span.rates().byPartition().isEmpty() ? "''" : "\"partition\"",
-                IndexSchema.list(Summand.OF_PERIODS, summand -> "sum(" + summand.key() + ")"),
+                DaySums.SUMS,
                 rows.sums(span.period(), keys),
                 inPart()),
         part.parameters(),
@@ -102,17 +99,47 @@ final class IndexReader {
         });
   }
 
-  /** Without keys, those of the total. */
-  private void readWaits(List<UsageKey> keys) throws SQLException {
+  /** Of a line, only a quarter of a year is in memory as text, and only one line as numbers. */
+  private void readWaits() throws SQLException {
+    List<UsageKey> keys = tally.keys();
+    Map<List<String>, WaitSample> current = new HashMap<>();
+    WaitSample total = new WaitSample();
     rows.forEach(
-        "SELECT * EXCLUDE (waits), waits[1], waits[2] FROM (SELECT %s quantile_disc(waited, [0.5, 0.9]) AS waits FROM %s WHERE %s GROUP BY ALL) WHERE waits IS NOT NULL"
-            .formatted(
-                keys.isEmpty() ? "0," : columns(keys) + ",", rows.starts(part.period()), inPart()),
+        "SELECT %1$s, string_agg(waits, ',') FROM %2$s WHERE waits IS NOT NULL AND %3$s GROUP BY %1$s, day // 92 ORDER BY %1$s"
+            .formatted(columns(keys), rows.waits(part.period(), keys), inPart()),
         part.parameters(),
         row -> {
-          int first = Math.max(1, keys.size()) + 1;
-          tally.setWaits(line(row, keys), new Waits(row.getLong(first), row.getLong(first + 1)));
+          List<String> line = line(row, keys);
+          if (!current.containsKey(line)) {
+            current.forEach(this::setWaits);
+            current.clear();
+          }
+          addWaits(
+              row.getString(keys.size() + 1),
+              current.computeIfAbsent(line, _ -> new WaitSample()),
+              total);
         });
+    current.forEach(this::setWaits);
+    if (!part.isCut() && total.size() > 0) {
+      setWaits(List.of(), total);
+    }
+  }
+
+  private void setWaits(List<String> line, WaitSample sample) {
+    tally.setWaits(line, sample.waits());
+  }
+
+  private static void addWaits(String waits, WaitSample line, WaitSample total) {
+    int wait = 0;
+    for (int i = 0; i <= waits.length(); i++) {
+      if (i < waits.length() && waits.charAt(i) != ',') {
+        wait = 10 * wait + waits.charAt(i) - '0';
+      } else {
+        line.add(wait);
+        total.add(wait);
+        wait = 0;
+      }
+    }
   }
 
   private String columns(List<UsageKey> keys) {

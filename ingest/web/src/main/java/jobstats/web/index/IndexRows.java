@@ -10,9 +10,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import jobstats.core.sql.Database;
 import jobstats.insight.usage.UsageFact;
@@ -25,9 +26,11 @@ import org.duckdb.DuckDBConnection;
 /** The rows that one question reads: those of its scopes, with the jobs that still run. */
 final class IndexRows {
   private static final int DEADLINE_SECONDS = 25;
+  private static final String RUNNING = "fresh";
 
   private final Connection connection;
   private final ZoneId storedZone;
+  private final SummedMonths months;
   private final List<UsageScope> scopes;
   private final boolean anyRuns;
   private final boolean rollsUp;
@@ -52,6 +55,7 @@ final class IndexRows {
       throws SQLException {
     this.connection = connection;
     this.storedZone = storedZone;
+    this.months = SummedMonths.read(connection, storedZone);
     this.scopes = scopes;
     this.now = now;
     List<UsageFact> wanted =
@@ -72,20 +76,24 @@ final class IndexRows {
 
   /** Selects rows whose sums add up to those of the period. They have these keys' columns. */
   String sums(UsagePeriod period, List<UsageKey> keys) {
-    boolean byTime = UsageKey.hasTime(keys);
-    UnaryOperator<String> cut =
-        table -> byTime ? DaySums.parts(period, table) : DaySums.within(period, table);
-    // The sums by day have no names, and cannot be cut at another zone's midnight.
-    if (keys.contains(UsageKey.NAME)
-        || keys.contains(UsageKey.WORKLOAD)
-        || (byTime && !period.zone().getRules().equals(storedZone.getRules()))) {
-      return inScope(cut.apply(all()));
-    }
-    List<String> selects = endedByDay(new UsagePeriod(period.from(), period.until(), storedZone));
-    if (anyRuns) {
-      selects.add("SELECT * FROM " + cut.apply("fresh"));
-    }
-    return inScope("(" + String.join(" UNION ALL BY NAME ", selects) + ")");
+    BiFunction<UsagePeriod, String, String> cut =
+        UsageKey.hasTime(keys) ? DaySums::parts : DaySums::within;
+    boolean byDay =
+        fitsZone(period, keys)
+            && !keys.contains(UsageKey.NAME)
+            && !keys.contains(UsageKey.WORKLOAD);
+    return withRollup(
+        period,
+        keys,
+        (part, table) ->
+            byDay && !table.equals(RUNNING)
+                ? union(endedByDay(new UsagePeriod(part.from(), part.until(), storedZone)))
+                : cut.apply(part, table));
+  }
+
+  /** The same for the {@code waits} of the jobs that started in the period, with a {@code day}. */
+  String waits(UsagePeriod period, List<UsageKey> keys) {
+    return withRollup(period, keys, DaySums::waits);
   }
 
   /** Selects the attempts that touch the period, each with the sums of its part there. */
@@ -102,15 +110,9 @@ final class IndexRows {
     return inScope(all());
   }
 
-  /**
-   * Selects the attempts that started in the period, with that {@code day} and what they {@code
-   * waited}.
-   */
+  /** See {@link DaySums#starts}. */
   String starts(UsagePeriod period) {
-    return inScope(
-        "(SELECT *, (%s)::INTEGER AS day, (start_time - eligible_time)::INTEGER AS waited FROM %s WHERE eligible_time > 0 AND start_time >= %s AND start_time < %s)"
-            .formatted(
-                new DaySql(period).dayOf("start_time"), all(), period.from(), period.until()));
+    return inScope(DaySums.starts(period, all()));
   }
 
   /** Runs a query that has one of the selects above, and after it the parameters {@code more}. */
@@ -143,8 +145,48 @@ final class IndexRows {
         : "day + 1 - dayofmonth(DATE '1970-01-01' + day)::INTEGER";
   }
 
+  /**
+   * Whole months from a rollup, if one will do.
+   *
+   * @param rest selects a part of the period from a table of attempts
+   */
+  private String withRollup(
+      UsagePeriod period, List<UsageKey> keys, BiFunction<UsagePeriod, String, String> rest) {
+    List<UsageKey> needed = new ArrayList<>(keys);
+    if (scopes.stream().anyMatch(UsageScope::dependsOnUser)) {
+      needed.add(UsageKey.USER);
+    }
+    Optional<Rollup> rollup = Rollup.having(needed).filter(_ -> fitsZone(period, keys));
+    Optional<UsagePeriod> whole = rollup.flatMap(_ -> months.longestIn(period));
+    List<String> selects = new ArrayList<>();
+    whole.ifPresent(
+        run ->
+            selects.add("FROM " + rollup.orElseThrow().table() + " WHERE " + DaySums.daysOf(run)));
+    long from = whole.map(UsagePeriod::from).orElse(period.until());
+    long until = whole.map(UsagePeriod::until).orElse(period.until());
+    if (period.from() < from) {
+      selects.add("FROM " + rest.apply(period.part(period.from(), from), "attempts"));
+    }
+    if (until < period.until()) {
+      selects.add("FROM " + rest.apply(period.part(until, period.until()), "attempts"));
+    }
+    if (anyRuns) {
+      selects.add("FROM " + rest.apply(period, RUNNING));
+    }
+    return inScope(union(selects));
+  }
+
+  /** Stored sums cannot be cut at another zone's midnight. */
+  private boolean fitsZone(UsagePeriod period, List<UsageKey> keys) {
+    return !UsageKey.hasTime(keys) || period.zone().getRules().equals(storedZone.getRules());
+  }
+
   private String all() {
-    return anyRuns ? "(SELECT * FROM attempts UNION ALL BY NAME SELECT * FROM fresh)" : "attempts";
+    return anyRuns ? union(List.of("FROM attempts", "FROM " + RUNNING)) : "attempts";
+  }
+
+  private static String union(List<String> selects) {
+    return "(" + String.join(" UNION ALL BY NAME ", selects) + ")";
   }
 
   private String inScope(String rows) {

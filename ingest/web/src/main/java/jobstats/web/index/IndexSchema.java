@@ -25,7 +25,8 @@ import org.duckdb.DuckDBConnection;
 
 /**
  * The index's tables. {@code attempts} has a row for each fact. {@code days} has their sums by day
- * since 1970, and can be made again from it. {@code batches} says which of Slurm's rows were read.
+ * since 1970, and can be made again from it, as can each {@link Rollup}. {@code batches} says which
+ * of Slurm's rows were read.
  */
 final class IndexSchema {
   /** Far more than any statement needs at ten million jobs. */
@@ -99,6 +100,13 @@ final class IndexSchema {
   private static final List<String> DAYS =
       definitions(List.of("\"cluster\" VARCHAR", "\"day\" INTEGER"), DAY_COLUMNS, List.of());
 
+  /** {@code waits} has the wait of each job that started, as in {@code 12,0,3600}. */
+  private static final List<String> ROLLUP =
+      definitions(
+          DAYS,
+          List.of(),
+          List.of("\"name\" VARCHAR", "\"workload\" VARCHAR", "\"waits\" VARCHAR"));
+
   private IndexSchema() {}
 
   /** Adds the tables and columns that the file lacks. */
@@ -109,6 +117,9 @@ final class IndexSchema {
             + " good_until BIGINT, lacking BOOLEAN)");
     complete(connection, "attempts", ATTEMPTS);
     complete(connection, "days", DAYS);
+    for (Rollup rollup : Rollup.values()) {
+      complete(connection, rollup.table(), ROLLUP);
+    }
   }
 
   /** Every job that Slurm still has is read again for a new column. The others keep its default. */

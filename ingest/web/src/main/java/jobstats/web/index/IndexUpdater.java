@@ -1,5 +1,6 @@
 package jobstats.web.index;
 
+import java.time.Duration;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Collection;
@@ -20,6 +21,11 @@ import jobstats.web.state.StateDirectory;
 
 /** Does all writing to the index, a round at a time. */
 final class IndexUpdater {
+  private static final Duration TURN = Duration.ofSeconds(5);
+
+  /** Each long job that ends outdates last month again. */
+  private static final long MONTHS_PAUSE_SECONDS = 600;
+
   private final UsageStore store;
   private final Recovery recovery;
   private final Snapshot snapshot;
@@ -28,6 +34,7 @@ final class IndexUpdater {
   private final InstantSource clock;
   private final Log log;
   private int generation = -1;
+  private long monthsAdded;
 
   /**
    * Follows each feed.
@@ -103,7 +110,25 @@ final class IndexUpdater {
         report(e, List.of(follower));
       }
     }
-    return behind;
+    return behind || addUpMonths();
+  }
+
+  /** Returns whether months are left. Until they are added up, their days and attempts answer. */
+  private boolean addUpMonths() {
+    if (Math.abs(now() - monthsAdded) < MONTHS_PAUSE_SECONDS) {
+      return false;
+    }
+    try {
+      for (long stop = System.nanoTime() + TURN.toNanos(); store.addUpMonth(now()); ) {
+        if (System.nanoTime() - stop > 0) {
+          return true;
+        }
+      }
+    } catch (RuntimeException e) {
+      log.warn("usage of long periods is slow, as months cannot be added up: " + Failure.report(e));
+    }
+    monthsAdded = now();
+    return false;
   }
 
   void close() {
@@ -113,6 +138,7 @@ final class IndexUpdater {
 
   private void resume(int opening) {
     store.file().open();
+    monthsAdded = 0;
     snapshot.resume(recovery.run(followers.keySet(), now()), opening);
     // The sums of another time zone's days can answer until those of this one are made.
     if (!store.hasDays()) {

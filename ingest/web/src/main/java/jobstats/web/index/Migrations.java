@@ -23,7 +23,9 @@ final class Migrations {
             FROM notes u LEFT JOIN notes f ON f.name = split_part(u.name, ' ', 1) || ' filled from'
             WHERE u.name LIKE '% updated';
           DELETE FROM notes WHERE name LIKE '% updated' OR name LIKE '% filled from'\
-          """);
+          """,
+          // An earlier release would change attempts and leave their months on this list.
+          "CREATE TABLE summed_months (day INTEGER)");
 
   static final int FORMAT = STEPS.size() + 1;
 

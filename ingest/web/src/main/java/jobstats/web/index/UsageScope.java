@@ -16,6 +16,11 @@ public record UsageScope(String cluster, Visibility visibility, JobScope owners)
     return visibility.everyone() && owners.isWhole();
   }
 
+  /** Whether it matters whose a job is, and not only where it ran. */
+  boolean dependsOnUser() {
+    return !owners.users().isEmpty() || visibility.dependsOnOwner();
+  }
+
   boolean includes(UsageFact fact) {
     Membership groups = fact.groups();
     return groups.cluster().equals(cluster)

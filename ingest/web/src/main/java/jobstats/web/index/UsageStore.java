@@ -115,6 +115,7 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
         connection -> {
           List<UsageFact> changed = attempts.isEmpty() ? List.of() : merge(connection, attempts);
           DaySums.addUp(connection, zone, cluster, changed);
+          SummedMonths.outdate(connection, zone, changed);
           if (!batches.isEmpty()) {
             replaceBatches(connection, cluster, batches);
           }
@@ -193,10 +194,17 @@ record UsageStore(IndexFile file, ZoneId zone) implements AutoCloseable {
         });
     file.transaction(
         connection -> {
+          IndexSchema.run(connection, "DELETE FROM summed_months");
           IndexSchema.run(connection, "DROP TABLE days");
           IndexSchema.run(connection, "ALTER TABLE next_days RENAME TO days");
           return note(connection, "zone", zone.getId());
         });
+  }
+
+  /** Adds one more month to the rollups, after {@link #keepZone}. Returns false if none is left. */
+  boolean addUpMonth(long now) {
+    return file.transaction(
+        connection -> SummedMonths.read(connection, zone).addNext(connection, now));
   }
 
   /** For attempts that came from elsewhere: has the days added up, and Slurm's rows read, again. */

@@ -22,7 +22,7 @@ import jobstats.web.index.UsageScope;
  * either the jobs of those, or their own, and never a sum of both, which no title could name.
  */
 public final class VisibleUsage {
-  private static final long NO_UID = -1;
+  
 
   private final Viewer viewer;
   private final UsageSelection selection;
@@ -156,7 +156,7 @@ public final class VisibleUsage {
     }
     return own
         ? new Visibility(false, viewer.user().uid(), Set.of())
-        : new Visibility(false, NO_UID, managed(cluster));
+        : Visibility.ofAccounts(managed(cluster));
   }
 
   private boolean managesAllAsked() {

@@ -46,11 +46,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexTest {
   /** Its clocks change on 29 March 2026. */
-  private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+  static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
 
   private static final long FIRST = LocalDate.of(2026, 3, 20).atStartOfDay(ZONE).toEpochSecond();
   private static final long SPAN = 20 * 86_400;
-  private static final UsageConfig CONFIG =
+  static final UsageConfig CONFIG =
       UsageConfig.of(
           Config.of(
               Optional.empty(),
@@ -63,7 +63,7 @@ usage:
     - {until: "2026-03-24T08:30Z", rates: {p2: {core_hour: 5}}}
 """,
                   "c")));
-  private static final UsageScope ALL =
+  static final UsageScope ALL =
       new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
 
   private final SplittableRandom random = new SplittableRandom(18);
@@ -118,26 +118,7 @@ usage:
         UsageQuestion question =
             UsageQuestion.report(new UsagePeriod(cuts[i - 1], cuts[i], zone), keys, true)
                 .rolledUp(rollUp);
-        UsageTally indexed = ask(scope, question, running);
-        UsageTally streamed = new UsageTally(question, CONFIG);
-        Stream.concat(facts.stream(), running.stream())
-            .filter(scope::includes)
-            .forEach(streamed::add);
-
-        assertThat(indexed.lines(0))
-            .map(UsageTally.Line::keys)
-            .as("%s", question)
-            .isEqualTo(streamed.lines(0).stream().map(UsageTally.Line::keys).toList());
-        for (int line = 0; line < indexed.lines(0).size(); line++) {
-          assertSame(indexed.lines(0).get(line).sums(), streamed.lines(0).get(line).sums());
-        }
-        assertSame(indexed.total(), streamed.total());
-        assertThat(indexed.worst())
-            .map(UsageFact::rawId)
-            .isEqualTo(streamed.worst().stream().map(UsageFact::rawId).toList());
-        assertThat(indexed.savings())
-            .map(Saving::words)
-            .isEqualTo(streamed.savings().stream().map(Saving::words).toList());
+        UsageTally indexed = assertAnswers(scope, question, facts, running);
         parts.add(indexed.total());
       }
       assertSameSums(
@@ -150,6 +131,73 @@ usage:
                   running)
               .total());
     }
+  }
+
+  @Test
+  void wholeMonthsAnswerAsTheirJobsWouldAlsoWhileSomeAreOutOfDate() {
+    List<UsageFact> all = new ArrayList<>(facts);
+    all.addAll(halfYear(1000, 600));
+    put("lab", all);
+    addUpMonths();
+    List<UsageFact> running = halfYear(2000, 10);
+    List<UsageScope> scopes =
+        List.of(
+            ALL,
+            new UsageScope("lab", Visibility.ofAccounts(Set.of("a0")), JobScope.ALL),
+            new UsageScope("lab", new Visibility(false, 0, Set.of()), JobScope.ALL),
+            new UsageScope(
+                "lab", ALL.visibility(), new JobScope(List.of("u'1"), List.of(), List.of("p1"))));
+
+    for (int round = 0; round < 44; round++) {
+      if (round % 10 == 9) {
+        // It moves, and so changes the months that it leaves too.
+        int place = random.nextInt(all.size());
+        UsageFact old = all.get(place);
+        long start = old.start() - 40 * 86_400;
+        all.set(place, fact("lab", old.rawId(), old.submitted(), start, start + 99));
+        put("lab", List.of(all.get(place)));
+      } else if (round % 10 == 4) {
+        addUpMonths();
+      }
+      UsagePeriod months =
+          UsagePeriod.of(
+              LocalDate.of(2025, 10, 1),
+              LocalDate.of(2026, 3, 31),
+              round % 7 > 0 ? ZONE : ZoneId.of("America/St_Johns"));
+      UsagePeriod period =
+          random.nextBoolean()
+              ? months
+              : months.part(months.from() + random.nextLong(SPAN), time());
+      UsageKey key = List.of(UsageKey.values()).get(round % UsageKey.values().length);
+      assertAnswers(
+          scopes.get(round % scopes.size()),
+          UsageQuestion.table(period, Stream.of(key, pick(UsageKey.values())).distinct().toList())
+              .rolledUp(round % 3 > 0 ? Map.of() : Map.of("lab", Map.of("a1", "a0"))),
+          all,
+          random.nextBoolean() ? running : List.of());
+    }
+  }
+
+  @Test
+  void aFileOfFormat2GetsItsMonthsWhichThenAnswerAloneUntilTheZoneChanges() {
+    UsageStore store = new UsageStore(file, ZONE);
+    store.put("lab", List.of(), Map.of(1L, UsageStore.Batch.settled(2)));
+    run(
+        "DROP TABLE summed_months; DROP TABLE months; DROP TABLE account_days; DROP TABLE"
+            + " named_months; UPDATE notes SET text = 2 WHERE name = 'format'");
+    reopen();
+    UsagePeriod april = UsagePeriod.of(LocalDate.of(2026, 4, 1), LocalDate.of(2026, 4, 30), ZONE);
+    assertAnswers(ALL, UsageQuestion.table(april, List.of(UsageKey.USER)), facts, List.of());
+    assertThat(store.batches("lab", 0, 9)).as("no job is read again").hasSize(1);
+
+    addUpMonths();
+    run("DELETE FROM attempts; DELETE FROM days");
+    for (String by : List.of("user,month", "account,day", "name")) {
+      assertAnswers(ALL, UsageQuestion.table(april, UsageKey.parse(by)), facts, List.of());
+    }
+
+    new UsageStore(file, ZoneId.of("Pacific/Auckland")).keepZone();
+    assertThat(total(ZONE).jobs()).isZero();
   }
 
   @ParameterizedTest
@@ -333,6 +381,48 @@ usage:
     assertThat(warnings).isEmpty();
   }
 
+  /** Returns the index's answer, which must be the one that the command adds up from the facts. */
+  private UsageTally assertAnswers(
+      UsageScope scope, UsageQuestion question, List<UsageFact> ended, List<UsageFact> running) {
+    UsageTally indexed = ask(scope, question, running);
+    UsageTally streamed = new UsageTally(question, CONFIG);
+    Stream.concat(ended.stream(), running.stream()).filter(scope::includes).forEach(streamed::add);
+    List<UsageTally.Line> lines = indexed.lines(0);
+    List<UsageTally.Line> expected = streamed.lines(0);
+
+    assertThat(lines)
+        .map(UsageTally.Line::keys)
+        .as("%s", question)
+        .isEqualTo(expected.stream().map(UsageTally.Line::keys).toList());
+    for (int line = 0; line < lines.size(); line++) {
+      assertSame(lines.get(line).sums(), expected.get(line).sums());
+    }
+    assertSame(indexed.total(), streamed.total());
+    assertThat(indexed.worst())
+        .map(UsageFact::rawId)
+        .isEqualTo(streamed.worst().stream().map(UsageFact::rawId).toList());
+    assertThat(indexed.savings())
+        .map(Saving::words)
+        .isEqualTo(streamed.savings().stream().map(Saving::words).toList());
+    return indexed;
+  }
+
+  private void addUpMonths() {
+    UsageStore store = new UsageStore(file, ZONE);
+    assertThat(LongStream.range(0, 20).anyMatch(_ -> !store.addUpMonth(FIRST + 3 * SPAN))).isTrue();
+  }
+
+  /** Before the other facts. Many start at a midnight, and some last for weeks. */
+  private List<UsageFact> halfYear(long firstId, int count) {
+    return LongStream.range(firstId, firstId + count)
+        .mapToObj(
+            id -> {
+              long start = time() - random.nextInt(9) * SPAN;
+              return fact("lab", id, start, start + random.nextLong(1L << random.nextInt(23)));
+            })
+        .toList();
+  }
+
   private Set<YearMonth> put(String cluster, List<UsageFact> some) {
     return new UsageStore(file, ZONE)
         .put(
@@ -401,6 +491,10 @@ usage:
   }
 
   private UsageFact fact(String cluster, long id, long start, long end) {
+    return fact(cluster, id, start, start, end);
+  }
+
+  private UsageFact fact(String cluster, long id, long submitted, long start, long end) {
     int user = random.nextInt(4);
     Membership groups =
         new Membership(
@@ -412,7 +506,7 @@ usage:
             random.nextBoolean() ? "" : "a100");
     return new UsageFact(
         id,
-        start,
+        submitted,
         "" + id,
         "n" + id % 3,
         "n" + id % 3,

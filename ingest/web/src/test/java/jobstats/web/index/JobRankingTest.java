@@ -1,11 +1,13 @@
 package jobstats.web.index;
 
+import static jobstats.web.index.IndexTest.ALL;
+import static jobstats.web.index.IndexTest.CONFIG;
+import static jobstats.web.index.IndexTest.ZONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +18,6 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.accounting.JobScope;
-import jobstats.core.config.Config;
-import jobstats.core.config.YamlFile;
 import jobstats.core.fault.Log;
 import jobstats.core.job.JobId;
 import jobstats.insight.diagnosis.Waste;
@@ -27,7 +27,6 @@ import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 import jobstats.insight.usage.Membership;
 import jobstats.insight.usage.QueueWait;
-import jobstats.insight.usage.UsageConfig;
 import jobstats.insight.usage.UsageFact;
 import jobstats.insight.usage.UsageGroup;
 import jobstats.insight.usage.UsageJob;
@@ -42,22 +41,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JobRankingTest {
-  private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
+
   private static final UsagePeriod PERIOD =
       UsagePeriod.of(LocalDate.of(2026, 3, 27), LocalDate.of(2026, 4, 2), ZONE);
-  private static final UsageScope ALL =
-      new UsageScope("lab", new Visibility(true, 0, Set.of()), JobScope.ALL);
-  private static final UsageConfig CONFIG =
-      UsageConfig.of(
-          Config.of(
-              Optional.empty(),
-              YamlFile.parse(
-                  """
-                  usage:
-                    rates: {default: {core_hour: 0.01}, p1: {core_hour: 1, gpu_hour: 2}}
-                    earlier_rates: [{until: "2026-03-30T00:00+02:00", rates: {default: {gpu_hour: 3}}}]
-                  """,
-                  "c")));
 
   private final SplittableRandom random = new SplittableRandom(31);
   private final List<UsageFact> ended = LongStream.range(1, 70).mapToObj(this::fact).toList();
