@@ -1,6 +1,5 @@
 package jobstats.web.page;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import jobstats.core.accounting.JobScope;
@@ -10,6 +9,7 @@ import jobstats.insight.usage.UsageSelection;
 import jobstats.web.http.Query;
 import jobstats.web.identity.Viewer;
 import jobstats.web.job.Search;
+import jobstats.web.usage.ViewerScope;
 
 /**
  * Whose jobs a page has. Its heading and its figures both come from here, so they have one scope.
@@ -22,7 +22,7 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   private static final int MOST_NAMES = 4;
 
   /**
-   * One who manages accounts gets those, without their own jobs elsewhere, unless they ask.
+   * Words a {@link ViewerScope}. A list also has the viewer's own jobs in foreign accounts.
    *
    * @param exactAccount whether an account that is named stands without its sub-accounts
    */
@@ -33,22 +33,16 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     Search search = typed.withScope(selection.scopeOn(cluster, tree));
     String subAccounts = subAccounts(selection, search, tree);
     String accounts = phrase("in", asked.accounts()) + subAccounts;
-    Set<String> managed = search.visibility().accounts();
-    List<String> topmost = topmost(viewer, managed, cluster);
-    String everyone = everyone(viewer, topmost);
-    List<String> foreign =
-        asked.accounts().stream()
-            .filter(account -> !viewer.manager() && !managed.contains(account))
-            .toList();
-    Set<String> theirs = new HashSet<>(search.query().scope().accounts());
-    theirs.retainAll(managed);
-    boolean noneManaged = everyone.isEmpty() || (!foreign.isEmpty() && theirs.isEmpty());
-    if (viewer.isOnly(asked.users()) || (noneManaged && asked.users().isEmpty())) {
+    ViewerScope scope = ViewerScope.of(viewer, selection, tree);
+    String everyone = everyone(viewer, cluster);
+    List<String> foreign = scope.foreign();
+    if (scope.namesOnlyViewer() || (scope.isOwn() && asked.users().isEmpty())) {
       return new PageScope(search, accounts, true, everyone);
     }
     String users = phrase("of", asked.users());
     if (!viewer.manager() && asked.accounts().isEmpty()) {
-      boolean deeper = topmost.size() < managed.size();
+      Set<String> managed = scope.shown(cluster);
+      boolean deeper = scope.topmost().size() < managed.size();
       return new PageScope(
           search.withScope(new JobScope(asked.users(), List.copyOf(managed), asked.partitions())),
           users + " in " + everyone + (deeper ? ", with sub-accounts" : ""),
@@ -61,10 +55,7 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     }
     return new PageScope(
         search,
-        phrase("in", topmost(viewer, theirs, cluster))
-            + ", and my own"
-            + phrase("in", foreign)
-            + subAccounts,
+        phrase("in", scope.topmost()) + ", and my own" + phrase("in", foreign) + subAccounts,
         false,
         everyone);
   }
@@ -78,7 +69,10 @@ public record PageScope(Search search, String owners, boolean own, String everyo
     }
     if (JobScope.items(query.get("account")).isEmpty()) {
       return query
-          .with("account", String.join(",", topmost(viewer, accounts, search.cluster())))
+          .with(
+              "account",
+              String.join(
+                  ",", viewer.accountManagers().get().tree().topmost(accounts, search.cluster())))
           .with("exact_account", "false");
     }
     return query.with("exact_account", Boolean.toString(filters.isOn("exact_account")));
@@ -86,7 +80,7 @@ public record PageScope(Search search, String owners, boolean own, String everyo
 
   /** The same as {@link #everyone()}, for a page without a search. */
   public static String everyone(Viewer viewer, String cluster) {
-    return everyone(viewer, topmost(viewer, viewer.visibility(cluster).accounts(), cluster));
+    return viewer.manager() ? "All users" : names(ViewerScope.ofAll(viewer, cluster).topmost());
   }
 
   /** Such as {@code My running jobs in physics}, for the noun {@code running jobs}. */
@@ -100,16 +94,6 @@ public record PageScope(Search search, String owners, boolean own, String everyo
   /** Whether its jobs can be of more than one user. */
   public boolean hasSeveralUsers() {
     return !own && search.query().scope().users().size() != 1;
-  }
-
-  private static String everyone(Viewer viewer, List<String> topmost) {
-    return viewer.manager() ? "All users" : names(topmost);
-  }
-
-  private static List<String> topmost(Viewer viewer, Set<String> managed, String cluster) {
-    return managed.isEmpty()
-        ? List.of()
-        : viewer.accountManagers().get().tree().topmost(managed, cluster);
   }
 
   /** Empty if the accounts that are named have none. */
