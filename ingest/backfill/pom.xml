@@ -20,15 +20,5 @@
       <artifactId>jobstats-energy</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient</artifactId>
-      <version>0.16.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient_common</artifactId>
-      <version>0.16.0</version>
-    </dependency>
   </dependencies>
 </project>

@@ -51,16 +51,6 @@
       <artifactId>caffeine</artifactId>
       <version>3.2.4</version>
     </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient</artifactId>
-      <version>0.16.0</version>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient_common</artifactId>
-      <version>0.16.0</version>
-    </dependency>
   </dependencies>
 
   <build>

@@ -1,8 +1,5 @@
 package jobstats.cli.status;
 
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -37,12 +34,6 @@ public final class StatusFile {
   }
 
   public void write() {
-    StringWriter text = new StringWriter();
-    try {
-      series.writeTo(text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    PublicFile.replace(file, text.toString());
+    PublicFile.replace(file, series.text());
   }
 }

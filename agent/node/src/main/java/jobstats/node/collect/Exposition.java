@@ -6,11 +6,13 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import jobstats.core.prometheus.ClusterMetrics;
 import jobstats.core.series.NodeMetric;
 
 /** The series of one scrape. A name that ends in {@code _total} is a counter's. */
@@ -52,7 +54,16 @@ public final class Exposition {
     problems.put(detail, problem);
   }
 
+  /** Without a copy of the whole text in memory. */
   public void writeTo(Writer out) throws IOException {
+    TextFormat.write004(out, families());
+  }
+
+  public String text() {
+    return ClusterMetrics.textOf(families());
+  }
+
+  private Enumeration<MetricFamilySamples> families() {
     List<MetricFamilySamples> all = new ArrayList<>();
     families.forEach(
         (name, samples) ->
@@ -64,7 +75,7 @@ public final class Exposition {
                         : io.prometheus.client.Collector.Type.GAUGE,
                     "",
                     samples)));
-    TextFormat.write004(out, Collections.enumeration(all));
+    return Collections.enumeration(all);
   }
 
   Exposition blank() {

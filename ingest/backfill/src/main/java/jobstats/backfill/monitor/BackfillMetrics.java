@@ -1,12 +1,7 @@
 package jobstats.backfill.monitor;
 
-import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Counter;
 import io.prometheus.client.Gauge;
-import io.prometheus.client.exporter.common.TextFormat;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -18,28 +13,28 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import jobstats.backfill.goal.JobOutcome;
 import jobstats.backfill.pass.PassResult;
+import jobstats.core.prometheus.ClusterMetrics;
 
 /** The backfill's metrics. Their {@code cluster} label keeps several textfiles apart. */
 public final class BackfillMetrics {
-  private static final String PREFIX = "jobstats_ingest_";
+
   private static final Set<JobOutcome> OUTCOMES =
       EnumSet.range(JobOutcome.STORED, JobOutcome.WAITING);
 
-  private final CollectorRegistry registry = new CollectorRegistry();
+  private final ClusterMetrics metrics = new ClusterMetrics("jobstats_ingest_");
   private final Counter jobs =
-      Counter.build(PREFIX + "jobs_total", "Jobs by outcome, since the process started.")
-          .labelNames("cluster", "outcome")
-          .register(registry);
-  private final Counter queries = counter("queries_total", "Queries to Prometheus.");
+      metrics.counter("jobs_total", "Jobs by outcome, since the process started.", "outcome");
+  private final Counter queries = metrics.counter("queries_total", "Queries to Prometheus.");
   private final Counter querySeconds =
-      counter("query_seconds_total", "Time that queries to Prometheus took.");
+      metrics.counter("query_seconds_total", "Time that queries to Prometheus took.");
   private final Gauge backlog =
-      gauge("backlog_jobs", "Ended jobs that are known to lack a summary.");
+      metrics.gauge("backlog_jobs", "Ended jobs that are known to lack a summary.");
   private final Gauge oldest =
-      gauge("oldest_missing_seconds", "Time since the oldest job of the backlog ended.");
-  private final Gauge lastPass = gauge("last_pass_timestamp_seconds", "When the last pass ended.");
+      metrics.gauge("oldest_missing_seconds", "Time since the oldest job of the backlog ended.");
+  private final Gauge lastPass =
+      metrics.gauge("last_pass_timestamp_seconds", "When the last pass ended.");
   private final Gauge lastSuccess =
-      gauge(
+      metrics.gauge(
           "last_success_timestamp_seconds",
           "When a pass last ended without a fault of the database, Prometheus or the set-up; 0 if"
               + " none is known.");
@@ -74,21 +69,6 @@ public final class BackfillMetrics {
   }
 
   public String text() {
-    StringWriter text = new StringWriter();
-    try {
-      TextFormat.write004(
-          text, registry.filteredMetricFamilySamples(name -> !name.endsWith("_created")));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return text.toString();
-  }
-
-  private Counter counter(String name, String help) {
-    return Counter.build(PREFIX + name, help).labelNames("cluster").register(registry);
-  }
-
-  private Gauge gauge(String name, String help) {
-    return Gauge.build(PREFIX + name, help).labelNames("cluster").register(registry);
+    return metrics.text();
   }
 }

@@ -1,14 +1,10 @@
 package jobstats.web.route;
 
-import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.Gauge;
-import io.prometheus.client.exporter.common.TextFormat;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Function;
+import jobstats.core.prometheus.ClusterMetrics;
 import jobstats.web.http.Route;
 import jobstats.web.index.Freshness;
 import jobstats.web.index.Loss;
@@ -23,21 +19,18 @@ public record MetricsRoutes(
         Route.get(
             "/metrics",
             Route.Audience.ANYONE,
-            exchange -> exchange.text(TextFormat.CONTENT_TYPE_004, text())));
+            exchange -> exchange.text(ClusterMetrics.CONTENT_TYPE, text())));
   }
 
   private String text() {
-    CollectorRegistry registry = new CollectorRegistry();
+    ClusterMetrics metrics = new ClusterMetrics("jobstats_index_");
     Gauge success =
-        gauge(
-            registry,
-            "last_success_timestamp_seconds",
-            "When it last read Slurm's table; 0 if never.");
-    Gauge lag = gauge(registry, "lag_seconds", "The time since then; absent if never.");
-    Gauge failed = gauge(registry, "failed", "1 if the last round failed.");
-    Gauge filled =
-        gauge(registry, "filled_ratio", "The share of Slurm's history that it has read.");
-    Gauge losses = gauge(registry, "lost_periods", "Periods whose jobs it could not recover.");
+        metrics.gauge(
+            "last_success_timestamp_seconds", "When it last read Slurm's table; 0 if never.");
+    Gauge lag = metrics.gauge("lag_seconds", "The time since then; absent if never.");
+    Gauge failed = metrics.gauge("failed", "1 if the last round failed.");
+    Gauge filled = metrics.gauge("filled_ratio", "The share of Slurm's history that it has read.");
+    Gauge losses = metrics.gauge("lost_periods", "Periods whose jobs it could not recover.");
     for (String cluster : clusters) {
       Freshness own = freshness.apply(cluster);
       success.labels(cluster).set((double) own.updated());
@@ -50,16 +43,6 @@ public record MetricsRoutes(
       // One that is not checked yet may still be made good from Slurm's table.
       losses.labels(cluster).set((double) own.losses().stream().filter(Loss::checked).count());
     }
-    StringWriter text = new StringWriter();
-    try {
-      TextFormat.write004(text, registry.metricFamilySamples());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return text.toString();
-  }
-
-  private static Gauge gauge(CollectorRegistry registry, String name, String help) {
-    return Gauge.build("jobstats_index_" + name, help).labelNames("cluster").register(registry);
+    return metrics.text();
   }
 }
