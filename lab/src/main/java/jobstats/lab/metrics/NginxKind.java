@@ -26,30 +26,21 @@ public record NginxKind(URI upstream, int tlsPort, Path certificates)
 
   private String config(String address) {
     return """
-    daemon off;
-    master_process off;
-    pid nginx.pid;
-    events {}
-    http {
-      access_log off;
-      client_body_temp_path .; proxy_temp_path .;
-      fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-      map $http_authorization $realm { "Bearer %1$s" off; default metrics; }
-      server { listen %2$s; return 200; }
-      server {
-        listen 127.0.0.1:%3$d ssl;
-        ssl_protocols TLSv1.2 TLSv1.3;
-        ssl_certificate %4$s/server.pem;
-        ssl_certificate_key %4$s/server.key;
-        ssl_client_certificate %4$s/ca.pem;
-        ssl_verify_client on;
-        location / { return 404; }
-        location /select/prometheus/ {
-          if ($http_x_scope_orgid != %5$s) { return 403 "no org id"; }
-          auth_basic $realm;
-          auth_basic_user_file users;
-          proxy_pass %6$s/;
-        }
+    map $http_authorization $realm { "Bearer %1$s" off; default metrics; }
+    server { listen %2$s; return 200; }
+    server {
+      listen 127.0.0.1:%3$d ssl;
+      ssl_protocols TLSv1.2 TLSv1.3;
+      ssl_certificate %4$s/server.pem;
+      ssl_certificate_key %4$s/server.key;
+      ssl_client_certificate %4$s/ca.pem;
+      ssl_verify_client on;
+      location / { return 404; }
+      location /select/prometheus/ {
+        if ($http_x_scope_orgid != %5$s) { return 403 "no org id"; }
+        auth_basic $realm;
+        auth_basic_user_file users;
+        proxy_pass %6$s/;
       }
     }
     """
@@ -64,9 +55,7 @@ public record NginxKind(URI upstream, int tlsPort, Path certificates)
   @Override
   public List<String> prepare(Path directory, String address) throws IOException {
     Files.writeString(directory.resolve("users"), USER + ":{SHA}" + digest(PASSWORD) + "\n");
-    Files.writeString(directory.resolve("nginx.conf"), config(address));
-    return List.of(
-        "/usr/sbin/nginx", "-e", "stderr", "-p", directory.toString(), "-c", "nginx.conf");
+    return Nginx.prepare(directory, config(address));
   }
 
   @Override

@@ -17,27 +17,24 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The pages in the host's Chromium. It leaves a picture of each in lab/target/screenshots. */
 @Tag("full")
 class BrowserIT {
   private static TrainingRun training;
-  private static Chromium chromium;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
 
   @BeforeAll
@@ -66,30 +63,18 @@ class BrowserIT {
               "id_user",
               WebLab.uid(i % 4 == 3 ? WebLab.OTHER : WebLab.OWNER)));
     }
-    chromium = new Chromium();
-  }
-
-  @AfterAll
-  static void stop() {
-    chromium.close();
   }
 
   @BeforeEach
   void signIn() {
-    page = chromium.page(complaints);
+    page = CHROMIUM.page();
     page.onConsoleMessage(
         message -> {
           if (message.type().equals("error") && !message.text().contains("401")) {
-            complaints.add(message.text());
+            CHROMIUM.complain(message.text());
           }
         });
     page.navigate(EXPLORER.link(WebLab.OWNER));
-  }
-
-  @AfterEach
-  void nothingBrokeThePolicyOrThrew() {
-    page.close();
-    assertThat(complaints).isEmpty();
   }
 
   @Test
@@ -324,7 +309,7 @@ class BrowserIT {
     page.getByLabel("Groups").getByText(WebLab.OTHER).click();
     page.getByLabel("Jobs, by core-hours").locator("a").first().click();
     assertThat(page.locator(".facts").first()).containsText(WebLab.OTHER);
-    Page report = chromium.page(complaints);
+    Page report = CHROMIUM.page();
     report.setContent(page.request().get(EXPLORER.url() + "/api/v1/usage/report").text());
     report.screenshot(
         new Page.ScreenshotOptions()

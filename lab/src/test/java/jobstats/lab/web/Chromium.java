@@ -3,6 +3,7 @@ package jobstats.lab.web;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
@@ -10,19 +11,28 @@ import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.ColorScheme;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import jobstats.core.fault.Failure;
 import jobstats.core.file.TextFile;
 import jobstats.core.process.Command;
 import jobstats.lab.cluster.Checkout;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** The host's Chromium. It leaves pictures of pages in lab/target/screenshots. */
-final class Chromium implements AutoCloseable {
+/**
+ * The host's Chromium, for a class that registers it as an extension. It starts with the first
+ * page. After each test it closes the pages, and fails if a script threw. It leaves pictures of
+ * pages in lab/target/screenshots.
+ */
+final class Chromium implements AfterEachCallback, AfterAllCallback {
   private static final String AXE = TextFile.resource(Chromium.class, "/axe.min.js");
 
-  private final Playwright playwright;
-  private final Browser browser;
+  private final List<String> complaints = new CopyOnWriteArrayList<>();
+  private Playwright playwright;
+  private Browser browser;
 
-  Chromium() {
+  private void start() {
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
@@ -44,8 +54,21 @@ final class Chromium implements AutoCloseable {
     PlaywrightAssertions.setDefaultAssertionTimeout(45_000);
   }
 
-  /** A page whose scripts' faults go to {@code complaints}. */
-  Page page(List<String> complaints) {
+  Page open(String url) {
+    Page page = page();
+    page.navigate(url);
+    return page;
+  }
+
+  /** Has the test fail at its end. */
+  void complain(String complaint) {
+    complaints.add(complaint);
+  }
+
+  Page page() {
+    if (browser == null) {
+      start();
+    }
     Page page =
         browser.newPage(
             new Browser.NewPageOptions()
@@ -91,7 +114,19 @@ final class Chromium implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    playwright.close();
+  public void afterEach(ExtensionContext test) {
+    if (browser != null) {
+      List.copyOf(browser.contexts()).forEach(BrowserContext::close);
+    }
+    List<String> found = List.copyOf(complaints);
+    complaints.clear();
+    assertThat(found).as("the scripts' faults").isEmpty();
+  }
+
+  @Override
+  public void afterAll(ExtensionContext tests) {
+    if (playwright != null) {
+      playwright.close();
+    }
   }
 }

@@ -13,17 +13,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.synthetic.SyntheticJob;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What a user is told when something is wrong, and where they can go from there. */
 @Tag("full")
 class ErrorPagesIT {
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
   @Test
   void noAnswerShowsTheSitesSetUp() throws IOException {
@@ -72,24 +72,21 @@ class ErrorPagesIT {
 
   @Test
   void anErrorPageLeadsBackToWhereTheUserWas() {
-    try (Chromium chromium = new Chromium()) {
-      Page page = chromium.page(complaints);
-      page.navigate(EXPLORER.link(WebLab.OWNER));
-      String usage = EXPLORER.url() + "/usage?by=partition";
-      page.navigate(usage);
-      page.getByLabel("Go to a job").fill("99999999");
-      page.keyboard().press("Enter");
-      assertThat(page.locator("h1")).hasText("Not found");
-      Chromium.photograph(page, "not-found");
-      page.getByText("Back to where you were").click();
-      assertThat(page).hasURL(usage);
+    Page page = CHROMIUM.page();
+    page.navigate(EXPLORER.link(WebLab.OWNER));
+    String usage = EXPLORER.url() + "/usage?by=partition";
+    page.navigate(usage);
+    page.getByLabel("Go to a job").fill("99999999");
+    page.keyboard().press("Enter");
+    assertThat(page.locator("h1")).hasText("Not found");
+    Chromium.photograph(page, "not-found");
+    page.getByText("Back to where you were").click();
+    assertThat(page).hasURL(usage);
 
-      page.navigate(EXPLORER.url() + "/api/v1/usage/report?from=never");
-      assertThat(page.locator("[data-problem]")).containsText("must be a date");
-      page.navigate(EXPLORER.url() + "/nowhere");
-      assertThat(page.locator("header")).containsText("Usage");
-    }
-    assertThat(complaints).isEmpty();
+    page.navigate(EXPLORER.url() + "/api/v1/usage/report?from=never");
+    assertThat(page.locator("[data-problem]")).containsText("must be a date");
+    page.navigate(EXPLORER.url() + "/nowhere");
+    assertThat(page.locator("header")).containsText("Usage");
   }
 
   private static List<String> answers(Visitor visitor, List<String> paths) {

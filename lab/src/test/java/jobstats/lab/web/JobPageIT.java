@@ -23,12 +23,10 @@ import jobstats.lab.synthetic.GpuForm;
 import jobstats.lab.synthetic.Host;
 import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -36,31 +34,13 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("full")
 class JobPageIT {
-  private static Chromium chromium;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
-
-  @BeforeAll
-  static void start() {
-    chromium = new Chromium();
-  }
-
-  @AfterAll
-  static void stop() {
-    chromium.close();
-  }
 
   @BeforeEach
   void signIn() {
-    page = chromium.page(complaints);
-    page.navigate(EXPLORER.link(WebLab.OWNER));
-  }
-
-  @AfterEach
-  void noScriptThrew() {
-    page.close();
-    assertThat(complaints).isEmpty();
+    page = CHROMIUM.open(EXPLORER.link(WebLab.OWNER));
   }
 
   @Test

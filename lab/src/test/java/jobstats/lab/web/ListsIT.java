@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import jobstats.core.js1.Js1;
@@ -34,6 +33,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The job list, Now and their filters, in the host's Chromium. */
 @Tag("full")
@@ -41,9 +41,8 @@ class ListsIT {
   private static final long HOUR = 3600;
   private static final String SORTED = "/jobs?account=sorted";
 
-  private static Chromium chromium;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
 
   @BeforeAll
@@ -63,26 +62,22 @@ class ListsIT {
                   job.id()));
     }
     LAB.sql(sql.toString());
-    chromium = new Chromium();
   }
 
   @AfterAll
   static void stop() {
-    chromium.close();
+
     LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE account IN ('sorted', 'institute')");
   }
 
   @BeforeEach
   void signIn() {
-    page = chromium.page(complaints);
-    page.navigate(EXPLORER.link(WebLab.OWNER));
+    page = CHROMIUM.open(EXPLORER.link(WebLab.OWNER));
   }
 
   @AfterEach
-  void noScriptThrew() {
-    page.close();
+  void removeJobs() {
     LAB.sql("DELETE FROM " + LAB.jobTable() + " WHERE `partition` = 'listed'");
-    assertThat(complaints).isEmpty();
   }
 
   @Test

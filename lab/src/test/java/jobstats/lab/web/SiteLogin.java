@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import jobstats.lab.cluster.Checkout;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Site;
+import jobstats.lab.metrics.Nginx;
 
 /** A site without MUNGE, behind a real nginx that has the configuration of docs/sign-in.md. */
 final class SiteLogin implements AutoCloseable {
@@ -42,28 +43,11 @@ final class SiteLogin implements AutoCloseable {
         Files.readString(Checkout.root().resolve("docs/sign-in.md"))
             .split("```nginx\n", -1)[1]
             .split("```", -1)[0];
-    Files.writeString(
-        directory.resolve("nginx.conf"),
-        """
-        daemon off;
-        master_process off;
-        pid nginx.pid;
-        events {}
-        http {
-          access_log off;
-          client_body_temp_path .; proxy_temp_path .;
-          fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-          server { listen %s; %s }
-        }
-        """
-            .formatted(
-                front,
-                documented
-                    .replace("/etc/nginx", directory.toString())
-                    .replace("127.0.0.1:8490", back)));
+    String locations =
+        documented.replace("/etc/nginx", directory.toString()).replace("127.0.0.1:8490", back);
     nginx =
         new ProcessBuilder(
-                "/usr/sbin/nginx", "-e", "stderr", "-p", directory.toString(), "-c", "nginx.conf")
+                Nginx.prepare(directory, "server { listen %s; %s }".formatted(front, locations)))
             .redirectErrorStream(true)
             .redirectOutput(directory.resolve("log").toFile())
             .start();

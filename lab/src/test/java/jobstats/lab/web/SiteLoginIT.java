@@ -12,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -31,6 +30,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** From the site's login to the commands, at a site without MUNGE. */
 @Execution(ExecutionMode.SAME_THREAD)
 class SiteLoginIT {
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
   private static SiteLogin login;
   private static String url;
 
@@ -132,19 +132,14 @@ class SiteLoginIT {
   @Test
   @Tag("full")
   void aBrowserGetsItsPlotsAndAKey() {
-    List<String> complaints = new ArrayList<>();
-    try (Chromium chromium = new Chromium()) {
-      Page page = chromium.page(complaints);
-      page.navigate(url.replace("//", "//" + OTHER + ":" + SiteLogin.PASSWORD + "@") + "/gpus");
-      page.navigate(url + "/keys");
-      assertThat(page.evaluate("fetch('api/v1/jobs').then(answer => answer.status)"))
-          .isEqualTo(200);
+    Page page = CHROMIUM.page();
+    page.navigate(url.replace("//", "//" + OTHER + ":" + SiteLogin.PASSWORD + "@") + "/gpus");
+    page.navigate(url + "/keys");
+    assertThat(page.evaluate("fetch('api/v1/jobs').then(answer => answer.status)")).isEqualTo(200);
 
-      page.getByText("Make a key").click();
-      assertThat(page.locator("[data-key]").textContent()).hasSize(64);
-      Chromium.photograph(page, "keys");
-    }
-    assertThat(complaints).isEmpty();
+    page.getByText("Make a key").click();
+    assertThat(page.locator("[data-key]").textContent()).hasSize(64);
+    Chromium.photograph(page, "keys");
   }
 
   @Test

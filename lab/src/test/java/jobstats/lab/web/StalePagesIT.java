@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import jobstats.core.js1.Js1;
 import jobstats.core.js1.SummaryJson;
@@ -25,11 +24,11 @@ import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What a browser shows when something breaks or moves on, on a cluster of its own. */
 @Tag("full")
@@ -40,9 +39,8 @@ class StalePagesIT {
   private static Path carbon;
   private static Site site;
   private static Explorer explorer;
-  private static Chromium chromium;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
 
   @BeforeAll
@@ -56,12 +54,11 @@ class StalePagesIT {
             .set("carbon.csv", carbon)
             .set("energy.cpu_profiles", "[{name: AMD EPYC 9654}]");
     explorer = new Explorer(LAB, site);
-    chromium = new Chromium();
   }
 
   @AfterAll
   static void stop() {
-    chromium.close();
+
     explorer.close();
     PROMETHEUS.close();
     LAB.close();
@@ -69,14 +66,7 @@ class StalePagesIT {
 
   @BeforeEach
   void signIn() {
-    page = chromium.page(complaints);
-    page.navigate(explorer.link("root"));
-  }
-
-  @AfterEach
-  void noScriptThrew() {
-    page.close();
-    assertThat(complaints).isEmpty();
+    page = CHROMIUM.open(explorer.link("root"));
   }
 
   @Test

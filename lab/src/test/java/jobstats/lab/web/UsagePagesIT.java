@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,11 +39,11 @@ import jobstats.lab.synthetic.JobMix;
 import jobstats.lab.synthetic.SyntheticJob;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The pages of usage, as a PI and their group meet them. Its jobs are of a month long past. */
 @Tag("full")
@@ -58,14 +57,13 @@ class UsagePagesIT {
   private static final List<SyntheticJob> JOBS = new ArrayList<>();
   private static Site site;
   private static Explorer explorer;
-  private static Chromium chromium;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
   private static long purged;
   private static long array;
 
   /** While this file exists, the server's sacctmgr fails. */
   private static Path outage;
 
-  private final List<String> complaints = new CopyOnWriteArrayList<>();
   private Page page;
 
   @BeforeAll
@@ -96,7 +94,7 @@ class UsagePagesIT {
             .set("server.account_managers", "{physics: [" + PI + "]}")
             .set("usage.rates", "{default: {core_hour: 0.01, gpu_hour: 0.32}}");
     explorer = new Explorer(LAB, site);
-    chromium = new Chromium();
+
     Awaitility.await()
         .atMost(Duration.ofMinutes(3))
         .until(
@@ -117,7 +115,7 @@ class UsagePagesIT {
 
   @AfterAll
   static void stop() {
-    chromium.close();
+
     explorer.close();
     LAB.sql(
         "DELETE FROM "
@@ -129,15 +127,8 @@ class UsagePagesIT {
 
   @BeforeEach
   void signIn() {
-    page = chromium.page(complaints);
-    page.navigate(explorer.link(PI));
+    page = CHROMIUM.open(explorer.link(PI));
     open("");
-  }
-
-  @AfterEach
-  void noScriptThrew() {
-    page.close();
-    assertThat(complaints).isEmpty();
   }
 
   @Test
@@ -152,7 +143,7 @@ class UsagePagesIT {
     Download report = page.waitForDownload(() -> click("Report"));
     assertThat(report.suggestedFilename())
         .isEqualTo("usage-physics-on-lab-2025-03-01-to-2025-03-31.html");
-    try (Page saved = chromium.page(complaints)) {
+    try (Page saved = CHROMIUM.page()) {
       saved.setContent(Files.readString(report.path()));
       assertThat(saved.locator("h1")).hasText("Usage of physics on lab");
       assertThat(saved.locator(".tiles dd").first()).hasText("103");
