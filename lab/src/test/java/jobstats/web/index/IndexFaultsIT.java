@@ -1,6 +1,7 @@
 package jobstats.web.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.config.Config;
@@ -51,6 +53,7 @@ import jobstats.web.state.StateDirectory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -130,6 +133,23 @@ class IndexFaultsIT {
   @AfterAll
   static void stop() {
     LAB.close();
+  }
+
+  @Test
+  void jobsGetSlurmsCountsOnceTheirStepsCanBeReadAndTheirMonthIsAddedUpAgain() {
+    HISTORY.add(101, began - 70 * DAY, 3600, 0);
+    LAB.sql("RENAME TABLE lab_step_table TO hidden_steps");
+    try {
+      start("late-grant");
+      IntStream.range(0, 3).forEach(_ -> round());
+      assertThat(usedInMonths()).isZero();
+    } finally {
+      LAB.sql("RENAME TABLE hidden_steps TO lab_step_table");
+    }
+
+    IntStream.range(0, 12).forEach(_ -> round());
+
+    assertThat(usedInMonths()).isCloseTo(1, within(1e-9));
   }
 
   @ParameterizedTest
@@ -268,6 +288,17 @@ class IndexFaultsIT {
     } else {
       Files.delete(flag);
     }
+  }
+
+  private double usedInMonths() {
+    return store
+        .file()
+        .query(
+            "SELECT coalesce(sum(used_core_hours), -1) FROM months SEMI JOIN summed_months USING"
+                + " (day)",
+            List.of(),
+            row -> row.getDouble(1))
+        .getFirst();
   }
 
   private void round() {

@@ -61,8 +61,12 @@ public final class JobFeed {
         .orElse(least);
   }
 
-  /** For each batch that has rows, a number that changes when one of them does. */
+  /**
+   * For each batch that has rows, a number that changes when one of them does, or when their steps
+   * can be read at last.
+   */
   public Map<Long, Long> digests(long first, long until) {
+    long withoutSteps = rows.steps().areGranted(cluster) ? 0 : 1;
     String sql =
         "SELECT j.time_end DIV "
             + BATCH_SECONDS
@@ -77,7 +81,7 @@ public final class JobFeed {
         .query(
             sql,
             List.of(Math.max(1, first * BATCH_SECONDS), until * BATCH_SECONDS),
-            row -> Map.entry(row.getLong(1), row.getLong(2)))
+            row -> Map.entry(row.getLong(1), row.getLong(2) + withoutSteps))
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -90,6 +90,21 @@ final class SqlSteps {
         .toList();
   }
 
+  boolean areGranted(String cluster) {
+    try {
+      database.query(
+          "SELECT %s FROM %s LIMIT 0".formatted(COLUMNS, StepTable.nameOf(cluster)),
+          List.of(),
+          _ -> true);
+      return true;
+    } catch (Failure e) {
+      if (!SqlGrants.areLacking(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   private Map<Long, SlurmCounts> read(String cluster, List<SqlRow> rows, boolean keeps) {
     Map<Long, SqlRow> byKey = new HashMap<>();
     rows.forEach(row -> byKey.put(row.place().key(), row));
