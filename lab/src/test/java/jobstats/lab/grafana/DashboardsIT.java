@@ -184,6 +184,15 @@ class DashboardsIT {
   }
 
   @Test
+  void aJobsCoresAreRightFromItsSecondScrape() {
+    long second = SteadyCluster.START + 12 * 60 + 30;
+
+    assertThat(JOB.with("jobid", "107").shown(PROMETHEUS, second))
+        .contains("CPU cores | n6:9306 used | 1");
+    assertThat(CLUSTER.shown(PROMETHEUS, second)).contains("CPU cores | Used | 31.75");
+  }
+
+  @Test
   void onDemandsPanelsAndVariablesAreTheDashboards() throws IOException {
     String yaml = Files.readString(Dashboard.DIRECTORY.resolve("ondemand-cluster.yaml"));
     assertThat(yaml)
