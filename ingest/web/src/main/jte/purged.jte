@@ -1,3 +1,4 @@
+@import jobstats.insight.usage.UsageReport
 @import jobstats.core.text.Figures
 @import jobstats.insight.capacity.Hardware
 @import jobstats.insight.diagnosis.Waste
@@ -38,7 +39,7 @@
       </ul>
     </div>
   @endif
-  <p class="none">Only measured hours can be used or wasted. ${Mark.PAGE_LEGEND} ${page.job().sums().countedNote().orElse("")}</p>
+  <p class="none">${UsageReport.UNMEASURED} ${Mark.PAGE_LEGEND} ${page.job().sums().countedNote().orElse("")}</p>
   @if(page.parts().size() > 1)
     <h2>${page.partsTitle()}</h2>
     <p class="none">The figures above are those of ${job.label()} alone.@if(page.parts().size() > PurgedJobPage.MOST_PARTS) These are the last ${PurgedJobPage.MOST_PARTS} to start; any other opens by its id.@endif</p>

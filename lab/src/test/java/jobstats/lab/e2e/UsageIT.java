@@ -290,6 +290,16 @@ class UsageIT {
     return Awaitility.await().atMost(Duration.ofMinutes(1));
   }
 
+  @Test
+  void anExportRefusesASelectionThatItWouldIgnore() {
+    for (String option : List.of("-S2026-01-01", "-E2026-01-01", "-ubob", "-Aphysics", "-rmain")) {
+      Run refused = alone.jobstats("usage", "--export", "unwritten.parquet", option);
+
+      assertThat(refused.exit()).isEqualTo(2);
+      assertThat(refused.err()).contains("takes no selection");
+    }
+  }
+
   private static void awaitIndex(int jobs) {
     soon()
         .until(

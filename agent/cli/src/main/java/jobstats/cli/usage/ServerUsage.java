@@ -56,7 +56,7 @@ record ServerUsage(Site site, UsageSelection selection, UsageQuestion question) 
                     .filter(_ -> question.capacity() != UsageQuestion.CapacityDetail.NONE)),
             (_, body) -> UsageJson.readSums(body, tally));
     if (head.at("filling") != Json.Word.FALSE) {
-      throw new Failure("its index is still being filled.");
+      throw new Failure("the usage index is still being filled, so older jobs are missing.");
     }
     return new UsageAnswer(
         tally,

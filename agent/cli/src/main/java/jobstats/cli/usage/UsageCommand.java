@@ -47,39 +47,53 @@ public final class UsageCommand implements Subcommand {
   /** Older than any job that Slurm has run. */
   private static final int EXPORT_YEARS = 50;
 
+  private static final List<String> NARROWING =
+      List.of("--starttime", "--endtime", "--user", "--accounts", "--partition");
+
   @Override
   public void describe(CommandHelp help) {
     help.summary(
-        "Add up what was held, used and wasted in a period, with energy, carbon and cost. Without"
-            + " options, this is your own of the last 30 days.",
+        "Add up the core-hours and GPU-hours that jobs held, used and wasted in a period, with"
+            + " energy, carbon and cost. Without options, it covers your own jobs of the last 30"
+            + " days.",
         UsageReport.RULE);
     Selection.describeOwners(help)
         .option(
-            "TIME", "The period's start, such as 2026-03-01 or now-2weeks.", "-S", "--starttime")
+            "TIME",
+            "The period's start, such as 2026-03-01 or now-2weeks. The default is 30 days before"
+                + " its end.",
+            "-S",
+            "--starttime")
         .option(
             "TIME",
-            "Its end. A date is that day's start, as for sacct. The default is now.",
+            "The period's end. As in sacct, a date means that day's start, so -E 2026-04-01 ends"
+                + " with March. The default is now.",
             "-E",
             "--endtime")
         .option(
             "CLUSTERS", "These clusters, or all. The default is the local one.", "-c", "--cluster")
-        .flag("Leave out the sub-accounts of those in -A.", "--exact-account")
+        .flag("With -A, leave out the sub-accounts.", "--exact-account")
         .option(
             "KEY[,KEY]",
-            "Of user, account, cluster, partition, qos, gpu_model, name, workload, day, week and"
-                + " month. The default is user.",
+            "Group by one or two of user, account, cluster, partition, qos, gpu_model, name,"
+                + " workload, day, week and month. The default is user.",
             "--by")
         .option(
             "N",
-            "Add up by account, each under its ancestor at this level. Level 1 is just below root.",
+            "Add sub-accounts to their parent at this level of the account tree. Level 1 is just"
+                + " below root.",
             "--account-level")
         .option(
             "COLUMN",
-            "Sort by a column of the JSON: numbers from high to low, texts from A to Z.",
+            "Sort by a column, named as in the JSON, such as gpu_hours. Numbers go from high to"
+                + " low, and texts from A to Z.",
             "--sort")
         .flag("The same as --format json.", "-j", "--json")
         .option("table|csv|json|html", "html is one file to forward or print.", "--format")
-        .option("FILE", "For managers: save the server's whole index as Parquet.", "--export")
+        .option(
+            "FILE",
+            "For managers: save every ended job that the server knows as Parquet.",
+            "--export")
         .examples(
             "jobstats usage --by week",
             "jobstats usage -a -S 2026-01-01 -E 2027-01-01 --by account,month",
@@ -89,6 +103,11 @@ public final class UsageCommand implements Subcommand {
   @Override
   public boolean run(Options options, Site site) {
     if (options.has("--export")) {
+      if (NARROWING.stream().anyMatch(options::has)) {
+        throw new WrongUse(
+            "--export saves all jobs of all times, so it takes no selection. Filter the file"
+                + " instead.");
+      }
       export(options.path("--export").orElseThrow(), site);
       return true;
     }

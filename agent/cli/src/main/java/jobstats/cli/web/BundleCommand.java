@@ -23,11 +23,11 @@ public final class BundleCommand implements Subcommand {
   public void describe(CommandHelp help) {
     help.summary(
             "Download a finished job's energy report, data and plots.",
-            "It is saved as energyscopium_result_ID.tar.gz.")
+            "It comes from jobstats-web, and is saved as energyscopium_result_ID.tar.gz.")
         .words(
             "ID [DIR]",
             "1..2",
-            "The job, and a directory that exists. By default, the current one.")
+            "The job, and the directory to save it in. The default is the current directory.")
         .cluster()
         .examples("jobstats bundle 4711 reports/");
   }
@@ -41,12 +41,12 @@ public final class BundleCommand implements Subcommand {
       String name = Printable.of(directory.toString());
       throw new Failure(
           Files.exists(directory)
-              ? name + " is not a directory."
+              ? name + " is not a directory. Name the directory to save the bundle in."
               : "the directory " + name + " does not exist. Make it first.");
     }
     Path file = directory.resolve("energyscopium_result_" + id + ".tar.gz");
     if (!Files.isWritable(directory)) {
-      throw new Failure("cannot save " + file + ": permission denied");
+      throw new Failure("cannot save " + file + ": permission denied. Name another directory.");
     }
     WebClient server = new WebClient(site.config());
     String target =

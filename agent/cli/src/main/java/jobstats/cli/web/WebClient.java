@@ -57,7 +57,9 @@ public final class WebClient {
     section = config.root().get("server");
     if (!section.isWritten()) {
       throw new Failure(
-          "this site runs no jobstats-web: " + config.where() + " has no server section.");
+          "this site runs no jobstats-web: "
+              + config.where()
+              + " has no server section. Ask your administrators to set it up.");
     }
     url = ServerUrl.of(section);
     trustedFiles =
@@ -185,7 +187,7 @@ public final class WebClient {
           ". Try again later, or ask your administrators whether it runs at that server.url.";
       throw new Failure("cannot reach jobstats-web at " + url + ": " + Failure.reason(e) + fix, e);
     } catch (SSLHandshakeException e) {
-      String fix = ". Check server.ca_file.";
+      String fix = ". Ask your administrators to check its certificate, and server.ca_file.";
       throw new Failure("cannot trust jobstats-web at " + url + ": " + Failure.reason(e) + fix, e);
     } catch (IOException e) {
       throw Failure.of("the call to jobstats-web at " + url + " failed", e);

@@ -29,9 +29,12 @@ public final class WebCommand implements Subcommand {
         .words("ID", "0..1", "The job to open. By default, the list of your jobs.")
         .cluster()
         .flag("Print a new key for the JSON API instead.", "--api-key")
-        .flag("Read an API key from standard input, and keep it for the commands.", "--save-key")
+        .flag(
+            "Without MUNGE: read an API key from standard input, and save it for the other commands"
+                + " to use.",
+            "--save-key")
         .flag("List your API keys.", "--keys")
-        .option("KEY", "Revoke an API key, named by its first 8 characters, or all.", "--revoke")
+        .option("KEY", "Revoke an API key. Give its first 8 characters, or all.", "--revoke")
         .examples("jobstats web 4711", "jobstats web --api-key", "jobstats web --save-key");
   }
 
@@ -130,6 +133,10 @@ public final class WebCommand implements Subcommand {
             .at(key)
             .text()
             .orElseThrow(
-                () -> new Failure("the server's answer has no " + key + ". Check server.url.")));
+                () ->
+                    new Failure(
+                        "the server's answer has no "
+                            + key
+                            + ". Ask your administrators to check server.url.")));
   }
 }

@@ -14,9 +14,11 @@ public record UsagePeriod(long from, long until, ZoneId zone) {
   private static final int MOST_YEARS = 60;
 
   public UsagePeriod {
-    if (until <= from || until - from > MOST_YEARS * 366L * 86_400) {
-      throw new Failure(
-          "a period ends after it begins, and lasts at most " + MOST_YEARS + " years.");
+    if (until <= from) {
+      throw new Failure("the period's end must be later than its start.");
+    }
+    if (until - from > MOST_YEARS * 366L * 86_400) {
+      throw new Failure("a period lasts at most " + MOST_YEARS + " years. Give a later start.");
     }
   }
 

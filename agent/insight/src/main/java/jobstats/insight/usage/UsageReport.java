@@ -19,10 +19,14 @@ import jobstats.insight.totals.Totals;
  */
 public record UsageReport(
     String subject, UsageTally tally, Optional<Capacity> capacity, Caveats caveats) {
+  public static final String UNMEASURED =
+      "Hours that were not measured count as neither used nor wasted.";
+
   /** What usage is, wherever it is shown. */
   public static final String RULE =
-      "Usage is the part of every attempt that lies in the period, running jobs included. A job is"
-          + " counted where it starts. Only measured hours can be used or wasted.";
+      "Only the hours inside the period count, also of jobs that began earlier or still run. The"
+          + " number of jobs is how many started in the period. "
+          + UNMEASURED;
 
   public static final int MOST_LINES = 1000;
 

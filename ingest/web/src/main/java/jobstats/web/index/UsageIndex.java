@@ -203,7 +203,8 @@ public final class UsageIndex implements AutoCloseable {
   public void export(Path parquet) {
     if (!updater.isFilled()) {
       throw new Refusal(
-          409, "the usage index is still being filled, so an export would lack jobs.");
+          409,
+          "the usage index is still being filled, so an export would lack jobs. Try again later.");
     }
     readers.take(
         () -> {

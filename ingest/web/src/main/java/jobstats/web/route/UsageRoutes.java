@@ -180,7 +180,9 @@ public record UsageRoutes(
     UsageRequest request = request(exchange);
     IndexAnswer answer = index.ask(request.scopes(), request.report());
     if (!answer.isFilled()) {
-      throw new Refusal(409, "the usage index is still being filled, so a report would lack jobs.");
+      throw new Refusal(
+          409,
+          "the usage index is still being filled, so a report would lack jobs. Try again later.");
     }
     UsageReport report =
         new UsageReport(
