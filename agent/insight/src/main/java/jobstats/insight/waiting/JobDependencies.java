@@ -22,7 +22,8 @@ record JobDependencies(WaitContext context) {
   private static final int MOST_SHOWN = 4;
 
   private static final Pattern ONE =
-      Pattern.compile("([a-z]+)(?::(\\d{1,10}(?:_(?:\\d{1,9}|\\*))?)(?:\\+(\\d+))?)?\\((\\w+)\\)");
+      Pattern.compile(
+          "\\b([a-z]++)(?::(\\d{1,10}(?:_(?:\\d{1,9}|\\*))?)(?:\\+(\\d+))?)?\\((\\w+)\\)");
 
   /** In a chain of dependencies, all that are looked at together. */
   private static final int MOST_FOLLOWED = 12;
