@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -29,6 +30,11 @@ final class SocketOwners {
   private static final int INODE = 9;
 
   private record Connection(InetSocketAddress client, InetSocketAddress server) {}
+
+  private record Table(String name, int addressBytes) {}
+
+  /** Each takes milliseconds, so the one that had the last scraper comes first. */
+  private List<Table> tables = List.of(new Table("tcp", 4), new Table("tcp6", 16));
 
   private final Lock turn = new ReentrantLock(true);
 
@@ -49,8 +55,11 @@ final class SocketOwners {
         Map<Connection, CompletableFuture<OptionalLong>> open = new HashMap<>(waiting);
         waiting.keySet().removeAll(open.keySet());
         for (int tries = 0; tries < TRIES && !open.isEmpty(); tries++) {
-          search("tcp", 4, open);
-          search("tcp6", 16, open);
+          search(tables.getFirst(), open);
+          if (!open.isEmpty()) {
+            tables = List.of(tables.getLast(), tables.getFirst());
+            search(tables.getFirst(), open);
+          }
         }
         open.values().forEach(unfound -> unfound.complete(OptionalLong.empty()));
       }
@@ -72,8 +81,8 @@ final class SocketOwners {
   }
 
   /** Answers those of {@code open} that the table has, and takes them out. */
-  private static void search(
-      String table, int addressBytes, Map<Connection, CompletableFuture<OptionalLong>> open) {
+  private static void search(Table table, Map<Connection, CompletableFuture<OptionalLong>> open) {
+    int addressBytes = table.addressBytes();
     Map<String, Connection> byEnds = new HashMap<>();
     for (Connection one : open.keySet()) {
       if (one.client().getAddress().getAddress().length <= addressBytes) {
@@ -84,7 +93,7 @@ final class SocketOwners {
     int length = 2 * (2 * addressBytes + 5) + 1;
     // Not a channel, which would close for all if this one request were dropped.
     try (BufferedReader lines =
-        new BufferedReader(new FileReader("/proc/self/net/" + table, UTF_8))) {
+        new BufferedReader(new FileReader("/proc/self/net/" + table.name(), UTF_8))) {
       String line;
       while (!byEnds.isEmpty() && (line = lines.readLine()) != null) {
         int start = line.indexOf(": ") + 2;
