@@ -360,7 +360,7 @@ class AdviceIT {
   /** A completed job with one core, 64 GB and a day. Returns its id. */
   private static long made(
       long uid, String name, String line, int daysAgo, long seconds, double gigabytes) {
-    long id = 2_000_000 + 1000 * (uid % 1000) + MADE.merge(uid, 1L, Long::sum);
+    long id = 2_000_000 + 1000 * (uid % 997) + MADE.merge(uid, 1L, Long::sum);
     long start = Instant.now().getEpochSecond() - 86_400L * daysAgo;
     String summary =
         summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);

@@ -1,6 +1,7 @@
 package jobstats.insight.advice;
 
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
@@ -82,6 +83,24 @@ public record PastRun(
         state,
         Launcher.of(attempt.details()),
         ResourceRequest.of(attempt),
+        usage);
+  }
+
+  /** This run, with the one of {@code sizes} that equals its own. */
+  PastRun sharing(Map<ResourceRequest, ResourceRequest> sizes) {
+    return new PastRun(
+        label,
+        rawId,
+        submitted,
+        start,
+        end,
+        seconds,
+        worked,
+        outOfTime,
+        outOfMemory,
+        state,
+        launcher,
+        sizes.computeIfAbsent(asked, _ -> asked),
         usage);
   }
 

@@ -73,7 +73,7 @@ public record PeakUsage(
     ToDoubleFunction<NodeUsage> evenPeak =
         node -> node.usedMemory().orElse(0) * meanCpus / node.cpus().orElse(Math.max(1, meanCpus));
     double load = Math.min(activity, max(gpus, gpu -> gpu.utilization().orElse(100))) / 100;
-    double own = Launcher.of(job.details()) == Launcher.DASK ? peak / DASK_SPILL : peak;
+    double own = Launcher.toolOf(job.details()) == Launcher.DASK ? peak / DASK_SPILL : peak;
     return new PeakUsage(
         diagnosis.isConclusive()
             && job.counted().filter(use -> use.counts().gaps().briefSteps()).isEmpty(),

@@ -26,6 +26,7 @@ import jobstats.core.accounting.JobScope;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.JobDetails;
 import jobstats.core.job.JobId;
+import jobstats.core.js1.Js1;
 import jobstats.core.process.SideTasks;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
@@ -276,33 +277,32 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
     Map<K, List<PastRun>> runs = new HashMap<>();
     Map<K, Attempt> latest = new HashMap<>();
     Map<K, List<Long>> waiting = new HashMap<>();
-    assessments
-        .withoutEnergy()
-        .forEach(
-            sink ->
-                jobs.accept(
-                    job ->
-                        key.apply(job.rawId(), job.details())
-                            .ifPresent(
-                                own -> {
-                                  if (job.isWaiting()) {
-                                    waiting
-                                        .computeIfAbsent(own, _ -> new ArrayList<>())
-                                        .add(job.submitted());
-                                  }
-                                  if (job.hasStarted()) {
-                                    sink.accept(job);
-                                  }
-                                })),
-            JobRecord::attempts,
-            assessments.prometheus().config().isOff() ? Effort.STORED : Effort.STORED_OR_COUNTED,
-            some -> some.stream().flatMap(job -> found(job, key).stream()).toList(),
-            some -> {
-              for (Found<K> one : some) {
-                runs.computeIfAbsent(one.key(), _ -> new ArrayList<>()).add(one.run());
-                latest.merge(one.key(), one.attempt(), BinaryOperator.maxBy(BY_SUBMISSION));
-              }
-            });
+    // Most runs of a workload have the same size, and are kept until the end.
+    Map<ResourceRequest, ResourceRequest> sizes = new HashMap<>();
+    assess(
+        sink ->
+            jobs.accept(
+                job ->
+                    key.apply(job.rawId(), job.details())
+                        .ifPresent(
+                            own -> {
+                              if (job.isWaiting()) {
+                                waiting
+                                    .computeIfAbsent(own, _ -> new ArrayList<>())
+                                    .add(job.submitted());
+                              }
+                              if (job.hasStarted()) {
+                                sink.accept(job);
+                              }
+                            })),
+        some -> some.stream().flatMap(job -> found(job, key).stream()).toList(),
+        some -> {
+          for (Found<K> one : some) {
+            runs.computeIfAbsent(one.key(), _ -> new ArrayList<>()).add(one.run().sharing(sizes));
+            latest.merge(one.key(), one.attempt(), BinaryOperator.maxBy(BY_SUBMISSION));
+          }
+        });
+    runs.values().forEach(all -> all.sort(PastRun.BY_SUBMISSION));
     Map<K, WorkloadRuns> found = new HashMap<>();
     latest.forEach(
         (own, last) -> {
@@ -315,6 +315,29 @@ public record RunReader(JobRepository source, Assessments assessments, Diagnoses
           found.put(own, new WorkloadRuns(last, new History(all, (int) overtaken)));
         });
     return found;
+  }
+
+  /**
+   * Jobs that may need Slurm's own counts go in large batches, as each costs calls of sacct. The
+   * others go in small ones, which the garbage collector does not have to copy.
+   */
+  private <T> void assess(
+      Consumer<Consumer<JobRecord>> jobs, Function<List<Assessment>, T> prepare, Consumer<T> sink) {
+    Assessments plain = assessments.withoutEnergy();
+    Predicate<JobRecord> summarised =
+        job -> job.lines().size() == 1 && !Js1.isLackingIn(job.comment());
+    plain.forEach(
+        large ->
+            plain.forEach(
+                small -> jobs.accept(job -> (summarised.test(job) ? small : large).accept(job)),
+                JobRecord::attempts,
+                Effort.STORED,
+                prepare,
+                sink),
+        JobRecord::attempts,
+        assessments.prometheus().config().isOff() ? Effort.STORED : Effort.STORED_OR_COUNTED,
+        prepare,
+        sink);
   }
 
   private <K> Optional<Found<K>> found(

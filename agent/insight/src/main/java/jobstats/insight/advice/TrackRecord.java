@@ -30,6 +30,7 @@ public final class TrackRecord {
   private record Outcomes(long[] all, long[] kills) {}
 
   private final Map<Long, Map<Workload, List<PastRun>>> runs = new HashMap<>();
+  private final Map<ResourceRequest, ResourceRequest> sizes = new HashMap<>();
   private final Map<Long, Outcomes> outcomes = new HashMap<>();
 
   /** All jobs are added before the first question. */
@@ -37,7 +38,7 @@ public final class TrackRecord {
     List<PastRun> own =
         runs.computeIfAbsent(workload.uid(), _ -> new HashMap<>())
             .computeIfAbsent(workload, _ -> new ArrayList<>());
-    job.attempts().forEach(attempt -> own.add(PastRun.of(attempt)));
+    job.attempts().forEach(attempt -> own.add(PastRun.of(attempt).sharing(sizes)));
   }
 
   /** What was known at the second {@code time}. */

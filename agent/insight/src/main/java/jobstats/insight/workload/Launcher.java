@@ -13,6 +13,12 @@ public enum Launcher {
   SCRIPT;
 
   public static Launcher of(JobDetails job) {
+    Launcher tool = toolOf(job);
+    return tool == SCRIPT && job.isInteractive() ? SESSION : tool;
+  }
+
+  /** The same, but with a session as a {@link #SCRIPT}, as it takes long to tell the two apart. */
+  public static Launcher toolOf(JobDetails job) {
     if (NextflowNames.isTask(job)) {
       return NEXTFLOW;
     }
@@ -23,7 +29,7 @@ public enum Launcher {
     if (job.name().equals("submitit") || line.contains("submission_file_")) {
       return SUBMITIT;
     }
-    return job.name().equals("dask-worker") ? DASK : job.isInteractive() ? SESSION : SCRIPT;
+    return job.name().equals("dask-worker") ? DASK : SCRIPT;
   }
 
   /** Whether a program writes the job's script, so that #SBATCH lines are of no use. */

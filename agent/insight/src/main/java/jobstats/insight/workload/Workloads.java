@@ -68,7 +68,7 @@ public final class Workloads {
   /** Empty where nothing tells, so that the job is pooled with no other. */
   public Optional<Workload> of(JobDetails job) {
     Optional<Workload> own =
-        switch (Launcher.of(job)) {
+        switch (Launcher.toolOf(job)) {
           case NEXTFLOW -> named(job, Workload.Kind.NEXTFLOW, NextflowNames.process(job));
           case SNAKEMAKE ->
               SnakemakeNames.rule(job)
