@@ -5,10 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import jobstats.cli.command.CommandHelp;
 import jobstats.cli.command.FormatOption;
 import jobstats.cli.command.Options;
@@ -16,31 +12,18 @@ import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.command.Subcommand;
 import jobstats.cli.command.WrongUse;
-import jobstats.core.accounting.Detail;
-import jobstats.core.accounting.JobList;
-import jobstats.core.accounting.JobQuery;
-import jobstats.core.accounting.JobRecord;
-import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Log;
 import jobstats.core.text.Figures;
-import jobstats.insight.assessment.Assessment;
-import jobstats.insight.assessment.CountedUse;
-import jobstats.insight.assessment.Effort;
-import jobstats.insight.assessment.SummaryFinder;
 import jobstats.insight.table.Footer;
 import jobstats.insight.table.Format;
 import jobstats.insight.table.Sheet;
 import jobstats.insight.totals.Columns;
-import jobstats.insight.totals.Summand;
 import jobstats.insight.totals.Totals;
 
-/** {@code jobstats list}: many jobs, from one call of sacct and none of Prometheus. */
+/** {@code jobstats list}: many jobs, from sacct and never from Prometheus. */
 public final class ListCommand implements Subcommand {
-  private final Map<String, Totals> groups = new TreeMap<>();
+
   private final Map<String, FoldedArray> arrays = new HashMap<>();
-  private long leftOut;
-  private boolean withSteps;
-  private boolean trial;
 
   @Override
   public void describe(CommandHelp help) {
@@ -88,28 +71,26 @@ public final class ListCommand implements Subcommand {
     Optional<String> sort =
         options.value("--sort").or(() -> options.value("--top").map(_ -> "wasted_core_hours"));
     Sheet<?> sheet;
+    ListedJobs jobs;
     if (by.isPresent()) {
       Sheet<Map.Entry<String, Totals>> ofGroups =
           WrongUse.unless(() -> new Sheet<>(Columns.ofGroups(by.get()), format, sort));
-      read(options, site, job -> job.details().get(by.get()), _ -> () -> {});
-      groups.entrySet().forEach(group -> ofGroups.add(ofGroups.line(group)));
+      jobs = ListedJobs.read(options, site, job -> job.details().get(by.get()), _ -> () -> {});
+      jobs.groups().entrySet().forEach(group -> ofGroups.add(ofGroups.line(group)));
       sheet = ofGroups;
     } else {
       Sheet<Columns.JobLine> ofJobs =
           WrongUse.unless(() -> new Sheet<>(Columns.ofJobs(), format, sort));
       boolean folds = format.isForPeople() && !options.has("--all-tasks");
-      read(options, site, _ -> "", job -> prepare(job, ofJobs, folds));
+      jobs = ListedJobs.read(options, site, _ -> "", job -> prepare(job, ofJobs, folds));
       arrays.values().forEach(array -> array.writeTo(ofJobs));
       sheet = ofJobs;
     }
-    Totals all = Totals.sum(groups.values());
+    Totals all = jobs.total();
     sheet.print(options.has("--reverse"), top, Footer.of(Columns.ofTotals(), all), site.out());
 
     Log log = site.log();
-    if (leftOut > 0) {
-      String attempts = Figures.count(leftOut, "earlier attempt");
-      log.info("left out " + attempts + " of requeued jobs; -D lists every attempt.");
-    }
+    jobs.leftOutNote().ifPresent(log::info);
     if (all.jobs() == 0) {
       Selection.unknownAccount(options, site).ifPresent(log::info);
     }
@@ -126,11 +107,9 @@ public final class ListCommand implements Subcommand {
                 + Figures.count(all.jobs(), "job")
                 + ", not of these lines alone.");
       }
-      explain(all, withSteps, log);
+      jobs.explain(log);
     }
-    if (trial) {
-      log.info(CountedUse.NOTE);
-    }
+    jobs.trialNote().ifPresent(log::info);
     return true;
   }
 
@@ -147,73 +126,5 @@ public final class ListCommand implements Subcommand {
       }
       arrays.computeIfAbsent(array.get(), _ -> new FoldedArray(job, sheet.size() - 1)).add(job);
     };
-  }
-
-  /** With their steps if those are asked for, or are all that there is. */
-  private JobList find(JobQuery query, Options options, Site site) {
-    JobRepository source = site.jobs(site.cluster(options));
-    withSteps = options.has("--steps") || site.config().prometheus().isOff();
-    if (!withSteps) {
-      JobList found = source.find(query, Detail.LISTED);
-      trial = site.config().mayBeTrial() && !SummaryFinder.anyInComments(found);
-      if (!trial) {
-        return found;
-      }
-      found.close();
-      withSteps = true;
-    }
-    return source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS));
-  }
-
-  /** Adds each job to its group. {@code prepare} runs on any thread, and its results in order. */
-  private void read(
-      Options options,
-      Site site,
-      Function<Assessment, String> groupOf,
-      Function<Columns.JobLine, Runnable> prepare) {
-    Function<List<Assessment>, List<Runnable>> prepareBatch =
-        some -> {
-          Map<String, Totals> sums = new HashMap<>();
-          List<Runnable> steps = new ArrayList<>();
-          for (Assessment job : some) {
-            Columns.JobLine line = new Columns.JobLine(job);
-            sums.computeIfAbsent(groupOf.apply(job), _ -> new Totals()).add(line.totals());
-            steps.add(prepare.apply(line));
-          }
-          steps.add(() -> sums.forEach((group, sum) -> groups.merge(group, sum, Totals::add)));
-          return steps;
-        };
-    JobQuery query = Selection.query(options, site.clock().instant());
-    Consumer<JobRecord> count = job -> leftOut += query.everyAttempt() ? 0 : job.earlierAttempts();
-    try (JobList found = find(query, options, site)) {
-      site.assessments()
-          .forEach(
-              jobs -> found.forEach(jobs.andThen(count)),
-              query::attempts,
-              Effort.STORED,
-              prepareBatch,
-              steps -> steps.forEach(Runnable::run));
-    }
-  }
-
-  private static void explain(Totals totals, boolean steps, Log log) {
-    if (totals.jobs() == 0) {
-      log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
-    }
-    Stream.concat(totals.usageGap().stream(), totals.energyGaps().stream())
-        .forEach(gap -> log.info("the " + gap));
-    if (totals.count(Summand.INCOMPLETE_JOBS) > 0) {
-      log.info(
-          "the data of "
-              + Figures.count(totals.count(Summand.INCOMPLETE_JOBS), "job")
-              + " is incomplete; only the part that was seen counts as used or wasted.");
-    }
-    totals.tableLegend().ifPresent(log::info);
-    if (totals.jobs() > 0) {
-      log.info("each job counts in full; `jobstats usage` counts only the part in the period.");
-    }
-    if (!steps && totals.usageGap().isPresent()) {
-      log.info("--steps adds Slurm's own counts for ended jobs without a summary.");
-    }
   }
 }
