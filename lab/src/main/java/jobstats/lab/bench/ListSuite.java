@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jobstats.core.fault.Failure;
 import jobstats.core.js1.Js1;
@@ -24,6 +25,7 @@ final class ListSuite implements Suite {
   private static final int KINDS = 500;
   private static final long FIRST_ID = 1_000_000;
   private static final int ROUNDS = 5;
+  private static final Duration SPREAD = Duration.ofHours(156);
   private static final double MOST_RATIO = 1.3;
   private static final long MOST_BYTES = 200_000_000;
   private static final Duration DEADLINE = Duration.ofMinutes(2);
@@ -42,36 +44,53 @@ final class ListSuite implements Suite {
         SlurmCalls.of(site, "list", "--jobs=" + (FIRST_ID + KINDS))
             .plainCall("-a", "-S", "now-7days");
     List<Figure> figures = new ArrayList<>();
+    Lab lab = rig.lab();
+    figures.addAll(race("list, all within hours", site, List.of(), sacct, lab, output));
+    spreadOverTheWeek(lab);
     for (String form : List.of("--format=table", "--format=csv", "--format=json --sort=job_id")) {
-      List<String> list =
-          Stream.concat(
-                  Stream.of(site.bin("jobstats").toString(), "list", "-a"),
-                  Stream.of(form.split(" ", -1)))
-              .toList();
-      List<Trial> bare = new ArrayList<>();
-      List<Trial> ours = new ArrayList<>();
-      for (int round = 0; round < ROUNDS; round++) {
-        bare.add(trial(sacct, rig.lab(), output));
-        ours.add(trial(list, rig.lab(), output));
-      }
-      String summaries =
-          rig.lab().run("grep", "-c", "summary", output.toString()).checked().strip();
-      if (Integer.parseInt(summaries) != JOBS) {
-        throw new Failure("list " + form + " showed " + summaries + " summaries, not " + JOBS);
-      }
-      Race race =
-          Race.ofMedians(
-              bare.stream().map(Trial::time).toList(), ours.stream().map(Trial::time).toList());
-      long peak = ours.stream().mapToLong(Trial::peakBytes).max().orElseThrow();
-      figures.add(
-          Figure.of("list " + form + ", " + JOBS + " jobs", race, "sacct")
-              .target("at most " + MOST_RATIO + "x", race.ratio() <= MOST_RATIO));
-      figures.add(
-          Figure.of("  its peak memory", peak / 1_000_000 + " MB")
-              .target("under 200 MB", peak > 0 && peak < MOST_BYTES));
+      figures.addAll(race("list " + form, site, List.of(form.split(" ", -1)), sacct, lab, output));
     }
     figures.add(asOneArray(rig.lab(), site, output));
     return figures;
+  }
+
+  private static List<Figure> race(
+      String name, Site site, List<String> options, List<String> sacct, Lab lab, Path output) {
+    List<String> list =
+        Stream.concat(Stream.of(site.bin("jobstats").toString(), "list", "-a"), options.stream())
+            .toList();
+    List<Trial> bare = new ArrayList<>();
+    List<Trial> ours = new ArrayList<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      bare.add(trial(sacct, lab, output));
+      ours.add(trial(list, lab, output));
+    }
+    String summaries = lab.run("grep", "-c", "summary", output.toString()).checked().strip();
+    if (Integer.parseInt(summaries) != JOBS) {
+      throw new Failure(name + " showed " + summaries + " summaries, not " + JOBS);
+    }
+    Race race =
+        Race.ofMedians(
+            bare.stream().map(Trial::time).toList(), ours.stream().map(Trial::time).toList());
+    long peak = ours.stream().mapToLong(Trial::peakBytes).max().orElseThrow();
+    return List.of(
+        Figure.of(name + ", " + JOBS + " jobs", race, "sacct")
+            .target("at most " + MOST_RATIO + "x", race.ratio() <= MOST_RATIO),
+        Figure.of("  its peak memory", peak / 1_000_000 + " MB")
+            .target("under 200 MB", peak > 0 && peak < MOST_BYTES));
+  }
+
+  /** As on a cluster that is always busy. The table is rebuilt, so that no old rows slow it. */
+  private static void spreadOverTheWeek(Lab lab) {
+    String earlier =
+        "(%d - id_job) DIV %d * %d"
+            .formatted(FIRST_ID + KINDS + JOBS - 1, KINDS, SPREAD.toSeconds() * KINDS / JOBS);
+    lab.sql(
+        Stream.of("time_submit", "time_eligible", "time_start", "time_end")
+                .map(column -> column + " = " + column + " - " + earlier)
+                .collect(Collectors.joining(", ", "UPDATE " + lab.jobTable() + " SET ", ";"))
+            + "OPTIMIZE TABLE "
+            + lab.jobTable());
   }
 
   /** The report of the same jobs as tasks of one array, of which every 997th failed. */
