@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -25,6 +26,7 @@ import jobstats.insight.totals.Columns;
 import jobstats.insight.totals.Totals;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +63,11 @@ class SheetTest {
     assertThat(Figures.fixed(value, 2)).matches("\\d+\\.\\d\\d");
     assertThat(Math.abs(Double.parseDouble(Figures.fixed(value, 2)) - value))
         .isLessThanOrEqualTo(0.005 + 2 * Math.ulp(value));
+  }
+
+  @Property(seed = "5", tries = 300)
+  void aTimeIsSpeltAsJavaSpellsIt(@ForAll @LongRange(max = 253_402_300_799L) long second) {
+    assertThat(Figures.instant(second)).isEqualTo(Instant.ofEpochSecond(second).toString());
   }
 
   @ParameterizedTest

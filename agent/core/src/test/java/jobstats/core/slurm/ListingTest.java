@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,17 @@ class ListingTest {
           Field.USAGE);
 
   /** Each line has the fields above, or the first of them, with spaces between. */
-  private static NamedJobs listing(String id, String... lines) throws IOException {
+  private static NamedJobs listing(String id, String... lines) {
+    Listing listing = empty();
+    listing.add(List.of(part(listing, QueryPiece.whole(JobQuery.of(JobScope.ALL)), lines)));
+    return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
+  }
+
+  private static Listing empty() {
+    return new Listing(new SacctOutput("|", FIELDS), new CutRows(FIELDS), InstantSource.system());
+  }
+
+  private static Listing.Part part(Listing listing, QueryPiece piece, String... lines) {
     StringBuilder text = new StringBuilder();
     for (String line : lines) {
       String[] cells = line.split(" ", -1);
@@ -47,20 +58,15 @@ class ListingTest {
           .repeat("|", FIELDS.size() - cells.length + 1)
           .append('\n');
     }
-    Listing listing =
-        new Listing(new SacctOutput("|", FIELDS), new CutRows(FIELDS), InstantSource.system());
-    listing.add(
-        List.of(
-            listing.read(
-                QueryPiece.whole(JobQuery.of(JobScope.ALL)),
-                reading -> {
-                  try {
-                    reading.read(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
-                  } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                  }
-                })));
-    return new NamedJobs(listing, Set.of(new JobId(id)), Optional.empty());
+    return listing.read(
+        piece,
+        reading -> {
+          try {
+            reading.read(new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private static List<String> parts(NamedJobs listing, String id) {
@@ -71,7 +77,7 @@ class ListingTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1000, 2000})
-  void aResizedJobsRowsAreOneAttemptHoweverFarApart(int laterStart) throws IOException {
+  void aResizedJobsRowsAreOneAttemptHoweverFarApart(int laterStart) {
     try (NamedJobs listing =
         listing(
             "7",
@@ -87,7 +93,7 @@ class ListingTest {
   }
 
   @Test
-  void aJobThatWaitsAgainHasTheAttemptsThatRan() throws IOException {
+  void aJobThatWaitsAgainHasTheAttemptsThatRan() {
     try (NamedJobs listing =
         listing(
             "7",
@@ -111,7 +117,7 @@ class ListingTest {
   }
 
   @Test
-  void anEarlierJobWithTheIdIsNoAttemptAndNoTask() throws IOException {
+  void anEarlierJobWithTheIdIsNoAttemptAndNoTask() {
     try (NamedJobs listing =
         listing(
             "7",
@@ -134,8 +140,7 @@ class ListingTest {
 
   @ParameterizedTest
   @CsvSource({"150, 6", "200, 4"})
-  void stepsMemoryAddsUpOnlyWhileTheyRunTogether(int secondStart, double gigabytes)
-      throws IOException {
+  void stepsMemoryAddsUpOnlyWhileTheyRunTogether(int secondStart, double gigabytes) {
     try (NamedJobs listing =
         listing(
             "7",
@@ -150,7 +155,7 @@ class ListingTest {
   }
 
   @Test
-  void aListingLargerThanItsMemoryIsReadAsOftenAsWanted() throws IOException {
+  void aListingLargerThanItsMemoryIsReadAsOftenAsWanted() {
     String[] tasks =
         IntStream.range(0, 50_000)
             .mapToObj(i -> "7_" + i + " " + (7 + i) + " " + "u".repeat(100) + " COMPLETED 1 2 3")
@@ -161,5 +166,63 @@ class ListingTest {
           .endsWith("7_49999")
           .isEqualTo(parts(listing, "7"));
     }
+  }
+
+  @Test
+  void piecesAreMergedInSacctsOrderWithEachRowOnceAndItsOwnSteps() {
+    List<QueryPiece> pieces =
+        QueryPiece.within(
+            JobQuery.of(JobScope.ALL).between(0, 2000), Duration.ofSeconds(1001), 5000);
+    List<JobRecord> jobs = new ArrayList<>();
+    try (Listing listing = empty()) {
+      listing.add(
+          List.of(
+              part(
+                  listing,
+                  pieces.getFirst(),
+                  "7_2 8 u COMPLETED 10 20 30",
+                  "7_10 9 u COMPLETED 10 20 30",
+                  "11 11 u REQUEUED 15 20 999",
+                  "12 12 u COMPLETED 16 20 1000",
+                  "12.0 12.0  COMPLETED 20 20 1000 0  mem=1G"),
+              part(
+                  listing,
+                  pieces.getLast(),
+                  "6 6 u COMPLETED 10 1100 1200",
+                  "7_9 10 u COMPLETED 10 1100 1200",
+                  "7_9.0 10.0  COMPLETED 1100 1100 1200 0  mem=2G",
+                  "7_[11-20] 7 u PENDING 10",
+                  "12 12 u COMPLETED 16 20 1000",
+                  "11 11 u RUNNING 999 1100")));
+      listing.forEach(jobs::add);
+    }
+
+    assertThat(jobs)
+        .map(
+            job ->
+                job.label()
+                    + " "
+                    + job.lines().size()
+                    + " "
+                    + (long) job.lines().getFirst().counts().peakBytes() / (1 << 30))
+        .containsExactly(
+            "6 1 0", "7_2 1 0", "7_9 1 2", "7_10 1 0", "7_[11-20] 1 0", "12 1 0", "11 2 0");
+  }
+
+  @Test
+  void onlyAWideQueryUpToThePresentIsHalved() {
+    long now = 1_800_000_000;
+    JobQuery week = JobQuery.of(JobScope.ALL).since(now - 7 * 86_400);
+    List<Field> fields = List.of(Field.ELIGIBLE);
+
+    assertThat(QueryPiece.halves(week, fields, now)).hasSize(2);
+    assertThat(QueryPiece.halves(week, List.of(Field.ELIGIBLE, Field.USAGE), now)).hasSize(1);
+    assertThat(
+            List.of(
+                week.since(now - 86_400),
+                week.between(week.from(), now - 1),
+                week.withScope(JobScope.ALL.withUsers(List.of("u"))),
+                week.inStates(Set.of(JobState.FAILED))))
+        .allMatch(query -> QueryPiece.halves(query, fields, now).size() == 1);
   }
 }
