@@ -18,8 +18,10 @@ import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
 import jobstats.core.fault.Log;
+import jobstats.core.process.SideTasks;
 import jobstats.core.text.Figures;
 import jobstats.insight.assessment.Assessment;
+import jobstats.insight.assessment.Assessments;
 import jobstats.insight.assessment.CountedUse;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.SummaryFinder;
@@ -30,6 +32,7 @@ import jobstats.insight.totals.Totals;
 /** Reads the jobs of one list, and keeps their totals and what has to be said below them. */
 final class ListedJobs {
   private final Site site;
+  private final Assessments assessments;
 
   private final JobQuery query;
   private final boolean withSteps;
@@ -38,8 +41,9 @@ final class ListedJobs {
   private volatile boolean anySummary;
   private volatile boolean anyBeyondPeriod;
 
-  private ListedJobs(Site site, JobQuery query, boolean withSteps) {
+  private ListedJobs(Site site, Assessments assessments, JobQuery query, boolean withSteps) {
     this.site = site;
+    this.assessments = assessments;
     this.query = query;
     this.withSteps = withSteps;
   }
@@ -52,19 +56,25 @@ final class ListedJobs {
       Function<Columns.JobLine, Runnable> prepare) {
     JobRepository source = site.jobs(site.cluster(options));
     JobQuery query = Selection.query(options, site.clock().instant());
-    // In a trial, Slurm's counts may be all that there is. But steps make sacct ten times slower,
-    // so for more than some users' jobs it pays to look for summaries first.
-    boolean trial = site.config().mayBeTrial();
+    Assessments assessments = site.assessments();
     boolean few = !query.scope().users().isEmpty() || !query.ids().isEmpty();
-    if (!options.has("--steps") && !site.config().prometheus().isOff() && !(trial && few)) {
-      try (JobList found = source.find(query, Detail.LISTED)) {
-        if (!trial || SummaryFinder.anyInComments(found)) {
-          return new ListedJobs(site, query, false).add(found, groupOf, prepare);
+    try (SideTasks tasks = new SideTasks()) {
+      if (!few) {
+        tasks.run(() -> assessments.prefetchNodes(source.cluster()));
+      }
+      // In a trial, Slurm's counts may be all that there is. But steps make sacct ten times slower,
+      // so for more than some users' jobs it pays to look for summaries first.
+      boolean trial = site.config().mayBeTrial();
+      if (!options.has("--steps") && !site.config().prometheus().isOff() && !(trial && few)) {
+        try (JobList found = source.find(query, Detail.LISTED)) {
+          if (!trial || SummaryFinder.anyInComments(found)) {
+            return new ListedJobs(site, assessments, query, false).add(found, groupOf, prepare);
+          }
         }
       }
-    }
-    try (JobList found = source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS))) {
-      return new ListedJobs(site, query, true).add(found, groupOf, prepare);
+      try (JobList found = source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS))) {
+        return new ListedJobs(site, assessments, query, true).add(found, groupOf, prepare);
+      }
     }
   }
 
@@ -86,13 +96,12 @@ final class ListedJobs {
           return steps;
         };
     Consumer<JobRecord> count = job -> leftOut += query.everyAttempt() ? 0 : job.earlierAttempts();
-    site.assessments()
-        .forEach(
-            jobs -> found.forEach(jobs.andThen(count)),
-            query::attempts,
-            Effort.STORED,
-            prepareBatch,
-            steps -> steps.forEach(Runnable::run));
+    assessments.forEach(
+        jobs -> found.forEach(jobs.andThen(count)),
+        query::attempts,
+        Effort.STORED,
+        prepareBatch,
+        steps -> steps.forEach(Runnable::run));
     return this;
   }
 

@@ -92,6 +92,17 @@ public record Assessments(
         summaries, prometheus, slurm, runaways, energy, estimates, deadline, clock, other);
   }
 
+  /**
+   * Asks for the nodes that estimates of energy will need, for a caller that has to wait for its
+   * jobs anyway. Whoever needs them later hears of any fault.
+   */
+  public void prefetchNodes(Optional<String> cluster) {
+    if (estimates) {
+      energy.ifPresent(
+          source -> source.inventories().orNone(cluster.orElseGet(slurm::localCluster)));
+    }
+  }
+
   public Assessment of(Attempt attempt, Effort effort) {
     return of(List.of(attempt), effort).getFirst();
   }

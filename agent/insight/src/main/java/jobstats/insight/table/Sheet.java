@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -67,12 +68,12 @@ public final class Sheet<T> {
   }
 
   private Line spelt(Function<Column<T>, Cell> cell) {
-    List<Cell> cells = new ArrayList<>(columns.size());
-    for (Column<T> column : columns) {
-      cells.add(cell.apply(column));
+    Cell[] cells = new Cell[columns.size()];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = cell.apply(columns.get(i));
     }
     return new Line(
-        format.line(cells),
+        format.line(Arrays.asList(cells)),
         order.map(column -> SortOrder.key(cell.apply(column))).orElse(Cell.UNKNOWN));
   }
 
