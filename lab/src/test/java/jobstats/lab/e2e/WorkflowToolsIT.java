@@ -23,7 +23,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * A real Snakemake and a real submitit run, are advised on, and run again with that advice. Slurm
- * measures their memory, and kills a task that takes more than it asked for.
+ * measures their memory, and kills a task that takes more than it asked for. Each task lasts over a
+ * minute, as its counts of a shorter step are no ground for a cut.
  */
 @Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
@@ -64,12 +65,12 @@ class WorkflowToolsIT {
         rule small:
             output: "small.{sample}"
             resources: mem_mb=8000, runtime=60
-            shell: "sleep 11; touch {output}"
+            shell: "sleep 61; touch {output}"
 
         rule large:
             output: "large.{sample}"
             resources: mem_mb=4000, runtime=60
-            shell: "python3 -c 'import time; held = b\\"x\\" * (900 << 20); time.sleep(11)'; touch {output}"
+            shell: "python3 -c 'import time; held = b\\"x\\" * (900 << 20); time.sleep(61)'; touch {output}"
         """);
     String snakemake =
         "snakemake --slurm --jobs 4 --forceall --default-resources slurm_account=materials"
@@ -104,7 +105,7 @@ class WorkflowToolsIT {
         executor = submitit.AutoExecutor(folder="logs")
         executor.update_parameters(mem_gb=16, timeout_min=60, slurm_partition="main")
         %s
-        for job in executor.map_array(time.sleep, [11, 11, 11]):
+        for job in executor.map_array(time.sleep, [61, 61, 61]):
             job.result()
         """;
     Files.writeString(work.resolve("sweep.py"), program.formatted(""));
