@@ -170,11 +170,7 @@ public final class Diagnosis {
 
   /** The main cause among those that the rules name. */
   public Waste waste() {
-    return rules().stream()
-        .map(Rule::waste)
-        .filter(waste -> waste != Waste.NONE)
-        .min(Comparator.naturalOrder())
-        .orElse(Waste.NONE);
+    return site.rules().waste(new Facts(this));
   }
 
   /** The standstill, if the rules blame that and not a lack of time for the job's timeout. */

@@ -1,6 +1,8 @@
 package jobstats.insight.diagnosis;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +30,11 @@ public final class Rules {
   private static final Rules BUILT_IN = changedBy(Map.of());
 
   private final List<Rule> rules;
+  private final List<Rule> ofWaste;
 
   private Rules(List<Rule> rules) {
     this.rules = rules;
+    this.ofWaste = ofWaste(rules);
   }
 
   /** The site's rules; a {@link Failure} with the file and line if one is broken. */
@@ -57,6 +61,32 @@ public final class Rules {
   }
 
   List<Rule> applying(Facts facts) {
+    return applying(rules, facts);
+  }
+
+  /** The main cause among those that the applying rules name. */
+  Waste waste(Facts facts) {
+    return applying(ofWaste, facts).stream()
+        .map(Rule::waste)
+        .filter(waste -> waste != Waste.NONE)
+        .min(Comparator.naturalOrder())
+        .orElse(Waste.NONE);
+  }
+
+  /** Usage asks every job for its waste, so only the rules that name one or can silence those. */
+  private static List<Rule> ofWaste(List<Rule> rules) {
+    Set<String> groups = new HashSet<>();
+    List<Rule> needed = new ArrayList<>();
+    for (Rule rule : rules.reversed()) {
+      if (rule.waste() != Waste.NONE || !Collections.disjoint(rule.groups(), groups)) {
+        rule.groups().stream().findFirst().ifPresent(groups::add);
+        needed.addFirst(rule);
+      }
+    }
+    return needed;
+  }
+
+  private static List<Rule> applying(List<Rule> rules, Facts facts) {
     Set<String> groups = new HashSet<>();
     List<Rule> applying = new ArrayList<>();
     for (Rule rule : rules) {

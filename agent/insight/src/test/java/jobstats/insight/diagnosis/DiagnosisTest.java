@@ -55,6 +55,17 @@ class DiagnosisTest {
   }
 
   @Test
+  void aRuleWithoutACauseSilencesThoseOfItsGroupAndIsSilencedToo() {
+    String rules =
+        "second: {message: B., group: [x, y]}\n  third: {message: C., group: y, waste: low_cpu}";
+    configure(rules);
+    assertThat(gpuAt(90).waste()).isEqualTo(Waste.NONE);
+
+    configure("first: {message: A., group: x}\n  " + rules);
+    assertThat(gpuAt(90).waste()).isEqualTo(Waste.LOW_CPU);
+  }
+
+  @Test
   void incompleteDataHasNoCauseAndNoColour() {
     MadeRun run = new MadeRun();
     run.busy = new double[] {0.1};
