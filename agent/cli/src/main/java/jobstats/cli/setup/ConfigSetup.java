@@ -30,11 +30,16 @@ final class ConfigSetup {
     this.file = Path.of(config.where());
   }
 
-  /** Whether nobody has written the file, or changed the copy of the example. */
+  /** Whether nobody has written the file, or changed a value in the copy of the example. */
   boolean isUntouched() {
     Path example = ConfigFile.tree().resolve("share/config.example.yaml");
     return Files.notExists(file)
-        || (Files.exists(example) && ThisHost.read(file).equals(ThisHost.read(example)));
+        || (Files.exists(example)
+            && new YamlEditor(text(file)).saysTheSameAs(new YamlEditor(text(example))));
+  }
+
+  private static String text(Path yaml) {
+    return TextFile.read(yaml, 4 << 20);
   }
 
   void set(String key, String value) {
@@ -80,7 +85,7 @@ final class ConfigSetup {
             edited("").strip(),
             ThisHost.mayWrite(file),
             () -> {
-              String text = edited(Files.exists(file) ? TextFile.read(file, 4 << 20) : "");
+              String text = edited(Files.exists(file) ? text(file) : "");
               Config.of(Optional.of(file), YamlFile.parse(text, file.toString()));
               host.write(file, text.getBytes(UTF_8), "rw-r--r--", Optional.empty());
             }));

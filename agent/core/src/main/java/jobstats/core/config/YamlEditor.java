@@ -30,6 +30,13 @@ public record YamlEditor(String text) {
     return checked(set(root(), List.of(key.split("\\.", -1)), value, true), key, value, false);
   }
 
+  /** Whether the two differ only in comments and layout. */
+  public boolean saysTheSameAs(YamlEditor other) {
+    return new YamlOutline(root())
+        .under(List.of())
+        .equals(new YamlOutline(other.root()).under(List.of()));
+  }
+
   /** Puts an item first in the list under a top-level key. */
   public YamlEditor prepend(String key, String item) {
     Optional<Node> value = root().flatMap(root -> entry(root, key)).map(NodeTuple::getValueNode);

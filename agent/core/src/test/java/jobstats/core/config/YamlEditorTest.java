@@ -110,4 +110,11 @@ class YamlEditorTest {
     assertThat(new YamlEditor("jobs: &j\n  b: *j\n").prepend("jobs", "new").text())
         .startsWith("jobs: [new]");
   }
+
+  @Test
+  void commentsAndLayoutSayNothing() {
+    YamlEditor plain = new YamlEditor("a: {b: 1}");
+    assertThat(plain.saysTheSameAs(new YamlEditor("# Why.\na:\n  b: '1'\n"))).isTrue();
+    assertThat(plain.saysTheSameAs(new YamlEditor("a: {b: 2}"))).isFalse();
+  }
 }
