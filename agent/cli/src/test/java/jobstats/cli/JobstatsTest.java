@@ -17,8 +17,7 @@ class JobstatsTest {
     Run run = Run.of("--help");
     assertThat(run.status()).isZero();
     assertThat(run.out()).contains("Examples:", "--json", "decode");
-    assertThat(Run.of("decode", "-h").out())
-        .contains("Usage: jobstats decode", "admincomment%1000");
+    assertThat(Run.of("decode", "-h").out()).contains("Usage: jobstats decode", "-o admincomment");
   }
 
   @Test

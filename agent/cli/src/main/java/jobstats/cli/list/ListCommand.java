@@ -42,7 +42,9 @@ public final class ListCommand implements Subcommand {
             "Print only the first N lines. Without --sort, those that wasted the most core-hours.",
             "--top")
         .flag("Give each task of an array its own line in the table too.", "--all-tasks")
-        .flag("Use Slurm's own counts for jobs without a summary. This is slower.", "--steps");
+        .flag(
+            "For jobs without a summary, use what Slurm counted of their steps. This is slower.",
+            "--steps");
     FormatOption.describe(help)
         .examples(
             "jobstats list --top 10",

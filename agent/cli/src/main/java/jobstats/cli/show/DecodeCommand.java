@@ -33,7 +33,7 @@ public final class DecodeCommand implements Subcommand {
             "0..*",
             "A summary, with or without JS1:. By default, all that are on standard input.")
         .examples(
-            "sacct -X -j 4711 -o admincomment%1000 | jobstats decode",
+            "sacct -X -n -P -j 4711 -o admincomment | jobstats decode",
             "jobstats 4711 -b | jobstats decode");
   }
 

@@ -50,7 +50,7 @@ public final class SetUpCheck {
           examine(job)
               .map(
                   cause ->
-                      "no job on %s is marked JS1:None, as the set-up is wrong or unproven: %s"
+                      "no job on %s is marked JS1:None, as Prometheus may not know this cluster: %s"
                           .formatted(jobs.cluster(), cause));
       decided = true;
     }
