@@ -102,7 +102,7 @@ class PassIT {
     Run run = cluster.ingest();
 
     assertThat(run.exit()).isOne();
-    assertThat(run.err()).hasLineCount(1).contains("the set-up is wrong");
+    assertThat(run.err()).hasLineCount(1).contains("may not know this cluster");
     assertThat(cluster.comments()).isEmpty();
   }
 

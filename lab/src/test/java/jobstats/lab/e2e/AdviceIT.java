@@ -366,10 +366,10 @@ class AdviceIT {
         summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);
     LAB.sql(
         ("SET sql_mode = ''; INSERT INTO %s SET id_job = %d, id_user = %d, job_name = '%s',"
-             + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
-             + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
-             + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
-             + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
+                + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
+                + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
+                + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
+                + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
             .formatted(LAB.jobTable(), id, uid, name, line, start, start + seconds, summary));
     return id;
   }
@@ -483,6 +483,11 @@ class AdviceIT {
     Path script = script("association", List.of("-p plain -A group --time=60 --mem=10G"));
     long id = Long.parseLong(sbatch(script).checked().strip());
     ran(id, allocation(id), new Work(1, 0, 0.7), 0);
+    long others = Long.parseLong(sbatch(script("others", List.of("-p plain"))).checked().strip());
+    ran(others, allocation(others), new Work(1, 0, 0.7), 0);
+    LAB.sql(
+        "UPDATE %s SET id_assoc = 0, id_user = 65534 WHERE id_job = %d"
+            .formatted(LAB.jobTable(), others));
     Map.of(6, "--time=01:40:00", 11, "--mem=13G")
         .forEach(
             (state, line) -> {
@@ -491,6 +496,10 @@ class AdviceIT {
                       .formatted(LAB.jobTable(), state, id));
               assertThat(lines(SITE.jobstats(Long.toString(id)).checked()))
                   .containsExactly("#SBATCH " + line);
+              // For several users, one call reads all their associations.
+              Run both = SITE.jobstats(Long.toString(id), Long.toString(others), "--debug");
+              assertThat(lines(both.checked())).contains("#SBATCH " + line);
+              assertThat(both.err()).containsOnlyOnce("flags=assoc");
             });
   }
 

@@ -3,6 +3,7 @@ package jobstats.cli.report;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import jobstats.cli.command.Site;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.accounting.JobRepository;
@@ -53,6 +54,7 @@ final class JobAdvisers implements AutoCloseable {
   }
 
   Adviser of(List<Attempt> jobs) {
+    cluster.expectUsers(jobs.stream().map(job -> job.details().user()).collect(Collectors.toSet()));
     return new Adviser(runsOf(jobs), cluster, () -> GpuCatalogue.of(site.config()));
   }
 

@@ -9,18 +9,24 @@ import java.util.stream.Stream;
 /**
  * The associations and QOS whose limits bind one user's jobs in one account, in the order in which
  * Slurm looks at them. Advice and the reasons for a wait both go by this.
+ *
+ * @param inAccount gives an account's own association, and those of the user in it
  */
-public record LimitHolders(QueueQueries slurm, String user, String account) {
+public record LimitHolders(
+    QueueQueries slurm, String account, Function<String, List<LimitRecord>> inAccount) {
   private static final int DEEPEST_TREE = 12;
+
+  /** Asks for one account at a time. */
+  public static LimitHolders of(QueueQueries slurm, String user, String account) {
+    return new LimitHolders(slurm, account, name -> slurm.associations(name, user));
+  }
 
   /**
    * The user's associations in the account, of which each partition can have its own. They have
    * inherited all limits but those on groups.
    */
   public List<LimitRecord> own() {
-    return slurm.associations(account, user).stream()
-        .filter(one -> !one.get("UserName").isEmpty())
-        .toList();
+    return inAccount.apply(account).stream().filter(one -> !one.get("UserName").isEmpty()).toList();
   }
 
   /**
@@ -32,7 +38,7 @@ public record LimitHolders(QueueQueries slurm, String user, String account) {
         name ->
             name.isEmpty() || !readable.test(name)
                 ? Optional.empty()
-                : slurm.associations(name, user).stream()
+                : inAccount.apply(name).stream()
                     .filter(one -> one.get("UserName").isEmpty())
                     .findFirst();
     return Stream.iterate(

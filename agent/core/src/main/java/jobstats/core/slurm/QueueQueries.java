@@ -2,6 +2,7 @@ package jobstats.core.slurm;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,10 +135,16 @@ public final class QueueQueries {
 
   /** The account's own association, and those of the user in it. */
   public List<LimitRecord> associations(String account, String user) {
-    return show("assoc_mgr", "flags=assoc", "accounts=" + account, "users=" + user)
-        .filter(line -> line.startsWith("ClusterName="))
-        .map(LimitRecord::new)
-        .toList();
+    return records(show("assoc_mgr", "flags=assoc", "accounts=" + account, "users=" + user));
+  }
+
+  /** Every account's own association, and those of the users. */
+  public List<LimitRecord> associations(Collection<String> users) {
+    return records(show("assoc_mgr", "flags=assoc", "users=" + String.join(",", users)));
+  }
+
+  private static List<LimitRecord> records(Stream<String> lines) {
+    return lines.filter(line -> line.startsWith("ClusterName=")).map(LimitRecord::new).toList();
   }
 
   /** Whether {@code PrivateData} has this word, or may have it. */

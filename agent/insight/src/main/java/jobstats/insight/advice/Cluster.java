@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -41,6 +42,8 @@ public final class Cluster {
   private @Nullable List<Partition> partitions;
   private @Nullable Map<String, LimitRecord> qos;
   private @Nullable Inventory nodes;
+  private Set<String> expectedUsers = Set.of();
+  private @Nullable Map<String, List<LimitRecord>> byAccount;
 
   /** Naming the local cluster would cost each question an exchange with slurmdbd. */
   public Cluster(Slurm slurm, Optional<String> name, Supplier<Inventory> inventory) {
@@ -109,8 +112,36 @@ public final class Cluster {
     return allQos().values().stream().anyMatch(one -> MINIMUM.matcher(one.line()).find());
   }
 
-  LimitHolders limitHolders(JobOwner owner) {
-    return new LimitHolders(new QueueQueries(this::ask, name), owner.user(), owner.account());
+  /** If there are several, the controller is asked once for the associations of them all. */
+  public synchronized void expectUsers(Set<String> users) {
+    expectedUsers = users.size() > 1 ? new TreeSet<>(users) : Set.of();
+    byAccount = null;
+  }
+
+  synchronized LimitHolders limitHolders(JobOwner owner) {
+    QueueQueries queries = new QueueQueries(this::ask, name);
+    if (!expectedUsers.contains(owner.user())) {
+      return LimitHolders.of(queries, owner.user(), owner.account());
+    }
+    return new LimitHolders(
+        queries,
+        owner.account(),
+        account ->
+            associations(queries, account).stream()
+                .filter(
+                    one ->
+                        one.get("UserName").isEmpty()
+                            || one.get("UserName").equalsIgnoreCase(owner.user()))
+                .toList());
+  }
+
+  private synchronized List<LimitRecord> associations(QueueQueries queries, String account) {
+    if (byAccount == null) {
+      byAccount =
+          queries.associations(expectedUsers).stream()
+              .collect(Collectors.groupingBy(one -> one.get("Account").toLowerCase(Locale.ROOT)));
+    }
+    return byAccount.getOrDefault(account.toLowerCase(Locale.ROOT), List.of());
   }
 
   /**

@@ -161,7 +161,7 @@ record LimitFinder(WaitContext context, LimitReason reason) {
   }
 
   private LimitHolders holders() {
-    return new LimitHolders(context.slurm(), context.job().user(), context.job().account());
+    return LimitHolders.of(context.slurm(), context.job().user(), context.job().account());
   }
 
   /** Those of the reason's kind, on resources that the job needs. */
