@@ -59,8 +59,8 @@ final class Backlog implements AutoCloseable {
   }
 
   /**
-   * Races a whole pass, with the JVM's start, against Prometheus handing over the same samples, one
-   * query after another, to a reader that drops them.
+   * Races a whole pass, with its start, against Prometheus handing over the same samples, one query
+   * after another, to a reader that drops them.
    */
   Race againstFloor(int rounds) {
     List<String> queries = queriesOfAPass();

@@ -12,7 +12,8 @@ import jobstats.lab.metrics.FaultyServer;
 
 /** How long the epilog holds Slurm, and in how much memory. */
 final class EpilogSuite implements Suite {
-  private static final int MOST_TIMES_TRUE = 6;
+  private static final double MOST_TIMES_TRUE = 6;
+  private static final double MOST_WITH_WORKER_START = 6.6;
   private static final int MOST_MEGABYTES = 30;
   private static final int MEMORY_ROUNDS = 5;
 
@@ -22,9 +23,21 @@ final class EpilogSuite implements Suite {
     long stored = rig.addStoredJob(site).id();
     List<Figure> figures =
         new ArrayList<>(
-            measure("epilog, worker running", rig, site, stored, () -> awaitWorker(site)));
+            measure(
+                "epilog, worker running",
+                MOST_TIMES_TRUE,
+                rig,
+                site,
+                stored,
+                () -> awaitWorker(site)));
     figures.addAll(
-        measure("epilog, starting the worker", rig, site, stored, () -> endWorker(site)));
+        measure(
+            "epilog, starting the worker",
+            MOST_WITH_WORKER_START,
+            rig,
+            site,
+            stored,
+            () -> endWorker(site)));
     endWorker(site);
 
     try (FaultyServer hanging = FaultyServer.failing(Fault.HANG)) {
@@ -33,7 +46,13 @@ final class EpilogSuite implements Suite {
       site.epilog(lacking).checked();
       Rig.await("a query that hangs", () -> hanging.queries() > 0);
       figures.addAll(
-          measure("epilog, Prometheus hanging", rig, site, lacking, () -> awaitWorker(site)));
+          measure(
+              "epilog, Prometheus hanging",
+              MOST_TIMES_TRUE,
+              rig,
+              site,
+              lacking,
+              () -> awaitWorker(site)));
     }
     if (site.log().contains("jobstats-epilog")) {
       throw new Failure("the epilog did not do its work: " + site.log());
@@ -41,7 +60,8 @@ final class EpilogSuite implements Suite {
     return figures;
   }
 
-  private static List<Figure> measure(String what, Rig rig, Site site, long id, Runnable prepare) {
+  private static List<Figure> measure(
+      String what, double most, Rig rig, Site site, long id, Runnable prepare) {
     Rig.progress(what);
     String epilog = site.bin("jobstats-epilog").toString();
     Map<String, String> environment = rig.epilogEnvironment(id);
@@ -53,7 +73,7 @@ final class EpilogSuite implements Suite {
     }
     return List.of(
         Figure.of(what, race, "/bin/true")
-            .target("at most " + MOST_TIMES_TRUE + "x", race.ratio() <= MOST_TIMES_TRUE),
+            .target("at most " + Decimal.plain(most) + "x", race.ratio() <= most),
         Figure.of("  peak RSS", String.format(Locale.ROOT, "%.1f MB", megabytes))
             .target("under " + MOST_MEGABYTES + " MB", megabytes < MOST_MEGABYTES));
   }

@@ -137,10 +137,9 @@ final class ListSuite implements Suite {
 
   /** The peak is read from /proc, as the kernel's figure at exit would be sacct's, the child's. */
   private static Trial trial(List<String> command, Lab lab, Path output) {
+    Path errors = output.resolveSibling("list.err");
     ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .redirectOutput(output.toFile())
-            .redirectError(ProcessBuilder.Redirect.INHERIT);
+        new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile());
     builder.environment().clear();
     builder.environment().putAll(lab.environment());
     try {
@@ -154,7 +153,7 @@ final class ListSuite implements Suite {
         }
       }
       if (process.exitValue() != 0) {
-        throw new Failure(command + " failed with exit status " + process.exitValue());
+        throw new Failure(command + " failed: " + Files.readString(errors));
       }
       return new Trial(Duration.ofNanos(System.nanoTime() - began), peak);
     } catch (IOException | InterruptedException e) {
