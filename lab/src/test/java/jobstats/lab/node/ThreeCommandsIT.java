@@ -152,17 +152,10 @@ class ThreeCommandsIT {
               "for core in 1 2; do timeout "
                   + seconds
                   + " sh -c \"while :; do :; done\" & done; wait");
-      double stored = figures(id).get("nodes/node1/total_time");
-      String[] slurm =
-          node.shell("sacct -n -P -o totalcpu -j " + id)
-              .lines()
-              .findFirst()
-              .orElseThrow()
-              .split(":", -1);
 
-      assertThat(stored)
+      assertThat(figures(id).get("nodes/node1/total_time"))
           .as("%s s", seconds)
-          .isCloseTo(60 * Double.parseDouble(slurm[0]) + Double.parseDouble(slurm[1]), within(1.0));
+          .isCloseTo(slurmsCpuSeconds(id), within(1.0));
     }
   }
 
@@ -327,6 +320,40 @@ class ThreeCommandsIT {
         .doesNotContain("node1");
     assertThat(node.shell("jobstats setup --yes"))
         .contains("Changes made: 0. Steps left to you: 0.");
+  }
+
+  /** An allocation without a batch step is what a job's other nodes see. */
+  @Test
+  @Order(10)
+  void withoutContainTheCgroupsOfAllStepsAreAddedUp() {
+    node.shell("sed -i /^PrologFlags/d /etc/slurm/slurm.conf; systemctl restart slurmctld slurmd");
+    node.await("sinfo", "idle");
+    assertThat(node.shell("scontrol show config | grep ^PrologFlags")).doesNotContain("Contain");
+
+    String id =
+        node.as(
+            "alice",
+            "salloc -Q -n1 sh -c 'for n in 1 2 3 4 5 6; do srun timeout 6 sha1sum /dev/zero"
+                + " 2>/dev/null; sleep 2; done; echo $SLURM_JOB_ID'");
+
+    assertThat(figures(id).get("nodes/node1/total_time"))
+        .isGreaterThan(12)
+        .isCloseTo(slurmsCpuSeconds(id), within(2.0));
+    assertThat(
+            node.shell(
+                "curl -s 127.0.0.1:9090/api/v1/query --data-urlencode"
+                    + " 'query=last_over_time(jobstats_job_carried[10m])'"))
+        .contains("\"jobid\":\"" + id + "\"");
+  }
+
+  private static double slurmsCpuSeconds(String id) {
+    String[] time =
+        node.shell("sacct -n -P -o totalcpu -j " + id)
+            .lines()
+            .findFirst()
+            .orElseThrow()
+            .split(":", -1);
+    return 60 * Double.parseDouble(time[0]) + Double.parseDouble(time[1]);
   }
 
   private static OtherMemory otherMemory(String id) {
