@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import jobstats.core.config.Decimal;
 import jobstats.core.fault.Failure;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
