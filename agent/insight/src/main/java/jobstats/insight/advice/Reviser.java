@@ -304,9 +304,12 @@ final class Reviser {
       remarks.put(
           Aspect.TIME,
           where
-              + Figures.duration(seconds)
-              + " is the most there is for this job. Beyond that, split the work, or save its state"
-              + " and go on in another job.");
+              + Figures.duration(best.seconds())
+              + " is the most there is for this job"
+              + (seconds > best.seconds()
+                  ? ", though it asks for " + Figures.duration(seconds)
+                  : "")
+              + ". Beyond that, split the work, or save its state and go on in another job.");
     }
     mostBytes = Math.max(bytes, best.bytes());
     layout.moveTo(best.partition());

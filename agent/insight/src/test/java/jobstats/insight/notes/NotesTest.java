@@ -166,6 +166,21 @@ class NotesTest {
     assertThat(only(notes).message()).contains(words);
   }
 
+  @Test
+  void aRequestAboveTheLimitIsNotCalledTheLimit() {
+    cluster.partitions = "main Nodes=n0 MaxTime=2:00:00";
+    List<Note> notes =
+        notes(
+            "-c8",
+            run -> {
+              run.state = JobState.TIMEOUT;
+              run.seconds = 5 * 3600 + 20;
+              run.limit = 5 * 3600;
+            });
+    assertThat(only(notes).message())
+        .contains("02:00:00 is the most there is for this job, though it asks for 05:00:00.");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
