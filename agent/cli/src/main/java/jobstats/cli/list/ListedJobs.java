@@ -130,7 +130,9 @@ final class ListedJobs {
   void explain(Log log) {
     Totals totals = total();
     if (totals.jobs() == 0) {
-      log.info("no job that has started matches. Look further back with -S, as in -S now-30days.");
+      log.info(
+          "no job that has started matches. Pending jobs are not listed, and -S looks further"
+              + " back.");
     }
     Stream.concat(totals.usageGap().stream(), totals.energyGaps().stream())
         .forEach(gap -> log.info("the " + gap));

@@ -60,8 +60,8 @@ public final class UsageCommand implements Subcommand {
     Selection.describeOwners(help)
         .option(
             "TIME",
-            "The period's start, such as 2026-03-01 or now-2weeks. The default is 30 days before"
-                + " its end.",
+            "The period's start, such as 2026-03-01 or now-2weeks. The default is the first"
+                + " midnight of its last 30 days.",
             "-S",
             "--starttime")
         .option(
