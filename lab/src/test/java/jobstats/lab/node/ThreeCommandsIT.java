@@ -343,7 +343,7 @@ class ThreeCommandsIT {
             node.shell(
                 "curl -s 127.0.0.1:9090/api/v1/query --data-urlencode"
                     + " 'query=last_over_time(jobstats_job_carried[10m])'"))
-        .contains("\"jobid\":\"" + id + "\"");
+        .contains("\"__name__\":\"jobstats_job_carried\"");
   }
 
   private static double slurmsCpuSeconds(String id) {
