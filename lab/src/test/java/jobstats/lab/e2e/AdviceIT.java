@@ -366,10 +366,10 @@ class AdviceIT {
         summary(Allocation.parse("cpu=1,mem=64G,node=1", 1), new Work(1, 0, 0), gigabytes * GB);
     LAB.sql(
         ("SET sql_mode = ''; INSERT INTO %s SET id_job = %d, id_user = %d, job_name = '%s',"
-                + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
-                + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
-                + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
-                + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
+             + " submit_line = '%s', time_submit = %d, time_eligible = %<d, time_start = %<d,"
+             + " time_end = %d, timelimit = 1440, state = 3, cpus_req = 1, tres_alloc ="
+             + " '1=1,2=65536,4=1', nodes_alloc = 1, nodelist = 'n1', `partition` = 'plain', id_qos"
+             + " = 1, het_job_offset = 0xfffffffe, admin_comment = '%s'")
             .formatted(LAB.jobTable(), id, uid, name, line, start, start + seconds, summary));
     return id;
   }
