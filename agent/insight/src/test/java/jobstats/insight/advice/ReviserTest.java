@@ -128,16 +128,7 @@ class ReviserTest {
     cluster.partitions = "main Nodes=n0 " + partitions;
     cluster.config = "SLURM_VERSION = " + version;
 
-    assertThat(
-            lines(
-                advise(
-                    "-c8 --mem=32G -t 240 -q " + qos,
-                    run -> {
-                      run.state = JobState.TIMEOUT;
-                      run.seconds = 14_400;
-                      run.limit = 14_400;
-                    })))
-        .isEqualTo(lines);
+    assertThat(linesAfterATimeout(qos)).isEqualTo(lines);
   }
 
   @ParameterizedTest
@@ -158,16 +149,7 @@ class ReviserTest {
     cluster.partitions = "main Nodes=n0; b Nodes=n0";
     cluster.userLimits = user;
     cluster.parentLimits = parent;
-    assertThat(
-            lines(
-                advise(
-                    "-c8 --mem=32G -t 240 -q " + qos,
-                    run -> {
-                      run.state = JobState.TIMEOUT;
-                      run.seconds = 14_400;
-                      run.limit = 14_400;
-                    })))
-        .isEqualTo(lines);
+    assertThat(linesAfterATimeout(qos)).isEqualTo(lines);
   }
 
   @ParameterizedTest
@@ -264,5 +246,16 @@ class ReviserTest {
     return advice.changes().stream()
         .map(change -> change.word().orElse("no " + change.option().spelling()))
         .collect(Collectors.joining(" "));
+  }
+
+  private String linesAfterATimeout(String qos) {
+    return lines(
+        advise(
+            "-c8 --mem=32G -t 240 -q " + qos,
+            run -> {
+              run.state = JobState.TIMEOUT;
+              run.seconds = 14_400;
+              run.limit = 14_400;
+            }));
   }
 }
