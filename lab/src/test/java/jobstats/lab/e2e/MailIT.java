@@ -53,6 +53,26 @@ class MailIT {
         .contains("Overall Utilization", " 75%]", "text/html");
   }
 
+  /** A task's row lacks its array if the task's end reaches slurmdbd before its start. */
+  @Test
+  void anArraysMailWaitsForEveryTaskThatRan() {
+    long array = lab().submit("exit 1", "--array=1-2");
+    String tasks = "FROM %s WHERE id_array_job = %d".formatted(lab().jobTable(), array);
+    soon().until(() -> lab().sql("SELECT id_job " + tasks + " AND time_end > 0").size() == 2);
+    long late =
+        Long.parseLong(
+            lab().sql("SELECT id_job " + tasks + " AND id_array_task = 1").getFirst().getFirst());
+    String update = "UPDATE %s SET id_array_job = %d, id_array_task = %d WHERE id_job = %d";
+    lab().sql(update.formatted(lab().jobTable(), 0, 0xfffffffeL, late));
+    List.of(array, late).forEach(task -> set(task, "admin_comment", STORED));
+
+    ended("Slurm Array Summary Job_id=" + array + "_*", "SLURM_ARRAY_JOB_ID", array);
+    soon().during(Duration.ofSeconds(4)).until(() -> mailbox.mails().isEmpty());
+    lab().sql(update.formatted(lab().jobTable(), array, 1, late));
+
+    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("2 tasks failed");
+  }
+
   @Test
   void sendsWithoutASummaryWhenPrometheusIsDown() {
     site.set("prometheus.url", "http://127.0.0.1:" + FreePorts.block(1)).set("mail.wait", "1s");
@@ -128,16 +148,16 @@ class MailIT {
   }
 
   private void ended(long job) {
+    ended("Job " + job + " Ended", "SLURM_JOB_ID", job);
+  }
+
+  private void ended(String subject, String variable, long job) {
     Run run =
         lab()
             .run(
-                List.of(
-                    site.bin("jobstats-mail").toString(),
-                    "-s",
-                    "Job " + job + " Ended",
-                    "one@example.org"),
+                List.of(site.bin("jobstats-mail").toString(), "-s", subject, "one@example.org"),
                 Map.of(
-                    "SLURM_JOB_ID",
+                    variable,
                     Long.toString(job),
                     "SLURM_CLUSTER_NAME",
                     lab().cluster(),

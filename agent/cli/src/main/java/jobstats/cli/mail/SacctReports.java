@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,8 @@ import jobstats.core.job.ClusterName;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
+import jobstats.core.slurm.QueueEntry;
+import jobstats.core.slurm.QueueQueries;
 import jobstats.core.store.CommentStore;
 import jobstats.insight.assessment.Effort;
 import jobstats.insight.assessment.SummaryLookup;
@@ -72,7 +75,12 @@ final class SacctReports implements ReportSource {
     try (site;
         JobList jobs = site.jobs(cluster).named(ids, Set.of(Detail.SUMMARY, Detail.OWNER))) {
       Map<String, Progress> progress = new HashMap<>();
-      jobs.forEach(job -> note(job, ids, progress));
+      Set<String> labels = new HashSet<>();
+      jobs.forEach(
+          job -> {
+            note(job, ids, progress);
+            labels.add(job.label());
+          });
       for (Request request : requests) {
         Notice notice = request.notice();
         JobId id = notice.job().orElseThrow();
@@ -80,7 +88,8 @@ final class SacctReports implements ReportSource {
         if (own == null || !notice.mayConcern(own.user())) {
           continue;
         }
-        if (own.started() && (request.overdue() || own.summarised())) {
+        boolean due = own.started() && (request.overdue() || own.summarised());
+        if (due && (!notice.wholeArray() || labels.containsAll(tasksThatRan(id, cluster)))) {
           // An array's last task has the array's number, so a task goes by its label.
           wanted.put(request, notice.wholeArray() ? id : new JobId(own.label()));
         } else if (!own.started() && own.ended()) {
@@ -98,6 +107,17 @@ final class SacctReports implements ReportSource {
       }
     }
     return letters;
+  }
+
+  /**
+   * The labels of those that the controller remembers. slurmdbd can hear seconds after a short
+   * task's end which array it belongs to, and a report would lack that task until then.
+   */
+  private List<String> tasksThatRan(JobId array, Optional<String> cluster) {
+    return QueueQueries.of(site.slurm(), cluster).jobs(array.text()).stream()
+        .filter(task -> !task.waits() && !task.state().equals("CANCELLED"))
+        .map(QueueEntry::label)
+        .toList();
   }
 
   private void note(JobRecord job, Set<JobId> ids, Map<String, Progress> progress) {
