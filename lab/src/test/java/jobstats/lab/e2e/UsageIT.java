@@ -246,6 +246,21 @@ class UsageIT {
   }
 
   @Test
+  @Order(4)
+  void sacctNarrowsACoordinatorsAnswerOnlyBeyondTheirAccounts() {
+    assertThat(coordinatorsUsage("chemistry").err()).doesNotContain("narrowed");
+    assertThat(coordinatorsUsage("chemistry").checked()).contains(BOB);
+    assertThat(coordinatorsUsage("chemistry,physics").err()).contains("was narrowed");
+  }
+
+  private static Run coordinatorsUsage(String accounts) {
+    String command =
+        "setpriv --reuid=%s --regid=nogroup --clear-groups %s usage --by user -A %s %s"
+            .formatted(COORDINATOR, alone.bin("jobstats"), accounts, SPRING);
+    return LAB.run(command.split(" ", -1));
+  }
+
+  @Test
   @Order(5)
   void theJobsPageHasTheJobsOfList() {
     for (String first : List.of("2026-02-28", "2026-03-04")) {

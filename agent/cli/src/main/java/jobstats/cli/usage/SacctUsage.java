@@ -8,6 +8,7 @@ import jobstats.cli.command.Selection;
 import jobstats.cli.command.Site;
 import jobstats.cli.web.WebClient;
 import jobstats.core.accounting.JobScope;
+import jobstats.core.posix.Self;
 import jobstats.core.slurm.AccountingRules;
 import jobstats.insight.usage.AccountTree;
 import jobstats.insight.usage.AccountingUsage;
@@ -48,7 +49,8 @@ final class SacctUsage {
     List<String> gaps = new ArrayList<>(selection.gaps(tree));
     purged(question.period()).ifPresent(gaps::add);
     gaps.addAll(selection.unknownAccounts(tree, tally));
-    boolean narrowed = !Selection.isOwn(selection.owners()) && !site.seesAllJobs();
+    boolean narrowed =
+        !Selection.isOwn(selection.owners()) && !site.seesAllJobs() && !coordinatesAll();
     caveats = new Caveats(gaps, Optional.of(Caveats.NARROWED_BY_SLURM).filter(_ -> narrowed));
   }
 
@@ -71,6 +73,12 @@ final class SacctUsage {
             capacity(),
             caveats)
         .html("");
+  }
+
+  private boolean coordinatesAll() {
+    List<String> accounts = selection.owners().accounts();
+    return !accounts.isEmpty()
+        && AccountingRules.coordinatedAccounts(site.slurm(), Self.uid()).containsAll(accounts);
   }
 
   /** Empty unless it was asked for, and the caller sees everyone's jobs. */

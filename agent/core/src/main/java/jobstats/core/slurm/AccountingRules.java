@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jobstats.core.accounting.JobScope;
 import jobstats.core.process.Getent;
 
 /** What slurmdbd lets users ask for. Its own settings say so, and not those of slurm.conf. */
@@ -76,6 +77,14 @@ public record AccountingRules(SlurmSettings settings) {
             .run()
             .lines()
             .anyMatch(TRUSTED_LEVELS::contains);
+  }
+
+  /** The accounts, with their sub-accounts, whose jobs sacct shows this user as a coordinator. */
+  public static List<String> coordinatedAccounts(Slurm slurm, long uid) {
+    return rows(slurm, List.of("user", "name=" + Getent.name(uid), "withcoord"), "Coordinators")
+        .stream()
+        .flatMap(row -> JobScope.items(row.getFirst()).stream())
+        .toList();
   }
 
   /** The names of the accounts or the like that sacctmgr shows the caller. */
