@@ -1,5 +1,7 @@
 package jobstats.cli.status;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,11 +23,6 @@ public final class PublicFile {
     } catch (IOException e) {
       throw Failure.of("cannot create " + directory, e);
     }
-    AtomicFile.replace(
-        file,
-        draft -> {
-          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-r--r--"));
-          Files.writeString(draft, text);
-        });
+    AtomicFile.replace(file, text.getBytes(UTF_8), "rw-r--r--");
   }
 }

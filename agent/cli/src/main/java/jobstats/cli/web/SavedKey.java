@@ -85,12 +85,7 @@ record SavedKey(String user, String key) {
     } catch (IOException e) {
       throw Failure.of("cannot make " + directory, e);
     }
-    AtomicFile.replace(
-        file,
-        draft -> {
-          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
-          Files.writeString(draft, user + ":" + key + "\n");
-        });
+    AtomicFile.replace(file, (user + ":" + key + "\n").getBytes(UTF_8), "rw-------");
   }
 
   String authorization() {

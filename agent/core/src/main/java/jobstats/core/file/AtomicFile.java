@@ -5,6 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
 import jobstats.core.fault.Failure;
 
@@ -20,6 +21,16 @@ public final class AtomicFile {
 
   public static void replace(Path file, String text) {
     replace(file, draft -> Files.writeString(draft, text));
+  }
+
+  /** With these permissions, such as {@code rw-------}, before it has any content. */
+  public static void replace(Path file, byte[] content, String permissions) {
+    replace(
+        file,
+        draft -> {
+          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(permissions));
+          Files.write(draft, content);
+        });
   }
 
   /** Like {@link #replace}, for a file that must not exist yet. */

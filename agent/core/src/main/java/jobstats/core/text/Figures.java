@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** Numbers as people read them, the same in every locale. */
@@ -83,7 +84,7 @@ public final class Figures {
   /** Such as {@code 2026-01-31 08:05}. */
   public static String minute(long epochSecond, ZoneId zone) {
     LocalDateTime time = LocalDateTime.ofInstant(Instant.ofEpochSecond(epochSecond), zone);
-    return time.toLocalDate() + " " + twoDigits(time.getHour()) + ":" + twoDigits(time.getMinute());
+    return time.toLocalDate() + " " + time.toLocalTime().truncatedTo(ChronoUnit.MINUTES);
   }
 
   /** For programs, such as {@code 2026-01-31T07:05:00Z}. */
@@ -136,10 +137,6 @@ public final class Figures {
       value /= 1000;
     }
     return significant(value, 3) + " " + units.get(unit);
-  }
-
-  private static String twoDigits(long value) {
-    return (value < 10 ? "0" : "") + value;
   }
 
   private static void setTwoDigits(byte[] text, int at, long value) {

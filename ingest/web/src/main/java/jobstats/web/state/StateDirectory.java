@@ -57,12 +57,7 @@ public final class StateDirectory {
   }
 
   public void write(String name, byte[] content) {
-    AtomicFile.replace(
-        directory.resolve(name),
-        draft -> {
-          Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
-          Files.write(draft, content);
-        });
+    AtomicFile.replace(directory.resolve(name), content, "rw-------");
   }
 
   public void delete(String name) {
