@@ -169,7 +169,7 @@ final class AdviceText {
   private static String replayed(Backtest.Score cuts, String what) {
     return cuts.advised() == 0
         ? ""
-        : "\nTaken from the first run on, such advice would have cut the %s of %s, and killed %s."
+        : "\nAdvice from each run's earlier runs alone would have cut the %s of %s, and killed %s."
             .formatted(
                 what,
                 Figures.count(cuts.advised(), "run"),

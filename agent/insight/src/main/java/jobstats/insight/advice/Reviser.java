@@ -184,9 +184,9 @@ final class Reviser {
               : Math.clamp(need, wanted, limit);
       remarks.put(
           Aspect.TIME,
-          "Its --signal can come "
+          "With --signal, Slurm can signal the job "
               + Figures.duration(lead)
-              + " before the limit, which has to allow for that.");
+              + " before its time limit, so the limit includes that time.");
     }
     if (wanted == limit) {
       return limit;

@@ -25,7 +25,7 @@ public record CountedUse(Attempt attempt, SlurmCounts counts) {
 
   /** A sentence on the part of some work that rests on these counts, such as "3 of 5 runs". */
   public static String noteOn(String part) {
-    return "Slurm's own counts give the use of " + part + "; " + EXACT_ADDS;
+    return "For " + part + ", the use is from Slurm's own counts; " + EXACT_ADDS;
   }
 
   /** Slurm counts a step only once it has ended. */

@@ -39,7 +39,7 @@ record LimitFinder(WaitContext context, LimitReason reason) {
     if (reason.isOnJobAlone() || limits.stream().anyMatch(this::isTooSmall)) {
       boolean timed = reason.subject().equals("wall") || !reason.minutes().isEmpty();
       return WaitCause.of(
-          "By itself it is over the limit that " + holder + " sets on " + noun + ".",
+          "This job alone asks for more than the limit that " + holder + " sets on " + noun + ".",
           Outlook.NEVER,
           (timed
                   ? "Shorten it with " + context.update("TimeLimit=...") + ", submit it again"

@@ -28,7 +28,7 @@ class ToolAdviserTest {
             },
             Optional.empty());
 
-    assertThat(remarks(task)).contains("Its --signal can come 00:01:30 before the limit");
+    assertThat(remarks(task)).contains("Slurm can signal the job 00:01:30 before its time limit");
     assertThat(task.settings().minutes().orElseThrow()).isEqualTo(10);
   }
 
