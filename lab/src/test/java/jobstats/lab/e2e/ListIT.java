@@ -8,7 +8,9 @@ import static jobstats.lab.e2e.SharedLab.siteForPastJobs;
 import static jobstats.lab.e2e.SharedLab.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.json.Json;
@@ -20,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code jobstats list} on real accounting. Each test has a partition name of its own. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -83,6 +87,31 @@ class ListIT {
         .containsExactly(1.0, 0.04, 0.001333);
     assertThat(json("--by", "account").getFirst().at("emissions_g").number()).hasValue(208.267);
     assertThat(list().checked()).endsWith(" ~1.041  ~208.3\n");
+  }
+
+  /** Its sizes last an hour each, on 8, 4 and 2 cores. */
+  @ParameterizedTest
+  @CsvSource({"0,1,", "1,2,", "2,3,", "2,4,completed"})
+  void aResizedJobCountsInFullWhicheverSizeLiesInThePeriod(int from, int until, String state) {
+    MadeJob large = MadeJob.lasting(3600).holding(2, 4, 0).with("state", 0x2000);
+    MadeJob middle = large.next(0, 3600).with("state", 0x2000);
+    for (MadeJob size : List.of(large, middle, middle.next(0, 3600).holding(1, 2, 0))) {
+      size.with("partition", partition).insert();
+    }
+    List<String> options =
+        new ArrayList<>(
+            List.of(
+                "-Suts" + (large.start + from * 3600L + 60),
+                "-Euts" + (large.start + until * 3600L - 60)));
+    Optional.ofNullable(state).ifPresent(one -> options.add("--state=" + one));
+
+    assertThat(json(options.toArray(String[]::new)))
+        .singleElement()
+        .extracting(
+            job -> job.at("core_hours").number().orElseThrow(),
+            job -> job.at("wait_seconds").number().orElseThrow(),
+            job -> job.at("state").text().orElseThrow())
+        .containsExactly(14.0, 5.0, "COMPLETED");
   }
 
   @Test
@@ -181,6 +210,15 @@ class ListIT {
               assertThat(jobs).hasSize(1);
               assertThat(jobs.getFirst().at("source").text()).hasValue("slurm");
             });
+  }
+
+  @Test
+  void anEndBeforeTheStartIsWrongUse() {
+    Run run = list("-E", "now-9days");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("give the start with -S too");
+    assertThat(list("-S", "now-1day", "-E", "now-2days").err()).contains("-E is before -S");
   }
 
   @Test

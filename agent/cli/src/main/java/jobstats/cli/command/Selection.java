@@ -75,6 +75,19 @@ public final class Selection {
   /** The jobs of the last 7 days, unless the options say otherwise. */
   public static JobQuery query(Options options, Instant now) {
     Set<JobId> ids = ids(options);
+    long from =
+        SpanTime.seconds(options, "--starttime", now)
+            .orElse(ids.isEmpty() ? now.getEpochSecond() - USUAL_SECONDS : 0);
+    long until =
+        SpanTime.seconds(options, "--endtime", now)
+            .map(end -> end == now.getEpochSecond() ? end + 1 : end)
+            .orElse(JobQuery.OPEN);
+    if (until < from) {
+      throw new WrongUse(
+          options.has("--starttime")
+              ? "-E is before -S."
+              : "-E is over 7 days ago, so give the start with -S too.");
+    }
     return new JobQuery(
         scope(options),
         ids,
@@ -84,11 +97,8 @@ public final class Selection {
                 items(options, "--state").stream()
                     .map(JobState::named)
                     .collect(Collectors.toSet())),
-        SpanTime.seconds(options, "--starttime", now)
-            .orElse(ids.isEmpty() ? now.getEpochSecond() - USUAL_SECONDS : 0),
-        SpanTime.seconds(options, "--endtime", now)
-            .map(end -> end == now.getEpochSecond() ? end + 1 : end)
-            .orElse(JobQuery.OPEN),
+        from,
+        until,
         options.has("--duplicates"));
   }
 

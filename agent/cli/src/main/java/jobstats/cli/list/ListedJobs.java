@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -58,6 +59,7 @@ final class ListedJobs {
     JobQuery query = Selection.query(options, site.clock().instant());
     Assessments assessments = site.assessments();
     boolean few = !query.scope().users().isEmpty() || !query.ids().isEmpty();
+    Set<Detail> details = Detail.plus(Detail.LISTED, Detail.OUTER_SIZES);
     try (SideTasks tasks = new SideTasks()) {
       if (!few) {
         tasks.run(() -> assessments.prefetchNodes(source.cluster()));
@@ -66,13 +68,13 @@ final class ListedJobs {
       // so for more than some users' jobs it pays to look for summaries first.
       boolean trial = site.config().mayBeTrial();
       if (!options.has("--steps") && !site.config().prometheus().isOff() && !(trial && few)) {
-        try (JobList found = source.find(query, Detail.LISTED)) {
+        try (JobList found = source.find(query, details)) {
           if (!trial || SummaryFinder.anyInComments(found)) {
             return new ListedJobs(site, assessments, query, false).add(found, groupOf, prepare);
           }
         }
       }
-      try (JobList found = source.find(query, Detail.plus(Detail.LISTED, Detail.COUNTS))) {
+      try (JobList found = source.find(query, Detail.plus(details, Detail.COUNTS))) {
         return new ListedJobs(site, assessments, query, true).add(found, groupOf, prepare);
       }
     }

@@ -24,6 +24,8 @@ public enum Detail {
   /** What was asked for, and the comment. */
   REQUEST,
   ENDING,
+  /** The sizes that a resized job had outside the query's span. */
+  OUTER_SIZES,
   /** Slurm's own counts, for which every step is read. */
   COUNTS,
   /** The same, with the steps themselves. */
@@ -40,7 +42,7 @@ public enum Detail {
 
   /** All that the job's own row says. */
   public static final Set<Detail> REPORTED =
-      Set.copyOf(EnumSet.complementOf(EnumSet.of(COUNTS, STEPS)));
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(OUTER_SIZES, COUNTS, STEPS)));
 
   public static Set<Detail> plus(Set<Detail> details, Detail... more) {
     return Stream.concat(details.stream(), Stream.of(more)).collect(Collectors.toSet());

@@ -50,6 +50,24 @@ public final class JobRecord {
     return new JobRecord(lines.stream().map(change).toList(), current);
   }
 
+  /** The same job, with those of these rows that are sizes before its first or after its last. */
+  public JobRecord withSizes(List<? extends AccountingRow> rows) {
+    List<? extends AccountingRow> known =
+        rows.stream().sorted(Comparator.comparingLong(AccountingRow::submitted)).toList();
+    List<AccountingRow> all = new ArrayList<>(lines);
+    for (AccountingRow row : known.reversed()) {
+      if (row.submitted() < all.getFirst().submitted() && resizedAt(row, all.getFirst()) > 0) {
+        all.addFirst(row);
+      }
+    }
+    for (AccountingRow row : known) {
+      if (row.submitted() > all.getLast().submitted() && resizedAt(all.getLast(), row) > 0) {
+        all.addLast(row);
+      }
+    }
+    return new JobRecord(all, current);
+  }
+
   /** As sacct prints it: {@code 7}, {@code 7_3}, {@code 7_[4-9]} or {@code 7+1}. */
   public String label() {
     return lines.getLast().label();

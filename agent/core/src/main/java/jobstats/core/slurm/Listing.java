@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Listing implements JobList {
   private final SacctOutput output;
   private final CutRows cut;
+  private final OuterSizes sizes;
   private final InstantSource clock;
   private final SpillBuffer bytes = new SpillBuffer();
   private final List<List<SpilledRows>> answers = new ArrayList<>();
@@ -31,7 +32,8 @@ final class Listing implements JobList {
   private long now;
   private volatile boolean lacksSluids;
 
-  Listing(SacctOutput output, CutRows cut, InstantSource clock) {
+  Listing(SacctOutput output, CutRows cut, OuterSizes sizes, InstantSource clock) {
+    this.sizes = sizes;
     this.cut = cut;
     this.output = output;
     this.clock = clock;
@@ -59,6 +61,7 @@ final class Listing implements JobList {
           if (!row.isStep()) {
             part.keys.add(row.idKey());
             cut.note(row, piece.query());
+            sizes.note(row);
             if (!lacksSluids && Sluid.parse(row.get(Field.SLUID)).isEmpty()) {
               lacksSluids = true;
             }
@@ -93,7 +96,7 @@ final class Listing implements JobList {
               Integer count = counts.isEmpty() ? null : counts.get(row.idKey());
               if (count == null) {
                 if (row.state() != JobState.REVOKED) {
-                  sink.accept(JobRecord.of(row));
+                  sink.accept(sizes.addedTo(JobRecord.of(row)));
                 }
                 return;
               }
@@ -101,7 +104,7 @@ final class Listing implements JobList {
               rows.add(row);
               if (rows.size() == count) {
                 gathering.remove(row.idKey());
-                JobRecord.of(rows).forEach(sink);
+                JobRecord.of(rows).forEach(job -> sink.accept(sizes.addedTo(job)));
               }
             });
     answers.forEach(calls -> SpilledRows.merge(calls, now, folder::add));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,11 +36,13 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
   @Override
   public JobList find(JobQuery query, Set<Detail> details) {
     List<Field> fields = Field.of(details, slurm);
+    boolean withOuterSizes = details.contains(Detail.OUTER_SIZES);
     // ROW_SLUID is needed only for a while after an upgrade.
-    Listing listing = read(query, fields.stream().filter(one -> one != Field.ROW_SLUID).toList());
+    Listing listing =
+        read(query, fields.stream().filter(one -> one != Field.ROW_SLUID).toList(), withOuterSizes);
     if (fields.contains(Field.ROW_SLUID) && listing.lacksSluids()) {
       listing.close();
-      listing = read(query, fields);
+      listing = read(query, fields, withOuterSizes);
     }
     return listing;
   }
@@ -48,7 +51,8 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
   public NamedJobs named(JobId id, Set<Detail> details, Consumer<JobRecord> preview) {
     QueryPiece piece = QueryPiece.whole(JobQuery.of(JobScope.ALL).withIds(List.of(id)));
     SacctOutput output = SacctOutput.of(SacctPreview.ordered(Field.of(details, slurm)));
-    Listing listing = new Listing(output, new CutRows(output.fields()), clock);
+    Listing listing =
+        new Listing(output, new CutRows(output.fields()), new OuterSizes(piece.query()), clock);
     try {
       SacctPreview call = new SacctPreview(output, preview);
       listing.add(
@@ -126,7 +130,7 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
             }
           });
     }
-    readAgain(cut, fields);
+    cut.readAgain(byId(fields));
     waiting
         .values()
         .forEach(rows -> JobRecord.of(rows.stream().map(cut::whole).toList()).forEach(sink));
@@ -140,14 +144,15 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
     folder.flush();
   }
 
-  private void readAgain(CutRows cut, List<Field> fields) {
-    cut.readAgain((byId, sink) -> rows(QueryPiece.whole(byId), fields, sink));
+  private BiConsumer<JobQuery, Consumer<SacctRow>> byId(List<Field> fields) {
+    return (query, sink) -> rows(QueryPiece.whole(query), fields, sink);
   }
 
-  private Listing read(JobQuery query, List<Field> fields) {
+  private Listing read(JobQuery query, List<Field> fields, boolean withOuterSizes) {
     SacctOutput output = SacctOutput.of(fields);
     CutRows cut = new CutRows(fields);
-    Listing listing = new Listing(output, cut, clock);
+    OuterSizes sizes = new OuterSizes(query);
+    Listing listing = new Listing(output, cut, sizes, clock);
     Function<QueryPiece, Listing.Part> ask =
         piece -> listing.read(piece, reading -> command(output, piece).run("", reading));
     try {
@@ -158,7 +163,10 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
           listing.add(QueryPiece.within(call, longestSpan(e), now()).stream().map(ask).toList());
         }
       }
-      readAgain(cut, fields);
+      cut.readAgain(byId(fields));
+      if (withOuterSizes) {
+        sizes.read(byId(fields));
+      }
     } catch (Failure e) {
       listing.close();
       throw e;

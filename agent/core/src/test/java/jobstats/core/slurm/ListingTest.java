@@ -47,7 +47,11 @@ class ListingTest {
   }
 
   private static Listing empty() {
-    return new Listing(new SacctOutput("|", FIELDS), new CutRows(FIELDS), InstantSource.system());
+    return new Listing(
+        new SacctOutput("|", FIELDS),
+        new CutRows(FIELDS),
+        new OuterSizes(JobQuery.of(JobScope.ALL)),
+        InstantSource.system());
   }
 
   private static Listing.Part part(Listing listing, QueryPiece piece, String... lines) {
