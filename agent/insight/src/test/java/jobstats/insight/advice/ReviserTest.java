@@ -26,11 +26,11 @@ class ReviserTest {
       textBlock =
           """
           -t 180                            | --time=00:40:00 | ''
-          -t 180 --signal=B:USR1@3600       | --time=01:45:00 | 01:01:00 before the limit
-          -t 180 --signal=TERM              | --time=00:45:00 | 00:02:00 before the limit
+          -t 180 --signal=B:USR1@3600       | --time=01:45:00 | 01:01:00 before its time limit
+          -t 180 --signal=TERM              | --time=00:45:00 | 00:02:00 before its time limit
           -t 180 --signal=TERM@0            | --time=00:40:00 | ''
-          -t 90 --signal=B:USR1@3600        | ''              | before the limit
-          -t 40 --signal=B:USR1@3600        | --time=01:45:00 | before the limit
+          -t 90 --signal=B:USR1@3600        | ''              | before its time limit
+          -t 40 --signal=B:USR1@3600        | --time=01:45:00 | before its time limit
           -t 180 --time-min=60              | --time=00:40:00 --time-min=00:40:00 | ''
           -t 180^#PBS -l walltime=4:00:00   | ''              | from the #PBS lines, over any #SBATCH line. Its runs call for 00:40:00
           -t 180 --time-min=9 --deadline=noon | ''            | --deadline
