@@ -135,13 +135,15 @@ class MailIT {
     Path bin = Files.createDirectory(site.tree().resolve("counting"));
     Files.writeString(
         bin.resolve("sacct"),
-        "#!/bin/sh\necho >>\"$0.calls\"\nexec "
+        "#!/bin/sh\n[ -e \"$0.up\" ] || exit 1\necho >>\"$0.calls\"\nexec "
             + Command.find("sacct").orElseThrow()
             + " \"$@\"\n");
     lab().run("chmod", "755", bin + "/sacct").checked();
-    site.set("slurm.bin_dir", bin);
+    site.set("slurm.bin_dir", bin).set("mail.wait", "10m");
 
+    // sacct is down until all mails wait, as its calls would else depend on how fast they come.
     LongStream.range(first, first + 1000).forEach(this::ended);
+    Files.createFile(bin.resolve("sacct.up"));
 
     assertThat(mailbox.awaitMails(1000)).hasSize(1000).allMatch(mail -> mail.contains(" 75%]"));
     assertThat(Files.readAllLines(bin.resolve("sacct.calls"))).hasSizeLessThan(60);

@@ -91,7 +91,10 @@ class WorkflowToolsIT {
           .as(jobs.toString())
           .isBetween((small ? 100 : 900) * MB, (small ? 2048 : 3072) * MB);
     }
-    assertThat(SITE.jobstats(jobs.getFirst().getFirst()).checked())
+    // Snakemake submits in any order, and only the small rule wastes enough memory for a note.
+    List<String> wasteful =
+        jobs.stream().filter(job -> job.get(1).contains("small")).findFirst().orElseThrow();
+    assertThat(SITE.jobstats(wasteful.getFirst()).checked())
         .contains("set-resources:")
         .doesNotContain("#SBATCH");
   }

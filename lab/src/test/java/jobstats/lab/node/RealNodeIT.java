@@ -169,7 +169,8 @@ class RealNodeIT {
     node.shell(
         "echo 'server: {database_option_file: /etc/jobstats/web-db.cnf}'"
             + " >>/etc/jobstats/config.yaml; systemctl enable --now jobstats-web");
-    node.await("ss -Hltn", ":8490");
+    // systemd holds the port long before the emulated server answers on it.
+    node.await("curl -si --max-time 20 http://127.0.0.1:8490/", "\\AHTTP/");
 
     String answers =
         node.as(

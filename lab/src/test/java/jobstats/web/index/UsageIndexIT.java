@@ -73,8 +73,8 @@ class UsageIndexIT {
     Json blind = awaitComplete();
     LAB.start(Daemon.SLURMDBD);
 
-    assertThat(List.of(blind.at("total").at("energy_kwh"), blind.at("total").at("used_core_hours")))
-        .containsOnly(Json.Word.NULL);
+    assertThat(blind.at("total").at("energy_kwh")).isEqualTo(Json.Word.NULL);
+    assertThat(blind.at("total").at("used_core_hours").number()).hasValue(8);
     soon().until(() -> total("energy_kwh") > 0 && total("used_core_hours") == 8);
   }
 
