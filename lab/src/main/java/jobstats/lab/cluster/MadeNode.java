@@ -306,6 +306,8 @@ public final class MadeNode implements AutoCloseable {
   @Override
   public void close() {
     if (process != null) {
+      // Under a launcher, the exporter is a child of this process.
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly().onExit().join();
     }
   }
