@@ -293,6 +293,21 @@ class StalePagesIT {
     assertThat(page.locator("tbody")).containsText(id + "_[");
   }
 
+  /** Slurm does not record that a task left the range if the rest is cancelled within seconds. */
+  @Test
+  void aCancelledRangeIsSettledEvenIfAccountingHasMoreTasksInIt() {
+    long id = LAB.submit("true", "--array=0-5", "--hold");
+    LAB.awaitRows(id, "is recorded", rows -> !rows.isEmpty());
+    LAB.run("scancel", id + "_3").checked();
+    assertThat(LAB.run("squeue", "-j", "" + id).checked()).contains("_[0-2,4-5]");
+    LAB.run("scancel", "" + id).checked();
+    LAB.awaitRows(id, "has ended", rows -> rows.getFirst().ended());
+    open("/jobs/" + id);
+
+    assertThat(page.locator("h1 + .badge")).hasText("Cancelled");
+    assertThat(page.locator("main")).hasAttribute("data-refresh", "0");
+  }
+
   @Test
   void aHeterogeneousJobIsCancelledWithAllItsComponents() {
     long id = LAB.submit("true", "--hold", "-n1", ":", "-n1");

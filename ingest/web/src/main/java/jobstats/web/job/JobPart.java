@@ -43,13 +43,24 @@ public record JobPart(String label, JobState state, JobState recorded, long star
     Map<String, JobPart> rows =
         recorded.stream()
             .collect(Collectors.toMap(JobPart::label, part -> part, (_, last) -> last));
+    List<JobPart> endedRanges =
+        recorded.stream().filter(part -> part.isRange() && part.isOver()).toList();
     for (QueueEntry entry : listed) {
       String label = entry.label().replaceFirst("%\\d+", "");
-      JobPart row =
-          rows.getOrDefault(label, new JobPart(label, JobState.UNKNOWN, JobState.UNKNOWN, 0, 0));
+      JobPart row = rows.containsKey(label) ? rows.get(label) : rowless(label, endedRanges);
       parts.put(label, row.in(row.stateGiven(entry)));
     }
     return parts.values().stream().sorted(BY_NUMBER).toList();
+  }
+
+  /** A range that is cancelled soon after it has shrunk keeps its earlier tasks in accounting. */
+  private static JobPart rowless(String label, List<JobPart> endedRanges) {
+    JobPart unknown = new JobPart(label, JobState.UNKNOWN, JobState.UNKNOWN, 0, 0);
+    return endedRanges.stream()
+        .filter(range -> unknown.isRange() && range.tasks().includes(unknown.firstTask()))
+        .findFirst()
+        .map(range -> new JobPart(label, range.state, range.recorded, range.start, range.end))
+        .orElse(unknown);
   }
 
   public TaskLabel tasks() {
