@@ -74,7 +74,7 @@ public final class MadeNode implements AutoCloseable {
             .strip());
   }
 
-  /** Has the exporter started through {@code command}, which must exec it. */
+  /** Has the exporter started through {@code command}. */
   public MadeNode under(List<String> command) {
     launcher = command;
     return this;
@@ -306,7 +306,7 @@ public final class MadeNode implements AutoCloseable {
   @Override
   public void close() {
     if (process != null) {
-      // Under a launcher, the exporter is a child of this process.
+      // Under a launcher, the exporter can be a child of this process.
       process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly().onExit().join();
     }
