@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jobstats.core.accounting.JobQuery;
-import jobstats.core.accounting.JobScope;
 import jobstats.core.job.JobId;
 
 /**
@@ -50,14 +49,9 @@ final class CutRows {
     return cut;
   }
 
-  /** {@code reader} gives each row of a query, with its steps. */
-  void readAgain(BiConsumer<JobQuery, Consumer<SacctRow>> reader) {
-    JobQuery.batches(ids::stream)
-        .forEach(
-            some ->
-                reader.accept(
-                    JobQuery.of(JobScope.ALL).withIds(some),
-                    row -> whole.replace(new Key(row), Optional.of(row))));
+  /** {@code reader} gives each row of some jobs, with its steps. */
+  void readAgain(BiConsumer<Set<JobId>, Consumer<SacctRow>> reader) {
+    reader.accept(ids, row -> whole.replace(new Key(row), Optional.of(row)));
   }
 
   /** The row with all its steps. */

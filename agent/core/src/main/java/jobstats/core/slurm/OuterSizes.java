@@ -10,7 +10,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
-import jobstats.core.accounting.JobScope;
 import jobstats.core.job.JobId;
 import jobstats.core.job.JobState;
 
@@ -37,14 +36,9 @@ final class OuterSizes {
     }
   }
 
-  /** {@code reader} gives each row of a query. */
-  void read(BiConsumer<JobQuery, Consumer<SacctRow>> reader) {
-    JobQuery.batches(ids::stream)
-        .forEach(
-            some ->
-                reader.accept(
-                    JobQuery.of(JobScope.ALL).withIds(some),
-                    row -> rows.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row)));
+  /** {@code reader} gives each row of some jobs. */
+  void read(BiConsumer<Set<JobId>, Consumer<SacctRow>> reader) {
+    reader.accept(ids, row -> rows.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row));
   }
 
   /** A job whose last size was not found in the query's states stays so, and is not selected. */

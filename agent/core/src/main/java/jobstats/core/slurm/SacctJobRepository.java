@@ -144,8 +144,11 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
     folder.flush();
   }
 
-  private BiConsumer<JobQuery, Consumer<SacctRow>> byId(List<Field> fields) {
-    return (query, sink) -> rows(QueryPiece.whole(query), fields, sink);
+  private BiConsumer<Set<JobId>, Consumer<SacctRow>> byId(List<Field> fields) {
+    return (ids, sink) ->
+        JobQuery.batches(ids::stream)
+            .map(JobQuery.of(JobScope.ALL)::withIds)
+            .forEach(query -> rows(QueryPiece.whole(query), fields, sink));
   }
 
   private Listing read(JobQuery query, List<Field> fields, boolean withOuterSizes) {
