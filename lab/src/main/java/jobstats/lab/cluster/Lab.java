@@ -3,7 +3,6 @@ package jobstats.lab.cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -61,13 +60,10 @@ public final class Lab implements AutoCloseable {
     Lab lab;
     try {
       lab = new Lab(Files.createTempDirectory(Path.of("/tmp"), "jobstats-lab"), launcher);
-      Files.copy(
-          Checkout.root().resolve("scripts/lab/slurm"),
-          lab.directory.resolve("slurm"),
-          StandardCopyOption.COPY_ATTRIBUTES);
     } catch (IOException e) {
       throw Failure.of("cannot make the lab's directory", e);
     }
+    Executable.copy(Checkout.root().resolve("scripts/lab/slurm"), lab.directory.resolve("slurm"));
     Runtime.getRuntime().addShutdownHook(lab.cleanUp);
     lab.environment.putAll(options);
     lab.script("up", Integer.toString(FreePorts.block(6)));

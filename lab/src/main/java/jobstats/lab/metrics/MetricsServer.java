@@ -3,8 +3,6 @@ package jobstats.lab.metrics;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jobstats.lab.cluster.FreePorts;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public final class MetricsServer implements AutoCloseable {
 
   private final Kind kind;
   private final Path directory;
-  private final int port = freePort();
+  private final int port = FreePorts.block(1);
   private final Thread reaper = new Thread(this::close);
   private volatile @Nullable Process process;
 
@@ -193,13 +192,5 @@ public final class MetricsServer implements AutoCloseable {
     connection.setConnectTimeout(2000);
     connection.setReadTimeout(2000);
     return connection.getInputStream();
-  }
-
-  private static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

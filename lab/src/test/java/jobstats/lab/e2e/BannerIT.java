@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import jobstats.core.js1.Js1;
 import jobstats.core.json.Json;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MonitoredLab;
 import jobstats.lab.cluster.Site;
@@ -123,10 +124,9 @@ class BannerIT {
     Path programs = Files.createDirectory(site.tree().resolve("slurm"));
     Files.createSymbolicLink(programs.resolve("sacct"), Path.of("/usr/bin/sacct"));
     for (String name : List.of("scontrol", "sinfo")) {
-      Files.writeString(
+      Executable.write(
           programs.resolve(name),
           "#!/bin/sh\necho %1$s \"$@\" >>%2$s\nexec /usr/bin/%1$s \"$@\"\n".formatted(name, calls));
-      assertThat(programs.resolve(name).toFile().setExecutable(true)).isTrue();
     }
     site.set("slurm.bin_dir", programs);
     if (!measured) {

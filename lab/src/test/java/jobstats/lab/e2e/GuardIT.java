@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +18,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import jobstats.core.json.JsonReader;
 import jobstats.core.series.NodeMetric;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.MonitoredLab;
 import jobstats.lab.cluster.Run;
@@ -585,9 +585,8 @@ class GuardIT {
     site.set("slurm.bin_dir", site.tree().resolve("slurm"));
   }
 
-  private Path script(String name, String lines) throws IOException {
-    Path file = Files.writeString(site.tree().resolve(name), "#!/bin/sh\n" + lines + "\n");
-    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
+  private Path script(String name, String lines) {
+    return Executable.write(site.tree().resolve(name), "#!/bin/sh\n" + lines + "\n");
   }
 
   private Path stateFile() {

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.Site;
 import org.awaitility.Awaitility;
 
@@ -16,7 +16,7 @@ record Mailbox(Path directory) {
   static Mailbox of(Site site) throws IOException {
     Path directory = Files.createDirectory(site.tree().resolve("mailbox"));
     Path script =
-        Files.writeString(
+        Executable.write(
             directory.resolve("sendmail"),
             """
             #!/bin/sh
@@ -24,7 +24,6 @@ record Mailbox(Path directory) {
             [ ! -e down ] || { echo "the queue is closed" >&2; exit 75; }
             { echo "Arguments: $*"; cat; } >"$$.part" && mv "$$.part" "$(mktemp XXXXXXXX.done).eml"
             """);
-    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
     site.set("mail.sendmail", script);
     return new Mailbox(directory);
   }

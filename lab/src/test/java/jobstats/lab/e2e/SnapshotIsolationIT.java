@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import jobstats.core.sql.SingleConnection;
 import jobstats.core.store.Storage;
 import jobstats.core.store.Write;
 import jobstats.lab.cluster.Daemon;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
@@ -204,9 +204,7 @@ class SnapshotIsolationIT {
   @ValueSource(strings = {"sql", "sacctmgr"})
   void aWriteAsksAgainOnAConnectionThatIsOlderThanTheSetting(String store) throws IOException {
     Path programs = Files.createDirectory(site.tree().resolve("slurm"));
-    Files.setPosixFilePermissions(
-        Files.writeString(programs.resolve("sacct"), "#!/bin/sh\necho slurm 24.11.5\n"),
-        PosixFilePermissions.fromString("rwxr-xr-x"));
+    Executable.write(programs.resolve("sacct"), "#!/bin/sh\necho slurm 24.11.5\n");
     site.set("slurm.bin_dir", programs).set("store", store);
     Config config = Config.load(Optional.of(site.configFile()));
     SyntheticJob job = JOBS.add(1, 1, 0).getFirst();

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import jobstats.core.config.ServerUrl;
 import jobstats.lab.cluster.Checkout;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
@@ -57,11 +58,10 @@ class HeldPortIT {
     Site site = site("socket-unit");
     Path config = directory.resolve("own.yaml");
     Path calls = Files.createFile(directory.resolve("calls"));
-    Files.writeString(
+    Executable.write(
         directory.resolve("systemctl"),
         "#!/bin/sh\nif [ $1 = show ]; then echo Environment=JOBSTATS_CONFIG=%s; else echo $* >>%s; fi\n"
             .formatted(config, calls));
-    LAB.run("chmod", "+x", directory + "/systemctl").checked();
     Files.writeString(
         config, Files.readString(site.configFile()).replace(address, "'[::1]:" + port + "'"));
 

@@ -13,7 +13,6 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -31,6 +30,7 @@ import jobstats.core.summary.GpuUsage;
 import jobstats.core.summary.NodeUsage;
 import jobstats.core.summary.Seen;
 import jobstats.core.summary.Summary;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
@@ -378,11 +378,9 @@ class UsagePagesIT {
     for (String program : List.of("sacct", "scontrol", "sinfo", "squeue", "sshare", "sprio")) {
       Files.createSymbolicLink(bin.resolve(program), real.resolveSibling(program));
     }
-    Files.setPosixFilePermissions(
-        Files.writeString(
-            bin.resolve("sacctmgr"),
-            "#!/bin/sh\n[ ! -e '%s' ] && exec '%s' \"$@\"\n".formatted(outage, real)),
-        PosixFilePermissions.fromString("rwxr-xr-x"));
+    Executable.write(
+        bin.resolve("sacctmgr"),
+        "#!/bin/sh\n[ ! -e '%s' ] && exec '%s' \"$@\"\n".formatted(outage, real));
     return bin;
   }
 

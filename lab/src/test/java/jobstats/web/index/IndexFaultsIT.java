@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -43,6 +42,7 @@ import jobstats.insight.totals.Summand;
 import jobstats.insight.usage.UsageFacts;
 import jobstats.insight.usage.UsagePeriod;
 import jobstats.insight.workload.Workloads;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.synthetic.JobMix;
 import jobstats.service.sql.PooledDatabase;
@@ -103,8 +103,7 @@ class IndexFaultsIT {
     home = directory;
     HISTORY.clear();
     Path sacct = home.resolve("sacct");
-    Files.writeString(sacct, "#!/bin/sh\n[ ! -e \"$0.down\" ] && exec /usr/bin/sacct \"$@\"\n");
-    Files.setPosixFilePermissions(sacct, PosixFilePermissions.fromString("rwx------"));
+    Executable.write(sacct, "#!/bin/sh\n[ ! -e \"$0.down\" ] && exec /usr/bin/sacct \"$@\"\n");
     Files.writeString(
         home.resolve("carbon"),
         LongStream.range(began / 3600 - 101 * 24, began / 3600 + 24)
