@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import jobstats.core.process.Command;
+import jobstats.lab.cluster.Executable;
 import jobstats.lab.cluster.FreePorts;
 import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
@@ -54,9 +55,13 @@ class MailIT {
   }
 
   /** A task's row lacks its array if the task's end reaches slurmdbd before its start. */
-  @Test
-  void anArraysMailWaitsForEveryTaskThatRan() {
-    long array = lab().submit("exit 1", "--array=1-2");
+  @ParameterizedTest
+  @CsvSource({
+    "exit 1, 2 tasks failed",
+    "scancel ${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID; sleep 60, 2 tasks"
+  })
+  void anArraysMailWaitsForEveryTaskThatRan(String script, String words) {
+    long array = lab().submit(script, "--array=1-2");
     String tasks = "FROM %s WHERE id_array_job = %d".formatted(lab().jobTable(), array);
     soon().until(() -> lab().sql("SELECT id_job " + tasks + " AND time_end > 0").size() == 2);
     long late =
@@ -70,7 +75,21 @@ class MailIT {
     soon().during(Duration.ofSeconds(4)).until(() -> mailbox.mails().isEmpty());
     lab().sql(update.formatted(lab().jobTable(), array, 1, late));
 
-    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("2 tasks failed");
+    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains(words);
+  }
+
+  @Test
+  void anArraysMailDoesNotWaitForTasksThatWereCancelledBeforeTheyRan() {
+    long array = lab().submit("scancel $SLURM_ARRAY_JOB_ID; sleep 60", "--array=1-5%1");
+    String first =
+        "SELECT id_job FROM %s WHERE id_array_job = %d AND id_array_task = 1 AND time_end > 0"
+            .formatted(lab().jobTable(), array);
+    List<List<String>> rows = soon().until(() -> lab().sql(first), found -> !found.isEmpty());
+    set(Long.parseLong(rows.getFirst().getFirst()), "admin_comment", STORED);
+
+    ended("Slurm Array Summary Job_id=" + array + "_*", "SLURM_ARRAY_JOB_ID", array);
+
+    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("5 tasks");
   }
 
   @Test
@@ -133,12 +152,11 @@ class MailIT {
             "UPDATE %s SET admin_comment = '%s', id_array_job = %d, id_array_task = id_job - %d WHERE id_job BETWEEN %d AND %d"
                 .formatted(lab().jobTable(), STORED, first, first, first, first + 999));
     Path bin = Files.createDirectory(site.tree().resolve("counting"));
-    Files.writeString(
+    Executable.write(
         bin.resolve("sacct"),
         "#!/bin/sh\n[ -e \"$0.up\" ] || exit 1\necho >>\"$0.calls\"\nexec "
             + Command.find("sacct").orElseThrow()
             + " \"$@\"\n");
-    lab().run("chmod", "755", bin + "/sacct").checked();
     site.set("slurm.bin_dir", bin).set("mail.wait", "10m");
 
     // sacct is down until all mails wait, as its calls would else depend on how fast they come.

@@ -26,7 +26,6 @@ import jobstats.core.job.ClusterName;
 import jobstats.core.job.JobId;
 import jobstats.core.job.Row;
 import jobstats.core.js1.Js1;
-import jobstats.core.slurm.QueueEntry;
 import jobstats.core.slurm.QueueQueries;
 import jobstats.core.store.CommentStore;
 import jobstats.insight.assessment.Effort;
@@ -114,10 +113,7 @@ final class SacctReports implements ReportSource {
    * task's end which array it belongs to, and a report would lack that task until then.
    */
   private List<String> tasksThatRan(JobId array, Optional<String> cluster) {
-    return QueueQueries.of(site.slurm(), cluster).jobs(array.text()).stream()
-        .filter(task -> !task.waits() && !task.state().equals("CANCELLED"))
-        .map(QueueEntry::label)
-        .toList();
+    return QueueQueries.of(site.slurm(), cluster).started(array.text());
   }
 
   private void note(JobRecord job, Set<JobId> ids, Map<String, Progress> progress) {

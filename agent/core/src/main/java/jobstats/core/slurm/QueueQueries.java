@@ -79,6 +79,17 @@ public final class QueueQueries {
     return QueueEntry.parse(ask(squeue("--states=all", "--jobs=" + JobId.leaderOf(label))), mark);
   }
 
+  /** The labels of an array's tasks that have had nodes, however they ended. */
+  public List<String> started(String array) {
+    return ask(aimed(
+            "squeue", "--noheader", "--all", "--states=all", "--jobs=" + array, "--format=%i %N"))
+        .lines()
+        .map(line -> line.strip().split(" ", -1))
+        .filter(words -> words.length == 2 && words[0].startsWith(array + "_"))
+        .map(words -> words[0])
+        .toList();
+  }
+
   /**
    * Whether it shares no node. Older Slurm says so with OverSubscribe=NO. In 26.05 most jobs have
    * that, and a field of its own tells, which an older squeue would refuse.
