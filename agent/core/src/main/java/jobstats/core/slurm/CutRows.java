@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.job.JobId;
 
@@ -49,9 +47,13 @@ final class CutRows {
     return cut;
   }
 
-  /** {@code reader} gives each row of some jobs, with its steps. */
-  void readAgain(BiConsumer<Set<JobId>, Consumer<SacctRow>> reader) {
-    reader.accept(ids, row -> whole.replace(new Key(row), Optional.of(row)));
+  Set<JobId> ids() {
+    return ids;
+  }
+
+  /** Takes a row that was read by id, with its steps, if it is one of those noted. */
+  void take(SacctRow row) {
+    whole.replace(new Key(row), Optional.of(row));
   }
 
   /** The row with all its steps. */

@@ -6,8 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import jobstats.core.accounting.JobQuery;
 import jobstats.core.accounting.JobRecord;
 import jobstats.core.job.JobId;
@@ -19,11 +17,14 @@ import jobstats.core.job.JobState;
  */
 final class OuterSizes {
   private final JobQuery query;
+  private final boolean wanted;
   private final Set<JobId> ids = ConcurrentHashMap.newKeySet();
+  private final Set<Long> rawIds = ConcurrentHashMap.newKeySet();
   private final Map<Long, List<SacctRow>> rows = new HashMap<>();
 
-  OuterSizes(JobQuery query) {
+  OuterSizes(JobQuery query, boolean wanted) {
     this.query = query;
+    this.wanted = wanted;
   }
 
   /** Notes a job's row, on any thread. Slurm gives a new size its start as its submit time. */
@@ -31,14 +32,21 @@ final class OuterSizes {
     boolean mayFollow =
         row.start() > 0 && row.start() <= query.from() && row.submitted() >= row.start();
     boolean goesOn = row.state() == JobState.RESIZING && row.end() >= query.until();
-    if ((mayFollow || goesOn) && !row.label().contains("[")) {
+    if (wanted && (mayFollow || goesOn) && !row.label().contains("[")) {
       ids.add(new JobId(row.label()));
+      rawIds.add(row.rawId());
     }
   }
 
-  /** {@code reader} gives each row of some jobs. */
-  void read(BiConsumer<Set<JobId>, Consumer<SacctRow>> reader) {
-    reader.accept(ids, row -> rows.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row));
+  Set<JobId> ids() {
+    return ids;
+  }
+
+  /** Takes a row that was read by id, if it is of a job that was noted. */
+  void take(SacctRow row) {
+    if (rawIds.contains(row.rawId())) {
+      rows.computeIfAbsent(row.rawId(), _ -> new ArrayList<>()).add(row);
+    }
   }
 
   /** A job whose last size was not found in the query's states stays so, and is not selected. */

@@ -4,11 +4,11 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -52,7 +52,8 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
     QueryPiece piece = QueryPiece.whole(JobQuery.of(JobScope.ALL).withIds(List.of(id)));
     SacctOutput output = SacctOutput.of(SacctPreview.ordered(Field.of(details, slurm)));
     Listing listing =
-        new Listing(output, new CutRows(output.fields()), new OuterSizes(piece.query()), clock);
+        new Listing(
+            output, new CutRows(output.fields()), new OuterSizes(piece.query(), false), clock);
     try {
       SacctPreview call = new SacctPreview(output, preview);
       listing.add(
@@ -130,7 +131,7 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
             }
           });
     }
-    cut.readAgain(byId(fields));
+    byId(cut.ids(), fields, cut::take);
     waiting
         .values()
         .forEach(rows -> JobRecord.of(rows.stream().map(cut::whole).toList()).forEach(sink));
@@ -144,17 +145,16 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
     folder.flush();
   }
 
-  private BiConsumer<Set<JobId>, Consumer<SacctRow>> byId(List<Field> fields) {
-    return (ids, sink) ->
-        JobQuery.batches(ids::stream)
-            .map(JobQuery.of(JobScope.ALL)::withIds)
-            .forEach(query -> rows(QueryPiece.whole(query), fields, sink));
+  private void byId(Set<JobId> ids, List<Field> fields, Consumer<SacctRow> sink) {
+    JobQuery.batches(ids::stream)
+        .map(JobQuery.of(JobScope.ALL)::withIds)
+        .forEach(query -> rows(QueryPiece.whole(query), fields, sink));
   }
 
   private Listing read(JobQuery query, List<Field> fields, boolean withOuterSizes) {
     SacctOutput output = SacctOutput.of(fields);
     CutRows cut = new CutRows(fields);
-    OuterSizes sizes = new OuterSizes(query);
+    OuterSizes sizes = new OuterSizes(query, withOuterSizes);
     Listing listing = new Listing(output, cut, sizes, clock);
     Function<QueryPiece, Listing.Part> ask =
         piece -> listing.read(piece, reading -> command(output, piece).run("", reading));
@@ -166,10 +166,15 @@ record SacctJobRepository(Slurm slurm, Optional<String> cluster, InstantSource c
           listing.add(QueryPiece.within(call, longestSpan(e), now()).stream().map(ask).toList());
         }
       }
-      cut.readAgain(byId(fields));
-      if (withOuterSizes) {
-        sizes.read(byId(fields));
-      }
+      Set<JobId> again = new LinkedHashSet<>(cut.ids());
+      again.addAll(sizes.ids());
+      byId(
+          again,
+          fields,
+          row -> {
+            cut.take(row);
+            sizes.take(row);
+          });
     } catch (Failure e) {
       listing.close();
       throw e;

@@ -50,7 +50,7 @@ class ListingTest {
     return new Listing(
         new SacctOutput("|", FIELDS),
         new CutRows(FIELDS),
-        new OuterSizes(JobQuery.of(JobScope.ALL)),
+        new OuterSizes(JobQuery.of(JobScope.ALL), false),
         InstantSource.system());
   }
 
