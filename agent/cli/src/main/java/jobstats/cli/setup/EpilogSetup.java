@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import jobstats.cli.check.Controller;
 import jobstats.cli.check.EpilogReceipts;
 import jobstats.cli.check.OurEpilog;
@@ -31,9 +29,6 @@ record EpilogSetup(
     Path slurmConf,
     Config config,
     String onBackup) {
-  private static final Pattern LINE =
-      Pattern.compile("(?im)^\\h*EpilogSlurmctld\\h*=\\h*([^\\s#]+)");
-
   List<SetupStep> steps() {
     List<SetupStep> steps = new ArrayList<>();
     spool().ifPresent(steps::add);
@@ -169,12 +164,11 @@ record EpilogSetup(
     if (!ready || !Files.isReadable(slurmConf) || !ThisHost.mayWrite(slurmConf)) {
       return byHand;
     }
-    String text = ThisHost.read(slurmConf);
-    Matcher old = LINE.matcher(text);
-    boolean written =
-        LINE.matcher(text).results().anyMatch(match -> match.group(1).equals(program.toString()));
+    EpilogLines lines = new EpilogLines(ThisHost.read(slurmConf));
+    boolean written = lines.names(program.toString(), replace);
+    Optional<String> changed = replace ? lines.replaced(line) : Optional.of(lines.added(line));
     // The present line may be in a file that slurm.conf includes.
-    if (replace && !written && !old.find()) {
+    if (changed.isEmpty()) {
       return byHand;
     }
     return SetupStep.of(
@@ -184,13 +178,9 @@ record EpilogSetup(
         () -> {
           requireRunnable(program);
           if (!written) {
-            String changed =
-                replace
-                    ? text.substring(0, old.start()) + line + text.substring(old.end())
-                    : text + (text.endsWith("\n") ? "" : "\n") + line + "\n";
             host.write(
                 slurmConf,
-                changed.getBytes(StandardCharsets.ISO_8859_1),
+                changed.get().getBytes(StandardCharsets.ISO_8859_1),
                 "rw-r--r--",
                 Optional.empty());
           }
