@@ -180,6 +180,17 @@ class CheckIT {
   }
 
   @Test
+  void aRateForAMisspeltPartition() {
+    site.set(
+        "usage.rates", "{default: {core_hour: 1}, MAIN: {core_hour: 2}, whol: {core_hour: 3}}");
+    assertThat(site.jobstats("check").out().lines())
+        .filteredOn(line -> line.matches("\\w+ +rates .*"))
+        .singleElement()
+        .asString()
+        .matches("warning .*\"whol\".*no such partition.*whole.*");
+  }
+
+  @Test
   void theSacctmgrStoreNeedsASlurmAfter2205() {
     site.unset("database");
     assertThat(site.jobstats("check").out())

@@ -66,6 +66,7 @@ final class Checks {
         Map.entry("cores", ofSummaries(new CoresCheck())),
         Map.entry("job", ofSummaries(new JobCheck())),
         Map.entry("guard", new GuardCheck()),
+        Map.entry("rates", new RatesCheck()),
         Map.entry("trial", new TrialCheck()),
         section("notes", site -> Rules.of(site.config())),
         section("workloads", site -> Workloads.of(site.config())),

@@ -14,6 +14,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.fault.Printable;
 import jobstats.core.fault.Spelling;
 import jobstats.core.process.Deadline;
+import jobstats.core.slurm.PartitionNames;
 import jobstats.core.slurm.Slurm;
 import jobstats.insight.usage.AccountTree;
 import jobstats.web.identity.Passwd;
@@ -100,10 +101,8 @@ public final class NameCheck {
   }
 
   private static Optional<List<String>> partitions(Slurm slurm, String cluster) {
-    List<String> arguments = List.of("--all", "--noheader", "--format=%R", "--clusters=" + cluster);
     try {
-      String names = Deadline.after(PATIENCE).await(() -> slurm.command("sinfo", arguments).run());
-      return Optional.of(names.lines().map(String::strip).toList());
+      return Optional.of(Deadline.after(PATIENCE).await(() -> PartitionNames.of(slurm, cluster)));
     } catch (Failure _) {
       return Optional.empty();
     }
