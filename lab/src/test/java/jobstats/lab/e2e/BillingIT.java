@@ -113,8 +113,8 @@ class BillingIT {
           -a -c all --account-level 2 --by account,cluster | account cluster jobs | arts lab 1; physics far 1; physics lab 2
           -A physics -c lab,FAR --by cluster | cluster core_hours wait_median_seconds | far 20 7; lab 44 60
           -a -c far --by name | name memory_gb_hours wasted_memory_gb_hours | of optics 40 null
-          -A optics --by month | month cost rates | 2026-06 16 before 2026-07-01; 2026-07 48 current
-          -A optics | cost rates | 64 before 2026-07-01, current
+          -A optics --by month | month cost rates | 2026-06 16 before 2026-07-01T00:00+09:30; 2026-07 48 current
+          -A optics | cost rates | 64 before 2026-07-01T00:00+09:30, current
           """)
   void sacctAndTheServerGiveTheRightTotals(String options, String columns, String lines) {
     for (Site site : List.of(alone, served)) {
@@ -168,9 +168,38 @@ class BillingIT {
   }
 
   @Test
+  @Order(2)
+  void aBareDateOfRatesIsTheSameMomentInEveryUsersZone() {
+    Site site =
+        site("bare-date")
+            .set(
+                "usage",
+                "{rates: {default: {core_hour: 2}}, earlier_rates: [{until: 2026-07-01, rates:"
+                    + " {}}]}");
+    List<String> command =
+        List.of(
+            (site.bin("jobstats") + " usage -j -A optics -S 2026-06-01 -E 2026-08-01")
+                .split(" ", -1));
+
+    assertThat(
+            Stream.of("Pacific/Auckland", "America/Denver")
+                .map(
+                    zone ->
+                        LAB.run(
+                            command,
+                            Map.of("TZ", zone, "SLURM_CONF", LAB.variable("SLURM_CONF")),
+                            ""))
+                .map(run -> figures(run, "core_hours cost"))
+                .distinct())
+        .singleElement()
+        .asString()
+        .startsWith("40 ");
+  }
+
+  @Test
   @Order(3)
   void everyCostSaysItsRates() {
-    String rates = "The rates before 2026-07-01: 1 a core-hour";
+    String rates = "The rates before 2026-07-01T00:00+09:30: 1 a core-hour";
     for (Site site : List.of(alone, served)) {
       assertThat(usage(site, "-a").err()).contains(rates);
       assertThat(usage(site, "-a --format csv").err()).contains(rates);
@@ -370,8 +399,8 @@ class BillingIT {
         .configure(URI.create("http://127.0.0.1:" + FreePorts.block(1)), JobMix.SAMPLING_PERIOD)
         .set(
             "usage",
-            "{rates: {default: {core_hour: 2}}, earlier_rates: [{until: 2026-07-01, rates:"
-                + " {default: {core_hour: 1}}}]}");
+            "{rates: {default: {core_hour: 2}}, earlier_rates: [{until: '2026-07-01T00:00+09:30',"
+                + " rates: {default: {core_hour: 1}}}]}");
   }
 
   private static void awaitIndex() {

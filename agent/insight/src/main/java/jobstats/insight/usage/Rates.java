@@ -1,5 +1,8 @@
 package jobstats.insight.usage;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -55,13 +58,24 @@ public record Rates(String name, long until, Optional<Rate> usual, Map<String, R
     try {
       ZonedDateTime until =
           switch (TIME.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from)) {
-            case LocalDate day -> day.atStartOfDay(ZoneId.systemDefault());
-            case LocalDateTime time -> time.atZone(ZoneId.systemDefault());
+            case LocalDate day -> day.atStartOfDay(hostZone());
+            case LocalDateTime time -> time.atZone(hostZone());
             case TemporalAccessor time -> ZonedDateTime.from(time);
           };
       return of("before " + text, until.toEpochSecond(), item.get("rates"));
     } catch (DateTimeParseException _) {
       throw item.get("until").expected("a time such as 2026-07-01 or 2026-07-01T08:00+02:00");
+    }
+  }
+
+  /** Not that of {@code TZ}, as a price must not depend on who asks for it. */
+  private static ZoneId hostZone() {
+    try {
+      String file = Path.of("/etc/localtime").toRealPath().toString();
+      return ZoneId.of(file.replaceFirst(".*/zoneinfo/(posix/|right/)?", ""));
+    } catch (IOException | DateTimeException _) {
+      // A copy of a zone's file has no name.
+      return ZoneId.systemDefault();
     }
   }
 
