@@ -155,7 +155,10 @@ final class AdviceText {
     long failures = history.failuresIn(advice.advised());
     String runs = Figures.count(history.ended().size(), "run");
     if (backtest.time().killed() + backtest.memory().killed() == 0) {
-      return "Under this advice, %s of %s would have failed.".formatted(failures, runs)
+      return (history.ended().size() == 1
+              ? "Under this advice, its one run would %shave failed."
+                  .formatted(failures == 0 ? "not " : "")
+              : "Under this advice, %s of %s would have failed.".formatted(failures, runs))
           + savings
           + killed;
     }

@@ -152,7 +152,10 @@ public final class TopCommand implements Subcommand {
           "> marks an idle time that may be longer than shown. Select fewer jobs, as with -u, to"
               + " look further back.");
     }
-    long unknown = all.jobs().stream().filter(job -> job.idleness().isEmpty()).count();
+    long unknown =
+        all.jobs().stream()
+            .filter(job -> job.job().allocation().usesGpu() && job.idleness().isEmpty())
+            .count();
     if (unknown > 0 && all.fault().isEmpty()) {
       log.info(
           "whether the GPUs of "

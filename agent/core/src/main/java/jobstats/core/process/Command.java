@@ -29,8 +29,13 @@ import jobstats.core.fault.Printable;
  * A program to run with a deadline and no shell.
  *
  * @param environment all that the program gets
+ * @param setting the key that sets the deadline
  */
-public record Command(List<String> arguments, Map<String, String> environment, Duration deadline) {
+public record Command(
+    List<String> arguments,
+    Map<String, String> environment,
+    Duration deadline,
+    Optional<String> setting) {
   private static final int MAX_OUTPUT = 64 << 20;
   private static final int MAX_ERRORS = 8192;
   private static final List<String> USUAL_PLACES =
@@ -41,6 +46,10 @@ public record Command(List<String> arguments, Map<String, String> environment, D
           "/bin",
           "/opt/slurm/bin",
           "/usr/local/slurm/bin");
+
+  public Command(List<String> arguments, Map<String, String> environment, Duration deadline) {
+    this(arguments, environment, deadline, Optional.empty());
+  }
 
   /** Reads a program's standard output. */
   @FunctionalInterface
@@ -118,7 +127,12 @@ public record Command(List<String> arguments, Map<String, String> environment, D
         throw new Failed(name() + " failed with exit status " + exit + quote(errors), exit);
       }
     } catch (TimeoutException e) {
-      throw new Failure(name() + " did not finish within " + Durations.format(deadline), e);
+      throw new Failure(
+          name()
+              + " did not finish within "
+              + Durations.format(deadline)
+              + setting.map(key -> " (" + key + ")").orElse(""),
+          e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure(name() + " was stopped", e);

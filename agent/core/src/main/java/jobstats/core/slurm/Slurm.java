@@ -1,5 +1,6 @@
 package jobstats.core.slurm;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -54,7 +55,7 @@ public final class Slurm {
     environment.putIfAbsent("GLIBC_TUNABLES", "glibc.malloc.mxfast=0");
     config.conf().ifPresent(conf -> environment.put("SLURM_CONF", conf.toString()));
     log.debug("running " + Printable.excerpt(String.join(" ", all), 600));
-    return new Command(all, environment, config.timeout());
+    return new Command(all, environment, config.timeout(), Optional.of("slurm.timeout"));
   }
 
   /** The jobs of a cluster, or of the local one. This is where their source is chosen. */
@@ -110,9 +111,12 @@ public final class Slurm {
   }
 
   private Path program(String name) {
-    return config
-        .binDir()
-        .map(dir -> dir.resolve(name))
+    Optional<Path> configured = config.binDir().map(dir -> dir.resolve(name));
+    if (configured.filter(Files::notExists).isPresent()) {
+      throw new Failure(
+          "cannot run %s: no such file. Check slurm.bin_dir.".formatted(configured.get()));
+    }
+    return configured
         .or(() -> Command.find(name))
         .orElseThrow(
             () ->
