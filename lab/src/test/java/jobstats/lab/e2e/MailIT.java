@@ -89,7 +89,7 @@ class MailIT {
 
     ended("Slurm Array Summary Job_id=" + array + "_*", "SLURM_ARRAY_JOB_ID", array);
 
-    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("5 tasks");
+    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("Not Started: " + array + "_[2-5");
   }
 
   @Test
