@@ -17,6 +17,7 @@ import jobstats.core.file.StandardOutput;
 import jobstats.core.posix.Syslog;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** Parses the command line, runs one command, and turns its fate into an exit status. */
 public record Jobstats(InputStream in, PrintStream out, PrintStream err, InstantSource clock) {
@@ -40,8 +41,7 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
         refuseMistyped(rest.get(at));
       }
       Options options =
-          new Options(
-              parser.parseArgs(Catalogue.command(name).reworded(rest).toArray(String[]::new)));
+          new Options(parse(parser, Catalogue.command(name).reworded(rest).toArray(String[]::new)));
       debug = options.has("--debug");
       log =
           (options.has("--syslog") ? log.and(new Syslog("jobstats")) : log)
@@ -58,6 +58,18 @@ public record Jobstats(InputStream in, PrintStream out, PrintStream err, Instant
         e.printStackTrace(err);
       }
       return FAILED;
+    }
+  }
+
+  /** picocli breaks when it tries a lone dash as an abbreviated option. */
+  private static ParseResult parse(CommandLine parser, String[] words) {
+    try {
+      return parser.parseArgs(words);
+    } catch (ParameterException e) {
+      if (e.getCause() instanceof IndexOutOfBoundsException) {
+        return parser.setAbbreviatedOptionsAllowed(false).parseArgs(words);
+      }
+      throw e;
     }
   }
 

@@ -182,12 +182,14 @@ class CheckIT {
   @Test
   void aRateForAMisspeltPartition() {
     site.set(
-        "usage.rates", "{default: {core_hour: 1}, MAIN: {core_hour: 2}, whol: {core_hour: 3}}");
+        "usage",
+        "{rates: {MAIN: {core_hour: 2}, whol: {core_hour: 3}}, earlier_rates: [{until: 2026-01-01,"
+            + " rates: {defualt: {core_hour: 1}, retired: {core_hour: 1}}}]}");
     assertThat(site.jobstats("check").out().lines())
-        .filteredOn(line -> line.matches("\\w+ +rates .*"))
-        .singleElement()
-        .asString()
-        .matches("warning .*\"whol\".*no such partition.*whole.*");
+        .filteredOn(line -> line.matches("warning +rates .*no such partition.*"))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("defualt", "Did you mean default"),
+            line -> assertThat(line).contains("whol", "Did you mean whole"));
   }
 
   @Test

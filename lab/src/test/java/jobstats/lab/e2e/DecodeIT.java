@@ -42,6 +42,12 @@ class DecodeIT {
   }
 
   @Test
+  void aDashMeansStandardInput() {
+    assertThat(Comments.json(decode(Comments.pack(PLAIN), "-").checked()))
+        .isEqualTo(Comments.json(PLAIN));
+  }
+
+  @Test
   void namesWhatIsCorrupt() {
     String comment = Comments.pack(PLAIN);
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import jobstats.lab.cluster.Lab;
+import jobstats.lab.cluster.Run;
 import jobstats.lab.cluster.Site;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -132,6 +134,46 @@ class EverydayIT {
         .matches(run -> run.exit() == 2 && run.err().contains("Did you mean `jobstats list`?"));
     assertThat(site.jobstats("help").checked()).contains("advise", "list");
     assertThat(site.jobstats("help", "advise").checked()).contains("--backtest");
+  }
+
+  @Test
+  void whatWasCancelledInTheQueueIsSaidToBe() {
+    Lab lab = SharedLab.lab();
+    long held = lab.submit("true", "--hold", "--array=1-4");
+    long again = lab.submit("sleep 300", "--requeue");
+    lab.awaitStart(again);
+    lab.run("scontrol", "requeuehold", Long.toString(again)).checked();
+    lab.awaitRows(again, "is requeued", rows -> rows.getFirst().ended());
+    SharedLab.soon()
+        .until(
+            () ->
+                lab.run("squeue", "-h", "-o", "%T", "-j", Long.toString(again))
+                    .out()
+                    .contains("PENDING"));
+    lab.run("scancel", Long.toString(held), Long.toString(again)).checked();
+
+    SharedLab.soon()
+        .untilAsserted(
+            () -> {
+              assertThat(site.jobstats(Long.toString(held)).err()).contains("never started");
+              assertThat(site.jobstats(Long.toString(again)).out())
+                  .containsSubsequence(
+                      "State: REQUEUED", "Then: CANCELLED while back in the queue");
+            });
+  }
+
+  @Test
+  void inADeletedDirectoryACommandSaysSoAndTheEpilogGoesOn() {
+    site.set("epilog.start_worker", false);
+    String script =
+        "cd \"$(mktemp -d)\" && rmdir \"$PWD\" && SLURM_JOB_ID=7 SLURM_CLUSTER_NAME=lab exec"
+            + " \"$@\"";
+    Function<String, Run> run =
+        program -> SharedLab.lab().run("sh", "-c", script, "sh", site.bin(program).toString());
+
+    assertThat(run.apply("jobstats").err()).hasLineCount(1).contains("no longer exists");
+    assertThat(run.apply("jobstats-epilog").err()).isEmpty();
+    assertThat(site.spool()).isDirectoryContaining("glob:**.task");
   }
 
   @Test

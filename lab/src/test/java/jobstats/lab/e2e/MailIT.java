@@ -89,7 +89,10 @@ class MailIT {
 
     ended("Slurm Array Summary Job_id=" + array + "_*", "SLURM_ARRAY_JOB_ID", array);
 
-    assertThat(mailbox.awaitMails(1)).singleElement().asString().contains("Not Started: " + array + "_[2-5");
+    assertThat(mailbox.awaitMails(1))
+        .singleElement()
+        .asString()
+        .contains("Not Started: " + array + "_[2-5");
   }
 
   @Test

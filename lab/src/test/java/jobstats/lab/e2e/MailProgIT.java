@@ -11,6 +11,7 @@ import java.util.Map;
 import jobstats.lab.cluster.Lab;
 import jobstats.lab.cluster.Site;
 import jobstats.lab.metrics.MetricsServer;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,9 +39,22 @@ class MailProgIT {
           lab.submit("exit 1", "--mail-type=FAIL", "--mail-user=array@example.org", "--array=1-3");
       long held = lab.submit("true", "--mail-type=END", "--mail-user=held@example.org", "--hold");
       lab.run("scancel", Long.toString(held)).checked();
+      long cut =
+          lab.submit("sleep 4", "--mail-type=END", "--mail-user=cut@example.org", "--array=1-5%1");
+      lab.awaitRows(cut, "starts", rows -> rows.stream().anyMatch(row -> row.start() > 0));
+      lab.run("scancel", cut + "_[2-5]").checked();
 
-      List<String> mails = mailbox.awaitMails(4);
-      assertThat(mails).hasSize(4).noneMatch(mail -> mail.contains("\nBcc:"));
+      Awaitility.await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> mailbox.mails().stream().anyMatch(mail -> mail.contains("To: cut@")));
+      List<String> mails = mailbox.awaitMails(5);
+      assertThat(mails).noneMatch(mail -> mail.contains("\nBcc:"));
+      assertThat(mails).filteredOn(mail -> !mail.contains("To: cut@")).hasSize(4);
+      // Slurm itself may send this one twice.
+      assertThat(mails)
+          .filteredOn(mail -> mail.contains("To: cut@"))
+          .isNotEmpty()
+          .allSatisfy(mail -> assertThat(mail).contains("multipart", cut + "_1", "(CANCELLED)"));
       assertThat(mails)
           .filteredOn(mail -> mail.contains(" Began, "))
           .singleElement()

@@ -31,9 +31,11 @@ final class ArrayReport {
   private final JointBill energy = new JointBill();
   private final List<TaskRow> tasks = new ArrayList<>();
   private final List<String> waiting = new ArrayList<>();
+  private final List<JobState> endsInQueue = new ArrayList<>();
   private @Nullable Attempt first;
   private int requeued;
   private boolean gpus;
+  private boolean waits;
 
   ArrayReport(JobId id, Adviser adviser) {
     this.id = id;
@@ -43,8 +45,11 @@ final class ArrayReport {
   /** Takes note of a task, or of several that have not started. */
   void note(JobRecord task) {
     requeued += task.earlierAttempts() > 0 ? task.attempts().size() - 1 : 0;
+    waits |= task.isWaiting();
     if (!task.hasStarted()) {
-      waiting.add(task.label());
+      waiting.add(task.label() + task.endInQueue().map(end -> " (" + end + ")").orElse(""));
+    } else {
+      task.endInQueue().ifPresent(endsInQueue::add);
     }
   }
 
@@ -56,6 +61,10 @@ final class ArrayReport {
     energy.add(task.bill());
     tasks.add(TaskRow.of(diagnosis));
     notes.add(diagnosis);
+  }
+
+  boolean waits() {
+    return waits;
   }
 
   boolean isEmpty() {
@@ -93,6 +102,9 @@ final class ArrayReport {
     page.field("Job ID", id + " (array)", Colour.BOLD);
     JobSection.owner(page, earliest.details());
     page.field("State", JobState.counted(tasks.stream().map(TaskRow::state)));
+    if (!endsInQueue.isEmpty()) {
+      JobSection.then(page, JobState.counted(endsInQueue.stream()));
+    }
     if (!waiting.isEmpty()) {
       page.field("Not Started", String.join(", ", waiting));
     }

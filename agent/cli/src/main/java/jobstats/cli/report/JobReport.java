@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import jobstats.core.fault.Printable;
+import jobstats.core.job.JobState;
 import jobstats.core.summary.Symptom;
 import jobstats.core.text.Figures;
 import jobstats.core.text.TextTable;
@@ -28,12 +29,13 @@ final class JobReport {
       Page page,
       Diagnosis diagnosis,
       List<Assessment> earlier,
+      Optional<JobState> endInQueue,
       List<Note> notes,
       Optional<String> idleSince,
       Consumer<Page> timeline,
       Consumer<Page> script) {
     Assessment job = diagnosis.job();
-    JobSection.write(page, job.attempt());
+    JobSection.write(page, job.attempt(), endInQueue);
     meters(page, job.efficiency(), job.usesGpu(), diagnosis.cpuGrade(), diagnosis.gpuGrade());
     for (String words : Stream.concat(idleSince.stream(), job.caveat().stream()).toList()) {
       page.line("");

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import jobstats.core.job.Allocation;
 import jobstats.core.job.Attempt;
@@ -18,7 +19,7 @@ import jobstats.insight.assessment.EndReason;
 final class JobSection {
   private JobSection() {}
 
-  static void write(Page page, Attempt attempt) {
+  static void write(Page page, Attempt attempt, Optional<JobState> endInQueue) {
     Job job = attempt.job();
     JobDetails details = attempt.details();
     Allocation allocation = job.allocation();
@@ -27,6 +28,7 @@ final class JobSection {
     owner(page, details);
     page.field("State", attempt.state().name(), colour(attempt.state()));
     EndReason.of(attempt, Getent::name).ifPresent(words -> page.field("Ended", words));
+    endInQueue.ifPresent(end -> then(page, end.name()));
     page.field("Nodes", Integer.toString(allocation.nodes()));
     page.field("CPU Cores", allocation.cpus() > 0 ? Integer.toString(allocation.cpus()) : "");
     page.field("CPU Memory", memory(attempt));
@@ -55,6 +57,11 @@ final class JobSection {
     OptionalLong limit = details.timeLimit();
     page.field(
         "Time Limit", limit.isPresent() ? Figures.duration(limit.getAsLong()) : "none of its own");
+  }
+
+  /** How a requeued job ended before it could run again. */
+  static void then(Page page, String end) {
+    page.field("Then", end + " while back in the queue");
   }
 
   static void owner(Page page, JobDetails details) {

@@ -2,6 +2,7 @@ package jobstats.cli.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -22,6 +23,7 @@ import jobstats.core.fault.Failure;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobId;
+import jobstats.core.job.JobState;
 import jobstats.insight.advice.Adviser;
 import jobstats.insight.assessment.Assessment;
 import jobstats.insight.assessment.Assessments;
@@ -62,6 +64,7 @@ public final class Reports {
   private Map<JobId, String> of(List<JobId> ids, Effort effort, JobAdvisers advisers) {
     Map<JobId, String> texts = new LinkedHashMap<>();
     Set<JobId> stillWaiting = new HashSet<>();
+    Map<String, JobState> endsInQueue = new HashMap<>();
     Map<JobId, List<List<Attempt>>> jobs = new LinkedHashMap<>();
     try (NamedJobs named = named(ids, advisers)) {
       for (JobId id : new LinkedHashSet<>(ids)) {
@@ -79,7 +82,11 @@ public final class Reports {
             texts.put(id, array(named, id, effort, noteWait, advisers));
           } else {
             jobs.put(id, components(named, id));
-            named.forEachPart(id, noteWait);
+            named.forEachPart(
+                id,
+                noteWait.andThen(
+                    part ->
+                        part.endInQueue().ifPresent(end -> endsInQueue.put(part.label(), end))));
             texts.put(id, "");
           }
         } catch (Failure e) {
@@ -97,6 +104,7 @@ public final class Reports {
         text.add(
             job(
                 attempts.stream().map(_ -> assessed.next()).toList(),
+                Optional.ofNullable(endsInQueue.get(attempts.getLast().job().label())),
                 advisers,
                 adviser,
                 jobs.size() <= FEW));
@@ -149,7 +157,11 @@ public final class Reports {
   }
 
   private String job(
-      List<Assessment> attempts, JobAdvisers advisers, Adviser adviser, boolean few) {
+      List<Assessment> attempts,
+      Optional<JobState> endInQueue,
+      JobAdvisers advisers,
+      Adviser adviser,
+      boolean few) {
     Assessment last = attempts.getLast();
     Assessment job = few ? last.explained(site.metrics(), site.clock().instant()) : last;
     // A server that has just failed would cost a second timeout.
@@ -165,6 +177,7 @@ public final class Reports {
         new Page(style),
         diagnosis,
         attempts.subList(0, attempts.size() - 1),
+        endInQueue,
         Notes.of(diagnosis, adviser),
         idleSince,
         page -> timeline(page, job),
@@ -185,7 +198,7 @@ public final class Reports {
         some -> some,
         some -> some.forEach(task -> report.add(diagnoses.of(task))));
     if (report.isEmpty()) {
-      throw new Failure("job " + id + " has not started yet, so it has used nothing.");
+      throw NamedJobs.unstarted(id, report.waits());
     }
     return report.text(new Page(style), this::script);
   }

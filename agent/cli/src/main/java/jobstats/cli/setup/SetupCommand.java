@@ -52,7 +52,13 @@ public final class SetupCommand implements Subcommand {
     if (taken.isEmpty()) {
       site.out().println("\nThere is nothing to change.");
     } else if (!act) {
-      site.out().println("\nNothing was changed. `jobstats setup --yes` carries this out.");
+      boolean byHand = taken.stream().allMatch(step -> step.action().isEmpty());
+      site.out()
+          .println(
+              "\nNothing was changed. "
+                  + (byHand
+                      ? "These steps are left to you."
+                      : "`jobstats setup --yes` carries this out."));
     }
     if (!act) {
       return true;

@@ -158,6 +158,7 @@ final class Jobs {
         new Page(style),
         DIAGNOSES.of(job),
         List.of(earlier),
+        Optional.empty(),
         Notes.of(DIAGNOSES.of(job), adviser()),
         Optional.empty(),
         _ -> {},

@@ -3,6 +3,7 @@ package jobstats.core.accounting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import jobstats.core.job.Attempt;
@@ -125,6 +126,12 @@ public final class JobRecord {
   /** Whether it is in the queue, for its first attempt or a later one. */
   public boolean isWaiting() {
     return lines.getLast().start() == 0 && !hasEnded();
+  }
+
+  /** How it ended, if that was while it waited for its first attempt or a later one. */
+  public Optional<JobState> endInQueue() {
+    return Optional.of(lines.getLast().state())
+        .filter(_ -> lines.getLast().start() == 0 && hasEnded());
   }
 
   /** Those that have started, oldest first. */

@@ -83,8 +83,11 @@ public final class NamedJobs implements JobList {
               + cluster.map(name -> " on " + name).orElse("")
               + " that you may see. Check the id, or name its cluster with -c.");
     }
-    boolean pending = uses.isEmpty() || !uses.getLast().hasEnded();
-    throw new Failure(
+    throw unstarted(id, uses.isEmpty() || !uses.getLast().hasEnded());
+  }
+
+  public static Failure unstarted(JobId id, boolean pending) {
+    return new Failure(
         "job "
             + id
             + (pending ? " has not started yet" : " never started")

@@ -34,6 +34,11 @@ public final class LocalZone {
     }
   }
 
+  /** Whatever TZ says. */
+  public static ZoneId ofHost() {
+    return ofFile("/etc/localtime").orElseGet(ZoneId::systemDefault);
+  }
+
   static ZoneId of(String tz) {
     String name = tz.startsWith(":") ? tz.substring(1) : tz;
     return named(name.isEmpty() || name.equalsIgnoreCase("utc") ? "UTC" : name)

@@ -25,6 +25,12 @@ final class Libc {
   static native int open(CCharPointer path, int flags, int mode);
 
   @CFunction
+  static native int chdir(CCharPointer path);
+
+  @CFunction
+  static native CCharPointer getcwd(CCharPointer buffer, long size);
+
+  @CFunction
   static native int close(int descriptor);
 
   @CFunction

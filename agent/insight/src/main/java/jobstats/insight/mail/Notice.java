@@ -41,7 +41,9 @@ public record Notice(
     }
     String subject = arguments.get(1);
     boolean wholeArray = subject.startsWith("Slurm Array Summary ");
-    String id = environment.getOrDefault(wholeArray ? "SLURM_ARRAY_JOB_ID" : "SLURM_JOB_ID", "");
+    // The record of an array's tasks that never started has only an id of its own: the array's.
+    String own = environment.getOrDefault("SLURM_JOB_ID", "");
+    String id = wholeArray ? environment.getOrDefault("SLURM_ARRAY_JOB_ID", own) : own;
     String cluster = environment.getOrDefault("SLURM_CLUSTER_NAME", "");
     boolean ended =
         ENDINGS.contains(environment.getOrDefault("SLURM_JOB_MAIL_TYPE", ""))

@@ -1,11 +1,7 @@
 package jobstats.insight.usage;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -18,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import jobstats.core.config.Decimal;
+import jobstats.core.config.LocalZone;
 import jobstats.core.config.Setting;
 import jobstats.core.fault.Printable;
 import jobstats.insight.totals.Cost;
@@ -54,28 +51,18 @@ public record Rates(String name, long until, Optional<Rate> usual, Map<String, R
     if (!item.get("rates").isSet()) {
       throw item.get("rates").error("is missing. Write `rates: {}` for a time that cost nothing.");
     }
+    // A price must not depend on the TZ of whoever asks for it.
     String text = item.get("until").text().strip();
     try {
       ZonedDateTime until =
           switch (TIME.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from)) {
-            case LocalDate day -> day.atStartOfDay(hostZone());
-            case LocalDateTime time -> time.atZone(hostZone());
+            case LocalDate day -> day.atStartOfDay(LocalZone.ofHost());
+            case LocalDateTime time -> time.atZone(LocalZone.ofHost());
             case TemporalAccessor time -> ZonedDateTime.from(time);
           };
       return of("before " + text, until.toEpochSecond(), item.get("rates"));
     } catch (DateTimeParseException _) {
       throw item.get("until").expected("a time such as 2026-07-01 or 2026-07-01T08:00+02:00");
-    }
-  }
-
-  /** Not that of {@code TZ}, as a price must not depend on who asks for it. */
-  private static ZoneId hostZone() {
-    try {
-      String file = Path.of("/etc/localtime").toRealPath().toString();
-      return ZoneId.of(file.replaceFirst(".*/zoneinfo/(posix/|right/)?", ""));
-    } catch (IOException | DateTimeException _) {
-      // A copy of a zone's file has no name.
-      return ZoneId.systemDefault();
     }
   }
 
