@@ -131,7 +131,7 @@ public final class JobRecord {
   /** How it ended, if that was while it waited for its first attempt or a later one. */
   public Optional<JobState> endInQueue() {
     return Optional.of(lines.getLast().state())
-        .filter(_ -> lines.getLast().start() == 0 && hasEnded());
+        .filter(state -> state.isEnd() && lines.getLast().start() == 0 && hasEnded());
   }
 
   /** Those that have started, oldest first. */
