@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import jobstats.core.job.Attempt;
 import jobstats.core.job.Job;
 import jobstats.core.job.JobDetails;
@@ -127,8 +128,22 @@ public record Assessment(
         || efficiency.gpuMemory().isPresent();
   }
 
-  /** Sentences on what the figures rest on, unless that is a complete summary. */
+  /** Sentences on what the figures rest on, unless that is a complete summary of the job alone. */
   public Optional<String> caveat() {
+    return Stream.concat(lack().stream(), sharedGpu().stream()).reduce((a, b) -> a + " " + b);
+  }
+
+  private Optional<String> sharedGpu() {
+    return summary()
+        .filter(seen -> job().allocation().sharesGpu() && seen.gpusSeen() > 0)
+        .map(
+            _ ->
+                "The job had only a share of a GPU. The GPU's load and memory are those of the"
+                    + " whole card, which other jobs may have used too. The job's own part is not"
+                    + " known.");
+  }
+
+  private Optional<String> lack() {
     if (attempt.isRunaway()) {
       return Optional.of(
           "This is a runaway job: Slurm's accounting has no end for it, but it does not run. It"

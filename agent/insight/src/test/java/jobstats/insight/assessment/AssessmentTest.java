@@ -141,6 +141,18 @@ class AssessmentTest {
   }
 
   @Test
+  void aSharedGpusFiguresAreSaidToBeTheCards() {
+    String said = "those of the whole card";
+
+    assertThat(stored("cpu=4,gres/shard=1", 1, 0, 40, "").caveat().orElseThrow()).contains(said);
+    assertThat(stored("cpu=4,gres/mps=50", 1, 0, 40, ",'incomplete':true").caveat().orElseThrow())
+        .startsWith("The data is incomplete")
+        .contains(said);
+    assertThat(assess("cpu=4,gres/shard=1", 1, "", 14_400).caveat().orElseThrow())
+        .doesNotContain(said);
+  }
+
+  @Test
   void withoutASummarySlurmsTimeCountsAndItsZeroIsUnknown() {
     assertThat(assess("cpu=4,gres/gpu=1", 1, "", 14_400).hours().cores().wasted()).hasValue(4);
     assertThat(assess("cpu=4,gres/gpu=1", 1, "", 86_400).hours().cores().wasted()).hasValue(0);
