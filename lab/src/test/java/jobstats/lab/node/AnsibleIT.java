@@ -175,7 +175,7 @@ class AnsibleIT {
 
     node.shell("systemctl start jobstats-web");
     node.await(EXPLORER, "401");
-    assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
+    assertThat(node.journalsOfFailedUnits()).isEmpty();
   }
 
   @Test

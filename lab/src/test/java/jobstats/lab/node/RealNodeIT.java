@@ -184,7 +184,7 @@ class RealNodeIT {
 
     assertThat(answers).containsSubsequence("node1", "HTTP 200", "not yours", "HTTP 404");
     assertThat(node.shell("tar -tzf energyscopium_result_" + alices + ".tar.gz")).isNotEmpty();
-    assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
+    assertThat(node.journalsOfFailedUnits()).isEmpty();
   }
 
   @Test
@@ -222,7 +222,7 @@ class RealNodeIT {
     // Only the server's answer comes without a word on standard error.
     node.await(
         "runuser -u alice -- jobstats usage -j 2>&1", "\\A\\[\\n\\{\"user\":\"alice\",\"jobs\":2,");
-    assertThat(node.shell("systemctl list-units --failed --no-legend 'jobstats*'")).isEmpty();
+    assertThat(node.journalsOfFailedUnits()).isEmpty();
   }
 
   /** The real exporter, under its unit, beside the stand-in that Prometheus scrapes. */

@@ -53,6 +53,17 @@ final class VirtualNode implements AutoCloseable {
     vm("run", "install -D -o %s -m %s /dev/stdin %s".formatted(owner, mode, file)).run(text);
   }
 
+  /** The last lines that each failed unit of ours logged. Empty if none has failed. */
+  String journalsOfFailedUnits() {
+    return shell(
+        """
+        systemctl list-units --failed --plain --no-legend 'jobstats*' | while read -r unit _; do
+          echo "$unit failed:"
+          journalctl --no-pager -n 60 -u "$unit"
+        done
+        """);
+  }
+
   /** Packs the built product, and leaves its .deb in the guest's /tmp. */
   void receivePackage() {
     onHost(
